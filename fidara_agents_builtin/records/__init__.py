@@ -1,8 +1,8 @@
 """Spreadsheets: import them, fill them from the app, reshape them, and ask about them."""
 
 from fidara_agents_builtin.records.agent import Records
+from fidara_agents_builtin.records.sheets.tools import TOOLS
 from fidara_core import Agent, Tool, hookimpl
-from fidara_tools.sheets.tools import TOOLS
 
 
 @hookimpl

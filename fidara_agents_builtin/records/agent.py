@@ -6,14 +6,14 @@ from typing import Any
 
 from fidara_agents_builtin.records import tasks
 from fidara_agents_builtin.records.drafting import Drafter, Task
+from fidara_agents_builtin.records.sheets.book import InDoubt, open_book, settle
+from fidara_agents_builtin.records.sheets.imports.review import mapping_of
+from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
+from fidara_agents_builtin.records.sheets.reading import Conventions
+from fidara_agents_builtin.records.sheets.tables import NamedSheet, named_sheets
 from fidara_agents_builtin.records.tasks import say
 from fidara_core import Agent, Ask, BadReply, Choice, NotInCatalogue, PlanError, Reply, StoredFile, Turn
 from fidara_tools.planning import Setback, run_choice
-from fidara_tools.sheets.book import InDoubt, open_book, settle
-from fidara_tools.sheets.imports.review import mapping_of
-from fidara_tools.sheets.picks import Pick, keep_pick
-from fidara_tools.sheets.reading import Conventions
-from fidara_tools.sheets.tables import NamedSheet, named_sheets
 
 MOST_FILES = 3
 ROUNDS = 3

@@ -7,13 +7,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, SkipValidation
 
+from fidara_agents_builtin.records.formulas.operation import Operation
+from fidara_agents_builtin.records.sheets.fill.plan import FillPlan, Key
+from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan
+from fidara_agents_builtin.records.sheets.tables import NamedSheet, column_names
 from fidara_core import Form, FormField, Model, Turn
 from fidara_core.ir import Step
-from fidara_tools.formulas.operation import Operation
 from fidara_tools.planning import Builder, ModelReply, Setback, instructions
-from fidara_tools.sheets.fill.plan import FillPlan, Key
-from fidara_tools.sheets.imports.plan import ImportPlan
-from fidara_tools.sheets.tables import NamedSheet, column_names
 
 SAMPLES, MOST_DISTINCT, SAMPLE_LENGTH = 3, 8, 30
 ROWS_SAMPLED = 2000

@@ -7,22 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from fidara_agents_builtin.records.drafting import Drafter, Task
+from fidara_agents_builtin.records.formulas.editor import position_of
+from fidara_agents_builtin.records.formulas.operation import check_said
+from fidara_agents_builtin.records.sheets.book import Book, add_version, open_book
+from fidara_agents_builtin.records.sheets.fill import filling
+from fidara_agents_builtin.records.sheets.fill.coverage import unused_words
+from fidara_agents_builtin.records.sheets.fill.outcome import fill_words
+from fidara_agents_builtin.records.sheets.fill.periods import NoYear
+from fidara_agents_builtin.records.sheets.imports import review as reviews
+from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
+from fidara_agents_builtin.records.sheets.reading.table import odd_cells
+from fidara_agents_builtin.records.sheets.reshaping import reshaped
+from fidara_agents_builtin.records.sheets.tables import NamedSheet, column_names, keep_links, stored_spellings
+from fidara_agents_builtin.records.sheets.wording import say as say_of_sheets
 from fidara_core import Ask, Choice, Messages, PlanError, Reply, Turn
 from fidara_core.ir import Period
 from fidara_tools import planning
-from fidara_tools.formulas.editor import position_of
-from fidara_tools.formulas.operation import check_said
-from fidara_tools.sheets.book import Book, add_version, open_book
-from fidara_tools.sheets.fill import filling
-from fidara_tools.sheets.fill.coverage import unused_words
-from fidara_tools.sheets.fill.outcome import fill_words
-from fidara_tools.sheets.fill.periods import NoYear
-from fidara_tools.sheets.imports import review as reviews
-from fidara_tools.sheets.picks import Pick, keep_pick
-from fidara_tools.sheets.reading.table import odd_cells
-from fidara_tools.sheets.reshaping import reshaped
-from fidara_tools.sheets.tables import NamedSheet, column_names, keep_links, stored_spellings
-from fidara_tools.sheets.wording import say as say_of_sheets
 
 MOST_NAMED = 12
 say = Messages(Path(__file__).with_name("wording"))

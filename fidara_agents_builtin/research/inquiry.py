@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, Limits, analyse
 from fidara_agents_builtin.research.budget import Budget, ResearchSettings, Spent
 from fidara_agents_builtin.research.findings import Finding, Gap, describe
 from fidara_agents_builtin.research.texts import head, say
 from fidara_agents_builtin.research.topic import SETBACKS, query, reason_for
 from fidara_core import BadReply, Checkpoint, Model, Prompt, Result, Turn, prompt_size
-from fidara_tools.analysis import Analysis, AnalysisFailed, Limits, analyse
 from fidara_tools.planning import Builder
 
 SIDE_BY_SIDE = 6

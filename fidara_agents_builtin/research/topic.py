@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
+from fidara_agents_builtin.research.analysis import AnalysisFailed
 from fidara_agents_builtin.research.budget import OutOfBudget
 from fidara_agents_builtin.research.records import name_records
 from fidara_core import (
@@ -21,7 +22,6 @@ from fidara_core import (
     TooManyRows,
     Turn,
 )
-from fidara_tools.analysis import AnalysisFailed
 from fidara_tools.planning import Builder, answer
 
 # A subclass stands before its parent.

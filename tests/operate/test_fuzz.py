@@ -9,13 +9,13 @@ from typing import get_args
 
 import pytest
 
+from fidara_agents_builtin.records.formulas import expression
 from fidara_core import PlanError
 from fidara_core.catalogue.model import Calendar
 from fidara_core.errors import DataError, QueryFailed
 from fidara_core.ir import FUNCTIONS, parse_plan, period_bounds, period_words
 from fidara_core.ir.plan import Period, PeriodUnit, Step
 from fidara_core.testing import Harness
-from fidara_tools.formulas import expression
 from tests.support.turns import PLANS
 from tests.support.turns import plan as plan_of
 

@@ -2,6 +2,9 @@ import re
 from pathlib import Path
 
 from fidara_agents_builtin.guide.tools import MOST_PINS
+from fidara_agents_builtin.records.formulas import expression, package
+from fidara_agents_builtin.records.sheets.fill import fetching
+from fidara_agents_builtin.records.sheets.reading import grids
 from fidara_agents_builtin.write.agent import MOST_RECORDS
 from fidara_core.catalogue.document import MOST_OBJECTS
 from fidara_core.data import local
@@ -17,9 +20,6 @@ from fidara_core.runtime import LONGEST_MESSAGE
 from fidara_core.settings import Settings
 from fidara_core.turn.public_links import MOST_LINKS
 from fidara_tools.definitions import MAX_PER_TENANT
-from fidara_tools.formulas import expression, package
-from fidara_tools.sheets.fill import fetching
-from fidara_tools.sheets.reading import grids
 from fidara_web.problems import MAX_BODY_BYTES
 from fidara_web.schemas import MAX_PAGE_ROWS
 from fidara_web.server import MAX_HEADER_BYTES

@@ -1,0 +1,165 @@
+"""The check of a whole import, which ends in one proposal for the ready rows."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+from pydantic import BaseModel
+
+from fidara_agents_builtin.records.sheets.book import Book, open_book
+from fidara_agents_builtin.records.sheets.conversion import XLSX, Writer
+from fidara_agents_builtin.records.sheets.facts import Gap
+from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan, checked
+from fidara_agents_builtin.records.sheets.imports.rows import Problem, convert
+from fidara_agents_builtin.records.sheets.picks import picks_of
+from fidara_agents_builtin.records.sheets.wording import counted, say
+from fidara_core import Context, File, Invalid, NotFound, Proposal, ProposedRow, RowState
+
+MAPPING, REVIEW, PROPOSAL = "mapping", "review", "proposal"
+FINE: tuple[RowState, ...] = ("ready", "sending", "written", "unchanged")
+TROUBLED = [state for state in get_args(RowState) if state not in FINE]
+FAILED = [state for state in TROUBLED if state != "repeat"]
+
+
+class Mapping(BaseModel):
+    sheet: str
+    plan: ImportPlan
+
+
+class Review(Mapping):
+    """`version` is the one that was checked. `problems` are the rows, by number, that were not proposed."""
+
+    version: int
+    proposal_id: str | None = None
+    problems: dict[int, Problem] = {}
+    gaps: list[Gap] = []
+
+    def problem_of(self, row: ProposedRow) -> Problem:
+        """In the app's own words, where it was the app that objected."""
+        column = next((each.column for each in self.plan.fields if each.field == row.field), None)
+        return Problem(message=row.message or row.state, column=column)
+
+
+async def mapping_of(context: Context, file_id: str) -> Mapping | None:
+    note = await context.files.note(file_id, MAPPING)
+    return None if note is None else Mapping.model_validate(note)
+
+
+async def review_of(context: Context, file_id: str) -> Review | None:
+    note = await context.files.note(file_id, REVIEW)
+    return None if note is None else Review.model_validate(note)
+
+
+async def current_proposal(context: Context, proposal_id: str) -> Proposal:
+    """An edit on its card replaces a proposal by another. An undo follows it too, but is no part of the import."""
+    proposal = await context.propose.get(proposal_id)
+    is_replaced = proposal.state == "revoked" and proposal.successor
+    return await current_proposal(context, str(proposal.successor)) if is_replaced else proposal
+
+
+async def review(
+    context: Context, book: Book, mapping: Mapping, step: Callable[[str], None] = lambda text: None
+) -> tuple[Review, Proposal | None]:
+    """It revokes the file's earlier proposal. Rows that one has written come back as repeats, and are held back."""
+    locale, file_id = book.locale, book.link.file_id
+    sheet = book.settled(mapping.sheet)
+    plan, form = checked(mapping.plan, await context.propose.forms(), sheet, context.data.catalogue)
+    await context.files.keep_note(
+        file_id, MAPPING, Mapping(sheet=sheet.name, plan=plan).model_dump(mode="json")
+    )
+    mapped = {each.field for each in plan.fields}
+    if form.verb == "create" and (
+        lacking := [f.label for f in form.fields if f.required and f.name not in mapped]
+    ):
+        raise Invalid(say("needs_fields", locale, label=form.label, fields=", ".join(lacking)))
+    step(say("step_matching", locale))
+    converted = await convert(context, sheet, plan, form, await picks_of(context, file_id))
+    earlier = await context.files.note(file_id, PROPOSAL)
+    if earlier:
+        before = await current_proposal(context, earlier)
+        if before.state == "applying":
+            raise Invalid(say("import_is_running", locale))
+        if before.state in ("held", "expired", "stopped"):
+            await context.propose.discard(before.id)
+        if before.amendment:
+            await context.propose.discard(before.amendment)
+    proposal = None
+    if converted.changes:
+
+        def progress(done: int, total: int) -> None:
+            step(say("step_checking", locale, percent=done * 20 // max(total, 1) * 5))
+
+        proposal = await context.propose.hold(
+            form.action, converted.changes, title=book.link.name, source=file_id, progress=progress
+        )
+    done = Review(
+        sheet=sheet.name,
+        plan=plan,
+        version=book.link.version,
+        proposal_id=proposal and proposal.id,
+        problems=converted.problems,
+        gaps=converted.gaps,
+    )
+    await context.files.keep_note(file_id, PROPOSAL, done.proposal_id or "")
+    await context.files.keep_note(file_id, REVIEW, done.model_dump(mode="json"), from_app=True)
+    return done, proposal
+
+
+def summary(book: Book, done: Review, proposal: Proposal | None) -> str:
+    """Such as "183 rows ready, 12 names unmatched"."""
+    counts = proposal.counts if proposal else {}
+    repeats = proposal.repeats if proposal else {}
+    open_gaps = [gap for gap in done.gaps if gap.kind != "probable"]
+    gap_columns = {gap.column for gap in open_gaps}
+    figures = {
+        "ready": counts.get("ready", 0),
+        "unmatched": len(open_gaps),
+        "probable": len(done.gaps) - len(open_gaps),
+        "invalid": counts.get("invalid", 0)
+        + sum(each.column not in gap_columns for each in done.problems.values()),
+        "unchanged": counts.get("unchanged", 0),
+        **{str(kind): count for kind, count in repeats.items()},
+    }
+    parts = [
+        counted(f"count_{name}", count, book.locale)
+        for name, count in figures.items()
+        if count or name == "ready"
+    ]
+    used = {done.plan.target_column, *(each.column for each in done.plan.fields)}
+    unused = [f"“{column.name}”" for column in book.sheet(done.sheet).columns if column.name not in used]
+    sentences = [f"{', '.join(parts)}."]
+    if proposal and "edited" in repeats:
+        sentences.append(say("edits_can_update" if proposal.can_amend else "edits_are_held", book.locale))
+    elif repeats.get("written") and not figures["ready"]:
+        sentences.append(say("imported_before", book.locale))
+    if unused:
+        sentences.append(say("columns_unused", book.locale, columns=", ".join(unused)))
+    return " ".join(sentences)
+
+
+async def failed_rows(context: Context, file_id: str) -> File:
+    """As they are in the sheet, each with what went wrong, to be mended and imported again."""
+    if (done := await review_of(context, file_id)) is None:
+        raise NotFound(say("no_import", context.user.locale))
+    book = await open_book(context, file_id, done.version)
+    rows: Sequence[ProposedRow] = []
+    if done.proposal_id:
+        rows = await context.propose.rows(
+            (await current_proposal(context, done.proposal_id)).id, states=FAILED
+        )
+    problems = done.problems | {int(row.ref): done.problem_of(row) for row in rows if row.ref}
+
+    def written() -> bytes:
+        sheet, writer = book.sheet(done.sheet), Writer()
+        names = [*(column.name for column in sheet.columns), say("problem_column", book.locale)]
+        target = writer.add_sheet(sheet.name, {place: len(name) + 8 for place, name in enumerate(names)})
+        for place, name in enumerate(names):
+            writer.write(target, 0, place, name, bold=True)
+        failed = (each for each in zip(sheet.layout.rows, sheet.rows, strict=True) if each[0] + 1 in problems)
+        for at, (row, cells) in enumerate(failed, 1):
+            for place, cell in enumerate([*cells, problems[row + 1].message]):
+                writer.write(target, at, place, cell)
+        return writer.save()
+
+    name = say("failed_file", book.locale, name=book.link.name.rpartition(".")[0] or book.link.name)
+    return File(f"{name}.xlsx", XLSX, await asyncio.to_thread(written))

@@ -1,0 +1,211 @@
+"""A sheet as a table of typed cells, with each cell's place in the file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel
+
+from fidara_agents_builtin.records.formulas.references import address
+from fidara_agents_builtin.records.sheets.reading.columns import RawColumn
+from fidara_agents_builtin.records.sheets.reading.dates import Order
+from fidara_agents_builtin.records.sheets.reading.grids import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Grid,
+    read_grids,
+    too_large,
+)
+from fidara_agents_builtin.records.sheets.reading.layout import Layout, find_layout
+from fidara_agents_builtin.records.sheets.reading.numbers import Mark
+from fidara_agents_builtin.records.sheets.wording import say
+from fidara_core import Cell, Invalid, Row
+from fidara_core.ir import ValueType
+
+COVER_LINES = 5
+Way = TypeVar("Way")
+_HOLDS: dict[ValueType, tuple[type, ...]] = {
+    "integer": (int, Decimal),
+    "decimal": (int, Decimal),
+    "date": (date,),
+    "datetime": (date,),
+    "boolean": (bool,),
+}
+
+
+class Conventions(BaseModel, frozen=True):
+    """What the user has said of a file that leaves it open."""
+
+    dates: Order | None = None
+    decimal: Mark | None = None
+
+
+class Doubt(BaseModel, frozen=True):
+    """A column that can be read in two ways. Its open values stay text until the user has chosen."""
+
+    about: Literal["dates", "decimal"]
+    column: str
+    question: str
+    options: dict[str, str]
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    """`place` counts from 0, at column A."""
+
+    name: str
+    place: int
+    type: ValueType
+    unit: str | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return self.type in ("integer", "decimal")
+
+    def holds(self, cell: Cell) -> bool:
+        """Whether a cell is empty or of the column's type."""
+        is_held = isinstance(cell, _HOLDS.get(self.type, object)) and not (
+            self.is_number and type(cell) is bool
+        )
+        return cell is None or is_held
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`layout.rows` gives the place in `grid` of each of `rows`. `notes` say what was set aside, and why."""
+
+    grid: Grid
+    layout: Layout
+    columns: tuple[SheetColumn, ...]
+    rows: list[Row]
+    doubts: tuple[Doubt, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.grid.name
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {column.name.casefold(): position for position, column in enumerate(self.columns)}
+
+    def find(self, name: str) -> int | None:
+        """The position among `columns` of the one with this name."""
+        return self._positions.get(" ".join(name.split()).casefold())
+
+
+def read_sheets(
+    content: bytes, locale: str = "en", said: Conventions | None = None, skipped: str | None = None
+) -> list[Sheet]:
+    """Every visible sheet that holds something, but the one named `skipped`.
+
+    Blocks, and raises `Invalid` or `TooLarge`.
+    """
+    sheets = [_read(grid, locale, said or Conventions()) for grid in read_grids(content, locale, skipped)]
+    if not (sheets := [sheet for sheet in sheets if sheet.columns]):
+        raise Invalid(say("empty_file", locale))
+    return sorted(sheets, key=_is_cover)
+
+
+def _is_cover(sheet: Sheet) -> bool:
+    """A few lines of words, which come after the tables wherever they stand in the file."""
+    return len(sheet.rows) <= COVER_LINES and [column.type for column in sheet.columns] == ["string"]
+
+
+def _read(grid: Grid, locale: str, said: Conventions) -> Sheet:
+    layout = find_layout(grid)
+    if len(layout.rows) > MOST_ROWS or len(layout.names) > MOST_COLUMNS:
+        raise too_large("too_many_rows" if len(layout.rows) > MOST_ROWS else "too_many_columns", locale)
+    _check_widths(grid, layout, locale)
+    lines = [grid.rows[row] for row in layout.rows]
+    repeated = _under_merged_text(grid)
+    raw = {}
+    for place, name in layout.names.items():
+        cells = [line[place] if place < len(line) else None for line in lines]
+        if above := repeated.get(place):
+            cells = [above.get(row, cell) for row, cell in zip(layout.rows, cells, strict=True)]
+        raw[place] = RawColumn(name, cells)
+    # Where commas part the fields, they are not also decimal marks.
+    usual_mark: Mark | None = "." if grid.separator == "," else None
+    file_mark = said.decimal or _only(each.marks for each in raw.values()) or usual_mark
+    file_order = said.dates or _only(each.orders for each in raw.values())
+    columns, values, doubts = [], [], []
+    notes = _set_aside(layout, locale)
+    if grid.guessed_encoding:
+        notes.append(say("guessed_encoding", locale, encoding=grid.guessed_encoding))
+    for place, each in raw.items():
+        name = layout.names[place]
+        mark = said.decimal if len(each.marks) > 1 else _only([each.marks]) or file_mark
+        order = said.dates if len(each.orders) > 1 else _only([each.orders]) or file_order
+        kind, typed = each.read(mark, order)
+        column = SheetColumn(name, place, kind, each.units[0] if len(each.units) == 1 else None)
+        if (mark if each.kind == "number" else order) is None and (example := each.open_example()):
+            doubts.append(_doubt("decimal" if each.kind == "number" else "dates", name, example, locale))
+        elif note := odd_cells(column, typed, layout.rows, locale):
+            notes.append(note)
+        if each.kind == "code" and len(each.units) > 1:
+            notes.append(say("mixed_units", locale, column=name, units=", ".join(each.units)))
+        columns.append(column)
+        values.append(typed)
+    return Sheet(grid, layout, tuple(columns), list(zip(*values, strict=True)), tuple(doubts), tuple(notes))
+
+
+def odd_cells(column: SheetColumn, cells: Iterable[Cell], rows: Sequence[int], locale: str) -> str:
+    """A sentence on the cells that are not of the column's type, if there are any."""
+    odd = [row for row, cell in zip(rows, cells, strict=True) if not column.holds(cell)]
+    places = ", ".join(address(row, column.place) for row in odd[:5]) + ", …" * (len(odd) > 5)
+    kind = say(f"kind_{column.type}", locale)
+    return say("odd_cells", locale, column=column.name, kind=kind, cells=places) if odd else ""
+
+
+def _only(found: Iterable[set[Way]]) -> Way | None:
+    ways = {way for each in found for way in each}
+    return ways.pop() if len(ways) == 1 else None
+
+
+def _check_widths(grid: Grid, layout: Layout, locale: str) -> None:
+    """A separator that lacks its quotation marks moves the rest of its row into the wrong columns."""
+    if grid.separator and layout.header is not None:
+        width = len(grid.rows[layout.header])
+        for row in layout.rows:
+            if any(cell is not None for cell in grid.rows[row][width:]):
+                raise Invalid(
+                    say("too_many_fields", locale, row=row + 1, found=len(grid.rows[row]), width=width)
+                )
+
+
+def _under_merged_text(grid: Grid) -> dict[int, dict[int, str]]:
+    """By column and row. A merged name belongs to each of its rows; a merged amount counts once."""
+    repeated: dict[int, dict[int, str]] = {}
+    for (top, left), (bottom, _) in grid.merged:
+        if (
+            top < len(grid.rows)
+            and left < len(grid.rows[top])
+            and isinstance(text := grid.rows[top][left], str)
+        ):
+            rows = range(top + 1, min(bottom + 1, len(grid.rows)))
+            repeated.setdefault(left, {}).update(dict.fromkeys(rows, text))
+    return repeated
+
+
+def _set_aside(layout: Layout, locale: str) -> list[str]:
+    notes = []
+    if layout.totals:
+        rows = ", ".join(str(row + 1) for row in layout.totals[:10]) + ", …" * (len(layout.totals) > 10)
+        notes.append(say("totals_left_out", locale, rows=rows))
+    if layout.second_table is not None:
+        notes.append(say("second_table", locale, row=layout.second_table + 1))
+    return notes
+
+
+def _doubt(about: Literal["dates", "decimal"], column: str, example: str, locale: str) -> Doubt:
+    ways = {"dmy": "day_first", "mdy": "month_first"} if about == "dates" else {".": "point", ",": "comma"}
+    return Doubt(
+        about=about,
+        column=column,
+        question=say(f"which_{about}", locale, column=column, example=example),
+        options={way: say(key, locale) for way, key in ways.items()},
+    )

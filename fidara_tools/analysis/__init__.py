@@ -1,6 +1,0 @@
-"""Combines fetched results with one SELECT or a short program that a model wrote, far from everything else."""
-
-from fidara_tools.analysis.child import AnalysisFailed, Limits, run_in_child
-from fidara_tools.analysis.combine import Analysis, ColumnNote, analyse
-
-__all__ = ["Analysis", "AnalysisFailed", "ColumnNote", "Limits", "analyse", "run_in_child"]

@@ -1,6 +1,0 @@
-"""From a file's bytes to tables of typed cells."""
-
-from fidara_tools.sheets.reading.grids import Grid, is_xlsx
-from fidara_tools.sheets.reading.table import Conventions, Doubt, Sheet, SheetColumn, read_sheets
-
-__all__ = ["Conventions", "Doubt", "Grid", "Sheet", "SheetColumn", "is_xlsx", "read_sheets"]

@@ -1,0 +1,49 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, Limits, analyse
+from fidara_core import Result
+from fidara_core.ir import ResultColumn
+from fidara_core.testing.sample import NOW
+from tests.support.turns import PLANS
+
+COLUMNS = (
+    ResultColumn(name="name", label="Product", type="string", role="dimension"),
+    ResultColumn(name="currency", label="Currency", type="string", role="dimension"),
+    ResultColumn(name="sales", label="Sales", type="decimal", role="measure", unit_column="currency"),
+)
+ROWS = [("Valve 4500", "EUR", Decimal("10.10")), ("Pump", "EUR", Decimal("20.20")), ("Hose", "EUR", None)]
+SALES = Result(PLANS["revenue"], COLUMNS, ROWS, True, "Sales", NOW)
+
+
+def run(code, result=SALES, question="", **more):
+    return analyse(Analysis(code=code, **more), {"R1": result, "R2": SALES}, question, Limits(seconds=60))
+
+
+async def test_a_result_knows_its_sources_and_units():
+    code = "SELECT sum(sales) AS total, sum(sales) / 0 AS nothing FROM R1 WHERE name <> 'Valve 4500' AND sales < 7500"
+    made, sources = await run(code, question="under 7,500", columns=[{"name": "total", "like": "R1.sales"}])
+    assert (made.rows, made.columns[0].unit, sources) == ([(Decimal("20.20"), None)], "EUR", ["R1"])
+
+
+@pytest.mark.parametrize(
+    ("code", "result", "refusal"),
+    [
+        ("SELECT 48213.55 AS total FROM R1", SALES, "types the figure 48213.55"),
+        ("SELECT '9e6'::DOUBLE AS total FROM R1", SALES, "types the figure"),
+        ("SELECT name, 0.18 AS growth FROM R1", SALES, "only repeats numbers"),
+        ("SELECT 1", SALES, "at least one result"),
+        ("SELECT sum(sales) FROM R1", replace(SALES, complete=False), "only its first rows"),
+        (
+            "SELECT sum(sales) FROM R1",
+            replace(SALES, rows=[*ROWS, ("Pump", "USD", Decimal(1))]),
+            "mixes currencies",
+        ),
+        ("SELECT [sales] FROM R1", SALES, "must be text, a number or a date"),
+    ],
+)
+async def test_what_could_give_a_wrong_figure_is_refused(code, result, refusal):
+    with pytest.raises(AnalysisFailed, match=refusal):
+        await run(code, result)
