@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING
 
 # First, since a catalogue's metrics are pieces of plans, and checking a plan needs a catalogue.
 from fidara_core import ir
-from fidara_core.data.held import LocalTable
-from fidara_core.data.names.bulk import Lookup, Sighting
-from fidara_core.data.result import Cell, NameMatch, Result, Row
-from fidara_core.data.writes.proposal import (
+from fidara_core.api.agent import Agent, Ask, Capability, Choice, Reply, Status
+from fidara_core.api.answer import Answer, Component, Part
+from fidara_core.api.files import FileContent, FileLink, Files, FileVersion, StoredFile, Upload
+from fidara_core.api.jobs import Checkpoint, Jobs
+from fidara_core.api.page import Page, Place
+from fidara_core.api.proposal import (
     Candidate,
     Change,
     Form,
@@ -18,6 +20,25 @@ from fidara_core.data.writes.proposal import (
     Proposer,
     RowState,
 )
+from fidara_core.api.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
+from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSource, Span
+from fidara_core.api.result import Cell, NameMatch, Result, Row
+from fidara_core.api.tool import Command, File, Http, Tool
+from fidara_core.api.turn import (
+    Context,
+    Data,
+    Earlier,
+    Model,
+    Offer,
+    Plans,
+    Prompt,
+    State,
+    StoredAnswer,
+    Tools,
+    Turn,
+)
+from fidara_core.data.held import LocalTable
+from fidara_core.data.names.bulk import Lookup, Sighting
 from fidara_core.errors import (
     AppUnavailable,
     BadCatalogue,
@@ -37,34 +58,13 @@ from fidara_core.errors import (
     TooManyRows,
     Unauthorized,
 )
-from fidara_core.figures import Figure, local_readings, typed_figures
-from fidara_core.files import FileContent, FileLink, Files, FileVersion, StoredFile, Upload
 from fidara_core.hooks import API_VERSION, hookimpl
-from fidara_core.jobs.view import Checkpoint, Jobs
 from fidara_core.llm.tokens import estimate_tokens, prompt_size
-from fidara_core.locales import babel_locale
-from fidara_core.messages import Messages
-from fidara_core.page.places import Page, Place
-from fidara_core.plugin import Agent, Ask, Capability, Choice, Reply, Status
-from fidara_core.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
 from fidara_core.settings import Section
-from fidara_core.tool import Command, File, Http, Tool
-from fidara_core.turn.answer import Answer, Component, Part
-from fidara_core.turn.report import OpenTopic, Report, ReportSection, ReportSource, Span
+from fidara_core.text.figures import Figure, local_readings, typed_figures
+from fidara_core.text.locales import babel_locale
+from fidara_core.text.messages import Messages
 from fidara_core.turn.summary import cell_in_words
-from fidara_core.turn.turn import (
-    Context,
-    Data,
-    Earlier,
-    Model,
-    Offer,
-    Plans,
-    Prompt,
-    State,
-    StoredAnswer,
-    Tools,
-    Turn,
-)
 from fidara_core.user import User
 
 if TYPE_CHECKING:

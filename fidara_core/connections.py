@@ -1,7 +1,7 @@
 """The app and the model that the settings name."""
 
+from fidara_core.api.source import Source
 from fidara_core.data.openapi.source import OpenApiSource
-from fidara_core.data.source import Source
 from fidara_core.data.webhooks import WebhookSource
 from fidara_core.errors import StartupError
 from fidara_core.llm import ModelClient

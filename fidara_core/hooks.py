@@ -10,9 +10,9 @@ from typing import Any, Protocol
 
 import pluggy
 
-from fidara_core.plugin import Agent
+from fidara_core.api.agent import Agent
+from fidara_core.api.tool import Command, Tool
 from fidara_core.settings import Section
-from fidara_core.tool import Command, Tool
 
 API_VERSION = 1
 hookimpl = pluggy.HookimplMarker("fidara")

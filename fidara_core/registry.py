@@ -11,12 +11,12 @@ from typing import Any, Generic, TypeVar, get_args
 
 import pluggy
 
+from fidara_core.api.agent import Agent, Capability
+from fidara_core.api.tool import Command, Tool
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.errors import StartupError
 from fidara_core.hooks import API_VERSION, Hooks
-from fidara_core.plugin import Agent, Capability
 from fidara_core.settings import PREFIX, Section, Settings
-from fidara_core.tool import Command, Tool
 
 DEFAULT_AGENT = "retrieval"
 FILES_AGENT = "records"

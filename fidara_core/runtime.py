@@ -6,18 +6,17 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 from typing import Any, Self
 
+from fidara_core.api.agent import Reply
+from fidara_core.api.answer import Answer
+from fidara_core.api.jobs import JobView
+from fidara_core.api.rejections import Invalid, TooLarge
+from fidara_core.api.source import Source
+from fidara_core.api.turn import StoredAnswer
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.connections import model_client, open_source
-from fidara_core.data.source import Source
-from fidara_core.data.writes.desk import Writes
 from fidara_core.errors import DataError, NotInCatalogue, PlanError
 from fidara_core.ir.plan import Plan
-from fidara_core.jobs.runner import Runner
-from fidara_core.jobs.view import JobView
-from fidara_core.messages import say
-from fidara_core.plugin import Reply
 from fidara_core.registry import Registry, load_registry
-from fidara_core.rejections import Invalid, TooLarge
 from fidara_core.settings import Settings, read_section, read_values, report_unknown
 from fidara_core.store import chats, files, jobs
 from fidara_core.store.audit import audited
@@ -25,19 +24,20 @@ from fidara_core.store.database import Store
 from fidara_core.store.erasure import expiring
 from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.tables import now
+from fidara_core.text.messages import say
 from fidara_core.trail import exporting_spans, span
 from fidara_core.turn import asks, history, public_links, replay
-from fidara_core.turn.answer import Answer
 from fidara_core.turn.compose import compose
 from fidara_core.turn.failures import explain
 from fidara_core.turn.handles import run_tool
+from fidara_core.turn.jobs.runner import Runner
 from fidara_core.turn.pipeline import answer_message
 from fidara_core.turn.recipe import Recipe
 from fidara_core.turn.running import LEASE, Job, RunningTurn
 from fidara_core.turn.services import Models, Services
-from fidara_core.turn.turn import StoredAnswer
 from fidara_core.turn.visit import Visit
 from fidara_core.turn.work import Work
+from fidara_core.writes.desk import Writes
 
 LONGEST_MESSAGE = 4000
 DRAIN_SECONDS = 10

@@ -10,8 +10,8 @@ from aiohttp import web
 from pydantic_core import to_json
 from sqlalchemy import literal, select
 
+from fidara_core.api.rejections import Forbidden
 from fidara_core.errors import StartupError, StoreUnavailable
-from fidara_core.rejections import Forbidden
 from fidara_core.runtime import Fidara
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
 
+from fidara_core.api.tool import Command
 from fidara_core.errors import FidaraError
 from fidara_core.registry import Registry, load_registry
 from fidara_core.settings import Settings, read_section, read_values, report_unknown
-from fidara_core.tool import Command
 from fidara_web.commands import upkeep
 
 SANDBOX_PORT = 8036

@@ -7,8 +7,8 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ValidationError
 
+from fidara_core.api.rejections import RateLimited, Rejected
 from fidara_core.errors import AppUnavailable, BadCatalogue, DataError, FidaraError, PlanError, Unauthorized
-from fidara_core.rejections import RateLimited, Rejected
 from fidara_core.turn.failures import explain
 from fidara_web.schemas import ErrorReply, Problem
 

@@ -11,8 +11,8 @@ from aiohttp import hdrs, web
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
+from fidara_core.api.rejections import Invalid
 from fidara_core.errors import Unauthorized
-from fidara_core.rejections import Invalid
 from fidara_core.runtime import Fidara
 from fidara_core.store import preferences
 from fidara_core.turn.visit import Visit

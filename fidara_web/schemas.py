@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from fidara_core.turn.answer import Answer, ConversationSummary, Exchange, WireCell
+from fidara_core.api.answer import Answer, ConversationSummary, Exchange, WireCell
 
 MAX_PAGE_ROWS = 1000
 MAX_SQL_CHARACTERS = 50_000

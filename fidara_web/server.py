@@ -14,10 +14,10 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
 from fidara_core.errors import StartupError
-from fidara_core.logs import start_logging
 from fidara_core.runtime import Fidara
 from fidara_core.settings import Settings, read_section, read_values
 from fidara_web.app import create_app
+from fidara_web.logs import start_logging
 from fidara_web.problems import problem
 from fidara_web.screen import BUILT_SCREEN
 from fidara_web.tuning import tune_interpreter

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from fidara_core.turn.answer import WireCell
+from fidara_core.api.answer import WireCell
 
 
 def sorted_positions(cells: Sequence[WireCell], column_type: str, *, descending: bool) -> list[int]:

@@ -3,8 +3,8 @@
 from aiohttp import BodyPartReader, web
 from aiohttp.http import HttpProcessingError
 
-from fidara_core.files import MOST_FILE_BYTES, Upload
-from fidara_core.rejections import TooLarge
+from fidara_core.api.files import MOST_FILE_BYTES, Upload
+from fidara_core.api.rejections import TooLarge
 from fidara_web.problems import MAX_BODY_BYTES, BadRequest
 
 CHUNK_BYTES = 2**18

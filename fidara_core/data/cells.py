@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
-from fidara_core.data.result import Cell
+from fidara_core.api.result import Cell
 from fidara_core.ir.expressions import Type
 
 WIDE = Context(prec=100, rounding=ROUND_HALF_UP)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 
+from fidara_core.api.result import Cell, Row
 from fidara_core.catalogue.access import Access, TableAccess
 from fidara_core.catalogue.model import Table
-from fidara_core.data.result import Cell, Row
 from fidara_core.emit import TableRead
 from fidara_core.errors import PlanError
 from fidara_core.ir.expressions import Field

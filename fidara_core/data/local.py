@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from fidara_core.api.result import Cell, Row
 from fidara_core.data.cells import WIDE
-from fidara_core.data.result import Cell, Row
 from fidara_core.emit.printer import Statement, fetched_name
 from fidara_core.emit.profiles import DUCKDB
 from fidara_core.emit.terms import storage_kind

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 import aiohttp
 from babel import Locale, UnknownLocaleError
 
-from fidara_core.data.source import Fetched
+from fidara_core.api.source import Fetched
 from fidara_core.errors import AppUnavailable, NotSent, QueryFailed, Unauthorized
 from fidara_core.ir.plan import Scalar
 from fidara_core.user import Caller, User

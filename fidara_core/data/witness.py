@@ -14,7 +14,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from fidara_core.data.source import TableRows, Tables, Tabular
+from fidara_core.api.source import TableRows, Tables, Tabular
 from fidara_core.emit.hints import Hint
 from fidara_core.errors import NotAvailable, QueryFailed
 from fidara_core.ir.expressions import Constant

@@ -21,7 +21,7 @@ from fidara_core.trail import span
 if TYPE_CHECKING:
     from openai import APIStatusError, AsyncOpenAI
 
-    from fidara_core.turn.turn import Prompt
+    from fidara_core.api.turn import Prompt
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel
 
 if TYPE_CHECKING:
-    from fidara_core.turn.turn import Prompt
+    from fidara_core.api.turn import Prompt
 
 REPLY_TOKENS = 4_096
 THINKING_REPLY_TOKENS = 16_384

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fidara_core.turn.turn import Prompt
+    from fidara_core.api.turn import Prompt
 
 # Prose takes about four bytes a token, and identifiers, JSON and Chinese about three.
 BYTES_PER_TOKEN = 3

@@ -9,8 +9,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, exists, select
 
-from fidara_core.messages import say
-from fidara_core.rejections import NotFound
+from fidara_core.api.answer import ConversationSummary, WireCell
+from fidara_core.api.rejections import NotFound
 from fidara_core.store import plans
 from fidara_core.store.database import Store
 from fidara_core.store.files import only_in_chat
@@ -31,7 +31,7 @@ from fidara_core.store.tables import (
     owner_of,
     pages,
 )
-from fidara_core.turn.answer import ConversationSummary, WireCell
+from fidara_core.text.messages import say
 from fidara_core.user import User
 
 TITLE_LENGTH = 120

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select
 
-from fidara_core.rejections import NotFound
+from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.tables import failed_questions, in_tenant, metrics, owner_of, verified_questions
 from fidara_core.user import User

@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement, Delete, Row, exists, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from fidara_core.files import FileVersion, StoredFile
-from fidara_core.messages import say
-from fidara_core.rejections import Conflict, NotFound, TooLarge
+from fidara_core.api.files import FileVersion, StoredFile
+from fidara_core.api.rejections import Conflict, NotFound, TooLarge
 from fidara_core.store.database import Store
 from fidara_core.store.tables import chat_files, file_notes, files, new_id, now, owned, owner_of
 from fidara_core.store.tables import file_versions as versions
+from fidara_core.text.messages import say
 from fidara_core.user import User
 
 UNUSED_FOR = timedelta(days=1)

@@ -6,10 +6,10 @@ from functools import cache
 
 from sqlalchemy import Connection, Executable, Table, case
 
-from fidara_core.messages import say
-from fidara_core.rejections import RateLimited
+from fidara_core.api.rejections import RateLimited
 from fidara_core.store.database import Insert, Store
 from fidara_core.store.tables import owner_of, turn_counts
+from fidara_core.text.messages import say
 from fidara_core.user import User
 
 Admission = Callable[[Connection], None]

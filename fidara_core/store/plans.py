@@ -5,9 +5,8 @@ import unicodedata
 
 from sqlalchemy import Connection, select
 
+from fidara_core.api.rejections import Invalid
 from fidara_core.ir.plan import Plan
-from fidara_core.messages import say
-from fidara_core.rejections import Invalid
 from fidara_core.store.database import Store
 from fidara_core.store.tables import (
     given,
@@ -19,6 +18,7 @@ from fidara_core.store.tables import (
     tenant_of,
     verified_questions,
 )
+from fidara_core.text.messages import say
 from fidara_core.user import User
 
 _CACHED = select(plan_cache.c.plan).where(matching(plan_cache, "tenant", "key"))

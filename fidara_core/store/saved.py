@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Row, Table, delete, insert, select
 
-from fidara_core.rejections import NotFound
+from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.tables import favorites, in_tenant, owned, owner_of, shares
 from fidara_core.turn.recipe import Recipe

@@ -10,7 +10,7 @@ from typing import Any
 
 from aiohttp import web
 
-from fidara_core.data.source import Fetched
+from fidara_core.api.source import Fetched
 from fidara_core.errors import AppUnavailable, NotSent, QueryFailed, Unauthorized
 from fidara_core.ir.plan import Scalar
 from fidara_core.testing.serving import serving

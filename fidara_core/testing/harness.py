@@ -8,16 +8,16 @@ from importlib.metadata import entry_points
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from fidara_core.data.writes.proposal import Proposal
+from fidara_core.api.agent import Agent
+from fidara_core.api.answer import Answer
+from fidara_core.api.proposal import Proposal
+from fidara_core.api.tool import Tool
 from fidara_core.hooks import hookimpl
-from fidara_core.plugin import Agent
 from fidara_core.registry import Registry, load_registry
 from fidara_core.runtime import Fidara
 from fidara_core.testing.app import MemoryApp
 from fidara_core.testing.model import ScriptedModel
 from fidara_core.testing.sample import NOW, sample_app
-from fidara_core.tool import Tool
-from fidara_core.turn.answer import Answer
 
 
 @dataclass(frozen=True)

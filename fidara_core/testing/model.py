@@ -9,10 +9,10 @@ from typing import Any, Self
 
 from aiohttp import web
 
+from fidara_core.api.turn import Prompt, Shape
 from fidara_core.errors import ModelError
 from fidara_core.llm.reply import read_reply
 from fidara_core.testing.serving import serving
-from fidara_core.turn.turn import Prompt, Shape
 
 
 class ScriptedModel:

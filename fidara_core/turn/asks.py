@@ -7,19 +7,19 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from fidara_core.api.agent import Ask, Choice, Reply
+from fidara_core.api.answer import AskOption, AskView
+from fidara_core.api.rejections import Invalid
+from fidara_core.api.turn import Earlier
 from fidara_core.errors import SeveralMatches
 from fidara_core.ir.plan import Plan
-from fidara_core.messages import say
-from fidara_core.plugin import Ask, Choice, Reply
-from fidara_core.rejections import Invalid
 from fidara_core.store import chats
+from fidara_core.text.messages import say
 from fidara_core.turn import history
-from fidara_core.turn.answer import AskOption, AskView
 from fidara_core.turn.borrowed import Borrowed, plain_words
 from fidara_core.turn.failures import about_a_name, fixed
 from fidara_core.turn.handles import AgentTurn, open_files
 from fidara_core.turn.row_values import words
-from fidara_core.turn.turn import Earlier
 from fidara_core.turn.visit import Visit
 from fidara_core.turn.work import Work
 

@@ -12,9 +12,9 @@ from functools import lru_cache
 from pydantic import BaseModel
 
 from fidara_core.catalogue.model import Catalogue
-from fidara_core.figures import typed_figures
 from fidara_core.ir.plan import Period, Plan
-from fidara_core.messages import say
+from fidara_core.text.figures import typed_figures
+from fidara_core.text.messages import say
 from fidara_core.turn.row_values import periods_in, row_words, values_in, words
 
 # A formula needs these, and they say nothing of any row.

@@ -7,11 +7,11 @@ from decimal import Decimal, localcontext
 
 from babel import Locale, dates, numbers
 
-from fidara_core.data.result import Cell, Row
+from fidara_core.api.answer import WireCell
+from fidara_core.api.result import Cell, Row
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.locales import babel_locale
-from fidara_core.messages import say
-from fidara_core.turn.answer import WireCell
+from fidara_core.text.locales import babel_locale
+from fidara_core.text.messages import say
 
 LARGEST_EXACT_INTEGER = 2**53 - 1
 # Enough for any float, and for any sum of decimals, to be exact.

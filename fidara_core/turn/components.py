@@ -1,8 +1,8 @@
 """Picks how a result is shown, from the roles of its columns and the shape of its rows."""
 
-from fidara_core.data.result import Cell, Result
+from fidara_core.api.answer import ChartKind, Component, WireCell
+from fidara_core.api.result import Cell, Result
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.turn.answer import ChartKind, Component, WireCell
 from fidara_core.turn.cells import as_number, to_wire, total, units
 
 NUMERIC = ("integer", "decimal", "number")

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 
-from fidara_core.data.result import Result
-from fidara_core.jobs.view import JobView
-from fidara_core.messages import say
-from fidara_core.plugin import Ask, Reply
+from fidara_core.api.agent import Ask, Reply
+from fidara_core.api.answer import Answer, Component, Part
+from fidara_core.api.jobs import JobView
+from fidara_core.api.result import Result
 from fidara_core.store.chats import Ending, Page
+from fidara_core.text.messages import say
 from fidara_core.turn import asks
-from fidara_core.turn.answer import Answer, Component, Part
 from fidara_core.turn.cells import count_in_words, to_wire
 from fidara_core.turn.components import as_exhibit, pick_component
 from fidara_core.turn.edits import can_drill

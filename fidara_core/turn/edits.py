@@ -7,14 +7,14 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from fidara_core.api.result import Cell, Result, Row
+from fidara_core.api.turn import Data
 from fidara_core.catalogue.model import Catalogue, Table
-from fidara_core.data.result import Cell, Result, Row
 from fidara_core.errors import PlanError
 from fidara_core.ir import FUNCTIONS, find_table
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Order, Period, Plan, Step
 from fidara_core.turn.cells import to_wire
-from fidara_core.turn.turn import Data
 
 MONTHS_IN = {"fiscal_quarter": 3, "fiscal_year": 12}
 REMEMBERED_PLANS = 1000

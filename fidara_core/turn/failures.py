@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Sequence
 
+from fidara_core.api.agent import Reply, Status
+from fidara_core.api.rejections import Forbidden, Rejected, Withheld
 from fidara_core.errors import (
     AppUnavailable,
     BadCatalogue,
@@ -21,9 +23,7 @@ from fidara_core.errors import (
     TooManyRows,
     Unauthorized,
 )
-from fidara_core.messages import say
-from fidara_core.plugin import Reply, Status
-from fidara_core.rejections import Forbidden, Rejected, Withheld
+from fidara_core.text.messages import say
 from fidara_core.turn.cells import count_in_words
 
 log = logging.getLogger(__name__)

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from fidara_core.files import FileContent, FileLink, StoredFile, Upload
-from fidara_core.messages import say
-from fidara_core.rejections import Withheld
+from fidara_core.api.files import FileContent, FileLink, StoredFile, Upload
+from fidara_core.api.rejections import Withheld
 from fidara_core.store import chats, files
+from fidara_core.text.messages import say
 from fidara_core.turn.work import Work
 
 LONGEST_NAME = 120

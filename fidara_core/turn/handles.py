@@ -9,34 +9,34 @@ from typing import Any, TypeVar, cast
 
 from pydantic import ValidationError
 
+from fidara_core.api.agent import Agent, Capability, Reply
+from fidara_core.api.files import Files
+from fidara_core.api.jobs import Jobs
+from fidara_core.api.page import Page
+from fidara_core.api.proposal import Proposer
+from fidara_core.api.rejections import Forbidden, Invalid, NotFound
+from fidara_core.api.result import Result
+from fidara_core.api.tool import NoArguments, Tool
+from fidara_core.api.turn import Data, Earlier, Model, Offer, Plans, Shape, State, StoredAnswer, Tools
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.held import LocalTable
 from fidara_core.data.names.bulk import Lookup
-from fidara_core.data.result import Result
-from fidara_core.data.writes.handle import Proposing
-from fidara_core.data.writes.proposal import Proposer
 from fidara_core.errors import PlanError
-from fidara_core.files import Files
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
-from fidara_core.jobs.handle import JobStarter
-from fidara_core.jobs.view import Jobs
-from fidara_core.messages import say
-from fidara_core.page.bridge import PageBridge
-from fidara_core.page.places import Page
-from fidara_core.plugin import Agent, Capability, Reply
 from fidara_core.registry import Installed
-from fidara_core.rejections import Forbidden, Invalid, NotFound
 from fidara_core.store import plans
 from fidara_core.store.state import StoredState
-from fidara_core.tool import NoArguments, Tool
+from fidara_core.text.messages import say
 from fidara_core.turn import history
 from fidara_core.turn.file_handle import UserFiles
 from fidara_core.turn.glance import glance, off_the_clock
+from fidara_core.turn.jobs.handle import JobStarter
+from fidara_core.turn.page import PageBridge
 from fidara_core.turn.recipe import ToolCall
-from fidara_core.turn.turn import Data, Earlier, Model, Offer, Plans, Shape, State, StoredAnswer, Tools
 from fidara_core.turn.work import Work
 from fidara_core.user import User
+from fidara_core.writes.handle import Proposing
 
 Found = TypeVar("Found")
 log = logging.getLogger(__name__)

@@ -5,17 +5,17 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from fidara_core.data.result import Result
+from fidara_core.api.answer import Answer, Conversation, Exchange, Part, WireCell
+from fidara_core.api.rejections import Invalid, NotFound, Withheld
+from fidara_core.api.result import Result
+from fidara_core.api.turn import StoredAnswer
 from fidara_core.ir.plan import Plan
-from fidara_core.messages import say
-from fidara_core.rejections import Invalid, NotFound, Withheld
 from fidara_core.store import chats, ratings
 from fidara_core.store.plans import evict
 from fidara_core.store.tables import now
-from fidara_core.turn.answer import Answer, Conversation, Exchange, Part, WireCell
+from fidara_core.text.messages import say
 from fidara_core.turn.cells import from_wire
 from fidara_core.turn.recipe import Recipe
-from fidara_core.turn.turn import StoredAnswer
 from fidara_core.turn.visit import Visit
 
 PAGE_ROWS = 1000

@@ -7,19 +7,19 @@ from collections.abc import Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from fidara_core.api.agent import Agent, Ask, Reply
+from fidara_core.api.rejections import Rejected
+from fidara_core.api.turn import Model
 from fidara_core.errors import FidaraError, PlanError, SeveralMatches
-from fidara_core.messages import say
-from fidara_core.plugin import Agent, Ask, Reply
 from fidara_core.registry import DEFAULT_AGENT, FILES_AGENT, REFINE_AGENT, Installed
-from fidara_core.rejections import Rejected
 from fidara_core.store import chats, files
+from fidara_core.text.messages import say
 from fidara_core.turn import asks, history
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.glance import glance
 from fidara_core.turn.handles import AgentTurn, open_files
 from fidara_core.turn.resolve import resolve, worth_resolving
 from fidara_core.turn.triage import triage
-from fidara_core.turn.turn import Model
 from fidara_core.turn.work import Work
 
 REMEMBERED_MESSAGES = 30

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from fidara_core.data.result import Cell, Result, Row
+from fidara_core.api.result import Cell, Result, Row
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.turn.cells import as_number, count_in_words, in_words, total, units
 from fidara_core.turn.components import cells_of

@@ -1,8 +1,8 @@
 """Turns that need no model: a recipe run again, a default taken off, and the rows behind a figure."""
 
-from fidara_core.messages import say
-from fidara_core.plugin import Reply
-from fidara_core.rejections import Invalid, NotFound
+from fidara_core.api.agent import Reply
+from fidara_core.api.rejections import Invalid, NotFound
+from fidara_core.text.messages import say
 from fidara_core.turn import history
 from fidara_core.turn.cells import from_wire
 from fidara_core.turn.edits import drill_down, lift_default

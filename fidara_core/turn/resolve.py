@@ -8,17 +8,17 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from fidara_core.api.agent import Reply
+from fidara_core.api.answer import Answer
+from fidara_core.api.turn import Data, Earlier, Model, Prompt
 from fidara_core.errors import BadReply, PlanError
 from fidara_core.ir.plan import Plan
-from fidara_core.plugin import Reply
 from fidara_core.registry import REFINE_AGENT
 from fidara_core.turn import history
-from fidara_core.turn.answer import Answer
 from fidara_core.turn.borrowed import plain_words, with_plain_figures
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.placeholders import fill
 from fidara_core.turn.row_values import periods_in, row_words, words
-from fidara_core.turn.turn import Data, Earlier, Model, Prompt
 from fidara_core.turn.work import Work
 
 INSTRUCTIONS = (Path(__file__).with_name("prompts") / "resolve.md").read_text(encoding="utf-8")

@@ -9,15 +9,15 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from fidara_core.api.agent import Ask, Reply
+from fidara_core.api.answer import Answer
+from fidara_core.api.rejections import NotFound
 from fidara_core.errors import SeveralMatches, StoreUnavailable
-from fidara_core.plugin import Ask, Reply
-from fidara_core.rejections import NotFound
 from fidara_core.store import audit, chats
 from fidara_core.store.outage import patiently
 from fidara_core.store.tables import now
 from fidara_core.trail import Trail, following, span
 from fidara_core.turn import history
-from fidara_core.turn.answer import Answer
 from fidara_core.turn.asks import NameAsk
 from fidara_core.turn.compose import compose, ending
 from fidara_core.turn.failures import explain, fixed

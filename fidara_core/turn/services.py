@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from fidara_core.api.source import Source
+from fidara_core.api.turn import Model
 from fidara_core.catalogue.overlay import Overlay
-from fidara_core.data.source import Source
 from fidara_core.registry import Registry
 from fidara_core.settings import Section, Settings
 from fidara_core.store.database import Store
-from fidara_core.turn.turn import Model
 
 
 class MeteredModel(Model, Protocol):

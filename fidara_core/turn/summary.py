@@ -2,9 +2,9 @@
 
 import re
 
-from fidara_core.data.result import Result, Row
+from fidara_core.api.result import Result, Row
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.messages import say
+from fidara_core.text.messages import say
 from fidara_core.turn.cells import as_number, count_in_words, in_words, units
 from fidara_core.turn.components import MOST_STATS, cells_of, figures, group_keys
 from fidara_core.turn.edits import after_grouping

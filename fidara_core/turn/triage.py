@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from fidara_core.api.agent import Reply
+from fidara_core.api.turn import Model, Prompt
 from fidara_core.errors import BadReply
-from fidara_core.plugin import Reply
 from fidara_core.registry import DEFAULT_AGENT
 from fidara_core.turn.failures import fixed
-from fidara_core.turn.turn import Model, Prompt
 
 INSTRUCTIONS = (Path(__file__).with_name("prompts") / "triage.md").read_text(encoding="utf-8")
 EARLIER_MESSAGES = 3

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from fidara_core.api.tool import Command
 from fidara_core.settings import Settings, read_section, read_values
-from fidara_core.tool import Command
 
 if TYPE_CHECKING:
     from fidara_core.store.database import Store

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from mcp import types
 from pydantic_core import to_jsonable_python
 
-from fidara_core.tool import File
-from fidara_core.turn.answer import Answer, Part
+from fidara_core.api.answer import Answer, Part
+from fidara_core.api.tool import File
 
 MOST_ROWS = 200
 PARTIAL = (

@@ -4,18 +4,18 @@ import asyncio
 import re
 from datetime import UTC, datetime
 
+from fidara_core.api.answer import Answer
+from fidara_core.api.rejections import Invalid
+from fidara_core.api.turn import Data
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.errors import PlanError
 from fidara_core.ir import Plan, check, find_table, parse_plan
 from fidara_core.ir.from_sql import plan_from_sql, read_metric
-from fidara_core.messages import say
-from fidara_core.rejections import Invalid
 from fidara_core.store import audit, curated, erasure, metrics, plans
 from fidara_core.store.tables import tenant_of
+from fidara_core.text.messages import say
 from fidara_core.turn import history
-from fidara_core.turn.answer import Answer
-from fidara_core.turn.turn import Data
 from fidara_web.routing import Call, Routes, checked
 from fidara_web.schemas import (
     AdminMetric,

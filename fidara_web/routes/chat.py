@@ -6,9 +6,9 @@ from contextlib import suppress
 from aiohttp import web
 from pydantic import BaseModel
 
+from fidara_core.api.answer import Answer
 from fidara_core.store import chats
 from fidara_core.turn import history
-from fidara_core.turn.answer import Answer
 from fidara_core.turn.running import RunningTurn
 from fidara_web.routes.writes import with_approval
 from fidara_web.routing import Call, Routes

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from fidara_core.rejections import Invalid, NotFound
+from fidara_core.api.answer import Answer, Part, WireCell
+from fidara_core.api.rejections import Invalid, NotFound
 from fidara_core.store import chats
 from fidara_core.turn import history
-from fidara_core.turn.answer import Answer, Part, WireCell
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     DrillRequest,

@@ -7,10 +7,10 @@ from urllib.parse import quote
 from aiohttp import web
 from pydantic import BaseModel, create_model
 
-from fidara_core.plugin import Reply
+from fidara_core.api.agent import Reply
+from fidara_core.api.answer import Answer
+from fidara_core.api.tool import File, Http, Tool
 from fidara_core.registry import Registry
-from fidara_core.tool import File, Http, Tool
-from fidara_core.turn.answer import Answer
 from fidara_web.routing import Call, Route, path_names
 from fidara_web.uploads import read_upload
 

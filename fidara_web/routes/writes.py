@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from fidara_core.data.writes import audit
-from fidara_core.data.writes.matching import match_for
-from fidara_core.data.writes.proposal import Change, Earlier, Match, Proposal, ProposedRow, RowState, Value
-from fidara_core.turn.answer import Answer
+from fidara_core.api.answer import Answer
+from fidara_core.api.proposal import Change, Earlier, Match, Proposal, ProposedRow, RowState, Value
+from fidara_core.writes import audit
+from fidara_core.writes.matching import match_for
 from fidara_web.problems import Explained
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import MAX_PAGE_ROWS, Id, Incoming, Index, Problem, Zone

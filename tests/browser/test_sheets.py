@@ -8,10 +8,10 @@ from playwright.async_api import expect
 from fidara_core.testing import Harness, MemoryApp, ScriptedModel, sample_app
 from fidara_core.testing.serving import serving as serving_routes
 from fidara_web.server import serving
+from tests.agents.records.sheets.test_import import ORDERS, importing
+from tests.agents.records.sheets.test_questions import ASKING, BUDGET
 from tests.support.screen import NARROW, Screen
 from tests.support.sheets import cells, fill, operations, revenue, scripted, workbook
-from tests.tools.sheets.test_import import ORDERS, importing
-from tests.tools.sheets.test_questions import ASKING, BUDGET
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 PAGE = """<!doctype html><html lang="en"><title>Host</title><link rel="icon" href="data:,"><body style="margin: 0">

@@ -12,12 +12,12 @@ from fidara_core import ModelError, Prompt, Reply
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.webhooks import WebhookSource
 from fidara_core.errors import AppUnavailable, BadCatalogue, StoreUnavailable
-from fidara_core.jobs import runner
 from fidara_core.llm import ModelClient
 from fidara_core.store import outage, postgres, tables, write_rows
 from fidara_core.testing import plugin_of
 from fidara_core.testing.serving import serving
 from fidara_core.turn import running
+from fidara_core.turn.jobs import runner
 from fidara_core.user import Caller, User
 from fidara_web.schemas import Health
 from tests.support.api import Waiter, open_api

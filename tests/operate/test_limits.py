@@ -6,19 +6,19 @@ from fidara_agents_builtin.records.formulas import expression, package
 from fidara_agents_builtin.records.sheets.fill import fetching
 from fidara_agents_builtin.records.sheets.reading import grids
 from fidara_agents_builtin.write.agent import MOST_RECORDS
+from fidara_core.api.files import MOST_FILE_BYTES
 from fidara_core.catalogue.document import MOST_OBJECTS
 from fidara_core.data import local
 from fidara_core.data.names.matcher import MAX_NAMES
 from fidara_core.data.webhooks import MAX_REPLY_BYTES, SPARE_OBJECTS
-from fidara_core.data.writes import holding
-from fidara_core.files import MOST_FILE_BYTES
 from fidara_core.ir import checks
 from fidara_core.ir.from_sql.parse import MAX_CHARACTERS
-from fidara_core.jobs.handle import MOST_JOBS_PER_USER
 from fidara_core.llm.bounded import MOST_REPLY_BYTES
 from fidara_core.runtime import LONGEST_MESSAGE
 from fidara_core.settings import Settings
+from fidara_core.turn.jobs.handle import MOST_JOBS_PER_USER
 from fidara_core.turn.public_links import MOST_LINKS
+from fidara_core.writes import holding
 from fidara_tools.definitions import MAX_PER_TENANT
 from fidara_web.problems import MAX_BODY_BYTES
 from fidara_web.schemas import MAX_PAGE_ROWS

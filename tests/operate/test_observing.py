@@ -6,10 +6,10 @@ import logging
 from aiohttp import web
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from fidara_core.logs import LogFormat
 from fidara_core.store import audit, chats
 from fidara_core.testing import Harness, sample_app
 from fidara_core.testing.serving import serving
+from fidara_web.logs import LogFormat
 from tests.support.research import research, researcher
 from tests.support.turns import PLANS, agent, chat_with, look_up
 

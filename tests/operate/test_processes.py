@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import httpx
 
-from fidara_core.messages import say
 from fidara_core.store import tables
 from fidara_core.store.database import Store
 from fidara_core.testing import sample_app
+from fidara_core.text.messages import say
 from tests.support.api import Api
 from tests.support.research import QUESTION, researcher
 from tests.support.servers import eventually, fidara_process, nginx

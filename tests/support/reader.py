@@ -4,9 +4,9 @@ import json
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from fidara_core.api.source import Fetched
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.path import ScopedData
-from fidara_core.data.source import Fetched
 from fidara_core.ir.plan import Plan
 from fidara_core.user import Caller, User
 

@@ -5,8 +5,8 @@ import random
 from datetime import date, timedelta
 
 from fidara_agents_builtin.retrieval.agent import Retrieval
+from fidara_core.api.agent import Ask, Choice, Reply
 from fidara_core.ir import parse_plan
-from fidara_core.plugin import Ask, Choice, Reply
 from fidara_core.testing import AppUser, MemoryApp, sample_app
 from fidara_core.user import User
 from tests.support.shop import cond, fn

@@ -8,9 +8,9 @@ from datetime import datetime
 import httpx
 
 from fidara_core import Change, Fidara
-from fidara_core.data.writes import holding
 from fidara_core.testing import sample_app
 from fidara_core.testing.sample import NOW
+from fidara_core.writes import holding
 from fidara_web.server import serving
 from tests.support.api import Api
 from tests.support.arcwell import scratch_database

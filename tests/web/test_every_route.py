@@ -5,8 +5,8 @@ import re
 import pytest
 
 from fidara_core import Change
-from fidara_core.data.writes.holding import hold
 from fidara_core.testing import sample_app
+from fidara_core.writes.holding import hold
 from fidara_web.app import create_app
 from fidara_web.routing import PREFIX
 from tests.support.api import open_api

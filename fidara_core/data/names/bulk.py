@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from fidara_core.api.result import Row
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.names.candidates import Read
 from fidara_core.data.names.labels import labels_for
 from fidara_core.data.names.ranking import MAX_OFFERED, NameList
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Record, Subject, subject_of
-from fidara_core.data.result import Row
 from fidara_core.errors import TooManyRows
 from fidara_core.ir.plan import Order, Plan, Step
 

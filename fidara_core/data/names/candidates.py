@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from fidara_core.api.result import Result, Row
 from fidara_core.data.names.clauses import Clauses, as_where, stored_value
 from fidara_core.data.names.ranking import NameList, Verdict
 from fidara_core.data.names.spelling import searchable_words, without_accents
 from fidara_core.data.names.subject import Record, Subject
-from fidara_core.data.result import Result, Row
 from fidara_core.errors import TooManyRows
 from fidara_core.ir.plan import Arg, Condition, Plan, Step
 

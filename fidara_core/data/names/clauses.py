@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import chain, count, product
 from math import prod
 
-from fidara_core.data.result import Cell, Row
+from fidara_core.api.result import Cell, Row
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Arg, Condition
 

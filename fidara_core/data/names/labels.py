@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
+from fidara_core.api.result import Cell
 from fidara_core.catalogue.inference import plain_words
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.names.candidates import Read, read_about
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Record, Subject
-from fidara_core.data.result import Cell
 
 _MOST_COLUMNS = 10
 _MOST_PARENTS = 3

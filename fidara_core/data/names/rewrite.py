@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from fidara_core.api.result import Row
 from fidara_core.data.names.clauses import Clauses, as_where, both, either, one_of
 from fidara_core.data.names.readings import Reading
 from fidara_core.data.names.subject import Target
-from fidara_core.data.result import Row
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Arg, Condition, Join, Measure, Plan, Step
 

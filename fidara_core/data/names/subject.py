@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fidara_core.api.result import Cell
 from fidara_core.catalogue.inference import person_name_columns
 from fidara_core.catalogue.model import Catalogue, Default, Table
-from fidara_core.data.result import Cell
 from fidara_core.ir.binding.words import singular
 from fidara_core.ir.checks import NamedUse
 from fidara_core.ir.lookup import record_key

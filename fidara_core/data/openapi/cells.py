@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from fidara_core.api.result import Cell
 from fidara_core.data.cells import cell_reader
 from fidara_core.data.openapi.model import ApiColumn
-from fidara_core.data.result import Cell
 from fidara_core.ir.expressions import Type
 
 

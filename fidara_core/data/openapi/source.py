@@ -8,6 +8,7 @@ from typing import Self
 
 from yarl import URL
 
+from fidara_core.api.source import Fetched
 from fidara_core.data.openapi.catalogue import catalogue_of
 from fidara_core.data.openapi.client import Client, new_session, unavailable
 from fidara_core.data.openapi.corrections import MeCorrection, read_corrections
@@ -15,7 +16,6 @@ from fidara_core.data.openapi.inference import infer
 from fidara_core.data.openapi.model import Api, Credential
 from fidara_core.data.openapi.owner import owner_of
 from fidara_core.data.openapi.reader import Reader
-from fidara_core.data.source import Fetched
 from fidara_core.errors import AppUnavailable, QueryFailed, StartupError, Unauthorized
 from fidara_core.ir.plan import Scalar
 from fidara_core.settings import PREFIX, Settings

@@ -3,11 +3,11 @@
 from typing import Any
 
 from fidara_core.catalogue.model import Action
-from fidara_core.data.writes.forms import key_of
 from fidara_core.errors import BadCatalogue, QueryFailed
 from fidara_core.ir.expressions import BOOLEAN
 from fidara_core.ir.functions.logic import NOT_NULL
 from fidara_core.ir.relations import Select
+from fidara_core.writes.forms import key_of
 from fidara_web.commands.check.gates import dry_run
 from fidara_web.commands.check.report import Report, counted, quoted
 from fidara_web.commands.check.tables import count_rows, scan_of

@@ -6,11 +6,11 @@ from time import monotonic
 
 from pydantic import BaseModel
 
+from fidara_core.api.turn import Prompt
 from fidara_core.errors import BadReply, ModelError
 from fidara_core.ir.plan import Plan
 from fidara_core.llm import ModelClient
 from fidara_core.llm.tokens import BYTES_PER_TOKEN, prompt_size
-from fidara_core.turn.turn import Prompt
 from fidara_web.commands.check.report import Report
 
 SLOW_SECONDS = 10

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import aiohttp
 
+from fidara_core.api.source import Source
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.reader import read_catalogue
-from fidara_core.data.source import Source
 from fidara_core.errors import AppUnavailable, BadCatalogue, Unauthorized
 from fidara_core.settings import Settings
 from fidara_core.user import Caller

@@ -8,8 +8,8 @@ from typing import Any
 
 import aiohttp
 
+from fidara_core.api.source import Fetched
 from fidara_core.catalogue.access import Access
-from fidara_core.data.source import Fetched
 from fidara_core.data.webhooks import about
 from fidara_core.emit import emit
 from fidara_core.emit.printer import Statement

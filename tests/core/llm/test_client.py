@@ -7,9 +7,9 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from pydantic import BaseModel
 
+from fidara_core.api.turn import Prompt
 from fidara_core.errors import BadReply, ModelError
 from fidara_core.llm import ModelClient
-from fidara_core.turn.turn import Prompt
 
 PROMPT = Prompt("test", "Reply in JSON.", ["What is six times seven?"])
 GOOD = '{"answer": 42}'

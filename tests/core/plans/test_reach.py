@@ -3,7 +3,7 @@
 import pytest
 
 from fidara_core import MissingData, TooManyRows
-from fidara_core.data.source import Fetched
+from fidara_core.api.source import Fetched
 from tests.support.databases import Sample
 from tests.support.shop import KEYED, SHOP, cond, fk, fn, ref, shown, val
 

@@ -12,8 +12,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import func, make_url, select, text
 
 from fidara_core import NotFound, StartupError, User
+from fidara_core.api.rejections import RateLimited
 from fidara_core.errors import StoreUnavailable
-from fidara_core.rejections import RateLimited
 from fidara_core.store import chats, database, plans, postgres, preferences, ratings, sqlite, tables
 from fidara_core.store.database import Store
 from fidara_core.store.limits import admission, count_turn

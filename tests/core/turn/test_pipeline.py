@@ -15,7 +15,7 @@ from fidara_core import (
     TooManyRows,
     runtime,
 )
-from fidara_core.rejections import RateLimited
+from fidara_core.api.rejections import RateLimited
 from fidara_core.store.database import Store
 from fidara_core.testing import ScriptedModel
 from fidara_core.turn import glance, history

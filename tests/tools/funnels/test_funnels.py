@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from fidara_core import Agent, Reply
-from fidara_core.data.source import Fetched
+from fidara_core.api.source import Fetched
 from fidara_core.testing import plugin_of, sample_app
 from tests.support.api import open_api
 from tests.support.databases import MariaDB, PostgreSQL, Sample

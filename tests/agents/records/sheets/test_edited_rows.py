@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.agents.records.sheets.test_import import apply
 from tests.support.sheets import open_desk
 from tests.support.writes import STORES, store_address
-from tests.tools.sheets.test_import import apply
 
 CUSTOMERS = "create_customer", "Name,Region"
 ORDERS = "create_order", "customer_id,ordered_on,status,total"

@@ -1,0 +1,83 @@
+"""What a plug-in gives the core: agents, and what they answer with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from fidara_core.api.files import FileLink
+from fidara_core.api.proposal import Proposal
+from fidara_core.api.report import Report
+from fidara_core.api.result import Result
+
+if TYPE_CHECKING:
+    from fidara_core.api.turn import Turn
+
+Capability = Literal["read", "model", "files", "propose", "page", "jobs"]
+Status = Literal["success", "ambiguous", "refused", "unavailable", "unsure", "error"]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An agent's answer. With no `text`, the core words one from the result.
+
+    Several results make a dashboard. `suggestions` are questions that the user can send with one click.
+    A `note` follows the text, and a `proposal` is shown as a card for the user to approve.
+    A `report` cites the results, and is shown in their place.
+    """
+
+    text: str = ""
+    results: Sequence[Result] = ()
+    status: Status = "success"
+    suggestions: Sequence[str] = ()
+    note: str = ""
+    proposal: Proposal | None = None
+    report: Report | None = None
+    file: FileLink | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One option of an ask. `value` is JSON that stays on the server, and returns to the agent if chosen."""
+
+    label: str
+    value: Any = None
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question for the user. The core stores it, and hands `state` and the choice to `resume`."""
+
+    question: str
+    choices: Sequence[Choice]
+    state: dict[str, Any] = field(default_factory=dict)
+
+
+class Agent(ABC):
+    """Answers one kind of message. `route` tells triage which kind; with None it is never picked."""
+
+    name: ClassVar[str]
+    capabilities: ClassVar[frozenset[Capability]]
+    route: ClassVar[str | None]
+
+    @abstractmethod
+    async def run(self, turn: "Turn") -> Reply | Ask: ...
+
+    async def resume(self, turn: "Turn", state: dict[str, Any], choice: Choice) -> Reply | Ask:
+        """Go on from an ask. An agent that asks must override this."""
+        raise NotImplementedError(f"The agent {self.name} asked a question but has no resume method.")
+
+    async def background(self, turn: "Turn", arguments: Any) -> Reply:
+        """The work that `turn.jobs.start` began. After a restart it is called again, on any process."""
+        raise NotImplementedError(f"The agent {self.name} started a job but has no background method.")
+
+    async def shortcut(self, turn: "Turn") -> Reply | Ask | None:
+        """An answer that needs no model, tried before triage."""
+        return None
+
+    async def prepare(self, turn: "Turn") -> Any:
+        """Model work that may start beside triage and be cancelled. It reads no data.
+
+        What it returns reaches `run` as `turn.prepared`.
+        """
+        return None

@@ -1,0 +1,72 @@
+"""What the core needs of the app behind it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+from fidara_core.api.result import Row
+from fidara_core.emit.hints import Hint
+from fidara_core.ir.plan import Scalar
+from fidara_core.user import Caller
+
+
+@dataclass(frozen=True)
+class Fetched:
+    rows: Sequence[Mapping[str, Any]]
+    truncated: bool = False
+
+
+class Source(Protocol):
+    """Each method raises `AppUnavailable` when the app cannot be reached or understood."""
+
+    @property
+    def needs_token(self) -> bool:
+        """Whether the catalogue and queries take the user's token, which a stored job does not have."""
+
+    async def verify(self, token: str) -> Caller:
+        """Raises `Unauthorized`."""
+
+    async def catalogue(self, caller: Caller) -> bytes:
+        """The catalogue's JSON, unparsed, so that an unchanged one costs only a hash."""
+
+    async def query(self, caller: Caller, sql: str, params: Sequence[Scalar]) -> Fetched:
+        """Raises `QueryFailed`. JSON numbers with a fraction arrive as `Decimal`."""
+
+    async def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class TableRows:
+    """Datetimes are in UTC. `cut` says why these are not all the rows that the hints allow.
+
+    `marks` has a short digest of each row together with its record's key. Where a record says when it was last
+    edited, a digest of its key and one of that revision follow, each after a dot.
+    """
+
+    rows: list[Row]
+    cut: str | None
+    marks: list[str]
+
+
+class Tables(Protocol):
+    """One user's tables, for the length of one request."""
+
+    async def read(
+        self, name: str, columns: Sequence[str], hints: Sequence[Hint], *, part: bool
+    ) -> TableRows:
+        """Unless a `part` of the rows is of use, it may give up early. Raises `NotAvailable` if refused."""
+
+
+@runtime_checkable
+class Tabular(Protocol):
+    """A source that takes no SQL. It gives tables, scoped by the app itself, and the local engine does the rest."""
+
+    def tables_for(self, caller: Caller) -> Tables: ...
+
+
+@runtime_checkable
+class Writable(Protocol):
+    """A source that takes writes. Any other is read-only, whatever its catalogue declares."""
+
+    async def write(self, caller: Caller, request: Mapping[str, Any]) -> Mapping[str, Any]:
+        """One call, never repeated. Raises `NotSent` only where the request cannot have reached the app."""

@@ -1,0 +1,93 @@
+"""Tools: typed async functions that say who may call them."""
+
+import inspect
+from argparse import ArgumentParser, Namespace
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, get_type_hints
+
+from pydantic import BaseModel
+
+from fidara_core.api.agent import Capability
+from fidara_core.api.turn import Context, Offer
+from fidara_core.data.held import LocalTable
+
+
+@dataclass(frozen=True)
+class Http:
+    """A route under the API's prefix, such as `/export/{message_id}.csv`.
+
+    The path's fields, the query and a JSON body together make the tool's arguments. A route that `takes` a
+    file has a multipart body instead, whose field `file` becomes the argument `file`, an `Upload`.
+    """
+
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+    path: str
+    gives: Literal["json", "file"] = "json"
+    takes: Literal["json", "file"] = "json"
+
+
+@dataclass(frozen=True)
+class File:
+    """What a tool returns where its route gives a file."""
+
+    name: str
+    media_type: str
+    content: bytes
+
+
+class NoArguments(BaseModel):
+    pass
+
+
+@dataclass(frozen=True)
+class Tool:
+    """`run` is `async def (context: Context, arguments: SomeModel)`; it may leave the arguments out.
+
+    Its callers are agents (`agent`), MCP clients (`mcp`) and the user (`http`). It returns JSON, a pydantic
+    model, a `File` or a `Reply`, and turns a request down by raising `Invalid` or `NotFound`.
+
+    Two more functions help an agent to find it. `offers` lists the calls that can be asked for by name, for a
+    model to pick from. `shortcut` gives the arguments that answer a question, if code alone can tell.
+    `tables` reads files as tables, for `files.open_as_tables`.
+    """
+
+    name: str
+    description: str
+    run: Callable[..., Awaitable[Any]]
+    capabilities: frozenset[Capability] = field(default_factory=frozenset)
+    agent: bool = False
+    mcp: bool = False
+    http: Http | None = None
+    admin_only: bool = False
+    tables: Callable[[Context, Sequence[str]], Awaitable[Sequence[LocalTable]]] | None = None
+    offers: Callable[[Context], Awaitable[Sequence[Offer]]] | None = None
+    shortcut: Callable[[Context, str], Awaitable[Mapping[str, Any] | None]] | None = None
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        names = list(inspect.signature(self.run).parameters)
+        shape = get_type_hints(self.run).get(names[1]) if len(names) > 1 else NoArguments
+        if not (isinstance(shape, type) and issubclass(shape, BaseModel)):
+            raise TypeError(f"the arguments of the tool {self.name} must be annotated with a pydantic model")
+        return shape
+
+    @cached_property
+    def returns(self) -> Any:
+        """The return annotation, for documents that describe the tool."""
+        return get_type_hints(self.run).get("return", Any)
+
+    @property
+    def callers(self) -> list[str]:
+        return [name for name, may in (("agent", self.agent), ("mcp", self.mcp), ("http", self.http)) if may]
+
+
+@dataclass(frozen=True)
+class Command:
+    """A tool whose caller is the operator: `fidara <name>`. `run` returns the exit code."""
+
+    name: str
+    description: str
+    add_arguments: Callable[[ArgumentParser], None]
+    run: Callable[[Namespace], Awaitable[int]]

@@ -1,0 +1,207 @@
+"""All that an agent or a tool is handed. It holds no token, no scope value and no webhook client."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from fidara_core.api.agent import Reply
+from fidara_core.api.answer import Answer
+from fidara_core.api.files import Files
+from fidara_core.api.jobs import Jobs
+from fidara_core.api.page import Page
+from fidara_core.api.proposal import Proposer
+from fidara_core.api.result import Result
+from fidara_core.catalogue.model import Catalogue
+from fidara_core.data.held import LocalTable
+from fidara_core.data.names.bulk import Lookup
+from fidara_core.ir.outline import Outline
+from fidara_core.ir.plan import Plan
+from fidara_core.user import User
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class Data(Protocol):
+    """The scoped path, for one user. Failures are subclasses of `DataError`."""
+
+    @property
+    def catalogue(self) -> Catalogue: ...
+
+    def with_tables(self, tables: Sequence[LocalTable]) -> "Data":
+        """The same, with these tables beside the app's. Plans join them locally, so their rows never leave."""
+
+    def check(self, plan: Plan) -> Outline:
+        """Validate a plan, and read nothing."""
+
+    async def run(self, plan: Plan) -> Result: ...
+
+    async def match(self, table: str, column: str, texts: Sequence[str]) -> Lookup:
+        """What each of many typed names means among the stored ones of a column. It asks nothing."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """`instructions` never change, so that providers can cache them. `parts` follow, the steadiest first."""
+
+    step: str
+    instructions: str
+    parts: Sequence[str]
+
+
+class Model(Protocol):
+    """The language model. Every call is counted against the turn."""
+
+    @property
+    def context_tokens(self) -> int:
+        """The largest prompt allowed."""
+
+    @property
+    def sees_data(self) -> bool:
+        """Whether rows and cells may be put in a prompt."""
+
+    async def ask(self, prompt: Prompt, shape: type[Shape], *, fast: bool = False) -> Shape:
+        """One call. Raises `BadReply`, whose text says what was wrong with it, or `ModelError`."""
+
+
+class State(Protocol):
+    """JSON kept by key, for one plug-in and one owner."""
+
+    async def get(self, key: str) -> Any: ...
+
+    async def put(self, key: str, value: Any) -> None: ...
+
+    async def delete(self, key: str) -> None: ...
+
+    async def items(self, prefix: str = "") -> Mapping[str, Any]: ...
+
+
+class Plans(Protocol):
+    """Plans kept for this turn's question: an admin's verified one first, then the cache."""
+
+    async def find(self) -> Plan | None: ...
+
+    async def keep(self, plan: Plan) -> None:
+        """Cache a plan. The core declines where it or the question may hold something from rows."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """An earlier answer of this chat, with its plan."""
+
+    question: str
+    reading: str
+    plan: Plan
+
+
+@dataclass(frozen=True)
+class StoredAnswer:
+    """One of the user's answers. `results` hold every row, as typed cells, one for each part."""
+
+    question: str
+    answer: Answer
+    results: Sequence[Result]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A call of `tool` that users can ask for by its `title`, such as a funnel that an admin has defined."""
+
+    tool: str
+    title: str
+    description: str = ""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Tools(Protocol):
+    """The tools that are open to agents, and need no capability beyond the calling agent's."""
+
+    def describe(self) -> Mapping[str, str]:
+        """Each tool's name and description."""
+
+    async def offers(self) -> Sequence[Offer]: ...
+
+    async def shortcut(self) -> Reply | None:
+        """The reply of the first tool that recognises this turn's question, with no model."""
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> Any: ...
+
+
+class Context(Protocol):
+    """What a tool is handed. Using a handle whose capability was not declared raises an error."""
+
+    @property
+    def user(self) -> User: ...
+
+    @property
+    def today(self) -> date:
+        """In the user's zone."""
+
+    @property
+    def data(self) -> Data:
+        """Needs `read`."""
+
+    @property
+    def model(self) -> Model | None:
+        """Needs `model`. None where no model is set."""
+
+    @property
+    def propose(self) -> Proposer:
+        """Needs `propose`."""
+
+    @property
+    def page(self) -> Page:
+        """Needs `page`."""
+
+    @property
+    def state(self) -> State:
+        """This plug-in's, for this user."""
+
+    @property
+    def tenant_state(self) -> State:
+        """This plug-in's, for all users of the tenant."""
+
+    @property
+    def files(self) -> Files:
+        """Needs `files`."""
+
+    def settings(self, section: type[Shape]) -> Shape:
+        """A settings section that a plug-in registered."""
+
+    async def answer(self, message_id: str) -> StoredAnswer:
+        """Needs `read`. Raises `NotFound`, or `Withheld` where the user's access has changed since."""
+
+
+class Turn(Context, Protocol):
+    """What an agent is handed."""
+
+    @property
+    def question(self) -> str:
+        """The message, rewritten to stand alone where it leaned on earlier ones."""
+
+    @property
+    def earlier(self) -> Earlier | None:
+        """The answer that this message asks to change, if it does."""
+
+    @property
+    def plans(self) -> Plans:
+        """Needs `read`."""
+
+    @property
+    def tools(self) -> Tools: ...
+
+    @property
+    def jobs(self) -> Jobs:
+        """Needs `jobs`."""
+
+    def shows_model(self, cells: Iterable[object]) -> None:
+        """Say which cells go into a prompt. A plan's values that come from them are then kept from other users."""
+
+    @property
+    def prepared(self) -> Any: ...
+
+    @property
+    def step(self) -> Callable[[str], None]:
+        """Tell the user what is being done."""

@@ -1,1 +1,0 @@
-"""The page that frames the chat, as its script reports it."""

@@ -1,0 +1,186 @@
+"""One process's go at one job, from taking its lease to storing its answer or letting go."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row
+
+from fidara_core.api.agent import Reply
+from fidara_core.api.answer import Answer
+from fidara_core.api.jobs import Checkpoint, JobState, JobStep, JobView, StepState
+from fidara_core.api.result import Result
+from fidara_core.errors import AppUnavailable, FidaraError, StoreUnavailable, Unauthorized
+from fidara_core.store.audit import audited
+from fidara_core.store.jobs import Lease
+from fidara_core.turn.borrowed import Borrowed
+from fidara_core.turn.compose import compose, ending
+from fidara_core.turn.failures import explain, fixed
+from fidara_core.turn.handles import AgentTurn
+from fidara_core.turn.jobs import checkpoints
+from fidara_core.turn.jobs.access import AccessChanged, WatchedData
+from fidara_core.turn.services import Services
+from fidara_core.turn.visit import Visit
+from fidara_core.turn.work import Work
+from fidara_core.user import Caller
+
+MOST_ATTEMPTS = 5
+MOST_FRESH_STARTS = 3
+MOST_STEPS = 100
+TURNS_PER_JOB = 6
+log = logging.getLogger(__name__)
+
+
+class LeaseLost(FidaraError):
+    """The job was cancelled or deleted, or another process has taken it up."""
+
+
+class Attempt:
+    """It is also the `jobs` handle that the agent's `background` gets."""
+
+    def __init__(self, services: Services, job: Row[Any], caller: Caller) -> None:
+        self.lease = Lease(services.store, caller.user, job.message_id, job.lease)
+        self._job, self._caller, self._clock = job, caller, services.clock
+        # "Last year" means the same in every query, however late one of them runs.
+        asked_at = datetime.fromisoformat(job.request["asked_at"])
+        self._services = replace(services, clock=lambda: asked_at)
+        self._stamp: str = job.fingerprint
+        self._steps: dict[str, Any] = dict(job.steps)
+        self._earlier_calls: int = job.model_calls
+        self._storing = asyncio.Lock()
+        self._halted: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        self._work = self._new_work()
+
+    async def run(self) -> None:
+        try:
+            async with audited(
+                self._services.store, self._caller.user, self._job.agent, self._job.message_id
+            ):
+                await self._run()
+        except StoreUnavailable:
+            log.warning("A job could not reach the store. It is tried again when its lease runs out.")
+
+    async def _run(self) -> None:
+        try:
+            await self.end(await self._reply())
+        except LeaseLost:
+            return
+        except StoreUnavailable:
+            raise
+        except Unauthorized:
+            await self.lease.hand_back()
+        except AppUnavailable:
+            log.warning("A job could not reach the app. It is tried again when its lease runs out.")
+        except Exception as error:
+            await self.end(explain(error, self._work.locale, self._work.restricted))
+
+    async def end(self, reply: Reply) -> None:
+        state: JobState = "done" if reply.status == "success" else "failed"
+        self._work.ran.clear()  # A job's results are not one plan's, to be run again or drilled into.
+        answer = await asyncio.to_thread(compose, self._work, reply, self._job.message_id)
+        answer.conversation_id, answer.job = self._job.conversation_id, self._view(state)
+        answer.model_calls = self._model_calls
+        await self.lease.finish(await asyncio.to_thread(ending, self._work, reply, answer))
+
+    async def start(self, text: str, arguments: Any = None) -> Reply:
+        raise RuntimeError("A job cannot start another.")
+
+    async def checkpoint(self, key: str, value: Any, results: Sequence[Result] = ()) -> None:
+        kept = await asyncio.to_thread(checkpoints.to_json, Checkpoint(value, results))
+        async with self._storing:  # Each stamp covers all earlier checkpoints, so the latest must land last.
+            self._go_on(not self._halted.done())
+            self._stamp = self._work.stamp or self._stamp
+            self._go_on(await self.lease.keep(key, kept, self._model_calls, self._stamp))
+
+    async def checkpoints(self) -> Mapping[str, Checkpoint]:
+        kept = await self.lease.kept()
+        return {key: await asyncio.to_thread(checkpoints.from_json, each) for key, each in kept.items()}
+
+    async def progress(self, key: str, text: str, state: StepState = "running") -> None:
+        async with self._storing:
+            if key in self._steps or len(self._steps) < MOST_STEPS:
+                self._steps[key] = {"text": text, "state": state}
+                self._go_on(not self._halted.done() and await self.lease.show(self._steps, self._so_far()))
+
+    async def _reply(self) -> Reply:
+        if self._job.attempts > MOST_ATTEMPTS:
+            return fixed("error", "interrupted", self._work.locale)
+        for _ in range(MOST_FRESH_STARTS):
+            try:
+                return await self._under_one_access()
+            except AccessChanged:
+                self._earlier_calls, self._work = self._model_calls, self._new_work()
+                self._halted = asyncio.get_running_loop().create_future()
+        return fixed("error", "access_kept_changing", self._work.locale)
+
+    async def _under_one_access(self) -> Reply:
+        """No answer mixes rows that were read with one access and rows that were read with another."""
+        work = self._work
+        data, fingerprint = await work.open_data(), await work.visit.fingerprint()
+        if not await work.visit.may_still_read(self._stamp):
+            self._stamp, self._steps = fingerprint, {}
+            self._go_on(await self.lease.start_over(fingerprint, self._so_far()))
+        work.data = watched = WatchedData(data, fingerprint, self._visit, self._clock, self._halt)
+        agent = self._services.registry.agents.get(self._job.agent)
+        if agent is None:
+            return fixed("unsure", "no_agent", work.locale)
+        # Waiting beside the agent ends the attempt even where it swallows its cancellation.
+        task = asyncio.create_task(
+            agent.item.background(AgentTurn(work, agent), self._job.request["arguments"])
+        )
+        task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+        limit = TURNS_PER_JOB * self._services.settings.turn_seconds
+        either: list[asyncio.Future[Any]] = [task, self._halted]
+        try:
+            await asyncio.wait(either, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            unfinished = task.cancel()
+        if self._halted.done():
+            raise self._halted.result()
+        if unfinished or task.cancelled():
+            return fixed("error", "timed_out" if unfinished else "crashed", work.locale)
+        await watched.confirm_access()
+        return task.result()
+
+    def _visit(self) -> Visit:
+        return Visit(self._services, self._caller)
+
+    def _new_work(self) -> Work:
+        job = self._job
+        work = Work(
+            self._visit(), job.request["typed"], job.question, agent=job.agent, may_cache=False, job=self
+        )
+        work.borrowed = Borrowed.model_validate(job.request["borrowed"])
+        return work
+
+    def _halt(self, cause: Exception) -> None:
+        if not self._halted.done():
+            self._halted.set_result(cause)
+
+    def _go_on(self, still_ours: bool) -> None:
+        if not still_ours:
+            self._halt(LeaseLost())
+            raise LeaseLost
+
+    @property
+    def _model_calls(self) -> int:
+        return self._earlier_calls + (self._work.model.calls if self._work.model else 0)
+
+    def _view(self, state: JobState) -> JobView:
+        """Steps may quote rows, so they go when the job ends."""
+        steps = [JobStep(**step) for step in self._steps.values()] if state == "running" else []
+        return JobView(id=self._job.message_id, state=state, steps=steps)
+
+    def _so_far(self) -> dict[str, Any]:
+        return Answer(
+            conversation_id=self._job.conversation_id,
+            message_id=self._job.message_id,
+            agent=self._job.agent,
+            status="success",
+            text=self._job.request["text"],
+            job=self._view("running"),
+            model_calls=self._model_calls,
+        ).model_dump(mode="json")

@@ -1,0 +1,51 @@
+"""The `jobs` handle as a turn gets it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from fidara_core.api.agent import Reply
+from fidara_core.api.jobs import Checkpoint, StepState
+from fidara_core.api.result import Result
+from fidara_core.store import jobs
+from fidara_core.text.messages import say
+from fidara_core.turn.work import Work
+
+MOST_JOBS_PER_USER = 3
+
+
+@dataclass(frozen=True)
+class JobStarter:
+    """The job is stored together with the turn's answer, so there is never one without the other."""
+
+    _work: Work
+
+    async def start(self, text: str, arguments: Any = None) -> Reply:
+        work, visit = self._work, self._work.visit
+        if await jobs.count(visit.services.store, visit.user) >= MOST_JOBS_PER_USER:
+            return Reply(say("too_many_jobs", work.locale, limit=MOST_JOBS_PER_USER), status="unsure")
+        reply = Reply(text)
+        request = {"text": text, "arguments": arguments, "asked_at": visit.services.clock().isoformat()}
+        request |= {"typed": work.public_question, "borrowed": work.borrowed.model_dump(mode="json")}
+        row = {
+            "agent": work.agent,
+            "question": work.question,
+            "request": request,
+            "caller": visit.as_owner().model_dump(mode="json"),
+            "fingerprint": await visit.fingerprint(),
+        }
+        work.started = reply, row
+        return reply
+
+    async def checkpoint(self, key: str, value: Any, results: Sequence[Result] = ()) -> None:
+        _only_in_background()
+
+    async def checkpoints(self) -> Mapping[str, Checkpoint]:
+        _only_in_background()
+
+    async def progress(self, key: str, text: str, state: StepState = "running") -> None:
+        _only_in_background()
+
+
+def _only_in_background() -> NoReturn:
+    raise RuntimeError("Checkpoints and progress belong in an agent's background method.")

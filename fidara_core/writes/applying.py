@@ -1,0 +1,172 @@
+"""One run over a proposal's ready rows. It is the only code that sends a real write.
+
+A row is claimed in the store before it is sent, and no claim is ever given twice. Whatever then goes wrong,
+the row is never ready again unless the request is known not to have left this process.
+"""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from fidara_core.api.proposal import Form
+from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavailable
+from fidara_core.store import proposals, write_rows
+from fidara_core.store.outage import patiently
+from fidara_core.store.proposals import Held
+from fidara_core.turn.visit import Visit
+from fidara_core.writes import vetting
+from fidara_core.writes.forms import checked, forms_of, say
+from fidara_core.writes.records import Records
+from fidara_core.writes.rows import HeldRow
+from fidara_core.writes.sending import WrongUser, send
+from fidara_core.writes.settling import settle
+
+# Updates are read in short pages, so that little time passes between the look at a record and its write.
+PAGE_ROWS = {"create": 100, "update": 20}
+BEAT_SECONDS = 2
+log = logging.getLogger(__name__)
+
+
+class Halt(Exception):
+    """Ends a run. Its argument is the key of the note that says why."""
+
+
+async def declared(visit: Visit, shown: Form) -> Form | None:
+    """The action as the app declares it now, if it is still the same action."""
+    form = forms_of((await visit.access()).catalogue).get(shown.action)
+    same = form and (form.verb, form.table, form.target_key) == (shown.verb, shown.table, shown.target_key)
+    return form if same else None
+
+
+class Run:
+    """`held` has just had its approval spent."""
+
+    def __init__(self, visit: Visit, held: Held) -> None:
+        self._visit, self._held = visit, held
+        self._store, self._locale = visit.services.store, visit.user.locale
+        # The first row goes alone, so that an app which acts as the wrong user does so once.
+        self._width = 1
+
+    async def run(self) -> None:
+        heart = asyncio.create_task(self._beat())
+        note = "interrupted"
+        try:
+            note = await self._all_pages()
+        except Halt as halt:
+            note = str(halt)
+        except StoreUnavailable:
+            log.warning("A write run ended early, as the store could not be used.")
+        except FidaraError as error:
+            log.warning("A write run ended early: %s", type(error).__name__)
+            note = "unreachable"
+        except Exception:
+            log.exception("A write run failed.")
+        finally:
+            heart.cancel()
+            await patiently(lambda: proposals.finish(self._store, self._held, note))
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            with suppress(StoreUnavailable):
+                await asyncio.shield(proposals.beat(self._store, self._held))
+
+    async def _all_pages(self) -> str:
+        after, all_sent = -1, True
+        while page := await patiently(partial(self._page, after)):
+            form, rows = page
+            await self._send_page(form, [row for row in rows if row.state == "ready"])
+            all_sent &= not any(row.state in ("invalid", "changed", "repeat") for row in rows)
+            after = rows[-1].number
+        return "" if all_sent else "held_back"
+
+    async def _page(self, after: int) -> tuple[Form, list[HeldRow]] | None:
+        size = PAGE_ROWS[self._held.form.verb]
+        if not (
+            rows := await write_rows.read(self._store, self._held.id, ["ready"], after=after, limit=size)
+        ):
+            return None
+        if after >= 0:  # A long run must notice an action that is withdrawn, or a scope that narrows.
+            self._visit = self._visit.anew()
+        if (form := await declared(self._visit, self._held.form)) is None:
+            raise Halt("withdrawn")
+        await self._look_again(form, rows)
+        return form, rows
+
+    async def _look_again(self, form: Form, rows: Sequence[HeldRow]) -> None:
+        for row in rows:
+            values, fault = checked(form, row.set, self._visit.user.timezone, self._locale)
+            if fault:
+                row.mark("invalid", fault[1], fault[0])
+            elif values != row.set:
+                raise Halt("withdrawn")
+        kin = await write_rows.sent_from(self._store, self._visit.user, rows)
+        for row in rows:
+            if row.state == "ready" and row.origin in kin and row.earlier not in ("written", "in_doubt"):
+                self._overtaken(row)
+        records = await Records.of(self._visit)
+        targets = await vetting.place_in_scope(records, form, rows, self._locale)
+        ready = [row for row in rows if row.state == "ready"]
+        twins = {}
+        if form.verb == "create":
+            twins = await (await Records.of(self._visit, reading_back=True)).twins(form, ready)
+        for row in ready:
+            row.twins = twins.get(row.number)
+            row.now = vetting.differences(form, row.old, targets.get(str(row.target), {}))
+            if row.now:
+                row.mark("changed", say("changed", self._locale))
+        await write_rows.update(self._store, self._held.id, rows, ["ready"], during=self._held)
+
+    def _overtaken(self, row: HeldRow) -> None:
+        row.mark("repeat", say("overtaken", self._locale))
+        row.earlier = "in_doubt"
+
+    async def _send_page(self, form: Form, rows: Sequence[HeldRow]) -> None:
+        start = 0
+        try:
+            while wave := rows[start : start + self._width]:
+                start += len(wave)
+                await self._send_wave(form, wave)
+        finally:
+            await settle(self._visit, form, self._held.id, [row for row in rows if row.confirmed == "app"])
+
+    async def _send_wave(self, form: Form, wave: Sequence[HeldRow]) -> None:
+        won = await patiently(lambda: write_rows.claim(self._store, self._visit.user, self._held, wave))
+        if won is None:
+            raise Halt("stopped")
+        lost = [row for row in wave if row.number not in won]
+        for row in lost:
+            self._overtaken(row)
+        await write_rows.update(self._store, self._held.id, lost, ["ready"], during=self._held)
+        claimed = [row for row in wave if row.number in won]
+        await asyncio.gather(*(self._send(form, row) for row in claimed))
+        await write_rows.update(self._store, self._held.id, claimed, ["sending", "in_doubt"])
+        if any(row.misattributed for row in claimed):
+            raise Halt("wrong_user")
+        await settle(self._visit, form, self._held.id, [row for row in claimed if row.state == "in_doubt"])
+        for state, note in (("in_doubt", "unanswered"), ("ready", "unreachable")):
+            if any(row.state == state for row in claimed):
+                raise Halt(note)
+        if any(row.ok for row in claimed):
+            self._width = self._visit.services.settings.write_concurrency
+
+    async def _send(self, form: Form, row: HeldRow) -> None:
+        try:
+            verdict = await send(self._visit, form, row, dry_run=False)
+        except NotSent:
+            row.turn += 1
+        except AppUnavailable:
+            row.mark("in_doubt", say("in_doubt", self._locale))
+            row.doubted = True
+        except WrongUser as error:
+            row.mark("in_doubt", str(error))
+            row.doubted = row.misattributed = True
+        else:
+            if verdict.ok:
+                row.mark("written")
+                row.ok, row.confirmed = True, "app"
+                row.record_id = verdict.record_id or (None if row.target is None else str(row.target))
+            else:
+                verdict.reject(row, self._locale, dry_run=False)

@@ -1,0 +1,72 @@
+"""Who approved what, and what came of it. An admin sees only the values that they could read in the app."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from fidara_core.api.proposal import ProposedRow, RowState, Value
+from fidara_core.store import proposals, write_rows
+from fidara_core.turn.visit import Visit
+from fidara_core.writes.forms import as_key
+from fidara_core.writes.records import Records
+from fidara_core.writes.rows import HeldRow
+
+
+class Approval(BaseModel):
+    """One click on Apply. `counts` are of its proposal's rows as they stand now."""
+
+    proposal_id: str
+    approved_at: datetime
+    user_id: str
+    user_name: str
+    role: str
+    action: str
+    verb: Literal["create", "update"]
+    label: str
+    counts: dict[RowState, int]
+    undoes: str | None = None
+
+
+async def approvals(visit: Visit, *, whole_tenant: bool, limit: int, offset: int) -> list[Approval]:
+    """The newest first."""
+    store = visit.services.store
+    return [
+        Approval(
+            proposal_id=held.id,
+            approved_at=given.approved_at,
+            user_id=given.owner,
+            user_name=given.user_name,
+            role=given.role,
+            action=held.form.action,
+            verb=held.form.verb,
+            label=held.form.label,
+            counts=(await write_rows.counts(store, held.id))[0],
+            undoes=held.undoes,
+        )
+        for given, held in await proposals.approvals(store, visit.user, whole_tenant, limit, offset)
+    ]
+
+
+async def rows_for_admin(visit: Visit, proposal_id: str, limit: int, offset: int) -> list[ProposedRow]:
+    """Raises `NotFound` for a proposal of another tenant, or one that was never approved."""
+    store = visit.services.store
+    held = await proposals.approved_in_tenant(store, visit.user, proposal_id)
+    rows = await write_rows.read(store, held.id, offset=offset, limit=limit)
+    records, key = await Records.of(visit, reading_back=True), held.form.target_key
+    table = records.data.catalogue.tables.get(held.form.table)
+    if table is None or key is None or key not in table.columns:
+        return [row.bare() for row in rows]
+    keys = [as_key(table.columns[key].type, row.record_id or row.target) for row in rows]
+    visible = await records.by_key(table.name, key, keys)
+
+    def shown(row: HeldRow, found: Value) -> ProposedRow:
+        seen, record = row.bare(), None if found is None else visible.get(str(found))
+        if record or records.sees_all(table.name):
+            seen.set = {name: value for name, value in row.set.items() if name in table.columns}
+            seen.old = {name: row.old[name] for name in seen.set if name in row.old}
+            seen.name = records.name(table.name, record or seen.set)
+            seen.record_id = None if found is None else str(found)
+        return seen
+
+    return [shown(row, found) for row, found in zip(rows, keys, strict=True)]

@@ -1,0 +1,125 @@
+"""From typed names to the keys of the records that they mean, in the user's scope and with no model."""
+
+from collections.abc import Sequence
+
+from fidara_core.api.proposal import Candidate, Match, Values
+from fidara_core.api.rejections import Invalid
+from fidara_core.api.turn import Data
+from fidara_core.data.names.bulk import Sighting, match_many
+from fidara_core.data.names.matcher import MAX_NAME_LENGTH
+from fidara_core.data.names.readings import StoredNames
+from fidara_core.data.names.subject import Target, records_of
+from fidara_core.errors import NoMatch
+from fidara_core.ir.plan import Step
+from fidara_core.turn.cells import to_wire
+from fidara_core.turn.visit import Visit
+from fidara_core.writes.forms import as_key, link_of, say
+from fidara_core.writes.holding import form_of
+from fidara_core.writes.records import Records
+
+MOST_CANDIDATES = 10
+# A few names are each searched for. For more, reading all the stored ones once costs less.
+FEW_NAMES = 5
+NO_MATCH = Match(kind="none")
+
+
+async def match_for(
+    visit: Visit, action: str, field: str | None, names: Sequence[str], by: str | None = None
+) -> dict[str, Match]:
+    """For a field that refers to a record or, with None, for the action's target."""
+    form, records = await form_of(visit, action), await Records.of(visit)
+    table, key = form.table, form.target_key
+    if field is not None:
+        link = link_of(records.table(table), field) if form.field(field) else None
+        table, key = (link.table, link.references[0]) if link else (table, None)
+    if key is None:
+        raise Invalid(say("no_reference", visit.user.locale, name=field or action))
+    if by is None:
+        return await by_name(await visit.data(), records, table, key, names)
+    if by not in records.table(table).columns:
+        raise Invalid(say("no_column", visit.user.locale, name=by))
+    return await by_column(records, table, key, by, names)
+
+
+async def by_column(
+    records: Records, table: str, key: str, column: str, texts: Sequence[str]
+) -> dict[str, Match]:
+    """Exactly: a code that is one letter off is another record's code."""
+    kind = records.table(table).columns[column].type
+    spellings = {text: [text.strip(), text.strip().upper(), text.strip().lower()] for text in texts}
+    wanted = [spelling for some in spellings.values() for spelling in some]
+    found = await records.holding(table, column, wanted, [key, *records.table(table).name_columns])
+
+    def match(bearers: list[Values]) -> Match:
+        candidates = [
+            Candidate(key=each[key], label=records.name(table, each) or str(each[key]))
+            for each in bearers[:MOST_CANDIDATES]
+        ]
+        if len(bearers) == 1:
+            return Match(kind="exact", candidates=candidates)
+        apart = [Candidate(key=each.key, label=f"{each.label} ({each.key})") for each in candidates]
+        return Match(kind="several", candidates=apart)
+
+    matches = dict.fromkeys(texts, NO_MATCH)
+    for text, some in spellings.items():
+        stored = (str(value) for spelling in some if (value := as_key(kind, spelling)) is not None)
+        if bearers := next((found[each] for each in stored if each in found), None):
+            matches[text] = match(bearers)
+    return matches
+
+
+async def by_name(
+    data: Data, records: Records, table: str, key: str, texts: Sequence[str]
+) -> dict[str, Match]:
+    """`data` keeps the business defaults, so that a live record is preferred to an archived namesake."""
+    keyed = await by_column(records, table, key, key, texts)
+    described = data.catalogue.tables[table]
+    if described.name_columns in ((), (key,)):
+        return keyed
+    if len(keyed) > FEW_NAMES and described.primary_key == (key,):
+        lookup = await match_many(
+            table, described.name_columns[0], keyed, records.data.catalogue, records.data.run
+        )
+        return {text: _better(_sighted(lookup.found[text]), keyed[text]) for text in keyed}
+    subject = records_of(
+        described, described.name_columns, (key,), Step(name="names", from_=table), data.catalogue
+    )
+    target = Target(subject, tuple(map(subject.ref, subject.columns)), (subject.ref(key),))
+    stored = StoredNames(data.catalogue, data.run)
+    return {text: _better(await _named(stored, target, text), keyed[text]) for text in keyed}
+
+
+def _sighted(sighting: Sighting) -> Match:
+    candidates = [Candidate(key=to_wire(key[0]), label=label) for key, label in sighting.records.items()]
+    return Match(kind=sighting.kind, candidates=candidates)
+
+
+async def _named(stored: StoredNames, target: Target, text: str) -> Match:
+    if not text.strip() or len(text) > MAX_NAME_LENGTH:
+        return NO_MATCH
+    try:
+        readings = await stored.readings(text, target, negated=False)
+    except NoMatch:
+        return NO_MATCH
+    # A write takes one record, so "all of these" is not on offer.
+    labels = {
+        record: option.label if len(option.records) == 1 else label
+        for option in readings.options
+        if readings.sure or len(option.records) == 1
+        for record, label in option.records.items()
+        if record.key
+    }
+    candidates = [Candidate(key=to_wire(record.key[0]), label=label) for record, label in labels.items()]
+    if readings.sure and len(candidates) == 1:
+        return Match(kind="probable" if readings.noted else "exact", candidates=candidates)
+    return Match(kind="several", candidates=candidates) if candidates else NO_MATCH
+
+
+def _better(named: Match, keyed: Match) -> Match:
+    """A text that is one record's key and also comes near another's name is for the user to settle."""
+    if keyed.kind == "none":
+        return named
+    rivals = [each for each in named.candidates if each not in keyed.candidates]
+    if not rivals:
+        return keyed
+    return Match(kind="several", candidates=[*keyed.candidates, *rivals][:MOST_CANDIDATES])

@@ -1,0 +1,159 @@
+"""The reads that a write rests on. Each is a plan, run through the scoped path."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+from fidara_core.api.proposal import Form, Value, Values
+from fidara_core.api.turn import Data
+from fidara_core.catalogue.access import Access
+from fidara_core.catalogue.model import Catalogue, Default, Table
+from fidara_core.errors import PlanError, TooManyRows
+from fidara_core.ir.plan import Arg, Condition, Plan, Step
+from fidara_core.turn.cells import to_wire
+from fidara_core.turn.visit import Visit
+from fidara_core.writes.forms import as_key, comparable, link_of
+from fidara_core.writes.rows import HeldRow
+
+KEYS_PER_READ = 250
+
+
+@dataclass(frozen=True)
+class Records:
+    """One user's records, with optional business defaults left off."""
+
+    data: Data
+    access: Access
+    keys_per_read: int
+
+    @classmethod
+    async def of(cls, visit: Visit, *, reading_back: bool = False) -> Self:
+        """A read-back leaves off the required defaults too: a write may move its record outside them."""
+        access = await visit.access()
+        tables = {
+            name: replace(table, unnamed_defaults=_kept(table.unnamed_defaults, reading_back))
+            for name, table in access.tables.items()
+        }
+        access = replace(access, catalogue=_without_defaults(access.catalogue, reading_back), tables=tables)
+        # A result that is exactly as long as the app's cap counts as cut.
+        cap = min(visit.services.settings.row_cap, (access.max_rows or KEYS_PER_READ + 1) - 1)
+        return cls(visit.data_through(access), access, max(1, min(KEYS_PER_READ, cap)))
+
+    def table(self, name: str) -> Table:
+        return self.data.catalogue.tables[name]
+
+    def sees_all(self, table: str) -> bool:
+        scope = self.access.tables[table]
+        return not (scope.rules or scope.row_filter or scope.via)
+
+    async def holding(
+        self, table: str, column: str, values: Iterable[Value], columns: Iterable[str]
+    ) -> dict[str, list[Values]]:
+        """The records whose `column` holds one of the values, by that value as text."""
+        kind, wanted = self.table(table).columns[column].type, list(dict.fromkeys([column, *columns]))
+        keys = list(dict.fromkeys(key for value in values if (key := as_key(kind, value)) is not None))
+        found = defaultdict(list)
+        for start in range(0, len(keys), self.keys_per_read):
+            for record in await self._read(table, {column: keys[start : start + self.keys_per_read]}, wanted):
+                found[str(as_key(kind, record[column]))].append(record)
+        return dict(found)
+
+    async def by_key(
+        self, table: str, key: str, values: Iterable[Value], columns: Iterable[str] = ()
+    ) -> dict[str, Values]:
+        """With their names. A key that several records share finds none."""
+        found = await self.holding(table, key, values, [*self.table(table).name_columns, *columns])
+        return {text: records[0] for text, records in found.items() if len(records) == 1}
+
+    async def targets(self, form: Form, keys: Iterable[Value]) -> dict[str, Values]:
+        """With every field of the action."""
+        if form.target_key is None:
+            return {}
+        return await self.by_key(form.table, form.target_key, keys, [field.name for field in form.fields])
+
+    async def referred(self, form: Form, rows: Iterable[Values]) -> dict[str, dict[str, str]]:
+        """The names of the records that these values refer to, by field and key, where the user can see them."""
+        keys: dict[str, list[Value]] = {field.name: [] for field in form.fields if field.kind == "reference"}
+        for values in rows:
+            for name in keys.keys() & values.keys():
+                keys[name].append(values[name])
+        names = {}
+        for name, wanted in keys.items():
+            if link := link_of(self.table(form.table), name):
+                found = await self.by_key(link.table, link.references[0], wanted)
+                names[name] = {key: self.name(link.table, record) or key for key, record in found.items()}
+        return names
+
+    def name(self, table: str, record: Mapping[str, Value]) -> str:
+        parts = (record.get(column) for column in self.table(table).name_columns)
+        return " ".join(str(part) for part in parts if part not in (None, ""))
+
+    async def twins(
+        self, form: Form, rows: Sequence[HeldRow], only: Sequence[str] = ()
+    ) -> dict[int, list[str]]:
+        """By row number, the keys of the records that hold all of a row's values, or `only` some of them.
+
+        A row is left out where that cannot be told, as when too many records come near it.
+        """
+        groups = defaultdict(list)
+        for row in rows if form.target_key else ():
+            groups[tuple(name for name in row.set if not only or name in only)].append(row)
+        found: dict[int, list[str]] = {}
+        for names, group in groups.items():
+            for start in range(0, len(group) if names else 0, self.keys_per_read):
+                found |= await self._twins(form, names, group[start : start + self.keys_per_read])
+        return found
+
+    async def _twins(self, form: Form, names: Sequence[str], rows: Sequence[HeldRow]) -> dict[int, list[str]]:
+        columns, key = self.table(form.table).columns, str(form.target_key)
+
+        def likeness(values: Values) -> tuple[object, ...]:
+            return tuple(comparable(columns[name].type, values[name]) for name in names)
+
+        # Engines spell times and truths in several ways, so those are compared here alone.
+        exact = [name for name in names if columns[name].type in ("string", "integer", "decimal", "date")]
+        where = {name: list(dict.fromkeys(row.set[name] for row in rows)) for name in exact}
+        try:
+            near = await self._read(form.table, where, list(dict.fromkeys([key, *names])))
+        except (TooManyRows, PlanError):
+            return {}
+        keys = defaultdict(list)
+        for record in near:
+            keys[likeness(record)].append(str(record[key]))
+        return {row.number: keys.get(likeness(row.set), []) for row in rows}
+
+    async def _read(
+        self, table: str, where: Mapping[str, Sequence[Value]], columns: list[str]
+    ) -> list[Values]:
+        step = Step(
+            name="records",
+            from_=table,
+            where=[
+                Condition(ref=f"{table}.{name}", op="in", args=[Arg(value=v, from_rows=True) for v in values])
+                for name, values in where.items()
+            ],
+            select=[f"{table}.{name}" for name in columns],
+            balances_now=True,
+        )
+        result = await self.data.run(Plan(steps=[step]))
+        if not result.complete:
+            raise TooManyRows(len(result.rows))
+        # The result may have more columns, such as the currency of an amount.
+        sources = [column.source for column in result.columns]
+        places = {name: sources.index(f"{table}.{name}") for name in columns}
+        return [{name: to_wire(row[place]) for name, place in places.items()} for row in result.rows]
+
+
+def _kept(defaults: tuple[Default, ...], reading_back: bool) -> tuple[Default, ...]:
+    return tuple(default for default in defaults if default.required and not reading_back)
+
+
+@lru_cache(maxsize=32)
+def _without_defaults(catalogue: Catalogue, reading_back: bool) -> Catalogue:
+    tables = {
+        name: replace(table, defaults=_kept(table.defaults, reading_back))
+        for name, table in catalogue.tables.items()
+    }
+    return replace(catalogue, tables=tables)

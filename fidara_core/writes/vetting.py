@@ -1,0 +1,185 @@
+"""What a row goes through before it is shown: its values, the user's scope, earlier writes and a dry run."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from fidara_core.api.proposal import Change, Earlier, Form, Values
+from fidara_core.api.rejections import Invalid
+from fidara_core.catalogue.access import Access
+from fidara_core.errors import AppUnavailable
+from fidara_core.store import write_rows
+from fidara_core.store.tables import new_id
+from fidara_core.turn.visit import Visit
+from fidara_core.user import User
+from fidara_core.writes.forms import UNSTORABLE, as_key, checked, same, say
+from fidara_core.writes.records import Records
+from fidara_core.writes.rows import MAY_BE_SAVED, HeldRow, digest_of
+from fidara_core.writes.sending import WrongUser, outgoing, send
+
+LONGEST_TAG = 200
+Progress = Callable[[int, int], None]
+
+
+def rows_of(form: Form, changes: Sequence[Change], access: Access, user: User) -> list[HeldRow]:
+    """The checks that need no data. Raises `Invalid` for a field that the action lacks."""
+    allowed = [field.name for field in form.fields]
+    if unknown := sorted({name for change in changes for name in change.set}.difference(allowed)):
+        raise Invalid(say("no_field", user.locale, name=_tag(unknown[0]), fields=", ".join(allowed)))
+    rows = [_row(number, change, form, access, user) for number, change in enumerate(changes)]
+    seen: Counter[str] = Counter()
+    origins: Counter[str] = Counter()
+    for row in _ready(rows):
+        sent = outgoing(form, row.set, access, user.timezone)
+        change = digest_of(form.table, form.verb, row.target, sent)
+        identity = change if form.verb == "create" else str(row.target)
+        row.occurrence, row.digest = seen[identity], digest_of(change, seen[identity])
+        seen[identity] += 1
+        if form.verb == "create" and (origin := changes[row.number].origin):
+            row.origin = digest_of(form.table, origin, origins[origin])
+            origins[origin] += 1
+        if form.verb == "update" and row.occurrence:
+            row.mark("invalid", say("same_target", user.locale))
+    return rows
+
+
+def _row(number: int, change: Change, form: Form, access: Access, user: User) -> HeldRow:
+    values, fault = checked(form, change.set, user.timezone, user.locale)
+    row = HeldRow(number=number, ref=_tag(change.ref), state="ready", set=values)
+    if form.verb == "update":
+        key = access.catalogue.tables[form.table].columns[str(form.target_key)]
+        row.target = as_key(key.type, change.target)
+    if form.verb == "update" and row.target is None:
+        row.mark("invalid", say("needs_target" if change.target is None else "no_target", user.locale))
+    elif form.verb == "create" and change.target is not None:
+        row.mark("invalid", say("takes_no_target", user.locale))
+    elif fault:
+        row.mark("invalid", fault[1], fault[0])
+    elif not values:
+        row.mark("invalid", say("no_changes", user.locale))
+    return row
+
+
+def _tag(text: str) -> str:
+    return UNSTORABLE.sub("\ufffd", text[:LONGEST_TAG])
+
+
+def _ready(rows: Sequence[HeldRow]) -> list[HeldRow]:
+    return [row for row in rows if row.state == "ready"]
+
+
+async def place_in_scope(
+    records: Records, form: Form, rows: Sequence[HeldRow], locale: str
+) -> dict[str, Values]:
+    """Turn down each ready row whose target or reference the user cannot see. Gives the targets as they are."""
+    targets = await records.targets(form, [row.target for row in rows])
+    names = await records.referred(form, [*(row.set for row in rows), *targets.values()])
+    for row in rows:
+        record = targets.get(str(row.target)) if row.target is not None else None
+        for name, known in names.items():
+            keys = (str(values[name]) for values in (row.set, record or {}) if values.get(name) is not None)
+            row.labels[name] = row.labels.get(name, {}) | {key: known[key] for key in keys if key in known}
+        if row.state != "ready":
+            continue
+        if form.verb == "update" and record is None:
+            row.mark("invalid", say("no_target", locale))
+            continue
+        for field in form.fields:
+            key = row.set.get(field.name)
+            if field.kind == "reference" and key is not None and str(key) not in names[field.name]:
+                row.mark("invalid", say("not_key", locale, label=field.label), field.name)
+    return targets
+
+
+def differences(form: Form, expected: Values, record: Values) -> Values:
+    """The record's values, where they are not the expected ones."""
+    types = {field.name: field.type for field in form.fields}
+    return {
+        name: record[name]
+        for name, value in expected.items()
+        if name in record and not same(types.get(name, "string"), value, record[name])
+    }
+
+
+async def look_up(visit: Visit, form: Form, rows: Sequence[HeldRow]) -> None:
+    """Fill in what each row's record holds now."""
+    records, locale = await Records.of(visit), visit.user.locale
+    targets = await place_in_scope(records, form, rows, locale)
+    for row in rows:
+        row.old, row.now = targets.get(str(row.target), {}) if row.target is not None else {}, {}
+        row.name = records.name(form.table, row.old or row.set) or (f"#{row.target}" if row.old else "")
+        if row.state == "ready" and row.old and not differences(form, row.set, row.old):
+            row.mark("unchanged", say("unchanged", locale))
+
+
+async def point_out_repeats(
+    visit: Visit, form: Form, rows: Sequence[HeldRow], allowed: Collection[Earlier], *, alone: bool
+) -> None:
+    """A likely repeat is held back unless its kind is `allowed`, or the user has let this very one through.
+
+    A row that is `alone` only carries the warning, which its approver cannot miss, unless there was any doubt
+    or it may be meant as an update.
+    """
+    rows, records = _ready(rows), await Records.of(visit)
+    sent = await write_rows.sent_before(visit.services.store, visit.user, [row.digest for row in rows])
+    kin = await write_rows.sent_from(visit.services.store, visit.user, rows)
+    names = records.table(form.table).name_columns
+    named = [row for row in rows if form.verb == "create" and names and row.set.keys() >= set(names)]
+    twins = await records.twins(form, named, names if alone else ())
+    for row in rows:
+        sends = sent.get(row.digest, [])
+        accepted = row.earlier if row.turn == len(sends) else None
+        last = next((each for each in reversed(sends) if each.row.state in MAY_BE_SAVED), None)
+        last = last or kin.get(row.origin)
+        row.turn, row.idempotency_key, row.earlier, row.earlier_at = len(sends), new_id(), None, None
+        if last and last.row.state != "written":
+            row.earlier, row.earlier_at = "in_doubt", last.at
+            if form.verb == "create" and last.row.state != "disputed" and last.row.digest == row.digest:
+                # If the first one does land, an app that remembers keys still makes one record.
+                row.idempotency_key = last.row.idempotency_key
+        elif last and form.verb == "create":
+            row.earlier, row.earlier_at = "written", last.at
+        elif row.edit:
+            saved: Earlier = "edited" if row.edit.changed else "written"
+            row.earlier, row.earlier_at = saved if row.edit.record_id else "in_doubt", row.edit.at
+        elif row.occurrence:
+            row.earlier = "same_batch"
+        elif twins.get(row.number):
+            row.earlier = "exists"
+        if row.earlier:
+            plain = alone and row.earlier not in ("in_doubt", "edited") and not (last and last.row.doubted)
+            goes = plain or row.earlier in allowed or row.earlier == accepted
+            row.mark("ready" if goes else "repeat", say(f"repeat_{row.earlier}", visit.user.locale))
+
+
+async def dry_run(
+    visit: Visit, form: Form, rows: Sequence[HeldRow], progress: Progress | None = None
+) -> None:
+    """Raises `Invalid` if the app acts as another user, and `AppUnavailable`."""
+    ready, done = _ready(rows), 0
+    waiting = iter(ready)
+
+    async def work() -> None:
+        nonlocal done
+        for row in waiting:
+            try:
+                verdict = await send(visit, form, row, dry_run=True)
+            except AppUnavailable:
+                if len(ready) == 1:
+                    raise
+                # A dry run saves nothing, so one hiccup need not cost a whole import.
+                verdict = await send(visit, form, row, dry_run=True)
+            row.verified, done = verdict.verified, done + 1
+            if not verdict.ok:
+                verdict.reject(row, visit.user.locale, dry_run=True)
+            if progress:
+                progress(done, len(ready))
+
+    workers = [asyncio.create_task(work()) for _ in range(visit.services.settings.write_concurrency)]
+    try:
+        await asyncio.gather(*workers)
+    except WrongUser as error:
+        raise Invalid(str(error)) from None
+    finally:
+        for worker in workers:
+            worker.cancel()

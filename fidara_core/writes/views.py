@@ -1,0 +1,81 @@
+"""A stored proposal as its owner may see it now. Old values are rows, so another access withholds them."""
+
+from collections.abc import Sequence
+
+from fidara_core.api.proposal import Proposal, ProposalState, ProposedRow, RowState
+from fidara_core.store import proposals, write_rows
+from fidara_core.store.proposals import Held
+from fidara_core.turn.visit import Visit
+from fidara_core.writes import holding
+from fidara_core.writes.applying import declared
+from fidara_core.writes.forms import say
+from fidara_core.writes.rows import HeldRow
+from fidara_core.writes.settling import settle
+
+FIRST_ROWS = 20
+SETTLED_AT_A_LOOK = 250
+
+
+async def current(visit: Visit, proposal_id: str) -> Held:
+    """Raises `NotFound`. Each look at a row in doubt reads its record again, for a commit may land late."""
+    store = visit.services.store
+    held = await proposals.read(store, visit.user, proposal_id)
+    if held.state in ("applying", "revoked") or held.fingerprint != await visit.fingerprint():
+        return held
+    rows = await write_rows.read(store, held.id, ["in_doubt", "disputed"], limit=SETTLED_AT_A_LOOK)
+    if rows:
+        await settle(visit.anew(held.timezone), held.form, held.id, rows)
+    return held
+
+
+async def view(visit: Visit, held: Held) -> Proposal:
+    """It never holds the approval id."""
+    counts, repeats = await write_rows.counts(visit.services.store, held.id)
+    withheld = held.fingerprint != await visit.fingerprint()
+    state: ProposalState = held.state
+    note = "access_changed" if withheld else held.note
+    if state == "held" and held.approval_id and held.expires_at <= visit.services.clock():
+        state = "expired"
+    elif state == "stopped" and set(counts) <= {"written", "failed", "unchanged"} and not withheld:
+        state, note = "done", ""
+    saved = held.form.verb == "update" and held.state != "applying" and "written" in counts
+    if saved and held.successor:  # Its undo is on offer again only once the first one is discarded.
+        saved = await proposals.is_discarded(visit.services.store, held.successor)
+    amendment = held.amendment
+    if amendment and await proposals.is_discarded(visit.services.store, amendment):
+        amendment = None
+    amendable = "edited" in repeats and held.state != "revoked" and not (withheld or amendment)
+    return Proposal(
+        id=held.id,
+        form=held.form.model_copy(update={"fields": [], "description": ""}) if withheld else held.form,
+        title="" if withheld else held.title,
+        state=state,
+        note=note and say(note, visit.user.locale),
+        expires_at=held.expires_at,
+        row_count=held.row_count,
+        counts=counts,
+        repeats=repeats,
+        rows=await rows(visit, held, limit=FIRST_ROWS),
+        app_rules_verified=held.verified,
+        successor=held.successor,
+        undoes=held.undoes,
+        can_undo=saved and not withheld and await declared(visit, held.form) is not None,
+        amendment=amendment,
+        can_amend=amendable and bool(holding.updates_for(held.form, await holding.forms(visit))),
+        withheld=withheld,
+    )
+
+
+async def rows(
+    visit: Visit, held: Held, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
+) -> list[ProposedRow]:
+    found = await write_rows.read(visit.services.store, held.id, states, offset=offset, limit=limit)
+    if held.fingerprint != await visit.fingerprint():
+        return [row.bare() for row in found]
+    return [_worded(row, visit.user.locale) for row in found]
+
+
+def _worded(row: HeldRow, locale: str) -> ProposedRow:
+    if row.state == "in_doubt" and not row.misattributed:  # A crash leaves it with no message.
+        row.mark("in_doubt", say("in_doubt", locale))
+    return row.shown()
