@@ -61,6 +61,8 @@ class Part(BaseModel):
     component: Component = Component(kind="text")
     defaults: list[AppliedDefault] = []
     matches: list[NameMatch] = []
+    notes: list[str] = []
+    access_notes: list[str] = []
     as_of: datetime | None = None
 
 

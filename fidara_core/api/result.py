@@ -26,8 +26,10 @@ class NameMatch(BaseModel):
 
 @dataclass(frozen=True)
 class Result:
-    """`plan` is as it was given, typed names and all. Only a plain list can be incomplete.
+    """The rows that a plan gave. `plan` is as it was given, typed names and all. Only a plain list can be incomplete.
 
+    `notes` are sentences without which the figures would mislead, such as that a ranking cuts a tie.
+    `access_notes` say how the user's access narrows the figures. Show both wherever the rows are shown.
     `snapshot_date` is that of the latest snapshot behind a figure, which may be earlier than the day asked for.
     """
 
@@ -40,3 +42,5 @@ class Result:
     defaults: tuple[AppliedDefault, ...] = ()
     matches: tuple[NameMatch, ...] = ()
     snapshot_date: date | None = None
+    notes: tuple[str, ...] = ()
+    access_notes: tuple[str, ...] = ()

@@ -17,6 +17,7 @@ class ResultColumn(BaseModel):
     names the result column that holds each row's. A `percent` is a fraction: 0.25 is 25%. `additive` says that
     adding the rows gives a right total. A column that `compares` with an earlier period names the figure it is `of`.
     `labels` give the words for an enum's stored values. A first name's `surname` is the column that completes it.
+    `partial` holds the first day, as ISO text, of each period in the column that is still running or is cut short.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -37,6 +38,7 @@ class ResultColumn(BaseModel):
     of: str | None = None
     labels: dict[str, str] = {}
     surname: str | None = None
+    partial: tuple[str, ...] = ()
 
 
 class AppliedDefault(BaseModel):

@@ -123,6 +123,8 @@ def _part(work: Work, result: Result, page_rows: int | None, *, stored: bool) ->
         component=component,
         defaults=list(result.defaults),
         matches=list(result.matches),
+        notes=list(result.notes),
+        access_notes=list(result.access_notes),
         as_of=result.as_of,
     )
 

@@ -114,6 +114,8 @@ def as_result(plan: Plan, part: Part, cells: list[list[WireCell]]) -> Result:
         as_of=part.as_of or now(),
         defaults=tuple(part.defaults),
         matches=tuple(part.matches),
+        notes=tuple(part.notes),
+        access_notes=tuple(part.access_notes),
     )
 
 

@@ -27,7 +27,7 @@ def summarise(result: Result, locale: str) -> str:
     if result.snapshot_date:
         day = in_words(result.snapshot_date, ResultColumn(name="", label="", type="date"), locale)
         matches.append(say("snapshot_date", locale, day=day))
-    return " ".join([_headline(result, locale), *matches])
+    return " ".join([_headline(result, locale), *matches, *result.notes])
 
 
 def cell_in_words(result: Result, row: Row, column: ResultColumn, locale: str) -> str:

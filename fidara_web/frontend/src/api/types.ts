@@ -39,6 +39,7 @@ export interface Column {
   compares?: "previous" | "change" | "growth" | null;
   of?: string | null;
   surname?: string | null;
+  partial?: string[];
   labels?: Record<string, string>;
 }
 
@@ -61,6 +62,8 @@ export interface Part {
   component: Component;
   defaults: { note: string; lift: string | null }[];
   matches: { typed: string; matched: string; label: string }[];
+  notes: string[];
+  access_notes: string[];
   as_of: string | null;
 }
 
