@@ -1,17 +1,26 @@
 """The app and the model that the settings name."""
 
+from collections.abc import Awaitable, Callable, Mapping
+
 from fidara_core.api.source import Source
-from fidara_core.data.openapi.source import OpenApiSource
 from fidara_core.data.webhooks import WebhookSource
 from fidara_core.errors import StartupError
 from fidara_core.llm import ModelClient
 from fidara_core.settings import PREFIX, Settings
 
+Sources = Mapping[str, Callable[[Settings], Awaitable[Source]]]
+"""How to open each source that is not the core's own, by its name in the settings."""
 
-async def open_source(settings: Settings) -> Source:
+
+async def open_source(settings: Settings, sources: Sources) -> Source:
     """Raises `StartupError`."""
-    if settings.source == "openapi":
-        return await OpenApiSource.open(settings)
+    if settings.source in sources:
+        return await sources[settings.source](settings)
+    if settings.source != "webhook":
+        raise StartupError(
+            f"{PREFIX}SOURCE is {settings.source}, but the program that starts Fidara gave no such source. "
+            "Pass it to Fidara.open in `sources`."
+        )
     if not settings.app_url:
         raise StartupError(
             f"{PREFIX}APP_URL is not set. It is the address of the app that serves the webhooks."

@@ -13,7 +13,7 @@ from fidara_core.api.rejections import Invalid, TooLarge
 from fidara_core.api.source import Source
 from fidara_core.api.turn import StoredAnswer
 from fidara_core.catalogue.overlay import load_overlay
-from fidara_core.connections import model_client, open_source
+from fidara_core.connections import Sources, model_client, open_source
 from fidara_core.errors import DataError, NotInCatalogue, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.registry import Registry, load_registry
@@ -62,12 +62,14 @@ class Fidara:
         values: Mapping[str, Any] | None = None,
         registry: Registry | None = None,
         source: Source | None = None,
+        sources: Sources | None = None,
         models: Models | None = None,
         clock: Callable[[], datetime] = now,
         **overrides: Any,
     ) -> AsyncIterator[Self]:
         """Raises `StartupError`. `overrides` are settings, in lower case, that beat all others.
 
+        `sources` are those that the settings may choose besides the webhooks.
         The other arguments stand in for the environment, the installed plug-ins, the app and the model.
         """
         given = {**(read_values() if values is None else values)}
@@ -81,7 +83,7 @@ class Fidara:
             if settings.otel_url:
                 await stack.enter_async_context(exporting_spans(settings.otel_url))
             if source is None:
-                source = await open_source(settings)
+                source = await open_source(settings, sources or {})
                 stack.push_async_callback(source.close)
             if models is None and (models := model_client(settings)):
                 stack.push_async_callback(models.close)

@@ -72,9 +72,10 @@ def _parser(registry: Registry) -> ArgumentParser:
 
 
 async def _serve(arguments: Namespace) -> int:
+    from fidara_tools.openapi import SOURCES
     from fidara_web.server import serve
 
-    return await serve()
+    return await serve(SOURCES)
 
 
 def _demo_arguments(parser: ArgumentParser) -> None:
@@ -114,9 +115,14 @@ async def _check(registry: Registry, arguments: Namespace) -> int:
 
     values = read_values()
     report_unknown(values, [Settings, *registry.sections])
-    # The report says all that the log would.
-    logging.getLogger("fidara_core").setLevel(logging.CRITICAL)
+    _silence_logs()
     return await check(Report(), read_section(Settings, values), registry, arguments.token)
+
+
+def _silence_logs() -> None:
+    """For a command whose output says all that the log would."""
+    for name in ("fidara_core", "fidara_tools"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def _openapi_arguments(parser: ArgumentParser) -> None:
@@ -124,10 +130,9 @@ def _openapi_arguments(parser: ArgumentParser) -> None:
 
 
 async def _openapi(arguments: Namespace) -> int:
-    from fidara_core.data.openapi.source import read_api
-    from fidara_web.commands.api_tables import describe
+    from fidara_tools.openapi import describe, read_api
 
-    logging.getLogger("fidara_core").setLevel(logging.CRITICAL)
+    _silence_logs()
     print(*describe(await read_api(read_section(Settings, read_values())), arguments.tables), sep="\n")
     return 0
 

@@ -13,6 +13,7 @@ from aiohttp.abc import AbstractAccessLogger
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
+from fidara_core.connections import Sources
 from fidara_core.errors import StartupError
 from fidara_core.runtime import Fidara
 from fidara_core.settings import Settings, read_section, read_values
@@ -119,10 +120,10 @@ async def until_terminated() -> None:
     await terminated.wait()
 
 
-async def serve() -> int:
+async def serve(sources: Sources) -> int:
     settings = read_section(Settings, read_values())
     start_logging(settings.log_level, settings.log_format)
-    async with Fidara.open() as fidara, serving(fidara) as address:
+    async with Fidara.open(sources=sources) as fidara, serving(fidara) as address:
         tune_interpreter()
         print(f"Fidara is serving at {address}", flush=True)
         await until_terminated()

@@ -1,4 +1,4 @@
-"""What the core needs of the app behind it."""
+"""The contract between the core and the app behind it. `fidara_core.sources` makes it public."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,12 +12,17 @@ from fidara_core.user import Caller
 
 @dataclass(frozen=True)
 class Fetched:
+    """The rows of one SQL query. They are `truncated` if the app left some out."""
+
     rows: Sequence[Mapping[str, Any]]
     truncated: bool = False
 
 
 class Source(Protocol):
-    """Each method raises `AppUnavailable` when the app cannot be reached or understood."""
+    """The connection to the app: it says who a user is, what they may see, and what a query gives.
+
+    Each method raises `AppUnavailable` when the app cannot be reached or understood.
+    """
 
     @property
     def needs_token(self) -> bool:
@@ -37,7 +42,7 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class TableRows:
-    """Datetimes are in UTC. `cut` says why these are not all the rows that the hints allow.
+    """The rows read from one table. Datetimes are in UTC. `cut` says why some are missing, if any are.
 
     `marks` has a short digest of each row together with its record's key. Where a record says when it was last
     edited, a digest of its key and one of that revision follow, each after a dot.

@@ -20,6 +20,7 @@ from fidara_tools.evaluation.cases import Case, load_cases
 from fidara_tools.evaluation.reference import Reference
 from fidara_tools.evaluation.report import Outcome, as_json, describe_miss, summary
 from fidara_tools.evaluation.runner import Runner
+from fidara_tools.openapi import SOURCES
 
 
 async def evaluate(options: Namespace) -> int:
@@ -34,7 +35,7 @@ async def evaluate(options: Namespace) -> int:
             app = configured_app(options.tokens or folder / "tokens.json")
         # A store of its own: the run leaves no chats behind, and gains nothing from earlier cached plans.
         own = {"data_dir": scratch, "database_url": None, "turns_per_minute": 0}
-        fidara = await stack.enter_async_context(Fidara.open(**{**app.settings, **own}))
+        fidara = await stack.enter_async_context(Fidara.open(sources=SOURCES, **{**app.settings, **own}))
         await _check_users(fidara, app, cases)
         settings = fidara.settings
         timeout = aiohttp.ClientTimeout(total=settings.webhook_timeout)

@@ -6,9 +6,9 @@ from pathlib import Path
 from time import perf_counter, process_time
 
 from fidara_core.catalogue.reader import read_catalogue
-from fidara_core.data.openapi.catalogue import catalogue_of
-from fidara_core.data.openapi.corrections import Corrections
-from fidara_core.data.openapi.inference import infer
+from fidara_tools.openapi.catalogue import catalogue_of
+from fidara_tools.openapi.corrections import Corrections
+from fidara_tools.openapi.inference import infer
 
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]):

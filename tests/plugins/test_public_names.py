@@ -8,7 +8,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PUBLIC = ("fidara_core", "fidara_core.catalogue", "fidara_core.ir", "fidara_core.testing")
+PUBLIC = (
+    "fidara_core",
+    "fidara_core.catalogue",
+    "fidara_core.ir",
+    "fidara_core.sources",
+    "fidara_core.testing",
+)
 PINNED = Path(__file__).with_name("public_names.txt").read_text(encoding="utf-8").split()
 
 

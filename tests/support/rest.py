@@ -13,6 +13,7 @@ from fidara_core.connections import open_source
 from fidara_core.data.path import ScopedData
 from fidara_core.settings import Settings
 from fidara_core.testing.serving import serving
+from fidara_tools.openapi import SOURCES
 from tests.support.reader import NOW, plan
 
 FORMATS = {"date": "date", "datetime": "date-time", "decimal": "decimal"}
@@ -132,7 +133,7 @@ def where(ref, op, *values, **more):
 @asynccontextmanager
 async def connected(**values):
     settings = Settings(**values)
-    source = await open_source(settings)
+    source = await open_source(settings, SOURCES)
     try:
         yield Connection(source, settings)
     finally:

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from fidara_core.api.source import Tables
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.reader import read_catalogue
-from fidara_core.data.openapi.model import ApiTable
-from fidara_core.data.openapi.pages import OVER_BUDGET, OVER_ROW_CAP
-from fidara_core.data.openapi.source import OpenApiSource
 from fidara_core.errors import AppUnavailable, BadCatalogue, NotAvailable, QueryFailed, Unauthorized
+from fidara_tools.openapi import OVER_BUDGET, OVER_ROW_CAP, ApiTable, OpenApiSource
 from fidara_web.commands.check.gates import bad_tokens
 from fidara_web.commands.check.report import Report, counted
 from fidara_web.commands.check.webhooks import verified

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.connections import model_client, open_source
-from fidara_core.data.openapi.source import OpenApiSource
 from fidara_core.registry import Registry
 from fidara_core.settings import Settings
+from fidara_tools.openapi import SOURCES, OpenApiSource
 from fidara_web.commands.check.api import check_api
 from fidara_web.commands.check.model import check_model
 from fidara_web.commands.check.report import Report
@@ -16,7 +16,7 @@ from fidara_web.commands.check.webhooks import check_webhooks
 async def check(report: Report, settings: Settings, registry: Registry, tokens: Sequence[str]) -> int:
     """The exit code. Raises `StartupError` for what would stop `fidara serve` too."""
     overlay = load_overlay([*registry.overlays, *filter(None, [settings.semantics_file])])
-    source = await open_source(settings)
+    source = await open_source(settings, SOURCES)
     try:
         if isinstance(source, OpenApiSource):
             await check_api(report, source, overlay, tokens)

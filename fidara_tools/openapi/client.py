@@ -15,8 +15,8 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from fidara_core.data.openapi.model import Credential
-from fidara_core.errors import AppUnavailable, Unauthorized
+from fidara_core import AppUnavailable, Unauthorized
+from fidara_tools.openapi.model import Credential
 
 log = logging.getLogger(__name__)
 

@@ -19,6 +19,7 @@ from fidara_core.testing import ScriptedModel, plugin_of
 from fidara_core.testing.serving import serving
 from fidara_core.turn import history
 from fidara_core.turn.jobs.owner import Owner
+from fidara_tools.openapi import SOURCES
 from fidara_web.commands.check.report import Report
 from fidara_web.commands.check.run import check
 from tests.support.rest import RestApi, array, document, get, record
@@ -290,12 +291,12 @@ async def test_a_job_keeps_its_checkpoints_through_a_restart_while_their_rows_st
     registry.add("slow", plugin_of(agent("slow", ("read", "jobs"), run=start, background=background)), "")
     async with api(lambda _: notes).serve() as settings, asyncio.timeout(120):
         values = {name.upper(): value for name, value in settings.items()}
-        async with Fidara.open(values=values, registry=registry) as fidara:
+        async with Fidara.open(sources=SOURCES, values=values, registry=registry) as fidara:
             begun = await fidara.chat(await fidara.visit("bob"), "go", agent="slow")
             await saved.wait()
         del notes[: int(loses_a_row)]
         restarted.set()
-        async with Fidara.open(values=values, registry=registry) as fidara:
+        async with Fidara.open(sources=SOURCES, values=values, registry=registry) as fidara:
 
             async def answer():
                 return (await history.exchange(await fidara.visit("bob"), begun.message_id)).answer
@@ -347,7 +348,9 @@ async def test_a_note_repeats_a_read_with_its_conditions(value):
 async def opened(rest, **options):
     async with (
         rest.serve() as settings,
-        Fidara.open(values={name.upper(): value for name, value in settings.items()}, **options) as fidara,
+        Fidara.open(
+            sources=SOURCES, values={name.upper(): value for name, value in settings.items()}, **options
+        ) as fidara,
     ):
         yield fidara
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
-from fidara_core.data.openapi.document import Operation, Parameter, Schema, Unreadable, sequence
-from fidara_core.data.openapi.model import (
+from fidara_tools.openapi.document import Operation, Parameter, Schema, Unreadable, sequence
+from fidara_tools.openapi.model import (
     ApiColumn,
     ApiDefault,
     ApiTable,
@@ -15,7 +15,7 @@ from fidara_core.data.openapi.model import (
     PagingKind,
     Selector,
 )
-from fidara_core.data.openapi.words import snake
+from fidara_tools.openapi.words import snake
 
 LARGEST_PAGE, MOST_OPTIONS = 1000, 20
 _SIZE = re.compile(r"limit|per_?page|page_?(size|limit|len)|size|count|top|take|max_(results|items|records)")

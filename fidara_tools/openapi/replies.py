@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fidara_core.data.openapi.client import Received, unavailable
-from fidara_core.data.openapi.document import mapping, sequence
-from fidara_core.data.openapi.model import ApiTable, Place
-from fidara_core.data.openapi.words import snake
+from fidara_tools.openapi.client import Received, unavailable
+from fidara_tools.openapi.document import mapping, sequence
+from fidara_tools.openapi.model import ApiTable, Place
+from fidara_tools.openapi.words import snake
 
 Record = Mapping[str, Any]
 _TOTAL = re.compile(

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Container
 
-from fidara_core.data.openapi.document import Document, Json, mapping, sequence
-from fidara_core.data.openapi.model import Credential
+from fidara_tools.openapi.document import Document, Json, mapping, sequence
+from fidara_tools.openapi.model import Credential
 
 # These name another user or hold a second factor.
 _NO_TOKEN = re.compile(r"sudo|otp|impersonat|csrf|xsrf", re.IGNORECASE)

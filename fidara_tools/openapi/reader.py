@@ -12,19 +12,17 @@ from urllib.parse import quote
 from cachetools import LRUCache
 from yarl import URL
 
-from fidara_core.api.result import Cell, Row
-from fidara_core.api.source import TableRows
-from fidara_core.data.openapi.cells import cell_of
-from fidara_core.data.openapi.client import CALLS_AT_ONCE, Client, unavailable
-from fidara_core.data.openapi.document import sequence
-from fidara_core.data.openapi.lists import ARGUMENT
-from fidara_core.data.openapi.model import Api, ApiTable, Parent
-from fidara_core.data.openapi.narrowing import allowed, pushed, selections, spelt
-from fidara_core.data.openapi.pages import OVER_BUDGET, OVER_ROW_CAP, Budget, Declined, Listed, Walk
-from fidara_core.data.openapi.replies import dig
-from fidara_core.emit.hints import Hint
-from fidara_core.errors import NotAvailable, QueryFailed
-from fidara_core.ir.plan import Scalar
+from fidara_core import Cell, NotAvailable, QueryFailed, Row
+from fidara_core.ir import Scalar
+from fidara_core.sources import Hint, TableRows
+from fidara_tools.openapi.cells import cell_of
+from fidara_tools.openapi.client import CALLS_AT_ONCE, Client, unavailable
+from fidara_tools.openapi.document import sequence
+from fidara_tools.openapi.lists import ARGUMENT
+from fidara_tools.openapi.model import Api, ApiTable, Parent
+from fidara_tools.openapi.narrowing import allowed, pushed, selections, spelt
+from fidara_tools.openapi.pages import OVER_BUDGET, OVER_ROW_CAP, Budget, Declined, Listed, Walk
+from fidara_tools.openapi.replies import dig
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 import yaml
 
-from fidara_core.data.openapi.quick_yaml import parse_yaml
-from fidara_core.errors import StartupError
+from fidara_core import StartupError
+from fidara_tools.openapi.quick_yaml import parse_yaml
 
 Json = Mapping[str, Any]
 DEEPEST = 20

@@ -5,17 +5,17 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from fidara_core.catalogue.model import ForeignKey
-from fidara_core.data.openapi.columns import column_of, columns_of, key_of
-from fidara_core.data.openapi.corrections import Corrections, PathCorrection, mistaken
-from fidara_core.data.openapi.credential import credential_of
-from fidara_core.data.openapi.document import Document, Schema, Unreadable, mapping
-from fidara_core.data.openapi.family import Built, adopt, carry, link
-from fidara_core.data.openapi.lists import Listing, listing_of, name_lists
-from fidara_core.data.openapi.model import Api, ApiTable, Credential, Filter, Paging, Parent, Place
-from fidara_core.data.openapi.parameters import paging_of, read_parameters
-from fidara_core.data.openapi.replies import NEXT
-from fidara_core.data.openapi.words import in_full, noun_of, plural, singular, snake
+from fidara_core.catalogue import ForeignKey
+from fidara_tools.openapi.columns import column_of, columns_of, key_of
+from fidara_tools.openapi.corrections import Corrections, PathCorrection, mistaken
+from fidara_tools.openapi.credential import credential_of
+from fidara_tools.openapi.document import Document, Schema, Unreadable, mapping
+from fidara_tools.openapi.family import Built, adopt, carry, link
+from fidara_tools.openapi.lists import Listing, listing_of, name_lists
+from fidara_tools.openapi.model import Api, ApiTable, Credential, Filter, Paging, Parent, Place
+from fidara_tools.openapi.parameters import paging_of, read_parameters
+from fidara_tools.openapi.replies import NEXT
+from fidara_tools.openapi.words import in_full, noun_of, plural, singular, snake
 
 LONGEST_DESCRIPTION = 200
 _OPS: dict[str, Literal["eq", "gte", "lte"]] = {"": "eq", ">=": "gte", "<=": "lte"}

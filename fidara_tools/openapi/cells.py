@@ -6,10 +6,9 @@ from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from fidara_core.api.result import Cell
-from fidara_core.data.cells import cell_reader
-from fidara_core.data.openapi.model import ApiColumn
-from fidara_core.ir.expressions import Type
+from fidara_core import Cell
+from fidara_core.sources import read_cell
+from fidara_tools.openapi.model import ApiColumn
 
 
 def cell_of(value: Any, column: ApiColumn, zone: str) -> Cell:
@@ -28,7 +27,7 @@ def cell_of(value: Any, column: ApiColumn, zone: str) -> Cell:
         return None
     if column.type == "datetime":
         return _instant(value, zone)
-    cell = cell_reader(Type(column.type, column.scale), scaled=False)(value)
+    cell = read_cell(value, column.type, column.scale)
     if column.type == "integer" and not isinstance(cell, int):
         raise ValueError("a fraction")
     return cell

@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator
 from decimal import Decimal
 
-from fidara_core.data.openapi.document import Document, Schema
-from fidara_core.data.openapi.model import ApiColumn, Place
-from fidara_core.data.openapi.words import in_full, noun_of, snake
-from fidara_core.ir.plan import ValueType
+from fidara_core.ir import ValueType
+from fidara_tools.openapi.document import Document, Schema
+from fidara_tools.openapi.model import ApiColumn, Place
+from fidara_tools.openapi.words import in_full, noun_of, snake
 
 DEEPEST, MOST_COLUMNS, LONGEST_NOTE = 3, 200, 120
 KEYS = ("id", "pk", "uuid", "guid")

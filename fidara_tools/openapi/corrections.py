@@ -1,16 +1,22 @@
 """The optional file that corrects what is inferred."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from fidara_core.catalogue.document import Entry, Name
-from fidara_core.catalogue.faults import describe_fault
-from fidara_core.catalogue.yaml_file import read_yaml
-from fidara_core.data.openapi.model import PagingKind
-from fidara_core.errors import StartupError
-from fidara_core.ir.plan import Scalar, ValueType
+from fidara_core import StartupError
+from fidara_core.ir import Scalar, ValueType
+from fidara_core.sources import describe_fault, read_yaml
+from fidara_tools.openapi.model import PagingKind
+
+Name = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
+
+
+class Entry(BaseModel):
+    """A part of the corrections file. A misspelt key or a value of the wrong type is an error."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True)
 
 
 class TokenCorrection(Entry):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from fidara_core.catalogue.model import ForeignKey
-from fidara_core.data.openapi.corrections import ParentCorrection, mistaken
-from fidara_core.data.openapi.document import Unreadable
-from fidara_core.data.openapi.lists import ARGUMENT, Listing
-from fidara_core.data.openapi.model import ApiColumn, ApiTable, Parent
-from fidara_core.data.openapi.words import singular, snake
+from fidara_core.catalogue import ForeignKey
+from fidara_tools.openapi.corrections import ParentCorrection, mistaken
+from fidara_tools.openapi.document import Unreadable
+from fidara_tools.openapi.lists import ARGUMENT, Listing
+from fidara_tools.openapi.model import ApiColumn, ApiTable, Parent
+from fidara_tools.openapi.words import singular, snake
 
 _NAMES = ("slug", "key", "login", "username", "code", "name")
 _NUMBERS = ("number", "index", "iid")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from fidara_core.catalogue.model import ForeignKey
-from fidara_core.ir.plan import Scalar, ValueType
+from fidara_core.catalogue import ForeignKey
+from fidara_core.ir import Scalar, ValueType
 
 Place = tuple[str, ...]
 PagingKind = Literal["page", "offset", "cursor", "after_key", "links", "none", "unknown"]

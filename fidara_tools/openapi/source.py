@@ -8,18 +8,16 @@ from typing import Self
 
 from yarl import URL
 
-from fidara_core.api.source import Fetched
-from fidara_core.data.openapi.catalogue import catalogue_of
-from fidara_core.data.openapi.client import Client, new_session, unavailable
-from fidara_core.data.openapi.corrections import MeCorrection, read_corrections
-from fidara_core.data.openapi.inference import infer
-from fidara_core.data.openapi.model import Api, Credential
-from fidara_core.data.openapi.owner import owner_of
-from fidara_core.data.openapi.reader import Reader
-from fidara_core.errors import AppUnavailable, QueryFailed, StartupError, Unauthorized
-from fidara_core.ir.plan import Scalar
-from fidara_core.settings import PREFIX, Settings
-from fidara_core.user import Caller
+from fidara_core import AppUnavailable, QueryFailed, StartupError, Unauthorized
+from fidara_core.ir import Scalar
+from fidara_core.sources import Caller, Fetched, Settings
+from fidara_tools.openapi.catalogue import catalogue_of
+from fidara_tools.openapi.client import Client, new_session, unavailable
+from fidara_tools.openapi.corrections import MeCorrection, read_corrections
+from fidara_tools.openapi.inference import infer
+from fidara_tools.openapi.model import Api, Credential
+from fidara_tools.openapi.owner import owner_of
+from fidara_tools.openapi.reader import Reader
 
 
 class OpenApiSource:
@@ -35,11 +33,11 @@ class OpenApiSource:
         """Raises `StartupError`."""
         if not settings.app_url:
             raise StartupError(
-                f"{PREFIX}APP_URL is not set. It is the address that the API's paths are added to."
+                "FIDARA_APP_URL is not set. It is the address that the API's paths are added to."
             )
         if not settings.openapi_me_path:
             raise StartupError(
-                f"{PREFIX}OPENAPI_ME_PATH is not set. It is the path that names a token's owner."
+                "FIDARA_OPENAPI_ME_PATH is not set. It is the path that names a token's owner."
             )
         api = await read_api(settings)
         if not api.tables:
@@ -56,7 +54,7 @@ class OpenApiSource:
         if reply.status != 200:
             base = f", which by the document ends in {self.api.base_path}" if self.api.base_path else ""
             raise unavailable(
-                f"answered {reply.status} for {path}: check {PREFIX}OPENAPI_ME_PATH and {PREFIX}APP_URL{base}"
+                f"answered {reply.status} for {path}: check FIDARA_OPENAPI_ME_PATH and FIDARA_APP_URL{base}"
             )
         return owner_of(await reply.json(), token, self._me)
 
@@ -86,7 +84,7 @@ async def read_api(settings: Settings) -> Api:
     """Raises `StartupError`."""
     if not (place := settings.openapi_url):
         raise StartupError(
-            f"{PREFIX}OPENAPI_URL is not set. It is the address or the file of the API's document."
+            "FIDARA_OPENAPI_URL is not set. It is the address or the file of the API's document."
         )
     corrections = read_corrections(settings.openapi_corrections)
     try:
@@ -96,7 +94,7 @@ async def read_api(settings: Settings) -> Api:
             raw = await asyncio.to_thread(Path(place.removeprefix("file://")).expanduser().read_bytes)
     except (OSError, ValueError, AppUnavailable) as error:
         reason = error.strerror if isinstance(error, OSError) else error
-        raise StartupError(f"{PREFIX}OPENAPI_URL cannot be read: {str(reason).rstrip('.')}.") from None
+        raise StartupError(f"FIDARA_OPENAPI_URL cannot be read: {str(reason).rstrip('.')}.") from None
     return await asyncio.to_thread(infer, raw, settings.openapi_me_path or "", corrections)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from yarl import URL
 
-from fidara_core.data.openapi.client import Client, Received, unavailable
-from fidara_core.data.openapi.model import ApiTable
-from fidara_core.data.openapi.replies import Page, Record, dig, read_page
-from fidara_core.errors import Unauthorized
+from fidara_core import Unauthorized
+from fidara_tools.openapi.client import Client, Received, unavailable
+from fidara_tools.openapi.model import ApiTable
+from fidara_tools.openapi.replies import Page, Record, dig, read_page
 
 MOST_BYTES = 128 * 2**20
 # No server caps its pages below this, so a smaller total is no page's size in disguise.

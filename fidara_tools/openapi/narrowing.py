@@ -6,10 +6,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import product
 
-from fidara_core.data.openapi.model import ApiTable, Filter
-from fidara_core.emit.hints import Hint
-from fidara_core.ir.expressions import Constant
-from fidara_core.ir.plan import Scalar
+from fidara_core.ir import Scalar
+from fidara_core.sources import Constant, Hint
+from fidara_tools.openapi.model import ApiTable, Filter
 
 # An API may leave a bound out, or read it in its own zone.
 MARGIN = timedelta(days=2)

@@ -2,7 +2,7 @@
 
 import re
 
-from fidara_core.catalogue.inference import plain_words
+from fidara_core.sources import plain_words
 
 _OF_THE_CODE = re.compile(r"(_(read|create|out|response|dto|serializer|schema|public|model))+$")
 _IN_SHORT = re.compile(r"_(brief|meta|summary|ref|reference|compact|simple|short|mini)$")

@@ -5,13 +5,12 @@ import re
 from hashlib import sha256
 from typing import Any
 
-from fidara_core.data.openapi.corrections import MeCorrection
-from fidara_core.data.openapi.document import mapping
-from fidara_core.data.openapi.replies import dig
-from fidara_core.data.openapi.words import snake
-from fidara_core.data.webhooks import known_locale, known_timezone
-from fidara_core.errors import Unauthorized
-from fidara_core.user import Caller, User
+from fidara_core import Unauthorized, User
+from fidara_core.sources import Caller, known_locale, known_timezone
+from fidara_tools.openapi.corrections import MeCorrection
+from fidara_tools.openapi.document import mapping
+from fidara_tools.openapi.replies import dig
+from fidara_tools.openapi.words import snake
 
 _IDS = ("id", "pk", "uuid", "user_id", "sub", "username", "login", "email")
 _NAMES = ("display_name", "full_name", "name", "username", "login", "email")

@@ -8,12 +8,12 @@ import pytest
 import yaml
 
 from fidara_core.catalogue.reader import read_catalogue
-from fidara_core.data.openapi.catalogue import catalogue_of
-from fidara_core.data.openapi.cells import cell_of
-from fidara_core.data.openapi.corrections import Corrections, read_corrections
-from fidara_core.data.openapi.inference import infer
-from fidara_core.data.openapi.model import ApiColumn
 from fidara_core.errors import StartupError
+from fidara_tools.openapi.catalogue import catalogue_of
+from fidara_tools.openapi.cells import cell_of
+from fidara_tools.openapi.corrections import Corrections, read_corrections
+from fidara_tools.openapi.inference import infer
+from fidara_tools.openapi.model import ApiColumn
 from fidara_web.cli import main
 from tests.support.rest import array, document, get, record
 
@@ -228,6 +228,6 @@ def test_the_command_prints_what_was_inferred_and_skipped(tmp_path, monkeypatch,
 
 
 def test_the_documented_corrections_are_valid(tmp_path):
-    guide = (Path(__file__).parents[4] / "docs" / "openapi.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[3] / "docs" / "openapi.md").read_text(encoding="utf-8")
     (tmp_path / "corrections.yaml").write_text(guide.split("```yaml")[1].split("```")[0])
     assert read_corrections(tmp_path / "corrections.yaml").paths["/projects/{code}/tasks"].name == "tasks"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fidara_core.data.openapi.model import Api, ApiTable
-from fidara_core.errors import StartupError
+from fidara_core import StartupError
+from fidara_tools.openapi.model import Api, ApiTable
 
 _PAGING = {
     "links": "none, but for next links in a reply",

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from fidara_core.catalogue.inference import infer_primary_date
-from fidara_core.catalogue.model import Column
-from fidara_core.data.openapi.model import Api, ApiColumn, ApiTable
+from fidara_core.catalogue import Column
+from fidara_core.sources import infer_primary_date
+from fidara_tools.openapi.model import Api, ApiColumn, ApiTable
 
 
 def catalogue_of(api: Api) -> dict[str, Any]:
