@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from fidara_core import ir
 from fidara_core.api.agent import Agent, Ask, Capability, Choice, Reply, Status
 from fidara_core.api.answer import Answer, Component, Part
+from fidara_core.api.data import Data, LocalTable, Lookup, Sighting
 from fidara_core.api.files import FileContent, FileLink, Files, FileVersion, StoredFile, Upload
 from fidara_core.api.jobs import Checkpoint, Jobs
 from fidara_core.api.page import Page, Place
@@ -26,7 +27,6 @@ from fidara_core.api.result import Cell, NameMatch, Result, Row
 from fidara_core.api.tool import Command, File, Http, Tool
 from fidara_core.api.turn import (
     Context,
-    Data,
     Earlier,
     Model,
     Offer,
@@ -37,8 +37,6 @@ from fidara_core.api.turn import (
     Tools,
     Turn,
 )
-from fidara_core.data.held import LocalTable
-from fidara_core.data.names.bulk import Lookup, Sighting
 from fidara_core.errors import (
     AppUnavailable,
     BadCatalogue,

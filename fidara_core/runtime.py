@@ -9,6 +9,7 @@ from typing import Any, Self
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
 from fidara_core.api.jobs import JobView
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, TooLarge
 from fidara_core.api.source import Source
 from fidara_core.api.turn import StoredAnswer
@@ -17,6 +18,7 @@ from fidara_core.connections import Sources, model_client, open_source
 from fidara_core.errors import DataError, NotInCatalogue, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.registry import Registry, load_registry
+from fidara_core.session.services import Models, Services
 from fidara_core.settings import Settings, read_section, read_values, report_unknown
 from fidara_core.store import chats, files, jobs
 from fidara_core.store.audit import audited
@@ -32,12 +34,10 @@ from fidara_core.turn.failures import explain
 from fidara_core.turn.handles import run_tool
 from fidara_core.turn.jobs.runner import Runner
 from fidara_core.turn.pipeline import answer_message
-from fidara_core.turn.recipe import Recipe
 from fidara_core.turn.running import LEASE, Job, RunningTurn
-from fidara_core.turn.services import Models, Services
 from fidara_core.turn.visit import Visit
 from fidara_core.turn.work import Work
-from fidara_core.writes.desk import Writes
+from fidara_core.writes.approving import Writes
 
 LONGEST_MESSAGE = 4000
 DRAIN_SECONDS = 10

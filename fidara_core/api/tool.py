@@ -10,8 +10,8 @@ from typing import Any, Literal, get_type_hints
 from pydantic import BaseModel
 
 from fidara_core.api.agent import Capability
+from fidara_core.api.data import LocalTable
 from fidara_core.api.turn import Context, Offer
-from fidara_core.data.held import LocalTable
 
 
 @dataclass(frozen=True)

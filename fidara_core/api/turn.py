@@ -9,37 +9,16 @@ from pydantic import BaseModel
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
+from fidara_core.api.data import Data
 from fidara_core.api.files import Files
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.page import Page
 from fidara_core.api.proposal import Proposer
 from fidara_core.api.result import Result
-from fidara_core.catalogue.model import Catalogue
-from fidara_core.data.held import LocalTable
-from fidara_core.data.names.bulk import Lookup
-from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
 from fidara_core.user import User
 
 Shape = TypeVar("Shape", bound=BaseModel)
-
-
-class Data(Protocol):
-    """The scoped path, for one user. Failures are subclasses of `DataError`."""
-
-    @property
-    def catalogue(self) -> Catalogue: ...
-
-    def with_tables(self, tables: Sequence[LocalTable]) -> "Data":
-        """The same, with these tables beside the app's. Plans join them locally, so their rows never leave."""
-
-    def check(self, plan: Plan) -> Outline:
-        """Validate a plan, and read nothing."""
-
-    async def run(self, plan: Plan) -> Result: ...
-
-    async def match(self, table: str, column: str, texts: Sequence[str]) -> Lookup:
-        """What each of many typed names means among the stored ones of a column. It asks nothing."""
 
 
 @dataclass(frozen=True)

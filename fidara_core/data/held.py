@@ -1,25 +1,17 @@
 """Tables whose rows Fidara holds itself, such as an attached sheet. They never go to the app."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
+from fidara_core.api.data import LocalTable
 from fidara_core.api.result import Cell, Row
 from fidara_core.catalogue.access import Access, TableAccess
-from fidara_core.catalogue.model import Table
 from fidara_core.emit import TableRead
 from fidara_core.errors import PlanError
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.zones import rezone
-
-
-@dataclass(frozen=True)
-class LocalTable:
-    """Each row has one cell for each of the table's columns, in their order and of their types."""
-
-    table: Table
-    rows: Sequence[Row]
 
 
 def with_local_tables(access: Access, tables: Sequence[LocalTable]) -> Access:

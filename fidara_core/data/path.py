@@ -8,15 +8,16 @@ from datetime import date, datetime
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
+from fidara_core.api.data import LocalTable, Lookup
 from fidara_core.api.result import Cell, NameMatch, Result, Row
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.cells import cell_reader, quotient
-from fidara_core.data.held import LocalTable, rows_for, with_local_tables
+from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.local import run_locally
 from fidara_core.data.names import match_names
-from fidara_core.data.names.bulk import Lookup, match_many
+from fidara_core.data.names.bulk import match_many
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
 from fidara_core.emit.profiles import PROFILES

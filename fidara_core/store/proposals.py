@@ -12,6 +12,7 @@ from fidara_core.api.proposal import Form
 from fidara_core.store import write_rows
 from fidara_core.store.chats import not_found
 from fidara_core.store.database import Store
+from fidara_core.store.held_row import UNSENT, HeldRow
 from fidara_core.store.tables import (
     in_tenant,
     now,
@@ -22,7 +23,6 @@ from fidara_core.store.tables import (
     write_approvals,
 )
 from fidara_core.user import User
-from fidara_core.writes.rows import UNSENT, HeldRow
 
 # A run that gives no sign of life for this long is taken to have crashed. Safety does not rest on it.
 LEASE = timedelta(seconds=10)

@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Row, Table, delete, insert, select
 
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.tables import favorites, in_tenant, owned, owner_of, shares
-from fidara_core.turn.recipe import Recipe
 from fidara_core.user import User
 
 NO_FAVORITE = "There is no such favorite."

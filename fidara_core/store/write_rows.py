@@ -11,10 +11,10 @@ from sqlalchemy import Connection, Row, Select, bindparam, func, or_, select
 
 from fidara_core.api.proposal import Earlier, RowState
 from fidara_core.store.database import Store
+from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow
 from fidara_core.store.outage import patiently
 from fidara_core.store.tables import owned, owner_of, proposal_rows, proposals, write_claims
 from fidara_core.user import User
-from fidara_core.writes.rows import MAY_BE_SAVED, HeldRow
 
 if TYPE_CHECKING:
     from fidara_core.store.proposals import Held

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fidara_core.api.agent import Ask, Reply
 from fidara_core.api.answer import Answer, Component, Part
 from fidara_core.api.jobs import JobView
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.result import Result
 from fidara_core.store.chats import Ending, Page
 from fidara_core.text.messages import say
@@ -15,7 +16,6 @@ from fidara_core.turn.components import as_exhibit, pick_component
 from fidara_core.turn.edits import can_drill
 from fidara_core.turn.failures import unavailable
 from fidara_core.turn.history import PAGE_ROWS
-from fidara_core.turn.recipe import Recipe
 from fidara_core.turn.summary import summarise
 from fidara_core.turn.work import Work
 

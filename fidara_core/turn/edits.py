@@ -7,8 +7,8 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from fidara_core.api.data import Data
 from fidara_core.api.result import Cell, Result, Row
-from fidara_core.api.turn import Data
 from fidara_core.catalogue.model import Catalogue, Table
 from fidara_core.errors import PlanError
 from fidara_core.ir import FUNCTIONS, find_table

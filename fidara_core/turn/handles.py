@@ -10,17 +10,17 @@ from typing import Any, TypeVar, cast
 from pydantic import ValidationError
 
 from fidara_core.api.agent import Agent, Capability, Reply
+from fidara_core.api.data import Data, LocalTable, Lookup
 from fidara_core.api.files import Files
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.page import Page
 from fidara_core.api.proposal import Proposer
+from fidara_core.api.recipe import ToolCall
 from fidara_core.api.rejections import Forbidden, Invalid, NotFound
 from fidara_core.api.result import Result
 from fidara_core.api.tool import NoArguments, Tool
-from fidara_core.api.turn import Data, Earlier, Model, Offer, Plans, Shape, State, StoredAnswer, Tools
+from fidara_core.api.turn import Earlier, Model, Offer, Plans, Shape, State, StoredAnswer, Tools
 from fidara_core.catalogue.model import Catalogue
-from fidara_core.data.held import LocalTable
-from fidara_core.data.names.bulk import Lookup
 from fidara_core.errors import PlanError
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
@@ -33,7 +33,6 @@ from fidara_core.turn.file_handle import UserFiles
 from fidara_core.turn.glance import glance, off_the_clock
 from fidara_core.turn.jobs.handle import JobStarter
 from fidara_core.turn.page import PageBridge
-from fidara_core.turn.recipe import ToolCall
 from fidara_core.turn.work import Work
 from fidara_core.user import User
 from fidara_core.writes.handle import Proposing

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Row
 
 from fidara_core.api.answer import Answer, Conversation, Exchange, Part, WireCell
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, NotFound, Withheld
 from fidara_core.api.result import Result
 from fidara_core.api.turn import StoredAnswer
@@ -15,7 +16,6 @@ from fidara_core.store.plans import evict
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.turn.cells import from_wire
-from fidara_core.turn.recipe import Recipe
 from fidara_core.turn.visit import Visit
 
 PAGE_ROWS = 1000

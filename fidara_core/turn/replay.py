@@ -1,6 +1,7 @@
 """Turns that need no model: a recipe run again, a default taken off, and the rows behind a figure."""
 
 from fidara_core.api.agent import Reply
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, NotFound
 from fidara_core.text.messages import say
 from fidara_core.turn import history
@@ -8,7 +9,6 @@ from fidara_core.turn.cells import from_wire
 from fidara_core.turn.edits import drill_down, lift_default
 from fidara_core.turn.failures import fixed, unavailable
 from fidara_core.turn.handles import open_files, run_tool
-from fidara_core.turn.recipe import Recipe
 from fidara_core.turn.row_values import can_read_values, without_labels
 from fidara_core.turn.visit import Visit
 from fidara_core.turn.work import Work

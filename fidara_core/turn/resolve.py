@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
-from fidara_core.api.turn import Data, Earlier, Model, Prompt
+from fidara_core.api.data import Data
+from fidara_core.api.turn import Earlier, Model, Prompt
 from fidara_core.errors import BadReply, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.registry import REFINE_AGENT

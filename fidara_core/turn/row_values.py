@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fidara_core.api.turn import Data
+from fidara_core.api.data import Data
 from fidara_core.errors import DataError
 from fidara_core.ir.plan import Condition, Period, Plan, Step
 from fidara_core.turn.edits import needed_derives, refs_of

@@ -9,19 +9,19 @@ from datetime import date
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
+from fidara_core.api.data import Data
 from fidara_core.api.rejections import Invalid
 from fidara_core.api.source import Tabular
-from fidara_core.api.turn import Data
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.path import ScopedData
 from fidara_core.data.witness import Witness
+from fidara_core.session.owner import Owner
+from fidara_core.session.services import Services
 from fidara_core.store import metrics
 from fidara_core.text.messages import say
 from fidara_core.trail import span
-from fidara_core.turn.jobs.owner import Owner
-from fidara_core.turn.services import Services
 from fidara_core.user import Caller, User
 
 LARGE_CATALOGUE_BYTES = 50_000

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fidara_core.api.agent import Reply
+from fidara_core.api.data import Data
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.page import Place, Pointer
+from fidara_core.api.recipe import ToolCall
 from fidara_core.api.result import Result
-from fidara_core.api.turn import Data, Earlier
+from fidara_core.api.turn import Earlier
 from fidara_core.ir.plan import Plan
+from fidara_core.session.services import MeteredModel
 from fidara_core.turn.borrowed import Borrowed
-from fidara_core.turn.recipe import ToolCall
-from fidara_core.turn.services import MeteredModel
 from fidara_core.turn.visit import Visit
 
 

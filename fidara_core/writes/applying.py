@@ -13,13 +13,13 @@ from functools import partial
 from fidara_core.api.proposal import Form
 from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavailable
 from fidara_core.store import proposals, write_rows
+from fidara_core.store.held_row import HeldRow
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
 from fidara_core.turn.visit import Visit
 from fidara_core.writes import vetting
 from fidara_core.writes.forms import checked, forms_of, say
 from fidara_core.writes.records import Records
-from fidara_core.writes.rows import HeldRow
 from fidara_core.writes.sending import WrongUser, send
 from fidara_core.writes.settling import settle
 

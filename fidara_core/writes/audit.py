@@ -7,10 +7,10 @@ from pydantic import BaseModel
 
 from fidara_core.api.proposal import ProposedRow, RowState, Value
 from fidara_core.store import proposals, write_rows
+from fidara_core.store.held_row import HeldRow
 from fidara_core.turn.visit import Visit
 from fidara_core.writes.forms import as_key
 from fidara_core.writes.records import Records
-from fidara_core.writes.rows import HeldRow
 
 
 class Approval(BaseModel):

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from fidara_core.api.data import Data, Sighting
 from fidara_core.api.proposal import Candidate, Match, Values
 from fidara_core.api.rejections import Invalid
-from fidara_core.api.turn import Data
-from fidara_core.data.names.bulk import Sighting, match_many
+from fidara_core.data.names.bulk import match_many
 from fidara_core.data.names.matcher import MAX_NAME_LENGTH
 from fidara_core.data.names.readings import StoredNames
 from fidara_core.data.names.subject import Target, records_of

@@ -11,10 +11,10 @@ from fidara_core.api.source import Writable
 from fidara_core.catalogue.access import Access
 from fidara_core.errors import AppUnavailable, FidaraError
 from fidara_core.ir.zones import rezone
+from fidara_core.store.held_row import HeldRow
 from fidara_core.store.tables import new_id
 from fidara_core.turn.visit import Visit
 from fidara_core.writes.forms import UNSTORABLE, say
-from fidara_core.writes.rows import HeldRow
 
 LONGEST_MESSAGE = 2000
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ import re
 from datetime import UTC, datetime
 
 from fidara_core.api.answer import Answer
+from fidara_core.api.data import Data
 from fidara_core.api.rejections import Invalid
-from fidara_core.api.turn import Data
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.errors import PlanError

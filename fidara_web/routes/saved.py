@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import Row
 
 from fidara_core.api.answer import Answer
+from fidara_core.api.recipe import Recipe
 from fidara_core.store import saved
 from fidara_core.turn import history
-from fidara_core.turn.recipe import Recipe
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     Favorite,

@@ -2,11 +2,10 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Literal
 
+from fidara_core.api.data import Kind, Lookup, Sighting
 from fidara_core.api.result import Row
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.names.candidates import Read
@@ -21,24 +20,6 @@ MOST_STORED_NAMES = 500_000
 # Seeking a near name takes a pass over all stored ones, and telling namesakes apart takes a read.
 MOST_NEAR_SEARCHES = 200
 MOST_LABELLED = 500
-
-Kind = Literal["exact", "probable", "several", "none"]
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """`records` maps keys to labels: one if `exact` or `probable`, and those to choose from if `several`."""
-
-    kind: Kind
-    records: Mapping[Row, str]
-
-
-@dataclass(frozen=True)
-class Lookup:
-    """`refs` are the columns that a key is made of: the record's own key, or the column that was searched."""
-
-    refs: tuple[str, ...]
-    found: Mapping[str, Sighting]
 
 
 async def match_many(

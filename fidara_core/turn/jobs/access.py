@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from fidara_core.api.data import Data, LocalTable, Lookup
 from fidara_core.api.result import Result
-from fidara_core.api.turn import Data
 from fidara_core.catalogue.model import Catalogue
-from fidara_core.data.held import LocalTable
-from fidara_core.data.names.bulk import Lookup, match_many
+from fidara_core.data.names.bulk import match_many
 from fidara_core.errors import FidaraError, Unauthorized
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan

@@ -14,6 +14,7 @@ from fidara_core.api.answer import Answer
 from fidara_core.api.jobs import Checkpoint, JobState, JobStep, JobView, StepState
 from fidara_core.api.result import Result
 from fidara_core.errors import AppUnavailable, FidaraError, StoreUnavailable, Unauthorized
+from fidara_core.session.services import Services
 from fidara_core.store.audit import audited
 from fidara_core.store.jobs import Lease
 from fidara_core.turn.borrowed import Borrowed
@@ -22,7 +23,6 @@ from fidara_core.turn.failures import explain, fixed
 from fidara_core.turn.handles import AgentTurn
 from fidara_core.turn.jobs import checkpoints
 from fidara_core.turn.jobs.access import AccessChanged, WatchedData
-from fidara_core.turn.services import Services
 from fidara_core.turn.visit import Visit
 from fidara_core.turn.work import Work
 from fidara_core.user import Caller

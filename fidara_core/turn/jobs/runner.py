@@ -9,12 +9,12 @@ from datetime import timedelta
 from cachetools import TTLCache
 
 from fidara_core.errors import StoreUnavailable
+from fidara_core.session.owner import Owner
+from fidara_core.session.services import Services
 from fidara_core.store import jobs
 from fidara_core.store.tables import now
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.jobs.attempt import Attempt
-from fidara_core.turn.jobs.owner import Owner
-from fidara_core.turn.services import Services
 from fidara_core.user import Caller
 
 LEASE_SECONDS = 30.0

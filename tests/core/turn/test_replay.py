@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from fidara_core import Invalid, Reply
+from fidara_core.api.recipe import Recipe
 from fidara_core.turn import history
-from fidara_core.turn.recipe import Recipe
 from tests.support.turns import MONTH, PLANS, REVENUE, agent, chat_with, plan
 
 JOINED = {"from": "customers", "join": [{"table": "orders"}]}

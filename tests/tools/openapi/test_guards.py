@@ -14,11 +14,11 @@ from fidara_core.data.witness import Witness
 from fidara_core.emit.hints import Hint
 from fidara_core.errors import AppUnavailable, NotAvailable, QueryFailed, TooManyRows, Unauthorized
 from fidara_core.registry import Registry
+from fidara_core.session.owner import Owner
 from fidara_core.settings import Settings
 from fidara_core.testing import ScriptedModel, plugin_of
 from fidara_core.testing.serving import serving
 from fidara_core.turn import history
-from fidara_core.turn.jobs.owner import Owner
 from fidara_tools.openapi import SOURCES
 from fidara_web.commands.check.report import Report
 from fidara_web.commands.check.run import check
