@@ -1,10 +1,10 @@
 """Ordering stored rows by one column, as its type orders."""
 
-import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
 from fidara_core.api.answer import WireCell
+from fidara_core.text import fold
 
 
 def sorted_positions(cells: Sequence[WireCell], column_type: str, *, descending: bool) -> list[int]:
@@ -21,5 +21,4 @@ def _number(cell: WireCell) -> Decimal:
 
 def _text(cell: WireCell) -> str:
     """Case and accents aside, so that Émile stands among the Es. ISO dates order as text."""
-    letters = unicodedata.normalize("NFKD", str(cell).casefold())
-    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
+    return fold(str(cell))

@@ -1,12 +1,12 @@
 """What a message asks for, and the places that its words name."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from fidara_core import Place
+from fidara_core.text import fold, singular
 
 MOST_SHOWN = 3
 KINDS = ("menu", "button", "field", "heading")
@@ -90,8 +90,6 @@ def _path_words(place: Place) -> frozenset[str]:
 
 def _words(text: str) -> frozenset[str]:
     """Without accents, plurals, and the counts that menus show beside their items."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    plain = re.sub(r"\b(log|sign)(in|out)\b", r"\1 \2", plain)
+    plain = re.sub(r"\b(log|sign)(in|out)\b", r"\1 \2", fold(text))
     said = set(re.findall(r"[^\W\d_]+", plain)) - set(_FILLER.split())
-    stems = (re.sub(r"(?<=\w\w)(?:(?<!s)s|(?<=ss)es)$", "", re.sub(r"ies$", "y", word)) for word in said)
-    return frozenset(_ALIKE.get(stem, stem) for stem in stems)
+    return frozenset(_ALIKE.get(word, word) for word in map(singular, said))

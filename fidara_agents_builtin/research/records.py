@@ -7,6 +7,7 @@ from dataclasses import replace
 from fidara_core import Cell, Data, DataError, Result
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.ir import ResultColumn, parse_plan
+from fidara_core.text import singular
 
 IDS_PER_QUERY = 500
 MOST_MENTIONS = 20
@@ -40,7 +41,7 @@ async def mentioned_records(text: str, data: Data) -> dict[str, str]:
     found: dict[str, str] = {}
     for table in filter(_has_names, data.catalogue.tables.values()):
         words = {table.label, table.name, *table.synonyms}
-        kinds = "|".join(re.escape(word.removesuffix("s")) for word in words if word)
+        kinds = "|".join(re.escape(singular(word)) for word in words if word)
         mentions = list(re.finditer(rf"(?i)\b(?:{kinds}){_MARKER}{_ID}", text))[:MOST_MENTIONS]
         try:
             names = await _names(data, table, {mention[1] for mention in mentions})

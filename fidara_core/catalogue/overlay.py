@@ -12,8 +12,8 @@ from pydantic import Field, ValidationError, field_validator
 from fidara_core.catalogue.document import ColumnMeaning, Entry, Name, TableMeaning
 from fidara_core.catalogue.faults import describe_fault
 from fidara_core.catalogue.model import Calendar
-from fidara_core.catalogue.yaml_file import read_yaml
 from fidara_core.errors import PlanError, StartupError
+from fidara_core.text import read_yaml
 
 _SECURITY_KEYS = {"record_scope", "row_filter", "scope_via", "denied_columns"}
 _APP_KEYS = {"actions", "restricted", "db_type", "param_style", "max_rows", "timezone"}

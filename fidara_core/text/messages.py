@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-import yaml
+from fidara_core.text.yaml_text import read_yaml
 
 
 class Messages:
@@ -17,7 +17,7 @@ class Messages:
 
     @cached_property
     def _languages(self) -> dict[str, dict[str, str]]:
-        return {path.stem.lower(): yaml.safe_load(path.read_bytes()) for path in self._folder.glob("*.yaml")}
+        return {path.stem.lower(): read_yaml(path, as_text=True) for path in self._folder.glob("*.yaml")}
 
     def __call__(self, key: str, locale: str = "en", /, **fields: object) -> str:
         tag = locale.lower().replace("_", "-")

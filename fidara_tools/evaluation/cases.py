@@ -1,21 +1,19 @@
 """Reads a folder of cases."""
 
 import json
-import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from fidara_core import StartupError
+from fidara_core.text import YamlError, parse_yaml
 from fidara_tools.evaluation.dates import fill_dates
 
 Value = str | bool | int | float | date | datetime | None
 Match = Literal["rows", "ordered", "figures", "text"]
-WHOLE = re.compile(r"-?(0|[1-9][0-9]*)")
 
 
 class Exchange(BaseModel):
@@ -79,26 +77,6 @@ class Case(Exchange):
         return json.loads(fill_dates(json.dumps(self.plan, default=str), today))
 
 
-class _Loader(yaml.SafeLoader):
-    """Only true and false are booleans, as in YAML 1.2: a join has an `on`, and Norway is `NO`."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        keys = [str(key.value) for key, _ in node.value]
-        for position, (key, _) in enumerate(node.value):
-            if keys[position] in keys[:position]:  # a forgotten dash would silently drop a case
-                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-        return super().construct_mapping(node, deep)
-
-
-_Loader.add_constructor(
-    "tag:yaml.org,2002:bool",
-    lambda _, node: {"true": True, "false": False}.get(node.value.lower(), node.value),
-)
-_Loader.add_constructor(  # 010 is a code, not the octal for 8
-    "tag:yaml.org,2002:int", lambda _, node: int(node.value) if WHOLE.fullmatch(node.value) else node.value
-)
-
-
 def load_cases(place: Path, only: Sequence[str] = ()) -> list[Case]:
     """Each is named `file/name`. A case with no name takes its question's."""
     if not place.exists():
@@ -115,11 +93,12 @@ def load_cases(place: Path, only: Sequence[str] = ()) -> list[Case]:
 
 def _read(path: Path) -> list[Case]:
     try:
-        entries = yaml.load(path.read_bytes(), _Loader) or []
+        entries = parse_yaml(path.read_bytes()) or []
     except OSError as error:
         raise StartupError(f"{path} cannot be read: {error.strerror}.") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise StartupError(f"{path} is not valid YAML: {error}") from None
+    except YamlError as error:
+        place = f" at line {error.line}" if error.line else ""
+        raise StartupError(f"{path} is not valid YAML{place}: {error}.") from None
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise StartupError(f"{path} must be a list of cases, each starting with a dash: `- question: ...`")
     cases = []

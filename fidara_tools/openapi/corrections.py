@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from fidara_core import StartupError
 from fidara_core.ir import Scalar, ValueType
-from fidara_core.sources import describe_fault, read_yaml
+from fidara_core.sources import describe_fault
+from fidara_core.text import read_yaml
 from fidara_tools.openapi.model import PagingKind
 
 Name = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-import yaml
-
 from fidara_core import StartupError
-from fidara_tools.openapi.quick_yaml import parse_yaml
+from fidara_core.text import YamlError, parse_yaml
 
 Json = Mapping[str, Any]
 DEEPEST = 20
@@ -79,8 +77,8 @@ class Document:
             try:
                 data = json.loads(raw)
             except ValueError:
-                data = parse_yaml(raw)
-        except (yaml.YAMLError, ValueError, RecursionError):
+                data = parse_yaml(raw, strict=False)
+        except (YamlError, RecursionError):
             raise StartupError("The OpenAPI document is neither JSON nor YAML.") from None
         self.root = mapping(data)
         if not ({"openapi", "swagger"} & self.root.keys() and mapping(self.root.get("paths"))):

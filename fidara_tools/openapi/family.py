@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from fidara_core.catalogue import ForeignKey
+from fidara_core.text import singular
 from fidara_tools.openapi.corrections import ParentCorrection, mistaken
 from fidara_tools.openapi.document import Unreadable
 from fidara_tools.openapi.lists import ARGUMENT, Listing
 from fidara_tools.openapi.model import ApiColumn, ApiTable, Parent
-from fidara_tools.openapi.words import singular, snake
+from fidara_tools.openapi.words import snake
 
 _NAMES = ("slug", "key", "login", "username", "code", "name")
 _NUMBERS = ("number", "index", "iid")

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from fidara_core.catalogue import ForeignKey
+from fidara_core.text import plural, singular
 from fidara_tools.openapi.columns import column_of, columns_of, key_of
 from fidara_tools.openapi.corrections import Corrections, PathCorrection, mistaken
 from fidara_tools.openapi.credential import credential_of
@@ -15,7 +16,7 @@ from fidara_tools.openapi.lists import Listing, listing_of, name_lists
 from fidara_tools.openapi.model import Api, ApiTable, Credential, Filter, Paging, Parent, Place
 from fidara_tools.openapi.parameters import paging_of, read_parameters
 from fidara_tools.openapi.replies import NEXT
-from fidara_tools.openapi.words import in_full, noun_of, plural, singular, snake
+from fidara_tools.openapi.words import in_full, noun_of, snake
 
 LONGEST_DESCRIPTION = 200
 _OPS: dict[str, Literal["eq", "gte", "lte"]] = {"": "eq", ">=": "gte", "<=": "lte"}

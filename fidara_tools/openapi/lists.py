@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fidara_core.text import plural, singular
 from fidara_tools.openapi.corrections import Corrections, mistaken
 from fidara_tools.openapi.document import Document, Operation, Schema, Unreadable
 from fidara_tools.openapi.model import Place
-from fidara_tools.openapi.words import in_full, noun_of, plural, singular, snake
+from fidara_tools.openapi.words import in_full, noun_of, snake
 
 ARGUMENT = re.compile(r"\{([^}]*)\}")
 _LISTS = re.compile(

@@ -12,21 +12,6 @@ def snake(name: str) -> str:
     return "_".join(plain_words(name))
 
 
-def singular(name: str) -> str:
-    for ending, stem in ((r"ies$", "y"), (r"(ss|x|ch|sh|tus)es$", r"\1"), (r"(?<![sui])s$", "")):
-        if re.search(ending, name):
-            return re.sub(ending, stem, name)
-    return name
-
-
-def plural(name: str) -> str:
-    if singular(name) != name:
-        return name
-    if re.search(r"[^aeiou]y$", name):
-        return f"{name[:-1]}ies"
-    return name + ("es" if re.search(r"(s|x|ch|sh)$", name) else "s")
-
-
 def noun_of(schema_name: str) -> str:
     """What a schema's records are: `OrderRead` gives order."""
     return _OF_THE_CODE.sub("", snake(schema_name.rpartition(".")[2]))

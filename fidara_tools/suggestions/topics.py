@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fidara_core.catalogue import Catalogue, Column, Metric, Table
+from fidara_core.text import singular
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.meanings import is_amount, last_word
-from fidara_tools.planning.direct.words import is_a, plural, singular
+from fidara_tools.planning.direct.words import is_a, plural
 
 TABLES_CONSIDERED = 6
 AGGREGATES = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest", "median": "median"}

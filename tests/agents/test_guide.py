@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import select
 
+from fidara_agents_builtin.guide.matching import Found, by_words, read_wish
 from fidara_agents_builtin.guide.tools import MOST_PINS
 from fidara_core import Agent, Place, Reply, estimate_tokens
 from fidara_core.store.tables import plugin_state
@@ -62,6 +63,14 @@ async def test_with_no_model_it_goes_by_the_words(message, places, press, text):
         answer = await ask(api, message)
     assert (answer["agent"], answer["probes"], pointed(answer)) == ("guide", 1, (places, press))
     assert text in answer["text"]
+
+
+@pytest.mark.parametrize(
+    ("said", "label"), [("branches", "Branch"), ("taxes", "Tax"), ("status", "Statuses"), ("leave", "Leaves")]
+)
+def test_a_place_is_found_by_its_singular_or_its_plural(said, label):
+    place = Place.model_validate(link(label, "/there"))
+    assert by_words(read_wish(f"take me to {said}"), [place]) == Found([place], sure=True)
 
 
 async def test_a_question_about_data_never_reads_the_page():

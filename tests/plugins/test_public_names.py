@@ -14,6 +14,7 @@ PUBLIC = (
     "fidara_core.ir",
     "fidara_core.sources",
     "fidara_core.testing",
+    "fidara_core.text",
 )
 PINNED = Path(__file__).with_name("public_names.txt").read_text(encoding="utf-8").split()
 

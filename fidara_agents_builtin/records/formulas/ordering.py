@@ -1,6 +1,5 @@
 """Sorting a table's rows, with all that hangs on them."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time
 
@@ -10,6 +9,7 @@ from fidara_agents_builtin.records.formulas.references import Reference, address
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Invalid, PlanError
+from fidara_core.text import fold
 
 
 def sort(editor: Editor, operation: Operation, said: str) -> str:
@@ -51,10 +51,7 @@ def _rank(cell: Cell) -> tuple[int, float, str, str]:
         moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
         return 1, (moment - datetime.min).total_seconds(), "", ""
     if isinstance(cell, str):
-        plain = "".join(
-            each for each in unicodedata.normalize("NFKD", cell) if not unicodedata.combining(each)
-        )
-        return 2, 0, plain.casefold(), cell.casefold()
+        return 2, 0, fold(cell), cell.casefold()
     return 0, float(cell or 0), "", ""
 
 

@@ -4,10 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "&": " and "}
-)
+from fidara_core.text import fold
+
 # O'Brien and S.A. are one word each, but 1.5 is not 15.
 _SILENT = re.compile(r"\s?['’`ʼ](?=s\b)|['’`ʼ]|(?<=\b[^\W\d])[./](?=[^\W\d]\b)")
 # C, C++ and C# are three names. The ranges are vowel signs and voicing marks, which \w leaves out.
@@ -39,7 +37,8 @@ class Spelling:
 
 
 def without_accents(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN_LETTERS)
+    """Korean syllables are taken apart, so that one wrong letter is a small difference."""
+    return unicodedata.normalize("NFD", fold(text)).replace("&", " and ")
 
 
 def spell(name: str) -> Spelling:

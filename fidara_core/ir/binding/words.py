@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from functools import lru_cache
 
 from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.model import Column, Default, Table
 from fidara_core.ir.expressions import Constant
 from fidara_core.ir.functions import Function
 from fidara_core.ir.periods import day_words
+from fidara_core.text import plural as plural
+from fidara_core.text import singular as singular
 
 VALUES_SHOWN = 8
 NAMED_PART = re.compile(r"\{[a-z]")
@@ -27,25 +28,6 @@ def lowered(label: str) -> str:
 
 def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
-
-
-@lru_cache(maxsize=4096)
-def singular(label: str) -> str:
-    if label.endswith("ies") and not label.lower().endswith(("series", "species", "movies")):
-        return label[:-3] + "y"
-    if label.endswith(("sses", "ches", "shes", "xes", "tuses")):
-        return label[:-2]
-    return label[:-1] if label.endswith("s") and not label.endswith(("ss", "us", "is", "series")) else label
-
-
-def plural(label: str) -> str:
-    if not label[-1:].isascii() or label.lower().endswith(("staff", "people", "data", "stock", "children")):
-        return label
-    if label.endswith("y") and label[-2:-1] not in "aeou":
-        return label[:-1] + "ies"
-    if label.endswith(("ss", "us", "ch", "sh", "x")):
-        return label + "es"
-    return label if label.endswith("s") else label + "s"
 
 
 def rows_words(table: Table) -> str:

@@ -274,12 +274,6 @@ month:
 date_glue: "of | , | in"
 
 # How catalogues name things. These are compared with the words of names, in the singular.
-irregular:
-  person: people
-  child: children
-  man: men
-  woman: women
-  index: indices
 abbreviation:
   number: "no | num | nbr"
   quantity: qty

@@ -4,7 +4,8 @@ from functools import cache
 
 from babel import Locale
 
-from fidara_tools.planning.direct.words import fold, is_a
+from fidara_core.text import fold
+from fidara_tools.planning.direct.words import is_a
 
 
 @cache

@@ -14,9 +14,10 @@ from functools import lru_cache
 from babel import Locale, UnknownLocaleError
 from babel.numbers import NumberFormatError, parse_decimal
 
+from fidara_core.text import fold, singular
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.syntax import Name, Unreadable
-from fidara_tools.planning.direct.words import first_words, fold, grammar_words, is_a, parts, singular, stems
+from fidara_tools.planning.direct.words import first_words, grammar_words, is_a, parts, stems
 
 MAX_CHARACTERS = 400
 MAX_TOKENS = 48

@@ -1,12 +1,12 @@
 """The English of `english.yaml`, and how a name is cut into comparable words."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
-import yaml
+from fidara_core.text import fold, parse_yaml, singular
+from fidara_core.text import plural as english_plural
 
 Phrase = tuple[str, ...]
 
@@ -16,10 +16,10 @@ _PIECE = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+
 @cache
 def parts() -> Mapping[str, Mapping[Phrase, str]]:
     """Each part of speech, as its phrases and what they mean."""
-    document = yaml.safe_load(files(__package__).joinpath("english.yaml").read_text(encoding="utf-8"))
+    document = parse_yaml(files(__package__).joinpath("english.yaml").read_bytes(), as_text=True)
     return {
         part: {
-            tuple(phrase.split()): str(meaning)
+            tuple(phrase.split()): meaning
             for meaning, phrases in (entry if isinstance(entry, dict) else {"": entry}).items()
             for phrase in phrases.split("|")
         }
@@ -45,34 +45,15 @@ def is_a(part: str, *phrase: str) -> bool:
 def grammar_words() -> frozenset[str]:
     """The words that give a question its shape, and so are no part of an unquoted name."""
     names = list(parts())
-    shaping = names[: names.index("irregular")]
+    shaping = names[: names.index("abbreviation")]
     return frozenset(
         phrase[0] for part in shaping if part != "command" for phrase in parts()[part] if len(phrase) == 1
     )
 
 
-def fold(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-
-
-def singular(word: str) -> str:
-    if irregular := meaning("irregular", word):
-        return irregular
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes", "uses")):
-        return word[:-2]
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) and word[2:] else word
-
-
 def plural(label: str) -> str:
-    lead, space, last = label.rpartition(" ")
-    if singular(last.lower()) != last.lower() or is_a("uncounted", last.lower()):
-        return label
-    irregular = {single: many for (many,), single in parts()["irregular"].items()}
-    regular = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", last)) + "s"
-    return lead + space + irregular.get(last.lower(), regular)
+    """As a question says it: "how much inventory", not "inventories"."""
+    return label if is_a("uncounted", label.rpartition(" ")[2].lower()) else english_plural(label)
 
 
 @lru_cache(maxsize=50_000)
@@ -80,7 +61,7 @@ def stem(word: str) -> str:
     """One spelling for a word's singular, plural and abbreviation. It need not be a word itself."""
     word = singular(fold(word))
     word = meaning("abbreviation", word) or word
-    # "movies" and "warehouses" lose more than their s, so their singulars must lose the same.
+    # A plural that the dictionary lacks ("roomies") may lose more than its s, so its singular loses the same.
     return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?:(?<=.us)|(?<=ch))e$", "", word))
 
 
