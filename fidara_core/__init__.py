@@ -23,7 +23,7 @@ from fidara_core.api.proposal import (
 )
 from fidara_core.api.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
 from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSource, Span
-from fidara_core.api.result import Cell, NameMatch, Result, Row
+from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches
 from fidara_core.api.tool import Command, File, Http, Tool
 from fidara_core.api.turn import (
     Context,
@@ -48,10 +48,8 @@ from fidara_core.errors import (
     NoMatch,
     NotAvailable,
     NotInCatalogue,
-    PlanChoice,
     PlanError,
     QueryFailed,
-    SeveralMatches,
     StartupError,
     TooManyRows,
     Unauthorized,

@@ -18,15 +18,8 @@ FidaraError
     │   └── CutFetch     an API did not give all of a table
     ├── MissingData     rows that a figure depends on are absent, such as a day's exchange rate
     ├── NoMatch         no record has a typed name
-    └── SeveralMatches  a typed name fits several records
+    └── SeveralMatches  a typed name fits several records; it carries plans, so it is in api/result.py
 """
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from fidara_core.ir.plan import Plan
 
 
 class FidaraError(Exception):
@@ -101,20 +94,6 @@ class NoMatch(DataError):
     def __init__(self, typed: str, label: str) -> None:
         super().__init__(f"No {label} matches {typed!r}.")
         self.typed, self.label = typed, label
-
-
-@dataclass(frozen=True)
-class PlanChoice:
-    """One way to settle a typed name, with the plan that results from choosing it."""
-
-    label: str
-    plan: "Plan"
-
-
-class SeveralMatches(DataError):
-    def __init__(self, typed: str, label: str, choices: Sequence[PlanChoice]) -> None:
-        super().__init__(f"More than one {label} matches {typed!r}.")
-        self.typed, self.label, self.choices = typed, label, choices
 
 
 class StoreUnavailable(FidaraError):

@@ -5,10 +5,9 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fidara_core.errors import StartupError
-from fidara_core.ir.plan import Plan
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Tracer
@@ -16,10 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass
 class Trail:
-    """`runs` holds each plan that gave rows, and how many."""
+    """The record of one turn. `runs` holds the JSON of each plan that gave rows, and how many."""
 
     turn: str
-    runs: list[tuple[Plan, int]] = field(default_factory=list)
+    runs: list[tuple[dict[str, Any], int]] = field(default_factory=list)
 
 
 current: ContextVar[Trail | None] = ContextVar("trail", default=None)
@@ -37,7 +36,7 @@ def following(turn: str, kind: str) -> Iterator[Trail]:
         current.reset(before)
 
 
-def note_run(plan: Plan, rows: int) -> None:
+def note_run(plan: dict[str, Any], rows: int) -> None:
     if trail := current.get():
         trail.runs.append((plan, rows))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from fidara_core.api.result import Result, Row
 from fidara_core.catalogue.model import Catalogue, Table
@@ -54,10 +54,10 @@ class Data(Protocol):
     def with_tables(self, tables: Sequence[LocalTable]) -> "Data":
         """The same, with these tables beside the app's. Plans join them locally, so their rows never leave."""
 
-    def check(self, plan: Plan) -> Outline:
+    def check(self, plan: Plan | dict[str, Any]) -> Outline:
         """Validate a plan, and read nothing."""
 
-    async def run(self, plan: Plan) -> Result: ...
+    async def run(self, plan: Plan | dict[str, Any]) -> Result: ...
 
     async def match(self, table: str, column: str, texts: Sequence[str]) -> Lookup:
         """What each of many typed names means among the stored ones of a column. It asks nothing."""

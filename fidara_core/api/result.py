@@ -1,11 +1,13 @@
 """The rows that a plan gave, and what they mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
+from fidara_core.errors import DataError
 from fidara_core.ir.outline import AppliedDefault, ResultColumn
 from fidara_core.ir.plan import Plan
 
@@ -44,3 +46,19 @@ class Result:
     snapshot_date: date | None = None
     notes: tuple[str, ...] = ()
     access_notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PlanChoice:
+    """One way to settle a typed name, with the plan that results from choosing it."""
+
+    label: str
+    plan: Plan
+
+
+class SeveralMatches(DataError):
+    """The error for a typed name that fits several records. The user picks one of `choices`."""
+
+    def __init__(self, typed: str, label: str, choices: Sequence[PlanChoice]) -> None:
+        super().__init__(f"More than one {label} matches {typed!r}.")
+        self.typed, self.label, self.choices = typed, label, choices

@@ -9,7 +9,7 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from fidara_core.api.data import LocalTable, Lookup
-from fidara_core.api.result import Cell, NameMatch, Result, Row
+from fidara_core.api.result import Cell, NameMatch, Result, Row, SeveralMatches
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
@@ -21,8 +21,8 @@ from fidara_core.data.names.bulk import match_many
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
 from fidara_core.emit.profiles import PROFILES
-from fidara_core.errors import CutFetch, MissingData, NoMatch, QueryFailed, SeveralMatches, TooManyRows
-from fidara_core.ir.checks import Bound, Output, bind
+from fidara_core.errors import CutFetch, MissingData, NoMatch, QueryFailed, TooManyRows
+from fidara_core.ir.checks import Bound, Output, bind, parse_plan
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
@@ -71,10 +71,11 @@ class ScopedData:
         joined._held = self._held | {local.table.name: local for local in tables}
         return joined
 
-    def check(self, plan: Plan) -> Outline:
-        return self._bind(plan).outline
+    def check(self, plan: Plan | dict[str, Any]) -> Outline:
+        return self._bind(parse_plan(plan)).outline
 
-    async def run(self, plan: Plan) -> Result:
+    async def run(self, plan: Plan | dict[str, Any]) -> Result:
+        plan = parse_plan(plan)
         bound = self._bind(plan)
         matches: tuple[NameMatch, ...] = ()
         if bound.named:
@@ -86,7 +87,7 @@ class ScopedData:
         with span("plan"):
             rows, complete = await self._rows(bound.relation, (*bound.outputs, *bound.gaps), listing=True)
         rows = bound.without_gaps(rows)
-        note_run(plan, len(rows))
+        note_run(plan.to_json(), len(rows))
         outline = bound.outline
         if not complete and any(column.role == "measure" for column in outline.columns):
             raise TooManyRows(len(rows))

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from fidara_core.catalogue.model import Catalogue, ForeignKey, Table
+from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import NotInCatalogue
 
 CHOICES_SHOWN = 30
@@ -36,21 +37,6 @@ def record_key(catalogue: Catalogue, table: Table) -> tuple[str, ...]:
     """What other tables point at is unique, so it serves where no primary key is declared."""
     links = (link for other in catalogue.tables.values() for link in other.foreign_keys)
     return table.primary_key or next((link.references for link in links if link.table == table.name), ())
-
-
-def parent_paths(catalogue: Catalogue, child: str, parent: str) -> list[tuple[ForeignKey, ...]]:
-    """The shortest chains of foreign keys from a table up to another: none, one, or two of those that tie."""
-    reached: dict[str, list[tuple[ForeignKey, ...]]] = {child: [()]}
-    seen = {child}
-    while reached and parent not in reached:
-        further: dict[str, list[tuple[ForeignKey, ...]]] = {}
-        for name, paths in reached.items():
-            for key in catalogue.tables[name].foreign_keys:
-                if key.table not in seen:
-                    further[key.table] = [*further.get(key.table, ()), *((*path, key) for path in paths)][:2]
-        reached = further
-        seen.update(further)
-    return reached.get(parent, [])
 
 
 def parent_path(catalogue: Catalogue, child: str, parent: str) -> tuple[ForeignKey, ...] | None:

@@ -17,7 +17,7 @@ PER_QUERY = 500
 
 
 def entry(user: User, trail: Trail, via: str) -> dict[str, Any]:
-    plans = [{"plan": _without_values(plan.to_json()), "rows": rows} for plan, rows in trail.runs]
+    plans = [{"plan": _without_values(plan), "rows": rows} for plan, rows in trail.runs]
     about = {"id": new_id(), "turn": trail.turn, "role": user.role, "via": via, "created_at": now()}
     return about | owner_of(user) | {"plans": plans}
 

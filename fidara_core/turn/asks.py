@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from fidara_core.api.agent import Ask, Choice, Reply
 from fidara_core.api.answer import AskOption, AskView
 from fidara_core.api.rejections import Invalid
+from fidara_core.api.result import SeveralMatches
 from fidara_core.api.turn import Earlier
-from fidara_core.errors import SeveralMatches
 from fidara_core.ir.plan import Plan
 from fidara_core.store import chats
 from fidara_core.text.messages import say

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fidara_core.api.agent import Reply, Status
 from fidara_core.api.rejections import Forbidden, Rejected, Withheld
+from fidara_core.api.result import SeveralMatches
 from fidara_core.errors import (
     AppUnavailable,
     BadCatalogue,
@@ -18,7 +19,6 @@ from fidara_core.errors import (
     NotInCatalogue,
     PlanError,
     QueryFailed,
-    SeveralMatches,
     StoreUnavailable,
     TooManyRows,
     Unauthorized,

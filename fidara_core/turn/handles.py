@@ -22,6 +22,7 @@ from fidara_core.api.tool import NoArguments, Tool
 from fidara_core.api.turn import Earlier, Model, Offer, Plans, Shape, State, StoredAnswer, Tools
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.errors import PlanError
+from fidara_core.ir.checks import parse_plan
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
 from fidara_core.registry import Installed
@@ -70,14 +71,14 @@ class GuardedData:
     def with_tables(self, tables: Sequence[LocalTable]) -> "GuardedData":
         return GuardedData(self._work, self._data.with_tables(tables), self._may_read)
 
-    def check(self, plan: Plan) -> Outline:
+    def check(self, plan: Plan | dict[str, Any]) -> Outline:
         return self._data.check(plan)
 
     @off_the_clock
-    async def run(self, plan: Plan) -> Result:
+    async def run(self, plan: Plan | dict[str, Any]) -> Result:
         _check_reading(self._may_read)
         self._work.step(say("step_querying", self._work.locale))
-        result = await self._data.run(self._work.borrowed.mark(plan))
+        result = await self._data.run(self._work.borrowed.mark(parse_plan(plan)))
         self._work.ran.append(result)
         return result
 

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from fidara_core.api.agent import Agent, Ask, Reply
 from fidara_core.api.rejections import Rejected
+from fidara_core.api.result import SeveralMatches
 from fidara_core.api.turn import Model
-from fidara_core.errors import FidaraError, PlanError, SeveralMatches
+from fidara_core.errors import FidaraError, PlanError
 from fidara_core.registry import DEFAULT_AGENT, FILES_AGENT, REFINE_AGENT, Installed
 from fidara_core.store import chats, files
 from fidara_core.text.messages import say

@@ -12,7 +12,8 @@ from typing import Any
 from fidara_core.api.agent import Ask, Reply
 from fidara_core.api.answer import Answer
 from fidara_core.api.rejections import NotFound
-from fidara_core.errors import SeveralMatches, StoreUnavailable
+from fidara_core.api.result import SeveralMatches
+from fidara_core.errors import StoreUnavailable
 from fidara_core.store import audit, chats
 from fidara_core.store.outage import patiently
 from fidara_core.store.tables import now

@@ -10,7 +10,8 @@ from mcp.server import Server
 from pydantic import BaseModel, Field
 
 from fidara_core.api.rejections import Rejected
-from fidara_core.errors import PlanError, SeveralMatches
+from fidara_core.api.result import SeveralMatches
+from fidara_core.errors import PlanError
 from fidara_core.registry import MCP_CHAT_TOOL
 from fidara_core.turn.failures import explain
 from fidara_web.mcp.results import failure, result_of

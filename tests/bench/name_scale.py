@@ -14,7 +14,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from fidara_core.errors import NoMatch, SeveralMatches
+from fidara_core.api.result import SeveralMatches
+from fidara_core.errors import NoMatch
 from tests.support.databases import Sample, SQLite
 from tests.support.reader import plan, reader
 

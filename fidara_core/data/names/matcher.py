@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from fidara_core.api.result import NameMatch
+from fidara_core.api.result import NameMatch, PlanChoice, SeveralMatches
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.names.candidates import Read
 from fidara_core.data.names.halves import with_whole_names
@@ -11,7 +11,7 @@ from fidara_core.data.names.readings import Reading, Readings, StoredNames, amon
 from fidara_core.data.names.rewrite import Replacement, conditions_of, replacement, rewritten
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Subject, Target, find_target
-from fidara_core.errors import NoMatch, PlanChoice, PlanError, SeveralMatches
+from fidara_core.errors import NoMatch, PlanError
 from fidara_core.ir.checks import NamedUse
 from fidara_core.ir.plan import Arg, Condition, Plan, Step
 from fidara_core.user import User

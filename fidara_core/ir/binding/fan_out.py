@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.grouping import Base, Grouping
 from fidara_core.ir.binding.rows import Rows
@@ -11,7 +12,6 @@ from fidara_core.ir.expressions import (
     Field,
 )
 from fidara_core.ir.functions import Function
-from fidara_core.ir.lookup import parent_paths
 from fidara_core.ir.plan import Measure
 
 # Repeating a row changes none of these.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding import words
 from fidara_core.ir.binding.binder import Binder
@@ -19,7 +20,6 @@ from fidara_core.ir.functions import FUNCTIONS, apply
 from fidara_core.ir.functions.coercion import unify
 from fidara_core.ir.functions.dates import date_of
 from fidara_core.ir.functions.logic import EQUAL, IS_NULL, NOT_NULL, TRUE, any_of, compare, equal
-from fidara_core.ir.lookup import parent_paths
 from fidara_core.ir.plan import Join
 from fidara_core.ir.relations import Relation, Select
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from fidara_core.catalogue.model import Catalogue, Metric, Table
+from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.binder import Shift
 from fidara_core.ir.binding.grouping import Base, Grouping
 from fidara_core.ir.binding.rows import Place, Rows
 from fidara_core.ir.binding.sources import TableSource
 from fidara_core.ir.binding.values import Value
-from fidara_core.ir.lookup import choices, parent_path, parent_paths, spelt
+from fidara_core.ir.lookup import choices, parent_path, spelt
 from fidara_core.ir.plan import Join
 
 Dated = tuple[str, str]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fidara_core.catalogue.model import ForeignKey, Table
+from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.sources import Link, Source, StepSource, TableSource
 from fidara_core.ir.binding.values import Value
-from fidara_core.ir.lookup import parent_paths
 
 if TYPE_CHECKING:
     from fidara_core.ir.binding.rows import Rows

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from fidara_core.catalogue.model import Catalogue
+from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import PlanError
 from fidara_core.ir.from_sql import MetricParts
 from fidara_core.ir.from_sql.aggregates import is_aggregate
@@ -16,7 +17,6 @@ from fidara_core.ir.from_sql.scope import Scope, table_columns, table_named
 from fidara_core.ir.from_sql.steps import Steps
 from fidara_core.ir.from_sql.terms import Term, conjuncts
 from fidara_core.ir.from_sql.writer import Writer
-from fidara_core.ir.lookup import parent_paths
 
 # A metric is read once for every engine: as PostgreSQL, but dividing as plans do.
 _FLAVOUR = replace(POSTGRES, integer_division=False)

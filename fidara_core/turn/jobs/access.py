@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
 from fidara_core.api.data import Data, LocalTable, Lookup
 from fidara_core.api.result import Result
@@ -39,10 +40,10 @@ class WatchedData:
     async def match(self, table: str, column: str, texts: Sequence[str]) -> Lookup:
         return await match_many(table, column, texts, self.catalogue, self.run)
 
-    def check(self, plan: Plan) -> Outline:
+    def check(self, plan: Plan | dict[str, Any]) -> Outline:
         return self._data.check(plan)
 
-    async def run(self, plan: Plan) -> Result:
+    async def run(self, plan: Plan | dict[str, Any]) -> Result:
         try:
             await self.confirm_access()
             return replace(await self._data.run(plan), as_of=self._clock())

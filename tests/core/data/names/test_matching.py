@@ -2,8 +2,9 @@
 
 import pytest
 
+from fidara_core.api.result import SeveralMatches
 from fidara_core.data.names import candidates
-from fidara_core.errors import NoMatch, PlanError, SeveralMatches
+from fidara_core.errors import NoMatch, PlanError
 from fidara_core.user import User
 from tests.support.databases import ENGINES, Sample, SQLite
 from tests.support.reader import plan, reader
