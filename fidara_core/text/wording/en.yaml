@@ -86,7 +86,11 @@ highest_tied: "{label} {was} highest at {value}, in a tie."
 lowest_tied: "{label} {was} lowest at {value}, in a tie."
 among_shown: "{sentence} That is among the rows shown."
 week_of: the week of {day}
-period_from: the period from {day}
+week: Week of {day}
+quarter: Q{quarter} {year}
+no_value: –
+points: points
+percentage_points: percentage points
 snapshot_date: This is the snapshot of {day}, the latest by then.
 matched: I took “{typed}” to mean {matched}.
 dashboard: Here are {count} results.

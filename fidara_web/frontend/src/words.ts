@@ -13,6 +13,7 @@ export const words = {
   no: "No",
   blank: "(blank)",
   noValue: "–",
+  points: "points",
   quarter: (quarter: number, year: string) => `Q${quarter} ${year}`,
   week: (day: string) => `Week of ${day}`,
   namesake: (name: string, key: string) => `${name} (#${key})`,

@@ -94,7 +94,7 @@ async def test_it_follows_up_and_a_mended_analysis_cites_what_it_was_made_from()
     model.says("research_review", broken, {"analyses": [SHARES]}, {})
     async with Harness.open(model=model) as harness:
         answer = await research(harness)
-    assert answer.text == "Pioneer Machine made 55.66%. [1] January had $10,000.00. [2]"
+    assert answer.text == "Pioneer Machine made 55.7%. [1] January had $10,000.00. [2]"
     shares = answer.report.sources[0]
     assert (shares.made_from, len(answer.parts)) == ([3, 4], 4)
     assert "source_4.revenue / source_3.revenue" in shares.code

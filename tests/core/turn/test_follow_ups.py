@@ -56,7 +56,7 @@ async def test_a_question_about_the_last_result_needs_no_query():
         "{max.revenue.region} led by {difference.revenue.1.2}, "
         "with {share.revenue.1} of {sum.revenue} over {count}; {2.region}."
     )
-    assert answer.text == "West led by $10,299.50, with 68.64% of $26,950.75 over 3; East."
+    assert answer.text == "West led by $10,299.50, with 68.6% of $26,950.75 over 3; East."
     assert queries == []
 
 

@@ -2,9 +2,9 @@ import type { Grain } from "../api/types";
 import { words } from "../words";
 
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?/;
-const DAY = { year: "numeric", month: "short", day: "numeric" } as const;
+const DAY = { dateStyle: "medium" } as const;
 const MONTH = { year: "numeric", month: "short" } as const;
-const TIME = { hour: "numeric", minute: "2-digit" } as const;
+const TIME = { timeStyle: "short" } as const;
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 

@@ -1,4 +1,6 @@
+// The server writes values by the same rules, in fidara_core/text/values.py. A test runs both on the same values.
 import type { Column } from "../api/types";
+import { words } from "../words";
 
 type Options = Intl.NumberFormatOptions;
 
@@ -13,12 +15,16 @@ const formats = new Map<string, Intl.NumberFormat>();
 /** Intl reads a numeric string digit by digit, so no value passes through a float. */
 function write(value: string | number, locale: string, options: Options): string {
   const key = locale + JSON.stringify(options);
-  const format = formats.get(key) ?? new Intl.NumberFormat(locale, options);
+  const format = formats.get(key) ?? new Intl.NumberFormat(locale, { useGrouping: "always", ...options });
   formats.set(key, format);
   return format.format(value as number);
 }
 
 export const formatCount = (count: number, locale: string): string => write(count, locale, {});
+
+/** A number with exactly the decimal places that it was given with. */
+export const formatExact = (value: string, places: number, locale: string): string =>
+  write(value, locale, { minimumFractionDigits: places, maximumFractionDigits: places });
 
 export const isNumeric = ({ type }: Column): boolean =>
   type === "integer" || type === "decimal" || type === "number";
@@ -36,21 +42,33 @@ export function isCode(column: Column): boolean {
     .some((name) => CODE_WORD.test(name) || YEAR_WORD.test(name));
 }
 
+/** Whether a column holds differences of two percentages, which read in points. */
+export const inPoints = (column: Column): boolean =>
+  column.compares === "change" && Boolean(column.percent || column.unit === "%");
+
+/** The value times a power of ten, as text, so that no digit changes. */
+function shifted(value: string | number, power: number): string {
+  const [digits, exponent = "0"] = String(value).split(/e/i);
+  return `${digits}e${Number(exponent) + power}`;
+}
+
+/** A small figure keeps its first digits rather than read as zero. */
 function digits(value: string | number, column: Column, currency: boolean): Options {
-  const size = Math.abs(Number(value));
-  const places = (least: number, most: number) => ({
+  const size = Math.abs(Number(shifted(value, column.percent ? 2 : 0)));
+  const small = size > 0 && size < 0.1;
+  const places = (least: number, most = least) => ({
     minimumFractionDigits: least,
     maximumFractionDigits: most,
   });
-  if (column.percent) return size > 0 && size < 0.001 ? { maximumSignificantDigits: 2 } : places(1, 1);
-  if (column.type === "integer") return places(0, 0);
-  if (column.scale != null && column.scale <= LONGEST_READABLE_SCALE)
-    return places(column.scale, column.scale);
-  const least = currency || column.type === "decimal" ? 2 : 0;
-  if (size > 0 && size < 0.1)
-    return { minimumSignificantDigits: 1, maximumSignificantDigits: column.role === "measure" ? 3 : 10 };
+  if (column.percent) return small ? { maximumSignificantDigits: 2 } : places(inPoints(column) ? 2 : 1);
+  if (column.type === "integer") return places(0);
+  if (column.scale != null && column.scale <= LONGEST_READABLE_SCALE) {
+    const tiny = size > 0 && size < Number(shifted(1, -column.scale));
+    return tiny ? { maximumSignificantDigits: 3 } : places(column.scale);
+  }
+  if (small) return { maximumSignificantDigits: column.role === "measure" ? 3 : 10 };
   const stored = column.role !== "measure" && column.source;
-  return places(least, stored ? 10 : 2);
+  return places(currency || column.type === "decimal" ? 2 : 0, stored ? 10 : 2);
 }
 
 function withUnit(
@@ -60,7 +78,10 @@ function withUnit(
   locale: string,
   options: Options,
 ) {
-  if (column.percent) return write(value, locale, { ...options, style: "percent" });
+  if (inPoints(column))
+    return `${write(shifted(value, column.percent ? 2 : 0), locale, options)}\u00a0${words.points}`;
+  if (column.percent || unit === "%")
+    return write(shifted(value, column.percent ? 0 : -2), locale, { ...options, style: "percent" });
   if (unit && CURRENCIES.has(unit))
     return write(value, locale, { ...options, style: "currency", currency: unit });
   return write(value, locale, options) + (unit ? `\u00a0${unit}` : "");

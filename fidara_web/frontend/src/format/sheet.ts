@@ -41,7 +41,8 @@ export class Sheet {
   }
 
   write(value: Cell, column: Column, unit: string | null): string {
-    if (value === null) return this.groups.includes(column) ? words.blank : words.noValue;
+    if (value === null || String(value).trim() === "")
+      return this.groups.includes(column) ? words.blank : words.noValue;
     if (typeof value === "boolean") return value ? words.yes : words.no;
     if (column.labels && Object.hasOwn(column.labels, value)) return column.labels[value] ?? "";
     if (isNumeric(column)) return formatNumber(value, column, unit, this.locale);

@@ -1,6 +1,7 @@
 import { ArrowDownRight, ArrowRight, ArrowUpRight, ChevronRight } from "lucide-preact";
 import type { Column } from "../api/types";
 import { Button } from "../controls/buttons";
+import { inPoints } from "../format/numbers";
 import { words } from "../words";
 import type { ViewProps } from "./view";
 
@@ -16,7 +17,9 @@ export function Stat({ part, sheet, onDrill }: ViewProps) {
         (column) => column.of === figure.name && column.compares === kind && sheet.cell(row, column) !== null,
       ),
     );
-    const [main, second] = moves.filter((column) => column !== undefined);
+    const known = moves.filter((column) => column !== undefined);
+    // A percentage of a percentage would be taken for the difference, so a rate moves in points alone.
+    const [main, second] = known.some(inPoints) ? known.filter(inPoints) : known;
     if (!main && !previous) return null;
     const direction = main ? Math.sign(Number(sheet.cell(row, main))) : 0;
     const Arrow = [ArrowDownRight, ArrowRight, ArrowUpRight][direction + 1] ?? ArrowRight;

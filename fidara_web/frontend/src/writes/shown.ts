@@ -1,5 +1,5 @@
 import { formatDate } from "../format/dates";
-import { formatCount } from "../format/numbers";
+import { formatCount, formatExact } from "../format/numbers";
 import { locale } from "../state/session";
 import { words } from "../words";
 import type { Counts, FormField, Proposal, ProposedRow, RowState, Value } from "./api";
@@ -32,6 +32,5 @@ export function shown(field: FormField, value: Value | undefined, row: ProposedR
   if (field.kind === "date") return formatDate(plain, null, locale.value);
   const [number, places = ""] = /^-?\d+(?:\.(\d{1,20}))?$/.exec(plain) ?? [];
   if (field.kind !== "number" || field.type === "integer" || !number) return plain;
-  const digits = { minimumFractionDigits: places.length, maximumFractionDigits: places.length };
-  return new Intl.NumberFormat(locale.value, digits).format(number as `${number}`);
+  return formatExact(number, places.length, locale.value);
 }

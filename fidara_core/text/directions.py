@@ -1,0 +1,128 @@
+"""Checks that a model's "rose", "fell", "higher" and "lower" agree with the figures beside them.
+
+Only English words are known.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+_UP = (
+    r"rose|risen?|rises|rising|grew|grown?|grows|growing|growth|gain(?:s|ed|ing)?|increas(?:es?|ed|ing)"
+    r"|(?:climb|jump|soar|expand|widen|lift|boost)(?:s|ed|ing)?|surg(?:es?|ed|ing)|rais(?:es?|ed|ing)|uptick"
+    r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!ended )up(?! to\b)"
+)
+_DOWN = (
+    r"fell|fall(?:s|en|ing)?|(?:drop|slip|dip)(?:s|ped|ping)?|(?:declin|decreas|reduc|plung|tumbl|erod)(?:es?|ed|ing)"
+    r"|shrank|shrunk|shrink(?:s|ing)?|sank|sunk|slid|los(?:es?|t|ing)|loss(?:es)?|cuts?|reduction|contracted"
+    r"|(?:slump|plummet|narrow)(?:s|ed|ing)?|lowered|(?<!broken )down"
+)
+_MORE = r"higher|more|greater|larger|bigger|above|ahead"
+_LESS = r"lower|less|fewer|smaller|below|behind"
+# After one of these, an earlier "rose" or "fell" is no longer about the figure.
+_NEUTRAL = r"chang(?:es?|ed|ing)|mov(?:es?|ed|ing)|went|differ(?:s|ed|ence)?|gap|led|leads?|trail(?:s|ed)?"
+_WORD = re.compile(rf"\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_NEUTRAL})\b", re.I)
+_COMPARED = re.compile(rf"\b(?:(?P<up>{_MORE})|(?P<down>{_LESS}))\b", re.I)
+_NOUN = re.compile(
+    r" (?:(?P<up>rise|increase|gain|jump|growth|up)|(?P<down>fall|drop|decline|decrease|loss|dip|reduction|down))\b",
+    re.I,
+)
+_CLAUSE_END = re.compile(r"[,;:]|\b(?:while|whereas|but|although|though)\b", re.I)
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
+_AS_MUCH = re.compile(r"\bby (?:\w+ )?$", re.I)
+# Stands for a value, so that a name such as "Fall River" is not read as a direction.
+_VALUE = "\ufffc"
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A value that code wrote into a model's sentence.
+
+    A level, such as one month's revenue, has an `amount`, and a `rise` if its change is known. A change has no
+    `amount`, and its `rise` is the later value less the earlier. A difference of two rows also has the
+    `lead` of the first over the second, and the names of both. `unsigned` is its text without a minus.
+    """
+
+    text: str
+    amount: Decimal | None = None
+    rise: Decimal | None = None
+    lead: Decimal | None = None
+    rows: tuple[str, str] = ("", "")
+    unsigned: str | None = None
+
+
+def with_true_directions(pieces: Sequence[str | Quoted]) -> str:
+    """The pieces as one text, or a ValueError that names the word which a figure contradicts.
+
+    Where a word gives the direction, the figure loses its minus: "fell by -5" would read as a rise.
+    """
+    own = [piece if isinstance(piece, str) else _VALUE for piece in pieces]
+    written = [piece if isinstance(piece, str) else piece.text for piece in pieces]
+    for place, piece in enumerate(pieces):
+        if isinstance(piece, str):
+            continue
+        before, after = _SENTENCE_END.split("".join(own[:place]))[-1], "".join(own[place + 1 :])
+        if piece.amount is not None:
+            _check_level(piece, before, after, pieces[place + 1 :])
+        elif piece.rise is not None and _check_change(piece, before, after, "".join(written[:place])):
+            written[place] = piece.unsigned or piece.text
+    return "".join(written)
+
+
+def _check_level(level: Quoted, before: str, after: str, rest: Sequence[str | Quoted]) -> None:
+    """As in "fell from A to B", "fell to B from A", and "fell to B" where B's change is known."""
+    lead_in = re.search(r"\b(from|to) $", before, re.I)
+    if lead_in is None or level.amount is None:
+        return
+    starts = lead_in[1].lower() == "from"
+    values = [piece for piece in rest if isinstance(piece, Quoted)]
+    link = re.match(rf"[^.;]*?\b{'to' if starts else 'from'} {_VALUE}", after, re.I)
+    other = values[link[0].count(_VALUE) - 1].amount if link else None
+    # The second of a pair is checked with the first, and not against the next pair.
+    paired = re.search(rf"\b{'to' if starts else 'from'} {_VALUE}[^,;]*$", before, re.I)
+    word = _last(_WORD, _CLAUSE_END.split(before)[-1])
+    if other is not None and not paired:
+        _check(word, other - level.amount if starts else level.amount - other)
+    elif not starts and not paired and level.rise is not None:
+        _check(word, level.rise)
+
+
+def _check_change(change: Quoted, before: str, after: str, written: str) -> bool:
+    """Whether a word right beside the figure gives its direction."""
+    assert change.rise is not None
+    clause, by = _CLAUSE_END.split(before)[-1], _AS_MUCH.search(before)
+    compared = _COMPARED.match(after, 1) or (_last(_COMPARED, clause) if by else None)
+    word = _NOUN.match(after) or _last(_WORD, before if by else clause)
+    # In "higher prices cut it by", the verb is the nearer word.
+    if compared and (compared.string is after or not _WORD.search(clause, compared.end())):
+        return _check(compared, _subjects_lead(change, written) or change.rise)
+    # "Growth of -5%" is true as it stands.
+    if word and word[0].strip().lower() == "growth" and change.unsigned not in (None, change.text):
+        return False
+    near = word is not None and (word.string is after or by or word.string[word.end() :] in (" ", " of "))
+    return _check(word, change.rise) and bool(near)
+
+
+def _subjects_lead(change: Quoted, written: str) -> Decimal | None:
+    """A comparison, as in "A is 5 higher than B", is about the row that its clause names first."""
+    clause = _CLAUSE_END.split(written)[-1].casefold()
+    first, second = (clause.find(name.casefold()) if name else -1 for name in change.rows)
+    flipped = second >= 0 and not 0 <= first <= second
+    if change.lead is None or (first < 0 and second < 0):
+        return None
+    return -change.lead if flipped else change.lead
+
+
+def _last(words: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return next(reversed(list(words.finditer(text))), None)
+
+
+def _check(word: re.Match[str] | None, change: Decimal) -> bool:
+    """Whether the word gives a direction. It is an error if that is not the direction of the change."""
+    if word is None or not (word["up"] or word["down"]):
+        return False
+    if change < 0 if word["up"] else change > 0:
+        actual = "a rise, or more" if change > 0 else "a fall, or less"
+        raise ValueError(f"it says “{word[0].strip()}” of what is {actual}")
+    return True
