@@ -35,7 +35,7 @@ tables:
       amount: {label: Line amount}
       amount_usd: {label: Line amount in USD}
       cost_usd: {label: Line cost}
-      discount_percent: {label: Discount, synonyms: [discount percent]}
+      discount_percent: {label: Discount, synonyms: [discount percent], unit: "%"}
   invoices:
     label: Invoice
     columns:

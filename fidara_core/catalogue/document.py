@@ -98,6 +98,8 @@ class ColumnMeaning(Entry):
     """The column with the same amount in one base unit."""
     balance: Literal["current", "snapshot"] | None = None
     """Marks a level, which is never added up over time: today's, or one per date."""
+    additive: bool | None = None
+    """False for a price, rate or score, whose sum means nothing. Left out, it goes by the unit and the name."""
 
 
 class ColumnEntry(ColumnMeaning):

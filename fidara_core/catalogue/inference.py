@@ -1,4 +1,4 @@
-"""What a catalogue leaves unsaid but its names make plain: labels, a record's name, and its date."""
+"""What a catalogue leaves unsaid but its names make plain: labels, a record's name and date, and rates."""
 
 import re
 import unicodedata
@@ -19,6 +19,16 @@ _SIDE_DATES = re.compile(
     r"\b(last|next|updat|modif|chang|edit|write|sync|delet|archiv|cancel|birth|born|dob\b|death|due\b"
     r"|expir|end\b|ended|until|to\b|deadline|clos|terminat|left\b)"
 )
+# Anywhere in a name, these make it a percentage or a figure for each one of something.
+_RATE_ANYWHERE = re.compile(
+    r"\b(percent|percentage|pct|perc|ratio|avg|average|median|per (unit|item|each|capita|hour|kg))\b"
+    r"|\bunit ?(price|cost|value|amount)\b|\b(price|cost) (unit|each|per)\b"
+)
+# These do so as its last word, or before a currency: `tax_rate` and `price_usd`, but not `rate_changes`.
+_RATE_AT_END = re.compile(
+    r"(\brate|price|\bscore|\brating|\bmsrp|\bprobability)( in)?( (usd|eur|gbp|chf|cents|base|net|gross|ht|ttc))?$"
+)
+_LINE_TOTAL = re.compile(r"total|\b(extended|ext|line|sum|amount)\b")
 
 
 def split_words(name: str) -> list[str]:
@@ -84,6 +94,15 @@ def names_another_thing(table: str, column: str) -> bool:
     *owner, last = plain_words(column) or ("",)
     own = "".join(plain_words(table))
     return last == "name" and bool(owner) and not any(w in _OWN_NAMES or w[:3] in own for w in owner)
+
+
+@lru_cache(maxsize=8192)
+def infer_additive(column: str) -> bool:
+    """False where the name is that of a rate, a percentage, a price or a score. `total_price` adds up."""
+    spaced = " ".join(plain_words(column))
+    if "%" in column or _RATE_ANYWHERE.search(spaced):
+        return False
+    return not _RATE_AT_END.search(spaced) or bool(_LINE_TOTAL.search(spaced))
 
 
 def infer_primary_date(table: str, columns: Mapping[str, Column]) -> str | None:

@@ -32,9 +32,11 @@ class Domain:
 
 @dataclass(frozen=True)
 class Column:
-    """`unit` is fixed (`EUR`); `unit_column` holds one per row (`currency`, or a parent's `orders.currency`).
+    """A column that the user may read.
 
+    `unit` is fixed (`EUR`); `unit_column` holds one per row (`currency`, or a parent's `orders.currency`).
     `mixed_units` says that each row has a unit that this user cannot read, so only `base` may be added up.
+    A price, rate or score is not `additive`: its sum means nothing.
     """
 
     name: str
@@ -50,6 +52,7 @@ class Column:
     base: str | None = None
     balance: Literal["current", "snapshot"] | None = None
     mixed_units: bool = False
+    additive: bool = True
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,10 @@ class Default:
 
 @dataclass(frozen=True)
 class Table:
-    """`name_columns` make up a record's name: the display column, or a first and a last name."""
+    """A table that the user may read.
+
+    `name_columns` make up a record's name: the display column, or a first and a last name.
+    """
 
     name: str
     label: str

@@ -13,7 +13,12 @@ from fidara_core.catalogue.document import (
     UnitEntry,
     ValuesEntry,
 )
-from fidara_core.catalogue.inference import infer_name_columns, infer_primary_date, plain_label
+from fidara_core.catalogue.inference import (
+    infer_additive,
+    infer_name_columns,
+    infer_primary_date,
+    plain_label,
+)
 from fidara_core.catalogue.keys import declared_keys, key_through, tables_in_circles
 from fidara_core.catalogue.model import Column, Default, Domain, ForeignKey, Option, Table
 from fidara_core.catalogue.overlay import TableOverlay
@@ -94,6 +99,9 @@ class TableBuilder:
         unit, base = added.unit or entry.unit, added.base or entry.base
         unit_column = unit.column if isinstance(unit, UnitEntry) else None
         unit_hidden = unit_column is not None and not self._can_read(table, unit_column)
+        additive = entry.additive if added.additive is None else added.additive
+        if additive is None:
+            additive = unit != "%" and infer_additive(entry.name)
         return Column(
             name=entry.name,
             type=entry.type,
@@ -108,6 +116,7 @@ class TableBuilder:
             base=base if base in self._readable[table] else None,
             balance=added.balance or entry.balance,
             mixed_units=unit_hidden,
+            additive=additive,
         )
 
     def _can_read(self, table: str, ref: str) -> bool:

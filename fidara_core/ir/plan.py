@@ -133,7 +133,8 @@ class Measure(Node):
     It takes each row of its own table once per group, whatever else is joined. `count` of a table's name
     counts that table's rows; with no argument it counts the joined rows. `per` names another table whose
     rows are to be taken once each, or `*` for the joined rows. `whole` confirms that a parent's full amount
-    is meant although its child's column groups or filters the step.
+    is meant although its child's column groups or filters the step. `sum_anyway` confirms that a sum of prices,
+    rates or percentages is meant.
     """
 
     name: str
@@ -145,6 +146,7 @@ class Measure(Node):
     distinct: bool = False
     per: str | None = None
     whole: bool = False
+    sum_anyway: bool = False
 
 
 class On(Node):

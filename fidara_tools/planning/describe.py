@@ -73,6 +73,7 @@ def describe_column(table: Table, column: Column) -> str:
         column.unit_column and f"unit per row in {column.unit_column}",
         column.base and f"in base units as {column.base}",
         column.balance and f"{column.balance} balance",
+        None if column.additive or column.type not in ("integer", "decimal", "number") else "not additive",
         clip(column.note),
     ]
     return _sentence(head, facts)

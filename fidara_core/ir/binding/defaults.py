@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from fidara_core.catalogue.model import Catalogue, Default, Rule
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding import words
+from fidara_core.ir.binding.blanks import null_if_blank
 from fidara_core.ir.expressions import BOOLEAN, TEXT, Const, Constant, Expr, Field, Type
 from fidara_core.ir.functions import FUNCTIONS, Context, apply
 from fidara_core.ir.functions.coercion import constant, read_as
@@ -103,7 +104,7 @@ def _asked_for(source: "TableSource", selection: Selection) -> Expr:
     """A test that every selected row passes. Dates are left open, since another period may be read too."""
     field, context = source.field(selection.column), source.rows.context
     if selection.op == "is_null":
-        return IS_NULL(BOOLEAN, field)
+        return IS_NULL(BOOLEAN, null_if_blank(context, field))
     if selection.op == "in" and not field.type.temporal:
         return one_of(context, field, *(Const(value, field.type) for value in selection.values))
     if selection.op in SEARCHES:

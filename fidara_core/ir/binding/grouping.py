@@ -7,6 +7,7 @@ from functools import partial
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding import units, words
 from fidara_core.ir.binding.binder import Shift
+from fidara_core.ir.binding.blanks import without_blanks
 from fidara_core.ir.binding.gaps import guard
 from fidara_core.ir.binding.namesakes import keys_behind, telling_apart
 from fidara_core.ir.binding.rows import Place, Rows
@@ -53,6 +54,18 @@ class Base:
 
     def part(self, identity: tuple[Expr, ...] | None, snapshot: Snapshot | None) -> Part:
         return self.parts.setdefault((identity, snapshot), Part(identity, snapshot))
+
+    def grouped_by(self) -> dict[Field, Expr]:
+        """The keys' expressions. In the result, blank texts and nulls make one group.
+
+        An earlier step keeps them apart, since it may be joined back to its rows on that text.
+        """
+        context = self.rows.context
+        merges = not context.verbatim and self.rows.step.name == self.rows.binder.plan.steps[-1].name
+        return {
+            slot: (without_blanks(context, value) if merges and value.origin else value).expr
+            for slot, value in self.keys.items()
+        }
 
 
 class Grouping:

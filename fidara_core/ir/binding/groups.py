@@ -54,6 +54,7 @@ class GroupScope(Scope):
         super().__init__(grouping.main.rows, (metric or grouping.step).derive, layers)
         self.grouping, self.windows, self.values_of_steps = grouping, layers, values_of_steps
         self.metric, self.filters, self.moved, self.holding = metric, filters, moved, holding
+        self.from_sql |= metric is not None
         self.measures = {measure.name: measure for measure in (metric or grouping.step).measures}
         self._measured: dict[str, Value] = {}
         self._other_periods: dict[Shift, GroupScope] = {}
@@ -183,7 +184,11 @@ class GroupScope(Scope):
             return base.rows.scope
         root = base.rows.first
         at_home = root.grain.table and root.grain.table.name == metric.table
-        return RowScope(base.rows, metric.derive, home=root if at_home else base.rows.qualified(metric.table))
+        scope = RowScope(
+            base.rows, metric.derive, home=root if at_home else base.rows.qualified(metric.table)
+        )
+        scope.from_sql = True
+        return scope
 
     def _tests(self, base: Base, filters: Sequence[Filter]) -> list[Value]:
         return [

@@ -6,6 +6,7 @@ from functools import partial
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding import units, words
+from fidara_core.ir.binding.blanks import without_blanks
 from fidara_core.ir.binding.defaults import default_tests
 from fidara_core.ir.binding.fan_out import (
     INDIFFERENT,
@@ -58,8 +59,21 @@ def arguments(scope: RowScope, measure: Measure) -> list[Value]:
     args = [scope.argument(arg).actual_date() for arg in measure.args]
     if len(args) == 1 and aggregate_of(measure).name == "count_distinct" and not scope.context.verbatim:
         args = [_record_named(scope, args[0])]
+    if args and not scope.from_sql:
+        if measure.fn == "sum" and not measure.sum_anyway:
+            _refuse_sum_of_rates(args[0])
+        args[0] = without_blanks(scope.context, args[0])
     counts = measure.fn in ("count", "count_distinct")
     return args if counts or scope.context.verbatim else [arg.or_zero() for arg in args]
+
+
+def _refuse_sum_of_rates(value: Value) -> None:
+    if value.rate or value.percent:
+        raise PlanError(
+            f"{value.words} is a price, rate or score, so its sum means nothing. Add up the amount that it "
+            "gives (such as price times quantity), or take its average. Only if each row's value is an amount "
+            'in itself, or the user asked for this very sum, set "sum_anyway": true on the measure.'
+        )
 
 
 def _record_named(scope: RowScope, name: Value) -> Value:
@@ -161,11 +175,15 @@ def bind_measure(
         period=args[0].period if function.name in ("min", "max") else None,
         snapshot=left,
         role="measure",
-        additive=tallied and not left and not (args and args[0].percent) and not in_many_groups(base, grain),
+        additive=tallied
+        and not left
+        and not any(map(units.is_percentage, args))
+        and not in_many_groups(base, grain),
         tallied=tallied and not snapshot,
         overlaps=overlapping_keys(grouping, base, function, args, grain),
         counted=function.name == "count",
         percent=function.units == "same" and args[0].percent,
+        rate=function.units == "same" and function.name != "sum" and args[0].rate,
     )
 
 

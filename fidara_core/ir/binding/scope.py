@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding import gaps, units, words
+from fidara_core.ir.binding.blanks import without_blanks
 from fidara_core.ir.binding.conditions import test
 from fidara_core.ir.binding.values import Gap, Value, grains_of
 from fidara_core.ir.binding.windows import Layers, window
@@ -29,11 +30,14 @@ ABOUT_NULLS = ("is_null", "not_null", "coalesce", "null_if")
 
 
 class Scope(ABC):
-    """`layers` is None where no window may stand."""
+    """The names that an expression can use. `layers` is None where no window may stand.
+
+    `from_sql` is true within an admin's query or a metric, which keep the meaning that SQL gives them.
+    """
 
     def __init__(self, rows: "Rows", derives: Sequence[Expression], layers: Layers | None) -> None:
         self.binder, self.context, self.step, self.shift = rows.binder, rows.context, rows.step, rows.shift
-        self.layers = layers
+        self.layers, self.from_sql = layers, rows.context.verbatim
         self.derives = {expression.name: expression for expression in derives}
         self._bound: dict[str, Value] = {}
         self._binding: list[str] = []
@@ -122,6 +126,8 @@ class Scope(ABC):
 
         if not (self.context.verbatim or function.name in ABOUT_NULLS):
             args = [arg.or_zero() for arg in args]
+        if not self.from_sql and function.name in ("is_null", "not_null", "coalesce"):
+            args = [without_blanks(self.context, arg) for arg in args]
         if self._needs_actual_dates(function, args):
             args = [arg.actual() for arg in args]
         args = units.prepared(function, args)
@@ -168,6 +174,7 @@ class Scope(ABC):
             additive=linear,
             tallied=linear and all(arg.tallied for arg in figures),
             percent=function.percent or (function.units == "same" and any(arg.percent for arg in figures)),
+            rate=expr.type.numeric and units.gives_a_rate(function, figures),
             selections=tuple(selection for arg in args for selection in arg.selections),
         )
 

@@ -218,6 +218,8 @@ class TableSource(Source):
         value = Value(field, words.lowered(label), label, frozenset({self.grain}), Origin(self, column))
         if field.type.temporal:
             return self._dated(value)
+        if field.type.numeric and not column.additive:
+            value = replace(value, rate=True)
         if field.type.numeric and _is_total(name):
             value = replace(value, totals_of=value.grains)
         if not field.type.numeric or not (

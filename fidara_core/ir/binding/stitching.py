@@ -80,7 +80,7 @@ def grouped_relation(grouping: Grouping, fill: Key | None) -> Relation:
 
 
 def _aggregated(base: Base, part: Part) -> Relation:
-    keys = {field: value.expr for field, value in base.keys.items()}
+    keys = base.grouped_by()
     identity = {Field(expr.type): expr for expr in part.identity or ()}
     # Keys are worked out below the grouping, since a parameter cannot stand in both SELECT and GROUP BY.
     source = last_snapshots(base, part.snapshot) if part.snapshot else base.rows.relation()

@@ -1,4 +1,4 @@
-"""Amounts in different currencies or units never meet."""
+"""Amounts in different currencies or units never meet, and rates are told from amounts."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -19,6 +19,18 @@ RATE_COLUMN = re.compile(r"(exchange|fx|conver|currenc).*(rate|factor)|\.fx$|^ra
 # With a plain number, these give a different answer in each unit.
 SHIFTING = {"add", "subtract", "least", "greatest", "null_if"}
 DIFFERENT = Sql("({0:exact} <> {1:exact})", test=True)
+PERCENT = "%"
+
+
+def is_percentage(value: Value) -> bool:
+    """Whether it is one as a fraction, or from 0 to 100."""
+    return value.percent or bool(value.unit and value.unit.fixed == PERCENT)
+
+
+def gives_a_rate(function: Function, figures: Sequence[Value]) -> bool:
+    """A price less its discount is still a price. Times a quantity, it is an amount."""
+    numbers = [value for value in figures if value.expr.type.numeric]
+    return function.units != "none" and bool(numbers) and all(value.rate for value in numbers)
 
 
 def in_base(value: Value) -> Value:
@@ -140,6 +152,8 @@ def _may_convert(args: Sequence[Value]) -> bool:
 
 def _carriers(function: Function, args: Sequence[Value]) -> list[Value]:
     """The factor whose unit a product or quotient is in: a price's currency rather than its quantity's unit."""
+    # So many percent of a thing are in that thing's unit, and a percentage over 100 is a plain fraction.
+    args = [replace(arg, unit=None) if arg.unit and arg.unit.fixed == PERCENT else arg for arg in args]
     money = [arg for arg in args if arg.unit and _is_money(arg.unit)]
     if function.units == "quotient":
         top, bottom = args

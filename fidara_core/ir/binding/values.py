@@ -131,6 +131,8 @@ class Value:
     # For a measure: by table, whether it asked for rows that a default leaves out, or took all that it lets in.
     beyond_default: tuple[tuple[str, bool], ...] = ()
     percent: bool = False
+    # A price, rate or score, or something made of those alone: its sum means nothing.
+    rate: bool = False
     compares: Literal["previous", "change", "growth"] | None = None
     of: str | None = None
     # For a rank: what it is by, in words.

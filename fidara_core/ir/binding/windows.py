@@ -172,12 +172,18 @@ def window(scope: "Scope", function: Function, expression: Expression) -> Value:
         ranks_by=spoken.partition(" by ")[2] if function.name in RANKS else "",
         role="measure" if expr.type.numeric else "detail",
         percent=function.percent or (keeps and args[0].percent),
+        rate=keeps and args[0].rate,
     )
 
 
 def _check(scope: "Scope", function: Function, expression: Expression, args: Sequence[Value]) -> None:
     if not (expression.along or expression.order or function.name in UNORDERED):
         raise PlanError(f"The window {expression.name!r} needs `order`, or a date to go `along`.")
+    if function.name in ("running_total", "window_sum", "share") and args and args[0].rate:
+        raise PlanError(
+            f"{function.name} would add up {args[0].words}, which is a price, rate or score. "
+            "Take it of an amount, or of a measure that is a sum."
+        )
     if function.name == "running_total" and args and args[0].snapshot:
         raise PlanError(
             f"{args[0].words} is a snapshot, which is a running balance already. Show it as it is."

@@ -1,6 +1,6 @@
 import pytest
 
-from fidara_core.catalogue.inference import plain_label
+from fidara_core.catalogue.inference import infer_additive, plain_label
 from tests.support.catalogues import access, table
 
 
@@ -55,3 +55,9 @@ def test_a_name_is_inferred_where_one_plainly_fits(name, columns, expected):
 def test_a_date_is_inferred_where_one_plainly_fits(name, columns, expected):
     read = access(table(name, dict.fromkeys(columns.split(), "date")))
     assert read.catalogue.tables[name].primary_date == expected
+
+
+def test_a_name_tells_a_rate_from_an_amount():
+    rates = "discount_percent pct_done tax_rate UnitPrice unitprice price_unit list_price price_usd unit_cost score"
+    amounts = "total_price price_subtotal extended_price rate_changes amount quantity cost generate percentile_count"
+    assert [name for name in f"{rates} {amounts}".split() if not infer_additive(name)] == rates.split()
