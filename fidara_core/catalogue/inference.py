@@ -100,7 +100,7 @@ def names_another_thing(table: str, column: str) -> bool:
 def infer_additive(column: str) -> bool:
     """False where the name is that of a rate, a percentage, a price or a score. `total_price` adds up."""
     spaced = " ".join(plain_words(column))
-    if "%" in column or _RATE_ANYWHERE.search(spaced):
+    if _RATE_ANYWHERE.search(spaced):
         return False
     return not _RATE_AT_END.search(spaced) or bool(_LINE_TOTAL.search(spaced))
 

@@ -86,6 +86,8 @@ async def test_uuid_and_enum_columns(load, engine):
     engine.run("ALTER TABLE typed ALTER key TYPE uuid USING key::uuid, ALTER mood TYPE mood USING mood::mood")
     where = [cond("key", "eq", key), cond("mood", "in", "ok", "unheard of")]
     assert (await run({"from": "typed", "where": where, "group": ["key", "mood"]})).rows == [(key, "ok")]
+    filled = [cond("key", "not_null"), cond("mood", "not_null")]
+    assert await ids(run, "typed", where=filled) == [1]
 
 
 async def test_a_scope_on_the_right_of_a_left_join_keeps_the_left_rows(load):
