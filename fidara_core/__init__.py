@@ -24,6 +24,7 @@ from fidara_core.api.proposal import (
 from fidara_core.api.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
 from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSource, Span
 from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches
+from fidara_core.api.roles import FileTypes, Role, Switch
 from fidara_core.api.tool import Command, File, Http, Tool
 from fidara_core.api.turn import (
     Context,
@@ -93,6 +94,7 @@ __all__ = [
     "File",
     "FileContent",
     "FileLink",
+    "FileTypes",
     "FileVersion",
     "Files",
     "Forbidden",
@@ -132,6 +134,7 @@ __all__ = [
     "ReportSection",
     "ReportSource",
     "Result",
+    "Role",
     "Row",
     "RowState",
     "Section",
@@ -143,6 +146,7 @@ __all__ = [
     "Status",
     "StoredAnswer",
     "StoredFile",
+    "Switch",
     "TooLarge",
     "TooManyRows",
     "Tool",

@@ -1,65 +1,40 @@
-"""The installed plug-ins, and the routing table that is generated from them."""
+"""The installed plug-ins: loading them, and stopping the start where one is at fault."""
 
 import inspect
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, get_args
 
 import pluggy
 
 from fidara_core.api.agent import Agent, Capability
+from fidara_core.api.roles import FileTypes, Role, Switch, SwitchIcon
 from fidara_core.api.tool import Command, Tool
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.errors import StartupError
 from fidara_core.hooks import API_VERSION, Hooks
+from fidara_core.session.routing import OWN_PACKAGE, READING, Installed, Item, RoutingTable, claims
 from fidara_core.settings import PREFIX, Section, Settings
 
-DEFAULT_AGENT = "retrieval"
-FILES_AGENT = "records"
-REFINE_AGENT = "refine"
-BUILT_IN_COMMANDS = ("serve", "demo", "plugins", "check")
+BUILT_IN_COMMANDS = ("serve", "demo", "check", "openapi", "plugins", "audit", "erase")
 MCP_CHAT_TOOL = "ask"
-OWN_PACKAGE = "fidara"
-READING: frozenset[Capability] = frozenset({"read", "model"})
-Item = TypeVar("Item", Agent, Tool, Command)
-Capable = TypeVar("Capable", Agent, Tool)
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Installed(Generic[Item]):
-    """An agent, tool or command, with the plug-in that gave it and that plug-in's distribution.
-
-    `overruns` are the moments at which its shortcut lately ran out of time.
-    """
-
-    item: Item
-    plugin: str
-    package: str
-    overruns: list[float] = field(default_factory=list, compare=False)
-
-
 @dataclass
-class Registry:
+class Registry(RoutingTable):
+    """All that the installed plug-ins give, checked as it is added."""
+
     plugins: dict[str, str] = field(default_factory=dict)
-    agents: dict[str, Installed[Agent]] = field(default_factory=dict)
-    tools: dict[str, Installed[Tool]] = field(default_factory=dict)
     commands: dict[str, Installed[Command]] = field(default_factory=dict)
     sections: list[type[Section]] = field(default_factory=list)
     overlays: list[Path | Mapping[str, Any]] = field(default_factory=list)
-
-    @property
-    def routes(self) -> dict[str, str]:
-        """The routing table: each agent that triage may pick, with the line that it is picked by."""
-        return {name: entry.item.route for name, entry in self.agents.items() if entry.item.route}
-
-    def read_only(self) -> "Registry":
-        """The same, less every agent and tool that could do more than read."""
-        return replace(self, agents=_reading(self.agents), tools=_reading(self.tools))
 
     def describe(self) -> dict[str, Any]:
         """What `fidara plugins --json` prints."""
@@ -73,10 +48,16 @@ class Registry:
             }
 
         return {
-            "agents": [entry(agent) | {"route": agent.item.route} for agent in self.agents.values()],
+            "agents": [
+                entry(agent) | {"route": agent.item.route, "roles": self._roles_of(agent.item)}
+                for agent in self.agents.values()
+            ],
             "tools": [entry(tool) | {"callers": tool.item.callers} for tool in self.tools.values()],
             "commands": [{"name": name, "package": each.package} for name, each in self.commands.items()],
         }
+
+    def _roles_of(self, agent: Agent) -> list[str]:
+        return sorted(claim for claim in claims(agent) if self._holder(claim) == agent.name)
 
     def add(self, name: str, plugin: object, package: str) -> None:
         """Take in all that one plug-in gives."""
@@ -92,8 +73,7 @@ class Registry:
                 self.overlays += documents
             for agents in hooks.fidara_agents():
                 for agent in agents:
-                    _check_agent(agent)
-                    _claim(self.agents, Installed(agent, name, package))
+                    self._add_agent(Installed(agent, name, package))
             for tools in hooks.fidara_tools():
                 for tool in tools:
                     if isinstance(tool, Command):
@@ -110,9 +90,18 @@ class Registry:
                 raise ValueError(f"the setting {PREFIX}{taken[0]} is not its own")
         self.sections.append(section)
 
+    def _add_agent(self, installed: Installed[Agent]) -> None:
+        _check_agent(installed.item)
+        rivals = [other for other in self.agents.values() if other.built_in == installed.built_in]
+        _claim(self.agents, installed)
+        for rival in rivals:
+            if both := sorted(claims(installed.item) & claims(rival.item)):
+                raise ValueError(f"it claims {both[0]!r}, and so does the plug-in {rival.plugin}")
+
     def _add_command(self, installed: Installed[Command]) -> None:
         if installed.item.name in BUILT_IN_COMMANDS:
             raise ValueError(f"the name {installed.item.name} is taken by a built-in command")
+        installed.item.add_arguments(ArgumentParser())  # A fault here would break every command.
         _claim(self.commands, installed)
 
     def _add_tool(self, installed: Installed[Tool]) -> None:
@@ -126,12 +115,6 @@ class Registry:
             raise ValueError(f"the name {tool.name} is taken by the chat's own MCP tool")
         if tool.http and not tool.http.path.startswith("/"):
             raise ValueError(f"the path of {tool.name} must start with /")
-        for other in self.tools.values():
-            ours, theirs = tool.http, other.item.http
-            if ours and theirs and (ours.method, ours.path) == (theirs.method, theirs.path):
-                raise ValueError(
-                    f"the route {ours.method} {ours.path} is taken by the plug-in {other.plugin}"
-                )
         _claim(self.tools, installed)
 
 
@@ -152,10 +135,6 @@ def load_registry(disabled: Sequence[str] = ()) -> Registry:
 
 def _package(point: EntryPoint) -> str:
     return point.dist.name if point.dist else ""
-
-
-def _reading(installed: Mapping[str, Installed[Capable]]) -> dict[str, Installed[Capable]]:
-    return {name: each for name, each in installed.items() if READING.issuperset(each.item.capabilities)}
 
 
 @contextmanager
@@ -196,16 +175,30 @@ def _check_agent(agent: Agent) -> None:
         raise TypeError("fidara_agents must return instances of Agent")
     if missing := [name for name in ("name", "capabilities", "route") if not hasattr(agent, name)]:
         raise TypeError(f"its agent {type(agent).__name__} does not set `{missing[0]}`")
-    for method in ("run", "resume", "shortcut", "prepare"):
+    for method in ("run", "resume", "shortcut", "prepare", "check_upload"):
         if not inspect.iscoroutinefunction(getattr(agent, method)):
             raise TypeError(f"`{method}` of its agent {agent.name} must be an async function")
     _check_capabilities(agent)
+    _check_known(agent.name, agent.roles, Role, "roles")
+    if not (isinstance(agent.switch, Switch | None) and isinstance(agent.file_types, FileTypes | None)):
+        raise TypeError(f"`switch` of {agent.name} must be a Switch, and `file_types` a FileTypes")
+    if agent.switch:
+        _check_known(agent.name, [agent.switch.icon], SwitchIcon, "icons")
+    if agent.file_types and "files" not in agent.capabilities:
+        raise ValueError(f"{agent.name} takes files, so it must declare the capability 'files'")
+    for extension in agent.file_types.extensions if agent.file_types else ():
+        if not re.fullmatch(r"\*|\.[a-z0-9_+-]+", extension):
+            raise ValueError(f"{agent.name} lists {extension!r}; write extensions like ['.pdf']")
 
 
 def _check_capabilities(item: Agent | Tool) -> None:
-    known = get_args(Capability)
-    if unknown := sorted(set(item.capabilities) - set(known)):
-        raise ValueError(f"{item.name} declares {unknown[0]!r}; the capabilities are {', '.join(known)}")
+    _check_known(item.name, item.capabilities, Capability, "capabilities")
+
+
+def _check_known(owner: str, declared: Iterable[str], literal: object, plural: str) -> None:
+    known = get_args(literal)
+    if unknown := sorted(set(declared) - set(known)):
+        raise ValueError(f"{owner} declares {unknown[0]!r}; the {plural} are {', '.join(known)}")
 
 
 def _claim(taken: dict[str, Installed[Item]], installed: Installed[Item]) -> None:

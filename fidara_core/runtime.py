@@ -4,10 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
+from functools import partial
 from typing import Any, Self
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
+from fidara_core.api.files import StoredFile, Upload
 from fidara_core.api.jobs import JobView
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, TooLarge
@@ -28,15 +30,16 @@ from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.trail import exporting_spans, span
-from fidara_core.turn import asks, history, public_links, replay
+from fidara_core.turn import asks, history, public_links, replay, uploads
 from fidara_core.turn.compose import compose
 from fidara_core.turn.failures import explain
-from fidara_core.turn.handles import run_tool
+from fidara_core.turn.handles.tools import run_tool
 from fidara_core.turn.jobs.runner import Runner
 from fidara_core.turn.pipeline import answer_message
+from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.running import LEASE, Job, RunningTurn
+from fidara_core.turn.state import TurnState
 from fidara_core.turn.visit import Visit
-from fidara_core.turn.work import Work
 from fidara_core.writes.approving import Writes
 
 LONGEST_MESSAGE = 4000
@@ -44,11 +47,14 @@ DRAIN_SECONDS = 10
 
 
 class Fidara:
-    """A method that takes a visit acts for that verified user, and raises `Rejected` to turn them down."""
+    """One running Fidara, with its store, source, model and plug-ins.
 
-    def __init__(self, services: Services) -> None:
+    A method that takes a visit acts for that verified user, and raises `Rejected` to turn them down.
+    """
+
+    def __init__(self, services: Services, registry: Registry) -> None:
         self._services = services
-        self.settings, self.registry, self.store = services.settings, services.registry, services.store
+        self.settings, self.registry, self.store = services.settings, registry, services.store
         self.has_model = services.models is not None
         self.writes = Writes(services.store)
         self._running: dict[str, RunningTurn] = {}
@@ -91,7 +97,9 @@ class Fidara:
             stack.push_async_callback(store.close)
             if settings.retention_days:
                 await stack.enter_async_context(expiring(store, settings.retention_days))
-            fidara = cls(Services(settings, sections, registry, overlay, store, source, models, clock))
+            fidara = cls(
+                Services(settings, sections, registry, overlay, store, source, models, clock), registry
+            )
             await stack.enter_async_context(fidara._jobs.running())
             stack.push_async_callback(fidara.drain)
             yield fidara
@@ -128,29 +136,22 @@ class Fidara:
             raise Invalid(say("message_or_choice", locale))
         if len(text) > LONGEST_MESSAGE:
             raise TooLarge(say("message_too_long", locale, limit=LONGEST_MESSAGE))
-        if agent and agent not in self.registry.agents:
-            raise Invalid(say("no_such_agent", locale))
-        if agent and file_ids and "files" not in self.registry.agents[agent].item.capabilities:
-            raise Invalid(say("reads_no_files", locale, name=agent.capitalize()))
-        for file_id in file_ids:
-            await files.get(self.store, visit.user, file_id)
+        addressee = await uploads.addressee(visit, agent, file_ids)
         if choice:
             chosen = await asks.clicked(visit, choice, conversation_id)
-            asked = history.public_question(chosen.message)
-            work = Work(visit, asked, asked, quotes_rows=True, fingerprint=chosen.message.fingerprint)
-            return await self._begin(
-                work,
-                chosen.choice.label,
-                chosen.message.conversation_id,
-                lambda work: asks.resume(work, chosen),
-            )
+            asking = chosen.message
+            question = Question.of(history.public_question(asking))
+            job: Job = partial(asks.resume, chosen=chosen)
+            label, stamp = chosen.choice.label, asking.fingerprint
+            return await self._begin(visit, question, label, asking.conversation_id, job, choice_stamp=stamp)
+        job = partial(answer_message, addressee=addressee, new_chat=conversation_id is None)
         return await self._begin(
-            Work(visit, text, text),
-            text,
-            conversation_id,
-            lambda work: answer_message(work, conversation_id, agent, bool(file_ids)),
-            file_ids,
+            visit, Question.of(text, cacheable=True), text, conversation_id, job, file_ids
         )
+
+    async def upload(self, visit: Visit, upload: Upload) -> StoredFile:
+        """Keep a file for a message to name in its `file_ids`."""
+        return await uploads.keep(visit, upload)
 
     async def chat(
         self,
@@ -209,15 +210,15 @@ class Fidara:
     async def run_plan(self, visit: Visit, plan: Plan, *, all_rows: bool = False) -> Answer:
         """Run the caller's own plan and store nothing. As its author, they are told what is wrong with it."""
         await self.count_as_turn(visit)
-        work = Work(visit, "", "")
-        data = await work.open_data()
+        state = TurnState(visit, Question.of(""))
+        data = (await state.open_tables()).data
         try:
             async with audited(self.store, visit.user, "plan"):
                 reply = Reply(results=[await data.run(plan)])
         except DataError as error:
             own_fault = isinstance(error, PlanError) and not isinstance(error, NotInCatalogue)
-            reply = Reply(str(error), status="unsure") if own_fault else explain(error, work.locale)
-        return await asyncio.to_thread(compose, work, reply, None, None if all_rows else history.PAGE_ROWS)
+            reply = Reply(str(error), status="unsure") if own_fault else explain(error, state.locale)
+        return await asyncio.to_thread(compose, state, reply, None, None if all_rows else history.PAGE_ROWS)
 
     async def count_as_turn(self, visit: Visit) -> None:
         """For costly work that stores no message. Raises `RateLimited`."""
@@ -227,10 +228,10 @@ class Fidara:
         """Call a tool for the user. A `Reply` comes back as an answer that is not stored."""
         if name not in self.registry.tools:
             raise chats.not_found(visit.user)
-        work = Work(visit, "", "")
+        state = TurnState(visit, Question.of(""))
         async with audited(self.store, visit.user, name), asyncio.timeout(self.settings.turn_seconds):
-            given = await run_tool(work, self.registry.tools[name], arguments)
-        return await asyncio.to_thread(compose, work, given) if isinstance(given, Reply) else given
+            given = await run_tool(state, self.registry.tools[name], arguments)
+        return await asyncio.to_thread(compose, state, given) if isinstance(given, Reply) else given
 
     async def stored(self, visit: Visit, message_id: str) -> StoredAnswer:
         """One of the user's answers, with every row."""
@@ -241,32 +242,39 @@ class Fidara:
         return await self._follow(visit, recipe, asked, message.conversation_id)
 
     async def _follow(self, visit: Visit, recipe: Recipe, asked: str, conversation_id: str | None) -> Answer:
-        work = Work(visit, recipe.question, recipe.question)
-        running = await self._begin(work, asked, conversation_id, lambda work: replay.follow(work, recipe))
+        job = partial(replay.follow, recipe=recipe)
+        running = await self._begin(visit, Question.of(recipe.question), asked, conversation_id, job)
         return await running.answer()
 
     async def _begin(
-        self, work: Work, asked: str, conversation_id: str | None, job: Job, file_ids: Sequence[str] = ()
+        self,
+        visit: Visit,
+        question: Question,
+        asked: str,
+        conversation_id: str | None,
+        job: Job,
+        file_ids: Sequence[str] = (),
+        choice_stamp: str | None = None,
     ) -> RunningTurn:
+        """`asked` is what the chat shows as the user's message."""
+
         async def begin() -> RunningTurn:
-            user, deadline = work.visit.user, now() + LEASE
+            user, deadline = visit.user, now() + LEASE
             admit = admission(self.store, user, self.settings.turns_per_minute, self._services.clock())
-            quoted_with = work.fingerprint if work.quotes_rows else None
-            ids = await chats.begin(self.store, user, conversation_id, asked, quoted_with, deadline, admit)
-            work.conversation_id = ids[0]
+            ids = await chats.begin(self.store, user, conversation_id, asked, choice_stamp, deadline, admit)
             await files.join_chat(self.store, user, ids[0], file_ids)
-            running = RunningTurn(work, job, *ids)
-            self._running[running.message_id] = running
-            running.task.add_done_callback(lambda _: self._running.pop(running.message_id))
-            running.task.add_done_callback(lambda _: self._wake_for(work))
+            state = TurnState(visit, question, ids[0], choice_stamp=choice_stamp)
+            self._running[ids[1]] = running = RunningTurn(state, job, *ids)
+            running.task.add_done_callback(lambda _: self._ended(ids[1], state))
             return running
 
         # A client that drops now must not leave a stored message with no turn to answer it.
         return await asyncio.shield(begin())
 
-    def _wake_for(self, work: Work) -> None:
-        if work.started:
-            self._jobs.wake(work.visit.caller)
+    def _ended(self, message_id: str, state: TurnState) -> None:
+        del self._running[message_id]
+        if state.effects.job:
+            self._jobs.wake(state.visit.caller)
 
     async def _drain_turns(self) -> None:
         """Let the running turns end. Those that take too long are stored as interrupted."""

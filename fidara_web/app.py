@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from aiohttp import web
 from pydantic_core import to_json
 from sqlalchemy import literal, select
 
 from fidara_core.api.rejections import Forbidden
+from fidara_core.api.tool import File
 from fidara_core.errors import StartupError, StoreUnavailable
 from fidara_core.runtime import Fidara
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
-from fidara_web.routes import admin, chat, me, messages, public, saved, writes
+from fidara_web.routes import admin, chat, files, me, messages, public, saved, writes
 from fidara_web.routes.tools import tool_routes
-from fidara_web.routing import PREFIX, Call, Route
+from fidara_web.routing import PREFIX, Call, Route, path_shape
 from fidara_web.schemas import Health, PageConfig
 from fidara_web.screen import BUILT_SCREEN, screen_routes
 
@@ -32,7 +34,8 @@ def create_app(fidara: Fidara, screen: Path = BUILT_SCREEN) -> web.Application:
     settings = fidara.settings
     app = web.Application(middlewares=[as_problems], client_max_size=MAX_BODY_BYTES)
     app.router.add_get(f"{PREFIX}/health", partial(_health, fidara))
-    for route in api_routes(fidara):
+    # The first route that fits a request gets it, so `/files/{id}.pdf` must stand before `/files/{id}`.
+    for route in sorted(api_routes(fidara), key=lambda route: -len(path_shape(route.path).replace("{}", ""))):
         app.router.add_route(route.method, PREFIX + route.path, partial(_verified, fidara, route))
     app.router.add_get("/share/{token}", partial(public.shared_page, fidara))
     config = PageConfig(
@@ -49,7 +52,15 @@ def api_routes(fidara: Fidara) -> list[Route]:
     async def document(call: Call) -> dict[str, Any]:
         return openapi_document(routes)
 
-    routes = [*chat.routes, *messages.routes, *me.routes, *saved.routes, *admin.routes, *writes.routes]
+    routes = [
+        *chat.routes,
+        *files.routes,
+        *messages.routes,
+        *me.routes,
+        *saved.routes,
+        *admin.routes,
+        *writes.routes,
+    ]
     if fidara.settings.public_shares_enabled:
         routes += public.routes
     routes.append(Route("GET", "/openapi.json", document, "This document.", media_type="application/json"))
@@ -57,12 +68,15 @@ def api_routes(fidara: Fidara) -> list[Route]:
         from fidara_web.mcp.transport import ROUTE  # The SDK takes a second to load.
 
         routes.append(ROUTE)
-    taken = {(route.method, route.path) for route in routes} | {("GET", "/health")}
+    taken = {(route.method, path_shape(route.path)): "Fidara's own route" for route in routes}
+    taken["GET", "/health"] = "Fidara's own route"
     for plugin, route in tool_routes(fidara.registry):
-        if (route.method, route.path) in taken:
+        key = route.method, path_shape(route.path)
+        if key in taken:
             raise StartupError(
-                f"The plug-in {plugin} cannot start: {route.method} {route.path} is Fidara's own route."
+                f"The plug-in {plugin} cannot start: {route.method} {route.path} is {taken[key]}."
             )
+        taken[key] = f"taken by the plug-in {plugin}"
         routes.append(route)
     return routes
 
@@ -85,9 +99,20 @@ async def _verified(fidara: Fidara, route: Route, request: web.Request) -> web.S
     reply = await route.handle(call)
     if isinstance(reply, web.StreamResponse):
         return reply
+    if isinstance(reply, File):
+        return _download(reply)
     if reply is None:
         return web.Response(status=204)
     return web.json_response(body=to_json(reply, inf_nan_mode="null"))
+
+
+def _download(file: File) -> web.Response:
+    plain = "".join(
+        each if each.isascii() and (each.isalnum() or each in ".-") else "_" for each in file.name
+    )
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file.name, safe='')}"
+    headers = {"Content-Type": file.media_type, "Content-Disposition": disposition}
+    return web.Response(body=file.content, headers=headers)
 
 
 async def _add_headers(framed_by: Sequence[str], request: web.Request, response: web.StreamResponse) -> None:

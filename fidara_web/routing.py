@@ -62,7 +62,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Route:
-    """`handle` gives JSON, a model, None for 204, or a response of its own whose type is `media_type`."""
+    """One method and path of the API.
+
+    `handle` gives JSON, a model, a `File`, None for 204, or a response of its own whose type is `media_type`.
+    """
 
     method: str
     path: str
@@ -82,6 +85,11 @@ class Route:
 
 def path_names(path: str) -> list[str]:
     return re.findall(r"\{(\w+)\}", path)
+
+
+def path_shape(path: str) -> str:
+    """Without the names of its fields, since `/messages/{id}` and `/messages/{mid}` fit the same requests."""
+    return re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}", "{}", path)
 
 
 class Routes(list[Route]):

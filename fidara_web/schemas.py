@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from fidara_core.api.answer import Answer, ConversationSummary, Exchange, WireCell
+from fidara_core.api.roles import SwitchIcon
 
 MAX_PAGE_ROWS = 1000
 MAX_SQL_CHARACTERS = 50_000
@@ -54,8 +55,32 @@ class Preferences(Incoming):
     timezone: Zone | None = None
 
 
+class FileTaker(BaseModel):
+    """An agent that takes files. Among its `extensions`, `*` stands for any file that no agent lists."""
+
+    agent: str
+    label: str
+    extensions: list[str]
+    sheet_panel: bool
+
+
+class AgentSwitch(BaseModel):
+    """A switch beside the message box. While it is on, a message is sent with this `agent`."""
+
+    agent: str
+    label: str
+    hint: str
+    placeholder: str
+    icon: SwitchIcon
+    reads_files: bool
+
+
 class Me(BaseModel):
-    """`locale` and `timezone` are those in force, preferences applied."""
+    """The user, and what the screen is to draw for them.
+
+    `locale` and `timezone` are those in force, preferences applied. `research` says that one of the `switches`
+    starts a background job.
+    """
 
     user_id: str
     display_name: str
@@ -64,6 +89,8 @@ class Me(BaseModel):
     locale: str
     timezone: str
     model_set: bool
+    file_takers: list[FileTaker]
+    switches: list[AgentSwitch]
     research: bool
     public_shares: bool
     product_name: str

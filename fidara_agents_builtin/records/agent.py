@@ -1,18 +1,33 @@
 """The records agent: one model call says what to do with a file, and code does it to every row."""
 
+import asyncio
 import json
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from fidara_agents_builtin.records import tasks
 from fidara_agents_builtin.records.drafting import Drafter, Task
-from fidara_agents_builtin.records.sheets.book import InDoubt, open_book, settle
+from fidara_agents_builtin.records.sheets.book import InDoubt, open_book, settle, sheets_of
 from fidara_agents_builtin.records.sheets.imports.review import mapping_of
 from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
 from fidara_agents_builtin.records.sheets.reading import Conventions
 from fidara_agents_builtin.records.sheets.tables import NamedSheet, named_sheets
 from fidara_agents_builtin.records.tasks import say
-from fidara_core import Agent, Ask, BadReply, Choice, NotInCatalogue, PlanError, Reply, StoredFile, Turn
+from fidara_core import (
+    Agent,
+    Ask,
+    BadReply,
+    Choice,
+    Context,
+    FileTypes,
+    NotInCatalogue,
+    PlanError,
+    Reply,
+    StoredFile,
+    Turn,
+    Upload,
+)
 from fidara_tools.planning import Setback, run_choice
 
 MOST_FILES = 3
@@ -27,6 +42,15 @@ class Records(Agent):
         "Anything to do with the user's own spreadsheet or file: import it or correct its import, fill or refresh it, "
         "add a column or totals, sort, filter or format it, or ask about it or compare it with the app's data."
     )
+    # A sheet is known by its content, so one with any other name is tried too.
+    file_types = FileTypes(
+        partial(say, "attach"),
+        (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".csv", ".tsv", ".txt", "*"),
+        sheet_panel=True,
+    )
+
+    async def check_upload(self, context: Context, upload: Upload) -> None:
+        await asyncio.to_thread(sheets_of, upload.content, context.user.locale, Conventions())
 
     async def run(self, turn: Turn) -> Reply | Ask:
         locale, files = turn.user.locale, (await turn.files.in_chat())[:MOST_FILES]

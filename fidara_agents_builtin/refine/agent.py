@@ -43,6 +43,7 @@ class Editor(Builder):
 class Refine(Agent):
     name = "refine"
     capabilities = frozenset({"read", "model"})
+    roles = frozenset({"changes"})
     route = None
 
     async def run(self, turn: Turn) -> Reply | Ask:

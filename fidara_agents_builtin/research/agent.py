@@ -1,17 +1,25 @@
 """The agent: its turn only starts a job, which inquires and then writes."""
 
+from functools import partial
 from typing import Any
 
 from fidara_agents_builtin.research.inquiry import Inquiry
 from fidara_agents_builtin.research.texts import say
 from fidara_agents_builtin.research.writer import write_report
-from fidara_core import Agent, Reply, Turn
+from fidara_core import Agent, Reply, Switch, Turn
 
 
 class Research(Agent):
     name = "research"
     capabilities = frozenset({"read", "model", "jobs"})
     route = None
+    switch = Switch(
+        partial(say, "switch"),
+        hint=partial(say, "switch_hint"),
+        placeholder=partial(say, "switch_placeholder"),
+        icon="telescope",
+        needs_model=True,
+    )
 
     async def run(self, turn: Turn) -> Reply:
         if not (turn.model and turn.model.sees_data):

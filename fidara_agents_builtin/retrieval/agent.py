@@ -45,6 +45,7 @@ class _Opening:
 class Retrieval(Agent):
     name = "retrieval"
     capabilities = frozenset({"read", "model"})
+    roles = frozenset({"default"})
     route = (
         "A question that the app's data can answer: figures, lists, records, rankings, trends, comparisons."
     )

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from fidara_core.api.files import FileLink
+from fidara_core.api.files import FileLink, Upload
 from fidara_core.api.proposal import Proposal
 from fidara_core.api.report import Report
 from fidara_core.api.result import Result
+from fidara_core.api.roles import FileTypes, Role, Switch
 
 if TYPE_CHECKING:
-    from fidara_core.api.turn import Turn
+    from fidara_core.api.turn import Context, Turn
 
 Capability = Literal["read", "model", "files", "propose", "page", "jobs"]
 Status = Literal["success", "ambiguous", "refused", "unavailable", "unsure", "error"]
@@ -54,11 +55,17 @@ class Ask:
 
 
 class Agent(ABC):
-    """Answers one kind of message. `route` tells triage which kind; with None it is never picked."""
+    """Answers one kind of message. `route` tells triage which kind; with None it is never picked.
+
+    `roles`, `file_types` and `switch` are the other ways in which a message can reach it.
+    """
 
     name: ClassVar[str]
     capabilities: ClassVar[frozenset[Capability]]
     route: ClassVar[str | None]
+    roles: ClassVar[frozenset[Role]] = frozenset()
+    file_types: ClassVar[FileTypes | None] = None
+    switch: ClassVar[Switch | None] = None
 
     @abstractmethod
     async def run(self, turn: "Turn") -> Reply | Ask: ...
@@ -74,6 +81,10 @@ class Agent(ABC):
     async def shortcut(self, turn: "Turn") -> Reply | Ask | None:
         """An answer that needs no model, tried before triage."""
         return None
+
+    async def check_upload(self, context: "Context", upload: Upload) -> None:
+        """Look at a file of its `file_types` before it is kept. Raising `Invalid` refuses it."""
+        return
 
     async def prepare(self, turn: "Turn") -> Any:
         """Model work that may start beside triage and be cancelled. It reads no data.

@@ -11,7 +11,7 @@ MOST_FILE_BYTES = 50 * 2**20
 
 
 class Upload(BaseModel):
-    """The argument `file` of a tool whose route takes a file."""
+    """A file as it was sent. It is the argument `file` of a tool whose route takes one."""
 
     name: str
     content: bytes = Field(repr=False)
@@ -65,7 +65,10 @@ class Files(Protocol):
     async def get(self, file_id: str) -> StoredFile: ...
 
     async def in_chat(self, conversation_id: str | None = None) -> Sequence[StoredFile]:
-        """The files of a chat, by default this turn's. The one that a message named last comes first."""
+        """The files of a chat, by default this turn's. The one that a message named last comes first.
+
+        An agent that declares `file_types` is given only the files that are its own.
+        """
 
     async def read(
         self, file_id: str, version: int | None = None, *, to_refresh: bool = False

@@ -8,18 +8,22 @@ from typing import Protocol
 from fidara_core.api.source import Source
 from fidara_core.api.turn import Model
 from fidara_core.catalogue.overlay import Overlay
-from fidara_core.registry import Registry
+from fidara_core.session.routing import RoutingTable
 from fidara_core.settings import Section, Settings
 from fidara_core.store.database import Store
 
 
 class MeteredModel(Model, Protocol):
+    """A model that counts its use."""
+
     calls: int
     prompt_tokens: int
     completion_tokens: int
 
 
 class Models(Protocol):
+    """The model client that a process shares among its turns."""
+
     def metered(self) -> MeteredModel:
         """The model as one turn uses it."""
 
@@ -30,7 +34,7 @@ class Models(Protocol):
 class Services:
     settings: Settings
     sections: Mapping[type, Section]
-    registry: Registry
+    registry: RoutingTable
     overlay: Overlay
     store: Store
     source: Source

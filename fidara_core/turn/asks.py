@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from fidara_core.api.agent import Ask, Choice, Reply
 from fidara_core.api.answer import AskOption, AskView
@@ -16,12 +16,14 @@ from fidara_core.ir.plan import Plan
 from fidara_core.store import chats
 from fidara_core.text.messages import say
 from fidara_core.turn import history
-from fidara_core.turn.borrowed import Borrowed, plain_words
 from fidara_core.turn.failures import about_a_name, fixed
-from fidara_core.turn.handles import AgentTurn, open_files
-from fidara_core.turn.row_values import words
+from fidara_core.turn.handles.agent_turn import AgentTurn
+from fidara_core.turn.handles.context import open_files
+from fidara_core.turn.privacy.question import Question
+from fidara_core.turn.privacy.row_values import words
+from fidara_core.turn.privacy.taint import Taint, plain_words
+from fidara_core.turn.state import TurnState
 from fidara_core.turn.visit import Visit
-from fidara_core.turn.work import Work
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 FILLER = words("the one option number please i mean meant")
@@ -46,25 +48,27 @@ class SavedAsk(BaseModel):
     choices: list[Choice]
     question: str
     earlier: Earlier | None
-    borrowed: Borrowed
+    taint: Taint = Field(alias="borrowed")
     file_ids: list[str] = []
 
     @classmethod
-    def of(cls, ask: Ask, work: Work) -> Self:
+    def of(cls, ask: Ask, state: TurnState) -> Self:
         return cls(
-            agent=work.agent,
+            agent=state.agent,
             about_a_name=isinstance(ask, NameAsk),
             state=ask.state,
             choices=list(ask.choices),
-            question=work.question,
-            earlier=work.earlier,
-            borrowed=work.borrowed,
-            file_ids=work.file_ids,
+            question=state.question.text,
+            earlier=state.question.earlier,
+            borrowed=state.question.taint,
+            file_ids=list(state.tables.file_ids) if state.tables else [],
         )
 
 
 @dataclass(frozen=True)
 class Chosen:
+    """The option that the user took, with its ask and the message that asked."""
+
     message: history.Message
     ask: SavedAsk
     choice: Choice
@@ -116,28 +120,20 @@ def named_option(text: str, labels: Sequence[str]) -> int | None:
     return None
 
 
-async def resume(work: Work, chosen: Chosen) -> Reply | Ask:
+async def resume(state: TurnState, chosen: Chosen) -> Reply | Ask:
     """Nothing is planned again."""
-    ask = chosen.ask
-    await work.open_data()
-    if await history.is_withheld(work.visit, chosen.message):
-        work.fingerprint = chosen.message.fingerprint
-        return fixed("unavailable", "withheld", work.locale)
-    work.agent, work.question, work.earlier, work.borrowed = (
-        ask.agent,
-        ask.question,
-        ask.earlier,
-        ask.borrowed,
-    )
-    work.typed = work.standalone = history.public_question(chosen.message)
-    work.may_cache, work.cache_key = False, chosen.message.cache_key
-    await open_files(work, ask.file_ids)
-    data = await work.open_data()
+    if await history.is_withheld(state.visit, chosen.message):
+        return fixed("unavailable", "withheld", state.locale)
+    ask, public = chosen.ask, history.public_question(chosen.message)
+    state.agent, state.effects.cache_key = ask.agent, chosen.message.cache_key
+    state.question = Question(public, ask.question, public, ask.earlier, ask.taint)
+    data = (await open_files(state, ask.file_ids)).data
     if ask.about_a_name:
-        work.ran.append(await data.run(Plan.model_validate(chosen.choice.value)))
-        return Reply(results=work.ran)
-    work.borrowed.add_label(chosen.choice.label, work.typed, plain_words(data.catalogue, work.locale))
-    agent = work.visit.services.registry.agents.get(ask.agent or "")
+        state.effects.results.append(await data.run(Plan.model_validate(chosen.choice.value)))
+        return Reply(results=state.effects.results)
+    plain = plain_words(data.catalogue, state.locale)
+    state.question = state.question.tainted(Taint.of_label(chosen.choice.label, public, plain))
+    agent = state.visit.services.registry.agents.get(ask.agent or "")
     if agent is None:
-        return fixed("unsure", "no_agent", work.locale)
-    return await agent.item.resume(AgentTurn(work, agent), ask.state, chosen.choice)
+        return fixed("unsure", "no_agent", state.locale)
+    return await agent.item.resume(AgentTurn(state, agent), ask.state, chosen.choice)

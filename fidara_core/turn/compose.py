@@ -16,87 +16,96 @@ from fidara_core.turn.components import as_exhibit, pick_component
 from fidara_core.turn.edits import can_drill
 from fidara_core.turn.failures import unavailable
 from fidara_core.turn.history import PAGE_ROWS
+from fidara_core.turn.privacy.sharing import recipe_of_plans
+from fidara_core.turn.state import TurnState
 from fidara_core.turn.summary import summarise
-from fidara_core.turn.work import Work
 
 FAILED = ("unsure", "unavailable", "error")
 
 
 def compose(
-    work: Work, outcome: Reply | Ask, message_id: str | None = None, page_rows: int | None = PAGE_ROWS
+    state: TurnState, outcome: Reply | Ask, message_id: str | None = None, page_rows: int | None = PAGE_ROWS
 ) -> Answer:
     """With no `message_id` the answer is not stored, so nothing in it can be clicked."""
     about = {
         "message_id": message_id,
-        "agent": work.agent,
-        "model_calls": work.model.calls if work.model else 0,
+        "agent": state.agent,
+        "model_calls": state.model.calls if state.model else 0,
     }
     if isinstance(outcome, Ask):
         answer = Answer(status="ambiguous", text=outcome.question, ask=asks.view(outcome, message_id))
         return answer.model_copy(update=about | {"component": Component(kind="clarification")})
-    parts = [_part(work, result, page_rows, stored=bool(message_id)) for result in outcome.results]
+    parts = [_part(state, result, page_rows, stored=bool(message_id)) for result in outcome.results]
     answer = Answer(
         **dict(
             parts[0] if len(parts) == 1 else Part(component=Component(kind="dashboard" if parts else "text"))
         ),
         parts=parts if len(parts) > 1 else [],
         status=outcome.status,
-        text=f"{_text(work, outcome)} {outcome.note}".strip(),
+        text=f"{_text(state, outcome)} {outcome.note}".strip(),
         proposal=outcome.proposal,
         suggestions=list(outcome.suggestions),
-        pointer=work.pointer if outcome.status == "success" else None,
+        pointer=state.effects.pointer if outcome.status == "success" else None,
         file=outcome.file,
-        replayable=bool(message_id and _recipe(work, outcome)),
+        replayable=bool(message_id and _recipe(state, outcome)),
     )
     if outcome.report:
         for part, result in zip(parts, outcome.results, strict=True):
             part.component = as_exhibit(result, part.component)
         whole = Part(component=Component(kind="report"))
         answer = answer.model_copy(update=dict(whole) | {"parts": parts, "report": outcome.report})
-    if message_id and work.started and work.started[0] is outcome:
+    if message_id and state.effects.job and state.effects.job[0] is outcome:
         answer.job = JobView(id=message_id, state="running")
     return answer.model_copy(update=about)
 
 
-def ending(work: Work, outcome: Reply | Ask, answer: Answer, *, report: bool = True) -> Ending:
+def ending(state: TurnState, outcome: Reply | Ask, answer: Answer, *, report: bool = True) -> Ending:
     """`report` puts a failed question before the admins."""
     results = outcome.results if isinstance(outcome, Reply) else ()
-    recipe = _recipe(work, outcome) if isinstance(outcome, Reply) else None
-    holds_data = work.quotes_rows or (work.agent is not None and answer.status != "error") or bool(results)
+    recipe = _recipe(state, outcome) if isinstance(outcome, Reply) else None
+    holds_data = (
+        bool(state.choice_stamp) or (state.agent is not None and answer.status != "error") or bool(results)
+    )
     holds_data |= answer.proposal is not None
     message = {
         "answer": answer.model_dump(mode="json"),
-        "standalone": work.public_question,
+        "standalone": state.question.public,
         "plans": [result.plan.to_json() for result in results] or None,
         "recipe": recipe and recipe.to_json(),
-        "fingerprint": work.stamp if holds_data else None,
-        "cache_key": work.cache_key,
+        "fingerprint": state.stamp if holds_data else None,
+        "cache_key": state.effects.cache_key,
     }
     pages = {
         (place, start // PAGE_ROWS): json.dumps(_page(result, start, PAGE_ROWS))
         for place, result in enumerate(results)
         for start in range(PAGE_ROWS, len(result.rows), PAGE_ROWS)
     }
-    ask = asks.SavedAsk.of(outcome, work).model_dump(mode="json") if isinstance(outcome, Ask) else None
-    failure = {"question": work.public_question, "reason": answer.status, "comment": ""}
+    ask = (
+        asks.SavedAsk.of(outcome, state).model_dump(mode="json", by_alias=True)
+        if isinstance(outcome, Ask)
+        else None
+    )
+    failure = {"question": state.question.public, "reason": answer.status, "comment": ""}
     job = (
-        work.started[1] | {"conversation_id": answer.conversation_id} if work.started and answer.job else None
+        state.effects.job[1] | {"conversation_id": answer.conversation_id}
+        if state.effects.job and answer.job
+        else None
     )
     return Ending(message, pages, ask, failure if report and answer.status in FAILED else None, job=job)
 
 
-def _text(work: Work, reply: Reply) -> str:
-    if reply.status == "unavailable" and reply.text != say("withheld", work.locale):
-        return unavailable(work.restricted, work.locale).text
+def _text(state: TurnState, reply: Reply) -> str:
+    if reply.status == "unavailable" and reply.text != say("withheld", state.locale):
+        return unavailable(state.restricted, state.locale).text
     if reply.text:
         return reply.text
     if len(reply.results) > 1:
-        return say("dashboard", work.locale, count=count_in_words(len(reply.results), work.locale))
+        return say("dashboard", state.locale, count=count_in_words(len(reply.results), state.locale))
     if reply.results:
-        return summarise(reply.results[0], work.locale)
+        return summarise(reply.results[0], state.locale)
     return say(
         {"refused": "refused_harmful", "error": "crashed", "success": "nothing"}.get(reply.status, "unsure"),
-        work.locale,
+        state.locale,
     )
 
 
@@ -104,16 +113,16 @@ def _page(result: Result, start: int, count: int | None) -> Page:
     return [[to_wire(cell) for cell in row] for row in result.rows[start : count and start + count]]
 
 
-def _part(work: Work, result: Result, page_rows: int | None, *, stored: bool) -> Part:
+def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bool) -> Part:
     component = pick_component(result)
     if (
         stored
-        and work.data
+        and state.tables
         and result.rows
-        and _straight_from_plans(work, [result])
-        and not work.files_read([result.plan])
+        and _straight_from_plans(state, [result])
+        and not state.tables.files_read([result.plan])
     ):
-        component.drillable = can_drill(result, work.data)
+        component.drillable = can_drill(result, state.tables.data)
     return Part(
         reading=result.reading,
         columns=list(result.columns),
@@ -129,23 +138,20 @@ def _part(work: Work, result: Result, page_rows: int | None, *, stored: bool) ->
     )
 
 
-def _straight_from_plans(work: Work, results: Sequence[Result]) -> bool:
+def _straight_from_plans(state: TurnState, results: Sequence[Result]) -> bool:
     """A result that a plug-in has reworked is not what its plan would give again."""
-    return all(any(result is ran for ran in work.ran) for result in results)
+    return all(any(result is ran for ran in state.effects.results) for result in results)
 
 
-def _recipe(work: Work, reply: Reply) -> Recipe | None:
-    recipe = Recipe(question=work.public_question, agent=work.agent)
+def _recipe(state: TurnState, reply: Reply) -> Recipe | None:
     if reply.status != "success" or reply.report:
         return None
-    if call := next((call for given, call in work.calls if given is reply), None):
-        return recipe.model_copy(update={"call": call})
-    if reply.results and _straight_from_plans(work, reply.results):
-        plans = [result.plan for result in reply.results]
-        if any(map(work.borrowed.is_in_limit, plans)):  # It cannot be looked up for another user.
-            return None
-        recipe.plans, recipe.file_ids = plans, work.files_read(plans)
-        recipe.borrows_period = any(map(work.borrowed.is_in_period, plans))
-        recipe.fingerprint = work.stamp if recipe.holds_row_values else None
-        return recipe
-    return None
+    if call := next((call for given, call in state.effects.calls if given is reply), None):
+        return Recipe(question=state.question.public, agent=state.agent, call=call)
+    if not (state.tables and reply.results and _straight_from_plans(state, reply.results)):
+        return None
+    plans = [result.plan for result in reply.results]
+    recipe = recipe_of_plans(state.question, plans, state.stamp)
+    return recipe and recipe.model_copy(
+        update={"agent": state.agent, "file_ids": state.tables.files_read(plans)}
+    )

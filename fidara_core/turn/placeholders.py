@@ -7,7 +7,7 @@ from fidara_core.api.result import Cell, Result, Row
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.turn.cells import as_number, count_in_words, in_words, total, units
 from fidara_core.turn.components import cells_of
-from fidara_core.turn.row_values import words
+from fidara_core.turn.privacy.row_values import words
 from fidara_core.turn.summary import cell_in_words
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")

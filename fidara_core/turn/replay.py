@@ -8,38 +8,38 @@ from fidara_core.turn import history
 from fidara_core.turn.cells import from_wire
 from fidara_core.turn.edits import drill_down, lift_default
 from fidara_core.turn.failures import fixed, unavailable
-from fidara_core.turn.handles import open_files, run_tool
-from fidara_core.turn.row_values import can_read_values, without_labels
+from fidara_core.turn.handles.context import open_files
+from fidara_core.turn.handles.tools import run_tool
+from fidara_core.turn.privacy.row_values import can_read_values, without_labels
+from fidara_core.turn.privacy.taint import Taint
+from fidara_core.turn.state import TurnState
 from fidara_core.turn.visit import Visit
-from fidara_core.turn.work import Work
 
 
-async def follow(work: Work, recipe: Recipe) -> Reply:
+async def follow(state: TurnState, recipe: Recipe) -> Reply:
     """In this user's scope, whoever made the recipe."""
-    work.step(say("step_querying", work.locale))
-    data = await work.open_data()
-    work.agent, work.standalone = recipe.agent, recipe.question
+    state.steps.add(say("step_querying", state.locale))
+    data, state.agent = (await state.open_tables()).data, recipe.agent
     if recipe.call:
-        tool = work.visit.services.registry.tools.get(recipe.call.tool)
-        reply = await run_tool(work, tool, recipe.call.arguments) if tool else None
-        return reply if isinstance(reply, Reply) else unavailable(work.restricted, work.locale)
+        tool = state.visit.services.registry.tools.get(recipe.call.tool)
+        reply = await run_tool(state, tool, recipe.call.arguments) if tool else None
+        return reply if isinstance(reply, Reply) else unavailable(state.restricted, state.locale)
     if recipe.file_ids:
         try:
-            await open_files(work, recipe.file_ids)
+            data = (await open_files(state, recipe.file_ids)).data
         except NotFound:
-            return fixed("unsure", "file_gone", work.locale)
-        data = await work.open_data()
-    work.borrowed.inherits_period = recipe.borrows_period
+            return fixed("unsure", "file_gone", state.locale)
+    state.question = state.question.tainted(Taint(inherits_period=recipe.borrows_period))
     foreign = recipe.holds_row_values and not (
-        recipe.fingerprint and await work.visit.may_still_read(recipe.fingerprint)
+        recipe.fingerprint and await state.visit.may_still_read(recipe.fingerprint)
     )
     for plan in recipe.plans:
         if foreign:
             if not await can_read_values(plan, data, periods=recipe.borrows_period):
-                return unavailable(work.restricted, work.locale)
+                return unavailable(state.restricted, state.locale)
             plan = without_labels(plan)
-        work.ran.append(await data.run(plan))
-    return Reply(results=work.ran)
+        state.effects.results.append(await data.run(plan))
+    return Reply(results=state.effects.results)
 
 
 async def lifted(visit: Visit, message_id: str, lift: str, place: int) -> tuple[Recipe, str]:

@@ -14,13 +14,13 @@ from fidara_core.api.data import Data
 from fidara_core.api.turn import Earlier, Model, Prompt
 from fidara_core.errors import BadReply, PlanError
 from fidara_core.ir.plan import Plan
-from fidara_core.registry import REFINE_AGENT
 from fidara_core.turn import history
-from fidara_core.turn.borrowed import plain_words, with_plain_figures
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.placeholders import fill
-from fidara_core.turn.row_values import periods_in, row_words, words
-from fidara_core.turn.work import Work
+from fidara_core.turn.privacy.question import Question
+from fidara_core.turn.privacy.row_values import periods_in, row_words, words
+from fidara_core.turn.privacy.taint import Taint, plain_words, with_plain_figures
+from fidara_core.turn.state import TurnState
 
 INSTRUCTIONS = (Path(__file__).with_name("prompts") / "resolve.md").read_text(encoding="utf-8")
 MOST_ROWS_SHOWN = 50
@@ -32,6 +32,15 @@ class Resolve(BaseModel):
     question: str
     earlier: int | None = None
     text: str | None = None
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """The question as resolve read it, with a reply where no agent is needed."""
+
+    question: Question
+    reply: Reply | None = None
+    answered_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,22 +65,25 @@ def worth_resolving(messages: Sequence[history.Message], typed: str) -> bool:
     )
 
 
-async def resolve(work: Work, model: Model, data: Data, messages: Sequence[history.Message]) -> Reply | None:
-    """Sets the turn's `question`, and `earlier` for a change. Gives a reply where no agent is needed."""
-    past = [await _recall(work, data, message) for message in messages]
+async def resolve(state: TurnState, model: Model, messages: Sequence[history.Message]) -> Resolved:
+    """It runs beside triage and may be cancelled, so it leaves the turn's question as it is."""
+    data, typed = (await state.open_tables()).data, state.question.typed
+    past = [await _recall(state, data, message) for message in messages]
     # A character may cost a whole token, so half the context is left for the instructions and the message.
     room = model.context_tokens // 4
     lines = [_line(number, each, model.sees_data) for number, each in enumerate(past, 1)]
     while len(lines) > 1 and sum(map(len, lines)) > room * 2:
         del lines[0]
     answered = [each for each in past if each.plan]
-    showable = answered and model.sees_data and await work.visit.still_holds(answered[-1].message.fingerprint)
+    showable = (
+        answered and model.sees_data and await state.visit.still_holds(answered[-1].message.fingerprint)
+    )
     last = Answer.model_validate(answered[-1].message.answer) if showable else None
     shown = _rows_that_fit(last, room) if last else []
     parts = ["Earlier:\n" + "\n".join(lines)]
     if last and shown:
         parts.append(_table(past.index(answered[-1]) + 1, last, len(shown)))
-    prompt = Prompt("resolve", INSTRUCTIONS, [*parts, f"Latest message: {work.typed}"])
+    prompt = Prompt("resolve", INSTRUCTIONS, [*parts, f"Latest message: {typed}"])
     try:
         resolution = await model.ask(prompt, Resolve, fast=True)
     except BadReply as error:
@@ -80,64 +92,59 @@ async def resolve(work: Work, model: Model, data: Data, messages: Sequence[histo
         )
         resolution = await model.ask(again, Resolve, fast=True)
 
-    standalone = resolution.question.strip() or work.typed
-    if model.sees_data:
-        _note_borrowed(work, data, standalone, past, shown)
+    standalone = resolution.question.strip() or typed
+    taint = _taint_of(standalone, state, data, past, shown) if model.sees_data else Taint()
+    asked, question = state.question.tainted(taint), state.question.rewritten(standalone, taint)
     quoted = [each for each in answered if each.holds_row_values or (shown and each is answered[-1])]
-    if work.borrowed.doubtful:
-        _lean_on(work, quoted)
+    if taint.doubtful:
+        _lean_on(state, quoted)
     if resolution.kind == "about" and last and shown and len(shown) == last.row_count and answered[-1].plan:
         result = history.as_result(answered[-1].plan, last, last.rows)
-        if text := fill(resolution.text or "", result, f"{work.typed} {answered[-1].question}", work.locale):
-            work.agent = "resolve"
-            _lean_on(work, quoted)
-            return Reply(text)
-    if resolution.kind == "change" and REFINE_AGENT in work.visit.services.registry.agents:
+        if text := fill(resolution.text or "", result, f"{typed} {answered[-1].question}", state.locale):
+            _lean_on(state, quoted)
+            return Resolved(asked, Reply(text), answered_by="resolve")
+    if resolution.kind == "change" and state.visit.services.registry.agent_for("changes"):
         number = resolution.earlier or 0
         target = past[number - 1] if 0 < number <= len(past) else next(reversed(answered), None)
         if target and target.plan:
             if target.holds_row_values and not model.sees_data:
-                return fixed("unsure", "model_may_not_see", work.locale)
-            work.earlier, work.standalone = (
-                Earlier(target.question, target.reading or "", target.plan),
-                standalone,
+                return Resolved(asked, fixed("unsure", "model_may_not_see", state.locale))
+            _lean_on(state, [target] if target.holds_row_values else [])
+            question = question.tainted(Taint(inherits_period=history.borrows_period(target.message)))
+            return Resolved(
+                question.as_change_to(Earlier(target.question, target.reading or "", target.plan))
             )
-            _lean_on(work, [target] if target.holds_row_values else [])
-            work.borrowed.inherits_period = history.borrows_period(target.message)
-            # "Only the second one" means nothing to an agent that is not shown the rows.
-            work.question = standalone if work.borrowed.is_in(standalone) else work.typed
-            return None
-    work.question = standalone
-    return None
+    return Resolved(question)
 
 
-def _lean_on(work: Work, quoted: Sequence[Past]) -> None:
+def _lean_on(state: TurnState, quoted: Sequence[Past]) -> None:
     for each in quoted:
-        work.visit.lean_on(each.message.fingerprint)
+        state.visit.lean_on(each.message.fingerprint)
 
 
-def _note_borrowed(
-    work: Work, data: Data, rewrite: str, past: Sequence[Past], shown: Sequence[Sequence[object]]
-) -> None:
+def _taint_of(
+    rewrite: str, state: TurnState, data: Data, past: Sequence[Past], shown: Sequence[Sequence[object]]
+) -> Taint:
     """The model had rows before it, and the readings of earlier plans with values from rows."""
     if not shown and not any(each.holds_row_values for each in past):
-        return
+        return Taint()
     plans = [each.plan for each in past if each.plan]
     cells = [*(cell for row in shown for cell in row), *row_words(plans)]
-    typed = with_plain_figures("\n".join([work.typed, *(each.question for each in past)]), work.locale)
-    work.borrowed.add_rewrite(rewrite, cells, typed, plain_words(data.catalogue, work.locale))
-    work.borrowed.clean |= words(*(arg.value for plan in plans for arg in plan.args() if not arg.from_rows))
-    for each in past:
-        if each.plan and not history.borrows_period(each.message):
-            work.borrowed.clean_periods += periods_in(each.plan)
+    typed = "\n".join([state.question.typed, *(each.question for each in past)])
+    typed, plain = with_plain_figures(typed, state.locale), plain_words(data.catalogue, state.locale)
+    own_periods = [each.plan for each in past if each.plan and not history.borrows_period(each.message)]
+    return Taint.of_rewrite(rewrite, cells, typed, plain) | Taint(
+        clean=words(*(arg.value for plan in plans for arg in plan.args() if not arg.from_rows)),
+        clean_periods=tuple(period for plan in own_periods for period in periods_in(plan)),
+    )
 
 
-async def _recall(work: Work, data: Data, message: history.Message) -> Past:
+async def _recall(state: TurnState, data: Data, message: history.Message) -> Past:
     question, plans = history.public_question(message), history.plans_of(message)
     if len(plans) != 1 or not (message.recipe or {}).get("plans"):
         return Past(message, question)
     quotes_rows = plans[0].holds_row_values or history.borrows_period(message)
-    if not await work.visit.still_holds(message.fingerprint, ask_again=quotes_rows):
+    if not await state.visit.still_holds(message.fingerprint, ask_again=quotes_rows):
         return Past(message, question)
     try:
         # The stored reading may name a matched record, where this one has only what was typed.

@@ -22,10 +22,10 @@ from fidara_core.turn import history
 from fidara_core.turn.asks import NameAsk
 from fidara_core.turn.compose import compose, ending
 from fidara_core.turn.failures import explain, fixed
-from fidara_core.turn.steps import Steps
-from fidara_core.turn.work import Work
+from fidara_core.turn.state import TurnState
+from fidara_core.turn.timeout import beside
 
-Job = Callable[[Work], Awaitable[Reply | Ask]]
+Job = Callable[[TurnState], Awaitable[Reply | Ask]]
 # A turn that has shown no sign of life for this long is taken to have died with its process.
 LEASE = timedelta(seconds=45)
 BEAT_SECONDS = 10.0
@@ -33,22 +33,24 @@ log = logging.getLogger("fidara.turn")
 
 
 class RunningTurn:
-    def __init__(self, work: Work, job: Job, conversation_id: str, message_id: str) -> None:
+    """A turn that has begun, to wait for, follow or stop."""
+
+    def __init__(self, state: TurnState, job: Job, conversation_id: str, message_id: str) -> None:
         self.conversation_id, self.message_id = conversation_id, message_id
-        self._work = work
-        steps = Steps()
-        work.step, self.steps = steps.add, steps.follow
+        self._state = state
+        steps = state.steps
+        self.steps = steps.follow
         self._stopped: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self.task = asyncio.create_task(self._run(job))
         self.task.add_done_callback(lambda _: steps.end())
 
     @property
     def prompt_tokens(self) -> int:
-        return self._work.model.prompt_tokens if self._work.model else 0
+        return self._state.model.prompt_tokens if self._state.model else 0
 
     @property
     def completion_tokens(self) -> int:
-        return self._work.model.completion_tokens if self._work.model else 0
+        return self._state.model.completion_tokens if self._state.model else 0
 
     async def answer(self) -> Answer:
         """Cancelling this wait does not stop the turn."""
@@ -59,14 +61,14 @@ class RunningTurn:
             self._stopped.set_result(wording)
 
     async def _run(self, job: Job) -> Answer:
-        work, started = self._work, time.monotonic()
+        state, started = self._state, time.monotonic()
         with following(self.message_id, "turn") as trail:
             outcome = await self._outcome(job)
             with span("store"):
                 try:
                     answer = await self._persist(outcome, trail)
                 except Exception as error:
-                    answer = await self._persist(explain(error, work.locale), trail)
+                    answer = await self._persist(explain(error, state.locale), trail)
             facts = {
                 "agent": answer.agent,
                 "status": answer.status,
@@ -80,44 +82,39 @@ class RunningTurn:
         return answer
 
     async def _beat(self) -> None:
-        visit = self._work.visit
+        visit = self._state.visit
         while True:
             await asyncio.sleep(BEAT_SECONDS)
             with suppress(StoreUnavailable):
                 await chats.keep_alive(visit.services.store, visit.user, self.message_id, now() + LEASE)
 
     async def _outcome(self, job: Job) -> Reply | Ask:
-        work = self._work
+        state = self._state
+        limit = state.visit.services.settings.turn_seconds
         # Waiting beside the job, not inside it, ends the turn even where a plug-in swallows its cancellation.
-        deciding = asyncio.create_task(self._decide(job))
-        limit = work.visit.services.settings.turn_seconds
-        heart = asyncio.create_task(self._beat())
-        endings: list[asyncio.Future[Any]] = [deciding, self._stopped]
-        try:
+        with beside(self._decide(job)) as deciding, beside(self._beat()):
+            endings: list[asyncio.Future[Any]] = [deciding, self._stopped]
             await asyncio.wait(endings, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            heart.cancel()
         if deciding.done():
-            return fixed("error", "crashed", work.locale) if deciding.cancelled() else deciding.result()
-        deciding.cancel()
-        return fixed("error", self._stopped.result() if self._stopped.done() else "timed_out", work.locale)
+            return fixed("error", "crashed", state.locale) if deciding.cancelled() else deciding.result()
+        return fixed("error", self._stopped.result() if self._stopped.done() else "timed_out", state.locale)
 
     async def _decide(self, job: Job) -> Reply | Ask:
-        work = self._work
+        state = self._state
         try:
-            outcome = await job(work)
+            outcome = await job(state)
             if not isinstance(outcome, Reply | Ask):
                 raise TypeError(
-                    f"The agent {work.agent} returned {type(outcome).__name__}, not a Reply or an Ask."
+                    f"The agent {state.agent} returned {type(outcome).__name__}, not a Reply or an Ask."
                 )
         except SeveralMatches as error:
-            return NameAsk.of(error, work.locale)
+            return NameAsk.of(error, state.locale)
         except (Exception, SystemExit) as error:
-            return explain(error, work.locale, work.restricted)
+            return explain(error, state.locale, state.restricted)
         return outcome
 
     async def _persist(self, outcome: Reply | Ask, trail: Trail) -> Answer:
-        visit = self._work.visit
+        visit = self._state.visit
         large = (
             isinstance(outcome, Reply) and sum(len(each.rows) for each in outcome.results) > history.PAGE_ROWS
         )
@@ -132,6 +129,6 @@ class RunningTurn:
             return answer
 
     def _compose(self, outcome: Reply | Ask) -> tuple[Answer, chats.Ending]:
-        answer = compose(self._work, outcome, self.message_id)
+        answer = compose(self._state, outcome, self.message_id)
         answer.conversation_id = self.conversation_id
-        return answer, ending(self._work, outcome, answer, report=not self._stopped.done())
+        return answer, ending(self._state, outcome, answer, report=not self._stopped.done())

@@ -7,7 +7,10 @@ MOST_STEPS = 200
 
 
 class Steps:
-    """It refers to nothing of its turn. A cycle there would keep the turn's rows until a full collection."""
+    """The progress lines of one turn.
+
+    It refers to nothing of its turn. A cycle there would keep the turn's rows until a full collection.
+    """
 
     def __init__(self) -> None:
         self._texts: list[str] = []

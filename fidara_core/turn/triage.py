@@ -1,17 +1,19 @@
 """Triage: small talk, a decline, a refusal, or the agent to answer. It is never shown the catalogue."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from fidara_core.api.agent import Reply
+from fidara_core.api.files import StoredFile
 from fidara_core.api.turn import Model, Prompt
 from fidara_core.errors import BadReply
-from fidara_core.registry import DEFAULT_AGENT
+from fidara_core.turn import history
 from fidara_core.turn.failures import fixed
+from fidara_core.turn.state import TurnState
 
 INSTRUCTIONS = (Path(__file__).with_name("prompts") / "triage.md").read_text(encoding="utf-8")
 EARLIER_MESSAGES = 3
@@ -27,18 +29,26 @@ class Triage(BaseModel):
 
 
 async def triage(
-    model: Model, routes: Mapping[str, str], message: str, earlier: Sequence[str], locale: str
-) -> Reply | str:
-    """The reply that ends the turn, or an agent's name."""
+    state: TurnState,
+    model: Model,
+    messages: Sequence[history.Message] = (),
+    attached: Sequence[StoredFile] = (),
+) -> Reply | str | None:
+    """The reply that ends the turn, or an agent's name. None where the default is due and no agent is that."""
+    registry, locale = state.visit.services.registry, state.locale
+    routes, takers = registry.routes, {registry.agent_for_file(file.name) for file in attached}
+    for name in routes:
+        if registry.agents[name].item.file_types:
+            routes[name] += " This chat has a file attached." if name in takers else " No file is attached."
     parts = ["Agents:\n" + "\n".join(f"- {name}: {route}" for name, route in routes.items())]
-    if earlier:
-        recent = [text[:EARLIER_LENGTH] for text in earlier[-EARLIER_MESSAGES:]]
+    if messages:
+        recent = [history.public_question(each)[:EARLIER_LENGTH] for each in messages[-EARLIER_MESSAGES:]]
         parts.append(f"Earlier messages: {json.dumps(recent, ensure_ascii=False)}")
-    parts.append(f"Message: {message}")
+    parts.append(f"Message: {state.question.typed}")
     try:
         verdict = await model.ask(Prompt("triage", INSTRUCTIONS, parts), Triage, fast=True)
     except BadReply:  # No permission rests on triage, so the question can go on without it.
-        return DEFAULT_AGENT
+        return registry.agent_for("default")
     match verdict.kind:
         case "refuse":
             return fixed("refused", f"refused_{verdict.reason or 'harmful'}", locale)
@@ -49,4 +59,4 @@ async def triage(
             # The model has seen no data, so a figure here would be made up.
             plain = 0 < len(text) <= LONGEST_SMALL_TALK and not any(letter.isdigit() for letter in text)
             return Reply(text) if plain else fixed("success", "greeting", locale)
-    return verdict.target if verdict.target and verdict.target in routes else DEFAULT_AGENT
+    return verdict.target if verdict.target and verdict.target in routes else registry.agent_for("default")

@@ -1,9 +1,10 @@
 """Who the user is, and their preferences."""
 
+from fidara_core.api.roles import Wording
 from fidara_core.runtime import LONGEST_MESSAGE
 from fidara_core.store import preferences
 from fidara_web.routing import Call, Routes
-from fidara_web.schemas import Me, Preferences
+from fidara_web.schemas import AgentSwitch, FileTaker, Me, Preferences
 
 routes = Routes()
 
@@ -12,6 +13,7 @@ routes = Routes()
 async def me(call: Call) -> Me:
     """The user, and what the chat screen needs to know of the server."""
     user, settings = call.visit.user, call.fidara.settings
+    switches = _switches(call)
     return Me(
         user_id=user.id,
         display_name=user.display_name,
@@ -20,7 +22,11 @@ async def me(call: Call) -> Me:
         locale=user.locale,
         timezone=user.timezone,
         model_set=call.fidara.has_model,
-        research=call.fidara.has_model and "research" in call.fidara.registry.agents,
+        file_takers=_file_takers(call),
+        switches=switches,
+        research=any(
+            "jobs" in call.fidara.registry.agents[each.agent].item.capabilities for each in switches
+        ),
         public_shares=settings.public_shares_enabled,
         product_name=settings.product_name,
         accent=settings.accent_color,
@@ -30,6 +36,34 @@ async def me(call: Call) -> Me:
         max_message_characters=LONGEST_MESSAGE,
         preferences=call.preferences,
     )
+
+
+def _file_takers(call: Call) -> list[FileTaker]:
+    registry = call.fidara.registry
+    return [
+        FileTaker(agent=name, label=_text(types.label, call), extensions=held, sheet_panel=types.sheet_panel)
+        for name, entry in registry.agents.items()
+        if (types := entry.item.file_types) and (held := registry.extensions_of(entry.item))
+    ]
+
+
+def _switches(call: Call) -> list[AgentSwitch]:
+    return [
+        AgentSwitch(
+            agent=name,
+            label=_text(switch.label, call),
+            hint=_text(switch.hint, call),
+            placeholder=_text(switch.placeholder, call),
+            icon=switch.icon,
+            reads_files="files" in entry.item.capabilities,
+        )
+        for name, entry in call.fidara.registry.agents.items()
+        if (switch := entry.item.switch) and (call.fidara.has_model or not switch.needs_model)
+    ]
+
+
+def _text(wording: Wording, call: Call) -> str:
+    return wording if isinstance(wording, str) else wording(call.visit.user.locale)
 
 
 @routes.add("PATCH", "/me/preferences")

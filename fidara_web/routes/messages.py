@@ -105,8 +105,11 @@ async def rerun(call: Call, id: str, body: RerunRequest) -> Answer:
     if message.recipe is not None:
         return await call.fidara.rerun(call.visit, id)
     question = history.public_question(message)
-    # An agent that works in the background has its own switch, so triage would never pick it.
-    agent = message.answer["agent"] if message.answer and message.answer["job"] else None
+    # Triage may never pick an agent that is reached by its switch.
+    answered_by = call.fidara.registry.agents.get((message.answer or {}).get("agent") or "")
+    agent = (
+        answered_by.item.name if answered_by and (answered_by.item.switch or message.answer["job"]) else None
+    )
     return await call.fidara.chat(call.visit, question, conversation_id=message.conversation_id, agent=agent)
 
 

@@ -2,14 +2,12 @@
 
 from functools import partial
 from typing import Any
-from urllib.parse import quote
 
-from aiohttp import web
 from pydantic import BaseModel, create_model
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
-from fidara_core.api.tool import File, Http, Tool
+from fidara_core.api.tool import Http, Tool
 from fidara_core.registry import Registry
 from fidara_web.routing import Call, Route, path_names
 from fidara_web.uploads import read_upload
@@ -56,12 +54,4 @@ async def _call(name: str, takes_file: bool, call: Call) -> Any:
         await call.fidara.count_as_turn(call.visit)
     body = {"file": await read_upload(call.request)} if takes_file else await call.json()
     arguments = {**call.request.query, **body, **call.request.match_info}
-    given = await call.fidara.call_tool(call.visit, name, arguments)
-    if not isinstance(given, File):
-        return given
-    plain = "".join(
-        each if each.isascii() and (each.isalnum() or each in ".-") else "_" for each in given.name
-    )
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(given.name, safe='')}"
-    headers = {"Content-Type": given.media_type, "Content-Disposition": disposition}
-    return web.Response(body=given.content, headers=headers)
+    return await call.fidara.call_tool(call.visit, name, arguments)

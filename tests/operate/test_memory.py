@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from fidara_core.turn.work import Work
+from fidara_core.turn.state import TurnState
 from tests.support.api import open_api
 
 
@@ -29,7 +29,7 @@ async def test_a_turns_rows_are_in_no_reference_cycle(question):
         with cycles() as garbage:
             for _ in range(3):  # The event loop holds on to the latest for a while.
                 assert (await api.ask("admin", question))["row_count"] == 3
-    assert not [each for each in garbage if isinstance(each, Work)]
+    assert not [each for each in garbage if isinstance(each, TurnState)]
     fetched = (each for each in garbage if isinstance(each, list) and each and isinstance(each[0], dict))
     assert not [rows for rows in fetched if "West" in repr(rows)]
 

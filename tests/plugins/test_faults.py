@@ -7,7 +7,7 @@ import pytest
 
 from fidara_core import Agent, Http, QueryFailed, Reply, StartupError, Tool
 from fidara_core.testing import plugin_of
-from fidara_core.turn import glance, pipeline
+from fidara_core.turn import dispatch, timeout
 from tests.support.api import open_api
 
 
@@ -41,7 +41,7 @@ async def test_a_fault_in_run_and_in_shortcut_costs_only_the_plugins_own_turn(fa
 
         shortcut = run
 
-    monkeypatch.setattr(glance, "GLANCE_SECONDS", 0.2)
+    monkeypatch.setattr(timeout, "SHORTCUT_SECONDS", 0.2)
     plugins = {"faulty": plugin_of(Faulty())}
     async with open_api(plugins=plugins, turn_timeout=0.5) as api:
         own = await api.ask("west", "anything", agent="faulty")
@@ -61,13 +61,13 @@ async def test_a_shortcut_that_keeps_hanging_is_rested_and_later_tried_again(mon
 
         shortcut = run
 
-    monkeypatch.setattr(glance, "GLANCE_SECONDS", 0.05)
+    monkeypatch.setattr(timeout, "SHORTCUT_SECONDS", 0.05)
     slow = Slow()
     async with open_api(plugins={"slow": plugin_of(slow)}) as api:
         for _ in range(4):
             assert (await api.ask("west", "how many customers"))["rows"] == [[2]]
         assert slow.tries == 2
-        monkeypatch.setattr(pipeline, "REST_SECONDS", 0)
+        monkeypatch.setattr(dispatch, "REST_SECONDS", 0)
         await api.ask("west", "how many customers")
     assert slow.tries == 3
 

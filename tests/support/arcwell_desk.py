@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fidara_core import Fidara, Upload
+from fidara_core.turn.handles.files import UserFiles
 from fidara_sandbox import arcwell
 from fidara_sandbox.access import load_access
 from fidara_sandbox.engines import parse_address
@@ -27,18 +28,14 @@ class ArcwellDesk:
 
     async def send(self, name, content, message, login="admin"):
         """The file's id, and the answer to a message about it."""
-        upload = {
-            "file": Upload(name=name, content=content.encode() if isinstance(content, str) else content)
-        }
-        stored = await self.fidara.call_tool(await self.visit(login), "upload_file", upload)
+        upload = Upload(name=name, content=content.encode() if isinstance(content, str) else content)
+        stored = await self.fidara.upload(await self.visit(login), upload)
         return stored.file_id, await self.fidara.chat(
             await self.visit(login), message, file_ids=[stored.file_id]
         )
 
     async def download(self, file_id, login="admin"):
-        return (
-            await self.fidara.call_tool(await self.visit(login), "download_file", {"file_id": file_id})
-        ).content
+        return (await UserFiles(await self.visit(login)).read(file_id)).content
 
     async def apply(self, proposal, login="admin"):
         shown = await self.fidara.writes.show(await self.visit(login), proposal.id)

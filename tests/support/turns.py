@@ -38,8 +38,9 @@ PLANS = {
 
 
 def agent(name="retrieval", capabilities=("read", "model"), route="Questions about data.", **methods):
-    """An agent whose methods are plain functions of the turn."""
+    """An agent whose methods are plain functions of the turn. A built-in's name brings that one's role."""
     body = {key: staticmethod(method) for key, method in ({"run": look_up} | methods).items()}
+    body["roles"] = frozenset({"retrieval": ["default"], "refine": ["changes"]}.get(name, ()))
     return type(
         "TestAgent", (Agent,), body | {"name": name, "capabilities": frozenset(capabilities), "route": route}
     )()

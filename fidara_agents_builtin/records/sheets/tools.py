@@ -1,7 +1,6 @@
-"""The routes under /files."""
+"""The routes of the sheet panel, under /files."""
 
 import asyncio
-import mimetypes
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
@@ -37,20 +36,11 @@ from fidara_core import (
     Invalid,
     NotFound,
     Proposal,
-    StoredFile,
     Tool,
     Upload,
 )
 
 Number = Annotated[int, Field(ge=1, le=10**9)]
-
-
-class NewFile(BaseModel):
-    file: Upload
-
-
-class ChatId(BaseModel):
-    conversation_id: str = Field(min_length=1)
 
 
 class FileId(BaseModel):
@@ -103,10 +93,6 @@ class Check(FileId):
     plan: ImportPlan | None = None
 
 
-class FileList(BaseModel):
-    files: list[StoredFile]
-
-
 class SheetTable(BaseModel):
     sheet: str
     sheets: list[str]
@@ -123,35 +109,6 @@ class Changed(BaseModel):
 class Checked(BaseModel):
     text: str
     proposal: Proposal | None
-
-
-async def upload(context: Context, new: NewFile) -> StoredFile:
-    """Upload a spreadsheet. One that cannot be read is refused, and not kept."""
-    await asyncio.to_thread(sheets_of, new.file.content, context.user.locale, Conventions())
-    return await context.files.add(new.file)
-
-
-async def list_files(context: Context, chat: ChatId) -> FileList:
-    """The files of a chat."""
-    return FileList(files=list(await context.files.in_chat(chat.conversation_id)))
-
-
-async def get_file(context: Context, which: FileId) -> StoredFile:
-    """A file with its versions."""
-    return await context.files.get(which.file_id)
-
-
-async def delete_file(context: Context, which: FileId) -> None:
-    """Delete a file with all its versions."""
-    await context.files.delete(which.file_id)
-
-
-async def download(context: Context, which: Version) -> File:
-    """One version of a file, by default the latest. Version 1 is the original, byte for byte."""
-    stored = await context.files.read(which.file_id, which.version)
-    guessed = mimetypes.guess_type(stored.link.name)[0] or ""
-    is_sheet = guessed.startswith("application/vnd.") or guessed in ("text/csv", "text/tab-separated-values")
-    return File(stored.link.name, guessed if is_sheet else "application/octet-stream", stored.content)
 
 
 async def table(context: Context, which: OneSheet) -> SheetTable:
@@ -267,11 +224,6 @@ def _tool(name: str, run: Callable[..., Awaitable[Any]], http: Http, *more: Capa
 
 
 TOOLS = (
-    _tool("upload_file", upload, Http("POST", "/files", takes="file")),
-    _tool("list_files", list_files, Http("GET", "/conversations/{conversation_id}/files")),
-    _tool("get_file", get_file, Http("GET", "/files/{file_id}")),
-    _tool("delete_file", delete_file, Http("DELETE", "/files/{file_id}")),
-    _tool("download_file", download, Http("GET", "/files/{file_id}/download", gives="file")),
     _tool("file_table", table, Http("GET", "/files/{file_id}/table")),
     replace(
         _tool("view_sheet", view_page, Http("GET", "/files/{file_id}/view"), "read", "propose"),

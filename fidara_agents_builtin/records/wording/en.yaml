@@ -1,3 +1,4 @@
+attach: Attach a spreadsheet
 attach_a_file: Attach a spreadsheet first, with the paper clip beside the message box.
 no_model: "{file} Working on a file needs a language model, and none is set."
 described: "{file} I can fill it from the app, add formulas and totals, import its rows, or answer questions about it."

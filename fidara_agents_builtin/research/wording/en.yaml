@@ -1,3 +1,6 @@
+switch: Research
+switch_hint: "Deep Research: a cited report, in a few minutes"
+switch_placeholder: What to research?
 started: Researching. This can take a few minutes, and it goes on if you close the chat.
 no_model: Research needs a language model, and none is set here.
 may_not_see: Research shows the language model the rows that it finds, which is switched off here. Ask each part as a question of its own.

@@ -4,6 +4,9 @@ admins_only: Only an administrator may do this.
 rate_limited: That is too many questions at once. Try again in {seconds} seconds.
 message_or_choice: Send either a message or a choice.
 message_too_long: A message may have at most {limit} characters.
+no_files_taken: This chat takes no files.
+file_type_not_taken: "This chat takes only these kinds of file: {extensions}."
+mixed_files: These files are of different kinds. Send each kind in a message of its own.
 no_such_agent: There is no agent of that name.
 reads_no_files: "{name} cannot read a file. Remove the file, or ask about it in a plain message."
 no_such_choice: That is not one of the options.

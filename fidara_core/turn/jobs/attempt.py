@@ -17,14 +17,16 @@ from fidara_core.errors import AppUnavailable, FidaraError, StoreUnavailable, Un
 from fidara_core.session.services import Services
 from fidara_core.store.audit import audited
 from fidara_core.store.jobs import Lease
-from fidara_core.turn.borrowed import Borrowed
 from fidara_core.turn.compose import compose, ending
 from fidara_core.turn.failures import explain, fixed
-from fidara_core.turn.handles import AgentTurn
+from fidara_core.turn.handles.agent_turn import AgentTurn
 from fidara_core.turn.jobs import checkpoints
 from fidara_core.turn.jobs.access import AccessChanged, WatchedData
+from fidara_core.turn.privacy.question import Question
+from fidara_core.turn.privacy.taint import Taint
+from fidara_core.turn.state import TurnState
+from fidara_core.turn.timeout import beside
 from fidara_core.turn.visit import Visit
-from fidara_core.turn.work import Work
 from fidara_core.user import Caller
 
 MOST_ATTEMPTS = 5
@@ -39,7 +41,7 @@ class LeaseLost(FidaraError):
 
 
 class Attempt:
-    """It is also the `jobs` handle that the agent's `background` gets."""
+    """One run of a job under a lease. It is also the `jobs` handle that the agent's `background` gets."""
 
     def __init__(self, services: Services, job: Row[Any], caller: Caller) -> None:
         self.lease = Lease(services.store, caller.user, job.message_id, job.lease)
@@ -52,7 +54,7 @@ class Attempt:
         self._earlier_calls: int = job.model_calls
         self._storing = asyncio.Lock()
         self._halted: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
-        self._work = self._new_work()
+        self._state = self._new_state()
 
     async def run(self) -> None:
         try:
@@ -75,15 +77,15 @@ class Attempt:
         except AppUnavailable:
             log.warning("A job could not reach the app. It is tried again when its lease runs out.")
         except Exception as error:
-            await self.end(explain(error, self._work.locale, self._work.restricted))
+            await self.end(explain(error, self._state.locale, self._state.restricted))
 
     async def end(self, reply: Reply) -> None:
         state: JobState = "done" if reply.status == "success" else "failed"
-        self._work.ran.clear()  # A job's results are not one plan's, to be run again or drilled into.
-        answer = await asyncio.to_thread(compose, self._work, reply, self._job.message_id)
+        self._state.effects.results.clear()  # A job's results are not one plan's, to be run again or drilled into.
+        answer = await asyncio.to_thread(compose, self._state, reply, self._job.message_id)
         answer.conversation_id, answer.job = self._job.conversation_id, self._view(state)
         answer.model_calls = self._model_calls
-        await self.lease.finish(await asyncio.to_thread(ending, self._work, reply, answer))
+        await self.lease.finish(await asyncio.to_thread(ending, self._state, reply, answer))
 
     async def start(self, text: str, arguments: Any = None) -> Reply:
         raise RuntimeError("A job cannot start another.")
@@ -92,7 +94,7 @@ class Attempt:
         kept = await asyncio.to_thread(checkpoints.to_json, Checkpoint(value, results))
         async with self._storing:  # Each stamp covers all earlier checkpoints, so the latest must land last.
             self._go_on(not self._halted.done())
-            self._stamp = self._work.stamp or self._stamp
+            self._stamp = self._state.stamp or self._stamp
             self._go_on(await self.lease.keep(key, kept, self._model_calls, self._stamp))
 
     async def checkpoints(self) -> Mapping[str, Checkpoint]:
@@ -107,54 +109,50 @@ class Attempt:
 
     async def _reply(self) -> Reply:
         if self._job.attempts > MOST_ATTEMPTS:
-            return fixed("error", "interrupted", self._work.locale)
+            return fixed("error", "interrupted", self._state.locale)
         for _ in range(MOST_FRESH_STARTS):
             try:
                 return await self._under_one_access()
             except AccessChanged:
-                self._earlier_calls, self._work = self._model_calls, self._new_work()
+                self._earlier_calls, self._state = self._model_calls, self._new_state()
                 self._halted = asyncio.get_running_loop().create_future()
-        return fixed("error", "access_kept_changing", self._work.locale)
+        return fixed("error", "access_kept_changing", self._state.locale)
 
     async def _under_one_access(self) -> Reply:
         """No answer mixes rows that were read with one access and rows that were read with another."""
-        work = self._work
-        data, fingerprint = await work.open_data(), await work.visit.fingerprint()
-        if not await work.visit.may_still_read(self._stamp):
+        state = self._state
+        tables = await state.open_tables()
+        fingerprint = tables.fingerprint
+        if not await state.visit.may_still_read(self._stamp):
             self._stamp, self._steps = fingerprint, {}
             self._go_on(await self.lease.start_over(fingerprint, self._so_far()))
-        work.data = watched = WatchedData(data, fingerprint, self._visit, self._clock, self._halt)
+        watched = WatchedData(tables.app, fingerprint, self._visit, self._clock, self._halt)
+        state.tables = replace(tables, app=watched, data=watched)
         agent = self._services.registry.agents.get(self._job.agent)
         if agent is None:
-            return fixed("unsure", "no_agent", work.locale)
+            return fixed("unsure", "no_agent", state.locale)
         # Waiting beside the agent ends the attempt even where it swallows its cancellation.
-        task = asyncio.create_task(
-            agent.item.background(AgentTurn(work, agent), self._job.request["arguments"])
-        )
-        task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
-        limit = TURNS_PER_JOB * self._services.settings.turn_seconds
-        either: list[asyncio.Future[Any]] = [task, self._halted]
-        try:
+        with beside(agent.item.background(AgentTurn(state, agent), self._job.request["arguments"])) as task:
+            limit = TURNS_PER_JOB * self._services.settings.turn_seconds
+            either: list[asyncio.Future[Any]] = [task, self._halted]
             await asyncio.wait(either, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            unfinished = task.cancel()
         if self._halted.done():
             raise self._halted.result()
-        if unfinished or task.cancelled():
-            return fixed("error", "timed_out" if unfinished else "crashed", work.locale)
+        if not task.done() or task.cancelled():
+            return fixed("error", "crashed" if task.done() else "timed_out", state.locale)
         await watched.confirm_access()
         return task.result()
 
     def _visit(self) -> Visit:
         return Visit(self._services, self._caller)
 
-    def _new_work(self) -> Work:
+    def _new_state(self) -> TurnState:
         job = self._job
-        work = Work(
-            self._visit(), job.request["typed"], job.question, agent=job.agent, may_cache=False, job=self
-        )
-        work.borrowed = Borrowed.model_validate(job.request["borrowed"])
-        return work
+        taint = Taint.model_validate(job.request["borrowed"])
+        question = Question.of(job.request["typed"]).rewritten(job.question, taint)
+        state = TurnState(self._visit(), question, jobs=self)
+        state.agent = job.agent
+        return state
 
     def _halt(self, cause: Exception) -> None:
         if not self._halted.done():
@@ -167,7 +165,7 @@ class Attempt:
 
     @property
     def _model_calls(self) -> int:
-        return self._earlier_calls + (self._work.model.calls if self._work.model else 0)
+        return self._earlier_calls + (self._state.model.calls if self._state.model else 0)
 
     def _view(self, state: JobState) -> JobView:
         """Steps may quote rows, so they go when the job ends."""

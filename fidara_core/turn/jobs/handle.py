@@ -9,32 +9,32 @@ from fidara_core.api.jobs import Checkpoint, StepState
 from fidara_core.api.result import Result
 from fidara_core.store import jobs
 from fidara_core.text.messages import say
-from fidara_core.turn.work import Work
+from fidara_core.turn.state import TurnState
 
 MOST_JOBS_PER_USER = 3
 
 
 @dataclass(frozen=True)
 class JobStarter:
-    """The job is stored together with the turn's answer, so there is never one without the other."""
+    """Starts a job. It is stored with the turn's answer, so there is never one without the other."""
 
-    _work: Work
+    _state: TurnState
 
     async def start(self, text: str, arguments: Any = None) -> Reply:
-        work, visit = self._work, self._work.visit
+        state, visit = self._state, self._state.visit
         if await jobs.count(visit.services.store, visit.user) >= MOST_JOBS_PER_USER:
-            return Reply(say("too_many_jobs", work.locale, limit=MOST_JOBS_PER_USER), status="unsure")
+            return Reply(say("too_many_jobs", state.locale, limit=MOST_JOBS_PER_USER), status="unsure")
         reply = Reply(text)
         request = {"text": text, "arguments": arguments, "asked_at": visit.services.clock().isoformat()}
-        request |= {"typed": work.public_question, "borrowed": work.borrowed.model_dump(mode="json")}
+        request |= {"typed": state.question.public, "borrowed": state.question.taint.model_dump(mode="json")}
         row = {
-            "agent": work.agent,
-            "question": work.question,
+            "agent": state.agent,
+            "question": state.question.text,
             "request": request,
             "caller": visit.as_owner().model_dump(mode="json"),
             "fingerprint": await visit.fingerprint(),
         }
-        work.started = reply, row
+        state.effects.job = reply, row
         return reply
 
     async def checkpoint(self, key: str, value: Any, results: Sequence[Result] = ()) -> None:

@@ -5,7 +5,7 @@ from fidara_core.store import tables
 from fidara_core.testing import ScriptedModel
 from fidara_core.turn import history
 from fidara_core.turn.asks import named_option
-from fidara_core.turn.borrowed import Borrowed
+from fidara_core.turn.privacy.taint import Taint
 from tests.support.turns import PLANS, REVENUE, agent, chat_with, look_up, plan, revenue_where
 
 
@@ -290,9 +290,8 @@ async def test_a_period_of_an_earlier_question_is_not_doubted_for_a_stray_word(m
 
 
 def test_a_plain_word_of_a_cell_taints_only_a_value_that_has_it():
-    borrowed = Borrowed()
-    borrowed.add_rewrite(
+    taint = Taint.of_rewrite(
         "revenue and costs since 2024", ["Smith and Sons"], "revenue costs since 2024", {"and"}
     )
-    assert not borrowed.is_in_period(during(start="2024-01-01"))
-    assert borrowed.mark(revenue_where("customers.name", "contains", "and")).holds_row_values
+    assert not taint.is_in_period(during(start="2024-01-01"))
+    assert taint.mark(revenue_where("customers.name", "contains", "and")).holds_row_values

@@ -18,7 +18,7 @@ from fidara_core import (
 from fidara_core.api.rejections import RateLimited
 from fidara_core.store.database import Store
 from fidara_core.testing import ScriptedModel
-from fidara_core.turn import glance, history
+from fidara_core.turn import history, timeout
 from tests.support.turns import agent, chat_with, look_up
 
 
@@ -182,7 +182,7 @@ async def test_an_app_that_is_down_or_gives_a_bad_catalogue():
 
 
 async def test_a_plugin_that_raises_or_hangs_costs_only_its_own_turn(monkeypatch):
-    monkeypatch.setattr(glance, "GLANCE_SECONDS", 0.01)
+    monkeypatch.setattr(timeout, "SHORTCUT_SECONDS", 0.01)
     faulty = agent("slow", shortcut=hangs, run=hangs), agent("broken", shortcut=raises(KeyError()))
     async with chat_with(agent(run=says("fine")), *faulty, turn_timeout=1) as chat:
         stuck = await chat.fidara.start(await chat.fidara.visit("west"), "anything", agent="slow")
@@ -255,7 +255,7 @@ async def test_requests_that_are_turned_down():
 
 
 async def test_a_busy_store_does_not_change_who_answers(monkeypatch):
-    monkeypatch.setattr(glance, "GLANCE_SECONDS", 0.01)
+    monkeypatch.setattr(timeout, "SHORTCUT_SECONDS", 0.01)
 
     first = Store.first
 

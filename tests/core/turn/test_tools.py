@@ -3,7 +3,7 @@ from pydantic import BaseModel
 
 from fidara_core import Forbidden, Invalid, NotFound, Offer, Reply, Tool
 from fidara_core.turn import history
-from fidara_core.turn.handles import CapabilityError
+from fidara_core.turn.handles.data import CapabilityError
 from tests.support.turns import PLANS, agent, chat_with
 
 READ = frozenset({"read"})

@@ -12,11 +12,11 @@ from fidara_core.turn.edits import needed_derives, refs_of
 _EXACT_OPS = {"named": "named", "not_named": "named", "contains": "contains", "starts_with": "starts_with"}
 
 
-def words(*texts: object) -> set[str]:
-    return {word for text in texts for word in re.findall(r"\w+", str(text).casefold())}
+def words(*texts: object) -> frozenset[str]:
+    return frozenset(word for text in texts for word in re.findall(r"\w+", str(text).casefold()))
 
 
-def row_words(plans: Iterable[Plan]) -> set[str]:
+def row_words(plans: Iterable[Plan]) -> frozenset[str]:
     return words(
         *(
             text
@@ -82,15 +82,15 @@ def _probes(plan: Plan, periods: bool) -> Iterator[Plan]:
             joined = Step(name=step.name, from_=join.table, as_=join.as_, lift=step.lift)
             places += [(joined, condition) for condition in join.where]
         for source, condition in places:
-            for test in _tests(condition, periods):
-                derive = needed_derives(step, refs_of(test))
+            for lookup in _lookups(condition, periods):
+                derive = needed_derives(step, refs_of(lookup))
                 probe = source.model_copy(
-                    update={"derive": derive, "where": [test], "select": [test.ref], "limit": 1}
+                    update={"derive": derive, "where": [lookup], "select": [lookup.ref], "limit": 1}
                 )
                 yield plan.model_copy(update={"steps": [*plan.steps[:place], probe]})
 
 
-def _tests(condition: Condition, periods: bool) -> Iterator[Condition]:
+def _lookups(condition: Condition, periods: bool) -> Iterator[Condition]:
     ref, period = condition.ref, condition.period
     for arg in condition.args:
         if arg.from_rows:

@@ -6,54 +6,56 @@ from typing import Unpack
 from fidara_core.api.proposal import Change, Form, HoldOptions, Match, Proposal, ProposedRow, RowState
 from fidara_core.api.rejections import Conflict
 from fidara_core.store import proposals
-from fidara_core.turn.glance import off_the_clock
-from fidara_core.turn.work import Work
+from fidara_core.turn.state import TurnState
+from fidara_core.turn.timeout import pauses_timeout
 from fidara_core.writes import holding, views
 from fidara_core.writes.forms import say
 from fidara_core.writes.matching import match_for
 
 
 class Proposing:
-    def __init__(self, work: Work) -> None:
-        self._work, self._visit = work, work.visit
+    """The `Proposer` of one turn."""
 
-    @off_the_clock
+    def __init__(self, state: TurnState) -> None:
+        self._state, self._visit = state, state.visit
+
+    @pauses_timeout
     async def forms(self) -> Sequence[Form]:
         return list((await holding.forms(self._visit)).values())
 
-    @off_the_clock
+    @pauses_timeout
     async def match(
         self, action: str, field: str | None, names: Sequence[str], *, by: str | None = None
     ) -> Mapping[str, Match]:
         return await match_for(self._visit, action, field, names, by)
 
-    @off_the_clock
+    @pauses_timeout
     async def hold(self, action: str, changes: Sequence[Change], **options: Unpack[HoldOptions]) -> Proposal:
-        await self._work.open_data()  # The answer is then stored with the access that read the old values.
+        await self._state.open_tables()  # The answer is then stored with the access that read the old values.
         return await views.view(self._visit, await holding.hold(self._visit, action, changes, **options))
 
-    @off_the_clock
+    @pauses_timeout
     async def get(self, proposal_id: str) -> Proposal:
         return await views.view(self._visit, await views.current(self._visit, proposal_id))
 
-    @off_the_clock
+    @pauses_timeout
     async def rows(
         self, proposal_id: str, *, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
     ) -> Sequence[ProposedRow]:
         held = await proposals.read(self._visit.services.store, self._visit.user, proposal_id)
         return await views.rows(self._visit, held, states, offset, limit)
 
-    @off_the_clock
+    @pauses_timeout
     async def undo_last(self) -> Proposal:
-        await self._work.open_data()
+        await self._state.open_tables()
         visit = self._visit
         latest = await proposals.approvals(
             visit.services.store, visit.user, whole_tenant=False, limit=1, offset=0
         )
         if not latest:
-            raise Conflict(say("no_undo", self._work.locale))
+            raise Conflict(say("no_undo", self._state.locale))
         return await views.view(visit, await holding.undo(visit, await views.current(visit, latest[0][1].id)))
 
-    @off_the_clock
+    @pauses_timeout
     async def discard(self, proposal_id: str) -> None:
         await proposals.revoke(self._visit.services.store, self._visit.user, proposal_id, "discarded")

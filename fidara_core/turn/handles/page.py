@@ -13,8 +13,8 @@ from fidara_core.api.page import Place, Pointer
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.state import StoredState
 from fidara_core.text.messages import say
-from fidara_core.turn.glance import off_the_clock
-from fidara_core.turn.work import Work
+from fidara_core.turn.state import TurnState
+from fidara_core.turn.timeout import pauses_timeout
 
 # No entry point can have this name, so no plug-in's state is in the way.
 MAILBOX = "[page]"
@@ -24,35 +24,37 @@ ABANDONED_SECONDS = 120
 
 
 class PageBridge:
-    def __init__(self, work: Work) -> None:
-        self._work = work
-        self._mailbox = StoredState(work.visit.services.store, MAILBOX, work.visit.user)
+    """The `page` handle."""
+
+    def __init__(self, state: TurnState) -> None:
+        self._state = state
+        self._mailbox = StoredState(state.visit.services.store, MAILBOX, state.visit.user)
 
     @property
     def enabled(self) -> bool:
-        return self._work.visit.services.settings.page_probes_enabled
+        return self._state.visit.services.settings.page_probes_enabled
 
-    @off_the_clock
+    @pauses_timeout
     async def read(self) -> Sequence[Place] | None:
         """A turn probes once, however often it reads."""
-        visit = self._work.visit
+        visit = self._state.visit
         if self.enabled and visit.send_probe:
             send, visit.send_probe = visit.send_probe, None
-            self._work.step(say("step_page", self._work.locale))
-            self._work.places = await self._probe(send)
-        return self._work.places
+            self._state.steps.add(say("step_page", self._state.locale))
+            self._state.effects.places = await self._probe(send)
+        return self._state.effects.places
 
     def point(self, places: Sequence[Place], *, press: bool = False) -> None:
-        if not places or not set(places) <= set(self._work.places or ()):
+        if not places or not set(places) <= set(self._state.effects.places or ()):
             raise ValueError("Only places that `read` gave can be pointed at.")
         if press and not places[0].pressable:
             raise ValueError("That place may not be pressed.")
-        self._work.pointer = Pointer(places=list(places), press=press)
+        self._state.effects.pointer = Pointer(places=list(places), press=press)
 
     async def deliver(self, probe: str, places: Sequence[Place] | None) -> None:
         waiting = await self._mailbox.get(probe)
         if not waiting or "places" in waiting:
-            raise NotFound(say("not_found", self._work.locale))
+            raise NotFound(say("not_found", self._state.locale))
         reading = None if places is None else [place.model_dump(mode="json") for place in places]
         await self._mailbox.put(probe, waiting | {"places": reading})
 

@@ -5,34 +5,35 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
+from fidara_core.api.agent import Agent
 from fidara_core.api.files import FileContent, FileLink, StoredFile, Upload
 from fidara_core.api.rejections import Withheld
+from fidara_core.api.tool import Tool
 from fidara_core.store import chats, files
 from fidara_core.text.messages import say
-from fidara_core.turn.work import Work
+from fidara_core.turn.state import TurnState
+from fidara_core.turn.visit import Visit
 
 LONGEST_NAME = 120
 
 
 class UserFiles:
-    def __init__(self, work: Work, open_as_tables: Callable[[Sequence[str]], Awaitable[None]]) -> None:
-        self._work, self._visit, self._open_as_tables = work, work.visit, open_as_tables
-        self._store, self._user = work.visit.services.store, work.visit.user
-        self._quota = int(work.visit.services.settings.file_quota_mb * 2**20)
+    """One user's files. A version that holds the app's data is withheld once their access has changed."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit, self._store, self._user = visit, visit.services.store, visit.user
+        self._quota = int(visit.services.settings.file_quota_mb * 2**20)
 
     async def add(self, upload: Upload) -> StoredFile:
-        version = {"name": _plain_name(upload.name), "content": upload.content, "note": ""}
+        version = {"name": plain_name(upload.name), "content": upload.content, "note": ""}
         return await self.get(await files.add(self._store, self._user, version, self._quota))
 
     async def get(self, file_id: str) -> StoredFile:
         return await files.get(self._store, self._user, file_id)
 
-    async def in_chat(self, conversation_id: str | None = None) -> Sequence[StoredFile]:
-        if conversation_id:
-            await chats.summary(self._store, self._user, conversation_id)
-        return await files.in_chat(
-            self._store, self._user, conversation_id or self._work.conversation_id or ""
-        )
+    async def in_chat(self, conversation_id: str) -> Sequence[StoredFile]:
+        await chats.summary(self._store, self._user, conversation_id)
+        return await files.in_chat(self._store, self._user, conversation_id)
 
     async def read(
         self, file_id: str, version: int | None = None, *, to_refresh: bool = False
@@ -47,7 +48,7 @@ class UserFiles:
     async def add_version(
         self, after: FileLink, upload: Upload, note: str, *, facts: Any = None, from_app: bool = False
     ) -> FileLink:
-        link = FileLink(file_id=after.file_id, name=_plain_name(upload.name), version=after.version + 1)
+        link = FileLink(file_id=after.file_id, name=plain_name(upload.name), version=after.version + 1)
         version = {
             "file_id": link.file_id,
             "number": link.version,
@@ -71,9 +72,6 @@ class UserFiles:
     async def delete(self, file_id: str) -> None:
         await files.delete(self._store, self._user, file_id)
 
-    async def open_as_tables(self, file_ids: Sequence[str]) -> None:
-        await self._open_as_tables(file_ids)
-
     async def _fingerprint(self, from_app: bool) -> str | None:
         return self._visit.stamped(await self._visit.fingerprint()) if from_app else None
 
@@ -81,7 +79,31 @@ class UserFiles:
         return not await self._visit.may_still_read(fingerprint)
 
 
-def _plain_name(name: str) -> str:
+class FilesHandle(UserFiles):
+    """The `files` handle of one agent or tool."""
+
+    def __init__(
+        self, state: TurnState, owner: Agent | Tool, open_files: Callable[[Sequence[str]], Awaitable[None]]
+    ) -> None:
+        super().__init__(state.visit)
+        self._own_chat, self._owner, self._open_files = state.conversation_id or "", owner, open_files
+
+    async def in_chat(self, conversation_id: str | None = None) -> Sequence[StoredFile]:
+        found = await (
+            super().in_chat(conversation_id)
+            if conversation_id
+            else files.in_chat(self._store, self._user, self._own_chat)
+        )
+        if isinstance(self._owner, Agent) and self._owner.file_types:
+            taker = self._visit.services.registry.agent_for_file
+            return [file for file in found if taker(file.name) == self._owner.name]
+        return found
+
+    async def open_as_tables(self, file_ids: Sequence[str]) -> None:
+        await self._open_files(file_ids)
+
+
+def plain_name(name: str) -> str:
     """Without its folders, and without the characters that make one name look like another."""
     name = re.sub(r"[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "", PureWindowsPath(name).name)
     return name[-LONGEST_NAME:].strip() or "file"

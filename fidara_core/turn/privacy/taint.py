@@ -1,4 +1,4 @@
-"""What a planner may have learnt from one user's rows, and where in its plan that can have ended up.
+"""Taint tracking: what a planner may have learnt from one user's rows, and where in its plan that can have ended up.
 
 A model can reword a value past all recognition. So this does not look for what came from rows: it
 doubts every word that cannot be traced to the user or to the catalogue.
@@ -15,40 +15,52 @@ from fidara_core.catalogue.model import Catalogue
 from fidara_core.ir.plan import Period, Plan
 from fidara_core.text.figures import typed_figures
 from fidara_core.text.messages import say
-from fidara_core.turn.row_values import periods_in, row_words, values_in, words
+from fidara_core.turn.privacy.row_values import periods_in, row_words, values_in, words
 
 # A formula needs these, and they say nothing of any row.
 _PLAIN_NUMBERS = (0, 1, 100)
 
 
-class Borrowed(BaseModel):
-    """`doubtful` words reached the planner from rows, or may stand for something in them. `clean` ones did not.
+class Taint(BaseModel, frozen=True):
+    """The words and periods of one turn that may have come from rows, and those known not to have.
 
+    `doubtful` words reached the planner from rows, or may stand for something in them. `clean` ones did not.
     `inherits_period` says that the plan builds on one whose period may have come from rows. `clean_periods` are
     those of earlier plans that did not.
     """
 
-    doubtful: set[str] = set()
-    clean: set[str] = set()
+    doubtful: frozenset[str] = frozenset()
+    clean: frozenset[str] = frozenset()
     inherits_period: bool = False
-    clean_periods: list[Period] = []
+    clean_periods: tuple[Period, ...] = ()
 
-    def add_cells(self, cells: Iterable[object], typed: str) -> None:
-        self.clean |= words(typed)
-        self.doubtful |= words(*cells) - words(typed)
+    def __or__(self, other: "Taint") -> "Taint":
+        added = (period for period in other.clean_periods if period not in self.clean_periods)
+        return Taint(
+            doubtful=self.doubtful | other.doubtful,
+            clean=self.clean | other.clean,
+            inherits_period=self.inherits_period or other.inherits_period,
+            clean_periods=(*self.clean_periods, *added),
+        )
 
-    def add_label(self, label: str, typed: str, plain: frozenset[str]) -> None:
+    @classmethod
+    def of_cells(cls, cells: Iterable[object], typed: str) -> "Taint":
+        """Cells that were put in a prompt."""
+        return cls(doubtful=words(*cells) - words(typed), clean=words(typed))
+
+    @classmethod
+    def of_label(cls, label: str, typed: str, plain: frozenset[str]) -> "Taint":
         """A chosen option, which may name a record or only a column."""
-        self.add_cells([label], typed)
-        self.clean |= {word for word in words(label) if _stem(word) in plain}
+        return cls.of_cells([label], typed) | cls(clean=_plain(words(label), plain))
 
-    def add_rewrite(self, rewrite: str, cells: Iterable[object], typed: str, plain: frozenset[str]) -> None:
+    @classmethod
+    def of_rewrite(cls, rewrite: str, cells: Iterable[object], typed: str, plain: frozenset[str]) -> "Taint":
         """A question that a model wrote with these cells before it."""
         added, seen = words(rewrite) - words(typed), words(*cells)
-        self.clean |= words(typed)
-        self.doubtful |= {word for word in added if word in seen or _stem(word) not in plain}
         # The "and" of a customer's name taints a value that has it, but stands for no figure or date.
-        self.clean |= {word for word in added & seen if _stem(word) in plain}
+        return cls(
+            doubtful=added - _plain(added - seen, plain), clean=words(typed) | _plain(added & seen, plain)
+        )
 
     def is_in(self, text: str) -> bool:
         return not self.doubtful.isdisjoint(words(text))
@@ -81,7 +93,8 @@ class Borrowed(BaseModel):
         counts = {count for step in plan.steps for count in (step.limit, step.offset)} - {None, 0, 1}
         return not self._unplaced(plan).isdisjoint(map(str, counts))
 
-    def _unplaced(self, plan: Plan) -> set[str]:
+    def _unplaced(self, plan: Plan) -> frozenset[str]:
+        """The doubtful words that no marked value of the plan accounts for."""
         return self.doubtful - self.clean - row_words([plan])
 
 
@@ -104,6 +117,10 @@ def plain_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
     }
     found = words(say("plain_words", locale), *names)
     return frozenset(_stem(word) for word in found if not re.search(r"\d", word))
+
+
+def _plain(found: frozenset[str], plain: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in found if _stem(word) in plain)
 
 
 def _stem(word: str) -> str:

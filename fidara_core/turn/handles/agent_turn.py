@@ -1,0 +1,47 @@
+"""What an agent is handed."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from fidara_core.api.jobs import Jobs
+from fidara_core.api.turn import Earlier, Plans, Tools
+from fidara_core.turn.handles.context import ToolContext
+from fidara_core.turn.handles.plans import KeptPlans
+from fidara_core.turn.handles.tools import AgentTools
+from fidara_core.turn.jobs.handle import JobStarter
+from fidara_core.turn.privacy.taint import Taint
+
+
+class AgentTurn(ToolContext):
+    """The `Turn` of one agent."""
+
+    prepared: Any = None
+
+    @property
+    def question(self) -> str:
+        return self._state.question.text
+
+    @property
+    def earlier(self) -> Earlier | None:
+        return self._state.question.earlier
+
+    @property
+    def plans(self) -> Plans:
+        return KeptPlans(self._state, self.data)
+
+    @property
+    def jobs(self) -> Jobs:
+        self._need("jobs")
+        return self._state.jobs or JobStarter(self._state)
+
+    @property
+    def tools(self) -> Tools:
+        return AgentTools(self._state, self._owner.item.capabilities, self._may_read)
+
+    @property
+    def step(self) -> Callable[[str], None]:
+        return self._state.steps.add
+
+    def shows_model(self, cells: Iterable[object]) -> None:
+        question = self._state.question
+        self._state.question = question.tainted(Taint.of_cells(cells, question.typed))

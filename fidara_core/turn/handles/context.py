@@ -1,0 +1,124 @@
+"""What a tool is handed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import cast
+
+from fidara_core.api.agent import Agent, Capability
+from fidara_core.api.data import Data
+from fidara_core.api.files import Files
+from fidara_core.api.page import Page
+from fidara_core.api.proposal import Proposer
+from fidara_core.api.tool import Tool
+from fidara_core.api.turn import Model, Shape, State, StoredAnswer
+from fidara_core.session.routing import Installed
+from fidara_core.store.state import StoredState
+from fidara_core.turn import history
+from fidara_core.turn.handles.data import CapabilityError, GuardedData, check_reading
+from fidara_core.turn.handles.files import FilesHandle
+from fidara_core.turn.handles.page import PageBridge
+from fidara_core.turn.handles.propose import Proposing
+from fidara_core.turn.state import Tables, TurnState
+from fidara_core.turn.timeout import pauses_timeout
+from fidara_core.user import User
+
+
+class PluginState(StoredState):
+    """The `state` handle."""
+
+    get = pauses_timeout(StoredState.get)
+    put = pauses_timeout(StoredState.put)
+    delete = pauses_timeout(StoredState.delete)
+    items = pauses_timeout(StoredState.items)
+
+
+class ToolContext:
+    """The `Context` of one agent or tool. `may_read` is false during `prepare`."""
+
+    def __init__(
+        self,
+        state: TurnState,
+        owner: Installed[Agent] | Installed[Tool],
+        may_read: bool = True,
+    ) -> None:
+        self._state, self._owner, self._may_read = state, owner, may_read
+        self._services = state.visit.services
+
+    def _need(self, capability: Capability) -> None:
+        if capability not in self._owner.item.capabilities:
+            raise CapabilityError(f"{self._owner.item.name} did not declare the capability {capability!r}.")
+
+    @property
+    def user(self) -> User:
+        return self._state.visit.user
+
+    @property
+    def today(self) -> date:
+        return self._state.visit.today
+
+    @property
+    def data(self) -> Data:
+        self._need("read")
+        return GuardedData(self._state, cast(Tables, self._state.tables).data, self._may_read)
+
+    @property
+    def model(self) -> Model | None:
+        self._need("model")
+        return self._state.model
+
+    @property
+    def propose(self) -> Proposer:
+        self._need("propose")
+        check_reading(self._may_read)
+        return Proposing(self._state)
+
+    @property
+    def page(self) -> Page:
+        self._need("page")
+        return PageBridge(self._state)
+
+    @property
+    def state(self) -> State:
+        return PluginState(self._services.store, self._owner.plugin, self.user)
+
+    @property
+    def tenant_state(self) -> State:
+        return PluginState(self._services.store, self._owner.plugin, self.user, whole_tenant=True)
+
+    @property
+    def files(self) -> Files:
+        self._need("files")
+        return FilesHandle(self._state, self._owner.item, self._open_files)
+
+    async def _open_files(self, file_ids: Sequence[str]) -> None:
+        self._need("read")
+        await open_files(self._state, file_ids)
+
+    def settings(self, section: type[Shape]) -> Shape:
+        if section not in self._services.sections:
+            raise CapabilityError(f"No plug-in registered the settings section {section.__name__}.")
+        return cast(Shape, self._services.sections[section])
+
+    @pauses_timeout
+    async def answer(self, message_id: str) -> StoredAnswer:
+        self._need("read")
+        check_reading(self._may_read)
+        return await history.stored(self._state.visit, message_id)
+
+
+async def open_files(state: TurnState, file_ids: Sequence[str]) -> Tables:
+    """Put the files' tables beside the app's, in place of those of any files opened before."""
+    before = await state.open_tables()
+    state.tables = tables = replace(before, data=before.app, file_ids=(), file_tables=frozenset())
+    for entry in state.visit.services.registry.tools.values():
+        if entry.item.tables and file_ids:
+            added = await entry.item.tables(ToolContext(state, entry), file_ids)
+            state.tables = tables = replace(
+                tables,
+                data=tables.data.with_tables(added),
+                file_ids=tuple(file_ids),
+                file_tables=tables.file_tables | {local.table.name for local in added},
+                ever_had_files=True,
+            )
+    return tables

@@ -1,0 +1,54 @@
+"""The `plans` handle."""
+
+import re
+
+from fidara_core.api.data import Data
+from fidara_core.errors import PlanError
+from fidara_core.ir.plan import Plan
+from fidara_core.store import plans
+from fidara_core.turn.privacy.sharing import may_cache
+from fidara_core.turn.state import TurnState
+from fidara_core.turn.timeout import pauses_timeout
+
+
+class KeptPlans:
+    """The verified or cached plan of one turn's question."""
+
+    def __init__(self, state: TurnState, data: Data) -> None:
+        self._state, self._data = state, data
+        self._store, self._user = state.visit.services.store, state.visit.user
+        self._key = plans.cache_key(state.question.text, self._user, data.catalogue.fingerprint)
+
+    @pauses_timeout
+    async def find(self) -> Plan | None:
+        if self._state.question.earlier:
+            return None
+        if plan := self._if_valid(await plans.verified(self._store, self._user, self._state.question.text)):
+            return plan
+        if plan := self._if_valid(await plans.cached(self._store, self._user, self._key)):
+            self._state.effects.cache_key = self._key
+        return plan
+
+    @pauses_timeout
+    async def keep(self, plan: Plan) -> None:
+        state = self._state
+        question, saw_files = state.question, state.tables and state.tables.ever_had_files
+        if may_cache(question, plan) and not saw_files and not _assumes_a_year(plan, question.text):
+            await plans.cache(
+                self._store, self._user, self._key, plan, state.visit.services.settings.plan_cache_size
+            )
+            state.effects.cache_key = self._key
+
+    def _if_valid(self, plan: Plan | None) -> Plan | None:
+        try:
+            return plan if plan and self._data.check(plan) else None
+        except PlanError:
+            return None
+
+
+def _assumes_a_year(plan: Plan, question: str) -> bool:
+    """A date that the question does not state was worked out from today, and would go stale in the cache."""
+    text = plan.model_dump_json(exclude_defaults=True)
+    years = {dated or named for dated, named in re.findall(r'"(\d{4})-\d\d-\d\d|"year":(\d+)', text)}
+    years |= {str(arg.value) for arg in plan.args() if re.fullmatch(r"20\d\d", str(arg.value))}
+    return any(year not in question for year in years)

@@ -1,0 +1,27 @@
+"""What of a turn's work may be kept for other users: a plan in the cache, and a recipe to share."""
+
+from collections.abc import Iterable, Sequence
+
+from fidara_core.api.recipe import Recipe
+from fidara_core.ir.plan import Plan
+from fidara_core.turn.privacy.question import Question
+
+
+def may_cache(question: Question, plan: Plan) -> bool:
+    """The cache is keyed by the question's text, so the plan must have come from that text alone."""
+    from_rows = plan.holds_row_values or question.taint.doubtful
+    return question.cacheable and not question.earlier and not from_rows
+
+
+def may_share_call(question: Question, arguments: Iterable[object]) -> bool:
+    """A tool's arguments cannot be looked up for a viewer, so none may have come from rows."""
+    return not question.taint.may_be_in(arguments)
+
+
+def recipe_of_plans(question: Question, plans: Sequence[Plan], stamp: str | None) -> Recipe | None:
+    """`plans` are as they ran, with their values marked. `stamp` is the access that they ran under."""
+    if any(map(question.taint.is_in_limit, plans)):  # It cannot be looked up for a viewer.
+        return None
+    borrows_period = any(map(question.taint.is_in_period, plans))
+    recipe = Recipe(question=question.public, plans=list(plans), borrows_period=borrows_period)
+    return recipe.model_copy(update={"fingerprint": stamp}) if recipe.holds_row_values else recipe

@@ -1,0 +1,107 @@
+"""What the core knows of one turn while it runs. Plug-ins see it only through their handles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from fidara_core.api.agent import Reply
+from fidara_core.api.data import Data
+from fidara_core.api.jobs import Jobs
+from fidara_core.api.page import Place, Pointer
+from fidara_core.api.recipe import ToolCall
+from fidara_core.api.result import Result
+from fidara_core.ir.plan import Plan
+from fidara_core.turn.privacy.question import Question
+from fidara_core.turn.steps import Steps
+from fidara_core.turn.visit import Visit
+
+
+@dataclass(frozen=True)
+class Tables:
+    """What a turn can query: `app` is the app's tables, and `data` is those with the open files' beside them."""
+
+    fingerprint: str
+    app: Data
+    data: Data
+    file_ids: tuple[str, ...] = ()
+    file_tables: frozenset[str] = frozenset()
+    ever_had_files: bool = False
+
+    def files_read(self, plans: Iterable[Plan]) -> list[str]:
+        """The open files, if any of these plans reads one."""
+        reads = self.file_ids and any(self.data.check(plan).tables & self.file_tables for plan in plans)
+        return list(self.file_ids) if reads else []
+
+
+@dataclass
+class Effects:
+    """What the handles have done in a turn, from which its answer is composed.
+
+    `results` and `calls` came straight from a plan or a tool, and so can be made again. `job` is a reply that
+    begins a background job, with that job's row.
+    """
+
+    results: list[Result] = field(default_factory=list)
+    calls: list[tuple[Reply, ToolCall]] = field(default_factory=list)
+    cache_key: str | None = None
+    job: tuple[Reply, dict[str, Any]] | None = None
+    places: list[Place] | None = None
+    pointer: Pointer | None = None
+
+
+class TurnState:
+    """One turn in progress. Its `question` and `tables` are immutable, and are only ever replaced whole.
+
+    `jobs` is given where the turn is a background job. `choice_stamp` is given where the message is an option
+    that the user clicked: its label may quote rows, which were read with that stamp.
+    """
+
+    def __init__(
+        self,
+        visit: Visit,
+        question: Question,
+        conversation_id: str | None = None,
+        *,
+        jobs: Jobs | None = None,
+        choice_stamp: str | None = None,
+    ) -> None:
+        self.visit: Final = visit
+        self.conversation_id: Final = conversation_id
+        self.jobs: Final = jobs
+        self.choice_stamp: Final = choice_stamp
+        self.model: Final = visit.services.models.metered() if visit.services.models else None
+        self.steps: Final = Steps()
+        self.effects: Final = Effects()
+        self.agent: str | None = None
+        self.tables: Tables | None = None
+        self._question = question
+
+    @property
+    def question(self) -> Question:
+        return self._question
+
+    @question.setter
+    def question(self, question: Question) -> None:
+        """Whatever the new wording, the taint so far is kept."""
+        self._question = question.tainted(self._question.taint)
+
+    @property
+    def locale(self) -> str:
+        return self.visit.user.locale
+
+    @property
+    def stamp(self) -> str | None:
+        """The access to store beside all that this turn has read."""
+        fingerprint = self.tables.fingerprint if self.tables else self.choice_stamp
+        return fingerprint and self.visit.stamped(fingerprint)
+
+    @property
+    def restricted(self) -> tuple[str, ...]:
+        return self.tables.data.catalogue.restricted if self.tables else ()
+
+    async def open_tables(self) -> Tables:
+        """Fetch the catalogue, the first time."""
+        if self.tables is None:
+            data = await self.visit.data()
+            self.tables = Tables(await self.visit.fingerprint(), data, data)
+        return self.tables
