@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from fidara_core.catalogue.model import Catalogue, Default, ForeignKey, Rule
-
-Engine = Literal["sqlite", "postgresql", "mariadb", "mysql", "duckdb"]
-ParamStyle = Literal["dollar", "qmark", "format"]
+from fidara_core.engines.engine import ParamStyle
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Access:
 
     catalogue: Catalogue
     tables: Mapping[str, TableAccess]
-    engine: Engine
+    engine: str
     param_style: ParamStyle
     timezone: str | None = None
     max_rows: int | None = None

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from fidara_core.catalogue.access import Engine, ParamStyle
 from fidara_core.catalogue.model import Rule, RuleOp
+from fidara_core.engines import ENGINES
+from fidara_core.engines.engine import ParamStyle
 from fidara_core.errors import BadCatalogue
 from fidara_core.ir.plan import Scalar, ValueType
 
@@ -168,7 +169,7 @@ class ActionEntry(Entry):
 
 class Document(Entry):
     tables: list[TableEntry]
-    db_type: Engine
+    db_type: Literal[*ENGINES]  # type: ignore[valid-type]
     app_prompt: str = ""
     param_style: ParamStyle | None = None
     timezone: Name | None = None

@@ -12,6 +12,7 @@ from fidara_core.catalogue.metrics import readable_metrics
 from fidara_core.catalogue.model import Action, Catalogue, ForeignKey
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.tables import TableBuilder
+from fidara_core.engines import ENGINES
 from fidara_core.errors import BadCatalogue
 from fidara_core.ir.plan import ValueType
 
@@ -50,7 +51,7 @@ def build_shape(document: Document, overlay: Overlay) -> Shape:
         catalogue=replace(catalogue, fingerprint=fingerprint(catalogue)),
         tables={table.name: unseen for table, unseen in built},
         engine=document.db_type,
-        param_style=document.param_style or ("dollar" if document.db_type == "postgresql" else "qmark"),
+        param_style=document.param_style or ENGINES[document.db_type].param_style,
         timezone=_known_zone(document.timezone),
         max_rows=document.max_rows,
         fingerprint=fingerprint(document.db_type, readable),

@@ -9,8 +9,8 @@ from typing import Any
 from fidara_core.api.result import Cell, Row
 from fidara_core.data.cells import WIDE
 from fidara_core.emit.printer import Statement, fetched_name
-from fidara_core.emit.profiles import DUCKDB
 from fidara_core.emit.terms import storage_kind
+from fidara_core.engines import LOCAL_ENGINE
 from fidara_core.errors import QueryFailed
 from fidara_core.ir.expressions import Field, Type
 
@@ -64,7 +64,7 @@ def run_locally(
 def _load(connection: Any, table: str, names: dict[Field, str], rows: Sequence[Row]) -> None:
     types = [field.type for field in names]
     columns = (
-        f"{name} {DUCKDB.types.get(storage_kind(field.type), 'TEXT')}" for field, name in names.items()
+        f"{name} {LOCAL_ENGINE.types.get(storage_kind(field.type), 'TEXT')}" for field, name in names.items()
     )
     connection.execute(f"CREATE TEMPORARY TABLE {table} ({', '.join(columns)})")
     with connection.appender(table) as appender:

@@ -20,7 +20,7 @@ from fidara_core.data.names import match_names
 from fidara_core.data.names.bulk import match_many
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
-from fidara_core.emit.profiles import PROFILES
+from fidara_core.engines import ENGINES
 from fidara_core.errors import CutFetch, MissingData, NoMatch, QueryFailed, TooManyRows
 from fidara_core.ir.checks import Bound, Output, bind, parse_plan
 from fidara_core.ir.expressions import Field
@@ -160,7 +160,7 @@ class ScopedData:
             held=self._access.tables if self._tables else self._held,
             all_local=self._all_local or self._tables is not None,
         )
-        scaled = PROFILES[self._access.engine].scaled
+        scaled = ENGINES[self._access.engine].scaled
         if program.local is None:
             assert isinstance(program.fetches[0], Statement)
             statement = program.fetches[0]
@@ -203,7 +203,7 @@ class ScopedData:
         if not complete:
             raise TooManyRows(min(len(records), self._row_cap))
         outputs = [Output(field, None, computed=False) for field in statement.columns]
-        return await self._read(records, statement, outputs, None, PROFILES[self._access.engine].scaled)
+        return await self._read(records, statement, outputs, None, ENGINES[self._access.engine].scaled)
 
     async def _read(
         self,

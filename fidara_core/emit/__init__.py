@@ -7,10 +7,10 @@ from fidara_core.catalogue.access import Access
 from fidara_core.emit.fence import fence
 from fidara_core.emit.hints import Hint, hints_for, listed_scan
 from fidara_core.emit.printer import Statement, print_statement
-from fidara_core.emit.profiles import DUCKDB, PROFILES
 from fidara_core.emit.prune import prune
 from fidara_core.emit.scope import apply_scope
 from fidara_core.emit.split import split
+from fidara_core.engines import ENGINES, LOCAL_ENGINE
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.relations import Relation, Scan, Select, inputs
 
@@ -44,7 +44,7 @@ def emit(
 ) -> Program:
     """No statement gives more than `most_rows`. The app is never asked for a table that is `held`."""
     relation = fence(_capped(root, most_rows), access)
-    relation = split(relation, access.engine, held, all_local=all_local)
+    relation = split(relation, ENGINES[access.engine], held, all_local=all_local)
     relation = prune(relation, wanted)
     hints = hints_for(relation) if held else {}
     listed = (
@@ -52,7 +52,7 @@ def emit(
     )
 
     def for_app(part: Relation) -> Statement:
-        return print_statement(apply_scope(part, access), PROFILES[access.engine], access.param_style)
+        return print_statement(apply_scope(part, access), ENGINES[access.engine], access.param_style)
 
     def fetch(part: Select) -> Statement | TableRead:
         if isinstance(part.source, Scan) and part.source.table in held:
@@ -64,7 +64,7 @@ def emit(
     if not fetches:
         return Program([for_app(relation)], None)
     columns: dict[Relation, dict[Field, str]] = {part: made.columns for part, made in fetches.items()}
-    return Program(list(fetches.values()), print_statement(relation, DUCKDB, "dollar", columns))
+    return Program(list(fetches.values()), print_statement(relation, LOCAL_ENGINE, "dollar", columns))
 
 
 def _capped(select: Select, most_rows: int) -> Select:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
-from fidara_core.catalogue.access import ParamStyle
-from fidara_core.emit.profiles import Profile
 from fidara_core.emit.scope import ScopedTable
 from fidara_core.emit.terms import LONGEST_SQL, Parameters, Terms
+from fidara_core.engines.engine import Engine, ParamStyle
 from fidara_core.errors import BadCatalogue, PlanError
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.plan import Scalar
@@ -29,12 +28,12 @@ class UnscopedTable(AssertionError):
 
 def print_statement(
     root: Relation,
-    profile: Profile,
+    engine: Engine,
     style: ParamStyle,
     fetched: dict[Relation, dict[Field, str]] | None = None,
 ) -> Statement:
     """For the local engine, `fetched` gives the columns of each part that it holds, in the order of `fetched_name`."""
-    printer = _Printer(profile, _free_prefix(root), fetched or {})
+    printer = _Printer(engine, _free_prefix(root), fetched or {})
     sql, columns = printer.query(root, 0)
     if printer.named:
         sql = f"WITH {'RECURSIVE ' * printer.recursive}{', '.join(printer.named)} {sql}"
@@ -62,8 +61,8 @@ def _free_prefix(root: Relation) -> str:
 
 
 class _Printer:
-    def __init__(self, profile: Profile, prefix: str, fetched: dict[Relation, dict[Field, str]]) -> None:
-        self.profile, self.prefix, self.fetched = profile, prefix, fetched
+    def __init__(self, engine: Engine, prefix: str, fetched: dict[Relation, dict[Field, str]]) -> None:
+        self.engine, self.prefix, self.fetched = engine, prefix, fetched
         self.parameters = Parameters()
         self.named: list[str] = []
         self.recursive = False
@@ -91,7 +90,7 @@ class _Printer:
         return f"{self.prefix}t{self.aliases}"
 
     def _names(self, fields: tuple[Field, ...]) -> dict[Field, str]:
-        """No two selects share a name. When MariaDB moves a condition into one, it looks columns up by name alone."""
+        """No two selects share a name. An engine that moves a condition into one may look columns up by name alone."""
         return {field: f"{self.prefix}c{next(self.numbers)}" for field in fields}
 
     def _input(self, relation: Relation, depth: int, visible: dict[Field, str]) -> str:
@@ -104,7 +103,7 @@ class _Printer:
             )
         elif isinstance(relation, Descendants):
             text, columns = alias, self._descendants(relation, alias)
-        elif depth < self.profile.deepest_nesting or isinstance(relation, ScopedTable):
+        elif depth < self.engine.deepest_nesting or isinstance(relation, ScopedTable):
             sql, columns = self.query(relation, depth + 1)
             text = f"({sql}) AS {alias}"
         else:
@@ -116,7 +115,7 @@ class _Printer:
         return text
 
     def _quoted(self, name: str) -> str:
-        quote = self.profile.quote
+        quote = self.engine.quote
         return quote + _without_marks(name).replace(quote, quote * 2) + quote
 
     def _table(self, scoped: ScopedTable) -> tuple[str, dict[Field, str]]:
@@ -128,13 +127,13 @@ class _Printer:
             template = (
                 "{0}"
                 if of.stored
-                else self.profile.reads.get("instant" if column.instant else column.type, "{0}")
+                else self.engine.reads.get("instant" if column.instant else column.type, "{0}")
             )
             return template.format(
                 f"{table}.{self._quoted(column.name)}", scale=column.scale, factor=10**column.scale
             )
 
-        terms = Terms(self.profile, self.parameters, {field: read(of) for field, of in scoped.reads.items()})
+        terms = Terms(self.engine, self.parameters, {field: read(of) for field, of in scoped.reads.items()})
         columns = self._names(scoped.fields)
         listed = ", ".join(
             f"{terms.value(scoped.defines.get(field, field))} AS {name}" for field, name in columns.items()
@@ -147,7 +146,7 @@ class _Printer:
 
     def _select(self, select: Select, columns: dict[Field, str], depth: int) -> str:
         visible: dict[Field, str] = {}
-        terms = Terms(self.profile, self.parameters, visible)
+        terms = Terms(self.engine, self.parameters, visible)
         clauses = [f"FROM {self._input(select.source, depth, visible)}"] if select.source else []
         for join in select.joins:
             joined = self._input(join.relation, depth, visible)
@@ -160,7 +159,7 @@ class _Printer:
                 key for field in select.group for key in terms.keys(field)[: 1 if select.collated else None]
             ]
             clauses.append(f"GROUP BY {', '.join(keys)}")
-            if self.profile.unmovable and self.profile.unmovable in " ".join(clauses):
+            if self.engine.unmovable and self.engine.unmovable in " ".join(clauses):
                 select = replace(select, fenced=True)
         clauses += filter(None, (terms.order(select.order), self._limits(select)))
         listed = ", ".join(
@@ -170,8 +169,8 @@ class _Printer:
 
     def _limits(self, select: Select) -> str:
         if select.limit is None and not select.offset:
-            return self.profile.fence if select.fenced else ""
-        limit = self.profile.no_limit if select.limit is None else f"LIMIT {select.limit:d}"
+            return self.engine.fence if select.fenced else ""
+        limit = self.engine.no_limit if select.limit is None else f"LIMIT {select.limit:d}"
         return f"{limit} OFFSET {select.offset:d}".lstrip() if select.offset else limit
 
     def _branch(self, branch: Branch, columns: dict[Field, str], depth: int) -> str:

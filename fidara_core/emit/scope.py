@@ -10,19 +10,16 @@ from datetime import datetime
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Calendar, Column, Rule, Table
 from fidara_core.errors import BadCatalogue, PlanError
-from fidara_core.ir.binding.sources import column_type
-from fidara_core.ir.expressions import BOOLEAN, NUMBER, TEXT, Const, Expr, Field, Sql
+from fidara_core.ir.expressions import BOOLEAN, NUMBER, TEXT, Const, Expr, Field, Sql, column_type
 from fidara_core.ir.functions import FUNCTIONS, Context, apply
 from fidara_core.ir.functions.coercion import AS_IS, constant, read_as
 from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, SIGNS, among
 from fidara_core.ir.relations import Joined, Leaf, Read, Relation, Scan, Select, with_inputs
 
 NOT = Sql("(NOT {0:test})", test=True)
-_IF_FRACTION = "CASE WHEN {0:exact} LIKE '%.%' THEN # ELSE {0:exact} END"
-WITHOUT_TRAILING_ZEROS = Sql(
-    _IF_FRACTION.replace("#", "RTRIM(RTRIM({0:exact}, '0'), '.')"),
-    mariadb=_IF_FRACTION.replace("#", "TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM {0:exact}))"),
-)
+TRIM_ZEROS = Sql("RTRIM(RTRIM({0:exact}, '0'), '.')", name="trim_zeros")
+# The second if the first has a decimal point, or else the first.
+IF_FRACTION = Sql("CASE WHEN {0:exact} LIKE '%.%' THEN {1} ELSE {0:exact} END")
 
 
 @dataclass(eq=False)
@@ -93,11 +90,11 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
 
 
 def _equalities(stored: Field, values: list[Const], kind: str | None) -> list[Expr]:
-    """Natively, for the index, and as exact text, since MariaDB finds 7 equal to '7-west' and 'a' to 'A '."""
+    """Natively, for the index, and as exact text, since an engine may find 7 equal to '7-west' and 'a' to 'A '."""
     text: Expr = AS_IS(TEXT, stored)
     spellings = [str(value.value) for value in values]
     if kind in ("decimal", "number") or any(value.type.places for value in values):
-        text = WITHOUT_TRAILING_ZEROS(TEXT, text)
+        text = IF_FRACTION(TEXT, text, TRIM_ZEROS(TEXT, text))
         spellings = [
             spelling.rstrip("0").rstrip(".") if "." in spelling else spelling for spelling in spellings
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from fidara_core.catalogue.access import Engine
+from fidara_core.engines import Engine
 from fidara_core.ir.expressions import Expr, operations
 from fidara_core.ir.relations import Relation, Scan, Select, expressions, inputs, peeled, with_inputs
 
@@ -12,7 +12,7 @@ def split(relation: Relation, engine: Engine, held: Container[str], *, all_local
     local: set[Relation] = set()
 
     def runs(*exprs: Expr) -> bool:
-        return all(sql.templates[engine] is not None for sql in operations(*exprs))
+        return all(sql.spelling(engine) is not None for sql in operations(*exprs))
 
     def visit(part: Relation) -> Relation:
         if isinstance(part, Scan):

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from decimal import Decimal
 
-from fidara_core.catalogue.access import ParamStyle
-from fidara_core.emit.profiles import Profile
+from fidara_core.engines.engine import Engine, ParamStyle
 from fidara_core.errors import PlanError
 from fidara_core.ir.expressions import TEXT, Call, Const, Expr, Field, Over, Pattern, Sort, Type
 from fidara_core.ir.plan import Scalar
@@ -43,8 +42,8 @@ class Parameters:
 class Terms:
     """Prints expressions over the `columns` that one select can see."""
 
-    def __init__(self, profile: Profile, parameters: Parameters, columns: Mapping[Field, str]) -> None:
-        self.profile, self.parameters, self.columns = profile, parameters, columns
+    def __init__(self, engine: Engine, parameters: Parameters, columns: Mapping[Field, str]) -> None:
+        self.engine, self.parameters, self.columns = engine, parameters, columns
 
     def value(self, expr: Expr) -> str:
         match expr:
@@ -53,7 +52,7 @@ class Terms:
             case Const():
                 return self._constant(expr)
             case Pattern():
-                return self._constant(Const(self.profile.pattern(expr), TEXT))
+                return self._constant(Const(self.engine.pattern(expr.parts), TEXT))
         return f"CASE WHEN {self._call(expr)} THEN 1 ELSE 0 END" if expr.sql.test else self._call(expr)
 
     def test(self, expr: Expr) -> str:
@@ -68,7 +67,9 @@ class Terms:
                 plain if isinstance(plain, int) and abs(plain) < 2**53 else str(plain)
             )
         if form in ("exact", "mixed") and expr.type == TEXT:
-            return f"({(self.profile.exact if form == 'exact' else self.profile.mixed).format(self.value(expr))})"
+            return (
+                f"({(self.engine.exact if form == 'exact' else self.engine.mixed).format(self.value(expr))})"
+            )
         return self.value(expr)
 
     def keys(self, expr: Expr) -> list[str]:
@@ -81,19 +82,21 @@ class Terms:
             if _is_constant(sort.by):
                 continue
             value, direction = self.value(sort.by), " DESC" if sort.desc else ""
-            if self.profile.nulls_last:
+            if self.engine.has_nulls_last:
                 keys.append(f"{value}{direction} NULLS LAST")
             else:
                 keys += [f"{value} IS NULL"] * (not by_range) + [value + direction]
-            if sort.by.type == TEXT and not self.profile.nulls_last:
+            if sort.by.type == TEXT and not self.engine.has_nulls_last:
                 # Text that the collation finds equal must still fall in one order.
                 keys.append(self.form(sort.by, "exact") + direction)
         return f"ORDER BY {', '.join(dict.fromkeys(keys))}" if keys else ""
 
     def _call(self, call: Call) -> str:
-        template = call.sql.templates[self.profile.engine]
-        assert template is not None
-        sql = template.format(*(_Operand(self, arg) for arg in call.args), over=self._over(call.over))
+        spelling = call.sql.spelling(self.engine)
+        assert spelling is not None
+        write = spelling.format if isinstance(spelling, str) else spelling
+        operands = _Operands(_Operand(self, arg) for arg in call.args)
+        sql = write(*operands, all=operands, over=self._over(call.over), **call.options)
         if len(sql) > LONGEST_SQL:
             raise PlanError("An expression is too large. Work part of it out in an earlier step.")
         return sql
@@ -107,25 +110,25 @@ class Terms:
         return f" OVER ({' '.join(filter(None, (partition, order, over.frame)))})"
 
     def _constant(self, constant: Const) -> str:
-        profile, value, type = self.profile, constant.value, constant.type
+        engine, value, type = self.engine, constant.value, constant.type
         if value is None:
-            name = profile.types.get(storage_kind(type))
+            name = engine.types.get(storage_kind(type))
             return f"CAST(NULL AS {name})" if name else "NULL"
         kind, plain = storage_kind(type), value
         if isinstance(value, datetime):
-            plain = value.isoformat(" ", "milliseconds" if profile.engine == "sqlite" else "microseconds")
+            plain = value.isoformat(" ", engine.time_precision)
         elif isinstance(value, int | float | Decimal):
             kind, plain = self._number(Decimal(str(value)), type)
         mark = self.parameters.mark(str(plain) if isinstance(plain, date | Decimal) else plain)
-        return profile.params.get(kind, "{}").format(mark, scale=type.places)
+        return engine.params.get(kind, "{}").format(mark, scale=type.places)
 
     def _number(self, number: Decimal, type: Type) -> tuple[str, Scalar]:
         top, bottom = number.as_integer_ratio()
-        if type.places and not self.profile.scaled:
+        if type.places and not self.engine.scaled:
             return "decimal", f"{number:f}"
         # A whole number goes as one even beside floats, since ids are often declared as `number`.
         if type.numeric and not type.exact and (bottom > 1 or abs(top) >= 2**63):
-            return "number", float(number) if self.profile.scaled else repr(float(number))
+            return "number", float(number) if self.engine.scaled else repr(float(number))
         whole = top * 10**type.places // bottom
         return (
             ("integer", whole)
@@ -135,11 +138,19 @@ class Terms:
 
 
 class _Operand:
+    """An argument in a template. It is printed in the form that follows its colon, each time it stands there."""
+
     def __init__(self, terms: Terms, expr: Expr) -> None:
         self.terms, self.expr = terms, expr
+        self.places, self.factor = expr.type.places, 10**expr.type.places
 
     def __format__(self, form: str) -> str:
         return self.terms.form(self.expr, form)
+
+
+class _Operands(list[_Operand]):
+    def __format__(self, separator: str) -> str:
+        return separator.join(map(format, self))
 
 
 def _is_constant(expr: Expr) -> bool:

@@ -1,18 +1,24 @@
 """The typed expressions that a plan is bound to, and that the emitter prints."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
+from fidara_core.catalogue.model import Column
+from fidara_core.engines.engine import Engine, Spelling
+from fidara_core.engines.patterns import PatternParts
 from fidara_core.ir.plan import ValueType
 
 
 @dataclass(frozen=True)
 class Type:
-    """A decimal with no `scale` is a quotient, held as the nearest float. A datetime is wall-clock time in `zone`."""
+    """An expression's type.
+
+    A decimal with no `scale` is a quotient, held as the nearest float. A datetime is wall-clock time in `zone`.
+    """
 
     kind: ValueType | Literal["null"]
     scale: int | None = None
@@ -37,37 +43,42 @@ class Type:
 
 TEXT, BOOLEAN, DATE, NULL = Type("string"), Type("boolean"), Type("date"), Type("null")
 INTEGER, NUMBER, QUOTIENT = Type("integer", 0), Type("number"), Type("decimal")
-LOCAL = None
 
 
+def column_type(column: Column, stored_zone: str | None) -> Type:
+    if column.type == "datetime":
+        return Type("datetime", zone="UTC" if column.instant else stored_zone)
+    return Type(column.type, {"integer": 0, "decimal": column.scale}.get(column.type))
+
+
+@dataclass(frozen=True, eq=False)
 class Sql:
-    """One operation's SQL: a common template, and one for each engine that differs.
+    """An operation, with its template in standard SQL. An engine that differs lists it by `name` in its own file.
 
-    `{0}` is an argument as a value (a truth is 1 or 0), `{0:test}` as a condition, and `{0:exact}` as text
-    that compares byte for byte. `{over}` is a window. `LOCAL` leaves the work to the local engine.
-    `scaled` serves the engines that hold a decimal as a whole number of its smallest places.
-    Only a `safe` operation, which no value can make fail, is let near a row that the scope has not passed.
-    `means` names the tests that a source without SQL can be told of.
+    With no `standard`, it is left to the local engine wherever the app's engine does not list it.
+
+    In a template, `{0}` is an argument as a value (a truth is 1 or 0), `{0:test}` as a condition, and
+    `{0:exact}` as text that compares byte for byte. `{0.places}` are its decimal places, and `{0.factor}` is ten
+    to that power. `{all:, }` is every argument, with ", " between. `{over}` is a window. Any other name is an
+    option of the call.
     """
 
-    def __init__(
-        self,
-        common: str | None,
-        *,
-        test: bool = False,
-        aggregate: bool = False,
-        safe: bool = False,
-        means: Literal["and", "or", "in", "true", "false"] | None = None,
-        **engines: str | None,
-    ) -> None:
-        self.test, self.aggregate, self.safe = test, aggregate, safe or test
-        self.means = means
-        scaled, mariadb = engines.pop("scaled", common), engines.get("mariadb", common)
-        self.templates = {"postgresql": common, "mariadb": mariadb, "mysql": mariadb}
-        self.templates |= {"sqlite": scaled, "duckdb": scaled} | engines
+    standard: str | None = None
+    _: KW_ONLY
+    name: str = ""
+    test: bool = False
+    aggregate: bool = False
+    # No value can make it fail, so it may run on a row that the scope has not passed. Every test is safe.
+    safe: bool = False
+    # Marks the tests that a source without SQL can be told of.
+    means: Literal["and", "or", "in", "true", "false"] | None = None
 
-    def __call__(self, type: Type, *args: "Expr") -> "Call":
-        return Call(self, args, type)
+    def __call__(self, type: Type, *args: "Expr", **options: object) -> "Call":
+        return Call(self, args, type, options=options)
+
+    def spelling(self, engine: Engine) -> Spelling | None:
+        """None if this engine leaves it to the local one."""
+        return engine.operations.get(self.name, self.standard)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +108,9 @@ class Const:
 
 @dataclass(frozen=True)
 class Pattern:
-    """A bound parameter that each engine spells its own way. Each part is the characters that may stand
-    there, or 1 for any one character, or None for any run of them."""
+    """A text pattern: a bound parameter that each engine spells in its own way."""
 
-    parts: tuple[str | Literal[1] | None, ...]
+    parts: PatternParts
     type: Type = TEXT
 
 
@@ -119,10 +129,13 @@ class Over:
 
 @dataclass(frozen=True, eq=False)
 class Call:
+    """An operation on its arguments. `options` are written into the SQL, so they never hold anyone's text."""
+
     sql: Sql
     args: tuple["Expr", ...]
     type: Type
     over: Over | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
     size: int = field(init=False)
 
     def __post_init__(self) -> None:

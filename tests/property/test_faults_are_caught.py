@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from fidara_core.emit import scope
-from fidara_core.emit.profiles import PROFILES
+from fidara_core.engines import ENGINES
 from fidara_core.ir.binding import measures
 from tests.property.comparisons import compare_engines, compare_scoped, compare_with_python
 
@@ -25,8 +25,8 @@ def test_a_scope_pass_that_forgets_one_table(database, monkeypatch):
         compare_scoped(database("sqlite"), database("sqlite"), ENOUGH)
 
 
-def test_a_profile_that_compares_text_by_its_collation(database, monkeypatch):
-    monkeypatch.setitem(PROFILES, "mariadb", replace(PROFILES["mariadb"], exact="{}"))
+def test_an_engine_that_compares_text_by_its_collation(database, monkeypatch):
+    monkeypatch.setitem(ENGINES, "mariadb", replace(ENGINES["mariadb"], exact="{}"))
 
     with pytest.raises(AssertionError, match="mariadb and sqlite differ"):
         compare_engines([database("sqlite"), database("mariadb")], ENOUGH, local=False)

@@ -23,6 +23,7 @@ from fidara_core.ir.expressions import (
     Over,
     Sql,
     Type,
+    column_type,
     dates_in,
     whole,
 )
@@ -364,9 +365,3 @@ def _given_role(link: Link) -> str:
     return (
         words.role(origin.column) if origin and origin.column.label != plain_label(origin.column.name) else ""
     )
-
-
-def column_type(column: Column, stored_zone: str | None) -> Type:
-    if column.type == "datetime":
-        return Type("datetime", zone="UTC" if column.instant else stored_zone)
-    return Type(column.type, {"integer": 0, "decimal": column.scale}.get(column.type))

@@ -1,38 +1,34 @@
 """Aggregates, and the windows that run them over rows or groups."""
 
 from decimal import Decimal
+from functools import partial
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.expressions import INTEGER, LOCAL, NUMBER, QUOTIENT, TEXT, Const, Expr, Sql, Type
+from fidara_core.ir.expressions import INTEGER, NUMBER, QUOTIENT, TEXT, Const, Expr, Sql, Type
 from fidara_core.ir.functions.coercion import to_float
-from fidara_core.ir.functions.floats import FLOAT_SUM, as_decimal
-from fidara_core.ir.functions.numbers import divide
+from fidara_core.ir.functions.floats import FLOAT_SUM
+from fidara_core.ir.functions.numbers import divide, of_floats
 from fidara_core.ir.functions.table import Build, Context, Function, gives
 from fidara_core.ir.functions.text import to_text
 
-
-def _aggregate(common: str | None, **engines: str | None) -> Sql:
-    return Sql(common, test=False, aggregate=True, safe=True, means=None, **engines)
-
+_aggregate = partial(Sql, aggregate=True, safe=True)
 
 COUNT_ROWS, COUNT = _aggregate("COUNT(*){over}"), _aggregate("COUNT({0}){over}")
 COUNT_DISTINCT = _aggregate("COUNT(DISTINCT {0:exact})")
 MIN, MAX = _aggregate("MIN({0}){over}"), _aggregate("MAX({0}){over}")
-# In two halves, since SQLite's own sum fails past 2^63 where its other arithmetic turns to floats.
-_HIGH = "CAST({0} / 1000000000 AS INTEGER)"
-_IN_HALVES = f"(SUM({_HIGH}){{over}} * 1000000000 + SUM({{0}} - {_HIGH} * 1000000000){{over}})"
-SUM = _aggregate(FLOAT_SUM, postgresql="SUM(CAST({0} AS NUMERIC)){over}")
+SUM_EXACT, SUM_FLOAT = _aggregate("SUM({0}){over}", name="sum_exact"), _aggregate(FLOAT_SUM, name="sum_float")
+STDDEV, VARIANCE = _aggregate("STDDEV_SAMP({0})", name="stddev"), _aggregate("VAR_SAMP({0})", name="variance")
+PERCENTILE, CORRELATION = _aggregate(name="percentile"), _aggregate(name="correlation")
+# Only the local engine both sorts the values and never cuts a long list short.
+LIST = _aggregate(name="list")
 FIRST_VALUE = _aggregate("FIRST_VALUE({0}){over}")
-# Whether a test holds in any row. As a window, MAX would have MariaDB read the whole partition for each row.
+# Whether a test holds in any row. As a window, MAX would have some engines read the whole partition for each row.
 ANY = _aggregate("CASE WHEN COUNT(CASE WHEN {0:test} THEN 1 END){over} > 0 THEN 1 ELSE 0 END")
 ROW_NUMBER = _aggregate("ROW_NUMBER(){over}")
 
 
 def total(_: Context, value: Expr) -> Expr:
-    if not value.type.exact:
-        return SUM(value.type, value)
-    mariadb = f"SUM({as_decimal('{0}', value.type)}){{over}}"
-    return _aggregate("SUM({0}){over}", sqlite=_IN_HALVES, mariadb=mariadb)(value.type, value)
+    return (SUM_EXACT if value.type.exact else SUM_FLOAT)(value.type, value)
 
 
 def average(context: Context, value: Expr) -> Expr:
@@ -58,31 +54,13 @@ def _percentile(_: Context, value: Expr, fraction: Expr = Const(Decimal("0.5"), 
         or not 0 <= fraction.value <= 1
     ):
         raise PlanError("percentile takes a fraction from 0 to 1 as a plain value, such as 0.9.")
-    at = f"{Decimal(fraction.value):f}"
-    return _aggregate(
-        LOCAL,
-        postgresql=f"PERCENTILE_CONT({at}) WITHIN GROUP (ORDER BY {{0}})",
-        duckdb=f"QUANTILE_CONT({{0}}, {at})",
-    )(_inexact(value), to_float(value))
-
-
-def _spread(name: str) -> Build:
-    sql = _aggregate(f"{name}({{0}})", sqlite=LOCAL)
-    return lambda _, value: sql(NUMBER, to_float(value))
-
-
-# With no spread on one side there is no correlation, whatever rounding leaves behind.
-_VARIES = "MIN(CASE WHEN {1} IS NOT NULL THEN {0} END) < MAX(CASE WHEN {1} IS NOT NULL THEN {0} END)"
-_CORRELATION = f"CASE WHEN {_VARIES} AND {_VARIES.format('{1}', '{0}')} THEN CORR({{0}}, {{1}}) END"
-CORRELATION = _aggregate(LOCAL, postgresql=_CORRELATION, duckdb=_CORRELATION)
+    return PERCENTILE(_inexact(value), to_float(value), fraction=f"{Decimal(fraction.value):f}")
 
 
 def _list(context: Context, value: Expr, separator: Expr = Const(", ", TEXT)) -> Expr:  # noqa: B008
     if not isinstance(separator, Const):
         raise PlanError("list takes its separator as a plain value.")
-    # Only the local engine both sorts the values and never cuts a long list short.
-    sql = _aggregate(LOCAL, duckdb="STRING_AGG({0}, {1} ORDER BY {2})")
-    return sql(TEXT, to_text(context, value), separator, value)
+    return LIST(TEXT, to_text(context, value), separator, value)
 
 
 def _positive(name: str, count: int) -> int:
@@ -119,11 +97,10 @@ AGGREGATES = (
     Function("median", "aggregate", "number", "the middle value", "median of {0}", _percentile, "same"),
     Function("percentile", "aggregate", "number number", "at a fraction such as 0.9, interpolated",
              "percentile {1} of {0}", _percentile, "same"),
-    Function("stddev", "aggregate", "number", "of a sample", "standard deviation of {0}", _spread("STDDEV_SAMP"),
-             "same"),
-    Function("variance", "aggregate", "number", "of a sample", "variance of {0}", _spread("VAR_SAMP"), "compared"),
+    Function("stddev", "aggregate", "number", "of a sample", "standard deviation of {0}", of_floats(STDDEV), "same"),
+    Function("variance", "aggregate", "number", "of a sample", "variance of {0}", of_floats(VARIANCE), "compared"),
     Function("correlation", "aggregate", "number number", "Pearson's", "correlation of {0} and {1}",
-             lambda _, *pair: CORRELATION(NUMBER, *map(to_float, pair)), "compared"),
+             of_floats(CORRELATION), "compared"),
     Function("list", "aggregate", "any text?", "the values in order, as one text with this between", "list of {0}",
              _list),
 )

@@ -21,25 +21,20 @@ from fidara_core.ir.expressions import (
 )
 from fidara_core.ir.functions.table import Context
 from fidara_core.ir.plan import Scalar
-from fidara_core.ir.zones import offset_sql, rezone
+from fidara_core.ir.zones import offsets_between, rezone
 
 MOST_PLACES = 18
 MOST_DIGITS = 30
 
 AS_IS = Sql("{0}", safe=True)
-YEAR = Sql(
-    "CAST(EXTRACT(YEAR FROM {0}) AS INTEGER)",
-    mariadb="YEAR({0})",
-    sqlite="CAST(strftime('%Y', {0}) AS INTEGER)",
-)
-MIDNIGHT = Sql(
-    "CAST({0} AS TIMESTAMP)", mariadb="CAST({0} AS DATETIME(6))", sqlite="({0} || ' 00:00:00.000')"
-)
-ADD_SECONDS = Sql(
-    "({0} + CAST({1} AS BIGINT) * INTERVAL '1 second')",
-    mariadb="({0} + INTERVAL ({1}) SECOND)",
-    sqlite="strftime('%Y-%m-%d %H:%M:%f', {0}, ({1}) || ' seconds')",
-)
+TO_FLOAT = Sql("CAST({0} AS DOUBLE PRECISION)", name="to_float")
+# The same decimal with more places. An engine that scales decimals multiplies it by `factor`.
+ADD_PLACES = Sql("{0}", name="add_places")
+YEAR = Sql("CAST(EXTRACT(YEAR FROM {0}) AS INTEGER)", name="year")
+MIDNIGHT = Sql("CAST({0} AS TIMESTAMP)", name="midnight")
+ADD_SECONDS = Sql(name="add_seconds")
+# Of a time and its year: which of the `offsets` holds then.
+ZONE_OFFSET = Sql(name="zone_offset")
 
 
 def exact_type(places: int) -> Type:
@@ -135,19 +130,12 @@ def convert(context: Context, expr: Expr, target: Type) -> Expr:
     if not target.exact:
         return to_float(expr, target)
     if gap := target.places - source.places:
-        return Sql("{0}", scaled=f"({{0}} * {10**gap})", duckdb=f"(CAST({{0}} AS HUGEINT) * {10**gap})")(
-            target, expr
-        )
+        return ADD_PLACES(target, expr, factor=10**gap)
     return AS_IS(target, expr)
 
 
 def to_float(expr: Expr, target: Type = NUMBER) -> Expr:
-    unscale = f" / 1e{expr.type.places}" if expr.type.places else ""
-    return Sql(
-        "CAST({0} AS DOUBLE PRECISION)",
-        mariadb="CAST({0} AS DOUBLE)",
-        scaled=f"(CAST({{0}} AS DOUBLE){unscale})",
-    )(target, expr)
+    return TO_FLOAT(target, expr)
 
 
 def _in_zone(context: Context, expr: Expr, target: Type) -> Expr:
@@ -158,8 +146,8 @@ def _in_zone(context: Context, expr: Expr, target: Type) -> Expr:
         expr = MIDNIGHT(Type("datetime", zone=context.zone), expr)
     if expr.type.zone is None or target.zone in (None, expr.type.zone):
         return AS_IS(target, expr)
-    offset = offset_sql(expr.type.zone, target.zone, context.today.year)
-    return ADD_SECONDS(target, expr, offset(INTEGER, expr, YEAR(INTEGER, expr)))
+    offsets = offsets_between(expr.type.zone, target.zone, context.today.year)
+    return ADD_SECONDS(target, expr, ZONE_OFFSET(INTEGER, expr, YEAR(INTEGER, expr), offsets=offsets))
 
 
 def wall_clock(context: Context, expr: Expr) -> Expr:

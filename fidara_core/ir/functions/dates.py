@@ -11,7 +11,6 @@ from fidara_core.ir.expressions import (
     BOOLEAN,
     DATE,
     INTEGER,
-    LOCAL,
     NUMBER,
     TEXT,
     Call,
@@ -29,42 +28,37 @@ from fidara_core.ir.plan import PeriodUnit
 USUAL_AGES = (30, 60, 90)
 
 
-def _part(name: str, mariadb: str, sqlite: str) -> Sql:
-    return Sql(
-        f"CAST(FLOOR(EXTRACT({name} FROM CAST({{0}} AS TIMESTAMP))) AS INTEGER)",
-        mariadb=mariadb,
-        sqlite=f"CAST(strftime('{sqlite}', {{0}}) AS INTEGER)" if sqlite.startswith("%") else sqlite,
-    )
+def _part(name: str) -> Sql:
+    return Sql(f"CAST(FLOOR(EXTRACT({name.upper()} FROM CAST({{0}} AS TIMESTAMP))) AS INTEGER)", name=name)
 
 
-MONTH, DAY = _part("MONTH", "MONTH({0})", "%m"), _part("DAY", "DAYOFMONTH({0})", "%d")
-WEEKDAY = _part("ISODOW", "(WEEKDAY({0}) + 1)", "((strftime('%w', {0}) + 6) % 7 + 1)")
+MONTH, DAY, WEEKDAY = _part("month"), _part("day"), Sql(name="weekday")
 PARTS = {
     "year": (YEAR, "2024"),
-    "quarter": (_part("QUARTER", "QUARTER({0})", "((strftime('%m', {0}) + 2) / 3)"), "1 to 4"),
+    "quarter": (Sql(name="quarter"), "1 to 4"),
     "month": (MONTH, "1 to 12"),
-    "week": (
-        _part("WEEK", "WEEK({0}, 3)", "((strftime('%j', {0}, '-3 days', 'weekday 4') - 1) / 7 + 1)"),
-        "the ISO week, 1 to 53",
-    ),
+    "week": (Sql(name="week"), "the ISO week, 1 to 53"),
     "day": (DAY, "1 to 31"),
     "weekday": (WEEKDAY, "1 for Monday to 7"),
-    "day_of_year": (_part("DOY", "DAYOFYEAR({0})", "%j"), "1 to 366"),
-    "hour": (_part("HOUR", "HOUR({0})", "%H"), "0 to 23"),
-    "minute": (_part("MINUTE", "MINUTE({0})", "%M"), "0 to 59"),
-    "second": (_part("SECOND", "SECOND({0})", "%S"), "0 to 59"),
+    "day_of_year": (Sql(name="day_of_year"), "1 to 366"),
+    "hour": (_part("hour"), "0 to 23"),
+    "minute": (_part("minute"), "0 to 59"),
+    "second": (_part("second"), "0 to 59"),
 }
-DATE_OF = Sql("CAST({0} AS DATE)", sqlite="date({0})")
-DAYS_BETWEEN = Sql(
-    "({1} - {0})", mariadb="DATEDIFF({1}, {0})", sqlite="CAST(julianday({1}) - julianday({0}) AS INTEGER)"
-)
-SECONDS_BETWEEN = Sql(
-    "CAST(EXTRACT(EPOCH FROM {1} - {0}) AS DOUBLE PRECISION)",
-    mariadb="(TIMESTAMPDIFF(MICROSECOND, {0}, {1}) / 1e6)",
-    sqlite="ROUND((julianday({1}) - julianday({0})) * 86400, 3)",
-)
-# MySQL's years are unsigned, and could not be subtracted.
-MONTH_NUMBER = Sql("({0} * 12 + {1})", mysql="CAST({0} * 12 + {1} AS SIGNED)")
+DATE_OF = Sql("CAST({0} AS DATE)", name="date_of")
+TEXT_DATE, TEXT_DATETIME = Sql(name="text_date"), Sql(name="text_datetime")
+DAYS_BETWEEN, SECONDS_BETWEEN = Sql(name="days_between"), Sql(name="seconds_between")
+# Each adds `{1}` times `size` days or months.
+ADD = {
+    (kind, unit): Sql(name=f"{kind}_add_{unit}")
+    for kind in ("date", "datetime")
+    for unit in ("days", "months")
+}
+DAYS_BEFORE = Sql(name="days_before")
+# The first day of the month that is `{1}` months before that of `{0}`.
+MONTH_START_BEFORE = Sql(name="month_start_before")
+QUARTER_OF_MONTHS = Sql("({0} / 3 + 1)", name="quarter_of_months")
+MONTH_NUMBER = Sql("({0} * 12 + {1})", name="month_number")
 WHOLE_MONTHS = Sql(
     "({1} - {0} + CASE WHEN {1} > {0} AND {3} < {2} THEN -1 WHEN {1} < {0} AND {3} > {2} THEN 1 ELSE 0 END)"
 )
@@ -80,7 +74,7 @@ def _to_date(context: Context, value: Expr) -> Expr:
     if isinstance(value, Const):
         value = read_as(value, "date", context)
     if value.type == TEXT:
-        return Sql(LOCAL, duckdb="TRY_CAST({0} AS DATE)")(DATE, value)
+        return TEXT_DATE(DATE, value)
     if not value.type.temporal:
         raise PlanError("to_date takes text or a datetime.")
     return date_of(context, value)
@@ -91,7 +85,7 @@ def _to_datetime(context: Context, value: Expr) -> Expr:
     if isinstance(value, Const):
         value = read_as(value, "datetime", context)
     if value.type == TEXT:
-        return Sql(LOCAL, duckdb="TRY_CAST({0} AS TIMESTAMP)")(moment, value)
+        return TEXT_DATETIME(moment, value)
     if not value.type.temporal and value.type.kind != "null":
         raise PlanError("to_datetime takes text or a date.")
     return convert(context, value, moment)
@@ -108,17 +102,8 @@ def moved(context: Context, value: Expr, count: Expr, *, unit: PeriodUnit) -> Ex
                 return Const(periods.move(day, unit, number), value.type)
             except (ValueError, OverflowError):
                 raise PlanError("That date is out of range.") from None
-    word, size = ("day", periods.DAYS[unit]) if unit in periods.DAYS else ("month", periods.MONTHS[unit])
-    steps = f"({{1}} * {size})"
-    sqlite = f"date({{0}}, {steps} || ' {word}s')"
-    if word == "month":
-        sqlite = f"MIN({sqlite}, date({{0}}, 'start of month', ({steps} + 1) || ' months', '-1 day'))"
-    kind = "DATE" if value.type == DATE else "TIMESTAMP"
-    return Sql(
-        f"CAST({{0}} + CAST({steps} AS INTEGER) * INTERVAL '1 {word}' AS {kind})",
-        mariadb=f"({{0}} + INTERVAL {steps} {word.upper()})",
-        sqlite=sqlite if value.type == DATE else f"({sqlite} || SUBSTR({{0}}, 11))",
-    )(value.type, value, count)
+    step, size = ("days", periods.DAYS[unit]) if unit in periods.DAYS else ("months", periods.MONTHS[unit])
+    return ADD["date" if value.type == DATE else "datetime", step](value.type, value, count, size=size)
 
 
 def start_of(context: Context, value: Expr, *, unit: PeriodUnit) -> Expr:
@@ -129,14 +114,9 @@ def start_of(context: Context, value: Expr, *, unit: PeriodUnit) -> Expr:
         return day
     if unit == "week":
         back = Sql(f"(({{0}} + {6 - context.calendar.week_start}) % 7)")(INTEGER, WEEKDAY(INTEGER, day))
-        sql = Sql("({0} - {1})", mariadb="({0} - INTERVAL {1} DAY)", sqlite="date({0}, -{1} || ' days')")
-        return sql(DATE, day, back)
+        return DAYS_BEFORE(DATE, day, back)
     back = whole(0) if unit == "month" else _months_into(context, day, unit)
-    return Sql(
-        "CAST(date_trunc('month', CAST({0} AS TIMESTAMP)) - {1} * INTERVAL '1 month' AS DATE)",
-        mariadb="({0} - INTERVAL (DAYOFMONTH({0}) - 1) DAY - INTERVAL {1} MONTH)",
-        sqlite="date({0}, 'start of month', -{1} || ' months')",
-    )(DATE, day, back)
+    return MONTH_START_BEFORE(DATE, day, back)
 
 
 def _months_into(context: Context, day: Expr, unit: PeriodUnit) -> Call:
@@ -151,7 +131,7 @@ def _fiscal_year(context: Context, value: Expr) -> Expr:
 
 def _fiscal_quarter(context: Context, value: Expr) -> Expr:
     months = _months_into(context, date_of(context, value), "fiscal_year")
-    return Sql("({0} / 3 + 1)", mariadb="({0} DIV 3 + 1)", duckdb="({0} // 3 + 1)")(INTEGER, months)
+    return QUARTER_OF_MONTHS(INTEGER, months)
 
 
 def days_between(context: Context, first: Expr, last: Expr) -> Expr:

@@ -20,8 +20,8 @@ NOT = Sql("(({0:test}) IS NOT TRUE)", test=True)
 IS_NULL, NOT_NULL = Sql("({0} IS NULL)", test=True), Sql("({0} IS NOT NULL)", test=True)
 IS_TRUE, IS_FALSE = Sql("{0:test}", test=True, means="true"), Sql("({0} = 0)", test=True, means="false")
 EQUAL = Sql("({0} = {1})", test=True)
-# Two columns of different collations cannot be compared natively on MariaDB.
-SAME_TEXT = Sql("({0} = {1} AND {0:exact} = {1:exact})", mariadb="({0:exact} = {1:exact})", test=True)
+SAME_TEXT = Sql("({0} = {1} AND {0:exact} = {1:exact})", name="same_text", test=True)
+LEAST, GREATEST = Sql("LEAST({all:, })", name="least"), Sql("GREATEST({all:, })", name="greatest")
 # The same comparison with its sides swapped.
 MIRRORED = {"eq": "eq", "neq": "neq", "lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte"}
 ORDERINGS = {op: Sql(f"({{0}} {sign} {{1}})", test=True) for op, sign in SIGNS.items()}
@@ -75,10 +75,10 @@ def one_of(context: Context, expr: Expr, *options: Expr) -> Expr:
     texts = [str(value.value) for value in values if isinstance(value, Const)]
     if not isinstance(expr, Field) or expr.stored is None:
         return exactly
-    # The native test is for the index. PostgreSQL's uuid type has one only for the column as stored.
+    # The native test is for the index. A uuid column has one only for the column as stored.
     if all(map(UUID.fullmatch, texts)):
         return all_of([among(expr.stored, values, value_form="bare"), exactly])
-    # MariaDB refuses to compare a latin1 column with text that it could not hold, unless told how.
+    # An engine may refuse to compare a latin1 column with text that it could not hold, unless told how.
     beyond_latin1 = max("".join(texts), default="") > "\xff"
     return all_of([among(expr, values, value_form="mixed" if beyond_latin1 else ""), exactly])
 
@@ -155,12 +155,10 @@ def coalesce(context: Context, *args: Expr) -> Expr:
     return Sql(f"COALESCE({repeated('{#:mixed}', ', ', len(values))})", safe=True)(values[0].type, *values)
 
 
-def _extreme(context: Context, *args: Expr, name: str, sqlite: str) -> Expr:
+def _extreme(context: Context, *args: Expr, sql: Sql) -> Expr:
     values = unify(context, args)
     # Engines disagree on nulls, so each argument falls back on the others.
-    filled = [coalesce(context, value, *values) for value in values]
-    listed = repeated("{#}", ", ", len(filled))
-    return Sql(f"{name}({listed})", sqlite=f"{sqlite}({listed})")(values[0].type, *filled)
+    return sql(values[0].type, *(coalesce(context, value, *values) for value in values))
 
 
 def _ordering(op: str, words: str) -> Function:
@@ -203,8 +201,8 @@ LOGIC = (
     Function("null_if", "scalar", "any any", "the first, or no value if it equals the second", "{0} unless {1}",
              lambda context, value, other: only_if(negated(equal(context, value, other)), value), "same"),
     Function("least", "scalar", "any any...", "the lowest that has a value", "the lower of {and}",
-             partial(_extreme, name="LEAST", sqlite="MIN"), "same"),
+             partial(_extreme, sql=LEAST), "same"),
     Function("greatest", "scalar", "any any...", "the highest that has a value", "the higher of {and}",
-             partial(_extreme, name="GREATEST", sqlite="MAX"), "same"),
+             partial(_extreme, sql=GREATEST), "same"),
 )
 # fmt: on

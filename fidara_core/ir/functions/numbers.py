@@ -5,7 +5,7 @@ from functools import partial, reduce
 from itertools import pairwise
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.expressions import INTEGER, LOCAL, NUMBER, QUOTIENT, TEXT, Const, Expr, Sql, Type, whole
+from fidara_core.ir.expressions import INTEGER, NUMBER, QUOTIENT, TEXT, Const, Expr, Sql, Type, whole
 from fidara_core.ir.functions import floats
 from fidara_core.ir.functions.coercion import MOST_PLACES, constant, exact_type, to_float, unify
 from fidara_core.ir.functions.logic import case, compare, only_if
@@ -14,16 +14,24 @@ from fidara_core.ir.functions.table import Build, Context, Function, gives
 ZERO = Const(0, INTEGER)
 MOST_ROUNDED_PLACES = 12
 
+# Widened first, since a column's own integer type would overflow.
+EXACT_ARITHMETIC = Sql("(CAST({0} AS NUMERIC) {sign} {1})", name="exact_arithmetic")
 DIVIDE_EXACTLY = Sql(
     "CAST(CAST({0} AS NUMERIC) * 1.00000000000000000000000000 / NULLIF({1}, 0) AS DOUBLE PRECISION)",
-    mariadb="CAST(CAST({0} AS DECIMAL(65, 26)) / NULLIF({1}, 0) AS DOUBLE)",
-    scaled="(CAST({0} AS DOUBLE) / NULLIF({1}, 0))",
+    name="divide_exactly",
 )
 DIVIDE = Sql("({0} / NULLIF({1}, 0))")
-REMAINDER = Sql(
-    "MOD(CAST({0} AS NUMERIC), NULLIF({1}, 0))",
-    mariadb="MOD({0}, NULLIF({1}, 0))",
-    scaled="({0} % NULLIF({1}, 0))",
+REMAINDER = Sql("MOD(CAST({0} AS NUMERIC), NULLIF({1}, 0))", name="remainder")
+ABS_EXACT = Sql("ABS({0})", name="abs_exact")
+SIGN = Sql("CASE WHEN {0} < 0 THEN -1 WHEN {0} > 0 THEN 1 WHEN {0} = 0 THEN 0 END")
+ROUND_EXACT = Sql("ROUND({0}, {places})", name="round_exact")
+# An engine that rounds the float itself first nudges it, so that one like 1.005 counts as the half it stands for.
+ROUND_FLOAT = Sql("ROUND(CAST({0} AS NUMERIC), {places})", name="round_float")
+TRUNCATE_EXACT = Sql("TRUNC(CAST({0} AS NUMERIC))", name="truncate_exact")
+TRUNCATE_FLOAT = Sql("CAST(TRUNC({0}) AS NUMERIC)", name="truncate_float")
+POWER = Sql(
+    "CASE WHEN {0} > 0 OR ({1} = FLOOR({1}) AND {0} <> 0) OR ({0} = 0 AND {1} >= 0) THEN POWER({0}, {1}) END",
+    name="power",
 )
 
 
@@ -32,13 +40,7 @@ def _operate(sign: str, type: Type, left: Expr, right: Expr) -> Expr:
         return floats.operate(sign, left, right)
     if not type.exact:
         return Sql(f"({{0}} {sign} {{1}})")(type, to_float(left), to_float(right))
-    # Widened first, since a column's own integer type would overflow.
-    return Sql(
-        f"(CAST({{0}} AS NUMERIC) {sign} {{1}})",
-        mariadb=f"({floats.as_decimal('{0}', left.type)} {sign} {floats.as_decimal('{1}', right.type)})",
-        sqlite=f"({{0}} {sign} {{1}})",
-        duckdb=f"(CAST({{0}} AS HUGEINT) {sign} {{1}})",
-    )(type, left, right)
+    return EXACT_ARITHMETIC(type, left, right, sign=sign)
 
 
 def _sum(context: Context, *terms: Expr, sign: str) -> Expr:
@@ -72,9 +74,7 @@ def _modulo(context: Context, left: Expr, right: Expr) -> Expr:
 
 
 def absolute(_: Context, value: Expr) -> Expr:
-    return Sql("ABS({0})", postgresql="ABS(CAST({0} AS NUMERIC))" if value.type.exact else "ABS({0})")(
-        value.type, value
-    )
+    return (ABS_EXACT if value.type.exact else floats.ABS)(value.type, value)
 
 
 def _round(context: Context, value: Expr, places: int = 0) -> Expr:
@@ -83,33 +83,16 @@ def _round(context: Context, value: Expr, places: int = 0) -> Expr:
     if places < 0:
         step = constant(10**-places)
         return multiply(context, _round(context, divide(context, value, step)), step)
-    if value.type.exact:
-        if value.type.places <= places:
-            return value
-        cut = 10 ** (value.type.places - places)
-        away = f"({{0}} + CASE WHEN {{0}} < 0 THEN -{cut // 2} ELSE {cut // 2} END)"
-        sql = Sql(f"ROUND({{0}}, {places})", sqlite=f"({away} / {cut})", duckdb=f"({away} // {cut})")
-        return sql(exact_type(places), value)
-    # The nudge carries a float that stands for a half, such as 1.005, over it.
-    nudged = "{0} * 1.000000000000001e0"
-    scaled = f"ROUND({nudged} * 1e{places})"
-    return Sql(
-        f"ROUND(CAST({{0}} AS NUMERIC), {places})",
-        mariadb=f"ROUND(CAST({nudged} AS DECIMAL(65, 25)), {places})",
-        sqlite=f"CASE WHEN ABS({{0}}) < 9e{18 - places} THEN CAST({scaled} AS INTEGER) ELSE {scaled} END",
-        duckdb=f"CAST({scaled} AS HUGEINT)",
-    )(exact_type(places), value)
+    if not value.type.exact:
+        return ROUND_FLOAT(exact_type(places), value, places=places, digits=MOST_PLACES - places)
+    if value.type.places <= places:
+        return value
+    dropped = 10 ** (value.type.places - places)
+    return ROUND_EXACT(exact_type(places), value, places=places, dropped=dropped, half=dropped // 2)
 
 
 def truncate(_: Context, value: Expr) -> Expr:
-    cut = 10**value.type.places
-    if value.type.exact:
-        sql = Sql("TRUNC(CAST({0} AS NUMERIC))", mariadb="TRUNCATE({0}, 0)", sqlite=f"({{0}} / {cut})",
-                  duckdb=f"({{0}} // {cut})")  # fmt: skip
-    else:
-        sql = Sql("CAST(TRUNC({0}) AS NUMERIC)", mariadb="CAST(TRUNCATE({0}, 0) AS DECIMAL(65, 0))",
-                  sqlite="CAST({0} AS INTEGER)", duckdb="CAST(TRUNC({0}) AS HUGEINT)")  # fmt: skip
-    return sql(INTEGER, value)
+    return (TRUNCATE_EXACT if value.type.exact else TRUNCATE_FLOAT)(INTEGER, value)
 
 
 def _outward(context: Context, value: Expr, *, past: str, step: int) -> Expr:
@@ -117,12 +100,7 @@ def _outward(context: Context, value: Expr, *, past: str, step: int) -> Expr:
     return add(context, cut, case(context, compare(context, value, cut, op=past), whole(step), whole(0)))
 
 
-def _float_function(sql: str, defined: str | None = None) -> Sql:
-    """SQLite is often built without these."""
-    return Sql(f"CASE WHEN {defined} THEN {sql} END" if defined else sql, sqlite=LOCAL)
-
-
-def _of_floats(sql: Sql) -> Build:
+def of_floats(sql: Sql) -> Build:
     return lambda _, *args: sql(NUMBER, *map(to_float, args))
 
 
@@ -149,11 +127,6 @@ def _bucket(context: Context, value: Expr, *bounds: Expr) -> Expr:
     return labelled(context, value, bounds, [f"Under {edges[0]}", *between, f"{edges[-1]} and over"], "lt")
 
 
-SIGN = Sql("CASE WHEN {0} < 0 THEN -1 WHEN {0} > 0 THEN 1 WHEN {0} = 0 THEN 0 END")
-POWER = _float_function(
-    "POWER({0}, {1})", "{0} > 0 OR ({1} = FLOOR({1}) AND {0} <> 0) OR ({0} = 0 AND {1} >= 0)"
-)
-
 # fmt: off
 NUMBERS = (
     Function("add", "scalar", "number number...", "the sum", "({0} + {terms})", add, "same"),
@@ -173,13 +146,13 @@ NUMBERS = (
              partial(_outward, past="lt", step=-1), "same"),
     Function("ceil", "scalar", "number", "rounded up", "{0}, rounded up",
              partial(_outward, past="gt", step=1), "same"),
-    Function("power", "scalar", "number number", "raised to", "{0} to the power of {1}", _of_floats(POWER)),
+    Function("power", "scalar", "number number", "raised to", "{0} to the power of {1}", of_floats(POWER)),
     Function("sqrt", "scalar", "number", "square root", "the square root of {0}",
-             _of_floats(_float_function("SQRT({0})", "{0} >= 0"))),
+             of_floats(Sql("CASE WHEN {0} >= 0 THEN SQRT({0}) END", name="sqrt"))),
     Function("ln", "scalar", "number", "natural logarithm", "the logarithm of {0}",
-             _of_floats(_float_function("LN({0})", "{0} > 0"))),
+             of_floats(Sql("CASE WHEN {0} > 0 THEN LN({0}) END", name="ln"))),
     Function("exp", "scalar", "number", "e raised to", "e to the power of {0}",
-             _of_floats(_float_function("EXP({0})"))),
+             of_floats(Sql("EXP({0})", name="exp"))),
     Function("bucket", "scalar", "number number...", "a band's label, given the rising edges between bands",
              "band of {0}", _bucket, "compared"),
 )

@@ -1,51 +1,41 @@
 """Text. Matching ignores case by listing each letter's forms, since no engine folds all scripts alike."""
 
 from functools import partial
-from typing import Literal
 
+from fidara_core.engines.patterns import PatternPart
 from fidara_core.errors import PlanError
-from fidara_core.ir.expressions import (
-    BOOLEAN,
-    DATE,
-    INTEGER,
-    LOCAL,
-    NUMBER,
-    TEXT,
-    Const,
-    Expr,
-    Pattern,
-    Sql,
-    whole,
-)
+from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Expr, Pattern, Sql, whole
 from fidara_core.ir.functions.coercion import read_as, wall_clock
 from fidara_core.ir.functions.logic import case, compare, negated, one_of
 from fidara_core.ir.functions.numbers import add
-from fidara_core.ir.functions.table import Context, Function, gives, repeated
+from fidara_core.ir.functions.table import Context, Function, gives
 
 LONGEST_PATTERN = 500
 # Forms that neither upper() nor lower() of the others gives.
 OTHER_FORMS = {"σ": "ς", "i": "İ", "İ": "i", "ß": "ẞ"}
 
-MATCHES = Sql(
-    "({0:exact} ~ {1})",
-    mariadb="({0:exact} REGEXP {1})",
-    sqlite="({0} GLOB {1})",
-    duckdb="regexp_matches({0}, {1})",
-    test=True,
-)
-LENGTH = Sql("LENGTH({0})", mariadb="CHAR_LENGTH({0})")
-POSITION = Sql("INSTR({0:exact}, {1:exact})", postgresql="STRPOS({0:exact}, {1:exact})")
+MATCHES = Sql(name="matches", test=True)
+# For a pattern that is not a plain value, so that its letters' forms cannot be listed.
+MATCHES_COLUMN = {
+    name: Sql(name=name, test=True) for name in ("contains", "starts_with", "ends_with", "like", "like_exact")
+}
+# Many engines change the case of ASCII letters only, so these are left to the local one.
+LOWER, UPPER = Sql(name="lower"), Sql(name="upper")
+LENGTH, TRIM = Sql("LENGTH({0})", name="length"), Sql("TRIM({0})", name="trim")
+POSITION = Sql("INSTR({0:exact}, {1:exact})", name="position")
+CONCAT, OR_EMPTY = Sql("({all: || })", name="concat"), Sql("COALESCE({0:mixed}, '')")
+SUBSTRING, TEXT_INDEX = Sql("SUBSTR({all:, })"), Sql("CAST({0} AS INTEGER)", name="text_index")
 # Some engines look at the replacement only once they find something to replace.
 REPLACE = Sql("CASE WHEN {2} IS NOT NULL THEN REPLACE({0:mixed}, {1:mixed}, {2:mixed}) END")
-TO_NUMBER = Sql(
-    "CASE WHEN {0:exact} ~ {1} THEN CAST({0} AS DOUBLE PRECISION) END",
-    mariadb="CASE WHEN {0:exact} REGEXP {1} THEN CAST({0} AS DOUBLE) END",
-    duckdb="CASE WHEN regexp_matches({0}, {1}) THEN TRY_CAST({0} AS DOUBLE) END",
-    sqlite="CASE WHEN TRIM({0}) GLOB '[-+0-9.]*' AND {0} GLOB '*[0-9]*' AND {0} NOT GLOB '*.*.*' "
-    "AND SUBSTR(TRIM({0}), 2) NOT GLOB '*[^0-9.]*' THEN CAST({0} AS REAL) END",
+PLAIN_TEXT, DATE_TEXT = (
+    Sql("CAST({0} AS TEXT)", name="plain_text"),
+    Sql("CAST({0} AS TEXT)", name="date_text"),
 )
+DATETIME_TEXT, FLOAT_TEXT = Sql(name="datetime_text"), Sql(name="float_text")
+DECIMAL_TEXT = Sql("CAST(ROUND(CAST({0} AS NUMERIC), {0.places}) AS TEXT)", name="decimal_text")
+# The text `{0}` as a number, if it fits the regular expression `{1}`.
+TO_NUMBER = Sql(name="text_number")
 PLAIN_NUMBER = Const("^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+) *$", TEXT)
-Part = str | Literal[1] | None
 
 
 def _forms(letter: str) -> str:
@@ -54,7 +44,7 @@ def _forms(letter: str) -> str:
     return "".join(sorted(form for form in forms if len(form) == 1))
 
 
-def _matching(text: Expr, parts: list[Part]) -> Expr:
+def _matching(text: Expr, parts: list[PatternPart]) -> Expr:
     if len(parts) > LONGEST_PATTERN:
         raise PlanError(f"Text to look for can have at most {LONGEST_PATTERN} characters.")
     return MATCHES(BOOLEAN, text, Pattern(tuple(parts)))
@@ -64,7 +54,7 @@ def _holds(_: Context, text: Expr, sought: Expr, *, before: bool, after: bool) -
     if isinstance(sought, Const) and isinstance(sought.value, str):
         return _matching(text, [*[None] * before, *map(_forms, sought.value), *[None] * after])
     name = "contains" if before and after else "ends_with" if before else "starts_with"
-    return Sql(LOCAL, duckdb=f"{name}(LOWER({{0}}), LOWER({{1}}))", test=True)(BOOLEAN, text, sought)
+    return MATCHES_COLUMN[name](BOOLEAN, text, sought)
 
 
 contains = partial(_holds, before=True, after=True)
@@ -72,10 +62,8 @@ contains = partial(_holds, before=True, after=True)
 
 def _like(_: Context, text: Expr, pattern: Expr, *, fold: bool) -> Expr:
     if not isinstance(pattern, Const) or not isinstance(pattern.value, str):
-        return Sql(LOCAL, duckdb=f"({{0}} {'ILIKE' if fold else 'LIKE'} {{1}})", test=True)(
-            BOOLEAN, text, pattern
-        )
-    parts: list[Part] = []
+        return MATCHES_COLUMN["like" if fold else "like_exact"](BOOLEAN, text, pattern)
+    parts: list[PatternPart] = []
     letters = iter(pattern.value)
     for letter in letters:
         if letter in "%_":
@@ -93,20 +81,12 @@ def to_text(context: Context, value: Expr) -> Expr:
     if isinstance(value, Const):
         return read_as(value, "string", context) if value.value is not None else Const(None, TEXT)
     if type.kind == "datetime":
-        sql = Sql("TO_CHAR({0}, 'YYYY-MM-DD HH24:MI:SS')", mariadb="LEFT(CAST({0} AS CHAR), 19)",
-                  scaled="SUBSTR(CAST({0} AS TEXT), 1, 19)")  # fmt: skip
-        return sql(TEXT, wall_clock(context, value))
+        return DATETIME_TEXT(TEXT, wall_clock(context, value))
     if type.numeric and not type.exact:
-        return Sql(LOCAL, duckdb="regexp_replace(CAST({0} AS TEXT), '[.]0$', '')")(TEXT, value)
+        return FLOAT_TEXT(TEXT, value)
     if places := type.places:
-        return Sql(
-            f"CAST(ROUND(CAST({{0}} AS NUMERIC), {places}) AS TEXT)",
-            mariadb=f"CAST(CAST({{0}} AS DECIMAL(65, {places})) AS CHAR)",
-            sqlite=f"CASE WHEN {{0}} IS NOT NULL THEN printf('%.{places}f', {{0}} / 1e{places}) END",
-            duckdb=f"CAST(CAST({{0}} AS DECIMAL(38, 0)) * {10**-places:.{places}f} AS TEXT)",
-        )(TEXT, value)
-    postgresql = "TO_CHAR({0}, 'YYYY-MM-DD')" if type == DATE else "CAST({0} AS TEXT)"
-    return Sql("CAST({0} AS TEXT)", mariadb="CAST({0} AS CHAR)", postgresql=postgresql)(TEXT, value)
+        return DECIMAL_TEXT(TEXT, value, smallest=f"{10**-places:.{places}f}")
+    return (DATE_TEXT if type == DATE else PLAIN_TEXT)(TEXT, value)
 
 
 def _to_number(context: Context, value: Expr) -> Expr:
@@ -114,9 +94,7 @@ def _to_number(context: Context, value: Expr) -> Expr:
 
 
 def _concat(context: Context, *values: Expr) -> Expr:
-    piece, count = "COALESCE({#:mixed}, '')", len(values)
-    sql = Sql(f"({repeated(piece, ' || ', count)})", mariadb=f"CONCAT({repeated(piece, ', ', count)})")
-    return sql(TEXT, *(to_text(context, value) for value in values))
+    return CONCAT(TEXT, *(OR_EMPTY(TEXT, to_text(context, value)) for value in values))
 
 
 def _at_least(context: Context, value: Expr, lowest: int) -> Expr:
@@ -133,21 +111,8 @@ def _substring(context: Context, text: Expr, start: Expr, *length: Expr) -> Expr
         start = _at_least(
             context, case(context, compare(context, start, whole(0), op="lt"), from_end, start), 1
         )
-    count = 1 + len(length)
-    sql = Sql(
-        f"SUBSTR({{0}}, {repeated('CAST({#} AS INTEGER)', ', ', count, start=1)})",
-        mariadb=f"SUBSTR({{0}}, {repeated('{#}', ', ', count, start=1)})",
-    )
-    return sql(TEXT, text, start, *(_at_least(context, number, 0) for number in length))
-
-
-def _recase(name: str) -> Sql:
-    """SQLite, and PostgreSQL under some collations, change ASCII letters only."""
-    return Sql(LOCAL, duckdb=f"{name}({{0}})")
-
-
-def _trim(name: str) -> Sql:
-    return Sql(f"{name}({{0}})", duckdb=f"{name}({{0}}, ' ')")
+    numbers = start, *(_at_least(context, number, 0) for number in length)
+    return SUBSTRING(TEXT, text, *(TEXT_INDEX(INTEGER, number) for number in numbers))
 
 
 # fmt: off
@@ -168,9 +133,9 @@ TEXTS = (
     Function("like_exact", "test", "text text", "as like, minding case", "{0} fits {1} exactly",
              partial(_like, fold=False)),
     Function("concat", "scalar", "any...", "joined as text; no value counts as empty", "{list}", _concat),
-    Function("lower", "scalar", "text", "in lower case", "{0} in lower case", gives(TEXT, _recase("LOWER"))),
-    Function("upper", "scalar", "text", "in upper case", "{0} in upper case", gives(TEXT, _recase("UPPER"))),
-    Function("trim", "scalar", "text", "without spaces at its ends", "{0}", gives(TEXT, _trim("TRIM"))),
+    Function("lower", "scalar", "text", "in lower case", "{0} in lower case", gives(TEXT, LOWER)),
+    Function("upper", "scalar", "text", "in upper case", "{0} in upper case", gives(TEXT, UPPER)),
+    Function("trim", "scalar", "text", "without spaces at its ends", "{0}", gives(TEXT, TRIM)),
     Function("length", "scalar", "text", "in characters", "the length of {0}", gives(INTEGER, LENGTH)),
     Function("substring", "scalar", "text number number?", "from a place (1 is first, -1 last), so many long",
              "part of {0}", _substring),

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from fidara_core.data.cells import cell_reader
-from fidara_core.emit.profiles import PROFILES
+from fidara_core.engines import ENGINES
 from fidara_core.errors import QueryFailed
 from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Field, Type
 from fidara_core.ir.relations import Select
@@ -72,7 +72,7 @@ async def _round_trip(subject: Subject, values: list[Const]) -> str | None:
         return f"{len(rows)} rows came back in place of one"
     for cell, value in zip(rows[0], values, strict=True):
         try:
-            same = cell_reader(value.type, scaled=PROFILES[subject.access.engine].scaled)(cell) == value.value
+            same = cell_reader(value.type, scaled=ENGINES[subject.access.engine].scaled)(cell) == value.value
         except (KeyError, ValueError, ArithmeticError):
             same = False
         if not same:

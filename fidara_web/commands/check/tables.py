@@ -10,11 +10,10 @@ from typing import Any
 from fidara_core.catalogue.access import Access, TableAccess
 from fidara_core.catalogue.model import Column, Table
 from fidara_core.data.cells import cell_reader
-from fidara_core.emit.profiles import PROFILES
+from fidara_core.engines import ENGINES
 from fidara_core.errors import BadCatalogue, PlanError, QueryFailed
-from fidara_core.ir.binding.sources import column_type
 from fidara_core.ir.checks import bind, parse_plan
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, Field, whole
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, Field, column_type, whole
 from fidara_core.ir.functions.aggregates import COUNT_ROWS
 from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, any_of
 from fidara_core.ir.relations import Read, Scan, Select
@@ -116,7 +115,7 @@ def _check_values(
 ) -> None:
     """Each cell comes as Fidara asks for it and as it is stored: a cast can hide a value that does not fit."""
     kind = column_type(column, None)
-    read = cell_reader(kind, scaled=PROFILES[access.engine].scaled)
+    read = cell_reader(kind, scaled=ENGINES[access.engine].scaled)
     options = {str(option.value) for option in column.values.options} if column.values else set()
     for asked, stored in cells:
         if stored in (None, ""):

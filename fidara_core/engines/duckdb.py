@@ -1,0 +1,65 @@
+"""DuckDB, which is also the local engine, and so spells every operation. It would divide decimals as floats."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from fidara_core.engines.engine import SCALED_OPERATIONS, STANDARD_TYPES, Spelling, casts
+from fidara_core.engines.offsets import zone_offset
+from fidara_core.engines.patterns import as_regex
+from fidara_core.engines.postgresql import FAMILY_OPERATIONS, POSTGRESQL
+
+_TYPES = STANDARD_TYPES | {"integer": "HUGEINT", "decimal": "HUGEINT", "number": "DOUBLE"}
+
+
+def _list_by_year(values: Mapping[int, object], otherwise: object) -> str:
+    """DuckDB would copy a CASE's operand into each of its branches."""
+    listed = ", ".join(map(str, values.values()))
+    return f"COALESCE(([{listed}])[GREATEST({{1}} - {min(values) - 1}, 0)], {otherwise})"
+
+
+OPERATIONS: dict[str, Spelling | None] = {
+    **FAMILY_OPERATIONS,
+    **SCALED_OPERATIONS,
+    "add_places": "(CAST({0} AS HUGEINT) * {factor})",
+    "exact_arithmetic": "(CAST({0} AS HUGEINT) {sign} {1})",
+    "round_exact": "(({0} + CASE WHEN {0} < 0 THEN -{half} ELSE {half} END) // {dropped})",
+    "round_float": "CAST(ROUND({0} * 1.000000000000001e0 * 1e{places}) AS HUGEINT)",
+    "truncate_exact": "({0} // {0.factor})",
+    "truncate_float": "CAST(TRUNC({0}) AS HUGEINT)",
+    "percentile": "QUANTILE_CONT({0}, {fraction})",
+    # Text
+    "list": "STRING_AGG({0}, {1} ORDER BY {2})",
+    "matches": "regexp_matches({0}, {1})",
+    **{name: f"{name}(LOWER({{0}}), LOWER({{1}}))" for name in ("contains", "starts_with", "ends_with")},
+    "like": "({0} ILIKE {1})",
+    "like_exact": "({0} LIKE {1})",
+    "lower": "LOWER({0})",
+    "upper": "UPPER({0})",
+    "trim": "TRIM({0}, ' ')",
+    "text_number": "CASE WHEN regexp_matches({0}, {1}) THEN TRY_CAST({0} AS DOUBLE) END",
+    "float_text": "regexp_replace(CAST({0} AS TEXT), '[.]0$', '')",
+    "decimal_text": "CAST(CAST({0} AS DECIMAL(38, 0)) * {smallest} AS TEXT)",
+    # Dates
+    "text_date": "TRY_CAST({0} AS DATE)",
+    "text_datetime": "TRY_CAST({0} AS TIMESTAMP)",
+    "quarter_of_months": "({0} // 3 + 1)",
+    "zone_offset": zone_offset("CAST(%s AS TIMESTAMP)", _list_by_year),
+}
+
+DUCKDB = replace(
+    POSTGRESQL,
+    name="duckdb",
+    operations=OPERATIONS,
+    reads={
+        **POSTGRESQL.reads,
+        "decimal": "CAST(CAST({0} AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
+        "boolean": "CAST({0} <> 0 AS INTEGER)",
+        "instant": "make_timestamp(epoch_us({0}))",
+    },
+    params=casts(_TYPES | {"long": "HUGEINT", "huge": "HUGEINT"}),
+    types=_TYPES,
+    pattern=partial(as_regex, flags="(?s)"),
+    param_style="qmark",
+    scaled=True,
+)

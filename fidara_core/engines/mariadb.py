@@ -1,0 +1,96 @@
+"""MariaDB. Its collations ignore case and trailing spaces, and its division keeps only four places."""
+
+from functools import partial
+from typing import Any
+
+from fidara_core.engines.engine import Engine, Spelling
+from fidara_core.engines.offsets import zone_offset
+from fidara_core.engines.patterns import as_regex
+from fidara_core.engines.tokens import BACKTICKED, DOUBLE_WITH_ESCAPES, SINGLE_WITH_ESCAPES, Tokenizer
+
+_EXACT = "CONVERT({} USING utf8mb4) COLLATE utf8mb4_nopad_bin"
+_ALL_ROWS = "LIMIT 18446744073709551615"
+# An app may store more places than it declares.
+_FEWEST_PLACES = 9
+
+
+def _decimal(operand: Any) -> str:
+    """A column that the app declares as a decimal is often a DOUBLE."""
+    return f"CAST({operand} AS DECIMAL(65, {max(operand.places, _FEWEST_PLACES) if operand.places else 0}))"
+
+
+OPERATIONS: dict[str, Spelling | None] = {
+    "to_float": "CAST({0} AS DOUBLE)",
+    "exact_arithmetic": lambda left, right, sign, **_: f"({_decimal(left)} {sign} {_decimal(right)})",
+    "float_arithmetic": "({0} * 1.0 {sign} {1})",
+    "divide_exactly": "CAST(CAST({0} AS DECIMAL(65, 26)) / NULLIF({1}, 0) AS DOUBLE)",
+    "remainder": "MOD({0}, NULLIF({1}, 0))",
+    "round_float": "ROUND(CAST({0} * 1.000000000000001e0 AS DECIMAL(65, 25)), {places})",
+    "truncate_exact": "TRUNCATE({0}, 0)",
+    "truncate_float": "CAST(TRUNCATE({0}, 0) AS DECIMAL(65, 0))",
+    "sum_exact": lambda value, over, **_: f"SUM({_decimal(value)}){over}",
+    # Text. Two columns of different collations cannot be compared natively.
+    "same_text": "({0:exact} = {1:exact})",
+    "matches": "({0:exact} REGEXP {1})",
+    "length": "CHAR_LENGTH({0})",
+    "concat": "CONCAT({all:, })",
+    "text_index": "{0}",
+    "text_number": "CASE WHEN {0:exact} REGEXP {1} THEN CAST({0} AS DOUBLE) END",
+    "plain_text": "CAST({0} AS CHAR)",
+    "date_text": "CAST({0} AS CHAR)",
+    "datetime_text": "LEFT(CAST({0} AS CHAR), 19)",
+    "decimal_text": "CAST(CAST({0} AS DECIMAL(65, {0.places})) AS CHAR)",
+    "trim_zeros": "TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM {0:exact}))",
+    # Dates
+    **{part: f"{part.upper()}({{0}})" for part in ("year", "quarter", "month", "hour", "minute", "second")},
+    "week": "WEEK({0}, 3)",
+    "day": "DAYOFMONTH({0})",
+    "weekday": "(WEEKDAY({0}) + 1)",
+    "day_of_year": "DAYOFYEAR({0})",
+    "quarter_of_months": "({0} DIV 3 + 1)",
+    "midnight": "CAST({0} AS DATETIME(6))",
+    "add_seconds": "({0} + INTERVAL ({1}) SECOND)",
+    **dict.fromkeys(("date_add_days", "datetime_add_days"), "({0} + INTERVAL ({1} * {size}) DAY)"),
+    **dict.fromkeys(("date_add_months", "datetime_add_months"), "({0} + INTERVAL ({1} * {size}) MONTH)"),
+    "days_before": "({0} - INTERVAL {1} DAY)",
+    "month_start_before": "({0} - INTERVAL (DAYOFMONTH({0}) - 1) DAY - INTERVAL {1} MONTH)",
+    "days_between": "DATEDIFF({1}, {0})",
+    "seconds_between": "(TIMESTAMPDIFF(MICROSECOND, {0}, {1}) / 1e6)",
+    "zone_offset": zone_offset("CAST(%s AS DATETIME)"),
+}
+
+MARIADB = Engine(
+    name="mariadb",
+    operations=OPERATIONS,
+    reads={
+        "boolean": "({0} <> 0)",
+        # A zero date is no date.
+        "date": "CASE WHEN {0} >= '0001-01-01' THEN CAST({0} AS DATE) END",
+        "datetime": "CASE WHEN {0} >= '0001-01-01' THEN CAST({0} AS DATETIME(6)) END",
+        "instant": "(TIMESTAMP '1970-01-01 00:00:00' + INTERVAL NULLIF(UNIX_TIMESTAMP({0}), 0) SECOND)",
+    },
+    params={
+        "integer": "CAST({} AS SIGNED)",
+        "long": "CAST({} AS SIGNED)",
+        "huge": "CAST({} AS DECIMAL(65, 0))",
+        "decimal": "CAST({} AS DECIMAL(65, {scale}))",
+        "number": "CAST({} AS DOUBLE)",
+        "date": "CAST({} AS DATE)",
+        "datetime": "CAST({} AS DATETIME(6))",
+    },
+    types={},
+    exact=_EXACT,
+    mixed=_EXACT,
+    pattern=partial(as_regex, start="\\A", end="\\z", flags="(?s)"),
+    tokenizer=Tokenizer(
+        comment=r"(?:#|--(?=[\x00-\x20\x7f]|\Z))[^\n]*",
+        quoted=[SINGLE_WITH_ESCAPES, DOUBLE_WITH_ESCAPES, BACKTICKED],
+        unclosed="['\"`]",
+        placeholder="@",
+    ),
+    fence=_ALL_ROWS,
+    no_limit=_ALL_ROWS,
+    quote="`",
+    has_nulls_last=False,
+    unmovable="REGEXP",
+)

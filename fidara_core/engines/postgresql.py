@@ -1,0 +1,72 @@
+"""PostgreSQL. It keeps close to standard SQL, and works with floats as exact decimals."""
+
+from fidara_core.engines.engine import STANDARD_TYPES, Engine, casts
+from fidara_core.engines.offsets import zone_offset
+from fidara_core.engines.patterns import as_regex
+from fidara_core.engines.tokens import DOUBLE_QUOTED, LETTER, SINGLE_QUOTED, SINGLE_WITH_ESCAPES, Tokenizer
+
+# A string that goes on after a line break keeps the escapes of its first part.
+_LINE_BREAK = r"[ \t\f]*+(?:--[^\n\r]*+)?[\n\r](?:[ \t\f\v\n\r]|--[^\n\r]*+)*+"
+_E_STRING = rf"[eE]{SINGLE_WITH_ESCAPES}(?:{_LINE_BREAK}{SINGLE_WITH_ESCAPES})*+"
+_DOLLAR_QUOTED = rf"(?P<tag>\$(?:[{LETTER}][{LETTER}0-9]*+)?\$).*?(?P=tag)"
+_PARTS = {"quarter": "QUARTER", "week": "WEEK", "weekday": "ISODOW", "day_of_year": "DOY"}
+# With no spread on one side there is no correlation, whatever rounding leaves behind.
+_VARIES = "MIN(CASE WHEN {1} IS NOT NULL THEN {0} END) < MAX(CASE WHEN {1} IS NOT NULL THEN {0} END)"
+
+# These serve the engines that follow PostgreSQL's dialect too.
+FAMILY_OPERATIONS = {
+    "correlation": f"CASE WHEN {_VARIES} AND {_VARIES.format('{1}', '{0}')} THEN CORR({{0}}, {{1}}) END",
+    **{
+        name: f"CAST(FLOOR(EXTRACT({part} FROM CAST({{0}} AS TIMESTAMP))) AS INTEGER)"
+        for name, part in _PARTS.items()
+    },
+    "add_seconds": "({0} + CAST({1} AS BIGINT) * INTERVAL '1 second')",
+    "date_add_days": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 day' AS DATE)",
+    "date_add_months": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 month' AS DATE)",
+    "datetime_add_days": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 day' AS TIMESTAMP)",
+    "datetime_add_months": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 month' AS TIMESTAMP)",
+    "days_before": "({0} - {1})",
+    "month_start_before": "CAST(date_trunc('month', CAST({0} AS TIMESTAMP)) - {1} * INTERVAL '1 month' AS DATE)",
+    "days_between": "({1} - {0})",
+    "seconds_between": "CAST(EXTRACT(EPOCH FROM {1} - {0}) AS DOUBLE PRECISION)",
+}
+
+POSTGRESQL = Engine(
+    name="postgresql",
+    operations={
+        **FAMILY_OPERATIONS,
+        "abs_exact": "ABS(CAST({0} AS NUMERIC))",
+        "drop_float_error": "{0}",
+        "sum_float": "SUM(CAST({0} AS NUMERIC)){over}",
+        "percentile": "PERCENTILE_CONT({fraction}) WITHIN GROUP (ORDER BY {0})",
+        "matches": "({0:exact} ~ {1})",
+        "position": "STRPOS({0:exact}, {1:exact})",
+        "text_number": "CASE WHEN {0:exact} ~ {1} THEN CAST({0} AS DOUBLE PRECISION) END",
+        "date_text": "TO_CHAR({0}, 'YYYY-MM-DD')",
+        "datetime_text": "TO_CHAR({0}, 'YYYY-MM-DD HH24:MI:SS')",
+        "zone_offset": zone_offset("CAST(%s AS TIMESTAMP)"),
+    },
+    reads={
+        "string": "CAST({0} AS TEXT)",
+        "decimal": "CAST({0} AS NUMERIC)",
+        "boolean": "CAST(CAST({0} AS INTEGER) <> 0 AS INTEGER)",
+        "date": "CAST({0} AS DATE)",
+        "datetime": "CAST({0} AS TIMESTAMP)",
+        "instant": "({0} AT TIME ZONE 'UTC')",
+    },
+    # A driver that asks the server for a parameter's type would refuse text for a number or a date.
+    params=casts(STANDARD_TYPES | {"long": "BIGINT", "huge": "NUMERIC"}, "CAST({} AS TEXT)")
+    | casts({kind: STANDARD_TYPES[kind] for kind in ("string", "integer", "boolean")}),
+    types=STANDARD_TYPES,
+    exact='CAST({} AS TEXT) COLLATE "C"',
+    pattern=as_regex,
+    tokenizer=Tokenizer(
+        comment=r"--[^\n\r]*",
+        quoted=[_E_STRING, SINGLE_QUOTED, DOUBLE_QUOTED, _DOLLAR_QUOTED],
+        unclosed=r"[eE]?'|\"",
+        placeholder=r"(?<![<@])@\w",
+        comments_nest=True,
+    ),
+    fence="OFFSET 0",
+    param_style="dollar",
+)

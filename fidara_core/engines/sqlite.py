@@ -1,0 +1,92 @@
+"""SQLite. It has no exact decimals and no dates: we scale the former to whole numbers, and keep the latter as text."""
+
+from fidara_core.engines.engine import LOCAL, SCALED_OPERATIONS, Engine, Spelling, casts
+from fidara_core.engines.offsets import zone_offset
+from fidara_core.engines.patterns import as_glob
+from fidara_core.engines.tokens import BACKTICKED, DOUBLE_QUOTED, SINGLE_QUOTED, Tokenizer
+
+_DATETIME = "strftime('%Y-%m-%d %H:%M:%f', {0})"
+_ADD_DAYS = "date({0}, ({1} * {size}) || ' days')"
+# A day that the new month lacks would spill into the next.
+_ADD_MONTHS = (
+    "MIN(date({0}, ({1} * {size}) || ' months'), "
+    "date({0}, 'start of month', (({1} * {size}) + 1) || ' months', '-1 day'))"
+)
+_HIGH = "CAST({0} / 1000000000 AS INTEGER)"
+_ROUNDED = "ROUND({0} * 1.000000000000001e0 * 1e{places})"
+_PARTS = {
+    "year": "%Y",
+    "month": "%m",
+    "day": "%d",
+    "day_of_year": "%j",
+    "hour": "%H",
+    "minute": "%M",
+    "second": "%S",
+}
+
+OPERATIONS: dict[str, Spelling | None] = {
+    **SCALED_OPERATIONS,
+    "add_places": "({0} * {factor})",
+    "exact_arithmetic": "({0} {sign} {1})",
+    "round_exact": "(({0} + CASE WHEN {0} < 0 THEN -{half} ELSE {half} END) / {dropped})",
+    "round_float": f"CASE WHEN ABS({{0}}) < 9e{{digits}} THEN CAST({_ROUNDED} AS INTEGER) ELSE {_ROUNDED} END",
+    "truncate_exact": "({0} / {0.factor})",
+    "truncate_float": "CAST({0} AS INTEGER)",
+    "least": "MIN({all:, })",
+    "greatest": "MAX({all:, })",
+    # In two halves, since SUM fails past 2^63 where other arithmetic turns to floats.
+    "sum_exact": f"(SUM({_HIGH}){{over}} * 1000000000 + SUM({{0}} - {_HIGH} * 1000000000){{over}})",
+    # It is often built without these.
+    **dict.fromkeys(("power", "sqrt", "ln", "exp", "stddev", "variance"), LOCAL),
+    # Text
+    "matches": "({0} GLOB {1})",
+    "text_number": "CASE WHEN TRIM({0}) GLOB '[-+0-9.]*' AND {0} GLOB '*[0-9]*' AND {0} NOT GLOB '*.*.*' "
+    "AND SUBSTR(TRIM({0}), 2) NOT GLOB '*[^0-9.]*' THEN CAST({0} AS REAL) END",
+    "decimal_text": "CASE WHEN {0} IS NOT NULL THEN printf('%.{0.places}f', {0} / 1e{0.places}) END",
+    # Dates
+    **{name: f"CAST(strftime('{code}', {{0}}) AS INTEGER)" for name, code in _PARTS.items()},
+    "quarter": "((strftime('%m', {0}) + 2) / 3)",
+    "week": "((strftime('%j', {0}, '-3 days', 'weekday 4') - 1) / 7 + 1)",
+    "weekday": "((strftime('%w', {0}) + 6) % 7 + 1)",
+    "date_of": "date({0})",
+    "midnight": "({0} || ' 00:00:00.000')",
+    "add_seconds": "strftime('%Y-%m-%d %H:%M:%f', {0}, ({1}) || ' seconds')",
+    "date_add_days": _ADD_DAYS,
+    "date_add_months": _ADD_MONTHS,
+    "datetime_add_days": f"({_ADD_DAYS} || SUBSTR({{0}}, 11))",
+    "datetime_add_months": f"({_ADD_MONTHS} || SUBSTR({{0}}, 11))",
+    "days_before": "date({0}, -{1} || ' days')",
+    "month_start_before": "date({0}, 'start of month', -{1} || ' months')",
+    "days_between": "CAST(julianday({1}) - julianday({0}) AS INTEGER)",
+    "seconds_between": "ROUND((julianday({1}) - julianday({0})) * 86400, 3)",
+    "zone_offset": zone_offset("%s"),
+}
+
+SQLITE = Engine(
+    name="sqlite",
+    operations=OPERATIONS,
+    reads={
+        # The whole part is scaled apart, so that a large amount turns to a float instead of being clipped.
+        "decimal": "(CAST({0} AS INTEGER) * {factor}"
+        " + CAST(ROUND(({0} - CAST({0} AS INTEGER)) * {factor}) AS INTEGER))",
+        "boolean": "(LOWER({0}) NOT IN ('0', '0.0', 'f', 'false', 'n', 'no', ''))",
+        "date": "date({0})",
+        "datetime": _DATETIME,
+        "instant": _DATETIME,
+    },
+    params=casts({"integer": "INTEGER", "long": "INTEGER", "huge": "REAL", "number": "REAL"}),
+    types={},
+    exact="CAST({} AS TEXT) COLLATE BINARY",
+    pattern=as_glob,
+    tokenizer=Tokenizer(
+        comment=r"--[^\n]*",
+        quoted=[SINGLE_QUOTED, DOUBLE_QUOTED, BACKTICKED, r"\[[^\]]*+\]"],
+        unclosed=r"['\"`\[]",
+        placeholder="[@#:]",
+    ),
+    fence="LIMIT -1 OFFSET 0",
+    no_limit="LIMIT -1",
+    scaled=True,
+    time_precision="milliseconds",
+    deepest_nesting=0,  # Its parser has little room, and expressions need all of it.
+)
