@@ -1,11 +1,13 @@
+import re
 import sys
 import textwrap
 
 import pytest
 
 from fidara_core import Messages, StartupError
-from fidara_core.registry import load_registry
+from fidara_core.registry import BUILT_IN_COMMANDS, Registry, load_registry
 from fidara_core.testing import Harness
+from fidara_web import cli
 
 HEAD = """
 from fidara_core import *
@@ -101,6 +103,11 @@ def test_a_plugin_that_is_turned_off_is_not_even_imported(install):
         ("@hookimpl\ndef fidara_agents(): 1 / 0", "ZeroDivisionError"),
         ("@hookimpl\ndef fidara_tools(): return [Tool('t', '', print)]", "async function"),
         ("@hookimpl\ndef fidara_tools(): return [Command('serve', '', print, ping)]", "built-in command"),
+        ("@hookimpl\ndef fidara_tools(): return [Command('erase', '', print, ping)]", "built-in command"),
+        (
+            "@hookimpl\ndef fidara_tools(): return [Command('x', '', lambda p: 1 / 0, ping)]",
+            "ZeroDivisionError",
+        ),
         (
             "class Llm(Section):\n prefix = 'llm'\n model: str\n@hookimpl\ndef fidara_settings(): return Llm",
             "FIDARA_LLM_MODEL is not its own",
@@ -113,6 +120,12 @@ def test_a_faulty_plugin_stops_the_start_with_its_name_and_the_cause(install, so
         load_registry()
     text = str(raised.value)
     assert "plug-in acme" in text and cause in text and "\n" not in text
+
+
+def test_every_built_in_command_is_reserved(monkeypatch, capsys):
+    monkeypatch.setattr(cli, "load_registry", lambda disabled: Registry())
+    cli.main([])
+    assert set(re.findall(r"(?m)^ {4}(\w+)", capsys.readouterr().out)) == set(BUILT_IN_COMMANDS)
 
 
 def test_two_entry_points_may_not_share_a_name(install):

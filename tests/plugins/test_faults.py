@@ -103,3 +103,30 @@ async def test_taking_one_of_fidaras_own_routes_stops_the_start():
     with pytest.raises(StartupError, match="plug-in acme cannot start: GET /me"):
         async with open_api(plugins={"acme": plugin_of(Tool("me", "", me, http=Http("GET", "/me")))}):
             pass
+
+
+def serving_path(path):
+    async def run(context):
+        return path
+
+    return plugin_of(Tool(path, "", run, http=Http("GET", path)))
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/messages/{mid}", "Fidara's own route"),
+        ("/messages/{mid:[a-f]{32}}/rows", "Fidara's own route"),
+        ("/files/{id}/table", "taken by the plug-in records"),
+    ],
+)
+async def test_renaming_a_paths_field_does_not_make_it_another_route(path, cause):
+    with pytest.raises(StartupError, match=f"plug-in acme cannot start: .* is {cause}"):
+        async with open_api(plugins={"acme": serving_path(path)}):
+            pass
+
+
+async def test_a_route_that_is_narrower_than_one_of_fidaras_is_reached():
+    async with open_api(plugins={"acme": serving_path("/messages/{mid}.ics")}) as api:
+        assert await api.ok("west", "GET /messages/7.ics") == "/messages/{mid}.ics"
+        assert (await api.fails("west", "GET /messages/7"))[0] == 404

@@ -122,6 +122,23 @@ export interface Branding {
   accent: string;
 }
 
+/** An agent that takes files. Among its extensions, "*" stands for any file that no agent lists. */
+export interface FileTaker {
+  agent: string;
+  label: string;
+  extensions: string[];
+  sheet_panel: boolean;
+}
+
+export interface AgentSwitch {
+  agent: string;
+  label: string;
+  hint: string;
+  placeholder: string;
+  icon: "sparkles" | "telescope" | "search" | "file" | "calculator" | "languages";
+  reads_files: boolean;
+}
+
 export interface Me extends Branding {
   user_id: string;
   display_name: string;
@@ -130,7 +147,8 @@ export interface Me extends Branding {
   locale: string;
   timezone: string;
   model_set: boolean;
-  research: boolean;
+  file_takers: FileTaker[];
+  switches: AgentSwitch[];
   public_shares: boolean;
   app_url: string | null;
   max_message_characters: number;

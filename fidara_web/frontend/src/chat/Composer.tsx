@@ -3,15 +3,14 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { expired } from "../api/token";
 import { Notice } from "../controls/states";
 import { formatCount } from "../format/numbers";
-import { researching } from "../research/mode";
-import { ResearchSwitch } from "../research/Switch";
-import { text as research } from "../research/words";
 import { AttachButton, Attachments, takesDrops } from "../sheets/Attach";
 import { uploading } from "../sheets/state";
 import { busy, draft, entries, stop } from "../state/chat";
 import { locale, me } from "../state/session";
+import { activeSwitch } from "../state/switches";
 import { ask } from "../state/turns";
 import { words } from "../words";
+import { Switches } from "./Switches";
 
 /** Keeps the keyboard's place when the focused control goes away. A tap must not raise the phone's keyboard. */
 export function focusComposer(cause?: MouseEvent): void {
@@ -60,7 +59,7 @@ export function Composer({ limit }: { limit: number }) {
           dir="auto"
           enterkeyhint="send"
           aria-label={words.composer.label}
-          placeholder={researching.value ? research.placeholder : prompt}
+          placeholder={activeSwitch.value?.placeholder || prompt}
           value={draft.value}
           onInput={(event) => {
             draft.value = event.currentTarget.value;
@@ -69,7 +68,7 @@ export function Composer({ limit }: { limit: number }) {
             event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)
           }
         />
-        <ResearchSwitch />
+        <Switches />
         <button
           type="button"
           class="send"

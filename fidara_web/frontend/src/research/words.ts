@@ -1,7 +1,4 @@
 export const text = {
-  switch: "Research",
-  switchHint: "Deep Research: a cited report, in a few minutes",
-  placeholder: "What to research?",
   progress: "Progress of the research",
   starting: "Starting",
   states: { running: "In progress", done: "Done", failed: "Not answered" },

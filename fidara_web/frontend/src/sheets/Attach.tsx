@@ -1,5 +1,6 @@
 import "./sheets.css";
-import { Download, FileSpreadsheet, Paperclip, X } from "lucide-preact";
+import { Download, FileSpreadsheet, FileText, Paperclip, X } from "lucide-preact";
+import type { FileTaker } from "../api/types";
 import { save } from "../chat/download";
 import { IconButton } from "../controls/buttons";
 import { Notice } from "../controls/states";
@@ -7,28 +8,33 @@ import { attempt } from "../state/notices";
 import { ProposalCard } from "../writes/ProposalCard";
 import { type FileLink, files } from "./api";
 import {
-  ACCEPTED,
   attach,
   chatFiles,
   filesChanged,
   laterProposals,
   remove,
   shown,
+  takerOf,
+  takers,
   uploading,
   uploadProblem,
   waiting,
 } from "./state";
 import { text } from "./wording";
 
-export function chooseFile(take: (file: File) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: ACCEPTED });
+export function chooseFile(take: (file: File) => void, among: FileTaker[]): void {
+  const listed = among.flatMap(({ extensions }) => extensions.filter((each) => each !== "*"));
+  const takesAny = among.some(({ extensions }) => extensions.every((each) => each === "*"));
+  const accept = takesAny ? "" : listed.join();
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
   input.onchange = () => input.files?.[0] && take(input.files[0]);
   input.click();
 }
 
 /** Lets a file be dropped on an element. */
 export const takesDrops = {
-  onDragOver: (event: DragEvent) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  onDragOver: (event: DragEvent) =>
+    takers.value.length > 0 && event.dataTransfer?.types.includes("Files") && event.preventDefault(),
   onDrop: (event: DragEvent) => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
@@ -38,28 +44,33 @@ export const takesDrops = {
 };
 
 export function AttachButton() {
+  const [first, second] = takers.value;
+  if (!first) return null;
   return (
     <span class="attach">
       <IconButton
         icon={Paperclip}
-        label={text.attach}
+        label={second ? text.attach : first.label}
         disabled={!!uploading.value}
-        onClick={() => chooseFile(attach)}
+        onClick={() => chooseFile(attach, takers.value)}
       />
     </span>
   );
 }
 
-function Opener({ file }: { file: Pick<FileLink, "file_id" | "name"> }) {
+/** Opens a sheet in the panel. Any other file is downloaded. */
+function Opener({ file }: { file: Pick<FileLink, "file_id" | "name"> & { version?: number } }) {
+  const inPanel = takerOf(file.name)?.sheet_panel;
   return (
     <button
       type="button"
       aria-label={text.open(file.name)}
       onClick={() => {
-        shown.value = file;
+        if (inPanel) shown.value = file;
+        else attempt(async () => save(await files.download(file.file_id, file.version), file.name));
       }}
     >
-      <FileSpreadsheet aria-hidden />
+      {inPanel ? <FileSpreadsheet aria-hidden /> : <FileText aria-hidden />}
       <bdi>{file.name}</bdi>
     </button>
   );

@@ -15,7 +15,7 @@ import { chooseFile } from "./Attach";
 import { type FileLink, files, PAGE_ROWS, type Place, type SheetView } from "./api";
 import { Grid } from "./Grid";
 import { Review } from "./Review";
-import { filesChanged, laterProposals, remove, revision, roomForPanel, shown } from "./state";
+import { filesChanged, laterProposals, remove, revision, roomForPanel, shown, takers } from "./state";
 import { text } from "./wording";
 
 /** Runs one change to the file, and shows what the server says of it. */
@@ -145,7 +145,11 @@ export function SheetPanel({ file: { file_id: id, name } }: { file: Pick<FileLin
     {
       label: text.uploadVersion,
       icon: Upload,
-      act: () => chooseFile((copy) => act(() => files.uploadVersion(id, copy))),
+      act: () =>
+        chooseFile(
+          (copy) => act(() => files.uploadVersion(id, copy)),
+          takers.value.filter((each) => each.sheet_panel),
+        ),
     },
     { label: text.remove, icon: Trash2, act: () => setRemoving(true) },
   ];

@@ -1,15 +1,17 @@
 // The files of the open chat, those waiting to be sent, and the one in the panel.
 import { computed, effect, signal } from "@preact/signals";
 import { problemOf } from "../api/http";
+import type { FileTaker } from "../api/types";
 import { conversationId, entries } from "../state/chat";
+import { me } from "../state/session";
 import { type FileLink, files, type StoredFile } from "./api";
 import { text } from "./wording";
 
 const MOST_BYTES = 50 * 2 ** 20;
-export const ACCEPTED = ".xlsx,.xlsm,.xls,.xlsb,.ods,.csv,.tsv,.txt";
 /** Whether the panel fits beside the chat. Where it would cover it, it opens only when asked to. */
 export const roomForPanel = matchMedia("(min-width: 900px)");
 
+export const takers = computed(() => me.value?.file_takers ?? []);
 export const waiting = signal<StoredFile[]>([]);
 export const uploading = signal("");
 export const uploadProblem = signal("");
@@ -24,14 +26,27 @@ export function filesChanged(): void {
   revision.value = revision.peek() + 1;
 }
 
+/** The agent that a file of this name goes to, by the server's rule. */
+export function takerOf(name: string): FileTaker | undefined {
+  const listing = (extension: string) => takers.value.find((each) => each.extensions.includes(extension));
+  return listing(/\.[^.]*$/.exec(name.toLowerCase())?.[0] ?? "*") ?? listing("*");
+}
+
+/** Why a file is not worth sending to the server, or "". */
+function objection(file: File): string {
+  if (file.size > MOST_BYTES) return text.tooLarge;
+  const taker = takerOf(file.name);
+  return taker && waiting.value.some(({ name }) => takerOf(name) !== taker) ? text.otherKind : "";
+}
+
 export async function attach(file: File): Promise<void> {
-  uploadProblem.value = file.size > MOST_BYTES ? text.tooLarge : "";
+  uploadProblem.value = objection(file);
   if (uploadProblem.value || uploading.value) return;
   uploading.value = file.name;
   try {
     const stored = await files.upload(file);
     waiting.value = [stored, ...waiting.value];
-    if (roomForPanel.matches) shown.value = stored;
+    if (roomForPanel.matches && takerOf(stored.name)?.sheet_panel) shown.value = stored;
   } catch (error) {
     uploadProblem.value = problemOf(error);
   }
@@ -54,7 +69,7 @@ export function takeFiles(): string[] {
 }
 
 const lastAboutFiles = computed(
-  () => entries.value.findLast(({ answer }) => answer?.agent === "records")?.id,
+  () => entries.value.findLast(({ answer }) => takers.value.some(({ agent }) => agent === answer?.agent))?.id,
 );
 effect(() => {
   if (lastAboutFiles.value) filesChanged();

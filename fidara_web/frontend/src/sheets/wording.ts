@@ -1,5 +1,6 @@
 export const text = {
-  attach: "Attach a spreadsheet",
+  attach: "Attach a file",
+  otherKind: "Send the attached file first: this one is of another kind.",
   uploading: (name: string) => `Reading ${name}…`,
   detach: (name: string) => `Remove ${name}`,
   open: (name: string) => `Open ${name}`,

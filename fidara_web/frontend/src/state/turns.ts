@@ -3,10 +3,10 @@ import { ApiError, hasStatus } from "../api/http";
 import { api, streamChat } from "../api/routes";
 import type { AskOption, Favorite, Order, PartAddress } from "../api/types";
 import { shareTokenIn } from "../host/protocol";
-import { takeAgent } from "../research/mode";
 import { takeFiles } from "../sheets/state";
 import { words } from "../words";
 import { newChat, run } from "./chat";
+import { takeAgent } from "./switches";
 
 export function ask(message: string): Promise<void> {
   const share = shareTokenIn(message);

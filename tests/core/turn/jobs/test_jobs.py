@@ -14,6 +14,7 @@ from fidara_core.testing.sample import sample_app
 from fidara_core.turn import history
 from fidara_core.turn.jobs import runner
 from tests.support.research import begin, until
+from tests.support.servers import eventually
 from tests.support.turns import PLANS, agent, chat_with
 
 
@@ -56,6 +57,12 @@ async def under_way(harness, agent, token="admin"):
     return answer
 
 
+async def attempts(harness):
+    """The tasks of the jobs that this process runs, once it has looked for free ones."""
+    await harness.fidara._jobs._take_up()
+    return [task for _, task in harness.fidara._jobs._running.values()]
+
+
 def totals(answer):
     return [Decimal(part.rows[0][0]) for part in answer.parts]
 
@@ -87,8 +94,12 @@ async def test_after_a_restart_one_of_two_processes_goes_on_from_the_checkpoint(
     async with chat_with(agent := Slow(), database_url=store_url) as harness:
         begun = await under_way(harness, agent)
     later = Slow()
-    async with chat_with(later, database_url=store_url) as one, chat_with(later, database_url=store_url):
-        await asyncio.sleep(0.2)
+    async with (
+        chat_with(later, database_url=store_url) as one,
+        chat_with(later, database_url=store_url) as two,
+    ):
+        await asyncio.wait_for(later.waiting.wait(), 30)
+        assert len(await attempts(one) + await attempts(two)) == 1
         later.release.set()
         assert totals(await until(one, "admin", begun.message_id)) == [Decimal("26950.75")] * 2
     assert (later.runs, later.first_reads) == (1, 0)
@@ -106,7 +117,11 @@ async def test_a_stalled_process_loses_its_job_and_can_write_no_more(store_url):
         stale = jobs.Lease(held, user, begun.message_id, row.lease)
         assert not await stale.keep("late", {}, 0, "")
         assert not await stale.finish(chats.Ending({"answer": {}}))
-        await asyncio.sleep(0.2)
+
+        async def is_taken_up_again():
+            return agent.runs == 2
+
+        await eventually(is_taken_up_again)
         agent.release.set()
         assert (await until(harness, "admin", begun.message_id)).text == "Done"
         assert (agent.runs, agent.first_reads) == (2, 1)
@@ -115,6 +130,7 @@ async def test_a_stalled_process_loses_its_job_and_can_write_no_more(store_url):
 async def test_only_its_owner_cancels_a_job_and_any_process_will_do(store_url):
     async with chat_with(agent := Slow(), database_url=store_url) as one:
         begun = await under_way(one, agent)
+        running = await attempts(one)
         async with chat_with(agent, database_url=store_url) as other:
             for stranger in ("west", "outsider"):
                 with pytest.raises(NotFound):
@@ -122,7 +138,7 @@ async def test_only_its_owner_cancels_a_job_and_any_process_will_do(store_url):
             stopped = await other.fidara.stop(await other.fidara.visit("admin"), begun.message_id)
         assert (stopped.job.state, stopped.text) == ("cancelled", "Stopped.")
         agent.release.set()
-        await asyncio.sleep(0.2)
+        await asyncio.wait(running)
         assert await until(one, "admin", begun.message_id) == stopped
 
 
@@ -161,9 +177,9 @@ async def test_no_token_or_context_is_stored_so_such_a_job_waits_for_its_owner(t
     later = Slow(released=True)
     async with chat_with(later, app=app("another"), **options) as harness:
         await harness.fidara.visit("admin")
-        await asyncio.sleep(0.2)
+        assert await attempts(harness) == []
     async with chat_with(later, app=app("secret-company"), **options) as harness:
-        await asyncio.sleep(0.2)
+        assert await attempts(harness) == []
         assert later.runs == 0
         assert (await until(harness, "admin", begun.message_id)).text == "Done"
         assert later.first_reads == 0
@@ -181,9 +197,11 @@ async def test_a_job_whose_token_expires_waits_for_a_new_one():
     app.query = checking
     async with chat_with(agent := Slow(), app=app) as harness:
         begun = await under_way(harness, agent)
+        running = await attempts(harness)
         expired.add("admin")
         agent.release.set()
-        await asyncio.sleep(0.3)
+        await asyncio.wait(running)
+        assert await attempts(harness) == []
         assert agent.runs == 1
         assert len((await until(harness, "renewed", begun.message_id)).parts) == 2
 
