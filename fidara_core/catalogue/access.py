@@ -1,4 +1,4 @@
-"""The secret half of a catalogue. No plug-in, prompt, log or answer may hold any of it."""
+"""The secret half of a catalogue. No plug-in, prompt, log or answer may hold any of it but a scope's `note`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,12 +12,19 @@ class TableAccess:
     """Which rows of one table the user may read: those that pass all of `rules`, `row_filter` and `via`.
 
     A rule's `type` is its column's where that is known, and `via` never leads round in a circle.
+    `note` is the app's plain words for what the scope admits. A `whole` scope, like the `tenant_rule` of any
+    other, only keeps other organisations' rows out, so it narrows no figure. A `changeable` one can admit other
+    rows tomorrow under the same fingerprint.
     The `unnamed_` fields are business meaning that rests on a denied column: it still applies, unseen.
     """
 
     rules: tuple[Rule, ...] = field(default=(), repr=False)
     row_filter: str | None = field(default=None, repr=False)
     via: ForeignKey | None = None
+    note: str = ""
+    whole: bool = False
+    tenant_rule: Rule | None = field(default=None, repr=False)
+    changeable: bool = False
     unnamed_defaults: tuple[Default, ...] = ()
     unnamed_part_of: ForeignKey | None = None
 

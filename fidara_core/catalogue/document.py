@@ -155,6 +155,14 @@ class ScopeEntry(Entry):
     record_scope: list[ConditionEntry] | None = None
     row_filter: str | None = None
     scope_via: Name | None = None
+    scope_note: str = Field("", max_length=200)
+    """Plain words for what the scope admits, such as "payments that you took". The user reads them."""
+    scope_whole: bool | None = None
+    """True where the scope only keeps other organisations' rows out, so that no answer needs a note."""
+
+    @property
+    def is_stated(self) -> bool:
+        return not self.model_fields_set <= {"scope_note", "scope_whole"}
 
 
 class ActionEntry(Entry):

@@ -19,7 +19,7 @@ from fidara_core.catalogue.faults import describe_fault
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.scope import apply_scopes
-from fidara_core.catalogue.shape import Shape, build_shape, fingerprint
+from fidara_core.catalogue.shape import Shape, build_shape
 from fidara_core.errors import BadCatalogue
 
 # Each cache is bounded by the size of the JSON that its entries came from.
@@ -37,7 +37,7 @@ class _KeptShape:
 
 @dataclass(frozen=True)
 class _KeptScope:
-    """`access` lacks its catalogue, so that it does not keep an evicted shape alive."""
+    """A cached scope. Its `access` lacks the catalogue, so that it does not keep an evicted shape alive."""
 
     access: Access
     shape_key: tuple[bytes, str]
@@ -70,9 +70,7 @@ def read_catalogue(raw: bytes, *, tenant: str | None, overlay: Overlay | None = 
     with _lock:
         kept = _shapes.get(shape_key)
     kept = kept or _KeptShape(build_shape(_validated(data), overlay), len(shared))
-    access = apply_scopes(kept.shape, dict(zip(kept.shape.types, scopes, strict=True)), tenant)
-    if version is not None:
-        access = replace(access, fingerprint=fingerprint(access.fingerprint, version))
+    access = apply_scopes(kept.shape, dict(zip(kept.shape.types, scopes, strict=True)), tenant, version)
     size = len(json.dumps(scopes)) + 32 * len(scopes)
     with _lock:
         _shapes[shape_key] = kept

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.denials import Denials
 from fidara_core.catalogue.document import Document
+from fidara_core.catalogue.keys import key_through
 from fidara_core.catalogue.metrics import readable_metrics
 from fidara_core.catalogue.model import Action, Catalogue, ForeignKey
 from fidara_core.catalogue.overlay import Overlay
@@ -19,11 +20,15 @@ from fidara_core.ir.plan import ValueType
 
 @dataclass(frozen=True)
 class Shape:
-    """`unscoped` has no row scope yet. `keys` and `types` include denied columns, which a scope may use."""
+    """`unscoped` has no row scope yet. `keys` and `types` include denied columns, which a scope may use.
+
+    `owners` are the `part_of` keys that the app itself declares. An overlay's are left out, as it cannot set a scope.
+    """
 
     unscoped: Access
     keys: Mapping[str, tuple[ForeignKey, ...]]
     types: Mapping[str, Mapping[str, ValueType]]
+    owners: Mapping[str, ForeignKey]
 
 
 def fingerprint(*parts: object) -> str:
@@ -57,7 +62,12 @@ def build_shape(document: Document, overlay: Overlay) -> Shape:
         fingerprint=fingerprint(document.db_type, readable),
     )
     types = {table.name: {column.name: column.type for column in table.columns} for table in document.tables}
-    return Shape(unscoped, builder.keys, types)
+    owners = {
+        table.name: key
+        for table in document.tables
+        if table.part_of and (key := key_through(builder.keys[table.name], table.part_of))
+    }
+    return Shape(unscoped, builder.keys, types, owners)
 
 
 def _actions(document: Document, catalogue: Catalogue, denials: Denials) -> Iterator[Action]:
