@@ -91,9 +91,15 @@ class MissingData(DataError):
 
 
 class NoMatch(DataError):
-    def __init__(self, typed: str, label: str) -> None:
+    """No record has a typed name. `access_notes` say how the user's access narrowed the search, if it did."""
+
+    def __init__(self, typed: str, label: str, access_notes: tuple[str, ...] = ()) -> None:
         super().__init__(f"No {label} matches {typed!r}.")
-        self.typed, self.label = typed, label
+        self.typed, self.label, self.access_notes = typed, label, access_notes
+
+    def anew(self) -> "NoMatch":
+        """An equal error that is another object, to raise at a later point."""
+        return NoMatch(self.typed, self.label, self.access_notes)
 
 
 class StoreUnavailable(FidaraError):

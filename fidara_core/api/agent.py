@@ -24,7 +24,8 @@ class Reply:
 
     Several results make a dashboard. `suggestions` are questions that the user can send with one click.
     A `note` follows the text, and a `proposal` is shown as a card for the user to approve.
-    A `report` cites the results, and is shown in their place.
+    A `report` cites the results, and is shown in their place. `access_notes` are for a text that rests on
+    results which the reply does not hold; those of `results` are added by the core.
     """
 
     text: str = ""
@@ -35,6 +36,7 @@ class Reply:
     proposal: Proposal | None = None
     report: Report | None = None
     file: FileLink | None = None
+    access_notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

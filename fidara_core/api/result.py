@@ -1,7 +1,7 @@
 """The rows that a plan gave, and what they mean."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -27,6 +27,19 @@ class NameMatch(BaseModel):
 
 
 @dataclass(frozen=True)
+class Unseen:
+    """How rows that the user may not read could bear on a result. It does not say whether there are any.
+
+    `rows` names their kinds, such as "payments". If `misleads`, they could make the result untrue rather than
+    partial: it has a zero, a "has none", a share, a rank or a difference.
+    """
+
+    rows: tuple[str, ...]
+    misleads: bool
+    is_whole: Callable[[str, Mapping[str, Cell]], bool] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
 class Result:
     """The rows that a plan gave. `plan` is as it was given, typed names and all. Only a plain list can be incomplete.
 
@@ -46,6 +59,15 @@ class Result:
     snapshot_date: date | None = None
     notes: tuple[str, ...] = ()
     access_notes: tuple[str, ...] = ()
+    unseen: Unseen | None = None
+
+    def is_whole(self, column: str, key: Mapping[str, Cell] | None = None) -> bool:
+        """Whether the user can read all the rows behind a column, so that a zero or a missing row means "none".
+
+        With `key`, it answers for one group, which need not be among the rows. `key` maps the names of the
+        grouping columns to values that were read through this user's access, as those of `data.match` are.
+        """
+        return self.unseen.is_whole(column, key or {}) if self.unseen else not self.access_notes
 
 
 @dataclass(frozen=True)

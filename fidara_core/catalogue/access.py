@@ -12,9 +12,9 @@ class TableAccess:
     """Which rows of one table the user may read: those that pass all of `rules`, `row_filter` and `via`.
 
     A rule's `type` is its column's where that is known, and `via` never leads round in a circle.
-    `note` is the app's plain words for what the scope admits. A `whole` scope, like the `tenant_rule` of any
-    other, only keeps other organisations' rows out, so it narrows no figure. A `changeable` one can admit other
-    rows tomorrow under the same fingerprint.
+    `note` is the app's plain words for what the scope admits. The `tenant_rule`, and all the table's own
+    conditions if it is `whole`, only keep other organisations' rows out, so they narrow no figure. A `changeable`
+    scope can admit other rows tomorrow under the same fingerprint.
     The `unnamed_` fields are business meaning that rests on a denied column: it still applies, unseen.
     """
 
@@ -44,3 +44,7 @@ class Access:
     timezone: str | None = None
     max_rows: int | None = None
     fingerprint: str = ""
+
+    @property
+    def is_changeable(self) -> bool:
+        return any(table.changeable for table in self.tables.values())

@@ -16,7 +16,16 @@ from fidara_core.errors import PlanError, StartupError
 from fidara_core.text import read_yaml
 
 _SECURITY_KEYS = {"record_scope", "row_filter", "scope_via", "denied_columns"}
-_APP_KEYS = {"scope_note", "scope_whole", "actions", "restricted", "db_type", "param_style", "max_rows", "timezone"}
+_APP_KEYS = {
+    "scope_note",
+    "scope_whole",
+    "actions",
+    "restricted",
+    "db_type",
+    "param_style",
+    "max_rows",
+    "timezone",
+}
 _APP_COLUMN_KEYS = {
     "name",
     "schema",

@@ -18,6 +18,8 @@ from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.local import run_locally
 from fidara_core.data.names import match_names
 from fidara_core.data.names.bulk import match_many
+from fidara_core.data.plan_log import PlanLog
+from fidara_core.data.unseen import with_access_notes
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
 from fidara_core.engines import ENGINES
@@ -52,7 +54,9 @@ class ScopedData:
         now: datetime,
         all_local: bool = False,
         through: Tabular | None = None,
+        log: PlanLog | None = None,
     ) -> None:
+        self._log = log
         self._held: dict[str, LocalTable] = {}
         self._last_bound: tuple[Plan, Bound] | None = None
         self._source, self._caller, self._access = source, caller, access
@@ -78,6 +82,7 @@ class ScopedData:
         plan = parse_plan(plan)
         bound = self._bind(plan)
         matches: tuple[NameMatch, ...] = ()
+        settled = plan
         if bound.named:
             settled, matches = await self._match_names(plan, bound)
             bound = self._bind(settled)
@@ -92,7 +97,7 @@ class ScopedData:
         if not complete and any(column.role == "measure" for column in outline.columns):
             raise TooManyRows(len(rows))
         taken = await self._date(bound.snapshot_date) if bound.snapshot_date else None
-        return Result(
+        result = Result(
             plan,
             outline.columns,
             rows,
@@ -103,9 +108,16 @@ class ScopedData:
             matches,
             taken,
         )
+        if self._log:
+            await self._log.record(self, self._access, settled, outline, result, self._held)
+        locale, opaque = self._caller.user.locale, self._tables is not None
+        return with_access_notes(
+            result, bound, settled, self._access, locale, sheets=self._held, opaque=opaque
+        )
 
     async def _match_names(self, plan: Plan, bound: Bound) -> tuple[Plan, tuple[NameMatch, ...]]:
         cut: list[CutFetch] = []
+        notes: dict[str, None] = {}
 
         async def read(search: Plan) -> Result:
             try:
@@ -115,11 +127,14 @@ class ScopedData:
                 raise
             if self._tables and not result.complete:
                 cut.append(CutFetch(search.steps[0].from_, len(result.rows)))
+            notes.update(dict.fromkeys(result.access_notes))
             return result
 
         try:
             matched = await match_names(plan, bound.named, self.catalogue, self._caller.user, read)
-        except (NoMatch, SeveralMatches):
+        except (NoMatch, SeveralMatches) as error:
+            if isinstance(error, NoMatch):
+                error.access_notes = tuple(notes)
             if not cut:
                 raise
         # The name, or a namesake, may be among the rows that an API did not give.

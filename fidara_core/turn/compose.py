@@ -8,6 +8,7 @@ from fidara_core.api.answer import Answer, Component, Part
 from fidara_core.api.jobs import JobView
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.result import Result
+from fidara_core.data.unseen.sentences import caveat, notes_of
 from fidara_core.store.chats import Ending, Page
 from fidara_core.text.messages import say
 from fidara_core.turn import asks
@@ -56,6 +57,7 @@ def compose(
         answer = answer.model_copy(update=dict(whole) | {"parts": parts, "report": outcome.report})
     if message_id and state.effects.job and state.effects.job[0] is outcome:
         answer.job = JobView(id=message_id, state="running")
+    answer.access_notes = list(dict.fromkeys([*notes_of(outcome.results), *outcome.access_notes]))
     return answer.model_copy(update=about)
 
 
@@ -97,10 +99,17 @@ def ending(state: TurnState, outcome: Reply | Ask, answer: Answer, *, report: bo
 def _text(state: TurnState, reply: Reply) -> str:
     if reply.status == "unavailable" and reply.text != say("withheld", state.locale):
         return unavailable(state.restricted, state.locale).text
+    # A report, or a result that a plug-in has reworked, may hold shares or differences that its plan did not.
+    doubtful = [
+        each
+        for each in reply.results
+        if reply.report or not _straight_from_plans(state, [each]) or (each.unseen and each.unseen.misleads)
+    ]
     if reply.text:
-        return reply.text
+        return f"{reply.text} {caveat(doubtful, state.locale)}".strip()
     if len(reply.results) > 1:
-        return say("dashboard", state.locale, count=count_in_words(len(reply.results), state.locale))
+        text = say("dashboard", state.locale, count=count_in_words(len(reply.results), state.locale))
+        return f"{text} {caveat(doubtful, state.locale)}".strip()
     if reply.results:
         return summarise(reply.results[0], state.locale)
     return say(

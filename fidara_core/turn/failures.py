@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fidara_core.api.agent import Reply, Status
 from fidara_core.api.rejections import Forbidden, Rejected, Withheld
 from fidara_core.api.result import SeveralMatches
+from fidara_core.data.unseen.sentences import say as say_of_access
 from fidara_core.errors import (
     AppUnavailable,
     BadCatalogue,
@@ -55,6 +56,8 @@ def about_a_name(key: str, error: NoMatch | SeveralMatches, locale: str) -> str:
     """A label is capitalised as a heading, and here stands within a sentence. "SKU" stays as it is."""
     label = error.label
     within = label[0].lower() + label[1:] if label[1:].islower() else label
+    if isinstance(error, NoMatch) and error.access_notes:
+        return " ".join([say_of_access(key, locale, typed=error.typed, label=within), *error.access_notes])
     return say(key, locale, typed=error.typed, label=within)
 
 
@@ -64,7 +67,9 @@ def explain(error: BaseException, locale: str, restricted: Sequence[str] = ()) -
         case NotInCatalogue() | NotAvailable() | Forbidden():
             return unavailable(restricted, locale)
         case NoMatch():
-            return Reply(about_a_name("no_match", error, locale), status="unsure")
+            return Reply(
+                about_a_name("no_match", error, locale), status="unsure", access_notes=error.access_notes
+            )
         case SeveralMatches():
             return Reply(about_a_name("several_matches", error, locale), status="unsure")
         case CutFetch():

@@ -1,7 +1,8 @@
-"""Stored answers, as their owner may see them now. All that was read with another access is withheld."""
+"""Stored answers, as their owner may see them now. Rows that the owner can no longer read are withheld."""
 
 import asyncio
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Row
 
@@ -10,6 +11,8 @@ from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, NotFound, Withheld
 from fidara_core.api.result import Result
 from fidara_core.api.turn import StoredAnswer
+from fidara_core.data.plan_log import PREFIX, changeable, entry_for
+from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.store import chats, ratings
 from fidara_core.store.plans import evict
@@ -23,11 +26,31 @@ Message = Row[Any]
 
 
 async def is_withheld(visit: Visit, message: Message) -> bool:
-    return not await visit.may_still_read(message.fingerprint)
+    return not await visit.may_still_read(await stamp_of(visit, message))
+
+
+async def stamp_of(visit: Visit, message: Message) -> str | None:
+    """The message's stamp. If that lacks a log of its plans, one is made from the stored plans and rows."""
+    stamp: str | None = message.fingerprint
+    if not (stamp and message.plans and stamp == await visit.fingerprint() and await visit.lacks_log(stamp)):
+        return stamp
+    answer, data, access = Answer.model_validate(message.answer), await visit.data(), await visit.access()
+    entries = [stamp, PREFIX]
+    for place, plan in enumerate(plans_of(message)):
+        try:
+            tables = data.check(plan).tables
+        except PlanError:
+            return stamp
+        if changeable(access, tables):
+            result = await _result(visit, message, answer, place)
+            entries.append(
+                entry_for(plan, result.rows, result.as_of.astimezone(ZoneInfo(visit.user.timezone)))
+            )
+    return " ".join(entries)
 
 
 async def readable(visit: Visit, message_id: str) -> tuple[Message, Answer]:
-    """The one door to a stored answer's contents. Raises `NotFound`, `Invalid` or `Withheld`."""
+    """A stored answer, if the user may still read it. Raises `NotFound`, `Invalid` or `Withheld`."""
     message = await chats.message(visit.services.store, visit.user, message_id)
     if message.answer is None:
         raise Invalid(say("still_running", visit.user.locale))
@@ -58,16 +81,12 @@ async def plans(visit: Visit, message_id: str) -> list[Plan]:
 
 async def stored(visit: Visit, message_id: str) -> StoredAnswer:
     message, answer = await readable(visit, message_id)
-    results = []
-    for place, plan in enumerate(plans_of(message)):
-        part = part_of(visit, answer, place)
-        cells = await _rows(visit, message_id, place, part, 0, part.row_count)
-        results.append(await asyncio.to_thread(as_result, plan, part, cells))
+    results = [await _result(visit, message, answer, place) for place in range(len(message.plans or ()))]
     return StoredAnswer(public_question(message), answer, results)
 
 
 async def recipe(visit: Visit, message_id: str) -> Recipe:
-    """It holds no rows, and running it checks its values, so a withheld answer still has one."""
+    """How to make the answer again. A recipe holds no rows, so a withheld answer can still be re-run."""
     message = await chats.message(visit.services.store, visit.user, message_id)
     if message.recipe is None:
         raise Invalid(say("not_replayable", visit.user.locale))
@@ -85,7 +104,7 @@ async def rate(visit: Visit, message_id: str, rating: ratings.Rating | None, com
 
 
 def public_question(message: Message) -> str:
-    """The question at its fullest, short of anything from rows."""
+    """The fullest wording of the question that quotes no value from rows."""
     return str(message.standalone or ("" if message.quotes_rows else message.question))
 
 
@@ -119,6 +138,12 @@ def as_result(plan: Plan, part: Part, cells: list[list[WireCell]]) -> Result:
     )
 
 
+async def _result(visit: Visit, message: Message, answer: Answer, place: int) -> Result:
+    part = part_of(visit, answer, place)
+    cells = await _rows(visit, message.id, place, part, 0, part.row_count)
+    return await asyncio.to_thread(as_result, plans_of(message)[place], part, cells)
+
+
 async def _rows(visit: Visit, message_id: str, place: int, part: Part, offset: int, limit: int) -> chats.Page:
     end = min(offset + limit, part.row_count)
     if not 0 <= offset < end:
@@ -137,7 +162,7 @@ async def _exchange(visit: Visit, message: Message) -> Exchange:
     ids = {"conversation_id": message.conversation_id, "message_id": message.id}
     answer = None
     job = message.answer and message.answer["job"]
-    withheld = not await visit.still_holds(message.fingerprint)
+    withheld = not await visit.still_holds(await stamp_of(visit, message))
     if withheld and job and job["state"] == "running":
         # The job starts over under the new access. Until then, its steps may quote the old rows.
         answer = Answer.model_validate(message.answer | {"job": job | {"steps": []}})

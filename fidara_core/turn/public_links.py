@@ -30,7 +30,7 @@ async def publish(visit: Visit, message_id: str, page: str, days: int) -> tuple[
         "message_id": message_id,
         "page": page,
         "caller": visit.as_owner().model_dump(mode="json") | {"context": context.hex()},
-        "fingerprint": message.fingerprint,
+        "fingerprint": await history.stamp_of(visit, message),
         "expires_at": now + timedelta(days=days),
     }
     await public.add(visit.services.store, visit.user, token, link, now)
@@ -43,13 +43,13 @@ async def expiries(visit: Visit, message_id: str) -> list[datetime]:
 
 
 async def revoke(visit: Visit, message_id: str) -> None:
-    """Every link to the report, even where its owner may no longer read it."""
+    """End every link to the report, even where its owner may no longer read it."""
     await chats.message(visit.services.store, visit.user, message_id)
     await public.revoke(visit.services.store, visit.user, message_id)
 
 
 async def page_of(services: Services, token: str) -> str | None:
-    """A link works only while its owner's access is unchanged."""
+    """The page, or None. A link works only while its owner may still read the report."""
     link = services.settings.public_shares_enabled and await public.find(
         services.store, token, services.clock()
     )
@@ -58,11 +58,16 @@ async def page_of(services: Services, token: str) -> str | None:
     owner = Owner.model_validate(link.caller)
     context = json.loads(_sealed(bytes.fromhex(link.caller["context"]), token))
     caller = Caller(owner.user, context=context, tenant_as_sent=owner.tenant_as_sent)
-    return str(link.page) if await Visit(services, caller).may_still_read(link.fingerprint) else None
+    visit, stamp = Visit(services, caller), link.fingerprint
+    if await visit.lacks_log(stamp):
+        stamp = await history.stamp_of(
+            visit, await chats.message(services.store, owner.user, link.message_id)
+        )
+    return str(link.page) if await visit.still_holds(stamp) else None
 
 
 def _sealed(text: bytes, token: str) -> bytes:
-    """Seals, and unseals, with a key that is used for one text and never stored.
+    """Encrypts or decrypts with the link's token, which is used for this one text and is never stored.
 
     It needs no signature: a context that was altered would not give the link's fingerprint.
     """

@@ -12,6 +12,7 @@ from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
 from fidara_core.api.data import Data
 from fidara_core.api.turn import Earlier, Model, Prompt
+from fidara_core.data.unseen.sentences import caveat
 from fidara_core.errors import BadReply, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.turn import history
@@ -76,7 +77,9 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
         del lines[0]
     answered = [each for each in past if each.plan]
     showable = (
-        answered and model.sees_data and await state.visit.still_holds(answered[-1].message.fingerprint)
+        answered
+        and model.sees_data
+        and await state.visit.still_holds(await history.stamp_of(state.visit, answered[-1].message))
     )
     last = Answer.model_validate(answered[-1].message.answer) if showable else None
     shown = _rows_that_fit(last, room) if last else []
@@ -102,7 +105,8 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
         result = history.as_result(answered[-1].plan, last, last.rows)
         if text := fill(resolution.text or "", result, f"{typed} {answered[-1].question}", state.locale):
             _lean_on(state, quoted)
-            return Resolved(asked, Reply(text), answered_by="resolve")
+            reply = Reply(text, note=caveat([result], state.locale), access_notes=result.access_notes)
+            return Resolved(asked, reply, answered_by="resolve")
     if resolution.kind == "change" and state.visit.services.registry.agent_for("changes"):
         number = resolution.earlier or 0
         target = past[number - 1] if 0 < number <= len(past) else next(reversed(answered), None)

@@ -3,6 +3,7 @@
 import re
 
 from fidara_core.api.result import Result, Row
+from fidara_core.data.unseen.sentences import qualified
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.text.messages import say
 from fidara_core.turn.cells import as_number, count_in_words, in_words, units
@@ -27,7 +28,7 @@ def summarise(result: Result, locale: str) -> str:
     if result.snapshot_date:
         day = in_words(result.snapshot_date, ResultColumn(name="", label="", type="date"), locale)
         matches.append(say("snapshot_date", locale, day=day))
-    return " ".join([_headline(result, locale), *matches, *result.notes])
+    return " ".join([qualified(_headline(result, locale), result, locale), *matches, *result.notes])
 
 
 def cell_in_words(result: Result, row: Row, column: ResultColumn, locale: str) -> str:

@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -16,7 +16,8 @@ from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.path import ScopedData
-from fidara_core.data.witness import Witness
+from fidara_core.data.plan_log import PREFIX, PlanLog
+from fidara_core.data.read_log import ReadLog
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
 from fidara_core.store import metrics
@@ -29,13 +30,18 @@ _zones = cache(available_timezones)
 
 
 class Visit:
-    """The catalogue is fetched when first needed, once, and never outlives the request."""
+    """One request of a verified user. It fetches the catalogue once, when first needed.
+
+    Whatever it stores gets a *stamp*: the fingerprint of the user's access, then a log of any reads that the
+    fingerprint cannot vouch for. A later request shows what is stored only if the stamp still holds.
+    """
 
     def __init__(self, services: Services, caller: Caller) -> None:
         self.services, self._caller = services, caller
         self._now = services.clock()
         self._access: Access | None = None
-        self.witness = Witness(services.source) if isinstance(services.source, Tabular) else None
+        self.read_log = ReadLog(services.source) if isinstance(services.source, Tabular) else None
+        self._plan_log = PlanLog()
         # Set where the request has an event stream, down which the host page can be probed.
         self.send_probe: Callable[[str], None] | None = None
 
@@ -84,7 +90,15 @@ class Visit:
 
     def data_through(self, access: Access) -> Data:
         source, row_cap = self.services.source, self.services.settings.row_cap
-        return ScopedData(source, self._caller, access, row_cap=row_cap, now=self._now, through=self.witness)
+        return ScopedData(
+            source,
+            self._caller,
+            access,
+            row_cap=row_cap,
+            now=self._now,
+            through=self.read_log,
+            log=self._plan_log,
+        )
 
     async def access(self) -> Access:
         if self._access is None:
@@ -104,32 +118,59 @@ class Visit:
         ).hexdigest()
 
     def stamped(self, fingerprint: str) -> str:
-        """To store beside rows: the fingerprint and, from an API, a note of all that it has given."""
-        return " ".join([fingerprint, *(self.witness.notes() if self.witness else ())])
+        """The stamp to store beside all that this request has read so far."""
+        notes = self.read_log.notes() if self.read_log else ()
+        plans = [PREFIX, *self._plan_log.entries] if self._access and self._access.is_changeable else ()
+        return " ".join([fingerprint, *notes, *plans])
 
     async def may_still_read(self, stamp: str | None) -> bool:
-        """Whether what was stored with this stamp may be shown. If so, what this visit stores may quote it."""
+        """Whether what was stored with this stamp may be shown. If so, this request may also quote it."""
         if holds := await self.still_holds(stamp):
             self.lean_on(stamp)
         return holds
 
     async def still_holds(self, stamp: str | None, *, ask_again: bool = True) -> bool:
-        """For a caller who calls `lean_on` itself. Without `ask_again`, only the stored plan may be shown."""
+        """Whether the access is unchanged, and the app still gives the rows that the stamp logs.
+
+        Without `ask_again` the rows are not checked, so only the stored plan may be shown. Call `lean_on`
+        before quoting them.
+        """
         if stamp is None:
             return True
         fingerprint, *notes = stamp.split(" ")
         if fingerprint != await self.fingerprint():
             return False
-        for note in notes if ask_again else ():
-            if not (self.witness and await self.witness.confirms(self._caller, note)):
+        if not ask_again:
+            return True
+        if await self.lacks_log(stamp):
+            return False
+        for note in notes:
+            if not await self._confirms(note):
                 return False
         return True
 
+    async def lacks_log(self, stamp: str) -> bool:
+        """Whether the stamp should have a log of plans and has none, as with those of the first release."""
+        return (await self.access()).is_changeable and PREFIX not in stamp.split(" ")
+
     def lean_on(self, stamp: str | None) -> None:
-        """What this visit stores is then withheld together with what has this stamp."""
-        if self.witness and stamp:
-            for note in stamp.split(" ")[1:]:
-                self.witness.take_over(note)
+        """Take over an older stamp's log, so that an answer which quotes its rows is withheld when they are."""
+        for note in stamp.split(" ")[1:] if stamp else ():
+            if note.startswith(PREFIX):
+                self._plan_log.entries[note] = None
+            elif self.read_log:
+                self.read_log.take_over(note)
+
+    async def _confirms(self, note: str) -> bool:
+        if not note.startswith(PREFIX):
+            return self.read_log is not None and await self.read_log.confirms(self._caller, note)
+        access, services = await self.access(), self.services
+
+        def data_at(now: datetime) -> Data:
+            caller = replace(self._caller, user=replace(self.user, timezone=str(now.tzinfo)))
+            return ScopedData(services.source, caller, access, row_cap=services.settings.row_cap, now=now)
+
+        return await self._plan_log.confirms(note, data_at)
 
     async def _read(self, definitions: Mapping[str, MetricDefinition]) -> Access:
         with span("catalogue"):

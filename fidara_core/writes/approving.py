@@ -58,7 +58,7 @@ class Writes:
             await proposals.revoke(self._store, visit.user, held.id, "withdrawn")
             raise Conflict(say("withdrawn", locale))
         # What was approved for one company, say, must not be written to another.
-        if held.fingerprint != await visit.fingerprint():
+        if await holding.is_withheld(visit, held):
             raise Withheld(say("access_changed", locale))
         await asyncio.shield(await asyncio.shield(self._start(visit, held)))
         return await self._shown(visit, await self._read(visit, held.id))

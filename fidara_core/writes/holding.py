@@ -9,6 +9,7 @@ from typing import Any, Unpack, get_args
 from fidara_core.api.proposal import Change, Earlier, Form, HoldOptions
 from fidara_core.api.rejections import Conflict, Invalid, TooLarge, Withheld
 from fidara_core.api.source import Writable
+from fidara_core.data.plan_log import changeable
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import UNSENT, UNSETTLED, HeldRow, digest_of
 from fidara_core.store.proposals import Held
@@ -17,6 +18,7 @@ from fidara_core.turn.visit import Visit
 from fidara_core.writes import edits, vetting
 from fidara_core.writes.applying import declared
 from fidara_core.writes.forms import UNSTORABLE, checked, forms_of, say
+from fidara_core.writes.records import Records
 
 MOST_ROWS = 200_000
 LONGEST_TITLE = 200
@@ -132,8 +134,25 @@ async def renew(visit: Visit, held: Held, repeat: Collection[Earlier] = ()) -> N
         raise Conflict(say("busy", locale))
 
 
-async def _require_same_access(visit: Visit, held: Held) -> None:
+async def is_withheld(visit: Visit, held: Held) -> bool:
+    """Whether the user may no longer read a proposal's old values.
+
+    Where the fingerprint cannot tell, the records that they came from are looked up again.
+    """
     if held.fingerprint != await visit.fingerprint():
+        return True
+    form = held.form
+    if form.verb != "update" or not changeable(await visit.access(), [form.table]):
+        return False
+    keys = [row.target for row in await write_rows.read(visit.services.store, held.id) if row.old]
+    found = await (await Records.of(visit, reading_back=True)).holding(
+        form.table, str(form.target_key), keys, ()
+    )
+    return len(found) < len(set(keys))
+
+
+async def _require_same_access(visit: Visit, held: Held) -> None:
+    if await is_withheld(visit, held):
         raise Withheld(say("access_changed", visit.user.locale))
 
 

@@ -31,7 +31,7 @@ async def current(visit: Visit, proposal_id: str) -> Held:
 async def view(visit: Visit, held: Held) -> Proposal:
     """It never holds the approval id."""
     counts, repeats = await write_rows.counts(visit.services.store, held.id)
-    withheld = held.fingerprint != await visit.fingerprint()
+    withheld = await holding.is_withheld(visit, held)
     state: ProposalState = held.state
     note = "access_changed" if withheld else held.note
     if state == "held" and held.approval_id and held.expires_at <= visit.services.clock():
@@ -70,7 +70,7 @@ async def rows(
     visit: Visit, held: Held, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
 ) -> list[ProposedRow]:
     found = await write_rows.read(visit.services.store, held.id, states, offset=offset, limit=limit)
-    if held.fingerprint != await visit.fingerprint():
+    if await holding.is_withheld(visit, held):
         return [row.bare() for row in found]
     return [_worded(row, visit.user.locale) for row in found]
 

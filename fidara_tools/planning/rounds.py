@@ -98,7 +98,7 @@ class _Rounds:
         if draft.outcome == "plan":
             return await self._use(draft)
         if self.no_match:
-            raise NoMatch(self.no_match[0].typed, self.no_match[0].label)
+            raise self.no_match[0].anew()
         if draft.outcome == "choose":
             return await self._offer_choice(draft)
         if draft.outcome == "report":
@@ -114,7 +114,7 @@ class _Rounds:
         plan, outline, unused = await self._checked(draft.steps, draft.reason)
         if self.no_match and _typed_names(plan) < self.no_match[1]:
             # Without the name, or with a looser test of it, the answer would be about something else.
-            raise NoMatch(self.no_match[0].typed, self.no_match[0].label)
+            raise self.no_match[0].anew()
         await self._review(plan, outline, draft.reason)
         earlier = turn.earlier.plan if turn.earlier else None
         if rivals := await asyncio.to_thread(

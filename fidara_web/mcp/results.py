@@ -61,6 +61,7 @@ def _part(part: Part) -> dict[str, Any]:
         "rows": rows,
         "row_count": part.row_count,
         "complete": complete,
+        "access_notes": part.access_notes,
         "defaults": [each.model_dump() for each in part.defaults],
         "matches": [each.model_dump() for each in part.matches],
     } | ({} if complete else {"note": PARTIAL})

@@ -33,7 +33,10 @@ def document_scope(doctype: str) -> dict[str, Any] | None:
     tests = readable if whole else [f"{table}.`name` in (\n{listed}\n)", *readable]
     if doctype == "Payment Ledger Entry":
         tests = [*tests, *_of_visible_parties(table)]
-    return {"row_filter": " and ".join(tests)} if tests else {"record_scope": []}
+    if not tests:
+        return {"record_scope": []}
+    note = f"the {doctype} records that your permissions in ERPNext let you open"
+    return {"row_filter": " and ".join(tests), "scope_note": note}
 
 
 def line_scope(doctype: str, parent: str) -> dict[str, Any] | None:
@@ -49,6 +52,8 @@ def line_scope(doctype: str, parent: str) -> dict[str, Any] | None:
         return None
     return {
         "scope_via": "parent",
+        # The conditions below hide no line of a readable document, unless one of its grids is closed to the user.
+        "scope_whole": len(grids) == sum(grid.options == doctype for grid in meta.get_table_fields()),
         "record_scope": [
             {"column": "parenttype", "op": "eq", "value": parent},
             {"column": "parentfield", "op": "in", "value": grids},

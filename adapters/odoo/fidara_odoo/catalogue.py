@@ -3,6 +3,9 @@
 import re
 from typing import Any
 
+from odoo.models import BaseModel
+
+from .company_rules import admits_whole_company
 from .exposed import CURRENT_COMPANY, ROW_COMPANY, Action
 from .query import MAX_ROWS
 from .sightings import access_version
@@ -98,9 +101,19 @@ def _table(view: View) -> dict[str, Any]:
         "semantic_filters": _defaults(view),
         "row_filter": view.row_filter(),
         "scope_via": exposed.part_of,
+        **_scope_words(view),
         "denied_columns": [column.name for column in view.denied],
         "columns": [_column(view, each, units) for each in view.columns.values()],
     }
+
+
+def _scope_words(view: View) -> dict[str, Any]:
+    """A model that the site added may also hide rows in its own `_search`, which no record rule shows."""
+    model = view.model
+    by_rules = bool(view.exposed.columns) or type(model)._search is BaseModel._search
+    if by_rules and admits_whole_company(model._name, view.site.env["ir.rule"]._compute_domain(model._name)):
+        return {"scope_whole": True}
+    return {"scope_note": f"the {view.exposed.name.replace('_', ' ')} that your rights in Odoo let you open"}
 
 
 def _company_currency(view: View) -> str | None:

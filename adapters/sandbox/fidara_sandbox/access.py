@@ -61,11 +61,13 @@ class Condition(Section):
 
 
 class Grant(Section):
-    """What a role may read of one table. With no key set, that is all of it."""
+    """What a role may read of one table. With no key set, that is all that its `part_of` parent admits."""
 
     record_scope: list[Condition] = []
     row_filter: str | None = None
     scope_via: str | None = None
+    scope_note: str | None = None
+    scope_whole: bool = False
     denied_columns: list[str] = []
 
     @model_validator(mode="after")

@@ -164,11 +164,15 @@ def _security(grant: Grant, attributes: Mapping[str, Value], place: str) -> Entr
             )
         return ", ".join(map(str, numbers))
 
-    return _without_blanks(
+    # An empty record_scope is passed on, since it opens a table that is part of a scoped one.
+    opened: Entry = {"record_scope": []} if grant.stated("denied_columns") == {"record_scope": []} else {}
+    return opened | _without_blanks(
         {
             "record_scope": [condition(rule) for rule in grant.record_scope],
             "row_filter": grant.row_filter and ATTRIBUTE.sub(spliced, grant.row_filter),
             "scope_via": grant.scope_via,
+            "scope_note": grant.scope_note,
+            "scope_whole": grant.scope_whole,
             "denied_columns": grant.denied_columns,
         }
     )

@@ -1,6 +1,7 @@
 """Operations on columns: a computed one, a new name, a format."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 
 from babel.numbers import get_currency_symbol
@@ -19,7 +20,7 @@ PLAIN_NUMBERS = " 0 1 100"
 MOST_PLACES = 10
 
 
-def add_column(editor: Editor, operation: Operation, said: str) -> str:
+def add_column(editor: Editor, operation: Operation, said: str, left_empty: Container[int] = ()) -> str:
     """A column of that name that is already there has its empty cells filled."""
     name, xml, rows = _checked_name(editor, operation, said), editor.xml, editor.rows
     term = parse_expression(operation.formula)
@@ -51,7 +52,7 @@ def add_column(editor: Editor, operation: Operation, said: str) -> str:
     first = next(iter(used.values()))
     inherits = first.is_number and not divides and term.kind != "text"
     look = _number_format(operation) or (DECIMALS if divides else None)
-    for row in empty:
+    for row in (row for row in empty if row not in left_empty):
         xml.write_formula(row, place, formula(row))
         style = xml.style(row, first.place if inherits and is_new else place)
         xml.set_style(row, place, xml.styles.changed(style, number_format=look) if look else style)

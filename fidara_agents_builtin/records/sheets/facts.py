@@ -28,6 +28,11 @@ class Gap(BaseModel):
 class Query(BaseModel):
     reading: str
     plan: dict[str, Any]
+    access_notes: list[str] = []
+
+    @property
+    def described(self) -> str:
+        return ". ".join([self.reading, " ".join(self.access_notes)]) if self.access_notes else self.reading
 
 
 class KeptFill(BaseModel):
@@ -35,7 +40,7 @@ class KeptFill(BaseModel):
 
     `cells` holds, by row and column, the value that was written and its period. `records` names each row's record.
     `changed` holds the earlier values of those that the last refresh changed, and `unfilled` the key of the
-    message on why a row was left empty.
+    message on why a row was left empty. `partial` lists, by column, the rows whose figure the user's access narrows.
     """
 
     sheet: str
@@ -46,11 +51,17 @@ class KeptFill(BaseModel):
     records: dict[str, str] = {}
     changed: dict[str, dict[str, str]] = {}
     unfilled: dict[str, str] = {}
+    partial: dict[str, list[str]] = {}
     gaps: list[Gap] = []
 
     def rename(self, old: str, new: str) -> None:
         self.plan = self.plan.renamed(old, new)
-        by_column: list[dict[str, Any]] = [self.queries, *self.cells.values(), *self.changed.values()]
+        by_column: list[dict[str, Any]] = [
+            self.queries,
+            self.partial,
+            *self.cells.values(),
+            *self.changed.values(),
+        ]
         for each in by_column:
             if old in each:
                 each[new] = each.pop(old)

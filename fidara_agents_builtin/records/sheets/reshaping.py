@@ -13,10 +13,11 @@ from fidara_agents_builtin.records.formulas.ordering import sort
 from fidara_agents_builtin.records.formulas.references import address
 from fidara_agents_builtin.records.formulas.totals import subtotals, total_row
 from fidara_agents_builtin.records.sheets.book import Book
+from fidara_agents_builtin.records.sheets.fill.unseen import mark_unseen_rows
 from fidara_agents_builtin.records.sheets.reading import SheetColumn
 from fidara_agents_builtin.records.sheets.reading.dates import read_date
 from fidara_agents_builtin.records.sheets.reading.numbers import read_number
-from fidara_agents_builtin.records.sheets.wording import say
+from fidara_agents_builtin.records.sheets.wording import counted, say
 from fidara_core import Cell, Invalid, PlanError, babel_locale
 
 MOST_OPERATIONS = 12
@@ -44,7 +45,15 @@ def reshaped(
         editor = book.editor(table := book.sheets[position])
         before = set(editor.package.sheet_paths)
         said = " ".join([request, *(column.name for column in table.columns)])
-        done.append(OPERATIONS[operation.op](editor, operation, said))
+        if operation.op == "add_column" and (
+            unseen := mark_unseen_rows(book.facts.fills, table, operation.formula)
+        ):
+            done += [
+                add_column(editor, operation, said, unseen),
+                counted("formulas_unseen", len(unseen), book.locale),
+            ]
+        else:
+            done.append(OPERATIONS[operation.op](editor, operation, said))
         for fill in book.facts.fills:
             if fill.sheet == table.name and operation.op == "rename":
                 fill.rename(editor.column(operation.column).name, " ".join(operation.name.split()))

@@ -276,7 +276,7 @@ def _mark_fills(book: Book, sheet: Sheet, rows: set[int], marks: Marks) -> None:
             if (row := sheet.layout.rows[cell.at]) in rows:
                 record, reading = (
                     fill.records.get(cell.row_id, ""),
-                    fill.queries[names[cell.position]].reading,
+                    fill.queries[names[cell.position]].described,
                 )
                 mark = marks[row].setdefault(cell.position, Mark(kind="filled"))
                 mark.source = Source(query=reading, as_of=fill.as_of, record=record, period=cell.period)

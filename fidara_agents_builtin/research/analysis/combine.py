@@ -72,6 +72,8 @@ async def analyse(
         as_of=min(each.as_of for each in used.values()),
         defaults=tuple(dict.fromkeys(default for each in used.values() for default in each.defaults)),
         matches=(),
+        access_notes=tuple(dict.fromkeys(note for each in used.values() for note in each.access_notes)),
+        unseen=None,
     )
     return made, list(used)
 

@@ -124,8 +124,8 @@ class Attempt:
         tables = await state.open_tables()
         fingerprint = tables.fingerprint
         if not await state.visit.may_still_read(self._stamp):
-            self._stamp, self._steps = fingerprint, {}
-            self._go_on(await self.lease.start_over(fingerprint, self._so_far()))
+            self._stamp, self._steps = state.visit.stamped(fingerprint), {}
+            self._go_on(await self.lease.start_over(self._stamp, self._so_far()))
         watched = WatchedData(tables.app, fingerprint, self._visit, self._clock, self._halt)
         state.tables = replace(tables, app=watched, data=watched)
         agent = self._services.registry.agents.get(self._job.agent)

@@ -32,7 +32,7 @@ class JobStarter:
             "question": state.question.text,
             "request": request,
             "caller": visit.as_owner().model_dump(mode="json"),
-            "fingerprint": await visit.fingerprint(),
+            "fingerprint": visit.stamped(await visit.fingerprint()),
         }
         state.effects.job = reply, row
         return reply

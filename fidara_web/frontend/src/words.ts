@@ -101,6 +101,7 @@ export const words = {
     pages: { first: "First page", previous: "Previous page", next: "Next page", last: "Last page" },
     partial: (shown: string, all: string) => `Showing ${shown} of ${all} rows. The table has them all.`,
     complete: "Complete",
+    completeForYou: "All that you can see",
     incomplete: (count: string) => `Incomplete: only the first ${count} rows`,
     asOf: (time: string) => `As of ${time}`,
     matched: (typed: string, matched: string) => `“${typed}” matched ${matched}`,

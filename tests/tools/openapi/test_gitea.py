@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import httpx
 import pytest
 
-from fidara_core.data.witness import Witness
+from fidara_core.data.read_log import ReadLog
 from fidara_core.errors import NotAvailable
 from fidara_core.registry import Registry
 from fidara_web.commands.check.report import Report
@@ -94,12 +94,12 @@ async def test_counts_and_groupings_equal_the_truth_for_each_user():
         assert [fault for fault in report.faults if "issues" in fault or "token" in fault] == []
 
         ben = await gitea.source.verify(tokens["ben"])
-        witness = Witness(gitea.source)
-        await witness.tables_for(ben).read("issues", ["title"], (), part=False)
-        [note] = witness.notes()
-        assert await Witness(gitea.source).confirms(ben, note)
+        read_log = ReadLog(gitea.source)
+        await read_log.tables_for(ben).read("issues", ["title"], (), part=False)
+        [note] = read_log.notes()
+        assert await ReadLog(gitea.source).confirms(ben, note)
         await send("ada", "DELETE", "/repos/ada/joint/collaborators/ben")
-        assert not await Witness(gitea.source).confirms(ben, note)
+        assert not await ReadLog(gitea.source).confirms(ben, note)
 
 
 async def compare(gitea, token, seen):

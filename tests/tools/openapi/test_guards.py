@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 
 from fidara_core import Fidara, Reply, Withheld
-from fidara_core.data.witness import Witness
+from fidara_core.data.read_log import ReadLog
 from fidara_core.emit.hints import Hint
 from fidara_core.errors import AppUnavailable, NotAvailable, QueryFailed, TooManyRows, Unauthorized
 from fidara_core.registry import Registry
@@ -337,11 +337,11 @@ async def test_a_jobs_answer_is_withheld_like_any_other():
 async def test_a_note_repeats_a_read_with_its_conditions(value):
     async with api().connect() as connection:
         source, bob = connection.source, await connection.source.verify("bob")
-        witness, hints = Witness(source), [Hint("title", "gte", (value,), ("others", "id", "name"))]
-        await witness.tables_for(bob).read("notes", ["title"], hints, part=False)
-        [note] = witness.notes()
-        assert " " not in note and await Witness(source).confirms(bob, note)
-        assert not await Witness(source).confirms(await source.verify("ann"), note)
+        read_log, hints = ReadLog(source), [Hint("title", "gte", (value,), ("others", "id", "name"))]
+        await read_log.tables_for(bob).read("notes", ["title"], hints, part=False)
+        [note] = read_log.notes()
+        assert " " not in note and await ReadLog(source).confirms(bob, note)
+        assert not await ReadLog(source).confirms(await source.verify("ann"), note)
 
 
 @asynccontextmanager

@@ -21,6 +21,8 @@ final class Goods
     {
         // With price levels the product's own price is not the one that anybody pays.
         $onePrice = !getDolGlobalInt('PRODUIT_MULTIPRICES');
+        $ofKinds = Scope::among('`products`.fk_product_type', $kinds);
+        $scope = count($kinds) === 2 ? ['listed' => $ofKinds] : ['visible' => $ofKinds, 'note' => $kinds === [0] ? 'products, without services' : 'services, without products'];
         return new Table('products', 'product', [
             'ref' => Column::stored('ref')->with(synonyms: ['SKU', 'code']),
             'name' => Column::stored('label')->writes('label', required: true),
@@ -35,7 +37,7 @@ final class Goods
             'average_cost' => Common::money('t.pmp')->onlyIf($viewer->seesProductCosts()),
             'stock_alert_level' => Common::quantity('t.seuil_stock_alerte')->onlyIf($viewer->reads('stock')),
             'created_at' => Column::stored('datec'),
-        ], $viewer->within('products', 'product', Scope::among('`products`.fk_product_type', $kinds)) + [
+        ], $viewer->within('products', 'product', ...$scope) + [
             'display_column' => 'name',
             // Dolibarr stores both together, but lists and counts them apart.
             'semantic_filters' => count($kinds) > 1 ? [Common::unless('kind', ['service'], 'services excluded')] : [],
@@ -72,7 +74,7 @@ final class Goods
                 'moved_at' => Column::stored('datem'),
                 'quantity' => Common::quantity('t.value')->with(note: 'Negative for what leaves'),
                 'label' => Column::stored('label'),
-            ], ['scope_via' => 'warehouse_id', 'row_filter' => $listed, 'primary_date' => 'moved_at'], $product);
+            ], ['scope_via' => 'warehouse_id', 'row_filter' => $listed, 'scope_whole' => true, 'primary_date' => 'moved_at'], $product);
         }
     }
 }

@@ -71,6 +71,6 @@ final class Parties
             ...Common::address(),
             'is_active' => Column::flag('t.statut = 1'),
             'created_at' => Column::stored('datec'),
-        ], $viewer->within('contacts', 'contact', $viewer->scope->contact('`contacts`')) + ['display_column' => 'name']);
+        ], $viewer->within('contacts', 'contact', $viewer->scope->contact('`contacts`'), note: 'the contacts that you may open') + ['display_column' => 'name']);
     }
 }

@@ -54,10 +54,16 @@ final class Viewer
         );
     }
 
-    /** The row filter of a table: its company, and then any further conditions. */
-    public function within(string $table, string $element, ?string ...$conditions): array
+    /**
+     * The scope keys of a table: its company, then the conditions on what it lists and on what this user may see of that.
+     *
+     * @param ?string $note what `$visible` admits, if that is not simply the user's third parties
+     */
+    public function within(string $table, string $element, ?string $visible = null, ?string $listed = null, ?string $note = null): array
     {
         $company = Scope::among("`$table`.entity", Dolibarr::entities($element));
-        return ['row_filter' => implode(' AND ', array_filter([$company, ...$conditions]))];
+        $note ??= $this->internal ? 'the third parties that are assigned to you' : 'your own company';
+        return ['row_filter' => implode(' AND ', array_filter([$company, $visible, $listed]))]
+            + ($visible === null ? ['scope_whole' => true] : ['scope_note' => $note]);
     }
 }

@@ -52,9 +52,11 @@ roles:
       regions: {}
       employees:
         row_filter: employees.id = {user.id} OR employees.manager_id = {user.id}
+        scope_note: you and your team
         denied_columns: [salary]
       customers:
         record_scope: [{column: region_id, op: in, user: regions}]
+        scope_note: customers in your regions
       orders: {scope_via: customer_id}
       order_lines: {scope_via: order_id}
       invoices: {scope_via: customer_id}
@@ -62,6 +64,7 @@ roles:
       payments: {scope_via: invoice_id}
       budgets:
         record_scope: [{column: region_id, op: in, user: regions}]
+        scope_note: the budgets of your regions
       products: {}
       categories: {}
       suppliers: {}
@@ -82,9 +85,11 @@ roles:
         row_filter: >-
           employees.id = {user.id}
           OR employees.id IN (SELECT me.manager_id FROM employees me WHERE me.id = {user.id})
+        scope_note: you and your manager
         denied_columns: [salary]
       customers:
         record_scope: [{column: sales_rep_id, op: eq, user: id}]
+        scope_note: your own customers
       orders: {scope_via: customer_id}
       order_lines: {scope_via: order_id, denied_columns: [cost_usd]}
       invoices: {scope_via: customer_id}

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
@@ -22,12 +22,13 @@ MOST_CELLS = 500_000
 
 @dataclass(frozen=True)
 class FetchedColumn:
-    """`values` and `spans` have an entry for each of the sheet's rows."""
+    """One column of a fill, with an entry for each row. A `partial` one may rest on rows that the user cannot read."""
 
     values: list[Cell]
     spans: Sequence[Span | None]
     about: ResultColumn
     query: Query
+    partial: list[bool]
 
 
 @dataclass
@@ -79,11 +80,16 @@ async def fetch(context: Context, sheet: Sheet, plan: FillPlan, picks: Picks) ->
         results = await FillQuery(plan, table, refs, known, wanted, periods, data, locale).run()
         for place, found in results.items():
             fetched.as_of = found.as_of
+            partial = {key for key in known if not found.is_whole(key)} if found.access_notes else set()
+            notes = found.access_notes if partial else ()
+            query = found.query.model_copy(update={"access_notes": list(notes)})
             for name in plan.targets[place].columns:
                 values = await asyncio.to_thread(
-                    _values, found, keys, spans[name], context.today, fetched.unfilled
+                    _values, found, keys, spans[name], context.today, fetched.unfilled, partial
                 )
-                fetched.columns[name] = FetchedColumn(values, spans[name], found.column, found.query)
+                fetched.columns[name] = FetchedColumn(
+                    values, spans[name], found.column, query, [key in partial for key in keys]
+                )
     return fetched
 
 
@@ -98,8 +104,12 @@ def _values(
     spans: Sequence[Span | None],
     today: date,
     unfilled: dict[int, str],
+    partial: Collection[Row],
 ) -> list[Cell]:
-    """Where nothing was recorded, a figure that adds up is zero, unless its period has yet to begin."""
+    """Where nothing was recorded, a figure that adds up is zero, unless its period has yet to begin.
+
+    A `partial` key may have rows that the user cannot read, so neither a zero nor a share is known for it.
+    """
     is_sum = found.column.role == "measure" and (found.column.additive or found.counts)
     values: list[Cell] = []
     for at, (key, span) in enumerate(zip(keys, spans, strict=True)):
@@ -110,8 +120,12 @@ def _values(
             unfilled[at] = "several_values"
         elif key is not None and span is not None:
             value = found.values.get((key, span))
-            if not value and is_sum:
-                value = None if span.start and span.start > today else 0
+            if not value and span.start and span.start > today:
+                value = None if is_sum else value
+            elif key in partial and (not value or found.column.percent):
+                value, unfilled[at] = None, "unseen_rows"
+            elif not value and is_sum:
+                value = 0
         values.append(value)
     return values
 

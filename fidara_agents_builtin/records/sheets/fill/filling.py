@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 
 from fidara_agents_builtin.records.formulas.editor import PERCENT, Editor, position_of
 from fidara_agents_builtin.records.formulas.operation import LONGEST_NAME, unsaid_figures
@@ -140,6 +141,7 @@ def _write(
     kept.records = {id: record for id, record in zip(ids, fetched.records, strict=True) if record}
     kept.unfilled = {ids[at]: reason for at, reason in fetched.unfilled.items()}
     kept.queries |= {name: column.query for name, column in fetched.columns.items()}
+    kept.partial = {name: [*compress(ids, column.partial)] for name, column in fetched.columns.items()}
     calendar = context.data.catalogue.calendar
 
     @cache

@@ -1,16 +1,17 @@
 """One query for all the rows and columns that a table fills. Code adds the keys, the groups and the periods."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 
 from fidara_agents_builtin.records.sheets.facts import Query
 from fidara_agents_builtin.records.sheets.fill.cells import ALL_TIME
 from fidara_agents_builtin.records.sheets.fill.periods import Periods, as_period
 from fidara_agents_builtin.records.sheets.fill.plan import FillPlan, Target
 from fidara_agents_builtin.records.sheets.wording import say
-from fidara_core import Cell, Data, Invalid, PlanError, Row, TooManyRows
+from fidara_core import Cell, Data, Invalid, PlanError, Result, Row, TooManyRows
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import (
     Arg,
@@ -35,7 +36,8 @@ _UNITS: tuple[PeriodUnit, ...] = ("day", "week", "month", "quarter", "year", "fi
 class Found:
     """The values of one target, by key and period. A key with more than one value is `torn`.
 
-    `counts` says that they are counts.
+    `counts` says that they are counts. `is_whole` says whether the user can read all the rows behind a key's
+    values, and `access_notes` why not.
     """
 
     values: Mapping[tuple[Row, Span], Cell]
@@ -44,6 +46,8 @@ class Found:
     query: Query
     as_of: datetime
     counts: bool
+    is_whole: Callable[[Row], bool]
+    access_notes: tuple[str, ...]
 
 
 def table_of(target: Target, plan: FillPlan, catalogue: Catalogue) -> str:
@@ -136,8 +140,14 @@ class FillQuery:
                 query,
                 result.as_of,
                 str(self.plan.targets[place].fn).startswith("count"),
+                partial(self._is_whole, result, column.name),
+                result.access_notes,
             )
         return found
+
+    def _is_whole(self, result: Result, column: str, key: Row) -> bool:
+        names = {each.ref: each.name for each in result.columns}
+        return result.is_whole(column, {names[ref]: cell for ref, cell in zip(self.refs, key, strict=True)})
 
     def _reading(self, place: int, column: ResultColumn) -> str:
         """Of one cell, whose record and period are told beside it."""

@@ -45,7 +45,7 @@ def write_sources(package: Package, facts: Facts, sheets: Sequence[Sheet], local
     rows = [[say(f"source_{heading}", locale) for heading in HEADINGS]]
     for fill, sheet in ((fill, sheet) for fill in facts.fills for sheet in sheets if fits(fill, sheet)):
         as_of = fill.as_of.isoformat(" ", "seconds") if fill.as_of else ""
-        readings = {sheet.find(name): query.reading for name, query in fill.queries.items()}
+        readings = {sheet.find(name): query.described for name, query in fill.queries.items()}
         for cell in filled_cells(fill, sheet):
             if not cell.edited:
                 column, record = sheet.columns[cell.position], fill.records.get(cell.row_id, "")

@@ -90,6 +90,10 @@ gaps_none_one: "1 name matches no record that you can see: {names}."
 rows_unfilled: "{count} more rows were left empty, and are marked with the reason."
 rows_unfilled_one: 1 more row was left empty, and is marked with the reason.
 unreadable_period: This row's period cannot be read. Write it like 2025-03, Mar 2025, Q1 2025 or 2025.
+unseen_rows: A figure in this row may rest on records outside your access, so it is left empty.
+formulas_unseen: It is left empty in {count} rows, whose figures may rest on records outside your access.
+formulas_unseen_one: It is left empty in 1 row, whose figure may rest on records outside your access.
+filled_from_seen: The figures go by the records that you can see.
 several_values: The app has more than one value for this row.
 name_probable: Taken to mean {label}.
 name_several: It is not clear which record “{text}” means.

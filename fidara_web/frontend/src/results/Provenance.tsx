@@ -1,4 +1,4 @@
-import { Check, ChevronDown, Funnel, TextSearch, TriangleAlert } from "lucide-preact";
+import { Check, ChevronDown, EyeOff, Funnel, TextSearch, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Part, PartAddress } from "../api/types";
@@ -31,8 +31,14 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
   const count = formatCount(part.row_count, locale.value);
   return (
     <footer class="provenance">
-      {part.matches.length + part.defaults.length > 0 && (
+      {part.access_notes.length + part.matches.length + part.defaults.length > 0 && (
         <ul>
+          {part.access_notes.map((note) => (
+            <li key={note}>
+              <EyeOff aria-hidden />
+              <span>{note}</span>
+            </li>
+          ))}
           {part.matches.map(({ typed, matched, label }) => (
             <li key={typed + matched} title={label}>
               <TextSearch aria-hidden />
@@ -62,7 +68,7 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
           {part.complete ? (
             <span>
               <Check aria-hidden />
-              {words.result.complete}
+              {part.access_notes.length ? words.result.completeForYou : words.result.complete}
               {part.row_count > 1 && ` · ${words.result.rows(part.row_count, count)}`}
             </span>
           ) : (

@@ -1,7 +1,8 @@
-"""An API does not say what a user may read. So stored rows keep a note of what it gave, and it is asked again.
+"""The reads that one request made of an API, kept beside its stored rows so that they can be made again.
 
-A note names one read, and has a digest of each row that came. It holds while every one of them still comes,
-as it was or edited since. A value that differs in a record that nobody has edited is taken to be masked.
+An API does not say what a user may read, so stored rows are shown only while it still gives them. A note in the log
+names one read, with a digest of each row. A row that has been edited since still counts. One that differs though
+nobody edited it does not, since the API may now be masking a value.
 """
 
 import asyncio
@@ -27,8 +28,8 @@ _FROM_TEXT: dict[str, Callable[[str], Constant]] = {
 }
 
 
-class Witness:
-    """Every read of one request, with what it gave."""
+class ReadLog:
+    """A source of tables that logs each read, with the rows that it gave."""
 
     def __init__(self, source: Tabular) -> None:
         self._source = source
@@ -41,15 +42,16 @@ class Witness:
         return _Watched(self._unwatched(caller, zone), zone, self._seen)
 
     def notes(self) -> list[str]:
-        """None of them has a space in it."""
+        """One note for each read. None has a space in it, so that they can be stored joined by spaces."""
         return [f"{read}:{','.join(marks.elements())}" for read, marks in self._seen.items()]
 
     def take_over(self, note: str) -> None:
-        """What this request stores may quote the rows of an older note."""
+        """Add an older request's note to this log, because what this request stores may quote its rows."""
         read, marks = _parsed(note)
         self._seen[read] = self._seen.get(read, Counter()) | marks
 
     async def confirms(self, caller: Caller, note: str) -> bool:
+        """Whether the API still gives this caller every row of the note."""
         read, marks = await asyncio.to_thread(_parsed, note)
         zone, name, columns, hints, part = json.loads(b64decode(read))
         try:

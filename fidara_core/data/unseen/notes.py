@@ -1,0 +1,108 @@
+"""Tells a result how the user's access narrows it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from fidara_core.api.result import Cell, Result, Row, Unseen
+from fidara_core.catalogue.access import Access
+from fidara_core.data.unseen.limits import Fact, Limit, Readable, Term, admits, facts_of, limits_of
+from fidara_core.data.unseen.sentences import say
+from fidara_core.data.unseen.tracing import Effect, Tracer, Value
+from fidara_core.emit.prune import prune
+from fidara_core.ir.binding.words import rows_words
+from fidara_core.ir.checks import Bound
+from fidara_core.ir.outline import ResultColumn
+from fidara_core.ir.plan import Plan
+
+
+def with_access_notes(
+    result: Result,
+    bound: Bound,
+    settled: Plan,
+    access: Access,
+    locale: str,
+    *,
+    sheets: Collection[str],
+    opaque: bool,
+) -> Result:
+    """The result with `access_notes` and `unseen`. `settled` is the plan that ran, with its names matched.
+
+    An `opaque` source may or may not hide rows. It gets a note only where hidden rows could make a row untrue.
+    """
+    if not opaque and not any(any(limits_of(access, table, ())) for table in bound.outline.tables):
+        return result
+    read_values = {str(arg.value) for arg in settled.args() if arg.from_rows}
+    fields = [output.field for output in bound.outputs]
+    trace = Tracer(access, sheets, read_values, opaque).trace(prune(bound.relation, fields), is_result=True)
+    values = [trace.values[each] for each in fields]
+    if opaque:
+        trace.missing, values = set(), [Value()] * len(values)
+    cells = _Cells(access, result.columns, values, trace.missing | trace.false)
+    rows, misleading, emptied = (
+        list(result.rows),
+        set(trace.false if result.rows else cells.row_limits),
+        False,
+    )
+    for place, value in enumerate(values):
+        for limit, effect in value.doubts:
+            for at, row in enumerate(rows):
+                if (effect >= Effect.DERIVED or not row[place]) and not cells.is_passed(limit, row):
+                    misleading.add(limit)
+                    if effect is not Effect.AGAINST_SHEET:
+                        break
+                    rows[at], emptied = (*row[:place], None, *row[place + 1 :]), True
+    # A blank that is in no row has changed nothing.
+    totals = (limit for value in values for limit, effect in value.doubts if effect > Effect.BLANK)
+    tables = sorted({limit.table for limit in (*cells.row_limits, *misleading, *totals)})
+    if not tables:
+        return result
+    named = sorted({limit.table for limit in misleading}) or tables
+    words = tuple(rows_words(access.catalogue.tables[table]) for table in named)
+    return replace(
+        result,
+        rows=rows,
+        notes=(*result.notes, *[say("differences_left_empty", locale)] * emptied),
+        access_notes=tuple(dict.fromkeys(_note(access, table, locale) for table in tables)),
+        unseen=Unseen(words, bool(misleading), cells.is_whole),
+    )
+
+
+def _note(access: Access, table: str, locale: str) -> str:
+    """A table that is scoped only through its parent borrows the parent's words."""
+    scope = access.tables[table]
+    while scope.via and not scope.note:
+        if not scope.whole and (scope.row_filter or set(scope.rules) - {scope.tenant_rule}):
+            break
+        scope = access.tables[scope.via.table]
+    if scope.note:
+        return say("scope_note", locale, note=scope.note)
+    return say("scope_unworded", locale, rows=rows_words(access.catalogue.tables[table]))
+
+
+class _Cells:
+    """Decides, from the keys in a row, whether a limit can hide anything that the row rests on."""
+
+    def __init__(
+        self, access: Access, columns: Sequence[ResultColumn], values: Sequence[Value], limits: set[Limit]
+    ) -> None:
+        self._access, self._columns, self._values, self.row_limits = access, columns, values, limits
+
+    def is_passed(self, limit: Limit, row: Row | Mapping[int, Cell]) -> bool:
+        cells = row.items() if isinstance(row, Mapping) else enumerate(row)
+        known = [(place, cell) for place, cell in cells if cell is not None]
+        return any(
+            all(any(self._proves(place, cell, *part) for place, cell in known) for part in proof)
+            for proof in limit.proofs
+        )
+
+    def is_whole(self, column: str, key: Mapping[str, Cell]) -> bool:
+        places = {each.name: place for place, each in enumerate(self._columns)}
+        limits = self.row_limits | {limit for limit, _ in self._values[places[column]].doubts}
+        return all(self.is_passed(limit, {places[name]: key[name] for name in key}) for limit in limits)
+
+    def _proves(self, place: int, cell: Cell, term: Term, fact: Fact) -> bool:
+        if term not in self._values[place].terms:
+            return False
+        table, _, column = (self._columns[place].source or "").rpartition(".")
+        own = facts_of(self._access, table, column) if table in self._access.tables else frozenset()
+        return fact in own if isinstance(fact, Readable) else admits(fact, cell)
