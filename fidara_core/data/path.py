@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date, datetime
+from functools import partial
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,7 @@ from fidara_core.api.result import Cell, NameMatch, Result, Row, SeveralMatches
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
+from fidara_core.data.caveats import CheckedRun
 from fidara_core.data.cells import cell_reader, quotient
 from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.local import run_locally
@@ -26,6 +28,7 @@ from fidara_core.engines import ENGINES
 from fidara_core.errors import CutFetch, MissingData, NoMatch, QueryFailed, TooManyRows
 from fidara_core.ir.checks import Bound, Output, bind, parse_plan
 from fidara_core.ir.expressions import Field
+from fidara_core.ir.findings import Findings
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
@@ -80,18 +83,17 @@ class ScopedData:
 
     async def run(self, plan: Plan | dict[str, Any]) -> Result:
         plan = parse_plan(plan)
-        bound = self._bind(plan)
+        settled, bound = plan, self._bind(plan)
         matches: tuple[NameMatch, ...] = ()
         settled = plan
         if bound.named:
             settled, matches = await self._match_names(plan, bound)
             bound = self._bind(settled)
-        for guard, message in bound.guards.items():
-            if (await self._rows(guard, ()))[0]:
-                raise MissingData(message)
-        with span("plan"):
-            rows, complete = await self._rows(bound.relation, (*bound.outputs, *bound.gaps), listing=True)
-        rows = bound.without_gaps(rows)
+        again, locale = partial(self._bind_with, settled), self._caller.user.locale
+        checked = CheckedRun(
+            again, self._result_rows, self._has_rows, self._row_cap, self._now.date(), locale
+        )
+        bound, rows, complete = await checked.run(bound)
         note_run(plan.to_json(), len(rows))
         outline = bound.outline
         if not complete and any(column.role == "measure" for column in outline.columns):
@@ -107,6 +109,7 @@ class ScopedData:
             outline.defaults,
             matches,
             taken,
+            tuple(dict.fromkeys(checked.notes)),
         )
         if self._log:
             await self._log.record(self, self._access, settled, outline, result, self._held)
@@ -114,6 +117,17 @@ class ScopedData:
         return with_access_notes(
             result, bound, settled, self._access, locale, sheets=self._held, opaque=opaque
         )
+
+    async def _result_rows(self, bound: Bound) -> tuple[list[Row], bool]:
+        for guard, message in bound.guards.items():
+            if await self._has_rows(guard):
+                raise MissingData(message)
+        with span("plan"):
+            rows, complete = await self._rows(bound.relation, (*bound.outputs, *bound.gaps), listing=True)
+        return bound.without_gaps(rows), complete
+
+    async def _has_rows(self, relation: Select) -> bool:
+        return bool((await self._rows(relation, ()))[0])
 
     async def _match_names(self, plan: Plan, bound: Bound) -> tuple[Plan, tuple[NameMatch, ...]]:
         cut: list[CutFetch] = []
@@ -155,10 +169,12 @@ class ScopedData:
         """A plan is often checked and then run, so the last one is remembered."""
         last = self._last_bound
         if last is None or last[0] is not plan:
-            now = self._now.replace(tzinfo=None)
-            last = plan, bind(plan, self.catalogue, now=now, user=self._caller.user, access=self._access)
-            self._last_bound = last
+            self._last_bound = last = plan, self._bind_with(plan, Findings())
         return last[1]
+
+    def _bind_with(self, plan: Plan, findings: Findings) -> Bound:
+        now, user = self._now.replace(tzinfo=None), self._caller.user
+        return bind(plan, self.catalogue, now=now, user=user, access=self._access, findings=findings)
 
     async def _rows(
         self, relation: Select, outputs: Sequence[Output], *, listing: bool = False

@@ -14,10 +14,13 @@ from fidara_core.errors import MissingData, PlanError
 from fidara_core.ir.binding import words
 from fidara_core.ir.binding.balances import check_current_balances
 from fidara_core.ir.binding.binder import Binder
+from fidara_core.ir.binding.caveats import checks_of
 from fidara_core.ir.binding.joins import refuse_idle_filters
 from fidara_core.ir.binding.steps import BoundStep, bind_step
+from fidara_core.ir.binding.ties import admitting_ties
 from fidara_core.ir.binding.values import Origin, Value
 from fidara_core.ir.expressions import Field
+from fidara_core.ir.findings import Checks, Findings
 from fidara_core.ir.functions import Context
 from fidara_core.ir.outline import Outline, ResultColumn
 from fidara_core.ir.plan import Condition, Plan
@@ -60,6 +63,7 @@ class Bound:
     guards: Mapping[Select, str]
     gaps: Mapping[Output, str]
     snapshot_date: Select | None
+    checks: Checks
 
     def without_gaps(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """Rows of the `outputs` and then the `gaps`, less the latter."""
@@ -85,19 +89,34 @@ def check(plan: Plan, catalogue: Catalogue, *, today: date, user: User | None = 
 
 
 def bind(
-    plan: Plan, catalogue: Catalogue, *, now: datetime, user: User | None = None, access: Access | None = None
+    plan: Plan,
+    catalogue: Catalogue,
+    *,
+    now: datetime,
+    user: User | None = None,
+    access: Access | None = None,
+    findings: Findings | None = None,
 ) -> Bound:
     """`now` is wall-clock time in the user's zone."""
     _check_size(plan)
     context = Context(now, user.timezone if user else "UTC", catalogue.calendar, plan.verbatim)
+    findings = findings or Findings()
+    plan = admitting_ties(plan, findings.tied) if findings.tied else plan
     binder = Binder(
-        plan, catalogue, context, user, access.tables if access else {}, access.timezone if access else None
+        plan,
+        catalogue,
+        context,
+        user,
+        access.tables if access else {},
+        access.timezone if access else None,
+        findings,
     )
     try:
         step = bind_step(binder, plan.steps[-1])
         check_current_balances(binder)
         refuse_idle_filters(binder)
         relation = step.relation()
+        checks = checks_of(step)
         guards = {guard.rows(): guard.message for guard in binder.guards}
     except RecursionError:
         raise PlanError("The plan is nested too deeply. Make it simpler.") from None
@@ -121,7 +140,7 @@ def bind(
     )
     gaps = {Output(field, None, computed=True): message for field, message in step.gap_columns.items()}
     snapshot_date = binder.snapshots[0]() if binder.snapshots else None
-    return Bound(relation, outputs, outline, tuple(named), guards, gaps, snapshot_date)
+    return Bound(relation, outputs, outline, tuple(named), guards, gaps, snapshot_date, checks)
 
 
 def _check_size(plan: Plan) -> None:

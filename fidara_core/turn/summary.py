@@ -122,7 +122,9 @@ def _key_in_words(result: Result, row: Row, key: ResultColumn, locale: str) -> s
     parts = [key, *(column for column in result.columns if column.name == key.surname)]
     known = [column for column in parts if row[result.columns.index(column)] is not None]
     text = " ".join(cell_in_words(result, row, column, locale) for column in known or [key])
-    return text if key.type in ("string", "date", "datetime") else f"{key.label} {text}"
+    text = text if key.type in ("string", "date", "datetime") else f"{key.label} {text}"
+    is_part = str(row[result.columns.index(key)]) in key.partial
+    return say("part_period", locale, period=text) if is_part else text
 
 
 def _subject(figure: ResultColumn, locale: str) -> dict[str, str]:

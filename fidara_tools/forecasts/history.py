@@ -46,11 +46,13 @@ def history_plan(prediction: Prediction, catalogue: Catalogue) -> Plan:
     if when is None:
         raise PlanError(f"The metric {metric.name} has no date to forecast along. Give it one.")
     finished = {"unit": grain, "offset": -1, "count": LOOK_BACK[grain]}
+    # Otherwise the periods before the records began would be filled in, and read as years of zeros.
+    has_figure = {"ref": "forecast_actual", "op": "not_null"}
     step = {
         "name": "forecast_history",
         "from": metric.table,
         "derive": [{"name": "forecast_period", "fn": f"start_of_{grain}", "args": [{"ref": when}]}],
-        "where": [{"ref": when, "op": "in_period", "period": finished}],
+        "where": [{"ref": when, "op": "in_period", "period": finished}, has_figure],
         "group": ["forecast_period"],
         "measures": [{"name": "forecast_actual", "metric": metric.name}],
     }

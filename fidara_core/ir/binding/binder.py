@@ -8,13 +8,16 @@ from fidara_core.catalogue.access import TableAccess
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.values import Origin
+from fidara_core.ir.findings import Cut, Findings, Running
 from fidara_core.ir.functions import Context
 from fidara_core.ir.outline import AppliedDefault
+from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Join, PeriodUnit, Plan
 from fidara_core.ir.relations import Select
 from fidara_core.user import User
 
 if TYPE_CHECKING:
+    from fidara_core.ir.binding.rows import Rows
     from fidara_core.ir.binding.sources import Source, TableSource
 
 MOST_READS = 200
@@ -26,7 +29,8 @@ class Shift:
 
     `earlier` moves the `dates` on by so many units, so that earlier rows meet the same filters and fall in the
     same groups. `history` drops the filters' lower bounds instead. A `stepwise` one sets each group against its
-    neighbour, so a figure for the whole span stays as it is.
+    neighbour, so a figure for the whole span stays as it is. The days that are `skipped` are the earlier period's
+    counterparts of those still to come.
     """
 
     kind: Literal["earlier", "history"]
@@ -35,6 +39,7 @@ class Shift:
     count: int = 0
     daily: bool = False
     stepwise: bool = False
+    skipped: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,14 @@ class Binder:
     user: User | None = None
     access: Mapping[str, TableAccess] = field(default_factory=dict)
     stored_zone: str | None = None
+    findings: Findings = field(default_factory=Findings)
 
+    rows: list["Rows"] = field(default_factory=list)
+    # By step, the rankings that may cut a tie.
+    cuts: dict[str, list[Callable[[], Cut]]] = field(default_factory=dict)
+    # The compared periods that hold today, and the days after today that each comparison takes to have no rows.
+    running: dict[Running, None] = field(default_factory=dict)
+    still_to_come: dict[tuple[frozenset[tuple[str, str]], Span], None] = field(default_factory=dict)
     sources: list["TableSource"] = field(default_factory=list)
     guards: list[Guard] = field(default_factory=list)
     # Each gives the date of the latest snapshot that a figure rests on.

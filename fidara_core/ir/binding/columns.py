@@ -81,6 +81,10 @@ def chosen(bound: "BoundStep") -> dict[str, tuple[str, Value]]:
         if value.origin and all(value.expr is not other.expr for _, other in picked):
             picked.insert(after, (f"{value.origin.source.alias}.{value.origin.column.name}", value))
 
+    for number, start in bound.grouping.starts.items() if bound.grouping and not bound.merged else ():
+        place = next((n for n, (_, value) in enumerate(picked) if value.expr is number.field), None)
+        if place is not None and not start.implied and (last or not step.select):
+            picked.insert(place + 1, (f"{number.ref}_starting", start.value))
     for key in bound.grouping.keys if bound.grouping and not bound.merged else ():
         if key.value.role == "key" and (last or not step.select):
             also(key.value, len(picked))

@@ -15,6 +15,7 @@ from fidara_core.ir.binding.values import Snapshot, Value, fixed
 from fidara_core.ir.binding.windows import Layers
 from fidara_core.ir.expressions import Call, Const, Expr, Field, field_for
 from fidara_core.ir.functions.coercion import convert
+from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Step
 
 
@@ -79,6 +80,10 @@ class Grouping:
         # Windows that must see the periods before the filter, and the keys by which those are then dropped.
         self.openings = Layers()
         self.compared_times: dict[Expr, None] = {}
+        # For each key that numbers a period within its year, the key that holds that period's first day.
+        self.starts: dict[Key, Key] = {}
+        # The periods that single measures are limited to.
+        self.measured_spans: dict[Span, None] = {}
         # The keys that are there to keep units apart.
         self.units: list[Value] = []
         self._key_of: dict[Expr, Key] = {}

@@ -122,6 +122,9 @@ class GroupScope(Scope):
         else:
             base = self.grouping.base(private, self.moved)
         args, tests = arguments(self._row_scope(base, self.metric), measure), self._tests(base, filters)
+        for date, span in (test.limits for test in tests if test.limits):
+            base.rows.note_date(date)
+            self.grouping.measured_spans |= {} if base.rows.shift else {span: None}
         selecting = [*args, *tests, *self._tests(base, self.holding)]
         # The whole must hold its part: a rate of cancellation is out of all orders, the cancelled ones too.
         for part in (part for part in self._divided_by(measure) if part.fn):
@@ -209,7 +212,7 @@ class GroupScope(Scope):
         times = self._compare_by(dates)
         if function.name == "running_balance":
             return self._running_balance(figure, ref, dates, times)
-        shift, against = earlier_period(self.grouping.main.rows, expression, along, dates, times)
+        shift, against = earlier_period(self.grouping, expression, along, dates, times)
         earlier = self._at(shift, ref)
         value = earlier
         if function.name != "previous":

@@ -1,6 +1,8 @@
 """A step's order, and the cut that its `limit` makes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from fidara_core.errors import PlanError
@@ -9,8 +11,9 @@ from fidara_core.ir.binding.gaps import gaps_of, guard
 from fidara_core.ir.binding.sources import StepSource
 from fidara_core.ir.binding.values import Gap, Value
 from fidara_core.ir.binding.windows import order_words, sort_key
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, Expr, Field, Over, Sort, whole
-from fidara_core.ir.functions.aggregates import COUNT_DISTINCT, ROW_NUMBER
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, Sort, field_for, whole
+from fidara_core.ir.functions import FUNCTIONS, Context, apply
+from fidara_core.ir.functions.aggregates import COUNT_DISTINCT
 from fidara_core.ir.functions.logic import ORDERINGS
 from fidara_core.ir.lookup import choices, spelt
 from fidara_core.ir.plan import Step
@@ -22,35 +25,59 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Ordering:
-    """With `within`, each of that column's values has a top list of its own."""
+    """A step's sort keys. `ranked` are those that the plan asks for, by these `values`; the rest only break ties.
+
+    With `within`, each of that column's values has a top list of its own.
+    """
 
     sorts: tuple[Sort, ...]
     words: str
+    context: Context
+    ranked: tuple[Sort, ...]
+    values: tuple[Value, ...]
+    keeps_ties: bool
     within: Expr | None = None
 
+    @cached_property
+    def sort_keys(self) -> dict[Field, Expr]:
+        return {field_for(sort.by): sort.by for sort in self.ranked}
+
+    def place(self, function: str, sorts: tuple[Sort, ...] = ()) -> Expr:
+        window = apply(FUNCTIONS[function], [], self.context)
+        assert isinstance(window, Call)
+        return replace(window, over=Over(() if self.within is None else (self.within,), sorts or self.ranked))
+
     def applied(self, relation: Relation, step: Step) -> Select:
-        if self.within is None or step.limit is None:
-            return Select(relation, order=self.sorts, limit=step.limit, offset=step.offset)
+        if step.limit is None or (self.within is None and not self.keeps_ties):
+            return Select(relation, self.sort_keys, order=self.sorts, limit=step.limit, offset=step.offset)
         place = Field(INTEGER)
         placed = Select(
-            relation, {place: replace(ROW_NUMBER(INTEGER), over=Over((self.within,), self.sorts))}
+            relation, {place: self.place("rank") if self.keeps_ties else self.place("row_number", self.sorts)}
         )
         in_top = ORDERINGS["lte"](BOOLEAN, place, whole(step.limit))
-        return Select(placed, where=(in_top,), order=(Sort(self.within), *self.sorts))
+        lists = () if self.within is None else (Sort(self.within),)
+        return Select(placed, where=(in_top,), order=(*lists, *self.sorts))
 
 
 def ordering_of(bound: "BoundStep") -> Ordering:
     step, source, context = bound.step, bound.rows.first, bound.context
     values = [_ordered(bound, order.ref) for order in step.order]
-    sorts = [sort_key(context, value, order.desc) for value, order in zip(values, step.order, strict=True)]
+    sorts = [
+        sort_key(context, _in_calendar_order(bound, value, values[:place]), order.desc)
+        for place, (value, order) in enumerate(zip(values, step.order, strict=True))
+    ]
+    ranked, ranked_by = tuple(sorts), tuple(values)
     if not sorts and isinstance(source, StepSource) and not (bound.grouping or bound.merged):
-        sorts = list(source.step.ordering.sorts)
+        inherited = source.step.ordering
+        sorts, ranked, ranked_by = list(inherited.sorts), inherited.ranked, inherited.values
     if bound.grouping and bound.grouping.keys and not bound.merged:
-        sorts += [sort_key(context, key.value) for key in bound.grouping.keys]
+        keys = [key.value for key in bound.grouping.keys]
+        sorts += [sort_key(context, _in_calendar_order(bound, key, keys[:n])) for n, key in enumerate(keys)]
     elif step.offset or (step.limit is not None and (sorts or not bound.last)):
         # Ties must fall the same way each time, since a step can be read more than once.
         sorts += [Sort(value.expr) for value in bound.columns.values()]
-    ordering = Ordering(tuple(sorts), order_words(values, step.order))
+    keeps_ties = step.name in bound.place.binder.findings.tied
+    ordering = Ordering(tuple(sorts), order_words(values, step.order), context, ranked, ranked_by, keeps_ties)
     if not (bound.limited and values):
         return ordering
     bound.rest_on(gaps_of(map(units.in_base, values)))
@@ -60,6 +87,13 @@ def ordering_of(bound: "BoundStep") -> Ordering:
     if unit:
         _guard_one_unit(bound, values[0], unit)
     return ordering
+
+
+def _in_calendar_order(bound: "BoundStep", value: Value, before: Sequence[Value]) -> Value:
+    """After its year, a month's number sorts by the month's first day, since a fiscal year may start in April."""
+    starts = bound.grouping.starts if bound.grouping and not bound.merged else {}
+    start = next((start for number, start in starts.items() if number.field is value.expr), None)
+    return start.value if start and any(other.period for other in before) else value
 
 
 def _ordered(bound: "BoundStep", ref: str) -> Value:

@@ -20,6 +20,7 @@ from fidara_core.ir.binding.values import Grain, Unit, Value, fixed
 from fidara_core.ir.binding.windows import Layers
 from fidara_core.ir.expressions import Expr, fields_of
 from fidara_core.ir.functions import Function
+from fidara_core.ir.functions.logic import negated, within
 from fidara_core.ir.lookup import choices, find_table, spelt
 from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Expression, Join, Step
@@ -65,6 +66,9 @@ class Rows:
         self.read: set[Grain] = set()
         self.selections: list[Selection] = []
         self.spans: list[tuple[Value, Span]] = []
+        # The dates that place a row in a period, each under its expression as it really is.
+        self.dated: dict[Expr, Value] = {}
+        self.binder.rows.append(self)
         self.pinned: dict[Expr, str] = {}
         self._values_of_steps: dict[tuple[str, Shift | None], StepSource] = {}
         self.root: Source | None = None
@@ -72,6 +76,9 @@ class Rows:
         self.scope = RowScope(self, step.derive, layers)
         for join in step.join:
             bind_join(self, join)
+        for kind, test in self.join_tests:
+            if test.limits and kind in ("inner", "left", "cross"):
+                self.note_date(test.limits[0])
 
     @property
     def first(self) -> Source:
@@ -132,12 +139,18 @@ class Rows:
         ]
 
     def noting(self, test: Value) -> Value:
-        """Record what a test selects, for the defaults."""
+        """Record what a test selects, for the defaults, and the date that it limits."""
+        if test.limits:
+            self.note_date(test.limits[0])
         for selection in test.selections:
             selection.source.selections.append(selection)
             for rows in {self, selection.source.rows}:
                 rows.selections.append(selection)
         return test
+
+    def note_date(self, date: Value) -> None:
+        if date.grains and not (date.period or date.layer):
+            self.dated[date.actual().expr] = date
 
     def selections_on(self, table: Table) -> list[Selection]:
         reader = self.place.reader.selections_on(table) if self.place.reader else []
@@ -215,6 +228,9 @@ class Rows:
         tests: list[Expr] = [
             test.expr for test in self.tests if not test.layer and all(test is not t for t in without)
         ]
+        if self.shift and self.shift.skipped:
+            moved = (expr for expr, date in self.dated.items() if date.unmoved)
+            tests += [negated(within(self.context, expr, self.shift.skipped)) for expr in moved]
         return joined(self.first.relation(), self.joins, tests)
 
 
@@ -241,6 +257,12 @@ class RowScope(Scope):
             if per_row and per_row.expr in rows.pinned
             else value
         )
+
+    def call(self, function: Function, args: list[Value], unit: str | None = None) -> Value:
+        value = super().call(function, args, unit)
+        if function.grain:
+            self.rows.note_date(args[0])
+        return value
 
     def repeats(self, value: Value) -> bool:
         every = self.rows.grains()

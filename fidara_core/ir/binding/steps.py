@@ -1,6 +1,6 @@
 """Binding a whole step: its rows, its groups, its columns and their order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from fidara_core.errors import PlanError
 from fidara_core.ir.binding import columns, words
 from fidara_core.ir.binding.binder import Binder, Shift
 from fidara_core.ir.binding.conditions import bind_conditions
+from fidara_core.ir.binding.earlier import note_unlike_spans
 from fidara_core.ir.binding.gaps import by_message, gaps_of, guard
 from fidara_core.ir.binding.grouping import Grouping
 from fidara_core.ir.binding.groups import GroupScope
@@ -16,7 +17,9 @@ from fidara_core.ir.binding.rows import Place, Rows
 from fidara_core.ir.binding.scope import Scope
 from fidara_core.ir.binding.sets import Table, combined, distinct
 from fidara_core.ir.binding.sources import NUMBERED, StepSource
-from fidara_core.ir.binding.stitching import fill_key, grouped_relation
+from fidara_core.ir.binding.stitching import grouped_relation, timeline_to_fill
+from fidara_core.ir.binding.ties import cuts_of
+from fidara_core.ir.binding.timelines import Timeline, add_period_start, timelines_of
 from fidara_core.ir.binding.values import Gap, Grain, Value
 from fidara_core.ir.binding.windows import Layers, dates_of
 from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, field_for, whole
@@ -57,9 +60,8 @@ class BoundStep:
         self.merged = step.distinct or bool(step.combine)
         self.grain = Grain(step.name, Field(INTEGER), (Field(INTEGER),))
         self.scope = self._bind_groups() if step.group or step.measures else self._bind_rows()
-        self.fill = fill_key(self.grouping, step.fill) if self.grouping and step.fill else None
-        if step.fill and not self.grouping:
-            raise PlanError("`fill` belongs in the step that does the grouping.")
+        self.timelines = timelines_of(self.grouping) if self.grouping else []
+        self.fill = self._timeline_to_fill()
 
         chosen = columns.chosen(self)
         self.refs = {name: ref for name, (ref, _) in chosen.items()}
@@ -77,6 +79,18 @@ class BoundStep:
         self._refuse_moving_a_limit()
         self.rest_on(gaps_of(self.tests))
         place.binder.readings.setdefault(step.name, columns.reading(self))
+        if self.grouping:
+            note_unlike_spans(self.grouping)
+        if not place.shift:
+            place.binder.cuts.setdefault(step.name, list(cuts_of(self)))
+
+    def _timeline_to_fill(self) -> Timeline | None:
+        if self.step.fill is None:
+            has_gaps = self.step.name in self.place.binder.findings.filled and not self.place.shift
+            return self.timelines[0] if has_gaps else None
+        if not self.grouping:
+            raise PlanError("`fill` belongs in the step that does the grouping.")
+        return timeline_to_fill(self.grouping, self.timelines, self.step.fill)
 
     def _bind_rows(self) -> Scope:
         self.rows = Rows(self.place, self.step, self.layers)
@@ -91,6 +105,7 @@ class BoundStep:
         self.rows = self.grouping.main.rows
         if not self.context.verbatim:
             self.grouping.keep_namesakes_apart()
+            add_period_start(self.grouping)
         scope = GroupScope(self.grouping, self.layers, self.values_of_steps)
         # Measures first: one may add a key, and a window stays within every key.
         for measure in self.step.measures:
@@ -118,10 +133,11 @@ class BoundStep:
     @property
     def one_row(self) -> bool:
         source = self.rows.first
+        first_only = self.step.limit == 1 and self.step.name not in self.place.binder.findings.tied
         if self.step.combine or self.grouping:
-            return self.step.limit == 1 or not (self.step.combine or (self.grouping and self.grouping.keys))
+            return first_only or not (self.step.combine or (self.grouping and self.grouping.keys))
         alone = isinstance(source, StepSource) and source.step.one_row and len(self.rows.sources) == 1
-        return alone or self.step.limit == 1
+        return alone or first_only
 
     @property
     def has_every_group(self) -> bool:
@@ -210,18 +226,22 @@ class BoundStep:
         joins = tuple(Joined(source.relation(), (), "lookup") for source in self.values_of_steps.values())
         return Select(relation, joins=joins) if joins else relation
 
-    def _projected(self) -> Relation:
+    def windowed(self) -> Relation:
+        """The rows or groups with their windows, before any test of a window."""
         relation = self._untested()
-        early = tuple(test.expr for test in self.tests if not test.layer)
-        late = tuple(test.expr for test in self.tests if test.layer)
         if self.gaps:
             relation = Select(relation, self._gap_marks(among_all=self.cuts))
-            # A result with a gap must have a row to say so.
-            any_gap = any_of(list(self.gap_columns))
-            early, late = (tuple(any_of([test, any_gap]) for test in tests) for tests in (early, late))
         relation = self.layers.shares.above(relation)
-        relation = Select(relation, where=early) if early else relation
-        return Select(self.layers.above(relation), dict(self.defines), where=late)
+        early = self._or_a_gap(test for test in self.tests if not test.layer)
+        return self.layers.above(Select(relation, where=early) if early else relation)
+
+    def _projected(self) -> Relation:
+        late = self._or_a_gap(test for test in self.tests if test.layer)
+        return Select(self.windowed(), dict(self.defines), where=late)
+
+    def _or_a_gap(self, tests: Iterable[Value]) -> tuple[Expr, ...]:
+        """A result with a gap must have a row to say so."""
+        return tuple(any_of([test.expr, *self.gap_columns]) if self.gaps else test.expr for test in tests)
 
     @cached_property
     def gap_columns(self) -> dict[Field, str]:

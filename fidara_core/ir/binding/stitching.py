@@ -4,15 +4,14 @@ Measures that cannot share a pass are aggregated apart, then stacked and grouped
 their keys as a full join would, nulls included, and every engine can do it with a hash.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
-from functools import reduce
 
 from fidara_core.errors import PlanError
-from fidara_core.ir import periods
-from fidara_core.ir.binding.grouping import Base, Grouping, Key, Part
-from fidara_core.ir.binding.rows import picks_dates
+from fidara_core.ir.binding.binder import Shift
+from fidara_core.ir.binding.grouping import Base, Grouping, Part
 from fidara_core.ir.binding.snapshots import last_snapshots
+from fidara_core.ir.binding.timelines import Timeline, timelines_of
 from fidara_core.ir.binding.values import OR_ZERO
 from fidara_core.ir.binding.windows import dates_of, period_number
 from fidara_core.ir.expressions import (
@@ -25,18 +24,21 @@ from fidara_core.ir.expressions import (
     Field,
     Over,
     Sql,
+    dates_in,
     whole,
 )
+from fidara_core.ir.functions import FUNCTIONS, apply
 from fidara_core.ir.functions.aggregates import ANY, MAX, MIN
 from fidara_core.ir.functions.dates import moved
-from fidara_core.ir.functions.logic import ORDERINGS, any_of
+from fidara_core.ir.functions.logic import ORDERINGS, TRUE, all_of, any_of, only_if
 from fidara_core.ir.functions.numbers import add, subtract
+from fidara_core.ir.periods import Span
 from fidara_core.ir.relations import Branch, Joined, Relation, Select, Union
 
 CALENDAR_DIGITS = 4
 
 
-def grouped_relation(grouping: Grouping, fill: Key | None) -> Relation:
+def grouped_relation(grouping: Grouping, fill: Timeline | None) -> Relation:
     main, keys = grouping.main, tuple(key.field for key in grouping.keys)
     passes = [(base, part) for base in grouping.bases.values() for part in base.parts.values()]
     lists_own_rows = any(
@@ -48,35 +50,27 @@ def grouped_relation(grouping: Grouping, fill: Key | None) -> Relation:
         return _aggregated(*passes[0])
 
     tallies = tuple(field for _, part in passes for field in part.tallies)
-    current = Field(INTEGER)
+    current, earlier = Field(INTEGER), Field(INTEGER)
 
-    def branch(relation: Relation, own: dict[Field, Call], is_current: bool) -> Branch:
+    def branch(relation: Relation, own: dict[Field, Call], shift: Shift | None) -> Branch:
         values = (field if field in own else Const(None, field.type) for field in tallies)
-        return Branch(relation, (*keys, *values, whole(int(is_current))))
+        sides = shift is main.rows.shift, bool(shift and shift.kind == "earlier")
+        return Branch(relation, (*keys, *values, *(whole(int(side)) for side in sides)))
 
     present = [(base, part) for base, part in passes if base.rows.shift is main.rows.shift]
-    branches = [
-        branch(_aggregated(base, part), part.tallies, (base, part) in present) for base, part in passes
-    ]
+    branches = [branch(_aggregated(base, part), part.tallies, base.rows.shift) for base, part in passes]
     if fill:
-        branches.append(branch(_calendar(grouping, fill, passes), {}, True))
+        branches.append(branch(_calendar(grouping, fill, passes), {}, main.rows.shift))
     zero = grouping.counts | {
         field for _, part in present for field in part.tallies if field in grouping.sums
     }
     if len({base for base, _ in passes}) == 1 and not fill:
         zero = grouping.counts
-    merged: dict[Field, Expr] = {field: MAX(field.type, field) for field in (*tallies, current)}
+    merged: dict[Field, Expr] = {field: MAX(field.type, field) for field in (*tallies, current, earlier)}
     merged |= {field: OR_ZERO(field.type, merged[field]) for field in tallies if field in zero}
-    stacked = Union((*keys, *tallies, current), tuple(branches))
+    stacked = Union((*keys, *tallies, current, earlier), tuple(branches))
     relation = grouping.openings.above(Select(stacked, merged, group=keys))
-    if not (times := tuple(grouping.compared_times)):
-        return relation
-    if len(times) < len(keys):
-        # A group that had rows only in the earlier period is part of the change.
-        in_period = Field(BOOLEAN)
-        relation = Select(relation, {in_period: replace(ANY(BOOLEAN, current), over=Over(times))})
-        current = in_period
-    return Select(relation, where=(current,))
+    return _in_range(grouping, relation, current, earlier) if grouping.compared_times else relation
 
 
 def _aggregated(base: Base, part: Part) -> Relation:
@@ -93,74 +87,91 @@ def _aggregated(base: Base, part: Part) -> Relation:
     return Select(rows, dict(part.tallies), group=tuple(keys))
 
 
-def fill_key(grouping: Grouping, ref: str) -> Key:
+def _in_range(grouping: Grouping, relation: Relation, current: Field, earlier: Field) -> Relation:
+    """Drops the periods that were read only for an opening balance, or that the earlier side pushes past the end.
+
+    A period or a group that had rows only on the earlier side stays, since it is part of the change.
+    """
+    times, rows = tuple(grouping.compared_times), grouping.main.rows
+    timelines = [each for each in timelines_of(grouping) if each.key.field in times]
+    key = timelines[0].key.field if timelines else next((time for time in times if time.type == DATE), None)
+    span = timelines[0].series.span if timelines else Span()
+    for date, allowed in () if timelines else rows.spans:
+        span &= allowed if dates_of(date) & dates_in(*times) else Span()
+    today, reached = rows.context.today, []
+    to_the_end = rows.binder.findings.booked_ahead or (span.start and span.start > today)
+    if key is None or (span.end and (to_the_end or span.end <= today)):
+        reached.append(TRUE)
+    else:
+        last = Field(key.type)
+        relation = Select(relation, {last: replace(MAX(key.type, only_if(current, key)), over=Over())})
+        reached.append(ORDERINGS["lte"](BOOLEAN, key, last))
+        if span.start or span.end:
+            now = timelines[0].series.key_of(today) if timelines else Const(today, DATE)
+            reached.append(ORDERINGS["lte"](BOOLEAN, key, now))
+    kept: Expr = any_of([current, all_of([earlier, any_of(reached)])])
+    if len(times) < len(grouping.keys):
+        # A group that has only an opening balance belongs in each period that is shown.
+        in_period = Field(BOOLEAN)
+        relation = Select(relation, {in_period: replace(ANY(BOOLEAN, kept), over=Over(times))})
+        kept = in_period
+    return Select(relation, where=(kept,))
+
+
+def timeline_to_fill(grouping: Grouping, timelines: Sequence[Timeline], ref: str) -> Timeline:
     key = grouping.determined(ref)
-    if key.value.period is None:
+    timeline = next((each for each in timelines if key is each.key or key in each.follows), None)
+    if timeline is None:
         raise PlanError(f"`fill` names a group key made by a start_of_ function, which {ref!r} is not.")
-    if any(picks_dates(test, key.field.dates) for test in grouping.main.rows.tests):
+    if timeline.skips:
         raise PlanError(
             "`fill` would show the periods that the filter leaves out as zero. Filter by one period."
         )
-    return key
-
-
-def _calendar(grouping: Grouping, key: Key, passes: list[tuple[Base, Part]]) -> Relation:
-    """Every period from the first to the last, for every combination of the other keys."""
-    context, unit, slot = grouping.main.rows.context, key.value.period, key.field
-    assert unit
-    others = tuple(other.field for other in grouping.keys if other is not key)
-    if any(field.dates & slot.dates for field in others):
+    if not all(timeline.follows.values()):
         raise PlanError("`fill` needs its key to be the only one made from that date.")
+    return timeline
 
-    def groups(fields: tuple[Field, ...], *, with_history: bool) -> Relation:
-        own = grouping.main.rows.shift
-        taken = [
-            (b, p)
-            for b, p in passes
-            if b.rows.shift is own or (with_history and b.rows.shift and b.rows.shift.kind == "history")
-        ]
+
+def _calendar(grouping: Grouping, timeline: Timeline, passes: list[tuple[Base, Part]]) -> Relation:
+    """Every period from the first to the last, for every combination of the other keys."""
+    rows, series = grouping.main.rows, timeline.series
+    context, slot, others = rows.context, series.key, series.others
+
+    def groups(fields: tuple[Field, ...], taken: Iterable[tuple[Base, Part]]) -> Relation:
         return Union(fields, tuple(Branch(_aggregated(base, part), fields) for base, part in taken))
 
     first, last = Field(slot.type), Field(slot.type)
-    known = _known_ends(grouping, key)
+    found = None if rows.shift else rows.binder.findings.filled.get(series.step)
+    start, end = series.known_ends(context.today)
+    start, end = found or (start, end if series.span.end else None)
     ends: dict[Field, Expr] = {
-        first: known[0] or MIN(slot.type, slot),
-        last: known[1] or MAX(slot.type, slot),
+        first: series.key_of(start) if start else MIN(slot.type, slot),
+        last: series.key_of(end) if end else MAX(slot.type, slot),
     }
-    bounds = Select(None, ends) if all(known) else Select(groups((slot,), with_history=False), ends, group=())
+    bounds, size = Select(None, ends), CALENDAR_DIGITS
+    if start and end:
+        size = min(size, len(str(series.count(start, end) - 1)))
+    else:
+        present = ((base, part) for base, part in passes if base.rows.shift is rows.shift)
+        bounds = Select(groups((slot,), present), ends, group=())
 
-    digits = [Field(INTEGER) for _ in range(CALENDAR_DIGITS)]
+    digits = [Field(INTEGER) for _ in range(size)]
     tens = [
         Joined(Union((d,), tuple(Branch(None, (whole(n),)) for n in range(10))), kind="inner") for d in digits
     ]
-    number = Sql(f"({' + '.join(f'{{{place}}} * {10**place}' for place in range(CALENDAR_DIGITS))})")(
-        INTEGER, *digits
-    )
-    numbers = [period_number(context, replace(key.value, expr=end)) for end in (last, first)]
+    number = Sql(f"({' + '.join(f'{{{place}}} * {10**place}' for place in range(size))})")(INTEGER, *digits)
+    numbers = [period_number(context, replace(timeline.key.value, expr=each)) for each in (last, first)]
     length, step = Field(INTEGER), Field(INTEGER)
     counted = Select(bounds, {length: subtract(context, *numbers)}, fenced=True)
     steps = Select(
         counted, {step: number}, tuple(tens), (ORDERINGS["lte"](BOOLEAN, number, length),), fenced=True
     )
-    period = moved(context, first, step, unit=unit) if slot.type == DATE else add(context, first, step)
-    combinations = (
-        (Joined(Select(groups(others, with_history=True), group=others), kind="inner"),) if others else ()
-    )
-    return Select(steps, {slot: period}, combinations)
-
-
-def _known_ends(grouping: Grouping, key: Key) -> tuple[Expr | None, Expr | None]:
-    """The first and last period that the step's filter allows. Periods still to come are not gaps."""
-    rows, unit = grouping.main.rows, key.value.period
-    if key.field.type != DATE or unit is None:
-        return None, None
-    spans = [span for value, span in rows.spans if dates_of(value) & key.field.dates]
-    span, today = reduce(periods.Span.__and__, spans, periods.Span()), rows.context.today
-    last = span.end and span.end - periods.DAY
-    if last and not (span.start and span.start > today):
-        last = min(last, today)
-
-    def start_of(day: date | None) -> Expr | None:
-        return Const(periods.start_of(day, unit, rows.context.calendar), DATE) if day else None
-
-    return start_of(span.start), start_of(last)
+    period = moved(context, first, step, unit=series.unit) if slot.type == DATE else add(context, first, step)
+    combinations = (Joined(Select(groups(others, passes), group=others), kind="inner"),) if others else ()
+    calendar = Select(steps, {slot: period}, combinations)
+    # A week that begins before the filter does is in the month and the year of its first day within it.
+    day: Expr = slot
+    if timeline.follows and series.span.start:
+        day = apply(FUNCTIONS["greatest"], [slot, Const(series.span.start, DATE)], context)
+    following = {key.field: apply(made, [day], context) for key, made in timeline.follows.items() if made}
+    return Select(calendar, following)

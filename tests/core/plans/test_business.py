@@ -276,6 +276,7 @@ async def test_metrics_of_two_tables_each_go_by_their_own_date(load):
         }
     )
     assert [row[1:] for row in shown(monthly)] == [
+        ("0.00", "0.00"),
         ("100.10", "0.00"),
         ("150.00", "100.10"),
         ("0.00", "150.00"),

@@ -17,7 +17,7 @@ BILLS = Sample(
         (2, 1, "2025-02-10", "JPY", "1100.00", "11.00"),
         (3, 1, "2025-02-11", "EUR", "0.00", None),
         (4, 1, "2025-02-12", "EUR", None, None),
-        (5, 2, "2024-06-10", "GBP", "900.00", None),
+        (5, 2, "2024-03-10", "GBP", "900.00", None),
     ],
     KEYED,
 )
@@ -91,7 +91,8 @@ async def test_totals_by_currency_are_ranked_and_shared_by_their_worth(load):
 async def test_a_running_total_by_currency_stays_in_that_currency(load):
     derive = [MONTH, fn("so_far", "running_total", "total", along="month")]
     step = TOTAL | {"where": [THIS_YEAR], "group": ["currency", "month"], "derive": derive}
-    assert [row[-1] for row in shown(await load([BUYERS, BILLS])(step))] == ["30.00", "30.00", "1100.00"]
+    so_far = [row[-1] for row in shown(await load([BUYERS, BILLS])(step))]
+    assert so_far == [*["30.00"] * 5, "0.00", *["1100.00"] * 4]
 
 
 async def test_an_amount_from_another_step_is_compared_by_its_worth(load):

@@ -98,7 +98,7 @@ async def test_a_share_is_of_all_groups_although_some_are_not_shown(load):
 async def test_a_moving_average_reaches_back_past_the_filter(load):
     derive = [MONTH, fn("mean", "moving_average", "revenue", 2, along="month")]
     step = REVENUE | {"derive": derive, "group": ["month"], "where": [cond("day", "gte", "2025-03-01")]}
-    assert [row[2] for row in shown(await load(SHOP)(step))] == ["625.1", "578.55"]
+    assert [row[2] for row in shown(await load(SHOP)(step))] == ["625.1", "578.55", "3.5"]
 
 
 async def test_namesakes_stay_apart_in_later_steps(load):

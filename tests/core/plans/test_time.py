@@ -49,8 +49,9 @@ async def test_previous_goes_by_the_calendar_even_from_a_later_step(load):
             ],
         },
     )
-    assert shown(result) == [
+    assert [row for row in shown(result) if row[1:] != ("0.00", None, None)] == [
         ("2024-03-01", "20.00", None, None),
+        ("2024-04-01", "0.00", "20.00", None),
         ("2025-02-01", "100.10", None, None),
         ("2025-03-01", "1150.10", "100.10", "20.00"),
         ("2025-04-01", "7.00", "1150.10", None),
@@ -98,7 +99,7 @@ async def test_a_leap_day_is_not_added_to_the_day_before(load):
     run = load([events("2024-02-28", "2024-02-29", "2025-02-28", type="date")])
     step = counted_by("start_of_day", where=during({"year": 2025}, "at"))
     step["derive"].append(fn("before", "previous", "n", along="k", against="last_year"))
-    assert shown(await run(step)) == [("2025-02-28", "1", "1")]
+    assert [row for row in shown(await run(step)) if row[1:] != ("0", "0")] == [("2025-02-28", "1", "1")]
 
 
 async def test_gaps_are_filled_up_to_today(load):
@@ -123,7 +124,7 @@ async def test_a_moving_average_counts_an_empty_month_as_zero(load):
     result = await load(SHOP)(
         MONTHLY | {"derive": [MONTH, fn("mean", "moving_average", "revenue", 2, along="month")]}
     )
-    assert [row[2] for row in shown(result)] == ["20", "50.05", "625.1", "578.55"]
+    assert [row[2] for row in shown(result)] == ["20", "10", *["0"] * 9, "50.05", "625.1", "578.55"]
 
 
 @pytest.mark.parametrize("since", [during({"start": "2025-03-01"}), [cond("month", "gte", "2025-03-01")]])
@@ -137,6 +138,7 @@ async def test_a_running_balance_starts_from_its_opening_value(load, since):
     assert shown(result) == [
         ("2025-03-01", "1150.10", "1270.20", "1150.10"),
         ("2025-04-01", "7.00", "1277.20", "1157.10"),
+        ("2025-05-01", "0.00", "1277.20", "1157.10"),
     ]
 
 
@@ -211,7 +213,8 @@ async def test_the_overlays_calendar(load):
     run = load([events("2025-01-31", "2025-02-01", "2025-05-04", type="date")], overlay=overlay)
     assert (await run(counted_by("fiscal_year"))).rows == [(2025, 1), (2026, 2)]
     assert (await run(counted_by("fiscal_quarter"))).rows == [(1, 1), (2, 1), (4, 1)]
-    assert shown(await run(counted_by("start_of_week"))) == [("2025-01-26", "2"), ("2025-05-04", "1")]
+    weeks = shown(await run(counted_by("start_of_week")))
+    assert [row for row in weeks if row[1] != "0"] == [("2025-01-26", "2"), ("2025-05-04", "1")]
     last_quarter = during({"unit": "fiscal_quarter", "offset": -1}, "at")
     assert shown(await run(counted_by("start_of_fiscal_quarter", where=last_quarter))) == [
         ("2025-02-01", "1")
