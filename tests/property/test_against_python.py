@@ -29,9 +29,9 @@ async def test_changes_and_balances_by_month(database, engine):
         for item, day, amount in moves:
             totals[item, day.replace(day=1)] += amount
         expected = []
-        for month in sorted({month for _, month in totals if month.year == 2025}):
+        for month in (date(2025, number, 1) for number in range(1, 6)):
             before = (month - timedelta(1)).replace(day=1)
-            for item in sorted({item for item, when in totals if when in (month, before)}):
+            for item in sorted({item for item, _ in totals}):
                 change = totals.get((item, month), 0) - totals.get((item, before), 0)
                 balance = sum(total for (own, when), total in totals.items() if own == item and when <= month)
                 expected.append((month, item, totals.get((item, month), 0), change, balance))
