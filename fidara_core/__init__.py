@@ -58,9 +58,19 @@ from fidara_core.errors import (
 from fidara_core.hooks import API_VERSION, hookimpl
 from fidara_core.llm.tokens import estimate_tokens, prompt_size
 from fidara_core.settings import Section
+from fidara_core.text.directions import Quoted, with_true_directions
 from fidara_core.text.figures import Figure, local_readings, typed_figures
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import Messages
+from fidara_core.text.values import (
+    NumberStyle,
+    count_in_words,
+    format_value,
+    is_code,
+    is_percentage,
+    number_style,
+)
+from fidara_core.turn.quotes import quote, quote_cell, quote_difference
 from fidara_core.turn.summary import cell_in_words
 from fidara_core.user import User
 
@@ -115,6 +125,7 @@ __all__ = [
     "NotAvailable",
     "NotFound",
     "NotInCatalogue",
+    "NumberStyle",
     "Offer",
     "OpenTopic",
     "Page",
@@ -128,6 +139,7 @@ __all__ = [
     "ProposedRow",
     "Proposer",
     "QueryFailed",
+    "Quoted",
     "Rejected",
     "Reply",
     "Report",
@@ -158,12 +170,21 @@ __all__ = [
     "Withheld",
     "babel_locale",
     "cell_in_words",
+    "count_in_words",
     "estimate_tokens",
+    "format_value",
     "hookimpl",
     "ir",
+    "is_code",
+    "is_percentage",
     "local_readings",
+    "number_style",
     "prompt_size",
+    "quote",
+    "quote_cell",
+    "quote_difference",
     "typed_figures",
+    "with_true_directions",
 ]
 
 

@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from fidara_agents_builtin.research.findings import Finding, adds_up
-from fidara_agents_builtin.research.texts import say
-from fidara_core import Cell, Result, cell_in_words
+from fidara_core import Cell, Quoted, Result, Row, is_percentage, quote, quote_cell, quote_difference
 from fidara_core.ir import ResultColumn
 
 _REFERENCE = re.compile(r"(abs\s+)?(.+?)(?:\s*(->|-|/)\s*(R\d+\..+))?")
 _TERM = re.compile(r"(R\d+)\.(?:count|(\d{1,9}|sum)\.(.+?)(?:\.(\d{1,9})-(\d{1,9}))?)")
 _COUNT = ResultColumn(name="count", label="Count", type="integer", role="measure")
-_PERCENT = ResultColumn(name="share", label="Share", type="decimal", role="measure", percent=True)
-_PLAIN = ResultColumn(name="points", label="Points", type="decimal", role="measure")
+_SHARE = ResultColumn(name="share", label="Share", type="decimal", role="measure", percent=True)
+_GROWTH = _SHARE.model_copy(update={"compares": "growth"})
 
 
 class BadReference(ValueError):
-    """The text tells the writer what is wrong."""
+    """A fault in a sentence of the draft. Its text tells the writer what is wrong."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,10 @@ class Term:
     single: bool = False
 
     @property
+    def side(self) -> tuple[Result, Row]:
+        return self.finding.result, self.finding.result.rows[self.rows.start]
+
+    @property
     def amount(self) -> Decimal:
         if self.column.type not in ("integer", "decimal", "number") or isinstance(self.value, str | None):
             raise BadReference("it does arithmetic on something that is no number")
@@ -40,7 +43,9 @@ class Term:
 
 @dataclass(frozen=True)
 class Figure:
-    text: str
+    """A filled-in reference, and the terms that it was worked out from."""
+
+    quoted: Quoted
     terms: list[Term]
 
 
@@ -50,30 +55,55 @@ def figure(reference: str, findings: Mapping[str, Finding], locale: str) -> Figu
         raise BadReference("it is empty")
     unsigned, first, operation, second = found.groups()
     terms = [_term(text, findings) for text in (first, second) if text]
-    term = _combined(operation, *terms) if operation else terms[0]
-    value = abs(term.amount) if unsigned else term.value
-    if operation == "-" and term.column.percent:
-        points = _in_words(term.finding.result, round(Decimal(str(value)) * 100, 2), _PLAIN, locale)
-        return Figure(say("points", locale, amount=points), terms)
-    return Figure(_in_words(term.finding.result, value, term.column, locale), terms)
+    quoted = _combined(operation, terms[0], terms[1], locale) if operation else _alone(terms[0], locale)
+    if not unsigned:
+        return Figure(quoted, terms)
+    if quoted.unsigned is not None:
+        return Figure(replace(quoted, text=quoted.unsigned), terms)
+    # With the sign gone only the words give the direction, so they are checked as those of a change are.
+    amount = terms[0].amount if quoted.amount is None else quoted.amount
+    column = _SHARE if operation else terms[0].column
+    text = quote(abs(amount), column, locale, column.unit).text
+    return Figure(Quoted(text) if operation else Quoted(text, rise=amount), terms)
 
 
-def _in_words(result: Result, value: Cell, column: ResultColumn, locale: str) -> str:
-    return cell_in_words(replace(result, columns=(column,)), (value,), column, locale)
+def _alone(term: Term, locale: str) -> Quoted:
+    if not term.single:
+        return quote(term.value, term.column, locale, term.column.unit)
+    result, row = term.side
+    return quote_cell(
+        result, row, next(each for each in result.columns if each.name == term.column.name), locale
+    )
 
 
-def _combined(operation: str, one: Term, other: Term) -> Term:
+def _combined(operation: str, one: Term, other: Term, locale: str) -> Quoted:
     if (one.column.unit, one.column.percent) != (other.column.unit, other.column.percent):
         raise BadReference("its two sides have different units")
-    if operation == "-":
-        return replace(one, value=one.amount - other.amount)
     if operation == "/":
         if not other.amount:
             raise BadReference("it divides by zero")
-        return replace(one, value=round(one.amount / other.amount, 3), column=_PERCENT)
+        return quote(one.amount / other.amount, _SHARE, locale)
+    if operation == "-":
+        return _difference(one, other, locale)
+    moved = _difference(other, one, locale)
+    # A percentage of a percentage would be taken for the difference, so a rate moves in points.
+    if is_percentage(one.column):
+        return moved
     if one.amount <= 0:
         raise BadReference("growth from zero or less means nothing")
-    return replace(one, value=round(other.amount / one.amount - 1, 3), column=_PERCENT)
+    growth = quote(other.amount / one.amount - 1, _GROWTH, locale)
+    if moved.rise != other.amount - one.amount:
+        raise BadReference("growth goes from the earlier figure to the later")
+    return replace(moved, text=growth.text, unsigned=growth.unsigned)
+
+
+def _difference(one: Term, other: Term, locale: str) -> Quoted:
+    lead = one.amount - other.amount
+    sides = [term.side for term in (one, other) if term.single]
+    quoted = quote_difference(lead, one.column, locale, one.column.unit, *sides)
+    if one.column.compares == "previous" and one.column.of == other.column.name and one.rows == other.rows:
+        return replace(quoted, rise=-lead, lead=None)
+    return quoted
 
 
 def _term(text: str, findings: Mapping[str, Finding]) -> Term:

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from fidara_core import Cell, Result, cell_in_words, estimate_tokens
+from fidara_agents_builtin.research.typed import figures_in
+from fidara_core import Cell, Quoted, Result, estimate_tokens, quote_cell
 from fidara_core.ir import ResultColumn
 
 ROWS_SHOWN = (40, 30, 24, 20, 16, 12, 8, 4, 2, 0)
@@ -15,7 +17,7 @@ LONGEST_CELL = 80
 
 @dataclass(frozen=True)
 class Finding:
-    """One that was worked out from others has their keys, and its `code`."""
+    """A result under its citation key. One that was worked out from others has their keys, and its `code`."""
 
     key: str
     title: str
@@ -41,16 +43,17 @@ class Finding:
         reached = last.limit is not None and len(self.result.rows) >= last.limit > 1
         return not self.made_from and (reached or any((step.limit or 0) > 1 for step in earlier))
 
-    def wordings(self, locale: str) -> list[str]:
-        """The cells that a model may have been shown, as it saw them and as a reader would."""
+    def stated(self, locale: str) -> Mapping[str, list[tuple[int, Quoted]]]:
+        """Each figure that a model may have been shown and so may type, with the rows and cells that hold it."""
         result = self.result
-        return [
-            text
-            for number in _ends(len(result.rows), ROWS_SHOWN[0])
-            for cell, column in zip(result.rows[number], result.columns, strict=True)
-            if column.role != "key" and cell is not None
-            for text in (_plain(cell, column), cell_in_words(result, result.rows[number], column, locale))
-        ]
+        found: dict[str, list[tuple[int, Quoted]]] = {}
+        for number in _ends(len(result.rows), ROWS_SHOWN[0]):
+            for cell, column in zip(result.rows[number], result.columns, strict=True):
+                if column.role != "key" and cell is not None:
+                    quoted = quote_cell(result, result.rows[number], column, locale)
+                    for text in set(figures_in(_plain(cell, column), quoted.text)):
+                        found.setdefault(text, []).append((number, quoted))
+        return found
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ def _describe(finding: Finding, most: int, with_keys: bool) -> str:
         f"{finding.key}: {result.reading}. {count}.",
         "Columns: " + " | ".join(_heading(result.columns[place], result) for place in shown),
     ]
+    lines += [f"Note: {note}" for note in (*result.notes, *result.access_notes)]
     if keys and with_keys:
         lines.append(f"Key columns, not shown: {', '.join(keys)}")
     last = -1
@@ -107,6 +111,8 @@ def adds_up(column: ResultColumn, result: Result) -> bool:
 
 
 def _shown(cell: Cell, column: ResultColumn) -> str:
+    if isinstance(cell, date) and cell.isoformat()[:10] in column.partial:
+        return f"{cell} (part of the period only)"
     return (
         json.dumps(cell[:LONGEST_CELL], ensure_ascii=False) if isinstance(cell, str) else _plain(cell, column)
     )

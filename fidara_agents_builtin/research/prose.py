@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
-from fidara_agents_builtin.research.figures import BadReference, Figure, figure
+from fidara_agents_builtin.research.figures import BadReference, Figure, Term, figure
 from fidara_agents_builtin.research.findings import Finding
-from fidara_agents_builtin.research.typed import figures_in, without_figures
+from fidara_agents_builtin.research.typed import figures_in, split_at_figures, without_figures
+from fidara_core import Quoted, with_true_directions
 from fidara_core.catalogue import Catalogue
 
+# A sum or a name that covers more rows than this is about the result as a whole.
+MOST_ROWS_CITED = 16
 # A reference or a name is held as one private-use character, so that no later pattern reads into it.
 _FIRST_HELD = 0xF0000
 _HELD = "[\U000f0000-\U000ffffd]"
@@ -24,13 +27,19 @@ _UNIT = r"(?:\s?(?:%|percentage points|points|percent|pp\b))"
 
 @dataclass(frozen=True)
 class Sentence:
+    """A sentence that passed, with the keys of the results that it cites and the rows of each that it is about."""
+
     text: str
     keys: list[str]
+    rows: Mapping[str, set[int]]
 
 
 @dataclass
 class Proofreader:
-    """`records` are mentions such as "customer 387", with their names. `faults` tell why sentences went."""
+    """The checker of one draft. `records` are mentions such as "customer 387", with their names.
+
+    `faults` tell why sentences were left out.
+    """
 
     findings: Mapping[str, Finding]
     question: str
@@ -43,8 +52,9 @@ class Proofreader:
     def __post_init__(self) -> None:
         self._held: list[tuple[str, bool]] = []
         self._names = {name for each in self.findings.values() for name in each.names}
+        self._cells = {key: each.stated(self.locale) for key, each in self.findings.items()}
         self._stated = {
-            key: set(figures_in(*each.wordings(self.locale), "" if each.made_from else each.result.reading))
+            key: {*self._cells[key], *figures_in("" if each.made_from else each.result.reading)}
             | ({str(len(each.result.rows))} if each.result.complete else set())
             for key, each in self.findings.items()
         }
@@ -99,10 +109,8 @@ class Proofreader:
         self._held.append((text, reference))
         return chr(_FIRST_HELD + len(self._held) - 1)
 
-    def _release(self, text: str, figures: Mapping[str, Figure] | None = None) -> str:
+    def _release(self, text: str) -> str:
         def given(found: re.Match[str]) -> str:
-            if figures and found[0] in figures:
-                return figures[found[0]].text
             held, reference = self._held[ord(found[0]) - _FIRST_HELD]
             return f"{{{held}}}" if reference else held
 
@@ -118,14 +126,46 @@ class Proofreader:
             keys = [key for key in dict.fromkeys(keys) if key in self.findings]
             own = self._tidy(_KEY.sub("", re.sub(_CITATION, "", text)))
             for mark, each in figures.items():
-                own = _without_own_unit(own, mark, each.text)
+                own = _without_own_unit(own, mark, each.quoted.text)
             counts = {len(names), *(len(term.rows) for term in terms if not term.single)} - {0, 1}
             self._check_typed(own, keys, counts)
             _check_rows(figures.values(), names, own)
+            filled = self._filled(own, figures, keys)
         except BadReference as error:
             self.faults.append(f"“{self._release(text).strip()}”: {error}.")
             return None
-        return Sentence(self._release(own, figures), keys)
+        return Sentence(filled, keys, {key: self._rows(key, terms, names, own) for key in keys})
+
+    def _filled(self, own: str, figures: Mapping[str, Figure], keys: Collection[str]) -> str:
+        pieces: list[str | Quoted] = []
+        for place, piece in enumerate(re.split(f"({_HELD})", own)):
+            if place % 2:
+                pieces.append(figures[piece].quoted if piece in figures else Quoted(self._release(piece)))
+            else:
+                parts = enumerate(split_at_figures(piece))
+                pieces += [self._typed(part, keys) if number % 2 else part for number, part in parts]
+        try:
+            return with_true_directions(pieces)
+        except ValueError as error:
+            raise BadReference(f"{error}. Mend the word, or put the later figure first") from None
+
+    def _typed(self, text: str, keys: Collection[str]) -> str | Quoted:
+        """A figure that the writer copied from a cell is held to that cell's direction too."""
+        typed = [each for each in figures_in(text) if each not in self._free]
+        cells = {cell for each in typed for key in keys for _, cell in self._cells[key].get(each, ())}
+        return replace(cells.pop(), text=text, unsigned=None) if len(cells) == 1 else text
+
+    def _rows(self, key: str, terms: Collection[Term], names: Collection[str], own: str) -> set[int]:
+        """The rows that a reader needs to check the sentence: those of its figures, or else those that it names."""
+        finding = self.findings[key]
+        read = [term.rows for term in terms if term.finding is finding]
+        rows = {
+            row for span in read if len(span) < len(finding.result.rows) for row in span[:MOST_ROWS_CITED]
+        }
+        typed = [self._cells[key].get(each, []) for each in figures_in(own) if each not in self._free]
+        rows |= {row for cells in typed if len(cells) <= MOST_ROWS_CITED for row, _ in cells}
+        named = [finding.names.get(name, set()) for name in names]
+        return rows.union(*(each for each in named if len(each) <= MOST_ROWS_CITED and not each & rows))
 
     def _figure(self, reference: str) -> Figure:
         try:

@@ -30,6 +30,11 @@ def figures_in(*texts: str) -> list[str]:
     return [str(_SMALL.get(each, re.sub(r"\s%", "%", each))) for each in found]
 
 
+def split_at_figures(text: str) -> list[str]:
+    """The text in pieces, with its figures at the odd places."""
+    return re.split(f"({_FIGURE.pattern})", text, flags=re.I)
+
+
 def without_figures(text: str, allowed: Iterable[str]) -> str:
     """For a title, which cannot be dropped as a sentence can."""
     known = set(allowed)

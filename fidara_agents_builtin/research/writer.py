@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from fidara_agents_builtin.research.budget import WRITER_CALLS
 from fidara_agents_builtin.research.findings import Finding, Gap, describe
-from fidara_agents_builtin.research.prose import Proofreader
+from fidara_agents_builtin.research.prose import Proofreader, Sentence
 from fidara_agents_builtin.research.records import mentioned_records
 from fidara_agents_builtin.research.texts import head, say
 from fidara_core import (
@@ -111,12 +111,13 @@ async def _edited(
 
 
 class _Layout:
-    """Gives each result its number when the report first uses it."""
+    """A report in the making. Each result gets its number when the report first uses it."""
 
     def __init__(self, reader: Proofreader) -> None:
         self._reader, self._locale = reader, reader.locale
         self._order: list[str] = []
         self._shown: set[str] = set()
+        self._cited: dict[str, set[int]] = {}
 
     def reply(self, draft: Draft, gaps: Sequence[Gap]) -> Reply:
         reader = self._reader
@@ -150,12 +151,18 @@ class _Layout:
     def _paragraphs(self, texts: Sequence[str]) -> list[list[Span]]:
         paragraphs = [
             [
-                Span(text=" " * bool(place) + sentence.text, cites=sorted(map(self._number, sentence.keys)))
+                self._span(sentence, first=not place)
                 for place, sentence in enumerate(self._reader.paragraph(text))
             ]
             for text in texts
         ]
         return [paragraph for paragraph in paragraphs if paragraph]
+
+    def _span(self, sentence: Sentence, *, first: bool) -> Span:
+        for key, rows in sentence.rows.items():
+            self._cited.setdefault(key, set()).update(rows)
+        text = sentence.text if first else f" {sentence.text}"
+        return Span(text=text, cites=sorted(map(self._number, sentence.keys)))
 
     def _source(self, finding: Finding) -> ReportSource:
         made_from = [self._number(key) for key in finding.made_from]
@@ -163,7 +170,10 @@ class _Layout:
             finding.code, dict(zip(finding.made_from, made_from, strict=True))
         )
         return ReportSource(
-            label=self._reader.title(finding.title, finding.key), made_from=sorted(made_from), code=code
+            label=self._reader.title(finding.title, finding.key),
+            made_from=sorted(made_from),
+            code=code,
+            cited_rows=sorted(self._cited.get(finding.key, ())),
         )
 
     def _result(self, finding: Finding) -> Result:

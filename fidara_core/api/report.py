@@ -22,11 +22,15 @@ class ReportSection(BaseModel):
 
 
 class ReportSource(BaseModel):
-    """One result. If it was worked out from others, it names them and carries the `code` that did so."""
+    """One result. If it was worked out from others, it names them and carries the `code` that did so.
+
+    `cited_rows` are the places, from 0, of the rows that the text is about. A table that is cut keeps them.
+    """
 
     label: str
     made_from: list[int] = []
     code: str | None = None
+    cited_rows: list[int] = []
 
 
 class OpenTopic(BaseModel):

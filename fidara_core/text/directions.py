@@ -10,13 +10,13 @@ from decimal import Decimal
 
 _UP = (
     r"rose|risen?|rises|rising|grew|grown?|grows|growing|growth|gain(?:s|ed|ing)?|increas(?:es?|ed|ing)"
-    r"|(?:climb|jump|soar|expand|widen|lift|boost)(?:s|ed|ing)?|surg(?:es?|ed|ing)|rais(?:es?|ed|ing)|uptick"
+    r"|(?:climb|jump|soar|expand|lift|boost)(?:s|ed|ing)?|surg(?:es?|ed|ing)|rais(?:es?|ed|ing)|uptick"
     r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!ended )up(?! to\b)"
 )
 _DOWN = (
     r"fell|fall(?:s|en|ing)?|(?:drop|slip|dip)(?:s|ped|ping)?|(?:declin|decreas|reduc|plung|tumbl|erod)(?:es?|ed|ing)"
     r"|shrank|shrunk|shrink(?:s|ing)?|sank|sunk|slid|los(?:es?|t|ing)|loss(?:es)?|cuts?|reduction|contracted"
-    r"|(?:slump|plummet|narrow)(?:s|ed|ing)?|lowered|(?<!broken )down"
+    r"|(?:slump|plummet)(?:s|ed|ing)?|lowered|(?<!broken )down"
 )
 _MORE = r"higher|more|greater|larger|bigger|above|ahead"
 _LESS = r"lower|less|fewer|smaller|below|behind"
@@ -25,7 +25,8 @@ _NEUTRAL = r"chang(?:es?|ed|ing)|mov(?:es?|ed|ing)|went|differ(?:s|ed|ence)?|gap
 _WORD = re.compile(rf"\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_NEUTRAL})\b", re.I)
 _COMPARED = re.compile(rf"\b(?:(?P<up>{_MORE})|(?P<down>{_LESS}))\b", re.I)
 _NOUN = re.compile(
-    r" (?:(?P<up>rise|increase|gain|jump|growth|up)|(?P<down>fall|drop|decline|decrease|loss|dip|reduction|down))\b",
+    r" (?:(?P<up>rise|increase|gain|jump|growth|up(?! to))"
+    r"|(?P<down>fall|drop|decline|decrease|loss|dip|reduction|down))\b",
     re.I,
 )
 _CLAUSE_END = re.compile(r"[,;:]|\b(?:while|whereas|but|although|though)\b", re.I)

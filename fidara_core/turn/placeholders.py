@@ -5,10 +5,12 @@ from decimal import Decimal
 
 from fidara_core.api.result import Cell, Result, Row
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.turn.cells import as_number, count_in_words, in_words, total, units
+from fidara_core.text.directions import Quoted, with_true_directions
+from fidara_core.text.values import count_in_words
+from fidara_core.turn.cells import as_number, total, units
 from fidara_core.turn.components import cells_of
 from fidara_core.turn.privacy.row_values import words
-from fidara_core.turn.summary import cell_in_words
+from fidara_core.turn.quotes import quote, quote_cell, quote_difference
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 NUMBER_WORDS = words(
@@ -19,7 +21,9 @@ SHARE = ResultColumn(name="share", label="Share", type="decimal", role="measure"
 
 
 def fill(text: str, result: Result, question: str, locale: str) -> str | None:
-    """None where the text states a figure of its own, or asks for one that these rows cannot rightly give."""
+    """None where the text states a figure of its own, asks for one that these rows cannot rightly give,
+    or says "rose" of a fall.
+    """
     own = PLACEHOLDER.sub(" ", text)
     stated = {word for word in words(own) if word in NUMBER_WORDS or any(map(str.isnumeric, word))}
     if (
@@ -29,34 +33,59 @@ def fill(text: str, result: Result, question: str, locale: str) -> str | None:
         or set(own) & set("{}")
     ):
         return None
+    # Splitting leaves the model's own words at the even places, and the placeholders between them.
+    pieces = PLACEHOLDER.split(_without_surnames(text, result))
     try:
-        return PLACEHOLDER.sub(lambda found: _figure(found[1].strip().split("."), result, locale), text)
+        return with_true_directions(
+            [
+                _figure(piece.strip().split("."), result, locale) if place % 2 else piece
+                for place, piece in enumerate(pieces)
+            ]
+        )
     except (LookupError, ValueError, ArithmeticError):
         return None
 
 
-def _figure(path: list[str], result: Result, locale: str) -> str:
+def _without_surnames(text: str, result: Result) -> str:
+    """A first name is filled in with its surname, so the surname's own placeholder after it would repeat it."""
+    for column in result.columns:
+        if column.surname:
+            first, last = re.escape(column.name), re.escape(column.surname)
+            text = re.sub(rf"(\{{([^{{}}]+\.){first}\}}) \{{\2{last}\}}", r"\1", text)
+    return text
+
+
+def _figure(path: list[str], result: Result, locale: str) -> Quoted:
     columns = {column.name: column for column in result.columns}
     match path:
         case ["count"]:
-            return count_in_words(len(result.rows), locale)
+            return Quoted(count_in_words(len(result.rows), locale))
         case ["sum", name]:
-            return in_words(_sum(result, columns[name]), columns[name], locale, _unit(result, columns[name]))
+            return quote(_sum(result, columns[name]), columns[name], locale, _unit(result, columns[name]))
         case ["max" | "min" as end, name]:
-            return cell_in_words(result, _extremes(result, columns[name], end)[0], columns[name], locale)
+            return _cell(result, _extremes(result, columns[name], end)[0], columns[name], locale)
         case ["max" | "min" as end, name, shown]:
-            rows = _extremes(result, columns[name], end)
-            return ", ".join(cell_in_words(result, row, columns[shown], locale) for row in rows)
+            cells = [
+                _cell(result, row, columns[shown], locale) for row in _extremes(result, columns[name], end)
+            ]
+            return cells[0] if len(cells) == 1 else Quoted(", ".join(cell.text for cell in cells))
         case ["difference", name, first, second]:
-            difference = _amount(result, columns[name], first) - _amount(result, columns[name], second)
-            return in_words(difference, columns[name], locale, _unit(result, columns[name]))
+            lead = _amount(result, columns[name], first) - _amount(result, columns[name], second)
+            sides = [(result, _row(result, number)) for number in (first, second)]
+            return quote_difference(lead, columns[name], locale, _unit(result, columns[name]), *sides)
         case ["share", name, number]:
-            return in_words(
-                _amount(result, columns[name], number) / _sum(result, columns[name]), SHARE, locale
-            )
+            return quote(_amount(result, columns[name], number) / _sum(result, columns[name]), SHARE, locale)
         case [number, name]:
-            return cell_in_words(result, _row(result, number), columns[name], locale)
+            return _cell(result, _row(result, number), columns[name], locale)
     raise LookupError(path)
+
+
+def _cell(result: Result, row: Row, column: ResultColumn, locale: str) -> Quoted:
+    if column.surname is None:
+        return quote_cell(result, row, column, locale)
+    names = [column, *(each for each in result.columns if each.name == column.surname)]
+    known = [each for each in names if row[result.columns.index(each)]] or [column]
+    return Quoted(" ".join(quote_cell(result, row, each, locale).text for each in known))
 
 
 def _row(result: Result, number: str) -> Row:

@@ -22,4 +22,3 @@ out_of_budget: The research ran out of its time or its model calls.
 not_written: The text of this report could not be written. These are the results that were found.
 no_summary: The findings are below.
 findings: Findings
-points: "{amount} percentage points"

@@ -106,3 +106,71 @@ def test_a_figure_that_cannot_be_traced_costs_its_sentence_and_no_other(written)
 
 def test_figures_follow_the_locale():
     assert read("Es waren {R1.1.net_change}.", "de")[0] == [("Es waren -1.200,50\xa0$.", ["R1"])]
+
+
+def measure(name, **more):
+    return ResultColumn(name=name, label=name, type="decimal", role="measure", **more)
+
+
+MONTHS = Result(
+    PLANS["revenue"],
+    (
+        ResultColumn(name="month", label="Month", type="date", role="time", grain="month"),
+        measure("rate", percent=True),
+        measure("moved", percent=True, compares="change", of="rate"),
+        measure("discount", unit="%"),
+        measure("sales", unit="USD"),
+    ),
+    [
+        (date(2025, 1, 1), Decimal("0.398"), Decimal("0.01"), Decimal("5"), Decimal(10000)),
+        (date(2025, 2, 1), Decimal("0.2602"), Decimal("-0.1378"), Decimal("7.25"), Decimal(10004)),
+    ],
+    True,
+    "Rate by month",
+    NOW,
+)
+RESULTS["R4"] = MONTHS
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("It fell by {abs R4.2.moved}.", "It fell by 13.78 percentage points."),
+        ("It fell by {R4.2.moved}%.", "It fell by 13.78 percentage points."),
+        ("It changed by {R4.2.moved}.", "It changed by -13.78 percentage points."),
+        ("It fell {R4.1.rate -> R4.2.rate}.", "It fell 13.78 percentage points."),
+        ("It fell by {R4.1.rate - R4.2.rate}.", "It fell by 13.78 percentage points."),
+        ("It rose by {R4.2.discount - R4.1.discount}.", "It rose by 2.25 percentage points."),
+        ("It fell from {R4.1.rate} to {R4.2.rate}.", "It fell from 39.8% to 26%."),
+        ("Sales grew {R4.1.sales -> R4.2.sales}.", "Sales grew 0.04%."),
+        ("January was {R4.2.sales - R4.1.sales} higher.", None),
+        (
+            "January was {R4.2.sales - R4.1.sales} lower than February.",
+            "January was $4.00 lower than February.",
+        ),
+        ("Higher costs cut it by {abs R4.2.moved}.", "Higher costs cut it by 13.78 percentage points."),
+        ("Sales rose, and it was {R4.2.moved}.", "Sales rose, and it was -13.78 percentage points."),
+        ("It rose by {abs R4.2.moved}.", None),
+        ("It rose in February, by {abs R4.2.moved}.", None),
+        ("It fell by {abs R4.1.moved}.", None),
+        ("It rose by {R4.1.rate - R4.2.rate}.", None),
+        ("It rose from {R4.1.rate} in January to {R4.2.rate}.", None),
+        ("It rose to {R4.2.rate} from {R4.1.rate}.", None),
+        ("It rose to {R4.2.rate}.", None),
+        ("It rose by 13.78 points [R4].", None),
+        ("Sales saw a {R4.1.sales -> R4.2.sales} drop.", None),
+        ("Sales fell {abs R4.2.sales -> R4.1.sales}.", None),
+        ("Sales rose by {R4.2.sales - R4.1.sales} and the rate by {abs R4.2.moved}.", None),
+        ("Bolt lost {abs R1.2.net_change}.", None),
+    ],
+)
+def test_rates_move_in_points_and_no_word_contradicts_its_figure(written, shown):
+    sentences, faults = read(written)
+    assert [text for text, _ in sentences] == ([shown] if shown else [])
+    assert len(faults) == (0 if shown else 1)
+
+
+def test_a_sentence_knows_the_rows_that_it_is_about():
+    reader = Proofreader({"R1": Finding("R1", "", WHOLE)}, "", date(2025, 5, 14), "en", Catalogue({}))
+    text = "It was {R1.3.net_change}. Bolt led [R1]. One stood at 25% [R1]. In all, {R1.sum.net_change}."
+    assert [each.rows["R1"] for each in reader.paragraph(text)] == [{2}, {1}, {0}, set()]
