@@ -1,59 +1,140 @@
-"""What a spreadsheet's chart plots: the chat's own chart, with one column for each series."""
+"""What a chart draws, as in the screen's `chart/plot.ts`. Excel, Word and SVG each draw one of these."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
 
-from fidara_core import Cell, Component, Result
-from fidara_tools.export.cells import exact_text
+from fidara_core import Cell, Component, NumberStyle, Result, Row, is_percentage, number_style
+from fidara_core.ir import ResultColumn
+from fidara_tools.export.matrix import matrix_of
+from fidara_tools.export.table import Table
 
-MAX_POINTS = 1000
-MAX_SERIES = 12
+MOST_POINTS = 2000
+MOST_UPRIGHT_NAMES = 8
+# The letters that fit side by side under a chart.
+AXIS_LETTERS = 90
+COLOURS = (
+    "4F46E5", "14B8A6", "F59E0B", "F43F5E", "38BDF8", "84CC16",
+    "C084FC", "A16207", "F472B6", "64748B", "0F766E", "9A3412",
+)  # fmt: skip
+FAINT = "9CA3AF"
+MONTHS_IN = {"month": 1, "quarter": 3, "fiscal_quarter": 3, "year": 12, "fiscal_year": 12}
 
 
 @dataclass(frozen=True)
-class Plot:
-    """`axis` and `figures` are positions among the columns of `table`."""
+class Series:
+    """One line, or one set of bars. Its values are as a spreadsheet holds them: 25% is 0.25."""
+
+    name: str
+    values: list[float | None]
+    colour: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A chart of a `table`, whose first column is the axis and whose others are the series."""
 
     kind: str
-    table: Result
-    axis: int
-    figures: list[int]
+    table: Table
+    stacked: bool
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.table.text(row, 0) for row in self.table.rows]
+
+    @property
+    def series(self) -> list[Series]:
+        table = self.table
+        columns = table.columns[1:]
+        forecast = {"forecast", "low", "high"} <= {column.name for column in columns}
+        return [
+            Series(
+                table.headings[place],
+                [_plotted(row[place], column, table.locale) for row in table.rows],
+                FAINT
+                if column.compares == "previous" or (forecast and column.name in ("low", "high"))
+                else COLOURS[place - 1],
+            )
+            for place, column in enumerate(columns, 1)
+        ]
+
+    @property
+    def as_lines(self) -> bool:
+        """A printed page has only lines and bars."""
+        return self.kind in ("line", "area")
+
+    @property
+    def sideways(self) -> bool:
+        """Bars lie on their side where their names need the room."""
+        axis, labels = self.table.columns[0], self.labels
+        crowded = len(labels) > MOST_UPRIGHT_NAMES or (max(map(len, labels)) + 3) * len(labels) > AXIS_LETTERS
+        return self.kind == "bar" and axis.type == "string" and axis.role != "time" and crowded
+
+    @property
+    def tick_style(self) -> NumberStyle:
+        """How the value axis writes a value of a series: in its unit, with the places that its range needs."""
+        column = self.table.columns[1]
+        style = number_style(Decimal(1), column, self.table.locale, column.unit)
+        shift = 2 if style.unit == "%" else 0
+        largest = max((abs(value or 0) for each in self.series for value in each.values), default=0)
+        places = max(0, 1 - Decimal(str(largest or 10)).scaleb(shift).adjusted())
+        return replace(style, places=places, shift=shift, signed=False)
 
 
-def plot_of(result: Result, component: Component) -> Plot | None:
+def chart_of(result: Result, component: Component, locale: str, *, ids: bool = True) -> Chart | None:
     if not (component.charts and component.x and component.y and result.complete):
         return None
-    position = {column.name: index for index, column in enumerate(result.columns)}
-    kind, axis, figures = component.charts[0], position[component.x], [position[y] for y in component.y]
-    if component.series:
-        plot = _by_series(kind, result, axis, position[component.series], figures[0])
-    else:
-        if surname := result.columns[axis].surname:
-            result = _with_whole_names(result, axis, position[surname])
-        # A rate beside an amount would lie flat on the amount's axis.
-        first = result.columns[figures[0]]
-        plot = Plot(kind, result, axis, [i for i in figures if result.columns[i].percent == first.percent])
-    return plot if plot and 0 < len(plot.table.rows) <= MAX_POINTS else None
-
-
-def _with_whole_names(result: Result, first: int, last: int) -> Result:
-    def whole(row: Sequence[Cell]) -> str:
-        return " ".join(exact_text(row[place]) for place in (first, last)).strip()
-
-    return replace(result, rows=[(*row[:first], whole(row), *row[first + 1 :]) for row in result.rows])
-
-
-def _by_series(kind: str, result: Result, axis: int, series: int, figure: int) -> Plot | None:
-    values = {(row[axis], row[series]): row[figure] for row in result.rows}
-    names = list(dict.fromkeys(name for _, name in values))
-    # Namesakes would land in one cell.
-    if len(values) < len(result.rows) or len(names) > MAX_SERIES:
+    if not 0 < len(result.rows) <= MOST_POINTS:
         return None
-    points = list(dict.fromkeys(point for point, _ in values))
-    if result.columns[axis].role == "time":
-        points.sort(key=exact_text)
-    measure = result.columns[figure]
-    columns = [measure.model_copy(update={"label": exact_text(name) or "(blank)"}) for name in names]
-    rows = [(point, *(values.get((point, name)) for name in names)) for point in points]
-    table = replace(result, columns=(result.columns[axis], *columns), rows=rows)
-    return Plot(kind, table, 0, list(range(1, len(names) + 1)))
+    kind = component.charts[0]
+    whole = Table(result.columns, result.rows, locale)
+    if kind == "scatter":
+        places = [whole.places[name] for name in (component.x, component.y[0])]
+        rows = [tuple(row[place] for place in places) for row in result.rows]
+        return Chart(kind, Table([result.columns[place] for place in places], rows, locale), stacked=False)
+    table = _with_gaps(matrix_of(result, component, locale, ids=ids))
+    figure = result.columns[whole.places[component.y[0]]]
+    # A stack shows a sum, so it is drawn only where adding is right.
+    stacked = bool(component.series) and figure.additive and figure.unit_column != component.series
+    return Chart(kind, table, stacked and kind != "line") if len(table.columns) <= len(COLOURS) + 1 else None
+
+
+def spreadsheet_number(value: Decimal, style: NumberStyle) -> Decimal:
+    """A spreadsheet multiplies by 100 wherever it shows a % sign, and nowhere else."""
+    sign, digits, exponent = value.as_tuple()
+    return Decimal((sign, digits, int(exponent) + style.shift - 2 * (style.unit == "%")))
+
+
+def _plotted(cell: Cell, column: ResultColumn, locale: str) -> float | None:
+    if not isinstance(cell, int | float | Decimal) or not (value := Decimal(str(cell))).is_finite():
+        return None
+    if is_percentage(column):
+        value = spreadsheet_number(value, number_style(value, column, locale, column.unit))
+    return float(value)
+
+
+def _with_gaps(table: Table) -> Table:
+    """Adds the periods that have no rows, so that equal steps along a chart are equal spans of time."""
+    grain, empty = table.columns[0].grain, (None,) * (len(table.columns) - 1)
+    rows: list[Row] = []
+    expected = date.max
+    for row in table.rows:
+        if grain and isinstance(row[0], date):
+            day = date.fromordinal(row[0].toordinal())
+            while expected < day:
+                if len(rows) > MOST_POINTS:
+                    return table
+                rows.append((expected, *empty))
+                expected = _next_period(expected, grain)
+            expected = _next_period(day, grain)
+        rows.append(row)
+    return replace(table, rows=rows)
+
+
+def _next_period(day: date, grain: str) -> date:
+    if day.year == date.max.year:
+        return date.max
+    if grain not in MONTHS_IN:
+        return day + timedelta(7 if grain == "week" else 1)
+    years, month = divmod(day.month - 1 + MONTHS_IN[grain], 12)
+    return date(day.year + years, month + 1, 1)

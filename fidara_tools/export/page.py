@@ -4,18 +4,13 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from fidara_core import Invalid, Result, Span, babel_locale
-from fidara_tools.export.cells import NUMERIC_TYPES, Exported, heading, incomplete_notice, printable, wording
-from fidara_tools.export.report_parts import (
-    ANSWER_ROWS,
-    EXHIBIT_ROWS,
-    chart_of,
-    excerpt,
-    report_of,
-    source_facts,
-)
+from fidara_core import Invalid, Span
+from fidara_tools.export.cells import Exported, printable, say
+from fidara_tools.export.report_parts import EXHIBIT_ROWS, Printed, printed, report_of, source_facts
 from fidara_tools.export.svg import draw
 
+# An answer that is no report is all table, so it gets more of its rows.
+ANSWER_ROWS = 500
 STYLE = Path(__file__).with_name("report.css")
 WIDE_COLUMNS = 7
 NO_PDF = (
@@ -55,22 +50,22 @@ def _body(exported: Exported) -> Iterator[str]:
     for section in report.sections:
         yield f'<h2 dir="auto">{_text(section.heading)}</h2>{"".join(map(_paragraph, section.paragraphs))}'
         for number in section.exhibits:
-            result = exported.results[number - 1]
+            part = printed(exported, number - 1, most)
             caption = f'<p class="caption">{_text(report.sources[number - 1].label)}{_cites([number])}</p>'
-            if chart := chart_of(result, exported.components[number - 1], locale):
-                caption = f'<div class="drawing">{caption}{draw(chart, babel_locale(locale))}</div>'
-            yield f"<figure>{caption}{_table(result, most, locale)}</figure>"
+            if part.chart:
+                caption = f'<div class="drawing">{caption}{draw(part.chart)}</div>'
+            yield f"<figure>{caption}{_table(part)}</figure>"
     if report.unanswered:
         items = (f"<li><b>{_text(each.topic)}</b>: {_text(each.reason)}</li>" for each in report.unanswered)
-        yield f"<h2>Not answered</h2><ul>{''.join(items)}</ul>"
-    yield "<h2>Sources</h2>"
+        yield f"<h2>{say('not_answered', locale)}</h2><ul>{''.join(items)}</ul>"
+    yield f"<h2>{say('sources', locale)}</h2>"
     exhibited = {number for section in report.sections for number in section.exhibits}
     for number, (source, result) in enumerate(zip(report.sources, exported.results, strict=True), 1):
         yield f'<section id="source-{number}"><h3>[{number}] {_text(source.label)}</h3>'
         for label, value in source_facts(exported, source, result):
             yield f'<p class="facts"><b>{label}:</b> {_text(value)}</p>'
         yield f"<pre>{_text(source.code)}</pre>" if source.code else ""
-        yield ("" if number in exhibited else _table(result, most, locale)) + "</section>"
+        yield ("" if number in exhibited else _table(printed(exported, number - 1, most))) + "</section>"
 
 
 def _paragraph(spans: Sequence[Span]) -> str:
@@ -81,27 +76,20 @@ def _cites(numbers: Sequence[int]) -> str:
     return "".join(f'<sup><a href="#source-{number}">[{number}]</a></sup>' for number in numbers)
 
 
-def _table(whole: Result, most: int, locale: str) -> str:
-    part = excerpt(whole, most)
-    columns, rows = part.result.columns, part.result.rows
-    looks = [' class="number"' if column.type in NUMERIC_TYPES else "" for column in columns]
-    words = [wording(each, [row[i] for row in rows], babel_locale(locale)) for i, each in enumerate(columns)]
-    head = "".join(
-        f"<th{look}>{_text(heading(each))}</th>" for each, look in zip(columns, looks, strict=True)
-    )
-    lines = [
-        "".join(
-            f"<td{look}>{_text(word(cell))}</td>" for cell, word, look in zip(row, words, looks, strict=True)
-        )
-        for row in rows
-    ]
-    if part.gap:
-        lines.insert(part.gap, f'<td colspan="{len(columns)}">…</td>')
-    body = "".join(f"<tr>{line}</tr>" for line in lines)
-    look = ' class="wide"' if len(columns) > WIDE_COLUMNS else ""
-    notes = f'<p class="note">{part.note}</p>' if part.note else ""
-    notes += "" if whole.complete else f'<p class="warning">{incomplete_notice(whole)}</p>'
-    return f'<div class="rows"><table{look}><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>{notes}'
+def _table(part: Printed) -> str:
+    looks = [' class="number"' if figure else "" for figure in part.figures]
+
+    def line(texts: Sequence[str], tag: str = "td") -> str:
+        cells = (f"<{tag}{look}>{_text(text)}</{tag}>" for text, look in zip(texts, looks, strict=True))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    # A <tfoot> would be printed on every page, where it would pass for that page's total.
+    total = f'<tbody class="total">{line(part.total)}</tbody>' if part.total else ""
+    table = f"<thead>{line(part.headings, 'th')}</thead><tbody>{''.join(map(line, part.rows))}</tbody>{total}"
+    look = ' class="wide"' if len(looks) > WIDE_COLUMNS else ""
+    notes = "".join(f'<p class="note" dir="auto">{_text(note)}</p>' for note in part.notes)
+    warning = f'<p class="warning">{part.warning}</p>' if part.warning else ""
+    return f'<div class="rows"><table{look}>{table}</table></div>{notes}{warning}'
 
 
 def _text(text: str) -> str:

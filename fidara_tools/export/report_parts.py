@@ -1,88 +1,104 @@
-"""What every rendering of a report shows of a result: a short table, and a chart where one says something."""
+"""What Word and the page print of a result: its table, cut if it is long, its notes and its chart."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
 
-from fidara_core import Component, Report, ReportSection, ReportSource, Result, Row, Span, cell_in_words
-from fidara_tools.export.cells import Exported, printable, provenance
-from fidara_tools.export.charts import plot_of
+from fidara_core import Report, ReportSection, ReportSource, Result, Span, count_in_words
+from fidara_tools.export.cells import Exported, incomplete_notice, labelled, notes_of, provenance, say
+from fidara_tools.export.charts import Chart, chart_of
+from fidara_tools.export.matrix import is_ordered, pivot_of
+from fidara_tools.export.table import is_figure, table_of
 
 EXHIBIT_ROWS = 16
-# An answer that is no report is all table, so it gets more of its rows.
-ANSWER_ROWS = 500
-MOST_BARS = 16
-MOST_POINTS = 60
-COLOURS = ("4F46E5", "F59E0B", "0D9488", "DB2777", "0284C7", "65A30D")
+MOST_BARS = 30
+MOST_PERIODS = 400
+# A wider pivot does not fit an upright page, so its rows are listed.
+PORTRAIT_PIVOT_COLUMNS = 9
+GAP = "…"
 
 
 @dataclass(frozen=True)
-class Excerpt:
-    """The rows that are printed, without any column of ids. `gap` is where rows were left out, if any were."""
+class Printed:
+    """A result as text. `figures` tells which columns line up on the right. `total` is empty if there is none."""
 
-    result: Result
-    gap: int | None
-    note: str
-
-
-@dataclass(frozen=True)
-class Chart:
-    """`kind` is line, column or bar: bars lie on their side, so that names have room."""
-
-    kind: str
-    labels: list[str]
-    series: list[tuple[str, list[float | None]]]
-    percent: bool
+    headings: list[str]
+    figures: list[bool]
+    rows: list[list[str]]
+    total: list[str]
+    warning: str
+    notes: list[str]
+    chart: Chart | None
 
 
 def report_of(exported: Exported) -> Report:
     """Any other answer is a report of one section."""
+    heading, numbers = say("results", exported.user.locale), list(range(1, len(exported.results) + 1))
     return exported.report or Report(
         title=exported.question[:1].upper() + exported.question[1:],
         summary=[[Span(text=exported.text)]],
-        sections=[ReportSection(heading="Results", exhibits=list(range(1, len(exported.results) + 1)))],
+        sections=[ReportSection(heading=heading, exhibits=numbers)],
         sources=[ReportSource(label=result.reading) for result in exported.results],
     )
 
 
-def excerpt(result: Result, most: int = EXHIBIT_ROWS) -> Excerpt:
-    """Both ends of a long result, since one that is sorted by a change has its news at either."""
-    shown = [place for place, column in enumerate(result.columns) if column.role != "key"]
-    rows: Sequence[Row] = result.rows
-    gap, note = None, ""
-    if len(rows) > most:
-        gap, note = most // 2, f"The first and last {most // 2:,} of {len(rows):,} rows."
-        rows = [*rows[:gap], *rows[-gap:]]
-    columns = tuple(result.columns[place] for place in shown)
-    return Excerpt(
-        replace(result, columns=columns, rows=[tuple(row[i] for i in shown) for row in rows]), gap, note
+def printed(
+    exported: Exported, place: int, most_rows: int, widest_pivot: int = PORTRAIT_PIVOT_COLUMNS
+) -> Printed:
+    result, component, locale = exported.results[place], exported.components[place], exported.user.locale
+    # A report never shows a record's id.
+    ids = exported.report is None
+    cited = exported.report.sources[place].cited_rows if exported.report else []
+    table = pivot_of(result, component, locale, ids=ids)
+    if table is None or len(table.columns) > widest_pivot or len(table.rows) > most_rows:
+        table = table_of(result, component, locale, ids=ids)
+    count = len(table.rows)
+    kept = _kept_rows(count, most_rows, cited)
+    rows = []
+    for last, number in pairwise([-1, *kept]):
+        if number > last + 1:
+            rows.append([GAP, *[""] * (len(table.columns) - 1)])
+        rows.append(table.texts(table.rows[number]))
+    notes = notes_of(result, "" if exported.report or len(exported.results) > 1 else exported.text)
+    if len(kept) < count:
+        counts = {"half": most_rows // 2, "shown": len(kept), "count": count}
+        key = "both_ends" if kept == _kept_rows(count, most_rows, ()) else "cited_rows"
+        notes.insert(0, say(key, locale, **{name: count_in_words(n, locale) for name, n in counts.items()}))
+    chart = chart_of(result, component, locale, ids=ids)
+    return Printed(
+        table.headings,
+        [is_figure(column) for column in table.columns],
+        rows,
+        table.total_texts(),
+        "" if result.complete else incomplete_notice(result, locale),
+        notes,
+        chart if chart and _fits_a_page(chart) else None,
     )
 
 
-def chart_of(result: Result, component: Component, locale: str) -> Chart | None:
-    plot = plot_of(result, component)
-    if plot is None or plot.kind == "scatter":
-        return None
-    table, axis = plot.table, plot.table.columns[plot.axis]
-    over_time = axis.role == "time"
-    if len(table.rows) > (MOST_POINTS if over_time else MOST_BARS) or len(plot.figures) > len(COLOURS):
-        return None
-    return Chart(
-        "line" if plot.kind in ("line", "area") else "column" if over_time else "bar",
-        [printable(cell_in_words(table, row, axis, locale)) for row in table.rows],
-        [
-            (
-                printable(table.columns[place].label),
-                [None if row[place] is None else float(str(row[place])) for row in table.rows],
-            )
-            for place in plot.figures
-        ],
-        table.columns[plot.figures[0]].percent,
-    )
+def _kept_rows(count: int, most: int, cited: Collection[int]) -> list[int]:
+    """Every cited row, and then both ends, since a result that is sorted by a change has its news at either."""
+    if count <= most:
+        return list(range(count))
+    kept = {0, count - 1, *(number for number in cited if 0 <= number < count)}
+    for step in range(most):
+        if len(kept) < most:
+            kept.add(count - 1 - step // 2 if step % 2 else step // 2)
+    return sorted(kept)
+
+
+def _fits_a_page(chart: Chart) -> bool:
+    most = MOST_PERIODS if is_ordered(chart.table.columns[0]) else MOST_BARS
+    return chart.kind != "scatter" and len(chart.table.rows) <= most
 
 
 def source_facts(exported: Exported, source: ReportSource, result: Result) -> list[tuple[str, str]]:
     """A report may be read by anyone, so it does not say whose access it was made with."""
-    facts = [(label, value) for label, value in provenance(result, exported.user) if label != "Access"]
+    facts = provenance(result, exported.user) | {"access": []}
     if source.made_from:
-        facts[0] = "Worked out from", ", ".join(f"[{number}]" for number in source.made_from)
-    return facts
+        facts = {
+            "made_from": [", ".join(f"[{number}]" for number in source.made_from)],
+            **facts,
+            "read_as": [],
+        }
+    return labelled(facts, exported.user.locale)

@@ -2,38 +2,52 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
 from html import escape
 
-from babel import Locale
-from babel.numbers import format_compact_decimal, format_percent
-
-from fidara_tools.export.report_parts import COLOURS, Chart
+from fidara_tools.export.charts import Chart
 
 WIDTH, TOP, BOTTOM, RIGHT = 680, 12, 26, 24
 LONGEST_LABEL = 32
-MOST_AXIS_LABELS = 6
+LETTER_WIDTH = 6.5
+# Where a mark starts and ends on the value axis, or None where there is no value.
+Extent = tuple[float, float] | None
 
 
-def draw(chart: Chart, locale: Locale) -> str:
-    ticks = _ticks([value for _, values in chart.series for value in values if value is not None])
-    texts = [
-        format_percent(round(tick, 6), locale=locale, decimal_quantization=False)
-        if chart.percent
-        else format_compact_decimal(round(tick, 6), locale=locale, fraction_digits=3)
-        for tick in ticks
-    ]
-    lying = chart.kind == "bar"
-    height = TOP + BOTTOM + (len(chart.labels) * (10 + 9 * len(chart.series)) if lying else 200)
-    shapes = (_lying if lying else _standing)(chart, dict(zip(ticks, texts, strict=True)), height)
-    name = escape(", ".join(label for label, _ in chart.series))
+def draw(chart: Chart) -> str:
+    extents = _extents(chart)
+    ticks = _ticks([extent[1] for series in extents for extent in series if extent])
+    style = chart.tick_style
+    style = replace(style, places=max(0, -Decimal(f"{ticks[1] - ticks[0]:.0e}").adjusted() - style.shift))
+    texts = {tick: style.write(Decimal(f"{tick:.12g}"), chart.table.locale) for tick in ticks}
+    abreast = 1 if chart.stacked else len(extents)
+    height = TOP + BOTTOM + (len(chart.labels) * (10 + 9 * abreast) if chart.sideways else 200)
+    shapes = (_lying if chart.sideways else _standing)(chart, extents, texts, height)
+    name = escape(", ".join(series.name for series in chart.series))
     legend = "".join(
-        f'<span><i style="background:#{colour}"></i>{escape(label)}</span>'
-        for (label, _), colour in zip(chart.series, COLOURS, strict=False)
+        f'<span><i style="background:#{series.colour}"></i>{escape(series.name)}</span>'
+        for series in chart.series
     )
     return (
         f'<p class="legend">{legend}</p><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
         f'role="img" aria-label="{name}" font-family="Inter, sans-serif">{"".join(shapes)}</svg>'
     )
+
+
+def _extents(chart: Chart) -> list[list[Extent]]:
+    """A bar starts at zero, or in a stack where the last bar on its side of zero ended."""
+    ends: dict[tuple[int, bool], float] = {}
+
+    def extent(place: int, value: float) -> Extent:
+        start = ends.get((place, value < 0), 0) if chart.stacked and not chart.as_lines else 0
+        ends[place, value < 0] = start + value
+        return start, start + value
+
+    return [
+        [None if value is None else extent(place, value) for place, value in enumerate(series.values)]
+        for series in chart.series
+    ]
 
 
 def _ticks(values: list[float]) -> list[float]:
@@ -46,11 +60,11 @@ def _ticks(values: list[float]) -> list[float]:
     return [step * place for place in range(first, max(math.ceil(high / step), first + 1) + 1)]
 
 
-def _lying(chart: Chart, ticks: dict[float, str], height: int) -> Iterator[str]:
+def _lying(chart: Chart, extents: list[list[Extent]], ticks: dict[float, str], height: int) -> Iterator[str]:
     labels = [
         label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…" for label in chart.labels
     ]
-    left = 14 + 6.2 * max(map(len, labels))
+    left = 14 + LETTER_WIDTH * max(map(len, labels))
     band = (height - TOP - BOTTOM) / len(labels)
 
     def x(value: float) -> float:
@@ -60,38 +74,47 @@ def _lying(chart: Chart, ticks: dict[float, str], height: int) -> Iterator[str]:
         yield _rule(x(tick), TOP, x(tick), height - BOTTOM, tick) + _text(x(tick), height - 8, text, "middle")
     for place, label in enumerate(labels):
         yield _text(left - 8, TOP + band * (place + 0.5) + 4, label, "end")
-        for number, (_, values) in enumerate(chart.series):
-            if (value := values[place]) is not None:
-                y = TOP + band * place + 5 + 9 * number
-                yield _box(min(x(0), x(value)), y, abs(x(value) - x(0)), 8, number)
+    for number, (series, marks) in enumerate(zip(chart.series, extents, strict=True)):
+        for place, extent in enumerate(marks):
+            if extent:
+                start, end = sorted(map(x, extent))
+                y = TOP + band * place + 5 + (0 if chart.stacked else 9 * number)
+                yield _box(start, y, end - start, 8, series.colour)
 
 
-def _standing(chart: Chart, ticks: dict[float, str], height: int) -> Iterator[str]:
-    left = 14 + 6.5 * max(map(len, ticks.values()))
-    band = (WIDTH - left - RIGHT) / len(chart.labels)
-    thick = min(band * 0.7 / len(chart.series), 48)
+def _standing(
+    chart: Chart, extents: list[list[Extent]], ticks: dict[float, str], height: int
+) -> Iterator[str]:
+    left = 14 + LETTER_WIDTH * max(map(len, ticks.values()))
+    labels, abreast = chart.labels, 1 if chart.stacked else len(extents)
+    band = (WIDTH - left - RIGHT) / len(labels)
+    thick = min(band * 0.7 / abreast, 48)
 
     def y(value: float) -> float:
         return TOP + (max(ticks) - value) / (max(ticks) - min(ticks)) * (height - TOP - BOTTOM)
 
     for tick, text in ticks.items():
         yield _rule(left, y(tick), WIDTH - RIGHT, y(tick), tick) + _text(left - 8, y(tick) + 4, text, "end")
-    for place in range(0, len(chart.labels), math.ceil(len(chart.labels) / MOST_AXIS_LABELS)):
-        yield _text(left + band * (place + 0.5), height - 8, chart.labels[place], "middle")
-    for number, (_, values) in enumerate(chart.series):
+    # Labels are thinned from the last, which may be the mark of a period that is still running.
+    room = LETTER_WIDTH * (max(map(len, labels)) + 1)
+    for place in range(len(labels) - 1, -1, -math.ceil(room / band)):
+        middle = min(left + band * (place + 0.5), WIDTH - LETTER_WIDTH * len(labels[place]) / 2)
+        yield _text(middle, height - 8, labels[place], "middle")
+    for number, (series, marks) in enumerate(zip(chart.series, extents, strict=True)):
         path, move = "", "M"
-        for place, value in enumerate(values):
+        for place, extent in enumerate(marks):
             x = left + band * (place + 0.5)
-            if value is None:
+            if extent is None:
                 move = "M"
-            elif chart.kind == "line":
-                path, move = f"{path}{move}{x:.1f} {y(value):.1f}", "L"
-                yield f'<circle cx="{x:.1f}" cy="{y(value):.1f}" r="2" fill="#{COLOURS[number]}"/>'
+            elif chart.as_lines:
+                path, move = f"{path}{move}{x:.1f} {y(extent[1]):.1f}", "L"
+                yield f'<circle cx="{x:.1f}" cy="{y(extent[1]):.1f}" r="2" fill="#{series.colour}"/>'
             else:
-                start = x + thick * (number - len(chart.series) / 2)
-                yield _box(start, min(y(0), y(value)), thick * 0.92, abs(y(value) - y(0)), number)
+                top, bottom = sorted(map(y, extent))
+                start = x + thick * ((0 if chart.stacked else number) - abreast / 2)
+                yield _box(start, top, thick * 0.92, bottom - top, series.colour)
         if path:
-            yield f'<path d="{path}" fill="none" stroke="#{COLOURS[number]}" stroke-width="2"/>'
+            yield f'<path d="{path}" fill="none" stroke="#{series.colour}" stroke-width="2"/>'
 
 
 def _rule(x1: float, y1: float, x2: float, y2: float, tick: float) -> str:
@@ -102,7 +125,5 @@ def _text(x: float, y: float, text: str, anchor: str) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="11" fill="#4b5563">{escape(text)}</text>'
 
 
-def _box(x: float, y: float, width: float, height: float, series: int) -> str:
-    return (
-        f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="#{COLOURS[series]}"/>'
-    )
+def _box(x: float, y: float, width: float, height: float, colour: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="#{colour}"/>'

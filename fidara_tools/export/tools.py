@@ -48,7 +48,7 @@ async def export_csv(context: Context, export: PartExport) -> File:
     exported = await _load(context, export)
     if export.part >= len(exported.results):
         raise NotFound("This answer has no such result.")
-    content = await asyncio.to_thread(write_csv, exported.results[export.part])
+    content = await asyncio.to_thread(write_csv, exported.results[export.part], exported.user.locale)
     return File(f"{_file_name(exported)}.csv", "text/csv; charset=utf-8", content)
 
 

@@ -6,25 +6,17 @@ from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 import docx
-from babel import Locale
 from docx.document import Document
 from docx.enum.section import WD_ORIENT
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Pt, RGBColor
 
-from fidara_core import Result, babel_locale
-from fidara_core.ir import ResultColumn
-from fidara_tools.export.cells import (
-    NUMERIC_TYPES,
-    Exported,
-    heading,
-    incomplete_notice,
-    printable,
-    provenance,
-    wording,
-)
+from fidara_tools.export.cells import Exported, labelled, printable, provenance
+from fidara_tools.export.report_parts import Printed, printed
+from fidara_tools.export.word_chart import add_chart
 
+LANDSCAPE_PIVOT_COLUMNS = 14
 PORTRAIT_COLUMNS = 6
 WORD_COLUMNS = 63
 _TABLE_LOOK = (
@@ -38,14 +30,19 @@ _TABLE_LOOK = (
 
 
 def write_word(exported: Exported) -> bytes:
-    document, width = new_document(exported.question, max(len(result.columns) for result in exported.results))
+    parts = [
+        printed(exported, place, len(result.rows), LANDSCAPE_PIVOT_COLUMNS)
+        for place, result in enumerate(exported.results)
+    ]
+    document, width = new_document(exported.question, max(len(part.headings) for part in parts))
     document.add_paragraph(printable(exported.text))
-    for result in exported.results:
-        if len(exported.results) > 1:
+    for result, part in zip(exported.results, parts, strict=True):
+        if len(parts) > 1:
             document.add_heading(printable(result.reading), level=2)
-        add_notice(document, result)
-        add_table(document, result, exported.user.locale, width)
-        add_facts(document, provenance(result, exported.user))
+        if part.chart:
+            add_chart(document, part.chart, width)
+        add_table(document, part, width)
+        add_facts(document, labelled(provenance(result, exported.user), exported.user.locale))
     return saved(document)
 
 
@@ -59,19 +56,18 @@ def new_document(title: str, columns: int) -> tuple[Document, int]:
     return document, width
 
 
-def add_notice(document: Document, result: Result) -> None:
-    if not result.complete:
-        notice = document.add_paragraph().add_run(incomplete_notice(result))
-        notice.bold, notice.font.color.rgb = True, RGBColor(0xB9, 0x1C, 0x1C)
-
-
-def add_table(document: Document, result: Result, locale: str, width: int) -> None:
-    for first in range(0, len(result.columns), WORD_COLUMNS):
-        table = parse_xml(_table(result, first, babel_locale(locale), width))
+def add_table(document: Document, part: Printed, width: int) -> None:
+    if part.warning:
+        warning = document.add_paragraph().add_run(part.warning)
+        warning.bold, warning.font.color.rgb = True, RGBColor(0xB9, 0x1C, 0x1C)
+    for first in range(0, len(part.headings), WORD_COLUMNS):
+        table = parse_xml(_table(part, slice(first, first + WORD_COLUMNS), width))
         # lxml takes quadratic time to move one large element between documents.
         place = document.add_table(0, 0)._tbl
         place[:] = list(table)
         document.add_paragraph(style="Cell")
+    for note in part.notes:
+        document.add_paragraph(note, style="Cell").paragraph_format.space_after = Pt(8)
 
 
 def add_facts(document: Document, facts: Sequence[tuple[str, str]]) -> None:
@@ -107,29 +103,29 @@ def _set_up(document: Document, columns: int) -> int:
     return int(across.twips - 2 * margin.twips)
 
 
-def _table(result: Result, first: int, locale: Locale, width: int) -> str:
+def _table(part: Printed, columns: slice, width: int) -> str:
     """Written as XML, because python-docx takes minutes to add tens of thousands of rows."""
-    columns = result.columns[first : first + WORD_COLUMNS]
-    texts = []
-    for index, column in enumerate(columns, first):
-        cells = [row[index] for row in result.rows]
-        texts.append([heading(column), *map(wording(column, cells, locale), cells)])
+    header, total, figures = part.headings[columns], part.total[columns], part.figures[columns]
+    rows = [row[columns] for row in part.rows]
     # A heading may wrap between its words.
-    needs = [min(max(map(len, [*head.split(), *cells, ""])), 40) + 4 for head, *cells in texts]
+    needs = [
+        min(max(map(len, [*head.split(), *cells, ""])), 40) + 4
+        for head, *cells in zip(header, *rows, *filter(None, [total]), strict=True)
+    ]
     grid = "".join(f'<w:gridCol w:w="{width * need // sum(needs)}"/>' for need in needs)
-    header, *rows = zip(*texts, strict=True)
+    body = "".join(_row(row, figures) for row in rows) + (_row(total, figures, bold=True) if total else "")
     return (
         f"<w:tbl {nsdecls('w')}>{_TABLE_LOOK}<w:tblGrid>{grid}</w:tblGrid>"
-        f"{_row(header, columns, header=True)}{''.join(_row(row, columns) for row in rows)}</w:tbl>"
+        f"{_row(header, figures, header=True)}{body}</w:tbl>"
     )
 
 
-def _row(texts: Sequence[str], columns: Sequence[ResultColumn], *, header: bool = False) -> str:
+def _row(texts: Sequence[str], figures: Sequence[bool], *, header: bool = False, bold: bool = False) -> str:
     shade = '<w:tcPr><w:shd w:val="clear" w:fill="1F2937"/></w:tcPr>' if header else ""
-    font = '<w:rPr><w:b/><w:color w:val="FFFFFF"/></w:rPr>' if header else ""
+    font = '<w:rPr><w:b/><w:color w:val="FFFFFF"/></w:rPr>' if header else "<w:rPr><w:b/></w:rPr>" * bold
     cells = []
-    for text, column in zip(texts, columns, strict=True):
-        align = '<w:jc w:val="right"/>' if column.type in NUMERIC_TYPES else ""
+    for text, figure in zip(texts, figures, strict=True):
+        align = '<w:jc w:val="right"/>' if figure else ""
         lines = "<w:br/>".join(
             f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in re.split("\r\n?|\n", text)
         )

@@ -1,7 +1,7 @@
 """A chart of Word's own, which holds its values itself. python-docx has no call for one."""
 
 from collections.abc import Sequence
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from docx.document import Document
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
@@ -10,7 +10,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm
 
-from fidara_tools.export.report_parts import COLOURS, Chart
+from fidara_tools.export.charts import Chart, Series
+from fidara_tools.export.excel_formats import number_format
 
 _FONT = '<a:defRPr sz="850"><a:latin typeface="Calibri"/></a:defRPr>'
 _TEXT = f"<c:txPr><a:bodyPr/><a:p><a:pPr>{_FONT}</a:pPr></a:p></c:txPr>"
@@ -22,7 +23,7 @@ def add_chart(document: Document, chart: Chart, width_in_twips: int) -> None:
     name = package.next_partname("/word/charts/chart%d.xml")
     part = Part(name, CONTENT_TYPE.DML_CHART, _chart_space(chart).encode(), package)
     link, id = document.part.relate_to(part, RELATIONSHIP_TYPE.CHART), document.part.next_id
-    tall = 2.2 + len(chart.labels) * (0.3 + 0.2 * len(chart.series)) if chart.kind == "bar" else 6.5
+    tall = 2.2 + len(chart.labels) * (0.3 + 0.2 * len(chart.series)) if chart.sideways else 6.5
     drawing = (
         f"<w:drawing {nsdecls('w', 'wp', 'a', 'c', 'r')}><wp:inline>"
         f'<wp:extent cx="{width_in_twips * 635}" cy="{Cm(min(tall, 20))}"/><wp:docPr id="{id}" name="Chart {id}"/>'
@@ -33,18 +34,18 @@ def add_chart(document: Document, chart: Chart, width_in_twips: int) -> None:
 
 
 def _chart_space(chart: Chart) -> str:
-    lying = chart.kind == "bar"
-    series = "".join(_series(chart, number) for number in range(len(chart.series)))
+    lying = chart.sideways
+    series = "".join(_series(chart, number, each) for number, each in enumerate(chart.series))
     axes = '<c:axId val="1"/><c:axId val="2"/>'
-    if chart.kind == "line":
+    if chart.as_lines:
         plot = f'<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{series}{axes}</c:lineChart>'
     else:
+        grouping, overlap = ("stacked", 100) if chart.stacked else ("clustered", 0)
         plot = (
-            f'<c:barChart><c:barDir val="{"bar" if lying else "col"}"/><c:grouping val="clustered"/>'
-            f'<c:varyColors val="0"/>{series}<c:gapWidth val="70"/>{axes}</c:barChart>'
+            f'<c:barChart><c:barDir val="{"bar" if lying else "col"}"/><c:grouping val="{grouping}"/>'
+            f'<c:varyColors val="0"/>{series}<c:gapWidth val="70"/><c:overlap val="{overlap}"/>{axes}</c:barChart>'
         )
-    large = any(abs(value or 0) >= 10 for _, values in chart.series for value in values)
-    pattern = "0.0%" if chart.percent else "#,##0" if large else "General"
+    pattern = quoteattr(number_format(chart.tick_style, chart.table.locale))
     return (
         f'<c:chartSpace {nsdecls("c", "a")}><c:roundedCorners val="0"/><c:chart><c:autoTitleDeleted val="1"/>'
         f'<c:plotArea>{plot}<c:catAx><c:axId val="1"/>'
@@ -53,7 +54,7 @@ def _chart_space(chart: Chart) -> str:
         '<c:tickLblPos val="low"/><c:crossAx val="2"/></c:catAx>'
         f'<c:valAx><c:axId val="2"/><c:scaling/><c:delete val="0"/><c:axPos val="{"b" if lying else "l"}"/>'
         f"<c:majorGridlines><c:spPr><a:ln>{_fill('E5E7EB')}</a:ln></c:spPr></c:majorGridlines>"
-        f'<c:numFmt formatCode="{pattern}" sourceLinked="0"/><c:majorTickMark val="none"/>'
+        f'<c:numFmt formatCode={pattern} sourceLinked="0"/><c:majorTickMark val="none"/>'
         '<c:minorTickMark val="none"/><c:tickLblPos val="nextTo"/><c:crossAx val="1"/>'
         '<c:crossBetween val="between"/></c:valAx></c:plotArea>'
         '<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend><c:dispBlanksAs val="gap"/></c:chart>'
@@ -61,10 +62,10 @@ def _chart_space(chart: Chart) -> str:
     )
 
 
-def _series(chart: Chart, number: int) -> str:
-    (label, values), fill = chart.series[number], _fill(COLOURS[number])
+def _series(chart: Chart, number: int, series: Series) -> str:
+    label, values, fill = series.name, series.values, _fill(series.colour)
     look, end = f'<c:spPr>{fill}</c:spPr><c:invertIfNegative val="0"/>', ""
-    if chart.kind == "line":
+    if chart.as_lines:
         look = f'<c:spPr><a:ln w="22225">{fill}</a:ln></c:spPr><c:marker><c:symbol val="none"/></c:marker>'
         end = '<c:smooth val="0"/>'
     return (

@@ -1,7 +1,6 @@
 """A report in Word: its text, with citations that link to the sources at the end."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from docx.document import Document
 from docx.oxml import parse_xml
@@ -9,10 +8,10 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from fidara_core import Report, Result, Span
-from fidara_tools.export.cells import Exported, printable
-from fidara_tools.export.report_parts import chart_of, excerpt, source_facts
-from fidara_tools.export.word import add_facts, add_notice, add_table, new_document, saved
+from fidara_core import Report, Span
+from fidara_tools.export.cells import Exported, printable, say
+from fidara_tools.export.report_parts import EXHIBIT_ROWS, printed, source_facts
+from fidara_tools.export.word import add_facts, add_table, new_document, saved
 from fidara_tools.export.word_chart import add_chart
 
 
@@ -34,13 +33,13 @@ def write_word_report(exported: Exported, report: Report) -> bytes:
         for spans in section.paragraphs:
             _write(document.add_paragraph(), spans)
         for number in section.exhibits:
-            result, label = exported.results[number - 1], report.sources[number - 1].label
+            part, label = printed(exported, number - 1, EXHIBIT_ROWS), report.sources[number - 1].label
             _write(document.add_paragraph(style="Caption"), [Span(text=label, cites=[number])])
-            if chart := chart_of(result, exported.components[number - 1], locale):
-                add_chart(document, chart, width)
-            _add_excerpt(document, result, locale, width)
+            if part.chart:
+                add_chart(document, part.chart, width)
+            add_table(document, part, width)
     if report.unanswered:
-        document.add_heading("Not answered", level=2)
+        document.add_heading(say("not_answered", locale), level=2)
         for each in report.unanswered:
             document.add_paragraph(printable(f"{each.topic}: {each.reason}"), style="List Bullet")
     _add_sources(document, exported, report, width)
@@ -48,7 +47,7 @@ def write_word_report(exported: Exported, report: Report) -> bytes:
 
 
 def _add_sources(document: Document, exported: Exported, report: Report, width: int) -> None:
-    document.add_heading("Sources", level=2)
+    document.add_heading(say("sources", exported.user.locale), level=2)
     exhibited = {number for section in report.sections for number in section.exhibits}
     for number, (source, result) in enumerate(zip(report.sources, exported.results, strict=True), 1):
         heading = document.add_heading(printable(f"[{number}] {source.label}"), level=3)._p
@@ -62,18 +61,7 @@ def _add_sources(document: Document, exported: Exported, report: Report, width: 
             font.name, font.size = "Courier New", Pt(8)
         if number not in exhibited:
             document.add_paragraph(style="Cell")
-            _add_excerpt(document, result, exported.user.locale, width)
-
-
-def _add_excerpt(document: Document, whole: Result, locale: str, width: int) -> None:
-    part = excerpt(whole)
-    rows = list(part.result.rows)
-    if part.gap:
-        rows.insert(part.gap, ("…", *[None] * (len(part.result.columns) - 1)))
-    add_notice(document, whole)
-    add_table(document, replace(part.result, rows=rows), locale, width)
-    if part.note:
-        document.add_paragraph(part.note, style="Source").paragraph_format.space_after = Pt(8)
+            add_table(document, printed(exported, number - 1, EXHIBIT_ROWS), width)
 
 
 def _write(paragraph: Paragraph, spans: Sequence[Span]) -> None:

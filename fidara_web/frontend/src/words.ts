@@ -16,6 +16,7 @@ export const words = {
   points: "points",
   quarter: (quarter: number, year: string) => `Q${quarter} ${year}`,
   week: (day: string) => `Week of ${day}`,
+  partPeriod: (period: string) => `${period} (part period)`,
   namesake: (name: string, key: string) => `${name} (#${key})`,
 
   problems: {

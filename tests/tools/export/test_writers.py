@@ -2,6 +2,7 @@ import csv
 import io
 import subprocess
 import zipfile
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -9,12 +10,14 @@ import docx
 import openpyxl
 import pytest
 
-from fidara_core import Component, Result, User
+from fidara_core import Component, Report, ReportSection, ReportSource, Result, User
 from fidara_core.ir import AppliedDefault, Plan, ResultColumn
 from fidara_tools.export.cells import Exported
 from fidara_tools.export.comma_separated import write_csv
 from fidara_tools.export.excel import write_excel
+from fidara_tools.export.page import write_page
 from fidara_tools.export.word import write_word
+from fidara_tools.export.word_report import write_word_report
 from tests.support.services import require_program
 
 PLAN = Plan.model_validate({"steps": [{"name": "result", "from": "orders"}]})
@@ -31,10 +34,10 @@ def column(type, **more):
     return ResultColumn(name=type, label=type, type=type, **more)
 
 
-def exported(columns, rows, component=TABLE, complete=True, locale="en"):
+def exported(columns, rows, component=TABLE, complete=True, locale="en", **notes):
     defaults = (AppliedDefault(note="cancelled orders are excluded", lift="orders.status"),)
     as_of = datetime(2026, 3, 1, 23, 30, tzinfo=UTC)
-    result = Result(PLAN, tuple(columns), rows, complete, "Revenue by region", as_of, defaults)
+    result = Result(PLAN, tuple(columns), rows, complete, "Revenue by region", as_of, defaults, **notes)
     user = User("7", display_name="Ada", locale=locale, timezone="Europe/Berlin")
     return Exported("revenue by region", "West leads.", [result], [component], user)
 
@@ -56,20 +59,20 @@ def test_excel_cells_are_typed():
     kinds = ["integer", "decimal", "boolean", "date", "datetime", "string", "number"]
     row = (12, Decimal("18500.25"), True, date(2026, 3, 1), datetime(2026, 3, 1, 9, 30), "007", None)
     cells = workbook(exported(map(column, kinds), [row]))["Answer"][2]
-    expected = [12, 18500.25, True, datetime(2026, 3, 1), datetime(2026, 3, 1, 9, 30), "007", None]
+    expected = [12, 18500.25, "Yes", datetime(2026, 3, 1), datetime(2026, 3, 1, 9, 30), "007", None]
     assert [cell.value for cell in cells] == expected
-    assert [cell.number_format for cell in cells[:2]] == ["0", "#,##0.00"]
+    assert [cell.number_format for cell in cells[:2]] == ["#,##0", "#,##0.00"]
 
 
 @pytest.mark.parametrize(
     "value",
     [9007199254740993, 10**15 + 1, Decimal("12345678901234567890.12"), Decimal("0.1234567890123456789")],
 )
-def test_a_long_number_is_exact_in_every_format(value):
+def test_a_long_number_is_exact_in_excel_and_csv_and_word_rounds_only_its_tail(value):
     export = exported([column("integer" if isinstance(value, int) else "decimal")], [(value,)])
     assert workbook(export)["Answer"]["A2"].value == str(value)
     assert csv_rows(export) == [[str(value)]]
-    assert word_rows(export)[0][0].replace(",", "") == str(value)
+    assert word_rows(export)[0][0].replace(",", "") == (str(value) if value > 1 else "0.12")
 
 
 def test_an_average_stays_a_number():
@@ -117,7 +120,7 @@ def test_what_excel_cannot_hold_is_text_and_a_cut_is_marked():
     long, early = (cell.value for cell in workbook(export)["Answer"][2])
     assert len(long.encode("utf-16-le")) <= 2 * 32_767
     assert long.endswith("the CSV export holds all of it]")
-    assert early == "1815-12-10"
+    assert early == "Dec 10, 1815"
     assert csv_rows(export)[0][0] == "😀" * 20_000
 
 
@@ -136,8 +139,8 @@ def test_a_chart_of_several_series_gets_a_column_for_each():
     rows = [(february, "West", Decimal(2)), (january, "West", Decimal(1)), (january, None, Decimal(3))]
     lines = Component(kind="chart", x="month", series="region", y=["revenue"], charts=["line"])
     header, *data = workbook(exported([MONTH, REGION, REVENUE], rows, lines))["Answer chart data"].values
-    assert header == ("Month", "West (EUR)", "(blank) (EUR)")
-    assert data == [(datetime(2026, 1, 1), 1, 3), (datetime(2026, 2, 1), 2, None)]
+    assert header == ("Month", "West", "(blank)")
+    assert data == [("Jan 2026", 1, 3), ("Feb 2026", 2, None)]
 
 
 def test_an_incomplete_result_says_so_first():
@@ -148,7 +151,7 @@ def test_an_incomplete_result_says_so_first():
 
 def test_word_follows_the_locale():
     export = exported([MONTH, REVENUE], [(date(2026, 3, 1), Decimal("18500.50"))], locale="de-DE")
-    assert word_rows(export) == [["März 2026", "18.500,50"]]
+    assert word_rows(export) == [["März 2026", "18.500,50\xa0€"]]
 
 
 def test_libreoffice_opens_both_formats(tmp_path):
@@ -173,3 +176,51 @@ def test_a_chart_of_people_shows_their_whole_names():
     book = workbook(exported([first, column("string", role="dimension"), REVENUE], rows, BARS))
     [plotted] = [sheet for sheet in book if sheet.title.endswith("chart data")]
     assert [cell.value for cell in plotted["A"][1:]] == ["Ann Lee", "Okafor"]
+
+
+def test_periods_and_percentages_stay_real_dates_and_numbers_in_excel():
+    columns = [
+        MONTH.model_copy(update={"grain": "quarter"}),
+        column("decimal", role="measure", percent=True),
+        column("number", role="measure", unit="%"),
+        REVENUE.model_copy(update={"unit": None, "percent": True, "compares": "change"}),
+    ]
+    export = exported(columns, [(date(2026, 1, 1), Decimal("0.0004"), 7.25, Decimal("-0.1378"))])
+    cells = workbook(export)["Answer"][2]
+    assert [cell.value for cell in cells] == [datetime(2026, 1, 1), 0.0004, 0.0725, -13.78]
+    assert [cell.number_format for cell in cells[:3]] == ['"Q1 "yyyy', "#,##0.00%", "#,##0.00%"]
+    assert word_rows(export) == [["Q1 2026", "0.04%", "7.25%", "-13.78\xa0points"]]
+    assert csv_rows(export) == [["Q1 2026", "0.04", "7.25", "-13.78"]]
+
+
+def test_a_csv_heading_names_its_unit_once():
+    columns = [REVENUE, REVENUE.model_copy(update={"name": "net", "label": "Net (EUR)"})]
+    assert write_csv(exported(columns, []).results[0]).decode("utf-8-sig") == "Revenue (EUR),Net (EUR)\r\n"
+
+
+def test_every_export_shows_the_notes():
+    access, tie = "=Only your own orders count.", "Two tie for first place."
+    rows = [("West", Decimal(5)), ("East", Decimal(5))]
+    export = exported([REGION, REVENUE], rows, notes=(tie,), access_notes=(access,))
+    under = [(cell.value, cell.data_type) for cell in workbook(export)["Answer"]["A"][-2:]]
+    assert under == [(access, "s"), (tie, "s")]
+    assert {access, tie} <= {each.text for each in docx.Document(io.BytesIO(write_word(export))).paragraphs}
+    assert access in write_page(export) and tie in write_page(export)
+    assert csv_rows(export) == [[name, "5", f"'{access} {tie}"] for name, _ in rows]
+    assert f"Notes: {access}" in write_csv(replace(export.results[0], rows=[])).decode()
+
+
+def test_a_reports_cut_table_keeps_its_cited_rows_and_its_total():
+    rows = [(f"Shop {number}", Decimal(1)) for number in range(100)]
+    report = Report(
+        title="Shops",
+        summary=[],
+        sections=[ReportSection(heading="All", exhibits=[1])],
+        sources=[ReportSource(label="Shops", cited_rows=[11, 50])],
+    )
+    totalled = Component(kind="table", totals={"revenue": "100"})
+    export = replace(exported([REGION, REVENUE], rows, totalled), report=report)
+    (table,) = docx.Document(io.BytesIO(write_word_report(export, report))).tables
+    names = [row.cells[0].text.removeprefix("Shop ") for row in table.rows[1:]]
+    assert " ".join(names) == "0 1 2 3 4 5 6 … 11 … 50 … 93 94 95 96 97 98 99 Total"
+    assert all(text in write_page(export) for text in (">Shop 50<", "€100.00", "16 of 100 rows"))

@@ -46,8 +46,10 @@ export class Sheet {
     if (typeof value === "boolean") return value ? words.yes : words.no;
     if (column.labels && Object.hasOwn(column.labels, value)) return column.labels[value] ?? "";
     if (isNumeric(column)) return formatNumber(value, column, unit, this.locale);
-    if (column.type === "date" || column.type === "datetime")
-      return formatDate(String(value), column.grain, this.locale);
+    if (column.type === "date" || column.type === "datetime") {
+      const text = formatDate(String(value), column.grain, this.locale);
+      return column.partial?.includes(String(value).slice(0, 10)) ? words.partPeriod(text) : text;
+    }
     return String(value);
   }
 
@@ -84,8 +86,15 @@ export class Sheet {
     return shown;
   }
 
+  /** A surname follows its first name after a space, and a half of a name that is missing is left out. */
   label(row: Row, columns = this.groups): string {
-    const joint = (place: number) => (columns[place - 1]?.surname === columns[place]?.name ? " " : " · ");
-    return columns.map((column, place) => (place ? joint(place) : "") + this.text(row, column)).join("");
+    const known = (column: Column) => String(this.cell(row, column) ?? "").trim() !== "";
+    const parts: string[] = [];
+    columns.forEach((column, place) => {
+      const [before, text] = [columns[place - 1], this.text(row, column)];
+      if (before?.surname !== column.name) parts.push(text);
+      else if (known(column)) parts.splice(-1, 1, known(before) ? `${parts.at(-1)} ${text}` : text);
+    });
+    return parts.join(" · ");
   }
 }
