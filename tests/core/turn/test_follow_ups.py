@@ -105,7 +105,7 @@ async def test_a_year_worked_out_from_today_is_not_cached(monkeypatch, question,
     since = plan({"where": [{"ref": "ordered_on", "op": "in_period", "period": {"start": "2025-03-01"}}]})
     monkeypatch.setitem(PLANS, question, since)
     async with chat_with(agent(run=cached_or_kept)) as chat:
-        assert [(await chat.ask("west", question)).text for _ in range(2)] == ["miss", second]
+        assert [(await chat.ask("admin", question)).text for _ in range(2)] == ["miss", second]
 
 
 async def test_a_value_that_a_rewrite_took_from_rows_is_marked_and_goes_no_further():
