@@ -220,5 +220,4 @@ def _format_date(day: date, grain: str | None, tag: str, in_sentence: bool) -> s
     text = dates.format_date(day, locale=locale)
     if grain or not isinstance(day, datetime):
         return text
-    both = str(dates.get_datetime_format(locale=locale)).replace("'", "")
-    return both.format(dates.format_time(day, "short", locale=locale), text)
+    return f"{text}, {dates.format_time(day, 'short', locale=locale)}"

@@ -50,8 +50,7 @@ def _date_pattern(grain: str | None, timed: bool, tag: str) -> tuple[str, str | 
     elif grain not in (None, "day", "week"):
         pattern = "y"
     elif timed and not grain:
-        time = dates.get_time_format("short", locale).pattern
-        pattern = str(dates.get_datetime_format(locale=locale)).format(time, pattern)
+        pattern = f"{pattern}, {dates.get_time_format('short', locale).pattern}"
     code = ""
     for kind, token in dates.tokenize_pattern(pattern):
         if isinstance(token, str):

@@ -28,7 +28,7 @@ from tests.support.services import require_program
 
 RENDER = Path(__file__).parents[3] / "fidara_web/frontend/test/render.mjs"
 PLAN = Plan.model_validate({"steps": [{"name": "result", "from": "orders"}]})
-LOCALES = ("en-US", "en-US", "en-US", "de-DE", "fr-FR", "en-IN", "es-ES", "nl-NL", "ja-JP", "pt-BR")
+LOCALES = ("en-US", "en-US", "en-US", "de-DE", "fr-FR", "en-IN", "es-ES", "nl-NL", "sv-SE", "pt-BR")
 MONTHS = {"month": 1, "quarter": 3, "year": 12, "fiscal_quarter": 3, "fiscal_year": 12}
 FIGURES = (
     {"type": "decimal", "scale": 2, "unit": "USD", "additive": True},

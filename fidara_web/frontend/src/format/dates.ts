@@ -39,7 +39,10 @@ export function formatDate(text: string, grain: Grain | null | undefined, locale
     case "week":
       return words.week(formatter(locale, DAY).format(date));
     default:
-      return formatter(locale, time && !grain ? { ...DAY, ...TIME } : DAY).format(date);
+      // Browsers join a day and a time in different ways, so a comma does it here and on the server.
+      return (time && !grain ? [DAY, TIME] : [DAY])
+        .map((part) => formatter(locale, part).format(date))
+        .join(", ");
   }
 }
 
