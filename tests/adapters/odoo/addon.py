@@ -9,6 +9,7 @@ FOLDER = Path(__file__).parents[3] / "adapters" / "odoo" / "fidara_odoo"
 
 package = sys.modules["fidara_odoo"] = ModuleType("fidara_odoo")
 package.__path__ = [str(FOLDER)]
-id_sets, settings, standard, wire = (
-    import_module(f"fidara_odoo.{name}") for name in ("id_sets", "settings", "standard", "wire")
+company_rules, id_sets, settings, standard, wire = (
+    import_module(f"fidara_odoo.{name}")
+    for name in ("company_rules", "id_sets", "settings", "standard", "wire")
 )

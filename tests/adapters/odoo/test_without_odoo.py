@@ -4,7 +4,7 @@ from datetime import date, datetime
 import pytest
 
 from fidara_core.catalogue.overlay import load_overlay
-from tests.adapters.odoo.addon import id_sets, settings, standard, wire
+from tests.adapters.odoo.addon import company_rules, id_sets, settings, standard, wire
 from tests.support.live_app import SEMANTICS
 
 TABLES = {each.name: each for each in standard.STANDARD}
@@ -107,3 +107,21 @@ def test_the_overlay_speaks_of_the_adapters_tables():
     overlay = load_overlay([SEMANTICS / "odoo.yaml"])
     assert {*overlay.tables, *(metric.table for metric in overlay.metrics.values())} <= TABLES.keys()
     assert {"net_revenue", "margin", "receivables", "stock"} <= overlay.metrics.keys()
+
+
+@pytest.mark.parametrize(
+    ("domain", "whole"),
+    [
+        ([], True),
+        ([("company_id", "in", [1, 2])], True),
+        (["|", ("company_id", "=", False), ("company_id", "parent_of", [1])], True),
+        (["&", ("company_id", "in", [1]), "|", ("user_id", "=", 7), (1, "=", 1)], True),
+        ([("product_tmpl_id", "any", [("company_id", "in", [1])])], True),
+        (["&", ("company_id", "in", [1]), "|", ("user_id", "=", 7), ("user_id", "=", False)], False),
+        ([("company_id", "in", [1]), ("user_id", "=", 7)], False),
+        (["!", ("company_id", "in", [1])], False),
+        ([(0, "=", 1)], False),
+    ],
+)
+def test_only_rules_about_the_company_leave_a_table_whole(domain, whole):
+    assert company_rules.admits_whole_company("sale.order", domain) is whole

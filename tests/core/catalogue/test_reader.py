@@ -5,6 +5,7 @@ import pytest
 from fidara_core.catalogue import reader
 from fidara_core.catalogue.model import ForeignKey, Option, Rule
 from fidara_core.catalogue.reader import read_catalogue
+from fidara_core.data.unseen.limits import limits_of
 from fidara_core.errors import BadCatalogue
 from tests.support.catalogues import access, table
 
@@ -204,3 +205,36 @@ def test_the_cache_is_bounded():
     for number in range(1, 5):
         large(number)
     assert large(0) is not first
+
+
+@pytest.mark.parametrize("tenant", [None, "acme"])
+def test_a_table_with_no_scope_goes_with_the_scoped_parent_that_the_app_makes_it_part_of(tenant):
+    link = {"type": "integer", "fk": "orders.id"}
+    lines = table("lines", {"order_id": link}, part_of="order_id")
+    read = access(lines, orders(part_of="customer_id"), CUSTOMERS | scope("eq", value=1), tenant=tenant)
+    assert (read.tables["lines"].via.table, read.tables["orders"].via) == ("orders", TO_CUSTOMER)
+
+
+def test_an_overlay_neither_sets_nor_lifts_a_scope_with_part_of(tmp_path):
+    overlay, scoped = tmp_path / "overlay.yaml", CUSTOMERS | scope("eq", value=1)
+    overlay.write_text("tables: {orders: {part_of: customer_id}}")
+    assert access(orders(), scoped, overlay=overlay).tables["orders"].via is None
+    overlay.write_text("tables: {orders: {part_of: total}}")
+    assert access(orders(part_of="customer_id"), scoped, overlay=overlay).tables["orders"].via == TO_CUSTOMER
+    assert access(orders(part_of="customer_id", record_scope=[]), scoped).tables["orders"].via is None
+
+
+def test_a_note_is_no_scope_and_changes_no_fingerprint():
+    with pytest.raises(BadCatalogue, match="states no scope"):
+        access(CUSTOMERS | {"scope_whole": True}, tenant="acme")
+    scoped = CUSTOMERS | scope("eq", value=1)
+    assert access(scoped | {"scope_note": "yours"}).fingerprint == access(scoped).fingerprint
+
+
+def test_equality_with_the_tenant_narrows_nothing_unless_the_app_says_so():
+    def limits(entry):
+        return len(list(limits_of(access(entry, tenant="1"), "customers", ())))
+
+    assert limits(CUSTOMERS | scope("eq", "company", value=1)) == 0
+    assert limits(CUSTOMERS | scope("eq", "company", value=2)) == 1
+    assert limits(CUSTOMERS | scope("eq", "owner", value=1) | {"scope_note": "your customers"}) == 1
