@@ -3,6 +3,6 @@
 Nothing here reads a hidden row, so no note can tell whether one exists.
 """
 
-from fidara_core.data.unseen.notes import with_access_notes
+from fidara_core.data.unseen.notes import scope_notes, with_access_notes
 
-__all__ = ["with_access_notes"]
+__all__ = ["scope_notes", "with_access_notes"]

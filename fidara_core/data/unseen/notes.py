@@ -1,6 +1,6 @@
 """Tells a result how the user's access narrows it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from fidara_core.api.result import Cell, Result, Row, Unseen
@@ -29,7 +29,7 @@ def with_access_notes(
 
     An `opaque` source may or may not hide rows. It gets a note only where hidden rows could make a row untrue.
     """
-    if not opaque and not any(any(limits_of(access, table, ())) for table in bound.outline.tables):
+    if not opaque and not scope_notes(access, bound.outline.tables, locale):
         return result
     read_values = {str(arg.value) for arg in settled.args() if arg.from_rows}
     fields = [output.field for output in bound.outputs]
@@ -65,6 +65,11 @@ def with_access_notes(
         access_notes=tuple(dict.fromkeys(_note(access, table, locale) for table in tables)),
         unseen=Unseen(words, bool(misleading), cells.is_whole),
     )
+
+
+def scope_notes(access: Access, tables: Iterable[str], locale: str) -> list[str]:
+    """The notes of those of these tables that the user's access narrows."""
+    return [_note(access, table, locale) for table in tables if any(limits_of(access, table, ()))]
 
 
 def _note(access: Access, table: str, locale: str) -> str:

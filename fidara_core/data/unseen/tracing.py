@@ -19,7 +19,7 @@ from fidara_core.data.unseen.limits import (
     limits_of,
     unique_keys,
 )
-from fidara_core.ir.expressions import Call, Const, Expr, Field, Pattern, fields_of, walk
+from fidara_core.ir.expressions import TEXT, Call, Const, Expr, Field, Pattern, fields_of, walk
 from fidara_core.ir.functions.aggregates import ROW_NUMBER
 from fidara_core.ir.functions.logic import EQUAL, NOT, NOT_NULL, ORDERINGS, SAME_TEXT
 from fidara_core.ir.relations import Descendants, Joined, Relation, Scan, Select, Union, inputs
@@ -221,6 +221,8 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
         return rows.values[expr]
     if not isinstance(expr, Call) or (expr.sql is ROW_NUMBER and not (expr.over and expr.over.order)):
         return Value()
+    if _only_respells(expr):
+        return Value(doubts=rows.doubts_in(expr))
     args = [_value(rows, arg, keys) for arg in expr.args]
     doubts, from_sheet = frozenset().union(*(arg.doubts for arg in args)), any(arg.from_sheet for arg in args)
     if expr.over:
@@ -248,6 +250,16 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
     # An operation may turn a null into anything, so a blank no longer shows as one.
     raised = ((limit, max(least, Effect.DERIVED if was is Effect.BLANK else was)) for limit, was in doubts)
     return Value(doubts=frozenset(raised), from_sheet=from_sheet)
+
+
+def _only_respells(call: Call) -> bool:
+    """Whether this makes text of text columns alone, as trimming or joining names does. A blank then stays blank."""
+    return call.type == TEXT and not any(
+        (isinstance(node, Call) and (node.over or node.sql.aggregate))
+        or (isinstance(node, Const) and str(node.value or "").strip())
+        or (isinstance(node, Field) and node.type != TEXT)
+        for node in walk(call)
+    )
 
 
 def _varies(expr: Expr) -> bool:
