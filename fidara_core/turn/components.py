@@ -2,6 +2,7 @@
 
 from fidara_core.api.answer import ChartKind, Component, WireCell
 from fidara_core.api.result import Cell, Result
+from fidara_core.ir.binding.columns import split_conditions
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.turn.cells import as_number, to_wire, total, units
 
@@ -145,8 +146,12 @@ def _by_one_key(result: Result, key: ResultColumn, plotted: list[ResultColumn]) 
 
 
 def _parts_of_a_whole(result: Result, figure: ResultColumn) -> bool:
-    uncut = all(step.limit is None and not step.offset for step in result.plan.steps)
-    return uncut and figure.additive and all((as_number(cell) or 0) >= 0 for cell in cells_of(result, figure))
+    cut = any(
+        step.limit is not None or step.offset or split_conditions(step)[1] for step in result.plan.steps
+    )
+    return (
+        not cut and figure.additive and all((as_number(cell) or 0) >= 0 for cell in cells_of(result, figure))
+    )
 
 
 def _by_two_keys(result: Result, keys: list[ResultColumn], figure: ResultColumn) -> Component:

@@ -144,7 +144,7 @@ class Source(ABC):
         """The parent that this is part of."""
         return None
 
-    def _dated(self, date: Value) -> Value:
+    def dated(self, date: Value) -> Value:
         """When an earlier period is read, its dates are moved on to meet the later one's filters and groups."""
         shift = self.rows.shift
         if not (shift and shift.kind == "earlier" and dates_in(date.expr) & shift.dates):
@@ -218,7 +218,7 @@ class TableSource(Source):
             label = self.role
         value = Value(field, words.lowered(label), label, frozenset({self.grain}), Origin(self, column))
         if field.type.temporal:
-            return self._dated(value)
+            return self.dated(value)
         if field.type.numeric and not column.additive:
             value = replace(value, rate=True)
         if field.type.numeric and _is_total(name):
@@ -322,7 +322,7 @@ class StepSource(Source):
         value = self.step.columns.get(name) or self.step.also_give(name)
         if self.grain.optional and not self.step.has_every_group:
             value = replace(value, tallied=False)
-        return self._dated(value) if value.expr.type.temporal else value
+        return self.dated(value) if value.expr.type.temporal else value
 
     def own_grains(self) -> list[Grain]:
         return [self.grain, *self.step.inner_grains()]

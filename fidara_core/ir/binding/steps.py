@@ -60,7 +60,7 @@ class BoundStep:
         self.merged = step.distinct or bool(step.combine)
         self.grain = Grain(step.name, Field(INTEGER), (Field(INTEGER),))
         self.scope = self._bind_groups() if step.group or step.measures else self._bind_rows()
-        self.timelines = timelines_of(self.grouping) if self.grouping else []
+        self.timelines: list[Timeline] = timelines_of(self.grouping) if self.grouping else []
         self.fill = self._timeline_to_fill()
 
         chosen = columns.chosen(self)

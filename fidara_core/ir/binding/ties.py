@@ -91,7 +91,7 @@ def _words(value: Value) -> str:
 def _last_place(plan: Plan, step: Step, position: Expression) -> int | None:
     """The last position that a condition keeps, in its own step or in one that reads it."""
     readers = [step, *(later for later in _after(plan, step) if _reads_rows(later, step.name))]
-    for condition in (c for reader in readers for holder in (reader, *reader.join) for c in holder.where):
+    for condition in Plan(steps=readers).conditions():
         if condition.ref.rpartition(".")[2] == position.name and condition.op in ("eq", "lte", "lt"):
             place = condition.args[0].value if condition.args else None
             if isinstance(place, int):

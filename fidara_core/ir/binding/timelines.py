@@ -1,9 +1,10 @@
 """The group keys that place a row in time, and the days that a step's filter allows them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
+from fidara_core.errors import PlanError
 from fidara_core.ir import periods
 from fidara_core.ir.binding import words
 from fidara_core.ir.binding.grouping import Grouping, Key
@@ -46,8 +47,20 @@ def add_period_start(grouping: Grouping) -> None:
     It puts the groups in the calendar's order. It also keeps 2 January and 30 December 2024 apart, which are both in
     a week 1, and it is shown wherever a number can come twice in a year like that.
     """
-    rows, calendar = grouping.main.rows, grouping.main.rows.context.calendar
-    made = [(key, *found) for key in grouping.keys if (found := _made_by(rows, key))]
+    rows = grouping.main.rows
+    made = [(key, *found) for key in grouping.keys if (found := _made_by(rows, key.ref))]
+    _add_starts(grouping, made, _period_start)
+    if isinstance(source := rows.first, StepSource) and source.step.inner_grains():
+        inner = source.step
+        names = {key: (key.ref or "").removeprefix(f"{source.alias}.") for key in grouping.keys}
+        below = [(key, _made_by(inner.rows, inner.refs.get(name, name))) for key, name in names.items()]
+        _add_starts(grouping, [(key, *found) for key, found in below if found], _earlier_steps_start)
+
+
+def _add_starts(
+    grouping: Grouping, made: list[tuple[Key, Function, str]], read: Callable[[str, PeriodUnit, Rows], Value]
+) -> None:
+    calendar = grouping.main.rows.context.calendar
     for ref in dict.fromkeys(ref for _, _, ref in made):
         own = [(key, function) for key, function, of in made if of == ref]
         numbers = [NUMBERED[function.name] for _, function in own if function.name in NUMBERED]
@@ -61,7 +74,7 @@ def add_period_start(grouping: Grouping) -> None:
             periods.first_month(year, calendar) - periods.first_month(unit, calendar) for year in years
         )
         repeats = unit == "week" or any(offset % periods.MONTHS[unit] for offset in offsets)
-        start = grouping.add_key(partial(_period_start, ref, unit), None)
+        start = grouping.add_key(partial(read, ref, unit), None)
         start.implied = not repeats
         grouping.starts |= {key: start for key, function in own if function.name in NUMBERED}
 
@@ -77,18 +90,25 @@ def _period_start(ref: str, unit: PeriodUnit, rows: Rows) -> Value:
     )
 
 
+def _earlier_steps_start(ref: str, unit: PeriodUnit, rows: Rows) -> Value:
+    source = rows.first
+    if not isinstance(source, StepSource):
+        raise PlanError("Derive the year and the period's number in the step that groups by them.")
+    return source.dated(source.step.give(_period_start(ref, unit, source.step.rows)))
+
+
 def _iso_weeks(context: Context) -> Context:
     """A numbered week starts on Monday, whichever day the overlay's weeks start on."""
     return replace(context, calendar=replace(context.calendar, week_start=0))
 
 
-def _made_by(rows: Rows, key: Key) -> tuple[Function, str] | None:
+def _made_by(rows: Rows, name: str | None) -> tuple[Function, str] | None:
     """The calendar function that gives a key, and the ref of the date that it is given."""
-    derived = rows.scope.derives.get(key.ref or "")
+    derived = rows.scope.derives.get(name or "")
     if derived is None or not (FUNCTIONS[derived.fn].grain or derived.fn in NUMBERED):
         return None
     ref = derived.args[0].ref
-    return (FUNCTIONS[derived.fn], ref) if ref and ref != key.ref else None
+    return (FUNCTIONS[derived.fn], ref) if ref and ref != name else None
 
 
 def timelines_of(grouping: Grouping) -> list[Timeline]:
@@ -104,10 +124,10 @@ def timelines_of(grouping: Grouping) -> list[Timeline]:
 def _timeline(grouping: Grouping, key: Key) -> Timeline:
     rows, dates = grouping.main.rows, key.field.dates
     numbered = next((number for number, start in grouping.starts.items() if start is key), None)
-    made = _made_by(rows, numbered or key)
+    made = _made_by(rows, (numbered or key).ref)
     follows: dict[Key, Function | None] = {}
     for other in grouping.keys:
-        own = _made_by(rows, other)
+        own = _made_by(rows, other.ref)
         same = own and made and own[1] == made[1]
         if other is not key and (same or other.field.dates & dates):
             follows[other] = own[0] if own and same and not _is_shorter(own[0], key) else None

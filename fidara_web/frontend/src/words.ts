@@ -100,6 +100,7 @@ export const words = {
     rows: (count: number, shown: string) => counted(count, shown, "row"),
     range: (first: string, last: string, all: string) => `${first}–${last} of ${all}`,
     pages: { first: "First page", previous: "Previous page", next: "Next page", last: "Last page" },
+    partPeriods: (bars: boolean, periods: string[]) => `${bars ? "Faint" : "Hollow"}: ${periods.join("; ")}`,
     partial: (shown: string, all: string) => `Showing ${shown} of ${all} rows. The table has them all.`,
     complete: "Complete",
     completeForYou: "All that you can see",

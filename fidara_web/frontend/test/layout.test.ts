@@ -116,3 +116,19 @@ test("a reading is parted without losing a condition", () => {
   ]);
   expect(splitReading({ reading: "Umsatz, nach Region", defaults })).toEqual(["Umsatz, nach Region", ""]);
 });
+
+test("a part period is marked in its label and in its point", () => {
+  const sheet = new Sheet([{ ...month, partial: ["2025-02-01"] }, total], "en-US");
+  const rows = [
+    ["2025-01-01", "9"],
+    ["2025-02-01", "1"],
+  ];
+  const plot = toPlot(sheet, rows, chart({ x: "month" }), [total], "line", 600);
+  expect(plot.labels.map((label) => label.endsWith("(part period)"))).toEqual([false, true]);
+  expect(plot.series[0]?.points.map((point) => point?.partial)).toEqual([false, true]);
+});
+
+test("a year that is a number is marked too", () => {
+  const year = column("year", "integer", "time", { grain: "year", partial: ["2025"] });
+  expect(new Sheet([year], "en-US").text([2025], year)).toBe("2025 (part period)");
+});

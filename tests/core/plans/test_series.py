@@ -236,6 +236,15 @@ async def test_a_number_that_comes_twice_in_a_year_is_two_groups(load, week_star
     assert [first[2:], last[2:]] == [(starts[0], "1"), (starts[1], "2")]
 
 
+async def test_weeks_that_an_earlier_step_numbers_stay_apart(load):
+    step = numbered("year", "week")
+    rows = {"from": "sales", "derive": step["derive"]}
+    result = await load([sales(("2024-01-02", 1), ("2024-12-30", 2))])(
+        rows, step | {"from": "step1", "derive": []}
+    )
+    assert result.rows == [(2024, 1, date(2024, 1, 1), 1), (2024, 1, date(2024, 12, 30), 2)]
+
+
 async def test_a_week_beside_its_month_or_quarter_is_not_merged(load):
     run = load([sales(("2024-01-02", 1), ("2024-12-30", 2))])
     for unit in ("month", "quarter", "start_of_month", "start_of_quarter"):

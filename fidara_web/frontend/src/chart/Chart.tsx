@@ -48,6 +48,8 @@ export function Chart({
   if (library.error) return <Notice tone="error" text={words.problems.notShown} />;
   const barsPerLabel = plot.stacked ? 1 : plot.series.length;
   const height = plot.sideways ? 24 + plot.labels.length * (barsPerLabel * BAR_PITCH + 12) : HEIGHT;
+  // A crowded axis leaves labels out, and with them the words that mark a part period.
+  const partPeriods = plot.labels.filter((_, place) => plot.series.some(({ points }) => points[place]?.partial));
   const legend =
     kind === "pie"
       ? plot.labels.map((name, place) => ({
@@ -78,6 +80,7 @@ export function Chart({
           </ul>
         )}
       </div>
+      {partPeriods.length > 0 && <p class="muted legend">{words.result.partPeriods(kind === "bar", partPeriods)}</p>}
       <Shortfall shown={plot.rowsDrawn} all={part.row_count} />
     </>
   );

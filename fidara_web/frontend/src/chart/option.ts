@@ -107,7 +107,9 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
   };
   const series = plot.series.map(({ points, look }, place) => {
     const color = colourAt(colours, place, look);
-    const shared = { data: points.map((point) => point?.value ?? null), stack: stacked ? "all" : undefined };
+    const faint = bars ? { itemStyle: { opacity: 0.45 } } : { symbol: "emptyCircle", symbolSize: 9 };
+    const data = points.map((point) => (point?.partial ? { value: point.value, ...faint } : (point?.value ?? null)));
+    const shared = { data, stack: stacked ? "all" : undefined };
     if (!bars) {
       return {
         ...shared,

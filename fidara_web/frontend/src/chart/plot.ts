@@ -15,6 +15,8 @@ export interface Point {
   row: number;
   value: number;
   text: string;
+  /** Its period is still running or is cut short, so it is drawn faintly. */
+  partial: boolean;
   /** A scatter plot's other coordinate. */
   across?: { value: number; text: string };
 }
@@ -56,7 +58,8 @@ export function toPlot(
   const point = (index: number | undefined, column: Column | undefined): Point | null => {
     const row = rows[index ?? -1];
     if (index === undefined || !row || !column || sheet.cell(row, column) === null) return null;
-    return { row: index, value: Number(sheet.cell(row, column)), text: sheet.text(row, column) };
+    const partial = sheet.groups.some((group) => group.partial?.includes(String(sheet.cell(row, group))));
+    return { row: index, value: Number(sheet.cell(row, column)), text: sheet.text(row, column), partial };
   };
 
   if (kind === "scatter") {
