@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
@@ -111,7 +110,7 @@ def adds_up(column: ResultColumn, result: Result) -> bool:
 
 
 def _shown(cell: Cell, column: ResultColumn) -> str:
-    if isinstance(cell, date) and cell.isoformat()[:10] in column.partial:
+    if str(cell)[:10] in column.partial:
         return f"{cell} (part of the period only)"
     return (
         json.dumps(cell[:LONGEST_CELL], ensure_ascii=False) if isinstance(cell, str) else _plain(cell, column)

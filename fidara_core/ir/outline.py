@@ -18,6 +18,7 @@ class ResultColumn(BaseModel):
     adding the rows gives a right total. A column that `compares` with an earlier period names the figure it is `of`.
     `labels` give the words for an enum's stored values. A first name's `surname` is the column that completes it.
     `partial` holds the first day, as ISO text, of each period in the column that is still running or is cut short.
+    In a column of years' numbers, it holds the number as text.
     """
 
     model_config = ConfigDict(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
@@ -90,7 +89,7 @@ def with_shared_unit(result: Result, column: ResultColumn) -> ResultColumn:
 
 
 def is_partial(cell: Cell, column: ResultColumn) -> bool:
-    return bool(column.partial) and isinstance(cell, date) and cell.isoformat()[:10] in column.partial
+    return str(cell)[:10] in column.partial
 
 
 def is_figure(column: ResultColumn) -> bool:

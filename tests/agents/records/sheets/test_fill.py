@@ -74,7 +74,7 @@ async def test_periods_come_from_rows_and_from_headers(desk):
     assert [row[2:] for row in (await desk.cells())[1:]] == [[7200.5, 1000], [0, 0]]
 
 
-async def test_many_days_are_grouped_in_one_query(desk):
+async def test_many_days_are_grouped_rather_than_asked_for_one_by_one(desk):
     days = [date.fromordinal(date(2025, 1, 1).toordinal() + n) for n in range(100)]
     await desk.upload(workbook([["Day"], *([day] for day in days)]))
     await desk.say("add revenue", fill(revenue("Revenue"), keys=[], period_column="Day"))
@@ -84,7 +84,8 @@ async def test_many_days_are_grouped_in_one_query(desk):
         0,
         26700.5,
     )
-    assert len(desk.api.app.queries) == 1
+    # The second query adds the days that have no rows.
+    assert len(desk.api.app.queries) == 2
 
 
 async def test_a_month_with_no_year_is_asked_about_and_an_ambiguous_header_refused(desk):

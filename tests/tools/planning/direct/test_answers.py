@@ -52,7 +52,12 @@ CASES = {
         "SELECT sum(total * (booked_on LIKE '2025-04%')) * 1.0 / sum(total * (booked_on LIKE '2025-03%')) - 1"
         " FROM deliveries"
     ),
-    "takings by month and country": f"SELECT {MONTH}, country, sum(amount) FROM {LINES} GROUP BY 1, 2",
+    "takings by month and country": f"""
+        WITH RECURSIVE sold AS (SELECT {MONTH} AS month, country, sum(amount) AS amount FROM {LINES} GROUP BY 1, 2),
+        months AS (SELECT min(month) AS month FROM sold UNION ALL
+                   SELECT date(month, '+1 month') FROM months WHERE month < (SELECT max(month) FROM sold))
+        SELECT m.month, c.country, coalesce(amount, 0) FROM months m CROSS JOIN (SELECT DISTINCT country FROM sold) c
+        LEFT JOIN sold s ON s.month = m.month AND s.country IS c.country""",
     # Periods
     "how many deliveries last quarter": f"{BOOKED} BETWEEN '2025-01-01' AND '2025-03-31'",
     "how many deliveries in the last 30 days": f"{BOOKED} >= '2025-04-15'",
