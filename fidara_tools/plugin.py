@@ -9,6 +9,7 @@ from fidara_core.ir import Outline
 from fidara_tools.evaluation import COMMAND as EVALUATION
 from fidara_tools.export.tools import TOOLS as EXPORTS
 from fidara_tools.forecasts.tools import TOOLS as FORECASTS
+from fidara_tools.from_sql.tools import TOOLS as FROM_SQL
 from fidara_tools.funnels.tools import TOOLS as FUNNELS
 from fidara_tools.outside.tools import TOOLS as OUTSIDE
 from fidara_tools.suggestions import follow_ups, starter_questions
@@ -65,4 +66,4 @@ SUGGESTIONS = (
 
 @hookimpl
 def fidara_tools() -> list[Tool | Command]:
-    return [*SUGGESTIONS, *EXPORTS, *FUNNELS, *FORECASTS, *OUTSIDE, EVALUATION]
+    return [*SUGGESTIONS, *EXPORTS, *FROM_SQL, *FUNNELS, *FORECASTS, *OUTSIDE, EVALUATION]

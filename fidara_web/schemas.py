@@ -339,11 +339,6 @@ class FailedList(BaseModel):
     questions: list[FailedQuestion]
 
 
-class FromSqlRequest(Incoming):
-    sql: Annotated[str, StringConstraints(min_length=1, max_length=MAX_SQL_CHARACTERS)]
-    dialect: str
-
-
 class RunPlanRequest(Incoming):
     plan: PlanJson
     timezone: Zone | None = None

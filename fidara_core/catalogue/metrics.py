@@ -2,14 +2,38 @@
 
 import logging
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from fidara_core.catalogue.denials import Denials
 from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.model import Catalogue, Metric
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.errors import NotInCatalogue, PlanError
+from fidara_core.ir.plan import Condition, Expression, Measure
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class MetricParts:
+    """A metric as pieces of a plan. `result` names one of the measures or derives. `where` limits every measure."""
+
+    result: str
+    measures: tuple[Measure, ...]
+    derive: tuple[Expression, ...]
+    where: tuple[Condition, ...]
+
+
+def read_metric(
+    sql: str, where: str | None, table: str, catalogue: Catalogue, metric_names: Collection[str]
+) -> MetricParts:
+    """An aggregate expression over `table` and its parents, which may name other metrics.
+
+    Raises NotInCatalogue for a table or column that this user lacks, and PlanError for any other fault.
+    """
+    from fidara_core.catalogue.sql.metric import read_parts  # sqlglot is slow to load
+
+    return MetricParts(*read_parts(sql, where, table, catalogue, metric_names))
 
 
 def readable_metrics(
@@ -40,8 +64,6 @@ def _parts(metric: Metric) -> set[str]:
 def _read(
     name: str, definition: MetricDefinition, catalogue: Catalogue, denials: Denials, names: Collection[str]
 ) -> Metric:
-    from fidara_core.ir.from_sql import read_metric
-
     table = definition.table
     if table not in catalogue.tables:
         raise NotInCatalogue(f"There is no table {table}.")

@@ -167,7 +167,7 @@ def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
 
 
 def _syntax_fault(sql: str) -> str | None:
-    from fidara_core.ir.from_sql.parse import POSTGRES, parse_expression
+    from fidara_core.catalogue.sql.parse import POSTGRES, parse_expression
 
     try:
         parse_expression(sql, POSTGRES)

@@ -1,7 +1,7 @@
 """The plan, its functions and its checks. These names are public."""
 
+from fidara_core.catalogue.metrics import read_metric
 from fidara_core.ir.checks import check, parse_plan
-from fidara_core.ir.from_sql import read_metric
 from fidara_core.ir.functions import FUNCTIONS, Function
 from fidara_core.ir.functions.dates import USUAL_AGES
 from fidara_core.ir.lookup import find_table, parent_path

@@ -1,4 +1,4 @@
-"""What a tenant's admins see and define. Funnels and predictions are tools, and bring their own routes."""
+"""What a tenant's admins see and define. SQL to plan, funnels and predictions are tools, and bring their own routes."""
 
 import asyncio
 import re
@@ -10,8 +10,7 @@ from fidara_core.api.rejections import Invalid
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.errors import PlanError
-from fidara_core.ir import Plan, check, find_table, parse_plan
-from fidara_core.ir.from_sql import plan_from_sql, read_metric
+from fidara_core.ir import Plan, check, find_table, parse_plan, read_metric
 from fidara_core.store import audit, curated, erasure, metrics, plans
 from fidara_core.store.tables import tenant_of
 from fidara_core.text.messages import say
@@ -25,12 +24,10 @@ from fidara_web.schemas import (
     EraseRequest,
     FailedList,
     FailedQuestion,
-    FromSqlRequest,
     ListQuery,
     MetricList,
     MetricRequest,
     MetricView,
-    PlanReply,
     RunPlanRequest,
     TableView,
     VerifiedList,
@@ -39,15 +36,6 @@ from fidara_web.schemas import (
 )
 
 routes = Routes()
-
-
-@routes.add("POST", "/admin/plans/from-sql")
-async def from_sql(call: Call, body: FromSqlRequest) -> PlanReply:
-    """Turn one SELECT into a plan. Runs nothing."""
-    catalogue = (await call.visit.data()).catalogue
-    return PlanReply(
-        plan=(await asyncio.to_thread(plan_from_sql, body.sql, body.dialect, catalogue)).to_json()
-    )
 
 
 @routes.add("POST", "/admin/plans/run")

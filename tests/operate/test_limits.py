@@ -8,11 +8,11 @@ from fidara_agents_builtin.records.sheets.reading import grids
 from fidara_agents_builtin.write.agent import MOST_RECORDS
 from fidara_core.api.files import MOST_FILE_BYTES
 from fidara_core.catalogue.document import MOST_OBJECTS
+from fidara_core.catalogue.sql.parse import MAX_CHARACTERS
 from fidara_core.data import local
 from fidara_core.data.names.matcher import MAX_NAMES
 from fidara_core.data.webhooks import MAX_REPLY_BYTES, SPARE_OBJECTS
 from fidara_core.ir import checks
-from fidara_core.ir.from_sql.parse import MAX_CHARACTERS
 from fidara_core.llm.bounded import MOST_REPLY_BYTES
 from fidara_core.runtime import LONGEST_MESSAGE
 from fidara_core.settings import Settings

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 PUBLIC = (
     "fidara_core",
     "fidara_core.catalogue",
+    "fidara_core.catalogue.sql",
     "fidara_core.ir",
     "fidara_core.sources",
     "fidara_core.testing",

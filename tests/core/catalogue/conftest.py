@@ -1,0 +1,1 @@
+from tests.support.small_shop import shop  # noqa: F401
