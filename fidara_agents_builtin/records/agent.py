@@ -28,7 +28,7 @@ from fidara_core import (
     Turn,
     Upload,
 )
-from fidara_tools.planning import Setback, run_choice
+from fidara_tools.planning import FailedAttempt, run_choice
 
 MOST_FILES = 3
 ROUNDS = 3
@@ -93,37 +93,39 @@ class Records(Agent):
 
 async def _rounds(turn: Turn, drafter: Drafter, sheets: Sequence[NamedSheet]) -> Reply | Ask:
     """A task that code turns down goes back to the model, before anything is stored."""
-    setbacks: list[Setback] = []
+    failures: list[FailedAttempt] = []
     for _ in range(ROUNDS):
         task = None
         try:
-            task = await drafter.task(setbacks)
+            task = await drafter.task(failures)
             named = _sheet(task, sheets)
         except (BadReply, PlanError) as error:
-            setbacks.append(Setback(str(error)))
+            failures.append(FailedAttempt(str(error)))
             continue
         if task.outcome == "answer" and not named.sheet.doubts:  # It has rounds of its own.
             return await tasks.answer(turn, drafter, sheets, named, task)
         try:
-            return await _do(turn, named, task, setbacks)
+            return await _do(turn, named, task, failures)
         except InDoubt as doubt:
             return _ask_about(doubt, named)
         except PlanError as error:
             given = task.model_dump_json(
                 include={"outcome", "fill", "operations", "mapping"}, exclude_defaults=True
             )
-            setbacks.append(Setback(f"{error} It was: {given}", new_tables=isinstance(error, NotInCatalogue)))
-    if setbacks[-1].new_tables:
+            failures.append(
+                FailedAttempt(f"{error} It was: {given}", new_tables=isinstance(error, NotInCatalogue))
+            )
+    if failures[-1].new_tables:
         return Reply(status="unavailable")
     return Reply(say("unsure", turn.user.locale), status="unsure")
 
 
-async def _do(turn: Turn, named: NamedSheet, task: Task, setbacks: Sequence[Setback]) -> Reply | Ask:
+async def _do(turn: Turn, named: NamedSheet, task: Task, failures: Sequence[FailedAttempt]) -> Reply | Ask:
     match task.outcome:
         case "change":
             # A fill that failed halfway may have left its marks on the book, so each round opens its own.
             book = await open_book(turn, named.book.link.file_id)
-            return await tasks.change(turn, book, named.sheet.name, task, insist=not setbacks)
+            return await tasks.change(turn, book, named.sheet.name, task, insist=not failures)
         case "import":
             return await tasks.check_import(turn, named, task)
         case "refresh":

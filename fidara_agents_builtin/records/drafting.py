@@ -13,7 +13,7 @@ from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan
 from fidara_agents_builtin.records.sheets.tables import NamedSheet, column_names
 from fidara_core import Form, FormField, Model, Turn
 from fidara_core.ir import Step
-from fidara_tools.planning import Builder, ModelReply, Setback, instructions
+from fidara_tools.planning import Builder, FailedAttempt, ModelReply, instructions
 
 SAMPLES, MOST_DISTINCT, SAMPLE_LENGTH = 3, 8, 30
 ROWS_SAMPLED = 2000
@@ -57,9 +57,9 @@ class Drafter(Builder):
             ["# Actions", *actions, "# Sheets, the latest file first", *described, *history, self.request]
         )
 
-    async def task(self, setbacks: list[Setback]) -> Task:
+    async def task(self, failures: list[FailedAttempt]) -> Task:
         head = instructions("records", Path(__file__).parent)
-        return await self._asked.ask(await self.prompt("records", head, setbacks), Task)
+        return await self._asked.ask(await self.prompt("records", head, failures), Task)
 
 
 def _sheet(turn: Turn, named: NamedSheet, with_cells: bool) -> str:

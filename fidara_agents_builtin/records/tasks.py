@@ -22,7 +22,8 @@ from fidara_agents_builtin.records.sheets.tables import NamedSheet, column_names
 from fidara_agents_builtin.records.sheets.wording import say as say_of_sheets
 from fidara_core import Ask, Choice, Messages, PlanError, Reply, Turn
 from fidara_core.ir import Period
-from fidara_tools import planning
+from fidara_tools.planning import Draft
+from fidara_tools.planning import answer as plan_and_answer
 
 MOST_NAMED = 12
 say = Messages(Path(__file__).with_name("wording"))
@@ -126,7 +127,7 @@ async def answer(
     if links:
         await keep_links(turn, named, links)
         await turn.files.open_as_tables(list(dict.fromkeys(each.book.link.file_id for each in sheets)))
-    outcome = await planning.answer(turn, turn.model, drafter, planning.Draft(steps=task.steps))
+    outcome = await plan_and_answer(turn, turn.model, drafter, Draft(steps=task.steps))
     if not isinstance(outcome, Reply) or not outcome.results:
         return outcome
     notes, written = [outcome.note], outcome.results[0].plan.model_dump_json()

@@ -8,7 +8,16 @@ from pydantic import Field
 from fidara_agents_builtin.refine.edits import Edit, apply_edits
 from fidara_core import Agent, Ask, Choice, Model, Reply, Turn
 from fidara_core.ir import Plan
-from fidara_tools.planning import Builder, Draft, ModelReply, Setback, answer, instructions, run_choice, say
+from fidara_tools.planning import (
+    Builder,
+    Draft,
+    FailedAttempt,
+    ModelReply,
+    answer,
+    instructions,
+    run_choice,
+    say,
+)
 
 EDITING_ROUNDS = 2
 
@@ -27,9 +36,9 @@ class Editor(Builder):
         self._earlier = earlier
         self._rewriting = False
 
-    async def draft(self, setbacks: list[Setback]) -> Draft:
-        if not self._rewriting and len(setbacks) < EDITING_ROUNDS:
-            prompt = await self.prompt("refine", instructions("refine", Path(__file__).parent), setbacks)
+    async def draft(self, failures: list[FailedAttempt]) -> Draft:
+        if not self._rewriting and len(failures) < EDITING_ROUNDS:
+            prompt = await self.prompt("refine", instructions("refine", Path(__file__).parent), failures)
             reply = await self._model.ask(prompt, Edits)
             if reply.outcome == "edit":
                 steps = apply_edits(self.mask.hide(self._earlier), reply.edits)
@@ -37,7 +46,7 @@ class Editor(Builder):
             if reply.outcome != "rewrite":
                 return Draft(thought=reply.thought, outcome=reply.outcome)
             self._rewriting = True
-        return await super().draft(setbacks)
+        return await super().draft(failures)
 
 
 class Refine(Agent):

@@ -21,8 +21,16 @@ from fidara_core import (
     Turn,
 )
 from fidara_core.ir import Plan
-from fidara_tools.planning import Builder, Draft, answer, names_restricted, run_choice, run_plan, say
-from fidara_tools.planning.direct import read_unchecked
+from fidara_tools.planning import (
+    Builder,
+    Draft,
+    answer,
+    names_restricted,
+    read_unchecked,
+    run_choice,
+    run_plan,
+    say,
+)
 from fidara_tools.suggestions import starter_questions
 
 REMEMBERED_QUESTIONS = 256

@@ -1,7 +1,12 @@
-"""From a question to a checked plan: the scout, the builder, the checks and the critique."""
+"""From a question to a checked plan: the scout, the builder, the checks and the critique.
+
+These names are public: any agent may plan with them, as the built-in ones do. See docs/planning.md.
+"""
 
 from fidara_tools.planning.builder import Builder
-from fidara_tools.planning.draft import Draft, ModelReply, Setback
+from fidara_tools.planning.coverage import left_out
+from fidara_tools.planning.direct import read_question, read_unchecked
+from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
 from fidara_tools.planning.restricted import names_restricted
 from fidara_tools.planning.rounds import answer, run_choice, run_plan
@@ -10,11 +15,14 @@ from fidara_tools.planning.wording import say
 __all__ = [
     "Builder",
     "Draft",
+    "FailedAttempt",
     "ModelReply",
-    "Setback",
     "answer",
     "instructions",
+    "left_out",
     "names_restricted",
+    "read_question",
+    "read_unchecked",
     "run_choice",
     "run_plan",
     "say",

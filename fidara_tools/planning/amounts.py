@@ -29,13 +29,13 @@ _INCLUSION = frozenset(
 
 @dataclass(frozen=True)
 class AmountChoice:
-    """`plans` pairs each amount's label with the plan that uses it."""
+    """The amounts that a vague `word` could mean. `plans` pairs each one's label with the plan that uses it."""
 
     word: str
     plans: list[tuple[str, Plan]]
 
 
-def rival_amounts(
+def ambiguous_amount(
     question: str, plan: Plan, catalogue: Catalogue, earlier: Plan | None = None
 ) -> AmountChoice | None:
     """An amount that the `earlier` answer used is settled."""
@@ -75,7 +75,7 @@ def _is_defined(word: set[str], catalogue: Catalogue) -> bool:
 
 
 def _amounts(table: Table) -> list[Column]:
-    """A column's copy in the base currency is the same amount, not a rival."""
+    """A column's copy in the base currency is the same amount, not another."""
     copies = {column.base for column in table.columns.values()}
     return [
         column

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fidara_core import Model, Offer, Prompt, Turn, estimate_tokens, prompt_size
 from fidara_tools.planning.coverage import local_readings
 from fidara_tools.planning.describe import clip, describe_all
-from fidara_tools.planning.draft import Draft, Setback
+from fidara_tools.planning.draft import Draft, FailedAttempt
 from fidara_tools.planning.instructions import instructions
 from fidara_tools.planning.masking import Mask, compact
 from fidara_tools.planning.scout import scout
@@ -17,11 +17,14 @@ from fidara_tools.planning.words import word_set
 RETRY_ROOM = 700
 FAULT_LENGTH = 900
 OFFERS_SHOWN = 8
-SHORTEST_TELLING_WORD = 4
+SHORTEST_KEYWORD = 4
 
 
 class Builder:
-    """The author of whole plans. With `turn.earlier`, it writes that answer's plan anew with the change."""
+    """Builds the prompt for a question, and asks the model for a whole plan.
+
+    With `turn.earlier`, it asks for that answer's plan with the user's change. A subclass may override `draft`.
+    """
 
     def __init__(self, turn: Turn, model: Model, offers: Sequence[Offer] = ()) -> None:
         self._turn, self._model = turn, model
@@ -36,20 +39,20 @@ class Builder:
         notes = self._turn.data.catalogue.app_prompt
         return [self._tables, notes and f"Notes from the app:\n{notes}"]
 
-    async def draft(self, setbacks: list[Setback]) -> Draft:
-        prompt = await self.prompt("builder", instructions("builder"), setbacks)
+    async def draft(self, failures: list[FailedAttempt]) -> Draft:
+        prompt = await self.prompt("builder", instructions("builder"), failures)
         return await self._model.ask(prompt, Draft)
 
-    async def prompt(self, step: str, head: str, setbacks: list[Setback]) -> Prompt:
+    async def prompt(self, step: str, head: str, failures: list[FailedAttempt]) -> Prompt:
         """The data, the request and what went wrong so far, after the instructions `head`."""
-        if not self._tables or (not self.sees_all_tables and setbacks and setbacks[-1].new_tables):
-            await self._choose_tables(setbacks)
-        self._turn.step(say("step_retry" if setbacks else "step_plan", self._turn.user.locale))
+        if not self._tables or (not self.sees_all_tables and failures and failures[-1].new_tables):
+            await self._choose_tables(failures)
+        self._turn.step(say("step_retry" if failures else "step_plan", self._turn.user.locale))
         parts = [*self.shown, self._reports(), self.request]
         room = self._model.context_tokens - prompt_size(Prompt(step, head, [*parts, ""]))
-        return Prompt(step, head, [part for part in (*parts, _feedback(setbacks, room)) if part])
+        return Prompt(step, head, [part for part in (*parts, _feedback(failures, room)) if part])
 
-    async def _choose_tables(self, setbacks: list[Setback]) -> None:
+    async def _choose_tables(self, failures: list[FailedAttempt]) -> None:
         turn = self._turn
         rest = Prompt("builder", instructions("builder"), ["", self.shown[1], self._reports(), self.request])
         room = self._model.context_tokens - prompt_size(rest) - RETRY_ROOM
@@ -58,7 +61,7 @@ class Builder:
         self.sees_all_tables = estimate_tokens(self._tables) <= room or room <= 0
         if not self.sees_all_tables:
             turn.step(say("step_scout", turn.user.locale))
-            note = f"Your last choice did not do: {clip(setbacks[-1].fault)}" if setbacks else ""
+            note = f"Your last choice did not do: {clip(failures[-1].fault)}" if failures else ""
             about = self.request if turn.earlier else turn.question
             self._tables = await scout(self._model, turn.data.catalogue, about, room, note)
 
@@ -84,18 +87,16 @@ class Builder:
 
 def _likely(offers: Sequence[Offer], question: str) -> list[Offer]:
     """Only those that share a word with the question: a plan made in sight of any cannot be cached."""
-    asked = {
-        word for word in word_set([question]) if len(word) >= SHORTEST_TELLING_WORD or not word.isascii()
-    }
+    asked = {word for word in word_set([question]) if len(word) >= SHORTEST_KEYWORD or not word.isascii()}
     shared = [(len(asked & word_set([offer.title, offer.tool])), offer) for offer in offers]
     return [offer for count, offer in sorted(shared, key=lambda pair: -pair[0]) if count][:OFFERS_SHOWN]
 
 
-def _feedback(setbacks: list[Setback], room: int) -> str:
+def _feedback(failures: list[FailedAttempt], room: int) -> str:
     """The last fault always, then the reply that it is about and the earlier faults, as far as they fit."""
-    if not setbacks:
+    if not failures:
         return ""
-    *earlier, last = setbacks
+    *earlier, last = failures
     fault = (
         f"Your last reply was not accepted: {clip(last.fault, FAULT_LENGTH)}\nReply again in full, corrected."
     )
@@ -104,7 +105,7 @@ def _feedback(setbacks: list[Setback], room: int) -> str:
         [f"The steps that it gave: {compact(last.draft.steps)}"] if last.draft and last.draft.steps else []
     )
     extras += [
-        f"An earlier fault, not to be repeated: {clip(setback.fault)}" for setback in reversed(earlier)
+        f"An earlier fault, not to be repeated: {clip(attempt.fault)}" for attempt in reversed(earlier)
     ]
     for extra in extras:
         if estimate_tokens(longer := f"{text}\n{extra}") <= room:

@@ -10,18 +10,20 @@ from fidara_tools.planning.masking import compact
 
 
 class Verdict(BaseModel):
+    """The reviewing model's reply: whether the plan answers the question, and if not, why."""
+
     model_config = ConfigDict(json_schema_extra={"required": ["problem", "ok"]})
 
     problem: str | None = None
     ok: bool
 
 
-async def critique(model: Model, author: Builder, plan: Plan, outline: Outline) -> str | None:
+async def critique(model: Model, builder: Builder, plan: Plan, outline: Outline) -> str | None:
     """What is wrong with the plan, if anything."""
-    case = [author.request, f"Plan: {compact(author.mask.hide(plan))}"]
+    case = [builder.request, f"Plan: {compact(builder.mask.hide(plan))}"]
     if not plan.holds_row_values:  # the reading would spell them out
         case.append(f"Reading: {outline.reading}")
-    prompt = Prompt("critique", instructions("critique"), [*filter(None, author.shown), "\n".join(case)])
+    prompt = Prompt("critique", instructions("critique"), [*filter(None, builder.shown), "\n".join(case)])
     if prompt_size(prompt) > model.context_tokens:
         prompt = Prompt("critique", prompt.instructions, prompt.parts[-1:])
     verdict = await model.ask(prompt, Verdict)

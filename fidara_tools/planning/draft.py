@@ -1,4 +1,4 @@
-"""What a model hands in for one round, and what it is told when that will not do."""
+"""A model's reply in one round, and the record of a round that failed."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,7 +10,7 @@ from fidara_core.ir import Plan, Step, parse_plan
 
 
 class ModelReply(BaseModel):
-    """A reply that holds pieces of a plan. Its schema has no mark that only code may set."""
+    """The base of a model's reply that holds pieces of a plan. Its schema omits the keys that only code may set."""
 
     model_config = ConfigDict(json_schema_extra={"required": ["thought", "outcome"]})
 
@@ -30,12 +30,17 @@ class ModelReply(BaseModel):
 
 
 class Reading(BaseModel):
+    """One meaning of an ambiguous question, to be offered to the user."""
+
     label: str
     steps: SkipValidation[list[Step]]
 
 
 class Draft(ModelReply):
-    """Steps stay as written until `read_plan`, so that a faulty one can be shown to its author again."""
+    """A model's unchecked answer to a question: a plan's steps, several readings, or why there is no plan.
+
+    Steps stay as written until `read_plan`, so that a faulty one can be shown to the model again.
+    """
 
     outcome: Literal["plan", "choose", "report", "missing", "unsure"] = "plan"
     steps: SkipValidation[list[Step]] = []
@@ -45,8 +50,8 @@ class Draft(ModelReply):
 
 
 @dataclass(frozen=True)
-class Setback:
-    """Why a round failed. `new_tables` says that other tables might mend it."""
+class FailedAttempt:
+    """A round that failed: the fault, and the draft that had it. `new_tables` says that other tables might help."""
 
     fault: str
     draft: Draft | None = None

@@ -8,7 +8,7 @@ from fidara_core.ir import Plan
 
 
 class Mask:
-    """Stands a placeholder in for each such value of an earlier plan. A model need only carry them over."""
+    """The placeholders that stand for an earlier plan's row values in a prompt. A model need only copy them."""
 
     def __init__(self, earlier: Plan | None = None) -> None:
         marked = dict.fromkeys(

@@ -13,7 +13,7 @@ LONGEST_PATH = 4
 
 
 class TableIndex:
-    """Each table's words and its neighbours by foreign key. A word counts for more the rarer it is."""
+    """A search index of each table's words and its neighbours by foreign key. A rarer word counts for more."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._tables = catalogue.tables

@@ -19,12 +19,12 @@ from fidara_core import (
     Turn,
 )
 from fidara_core.ir import Outline, Plan, parse_plan
-from fidara_tools.planning.amounts import rival_amounts
+from fidara_tools.planning.amounts import ambiguous_amount
 from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import is_timeless, left_out, wrong_date
 from fidara_tools.planning.critique import critique
 from fidara_tools.planning.describe import clip
-from fidara_tools.planning.draft import Draft, Setback, read_plan
+from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan
 from fidara_tools.planning.wording import say
 
 ROUNDS = 6
@@ -32,27 +32,30 @@ MOST_OPTIONS = 5
 LABEL_LENGTH = 80
 
 
-class _Objection(FidaraError):
-    """A valid plan that may not be the one asked for."""
+class _PlanRejected(FidaraError):
+    """The error for a valid plan that may not be the one asked for. The model is told why, and tries again."""
 
 
-_MENDABLE = (BadReply, PlanError, QueryFailed, TooManyRows, NoMatch, _Objection)
+_RETRYABLE = (BadReply, PlanError, QueryFailed, TooManyRows, NoMatch, _PlanRejected)
 
 
 async def answer(
-    turn: Turn, model: Model, author: Builder, first: Draft | BadReply | None = None
+    turn: Turn, model: Model, builder: Builder, first: Draft | BadReply | None = None
 ) -> Reply | Ask:
-    """`first` is the author's reply for the first round, where that was asked for ahead of time."""
-    return await _Rounds(turn, model, author).play(first)
+    """Have the model plan the turn's question, then check the plan and run it. A fault goes back to the model.
+
+    `first` is the model's reply for the first round, where that was asked for ahead of time.
+    """
+    return await _RetryLoop(turn, model, builder).run(first)
 
 
 async def run_choice(turn: Turn, choice: Choice) -> Reply:
-    """Run the plan that an option of one of our asks carries."""
+    """Run the plan behind the option that the user chose, after `answer` asked them."""
     return await run_plan(turn, parse_plan(choice.value["plan"]), choice.value["left_out"])
 
 
 async def run_plan(turn: Turn, plan: Plan, unused: Sequence[str] = ()) -> Reply:
-    """The answer itself says which words of the question were `unused`."""
+    """Run a plan as the answer, with a note of the question's words that it left `unused`."""
     turn.step(say("step_query", turn.user.locale))
     result = await turn.data.run(plan)
     note = say("not_applied", turn.user.locale, words=", ".join(f"“{text}”" for text in unused))
@@ -60,41 +63,47 @@ async def run_plan(turn: Turn, plan: Plan, unused: Sequence[str] = ()) -> Reply:
 
 
 @dataclass
-class _Rounds:
+class _RetryLoop:
+    """One question's rounds of drafting and checking, with what went wrong in each.
+
+    `questioned` holds the words that the model was told it left out, and `objections` the plans that a review refused.
+    `no_match` is the first name that matched no record, with the number of typed names in that plan.
+    """
+
     turn: Turn
     model: Model
-    author: Builder
-    setbacks: list[Setback] = field(default_factory=list)
-    queried: set[str] = field(default_factory=set)
-    criticised: list[tuple[Plan, str]] = field(default_factory=list)
+    builder: Builder
+    failures: list[FailedAttempt] = field(default_factory=list)
+    questioned: set[str] = field(default_factory=set)
+    objections: list[tuple[Plan, str]] = field(default_factory=list)
     no_match: tuple[NoMatch, int] | None = None
     reviewed: bool = True
 
-    async def play(self, first: Draft | BadReply | None) -> Reply | Ask:
+    async def run(self, first: Draft | BadReply | None) -> Reply | Ask:
         for number in range(ROUNDS):
             draft = None
             try:
-                handed = first if number == 0 and first else await self.author.draft(self.setbacks)
-                if isinstance(handed, BadReply):
-                    raise handed
-                return await self._settle(draft := handed)
-            except _MENDABLE as error:
+                reply = first if number == 0 and first else await self.builder.draft(self.failures)
+                if isinstance(reply, BadReply):
+                    raise reply
+                return await self._act_on(draft := reply)
+            except _RETRYABLE as error:
                 failure = error
-            fault = self.author.mask.scrub(_explain(failure))
-            setback = Setback(fault, draft, isinstance(failure, NotInCatalogue))
+            fault = self.builder.mask.scrub(_explain(failure))
+            attempt = FailedAttempt(fault, draft, isinstance(failure, NotInCatalogue))
             unmatched_again = (
                 isinstance(failure, NoMatch) and self.no_match and failure is not self.no_match[0]
             )
-            if unmatched_again or any(_same(setback, earlier) for earlier in self.setbacks):
+            if unmatched_again or any(_same(attempt, earlier) for earlier in self.failures):
                 break
-            self.setbacks.append(setback)
+            self.failures.append(attempt)
         if self.no_match:
             raise self.no_match[0]
-        if isinstance(failure, _Objection):
+        if isinstance(failure, _PlanRejected):
             return self._unsure()
         raise failure
 
-    async def _settle(self, draft: Draft) -> Reply | Ask:
+    async def _act_on(self, draft: Draft) -> Reply | Ask:
         if draft.outcome == "plan":
             return await self._use(draft)
         if self.no_match:
@@ -105,7 +114,7 @@ class _Rounds:
             return await self._call_report(draft.report)
         if draft.outcome == "unsure":
             return self._unsure()
-        if self.author.sees_all_tables or any(setback.new_tables for setback in self.setbacks):
+        if self.builder.sees_all_tables or any(attempt.new_tables for attempt in self.failures):
             return Reply(status="unavailable")
         raise NotInCatalogue(f"The tables shown lacked the data, so others were sought. {draft.thought}")
 
@@ -117,52 +126,52 @@ class _Rounds:
             raise self.no_match[0].anew()
         await self._review(plan, outline, draft.reason)
         earlier = turn.earlier.plan if turn.earlier else None
-        if rivals := await asyncio.to_thread(
-            rival_amounts, turn.question, plan, turn.data.catalogue, earlier
+        if amounts := await asyncio.to_thread(
+            ambiguous_amount, turn.question, plan, turn.data.catalogue, earlier
         ):
             choices = [
-                _choice(label, rival, unused) for label, rival in rivals.plans if self._is_valid(rival)
+                _choice(label, variant, unused) for label, variant in amounts.plans if self._is_valid(variant)
             ]
             if len(choices) > 1:
-                return Ask(say("which_amount", turn.user.locale, word=rivals.word), choices)
+                return Ask(say("which_amount", turn.user.locale, word=amounts.word), choices)
         try:
             reply = await run_plan(turn, plan, unused)
         except NoMatch as error:
             self.no_match = self.no_match or (error, _typed_names(plan))
             raise
-        first_try = not self.setbacks and self.reviewed
-        if first_try and not turn.earlier and not self.author.offers and is_timeless(turn, plan, outline):
+        first_try = not self.failures and self.reviewed
+        if first_try and not turn.earlier and not self.builder.offers and is_timeless(turn, plan, outline):
             await turn.plans.keep(plan)
         return reply
 
     async def _checked(self, steps: object, reason: str) -> tuple[Plan, Outline, list[str]]:
-        """Words of the question may stay unused only once they have been queried and a reason given."""
-        plan = self.author.mask.restore(read_plan(steps))
+        """Words of the question may stay unused only once the model has been asked about them and given a reason."""
+        plan = self.builder.mask.restore(read_plan(steps))
         outline = await asyncio.to_thread(self.turn.data.check, plan)
         unused = await asyncio.to_thread(left_out, self.turn, plan, outline)
-        if unused and not (reason.strip() and self.queried.issuperset(unused)):
-            self.queried.update(unused)
-            raise _Objection(
+        if unused and not (reason.strip() and self.questioned.issuperset(unused)):
+            self.questioned.update(unused)
+            raise _PlanRejected(
                 f"The question says {', '.join(map(repr, unused))}, which the plan does not use as said. Put "
                 "that in. If the plan is right without it, send the same plan with a `reason` that says why."
             )
         return plan, outline, unused
 
     async def _review(self, plan: Plan, outline: Outline, reason: str) -> None:
-        """An author who has read an objection may stand by the plan, but must say why."""
-        problem = next((problem for earlier, problem in self.criticised if earlier == plan), None)
+        """A model that has read an objection may stand by the plan, but must say why."""
+        problem = next((problem for earlier, problem in self.objections if earlier == plan), None)
         if problem and reason.strip():
             return
         problem = problem or wrong_date(self.turn.question, plan, self.turn.data.catalogue)
         if not problem and outline.joins and outline.aggregates:
             self.turn.step(say("step_critique", self.turn.user.locale))
             try:
-                problem = await critique(self.model, self.author, plan, outline)
+                problem = await critique(self.model, self.builder, plan, outline)
             except BadReply:  # no opinion: the plan has passed every check in code, but is not kept
                 self.reviewed = False
         if problem:
-            self.criticised.append((plan, problem))
-            raise _Objection(
+            self.objections.append((plan, problem))
+            raise _PlanRejected(
                 f"A reviewer objects: {clip(problem)} Mend the plan. If the reviewer is wrong, send the same "
                 "plan with a `reason` that says why."
             )
@@ -178,7 +187,7 @@ class _Rounds:
         return Ask(say("which_one", self.turn.user.locale), choices)
 
     async def _call_report(self, title: str) -> Reply:
-        for offer in self.author.offers:
+        for offer in self.builder.offers:
             if offer.title.casefold() == title.casefold():
                 reply: Reply = await self.turn.tools.call(offer.tool, offer.arguments)
                 return reply
@@ -203,7 +212,7 @@ def _typed_names(plan: Plan) -> int:
     return sum(len(c.args) for c in plan.conditions() if c.op in ("named", "not_named"))
 
 
-def _same(one: Setback, other: Setback) -> bool:
+def _same(one: FailedAttempt, other: FailedAttempt) -> bool:
     return one.fault == other.fault and (one.draft and one.draft.steps) == (other.draft and other.draft.steps)
 
 

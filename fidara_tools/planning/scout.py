@@ -29,6 +29,8 @@ METRICS_SHARE = 0.2
 
 
 class Picked(BaseModel):
+    """The model's reply when asked which tables a question needs."""
+
     tables: list[str]
 
 

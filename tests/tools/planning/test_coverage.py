@@ -7,7 +7,7 @@ import pytest
 from fidara_core import Earlier, User
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.ir import check, parse_plan
-from fidara_tools.planning.amounts import rival_amounts
+from fidara_tools.planning.amounts import ambiguous_amount
 from fidara_tools.planning.coverage import is_timeless, left_out, local_readings
 from tests.support.drafts import where
 
@@ -170,10 +170,10 @@ SUM = plan_of(measures=[{"name": "sum", "fn": "sum", "args": [{"ref": "orders.to
 
 
 def test_a_vague_money_word_with_several_amounts_gives_a_plan_for_each():
-    choice = rival_amounts("total revenue", SUM, catalogue_with(NET))
+    choice = ambiguous_amount("total revenue", SUM, catalogue_with(NET))
     assert choice.word == "revenue"
     assert [plan.args()[0].ref for _, plan in choice.plans] == ["orders.total", "orders.net_amount"]
-    assert rival_amounts("revenue by month instead", SUM, catalogue_with(NET), earlier=SUM) is None
+    assert ambiguous_amount("revenue by month instead", SUM, catalogue_with(NET), earlier=SUM) is None
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_a_vague_money_word_with_several_amounts_gives_a_plan_for_each():
     ],
 )
 def test_no_ask_where_something_says_which_amount(question, catalogue):
-    assert rival_amounts(question, SUM, catalogue) is None
+    assert ambiguous_amount(question, SUM, catalogue) is None
 
 
 @pytest.mark.parametrize(

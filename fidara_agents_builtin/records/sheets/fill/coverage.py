@@ -8,7 +8,7 @@ from fidara_agents_builtin.records.sheets.fill.query import date_of, table_of
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_core import Turn
 from fidara_core.ir import Arg, Condition, Measure, Plan, Step
-from fidara_tools.planning.coverage import left_out
+from fidara_tools.planning import left_out
 
 
 def unused_words(turn: Turn, sheet: Sheet, plan: FillPlan, operations: Sequence[Operation]) -> list[str]:
