@@ -49,7 +49,9 @@ export function Chart({
   const barsPerLabel = plot.stacked ? 1 : plot.series.length;
   const height = plot.sideways ? 24 + plot.labels.length * (barsPerLabel * BAR_PITCH + 12) : HEIGHT;
   // A crowded axis leaves labels out, and with them the words that mark a part period.
-  const partPeriods = plot.labels.filter((_, place) => plot.series.some(({ points }) => points[place]?.partial));
+  const partPeriods = plot.labels.filter((_, place) =>
+    plot.series.some(({ points }) => points[place]?.partial),
+  );
   const legend =
     kind === "pie"
       ? plot.labels.map((name, place) => ({
@@ -80,7 +82,9 @@ export function Chart({
           </ul>
         )}
       </div>
-      {partPeriods.length > 0 && <p class="muted legend">{words.result.partPeriods(kind === "bar", partPeriods)}</p>}
+      {partPeriods.length > 0 && (
+        <p class="muted legend">{words.result.partPeriods(kind === "bar", partPeriods)}</p>
+      )}
       <Shortfall shown={plot.rowsDrawn} all={part.row_count} />
     </>
   );

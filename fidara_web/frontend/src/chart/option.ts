@@ -108,7 +108,9 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
   const series = plot.series.map(({ points, look }, place) => {
     const color = colourAt(colours, place, look);
     const faint = bars ? { itemStyle: { opacity: 0.45 } } : { symbol: "emptyCircle", symbolSize: 9 };
-    const data = points.map((point) => (point?.partial ? { value: point.value, ...faint } : (point?.value ?? null)));
+    const data = points.map((point) =>
+      point?.partial ? { value: point.value, ...faint } : (point?.value ?? null),
+    );
     const shared = { data, stack: stacked ? "all" : undefined };
     if (!bars) {
       return {

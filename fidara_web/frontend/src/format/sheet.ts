@@ -45,7 +45,8 @@ export class Sheet {
       return this.groups.includes(column) ? words.blank : words.noValue;
     if (typeof value === "boolean") return value ? words.yes : words.no;
     if (column.labels && Object.hasOwn(column.labels, value)) return column.labels[value] ?? "";
-    const marked = (text: string) => (column.partial?.includes(String(value).slice(0, 10)) ? words.partPeriod(text) : text);
+    const marked = (text: string) =>
+      column.partial?.includes(String(value).slice(0, 10)) ? words.partPeriod(text) : text;
     if (isNumeric(column)) return marked(formatNumber(value, column, unit, this.locale));
     if (column.type === "date" || column.type === "datetime")
       return marked(formatDate(String(value), column.grain, this.locale));
