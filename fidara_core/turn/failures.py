@@ -25,7 +25,7 @@ from fidara_core.errors import (
     Unauthorized,
 )
 from fidara_core.text.messages import say
-from fidara_core.turn.cells import count_in_words
+from fidara_core.text.values import count_in_words
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,8 @@ from fidara_core.api.result import Result, Row
 from fidara_core.data.unseen.sentences import qualified
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.text.messages import say
-from fidara_core.turn.cells import as_number, count_in_words, in_words, units
+from fidara_core.text.values import count_in_words, in_words
+from fidara_core.turn.cells import as_number, units
 from fidara_core.turn.components import MOST_STATS, cells_of, figures, group_keys
 from fidara_core.turn.edits import after_grouping
 

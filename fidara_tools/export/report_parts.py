@@ -94,7 +94,7 @@ def _fits_a_page(chart: Chart) -> bool:
 
 def source_facts(exported: Exported, source: ReportSource, result: Result) -> list[tuple[str, str]]:
     """A report may be read by anyone, so it does not say whose access it was made with."""
-    facts = provenance(result, exported.user) | {"access": []}
+    facts = {**provenance(result, exported.user), "access": []}
     if source.made_from:
         facts = {
             "made_from": [", ".join(f"[{number}]" for number in source.made_from)],

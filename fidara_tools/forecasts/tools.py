@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from babel.dates import format_date
-from babel.numbers import format_decimal
 from pydantic import BaseModel, Field
 
-from fidara_core import Context, Invalid, Messages, Reply, Result, Row, Tool, babel_locale
+from fidara_core import Context, Invalid, Messages, Reply, Result, Row, Tool, babel_locale, format_value
 from fidara_core.ir import ResultColumn
 from fidara_tools.definitions import Named, Shelf
 from fidara_tools.forecasts.history import (
@@ -96,17 +95,18 @@ def _table(
 
 
 def _summary(made: Forecast, start: date, figure: ResultColumn, locale: str, facts: dict[str, str]) -> str:
-    local = babel_locale(locale)
+    # A forecast of a count is no whole number, and the error of a rate is in points.
+    level = figure.model_copy(update={"type": "number"}) if figure.type == "integer" else figure
+    error = level.model_copy(update={"compares": "change"})
 
-    def worded(value: float) -> str:
-        pattern = "0.#%" if figure.percent else "#,##0" if abs(value) >= 100 else "0.##"
-        return f"{format_decimal(value, pattern, local)} {figure.unit or ''}".strip()
+    def worded(value: float, column: ResultColumn = level) -> str:
+        return format_value(value, column, locale, column.unit, in_sentence=True)
 
     first = {"value": worded(made.values[0]), "low": worded(made.low[0]), "high": worded(made.high[0])}
     naive = say("naive_seasonal" if made.naive_is_seasonal else "naive_last", locale, **facts)
-    errors = {"error": worded(made.error), "naive_error": worded(made.naive_error)}
+    errors = {"error": worded(made.error, error), "naive_error": worded(made.naive_error, error)}
     sentences = [
-        say("summary", locale, **facts, **first, start=format_date(start, locale=local)),
+        say("summary", locale, **facts, **first, start=format_date(start, locale=babel_locale(locale))),
         say("record", locale, **facts, **errors, naive=naive),
     ]
     if made.error >= made.naive_error:

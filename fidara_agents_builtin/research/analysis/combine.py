@@ -29,12 +29,13 @@ _SQL_TYPES = {"integer": "HUGEINT", "boolean": "BOOLEAN", "date": "DATE", "datet
 
 
 class ColumnNote(BaseModel):
-    """`like` names a column, as `R1.revenue`, whose unit this one has."""
+    """`like` names a column, as `R1.revenue`, whose unit this one has. `points` marks one rate less another."""
 
     name: str
     label: str = ""
     like: str = ""
     percent: bool = False
+    points: bool = False
 
 
 class Analysis(BaseModel):
@@ -72,6 +73,7 @@ async def analyse(
         as_of=min(each.as_of for each in used.values()),
         defaults=tuple(dict.fromkeys(default for each in used.values() for default in each.defaults)),
         matches=(),
+        notes=tuple(dict.fromkeys(note for each in used.values() for note in each.notes)),
         access_notes=tuple(dict.fromkeys(note for each in used.values() for note in each.access_notes)),
         unseen=None,
     )
@@ -144,15 +146,20 @@ def _column(note: ColumnNote, cells: Sequence[Cell], used: Mapping[str, Result])
     if like and like.role == "key":
         return ResultColumn(name=note.name, label=label, type=kind, role="key")
     if kind in ("date", "datetime"):
-        return ResultColumn(name=note.name, label=label, type=kind, role="time", grain=like and like.grain)
+        periods = like.model_dump(include={"grain", "partial"}) if like else {}
+        return ResultColumn(name=note.name, label=label, type=kind, role="time", **periods)
     if kind not in NUMERIC or (kind == "integer" and like and like.role in ("time", "dimension")):
-        return ResultColumn(name=note.name, label=label, type=kind, role="dimension")
-    percent = note.percent or bool(like and like.percent)
+        return ResultColumn(
+            name=note.name, label=label, type=kind, role="dimension", labels=like.labels if like else {}
+        )
+    percent = note.percent or (like.percent if like else note.points)
     unit = like.model_dump(include={"unit", "unit_column", "scale"}) if like and not percent else {}
     if like and like.unit_column and not percent:
         [holder, *_] = [each for each in used.values() if like in each.columns]
         if len(units := _units(holder, like.unit_column)) == 1:
             unit |= {"unit": str(units.pop()), "unit_column": None}
+    if note.points or (like and like is namesake and like.compares == "change" and like.percent == percent):
+        unit["compares"] = "change"
     return ResultColumn(name=note.name, label=label, type=kind, role="measure", percent=percent, **unit)
 
 

@@ -174,6 +174,7 @@ class Scope(ABC):
             additive=linear,
             tallied=linear and all(arg.tallied for arg in figures),
             percent=function.percent or (function.units == "same" and any(arg.percent for arg in figures)),
+            compares="change" if units.gives_points(function, figures) else None,
             rate=expr.type.numeric and units.gives_a_rate(function, figures),
             selections=tuple(selection for arg in args for selection in arg.selections),
         )

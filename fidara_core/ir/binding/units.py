@@ -33,6 +33,15 @@ def gives_a_rate(function: Function, figures: Sequence[Value]) -> bool:
     return function.units != "none" and bool(numbers) and all(value.rate for value in numbers)
 
 
+def gives_points(function: Function, figures: Sequence[Value]) -> bool:
+    """The difference of two percentages is in points, and stays so when it is rounded or the like."""
+    if not figures or not all(each.percent or (each.unit and each.unit.fixed == PERCENT) for each in figures):
+        return False
+    if function.name == "subtract" and len(figures) == 2:
+        return figures[0].compares == "change" or figures[1].compares != "change"
+    return function.units == "same" and all(each.compares == "change" for each in figures)
+
+
 def in_base(value: Value) -> Value:
     """The value in the base unit, if its own varies and there is one."""
     if not (value.unit and value.unit.varies and value.base):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fidara_core import MissingData, PlanError
+from fidara_core import MissingData, PlanError, cell_in_words
 from tests.support.databases import Sample
 from tests.support.shop import KEYED, cond, fk, fn, ref, shown, val
 
@@ -209,3 +209,19 @@ async def test_a_later_step_gets_no_first_of_several_currencies(load):
 async def test_ratios_that_are_kept_apart_say_by_what(load):
     step = TOTAL | {"derive": [fn("rate", "ratio", "total", "total")], "select": ["rate"]}
     assert (await load([BUYERS, UNCONVERTIBLE])(step)).rows == [("EUR", 1), ("JPY", 1)]
+
+
+async def test_one_percentage_less_another_is_in_points(load):
+    derive = [
+        fn("whole", "ratio", "total", "total"),
+        fn("twice", "add", "total", "total"),
+        fn("half", "ratio", "total", "twice"),
+        fn("gap", "subtract", "whole", "half"),
+        fn("size", "abs", "gap"),
+        fn("rest", "subtract", "whole", "gap"),
+    ]
+    result = await load([BUYERS, UNCONVERTIBLE])(
+        TOTAL | {"derive": derive, "select": ["gap", "size", "rest"]}
+    )
+    words = [cell_in_words(result, result.rows[0], column, "en") for column in result.columns[1:]]
+    assert words == ["50 percentage points", "50 percentage points", "50%"]

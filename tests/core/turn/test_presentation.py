@@ -6,7 +6,8 @@ import pytest
 from fidara_core import NameMatch, Result
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.testing import NOW
-from fidara_core.turn.cells import from_wire, in_words, to_wire
+from fidara_core.text.values import in_words
+from fidara_core.turn.cells import from_wire, to_wire
 from fidara_core.turn.components import pick_component
 from fidara_core.turn.summary import summarise
 from tests.support.turns import REVENUE, plan

@@ -33,7 +33,7 @@ async def test_the_forecast_is_in_the_askers_scope_and_leaves_out_the_unfinished
         ["2025-05-01", None, "100.00", "100.00", "100.00"],
         ["2025-06-01", None, "100.00", "100.00", "100.00"],
     ]
-    assert "repeating the last month was off by 0" in west["text"]
+    assert "repeating the last month was off by $0.00" in west["text"]
     longer = await api.ask("admin", "forecast takings for the next 3 months")
     assert longer["rows"][-1][:3] == ["2025-08-01", None, "800.00"]
 

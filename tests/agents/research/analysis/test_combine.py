@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, Limits, analyse
-from fidara_core import Result
+from fidara_core import Result, cell_in_words
 from fidara_core.ir import ResultColumn
 from fidara_core.testing.sample import NOW
 from tests.support.turns import PLANS
@@ -47,3 +47,13 @@ async def test_a_result_knows_its_sources_and_units():
 async def test_what_could_give_a_wrong_figure_is_refused(code, result, refusal):
     with pytest.raises(AnalysisFailed, match=refusal):
         await run(code, result)
+
+
+async def test_a_difference_of_rates_is_in_points_and_labels_and_notes_carry_over():
+    name = COLUMNS[0].model_copy(update={"labels": {"pump_set": "Pump set"}})
+    rate = ResultColumn(name="rate", label="Rate", type="decimal", role="measure", percent=True)
+    rates = replace(SALES, columns=(name, rate), rows=[("pump_set", Decimal("0.25"))], notes=("A tie.",))
+    gap = {"name": "gap", "like": "R1.rate", "points": True}
+    made, _ = await run("SELECT name, rate - rate * rate AS gap FROM R1", rates, columns=[gap])
+    words = [cell_in_words(made, made.rows[0], column, "en") for column in made.columns]
+    assert (words, made.notes) == (["Pump set", "18.75 percentage points"], ("A tie.",))
