@@ -148,7 +148,7 @@ def _with_question(turn: Turn, reply: Reply, filled: filling.Filled) -> Reply | 
     """The file is saved either way. Each answer brings the next unclear name."""
     gap = next((gap for gap in filled.gaps if gap.kind == "several"), None)
     if gap is None:
-        return reply
+        return replace(reply, access_notes=filled.access_notes)
     locale = turn.user.locale
     choices = [Choice(candidate.label, {"key": candidate.key}) for candidate in gap.candidates]
     choices += [Choice(say("leave_out", locale), {"skip": True}), Choice(say("decide_later", locale))]

@@ -125,7 +125,7 @@ async def test_rows_read_before_a_change_of_access_are_not_in_the_report():
     report = writing("{R2.1.name} led. Revenue was {R1.1.revenue}.")
     async with Harness.open(model=researcher(research_review=demote, research_write=report)) as harness:
         answer = await research(harness, "west")
-    assert answer.text == "Harbor Supply led. [1] Revenue was $8,450.75. [2]"
+    assert answer.text.startswith("Harbor Supply led. [1] Revenue was $8,450.75. [2] This goes by the orders")
     assert "Pioneer" not in answer.model_dump_json()
 
 

@@ -123,3 +123,9 @@ async def test_a_model_is_offered_only_the_funnels_that_the_asker_can_run():
         await counts(api, [JOINED, JOINED | {"where": "purchase_cost > 3000"}])
         assert (await api.ask("admin", "list", agent="lister"))["text"] == "Offered: ['Loyalty (funnel)']"
         assert (await api.ask("west", "list", agent="lister"))["text"] == "Offered: []"
+
+
+async def test_a_conversion_over_a_part_of_the_rows_says_so(api):
+    await counts(api, [SHIPPED, OPEN])
+    answer = await api.ask("west", "loyalty funnel")
+    assert "the orders that you can see" in answer["text"] and answer["access_notes"]

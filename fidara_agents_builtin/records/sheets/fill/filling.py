@@ -44,6 +44,11 @@ class Filled:
     fills: Sequence[KeptFill]
 
     @property
+    def access_notes(self) -> list[str]:
+        queries = (query for fill in self.fills for query in fill.queries.values())
+        return list(dict.fromkeys(note for query in queries for note in query.access_notes))
+
+    @property
     def gaps(self) -> list[Gap]:
         return list({(gap.column, gap.text): gap for fill in self.fills for gap in fill.gaps}.values())
 

@@ -31,6 +31,6 @@ def fill_words(filled: Filled, *, is_refresh: bool) -> str:
             sentences.append(counted(f"gaps_{kind}", len(gaps), locale, names=listed))
     if unfilled := sum(len(fill.unfilled) for fill in fills):
         sentences.append(counted("rows_unfilled", unfilled, locale))
-    if notes := [note for fill in fills for query in fill.queries.values() for note in query.access_notes]:
-        sentences += [say("filled_from_seen", locale), *dict.fromkeys(notes)]
+    if filled.access_notes:
+        sentences += [say("filled_from_seen", locale), *filled.access_notes]
     return " ".join([*sentences, *filled.book.notes])

@@ -27,6 +27,7 @@ async def test_a_cell_is_left_empty_and_marked_where_a_zero_may_only_be_unseen()
         answer = await filled(desk)
         assert [row[2] for row in await desk.cells()] == ["Actual", 15000, None, None]
         assert "that you can see. Limited to your own orders." in answer["text"]
+        assert answer["access_notes"] == ["Limited to your own orders."]
         assert "your own orders" in (await desk.cells("Sources"))[1][6]
         assert "outside your access" in (await desk.ok("GET", "/view"))["rows"][2]["marks"]["0"]["message"]
         assert "left empty in 3 rows" in (await desk.say("add the gap", GAP))["text"]
