@@ -20,6 +20,8 @@ hookspec = pluggy.HookspecMarker("fidara")
 
 
 class Hooks(Protocol):
+    """The hooks that a plug-in may implement."""
+
     @hookspec
     def fidara_settings(self) -> type[Section]:
         """The plug-in's own settings section."""

@@ -36,29 +36,6 @@ class Registry(RoutingTable):
     sections: list[type[Section]] = field(default_factory=list)
     overlays: list[Path | Mapping[str, Any]] = field(default_factory=list)
 
-    def describe(self) -> dict[str, Any]:
-        """What `fidara plugins --json` prints."""
-
-        def entry(installed: Installed[Agent] | Installed[Tool]) -> dict[str, Any]:
-            return {
-                "name": installed.item.name,
-                "plugin": installed.plugin,
-                "package": installed.package,
-                "capabilities": sorted(installed.item.capabilities),
-            }
-
-        return {
-            "agents": [
-                entry(agent) | {"route": agent.item.route, "roles": self._roles_of(agent.item)}
-                for agent in self.agents.values()
-            ],
-            "tools": [entry(tool) | {"callers": tool.item.callers} for tool in self.tools.values()],
-            "commands": [{"name": name, "package": each.package} for name, each in self.commands.items()],
-        }
-
-    def _roles_of(self, agent: Agent) -> list[str]:
-        return sorted(claim for claim in claims(agent) if self._holder(claim) == agent.name)
-
     def add(self, name: str, plugin: object, package: str) -> None:
         """Take in all that one plug-in gives."""
         with _blamed_on(name):

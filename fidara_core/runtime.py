@@ -10,7 +10,6 @@ from typing import Any, Self
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
 from fidara_core.api.files import StoredFile, Upload
-from fidara_core.api.jobs import JobView
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, TooLarge
 from fidara_core.api.source import Source
@@ -21,12 +20,13 @@ from fidara_core.errors import DataError, NotInCatalogue, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.registry import Registry, load_registry
 from fidara_core.session.services import Models, Services
+from fidara_core.session.session import Visit
 from fidara_core.settings import Settings, read_section, read_values, report_unknown
-from fidara_core.store import chats, files, jobs
+from fidara_core.store import chats
 from fidara_core.store.audit import audited
 from fidara_core.store.database import Store
 from fidara_core.store.erasure import expiring
-from fidara_core.store.limits import admission, count_turn
+from fidara_core.store.limits import count_turn
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.trail import exporting_spans, span
@@ -34,16 +34,15 @@ from fidara_core.turn import asks, history, public_links, replay, uploads
 from fidara_core.turn.compose import compose
 from fidara_core.turn.failures import explain
 from fidara_core.turn.handles.tools import run_tool
+from fidara_core.turn.in_flight import TurnsInFlight
 from fidara_core.turn.jobs.runner import Runner
 from fidara_core.turn.pipeline import answer_message
 from fidara_core.turn.privacy.question import Question
-from fidara_core.turn.running import LEASE, Job, RunningTurn
+from fidara_core.turn.running import Job, RunningTurn
 from fidara_core.turn.state import TurnState
-from fidara_core.turn.visit import Visit
 from fidara_core.writes.approving import Writes
 
 LONGEST_MESSAGE = 4000
-DRAIN_SECONDS = 10
 
 
 class Fidara:
@@ -57,8 +56,8 @@ class Fidara:
         self.settings, self.registry, self.store = services.settings, registry, services.store
         self.has_model = services.models is not None
         self.writes = Writes(services.store)
-        self._running: dict[str, RunningTurn] = {}
         self._jobs = Runner(services)
+        self._turns = TurnsInFlight(services, self._jobs)
 
     @classmethod
     @asynccontextmanager
@@ -106,7 +105,7 @@ class Fidara:
 
     async def drain(self) -> None:
         """Wait for the turns that are running, and the rows that are being written."""
-        await asyncio.gather(self._drain_turns(), self.writes.drain(), return_exceptions=True)
+        await asyncio.gather(self._turns.drain(), self.writes.drain(), return_exceptions=True)
 
     async def visit(self, token: str) -> Visit:
         """Ask the app whose token this is. Raises `Unauthorized` or `AppUnavailable`."""
@@ -143,9 +142,11 @@ class Fidara:
             question = Question.of(history.public_question(asking))
             job: Job = partial(asks.resume, chosen=chosen)
             label, stamp = chosen.choice.label, asking.fingerprint
-            return await self._begin(visit, question, label, asking.conversation_id, job, choice_stamp=stamp)
+            return await self._turns.begin(
+                visit, question, label, asking.conversation_id, job, choice_stamp=stamp
+            )
         job = partial(answer_message, addressee=addressee, new_chat=conversation_id is None)
-        return await self._begin(
+        return await self._turns.begin(
             visit, Question.of(text, cacheable=True), text, conversation_id, job, file_ids
         )
 
@@ -170,26 +171,7 @@ class Fidara:
 
     async def stop(self, visit: Visit, message_id: str) -> Answer:
         """End a turn or its background job, on whichever process it runs. One that has ended keeps its answer."""
-        message = await chats.message(self.store, visit.user, message_id)
-        if running := self._running.get(message_id):
-            running.stop()
-            await running.answer()
-        text = say("stopped", visit.user.locale)
-        stopped = Answer(
-            conversation_id=message.conversation_id, message_id=message_id, status="error", text=text
-        )
-        await chats.finish(
-            self.store, visit.user, message_id, chats.Ending({"answer": stopped.model_dump(mode="json")})
-        )
-        cancelled = {
-            "agent": (message.answer or {}).get("agent"),
-            "job": JobView(id=message_id, state="cancelled"),
-        }
-        if await jobs.cancel(
-            self.store, visit.user, message_id, stopped.model_copy(update=cancelled).model_dump(mode="json")
-        ):
-            self._jobs.drop(message_id)
-        return (await history.exchange(visit, message_id)).answer or stopped
+        return await self._turns.stop(visit, message_id)
 
     async def replay(self, visit: Visit, recipe: Recipe, conversation_id: str | None = None) -> Answer:
         """Run a favorite or a share as a turn of this user's, in their scope and with no model."""
@@ -243,43 +225,5 @@ class Fidara:
 
     async def _follow(self, visit: Visit, recipe: Recipe, asked: str, conversation_id: str | None) -> Answer:
         job = partial(replay.follow, recipe=recipe)
-        running = await self._begin(visit, Question.of(recipe.question), asked, conversation_id, job)
+        running = await self._turns.begin(visit, Question.of(recipe.question), asked, conversation_id, job)
         return await running.answer()
-
-    async def _begin(
-        self,
-        visit: Visit,
-        question: Question,
-        asked: str,
-        conversation_id: str | None,
-        job: Job,
-        file_ids: Sequence[str] = (),
-        choice_stamp: str | None = None,
-    ) -> RunningTurn:
-        """`asked` is what the chat shows as the user's message."""
-
-        async def begin() -> RunningTurn:
-            user, deadline = visit.user, now() + LEASE
-            admit = admission(self.store, user, self.settings.turns_per_minute, self._services.clock())
-            ids = await chats.begin(self.store, user, conversation_id, asked, choice_stamp, deadline, admit)
-            await files.join_chat(self.store, user, ids[0], file_ids)
-            state = TurnState(visit, question, ids[0], choice_stamp=choice_stamp)
-            self._running[ids[1]] = running = RunningTurn(state, job, *ids)
-            running.task.add_done_callback(lambda _: self._ended(ids[1], state))
-            return running
-
-        # A client that drops now must not leave a stored message with no turn to answer it.
-        return await asyncio.shield(begin())
-
-    def _ended(self, message_id: str, state: TurnState) -> None:
-        del self._running[message_id]
-        if state.effects.job:
-            self._jobs.wake(state.visit.caller)
-
-    async def _drain_turns(self) -> None:
-        """Let the running turns end. Those that take too long are stored as interrupted."""
-        if tasks := [running.task for running in self._running.values()]:
-            await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
-            for running in self._running.values():
-                running.stop("interrupted")
-            await asyncio.wait(tasks)

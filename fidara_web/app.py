@@ -17,7 +17,7 @@ from fidara_core.errors import StartupError, StoreUnavailable
 from fidara_core.runtime import Fidara
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
-from fidara_web.routes import admin, chat, files, me, messages, public, saved, writes
+from fidara_web.routes import admin, approvals, chat, files, me, messages, public, saved, writes
 from fidara_web.routes.tools import tool_routes
 from fidara_web.routing import PREFIX, Call, Route, path_shape
 from fidara_web.schemas import Health, PageConfig
@@ -61,6 +61,7 @@ def api_routes(fidara: Fidara) -> list[Route]:
         *admin.routes,
         *writes.routes,
     ]
+    routes += approvals.routes
     if fidara.settings.public_shares_enabled:
         routes += public.routes
     routes.append(Route("GET", "/openapi.json", document, "This document.", media_type="application/json"))

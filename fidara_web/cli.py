@@ -1,7 +1,6 @@
 """The `fidara` command. Each subcommand imports its own parts, so that `--help` is quick."""
 
 import asyncio
-import json
 import logging
 import os
 import sys
@@ -14,7 +13,7 @@ from fidara_core.api.tool import Command
 from fidara_core.errors import FidaraError
 from fidara_core.registry import Registry, load_registry
 from fidara_core.settings import Settings, read_section, read_values, report_unknown
-from fidara_web.commands import upkeep
+from fidara_web.commands import plugins, upkeep
 
 SANDBOX_PORT = 8036
 
@@ -59,7 +58,9 @@ def _parser(registry: Registry) -> ArgumentParser:
         Command("demo", "Try Fidara on a sample company or on your own database.", _demo_arguments, _demo),
         Command("check", "Test the configured app and model.", _check_arguments, partial(_check, registry)),
         Command("openapi", "Show the tables inferred from the API's document.", _openapi_arguments, _openapi),
-        Command("plugins", "List the installed plug-ins.", _plugins_arguments, partial(_plugins, registry)),
+        Command(
+            "plugins", "List the installed plug-ins.", plugins.add_arguments, partial(plugins.run, registry)
+        ),
         *upkeep.COMMANDS,
         *(installed.item for installed in registry.commands.values()),
     ):
@@ -135,25 +136,3 @@ async def _openapi(arguments: Namespace) -> int:
     _silence_logs()
     print(*describe(await read_api(read_section(Settings, read_values())), arguments.tables), sep="\n")
     return 0
-
-
-def _plugins_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-async def _plugins(registry: Registry, arguments: Namespace) -> int:
-    described = registry.describe()
-    if arguments.json:
-        print(json.dumps(described, indent=2))
-        return 0
-    for kind, entries in described.items():
-        rows = [[each["name"], each["package"], ", ".join(each.get("capabilities", ()))] for each in entries]
-        _print_table(kind.capitalize(), rows)
-    _print_table("Routing table", [[name, line] for name, line in registry.routes.items()])
-    return 0
-
-
-def _print_table(title: str, rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    print(title, *(f"  {line}" for line in lines or ["none"]), "", sep="\n")

@@ -14,8 +14,8 @@ from pydantic_core import from_json
 from fidara_core.api.rejections import Invalid
 from fidara_core.errors import Unauthorized
 from fidara_core.runtime import Fidara
+from fidara_core.session.session import Visit
 from fidara_core.store import preferences
-from fidara_core.turn.visit import Visit
 from fidara_web.problems import BadRequest, first_fault
 from fidara_web.schemas import Preferences
 

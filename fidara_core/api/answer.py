@@ -41,11 +41,15 @@ class Component(BaseModel):
 
 
 class AskOption(BaseModel):
+    """One option of an ask, as the user sees it."""
+
     id: str
     label: str
 
 
 class AskView(BaseModel):
+    """A question to the user, with the options to click."""
+
     question: str
     options: list[AskOption]
 
@@ -67,7 +71,9 @@ class Part(BaseModel):
 
 
 class Answer(Part):
-    """`replayable` says that it can be re-run, saved and shared. `withheld` stands in for rows that were
+    """What a turn gives the user.
+
+    `replayable` says that it can be re-run, saved and shared. `withheld` stands in for rows that were
     fetched with an access that the user no longer has.
     """
 
@@ -101,6 +107,8 @@ class Exchange(BaseModel):
 
 
 class ConversationSummary(BaseModel):
+    """A chat as the list of chats shows it."""
+
     id: str
     title: str
     created_at: datetime
@@ -108,4 +116,6 @@ class ConversationSummary(BaseModel):
 
 
 class Conversation(ConversationSummary):
+    """A chat with its messages."""
+
     messages: list[Exchange]

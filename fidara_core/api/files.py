@@ -18,7 +18,10 @@ class Upload(BaseModel):
 
 
 class FileVersion(BaseModel):
-    """Number 1 is the original. `note` says what changed."""
+    """One entry in a file's history.
+
+    Number 1 is the original. `note` says what changed.
+    """
 
     number: int
     name: str
@@ -28,7 +31,10 @@ class FileVersion(BaseModel):
 
 
 class StoredFile(BaseModel):
-    """`name` is the original's, and `versions` run from the original to the latest."""
+    """A user's file, without its content.
+
+    `name` is the original's, and `versions` run from the original to the latest.
+    """
 
     file_id: str
     name: str

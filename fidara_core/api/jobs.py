@@ -14,12 +14,17 @@ StepState = Literal["running", "done", "failed"]
 
 
 class JobStep(BaseModel):
+    """One line of a job's progress."""
+
     text: str
     state: StepState
 
 
 class JobView(BaseModel):
-    """`id` is that of the message, whose answer the job replaces when it ends."""
+    """A background job as its user sees it.
+
+    `id` is that of the message, whose answer the job replaces when it ends.
+    """
 
     id: str
     state: JobState
@@ -28,12 +33,17 @@ class JobView(BaseModel):
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A finished piece of a job, kept in case the job is taken up again."""
+
     value: Any
     results: Sequence[Result] = ()
 
 
 class Jobs(Protocol):
-    """`start` is for a turn. The other methods are for `Agent.background`."""
+    """The handle for work that outlasts its request.
+
+    `start` is for a turn. The other methods are for `Agent.background`.
+    """
 
     async def start(self, text: str, arguments: Any = None) -> Reply:
         """The reply to return. Once it is stored, the agent's `background` runs with these JSON arguments."""

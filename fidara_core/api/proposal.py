@@ -87,6 +87,8 @@ class Form(BaseModel):
 
 
 class Candidate(BaseModel):
+    """A record that a typed name may mean."""
+
     key: Value
     label: str
 
@@ -99,7 +101,9 @@ class Match(BaseModel):
 
 
 class ProposedRow(BaseModel):
-    """`number` is the row's place among the changes, from 0, and `name` its record's name.
+    """One change of a proposal, and how it has fared.
+
+    `number` is the row's place among the changes, from 0, and `name` its record's name.
 
     `old` is the record as it was shown. `now` holds the fields that were found to differ: from `old` if the row
     is `changed`, and from `set` if it is `disputed`. `labels` name the keys of references, by field and key.
@@ -159,7 +163,9 @@ class Proposal(BaseModel):
 
 
 class HoldOptions(TypedDict, total=False):
-    """`source` stands for what the changes came from, such as a file, so that its edited rows are known again.
+    """The options of `Proposer.hold`.
+
+    `source` stands for what the changes came from, such as a file, so that its edited rows are known again.
 
     `replaces` is a proposal whose approval this one revokes. `repeat` lets likely repeats through, and must be
     the user's own choice. `progress` gets the dry runs done and their total.

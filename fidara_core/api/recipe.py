@@ -8,6 +8,8 @@ from fidara_core.ir.plan import Plan
 
 
 class ToolCall(BaseModel):
+    """A tool's name, with the arguments that it was called with."""
+
     tool: str
     arguments: dict[str, Any]
 

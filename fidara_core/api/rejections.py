@@ -6,16 +6,20 @@ from fidara_core.errors import FidaraError
 
 
 class Rejected(FidaraError):
+    """A request that is turned down."""
+
     status: ClassVar[int]
     code: ClassVar[str]
 
 
 class Forbidden(Rejected):
+    """A request that the user's role does not allow."""
+
     status, code = 403, "forbidden"
 
 
 class NotFound(Rejected):
-    """Also what another user's object looks like."""
+    """An object that does not exist, or is another user's."""
 
     status, code = 404, "not_found"
 
@@ -33,14 +37,20 @@ class Conflict(Rejected):
 
 
 class TooLarge(Rejected):
+    """A request past a limit of size."""
+
     status, code = 413, "too_large"
 
 
 class Invalid(Rejected):
+    """A request that is well formed but cannot be carried out."""
+
     status, code = 422, "invalid"
 
 
 class RateLimited(Rejected):
+    """One request too many within a minute."""
+
     status, code = 429, "rate_limited"
 
     def __init__(self, text: str, retry_after: int) -> None:

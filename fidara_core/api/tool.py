@@ -38,12 +38,14 @@ class File:
 
 
 class NoArguments(BaseModel):
-    pass
+    """The arguments of a tool that takes none."""
 
 
 @dataclass(frozen=True)
 class Tool:
-    """`run` is `async def (context: Context, arguments: SomeModel)`; it may leave the arguments out.
+    """A typed async function, and who may call it.
+
+    `run` is `async def (context: Context, arguments: SomeModel)`; it may leave the arguments out.
 
     Its callers are agents (`agent`), MCP clients (`mcp`) and the user (`http`). It returns JSON, a pydantic
     model, a `File` or a `Reply`, and turns a request down by raising `Invalid` or `NotFound`.

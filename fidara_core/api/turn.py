@@ -23,7 +23,10 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 @dataclass(frozen=True)
 class Prompt:
-    """`instructions` never change, so that providers can cache them. `parts` follow, the steadiest first."""
+    """What one call sends to the model.
+
+    `instructions` never change, so that providers can cache them. `parts` follow, the steadiest first.
+    """
 
     step: str
     instructions: str

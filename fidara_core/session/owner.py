@@ -11,7 +11,10 @@ from fidara_core.user import Caller, User
 
 
 class Owner(BaseModel):
-    """`stands_alone` says that the app can be asked with nothing but what is kept here."""
+    """The user for whom a job or a public link acts.
+
+    `stands_alone` says that the app can be asked with nothing but what is kept here.
+    """
 
     user: User
     tenant_as_sent: str | int | None

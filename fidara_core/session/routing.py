@@ -50,6 +50,9 @@ class RoutingTable:
         _, dot, extension = name.lower().rpartition(".")
         return self._holder(dot + extension if dot else OTHER_FILES) or self._holder(OTHER_FILES)
 
+    def roles_of(self, agent: Agent) -> list[str]:
+        return [role for role in sorted(agent.roles) if self._holder(role) == agent.name]
+
     def extensions_of(self, agent: Agent) -> list[str]:
         """Those that it lists and has not lost to another agent."""
         listed = agent.file_types.extensions if agent.file_types else ()

@@ -32,6 +32,8 @@ class Models(Protocol):
 
 @dataclass(frozen=True)
 class Services:
+    """The settings, plug-ins and connections that all requests share."""
+
     settings: Settings
     sections: Mapping[type, Section]
     registry: RoutingTable

@@ -23,7 +23,9 @@ class Edit(BaseModel):
 
 
 class HeldRow(ProposedRow):
-    """`digest` is the same for identical changes, and `turn` is how many of those had been sent when this one
+    """A proposed row, with what keeps it from being sent twice.
+
+    `digest` is the same for identical changes, and `turn` is how many of those had been sent when this one
     was shown. The store lets each turn of a digest be sent once. `origin` is the same for new records that
     are made from the same thing.
 

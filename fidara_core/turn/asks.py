@@ -13,6 +13,7 @@ from fidara_core.api.rejections import Invalid
 from fidara_core.api.result import SeveralMatches
 from fidara_core.api.turn import Earlier
 from fidara_core.ir.plan import Plan
+from fidara_core.session.session import Visit
 from fidara_core.store import chats
 from fidara_core.text.messages import say
 from fidara_core.turn import history
@@ -23,7 +24,6 @@ from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.row_values import words
 from fidara_core.turn.privacy.taint import Taint, plain_words
 from fidara_core.turn.state import TurnState
-from fidara_core.turn.visit import Visit
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 FILLER = words("the one option number please i mean meant")

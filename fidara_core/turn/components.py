@@ -2,9 +2,10 @@
 
 from fidara_core.api.answer import ChartKind, Component, WireCell
 from fidara_core.api.result import Cell, Result
+from fidara_core.api.wire import to_wire
 from fidara_core.ir.binding.columns import split_conditions
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.turn.cells import as_number, to_wire, total, units
+from fidara_core.turn.cells import as_number, total, units
 
 NUMERIC = ("integer", "decimal", "number")
 MOST_STATS = 4

@@ -9,12 +9,12 @@ from cachetools import LRUCache, cached
 
 from fidara_core.api.data import Data
 from fidara_core.api.result import Cell, Result, Row
+from fidara_core.api.wire import to_wire
 from fidara_core.catalogue.model import Catalogue, Table
 from fidara_core.errors import PlanError
 from fidara_core.ir import FUNCTIONS, find_table
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Order, Period, Plan, Step
-from fidara_core.turn.cells import to_wire
 
 MONTHS_IN = {"fiscal_quarter": 3, "fiscal_year": 12}
 REMEMBERED_PLANS = 1000

@@ -11,15 +11,15 @@ from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, NotFound, Withheld
 from fidara_core.api.result import Result
 from fidara_core.api.turn import StoredAnswer
+from fidara_core.api.wire import from_wire
 from fidara_core.data.plan_log import PREFIX, changeable, entry_for
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Plan
+from fidara_core.session.session import Visit
 from fidara_core.store import chats, ratings
 from fidara_core.store.plans import evict
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
-from fidara_core.turn.cells import from_wire
-from fidara_core.turn.visit import Visit
 
 PAGE_ROWS = 1000
 Message = Row[Any]

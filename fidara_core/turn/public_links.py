@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 from fidara_core.api.rejections import Invalid
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
+from fidara_core.session.session import Visit
 from fidara_core.store import chats, public
 from fidara_core.text.messages import say
 from fidara_core.turn import history
-from fidara_core.turn.visit import Visit
 from fidara_core.user import Caller
 
 MOST_LINKS = 20

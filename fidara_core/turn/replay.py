@@ -3,9 +3,10 @@
 from fidara_core.api.agent import Reply
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, NotFound
+from fidara_core.api.wire import from_wire
+from fidara_core.session.session import Visit
 from fidara_core.text.messages import say
 from fidara_core.turn import history
-from fidara_core.turn.cells import from_wire
 from fidara_core.turn.edits import drill_down, lift_default
 from fidara_core.turn.failures import fixed, unavailable
 from fidara_core.turn.handles.context import open_files
@@ -13,7 +14,6 @@ from fidara_core.turn.handles.tools import run_tool
 from fidara_core.turn.privacy.row_values import can_read_values, without_labels
 from fidara_core.turn.privacy.taint import Taint
 from fidara_core.turn.state import TurnState
-from fidara_core.turn.visit import Visit
 
 
 async def follow(state: TurnState, recipe: Recipe) -> Reply:

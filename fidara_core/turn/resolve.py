@@ -29,6 +29,8 @@ LONGEST_TEXT = 400
 
 
 class Resolve(BaseModel):
+    """The model's reply."""
+
     kind: Literal["new", "change", "about"]
     question: str
     earlier: int | None = None

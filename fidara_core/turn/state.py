@@ -11,9 +11,9 @@ from fidara_core.api.page import Place, Pointer
 from fidara_core.api.recipe import ToolCall
 from fidara_core.api.result import Result
 from fidara_core.ir.plan import Plan
+from fidara_core.session.session import Visit
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.steps import Steps
-from fidara_core.turn.visit import Visit
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ LONGEST_SMALL_TALK = 500
 
 
 class Triage(BaseModel):
+    """The model's reply."""
+
     kind: Literal["route", "chat", "decline", "refuse"]
     target: str | None = None
     reason: Literal["bypass", "change", "harmful"] | None = None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fidara_core.api.files import StoredFile, Upload
 from fidara_core.api.rejections import Invalid
+from fidara_core.session.session import Visit
 from fidara_core.store import files
 from fidara_core.text.messages import say
 from fidara_core.turn.handles.context import ToolContext
@@ -12,7 +13,6 @@ from fidara_core.turn.handles.files import UserFiles, plain_name
 from fidara_core.turn.handles.tools import without_exit
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.state import TurnState
-from fidara_core.turn.visit import Visit
 
 
 async def keep(visit: Visit, upload: Upload) -> StoredFile:

@@ -12,11 +12,11 @@ from functools import partial
 
 from fidara_core.api.proposal import Form
 from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavailable
+from fidara_core.session.session import Visit
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
-from fidara_core.turn.visit import Visit
 from fidara_core.writes import vetting
 from fidara_core.writes.forms import checked, forms_of, say
 from fidara_core.writes.records import Records
@@ -41,7 +41,10 @@ async def declared(visit: Visit, shown: Form) -> Form | None:
 
 
 class Run:
-    """`held` has just had its approval spent."""
+    """The sending of one proposal's rows.
+
+    `held` has just had its approval spent.
+    """
 
     def __init__(self, visit: Visit, held: Held) -> None:
         self._visit, self._held = visit, held

@@ -6,18 +6,21 @@ from functools import partial
 
 from fidara_core.api.proposal import Change, Earlier, Proposal, ProposedRow, RowState
 from fidara_core.api.rejections import Conflict, Withheld
+from fidara_core.session.session import Visit
 from fidara_core.store import proposals
 from fidara_core.store.database import Store
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
-from fidara_core.turn.visit import Visit
 from fidara_core.writes import holding, views
 from fidara_core.writes.applying import Run, declared
 from fidara_core.writes.forms import say
 
 
 class Writes:
-    """Each method raises `NotFound` for another user's proposal."""
+    """The user's own actions on proposals: applying, stopping, undoing and so on.
+
+    Each method raises `NotFound` for another user's proposal.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -1,51 +1,11 @@
-"""Who approved what, and what came of it. An admin sees only the values that they could read in the app."""
+"""An approved proposal's rows as an admin may see them: only the values that they could read in the app."""
 
-from datetime import datetime
-from typing import Literal
-
-from pydantic import BaseModel
-
-from fidara_core.api.proposal import ProposedRow, RowState, Value
+from fidara_core.api.proposal import ProposedRow, Value
+from fidara_core.session.session import Visit
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
-from fidara_core.turn.visit import Visit
 from fidara_core.writes.forms import as_key
 from fidara_core.writes.records import Records
-
-
-class Approval(BaseModel):
-    """One click on Apply. `counts` are of its proposal's rows as they stand now."""
-
-    proposal_id: str
-    approved_at: datetime
-    user_id: str
-    user_name: str
-    role: str
-    action: str
-    verb: Literal["create", "update"]
-    label: str
-    counts: dict[RowState, int]
-    undoes: str | None = None
-
-
-async def approvals(visit: Visit, *, whole_tenant: bool, limit: int, offset: int) -> list[Approval]:
-    """The newest first."""
-    store = visit.services.store
-    return [
-        Approval(
-            proposal_id=held.id,
-            approved_at=given.approved_at,
-            user_id=given.owner,
-            user_name=given.user_name,
-            role=given.role,
-            action=held.form.action,
-            verb=held.form.verb,
-            label=held.form.label,
-            counts=(await write_rows.counts(store, held.id))[0],
-            undoes=held.undoes,
-        )
-        for given, held in await proposals.approvals(store, visit.user, whole_tenant, limit, offset)
-    ]
 
 
 async def rows_for_admin(visit: Visit, proposal_id: str, limit: int, offset: int) -> list[ProposedRow]:

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fidara_core.api.proposal import Form, Value, Values
+from fidara_core.session.session import Visit
 from fidara_core.store import write_rows
 from fidara_core.store.held_row import Edit, HeldRow
 from fidara_core.store.write_rows import Sent
-from fidara_core.turn.visit import Visit
 from fidara_core.writes.records import Records
 
 

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 from fidara_core.api.proposal import Form, FormField, Value, Values
 from fidara_core.api.result import Cell
+from fidara_core.api.wire import to_wire
 from fidara_core.catalogue.model import Action, Catalogue, Column, ForeignKey, Table
 from fidara_core.ir.plan import ValueType
 from fidara_core.text.messages import Messages
-from fidara_core.turn.cells import to_wire
 
 say = Messages(Path(__file__).with_name("wording"))
 

@@ -10,11 +10,11 @@ from fidara_core.api.proposal import Change, Earlier, Form, HoldOptions
 from fidara_core.api.rejections import Conflict, Invalid, TooLarge, Withheld
 from fidara_core.api.source import Writable
 from fidara_core.data.plan_log import changeable
+from fidara_core.session.session import Visit
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import UNSENT, UNSETTLED, HeldRow, digest_of
 from fidara_core.store.proposals import Held
 from fidara_core.store.tables import new_id
-from fidara_core.turn.visit import Visit
 from fidara_core.writes import edits, vetting
 from fidara_core.writes.applying import declared
 from fidara_core.writes.forms import UNSTORABLE, checked, forms_of, say

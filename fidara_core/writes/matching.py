@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from fidara_core.api.data import Data, Sighting
 from fidara_core.api.proposal import Candidate, Match, Values
 from fidara_core.api.rejections import Invalid
+from fidara_core.api.wire import to_wire
 from fidara_core.data.names.bulk import match_many
 from fidara_core.data.names.matcher import MAX_NAME_LENGTH
 from fidara_core.data.names.readings import StoredNames
 from fidara_core.data.names.subject import Target, records_of
 from fidara_core.errors import NoMatch
 from fidara_core.ir.plan import Step
-from fidara_core.turn.cells import to_wire
-from fidara_core.turn.visit import Visit
+from fidara_core.session.session import Visit
 from fidara_core.writes.forms import as_key, link_of, say
 from fidara_core.writes.holding import form_of
 from fidara_core.writes.records import Records

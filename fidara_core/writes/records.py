@@ -8,13 +8,13 @@ from typing import Self
 
 from fidara_core.api.data import Data
 from fidara_core.api.proposal import Form, Value, Values
+from fidara_core.api.wire import to_wire
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue, Default, Table
 from fidara_core.errors import PlanError, TooManyRows
 from fidara_core.ir.plan import Arg, Condition, Plan, Step
+from fidara_core.session.session import Visit
 from fidara_core.store.held_row import HeldRow
-from fidara_core.turn.cells import to_wire
-from fidara_core.turn.visit import Visit
 from fidara_core.writes.forms import as_key, comparable, link_of
 
 KEYS_PER_READ = 250

@@ -11,9 +11,9 @@ from fidara_core.api.source import Writable
 from fidara_core.catalogue.access import Access
 from fidara_core.errors import AppUnavailable, FidaraError
 from fidara_core.ir.zones import rezone
+from fidara_core.session.session import Visit
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.tables import new_id
-from fidara_core.turn.visit import Visit
 from fidara_core.writes.forms import UNSTORABLE, say
 
 LONGEST_MESSAGE = 2000
@@ -26,6 +26,8 @@ class WrongUser(FidaraError):
 
 @dataclass(frozen=True)
 class Verdict:
+    """The app's reply to one write."""
+
     ok: bool
     record_id: str | None
     message: str

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from fidara_core.api.proposal import Form, Value
 from fidara_core.errors import AppUnavailable, DataError
+from fidara_core.session.session import Visit
 from fidara_core.store import write_rows
 from fidara_core.store.held_row import HeldRow
-from fidara_core.turn.visit import Visit
 from fidara_core.writes.forms import as_key, say
 from fidara_core.writes.records import Records
 from fidara_core.writes.vetting import differences

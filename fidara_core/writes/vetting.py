@@ -8,10 +8,10 @@ from fidara_core.api.proposal import Change, Earlier, Form, Values
 from fidara_core.api.rejections import Invalid
 from fidara_core.catalogue.access import Access
 from fidara_core.errors import AppUnavailable
+from fidara_core.session.session import Visit
 from fidara_core.store import write_rows
 from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow, digest_of
 from fidara_core.store.tables import new_id
-from fidara_core.turn.visit import Visit
 from fidara_core.user import User
 from fidara_core.writes.forms import UNSTORABLE, as_key, checked, same, say
 from fidara_core.writes.records import Records

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from fidara_core.api.proposal import Proposal, ProposalState, ProposedRow, RowState
+from fidara_core.session.session import Visit
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.proposals import Held
-from fidara_core.turn.visit import Visit
 from fidara_core.writes import holding
 from fidara_core.writes.applying import declared
 from fidara_core.writes.forms import say

@@ -29,7 +29,10 @@ class PublicLinkRequest(Incoming):
 
 
 class PublicLink(BaseModel):
-    """The link is `/share/{token}`."""
+    """A new public link to a report.
+
+    The link is `/share/{token}`.
+    """
 
     token: str
     expires_at: datetime

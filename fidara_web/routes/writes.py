@@ -1,4 +1,4 @@
-"""Proposals, their approval, and the audit trail. Only these routes ever give out or take an approval id."""
+"""Proposals and their approval. Only these routes ever give out or take an approval id."""
 
 from typing import Annotated, Literal
 
@@ -6,7 +6,6 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from fidara_core.api.answer import Answer
 from fidara_core.api.proposal import Change, Earlier, Match, Proposal, ProposedRow, RowState, Value
-from fidara_core.writes import audit
 from fidara_core.writes.matching import match_for
 from fidara_web.problems import Explained
 from fidara_web.routing import Call, Routes
@@ -17,7 +16,10 @@ routes = Routes()
 
 
 class ProposeRequest(Incoming):
-    """`replaces` is the proposal that this one edits."""
+    """One change to check and hold.
+
+    `replaces` is the proposal that this one edits.
+    """
 
     action: Name
     set: dict[Name, Value]
@@ -27,7 +29,10 @@ class ProposeRequest(Incoming):
 
 
 class Proposed(BaseModel):
-    """With status 422 and an `error` where the change cannot be applied as it stands."""
+    """A held change, with the id that approves it.
+
+    With status 422 and an `error` where the change cannot be applied as it stands.
+    """
 
     approval_id: str | None
     proposal: Proposal
@@ -48,7 +53,10 @@ class RowResult(BaseModel):
 
 
 class Applied(BaseModel):
-    """`results` has one entry for each row of the proposal, in order."""
+    """The outcome of an approval.
+
+    `results` has one entry for each row of the proposal, in order.
+    """
 
     results: list[RowResult]
     proposal: Proposal
@@ -75,10 +83,6 @@ class ProposedRowsQuery(PageQuery):
 
 class ProposedRows(BaseModel):
     rows: list[ProposedRow]
-
-
-class ApprovalList(BaseModel):
-    approvals: list[audit.Approval]
 
 
 async def with_approval(call: Call, answer: Answer) -> Answer:
@@ -160,23 +164,3 @@ async def amend(call: Call, id: str) -> Proposal:
 async def discard(call: Call, id: str) -> Proposal:
     """Revoke a proposal's approval."""
     return await call.fidara.writes.discard(call.visit, id)
-
-
-@routes.add("GET", "/write/history")
-async def own_approvals(call: Call, query: PageQuery) -> ApprovalList:
-    """What the user has approved, newest first."""
-    found = await audit.approvals(call.visit, whole_tenant=False, limit=query.limit, offset=query.offset)
-    return ApprovalList(approvals=found)
-
-
-@routes.add("GET", "/admin/writes")
-async def all_approvals(call: Call, query: PageQuery) -> ApprovalList:
-    """Who in the tenant approved what, and what came of it, newest first."""
-    found = await audit.approvals(call.visit, whole_tenant=True, limit=query.limit, offset=query.offset)
-    return ApprovalList(approvals=found)
-
-
-@routes.add("GET", "/admin/writes/{id}")
-async def audited_rows(call: Call, id: str, query: PageQuery) -> ProposedRows:
-    """An approved proposal's rows, with the values that this admin may read."""
-    return ProposedRows(rows=await audit.rows_for_admin(call.visit, id, query.limit, query.offset))

@@ -8,6 +8,7 @@ from fidara_core import Messages, StartupError
 from fidara_core.registry import BUILT_IN_COMMANDS, Registry, load_registry
 from fidara_core.testing import Harness
 from fidara_web import cli
+from fidara_web.commands.plugins import describe
 
 HEAD = """
 from fidara_core import *
@@ -56,11 +57,12 @@ def test_installing_a_plugin_adds_its_route(install):
     registry = load_registry()
     assert registry.routes["acme"] == "Questions about anvils."
     assert "refine" in registry.agents and "refine" not in registry.routes
-    described = registry.describe()
+    described = describe(registry)
     assert (
         described["agents"][-1].items()
         >= {"name": "acme", "package": "fidara-acme", "capabilities": ["read"]}.items()
     )
+    assert {each["name"]: each["roles"] for each in described["agents"]}["retrieval"] == ["default"]
     assert described["tools"][-1]["callers"] == ["mcp"]
 
 

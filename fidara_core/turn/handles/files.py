@@ -9,10 +9,10 @@ from fidara_core.api.agent import Agent
 from fidara_core.api.files import FileContent, FileLink, StoredFile, Upload
 from fidara_core.api.rejections import Withheld
 from fidara_core.api.tool import Tool
+from fidara_core.session.session import Visit
 from fidara_core.store import chats, files
 from fidara_core.text.messages import say
 from fidara_core.turn.state import TurnState
-from fidara_core.turn.visit import Visit
 
 LONGEST_NAME = 120
 

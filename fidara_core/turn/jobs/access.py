@@ -12,12 +12,12 @@ from fidara_core.data.names.bulk import match_many
 from fidara_core.errors import FidaraError, Unauthorized
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
+from fidara_core.session.session import Visit
 from fidara_core.store.outage import patiently
-from fidara_core.turn.visit import Visit
 
 
 class AccessChanged(FidaraError):
-    pass
+    """A change of the user's access while their job ran, which starts the job over."""
 
 
 @dataclass(frozen=True)

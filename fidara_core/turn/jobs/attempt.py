@@ -15,6 +15,7 @@ from fidara_core.api.jobs import Checkpoint, JobState, JobStep, JobView, StepSta
 from fidara_core.api.result import Result
 from fidara_core.errors import AppUnavailable, FidaraError, StoreUnavailable, Unauthorized
 from fidara_core.session.services import Services
+from fidara_core.session.session import Visit
 from fidara_core.store.audit import audited
 from fidara_core.store.jobs import Lease
 from fidara_core.turn.compose import compose, ending
@@ -26,7 +27,6 @@ from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.taint import Taint
 from fidara_core.turn.state import TurnState
 from fidara_core.turn.timeout import beside
-from fidara_core.turn.visit import Visit
 from fidara_core.user import Caller
 
 MOST_ATTEMPTS = 5

@@ -4,8 +4,8 @@ from typing import Any
 
 from fidara_core.api.answer import Part
 from fidara_core.api.jobs import Checkpoint
+from fidara_core.api.wire import to_wire
 from fidara_core.ir.plan import Plan
-from fidara_core.turn.cells import to_wire
 from fidara_core.turn.history import as_result
 
 _FACTS = ("reading", "columns", "complete", "defaults", "matches", "notes", "access_notes", "as_of")

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 
 class Runner:
+    """The background jobs that one process runs."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._running: dict[str, tuple[Attempt, asyncio.Task[None]]] = {}

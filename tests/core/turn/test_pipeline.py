@@ -13,12 +13,11 @@ from fidara_core import (
     Reply,
     TooLarge,
     TooManyRows,
-    runtime,
 )
 from fidara_core.api.rejections import RateLimited
 from fidara_core.store.database import Store
 from fidara_core.testing import ScriptedModel
-from fidara_core.turn import history, timeout
+from fidara_core.turn import history, in_flight, timeout
 from tests.support.turns import agent, chat_with, look_up
 
 
@@ -272,7 +271,7 @@ async def test_a_busy_store_does_not_change_who_answers(monkeypatch):
 
 
 async def test_a_turn_that_a_shutdown_cuts_short_is_stored_as_interrupted(monkeypatch, tmp_path):
-    monkeypatch.setattr(runtime, "DRAIN_SECONDS", 0.05)
+    monkeypatch.setattr(in_flight, "DRAIN_SECONDS", 0.05)
     async with chat_with(agent(run=hangs), data_dir=tmp_path) as chat:
         running = await chat.fidara.start(await chat.fidara.visit("west"), "revenue")
     async with chat_with(data_dir=tmp_path) as chat:

@@ -4,10 +4,10 @@ from decimal import Decimal as D
 import pytest
 
 from fidara_core import NameMatch, Result
+from fidara_core.api.wire import from_wire, to_wire
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.testing import NOW
 from fidara_core.text.values import in_words
-from fidara_core.turn.cells import from_wire, to_wire
 from fidara_core.turn.components import pick_component
 from fidara_core.turn.summary import summarise
 from tests.support.turns import REVENUE, plan

@@ -15,8 +15,8 @@ import docx
 import pytest
 
 from fidara_core import Result, User
+from fidara_core.api.wire import to_wire
 from fidara_core.ir import Plan, ResultColumn
-from fidara_core.turn.cells import to_wire
 from fidara_core.turn.components import pick_component
 from fidara_tools.export.cells import Exported
 from fidara_tools.export.charts import chart_of
