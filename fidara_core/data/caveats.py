@@ -8,14 +8,17 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from babel.dates import format_date
+
 from fidara_core.api.result import Cell, Row
 from fidara_core.errors import PlanError
 from fidara_core.ir.checks import Bound, Output
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.findings import Cut, Findings, Running, Series
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.ir.periods import DAY, Span, day_words, span_words
+from fidara_core.ir.periods import DAY, Span, span_words
 from fidara_core.ir.relations import Select
+from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
 
 # A larger grid, such as every customer on every day, would bury its figures in zeros.
@@ -157,7 +160,7 @@ class CheckedRun:
                 is_running = period == series.period_of(self.today)
                 so_far = covered & Span(None, self.today + DAY)
                 if covered != period and not (is_running and so_far == Span(period.start, self.today + DAY)):
-                    yield say("period_cut", self.locale, period=name, days=span_words(covered))
+                    yield say("period_cut", self.locale, period=name, days=self._days(covered))
                 elif all(running.period != covered for running in checks.running):
                     yield say("period_running", self.locale, period=name)
         for series in (series for series in checks.averaged if series.span.start):
@@ -172,15 +175,21 @@ class CheckedRun:
         name = self._name(running.period)
         if running.earlier is None:
             return say("running_against_whole", self.locale, period=name)
-        days = span_words(running.period & Span(None, self.today + DAY))
-        earlier = span_words(running.earlier)
+        days = self._days(running.period & Span(None, self.today + DAY))
+        earlier = self._days(running.earlier)
         return say("running_against_part", self.locale, period=name, days=days, earlier=earlier)
 
     def _name(self, period: Span) -> str:
         if period.start and period.end == period.start + 7 * DAY:
-            name = say("week_of", self.locale, day=day_words(period.start))
+            name = say("week_of", self.locale, day=self._days(Span(period.start, period.start + DAY)))
             return name[:1].upper() + name[1:]
-        return span_words(period)
+        is_months = all(day and day.day == 1 for day in (period.start, period.end))
+        return span_words(period) if is_months else self._days(period)
+
+    def _days(self, span: Span) -> str:
+        ends = dict.fromkeys(day for day in (span.start, span.end and span.end - DAY) if day)
+        first, *last = (format_date(day, locale=babel_locale(self.locale)) for day in ends)
+        return say("days_from_to", self.locale, first=first, last=last[0]) if last else first
 
     def _overlap_notes(self, fetched: Fetched) -> Iterator[str]:
         """One for each figure, by the first key that has more than one value here."""

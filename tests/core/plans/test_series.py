@@ -143,7 +143,7 @@ async def test_a_running_month_meets_the_same_days_of_the_month_before(load):
     assert figures(result)[-2:] == [(600, None), (800, 200)]
     assert result.columns[0].partial == ("2025-05-01",)
     assert result.notes == (
-        "May 2025 is still running, so 1 May 2025 to 14 May 2025 is compared with 1 Apr 2025 to 14 Apr 2025.",
+        "May 2025 is still running, so May 1, 2025 to May 14, 2025 is compared with Apr 1, 2025 to Apr 14, 2025.",
     )
 
 
@@ -168,7 +168,7 @@ async def test_this_year_meets_last_year_up_to_the_same_day(load):
     whole = await run(by("month", during=THIS_YEAR) | WHOLE)
     assert whole.rows == [(1500, 7)]
     assert whole.notes == (
-        "2025 is still running, so 1 Jan 2025 to 14 May 2025 is compared with 1 Jan 2024 to 14 May 2024.",
+        "2025 is still running, so Jan 1, 2025 to May 14, 2025 is compared with Jan 1, 2024 to May 14, 2024.",
     )
     monthly = await run(by("month", LAST_YEAR, during=THIS_YEAR))
     assert figures(monthly) == [(100, 1), (0, None), (0, 2), (600, None), (800, 4)]
@@ -197,10 +197,10 @@ async def test_weeks_that_the_filter_cuts_are_marked_and_meet_the_same_weekdays(
     result = await run(by("week", BEFORE, during={"unit": "month", "offset": -1}))
     assert figures(result)[:2] == [(8, 2), (0, 12)]
     assert result.columns[0].partial == ("2025-03-31", "2025-04-28")
-    assert summarise(result, "en-GB") == (
-        "Sold was highest in the week of 31 Mar 2025 (part period): 8. "
-        "The week of 31 Mar 2025 is only partly covered: 1 Apr 2025 to 6 Apr 2025. "
-        "The week of 28 Apr 2025 is only partly covered: 28 Apr 2025 to 30 Apr 2025."
+    assert summarise(result, "en") == (
+        "Sold was highest in the week of Mar 31, 2025 (part period): 8. "
+        "The week of Mar 31, 2025 is only partly covered: Apr 1, 2025 to Apr 6, 2025. "
+        "The week of Apr 28, 2025 is only partly covered: Apr 28, 2025 to Apr 30, 2025."
     )
 
 

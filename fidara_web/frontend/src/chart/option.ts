@@ -97,6 +97,8 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
     axisLabel: {
       color: sideways ? colours.text : colours.muted,
       margin: 12,
+      // The mark would crowd out other labels. The point's look and the line under the chart say it instead.
+      formatter: (label: string) => label.replace(words.partPeriod(""), ""),
       ...(sideways && { interval: 0, width: Math.min(220, width * 0.36), overflow: "truncate" }),
     },
   };
