@@ -110,6 +110,7 @@ class ColumnEntry(ColumnMeaning):
     values: ValuesEntry | None = None
     scale: int = Field(6, ge=0, le=38)
     instant: bool = False
+    stored: Literal["float32"] | None = None
 
 
 class KeyEntry(Entry):

@@ -52,6 +52,7 @@ class Column:
     base: str | None = None
     balance: Literal["current", "snapshot"] | None = None
     mixed_units: bool = False
+    stored: Literal["float32"] | None = None
     additive: bool = True
 
 

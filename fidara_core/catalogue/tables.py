@@ -111,6 +111,7 @@ class TableBuilder:
             values=_domain(entry.values) if entry.values else None,
             scale=entry.scale,
             instant=entry.instant,
+            stored=entry.stored,
             unit=unit if isinstance(unit, str) else None,
             unit_column=None if unit_hidden else unit_column,
             base=base if base in self._readable[table] else None,

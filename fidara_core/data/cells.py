@@ -13,6 +13,8 @@ WIDE = Context(prec=100, rounding=ROUND_HALF_UP)
 FLOAT_DIGITS = Context(prec=15)
 QUOTIENT_PLACES, QUOTIENT_DIGITS = 12, 16
 USUAL_PLACES, MOST_PLACES_PADDED = 2, 4
+# An engine clips a sum or a product at its widest decimal, so a computed one this large has overflowed.
+OVERFLOW = Decimal("1e38")
 TRUTHS = {"0": False, "false": False, "f": False, "1": True, "true": True, "t": True}
 
 
@@ -20,7 +22,7 @@ def cell_reader(type: Type, *, scaled: bool, computed: bool = False) -> Callable
     """`scaled` says that an exact decimal comes as a whole number of its smallest places."""
     read: Callable[[Any], Cell]
     if type.kind == "decimal":
-        read = _inexact if type.scale is None else _exact(type.scale, scaled)
+        read = _inexact if type.scale is None else _exact(type.scale, scaled, computed)
     elif type.kind == "number":
         read = _computed_number if computed else _number
     else:
@@ -44,9 +46,12 @@ def _trimmed(number: Decimal, fewest_places: int) -> Decimal:
     return _to_places(number, max(fewest_places, -int(exponent)))
 
 
-def _exact(scale: int, scaled: bool) -> Callable[[Any], Decimal]:
-    def read(value: Any) -> Decimal:
-        number = _to_places(Decimal(str(value)).scaleb(-scale if scaled else 0, WIDE), scale)
+def _exact(scale: int, scaled: bool, computed: bool) -> Callable[[Any], Decimal | None]:
+    def read(value: Any) -> Decimal | None:
+        number = Decimal(str(value)).scaleb(-scale if scaled else 0, WIDE)
+        if not number.is_finite() or (computed and abs(number) >= OVERFLOW):
+            return None
+        number = _to_places(number, scale)
         return number if scale <= MOST_PLACES_PADDED else _trimmed(number, USUAL_PLACES)
 
     return read

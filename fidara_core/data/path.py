@@ -1,7 +1,7 @@
 """The one way from a plan to rows. Every read takes it: answers, name candidates, suggestions and plug-ins."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date, datetime
@@ -10,35 +10,28 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from fidara_core.api.data import LocalTable, Lookup
-from fidara_core.api.result import Cell, NameMatch, Result, Row, SeveralMatches
+from fidara_core.api.result import NameMatch, Result, Row, SeveralMatches
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.caveats import CheckedRun
-from fidara_core.data.cells import cell_reader, quotient
 from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.local import run_locally
 from fidara_core.data.names import match_names
 from fidara_core.data.names.bulk import match_many
 from fidara_core.data.plan_log import PlanLog
+from fidara_core.data.rows import Records, RowReader
 from fidara_core.data.unseen import with_access_notes
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
-from fidara_core.engines import ENGINES
-from fidara_core.errors import CutFetch, MissingData, NoMatch, QueryFailed, TooManyRows
+from fidara_core.errors import CutFetch, MissingData, NoMatch, TooManyRows
 from fidara_core.ir.checks import Bound, Output, bind, parse_plan
-from fidara_core.ir.expressions import Field
 from fidara_core.ir.findings import Findings
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
-from fidara_core.ir.zones import rezone
 from fidara_core.trail import note_run, span
 from fidara_core.user import Caller
-
-# Reading more cells than this is worth a hop to a thread.
-MANY_CELLS = 2000
-Records = Sequence[Mapping[str, Any]]
 
 
 class ScopedData:
@@ -177,7 +170,12 @@ class ScopedData:
         return bind(plan, self.catalogue, now=now, user=user, access=self._access, findings=findings)
 
     async def _rows(
-        self, relation: Select, outputs: Sequence[Output], *, listing: bool = False
+        self,
+        relation: Select,
+        outputs: Sequence[Output],
+        *,
+        listing: bool = False,
+        reader: RowReader | None = None,
     ) -> tuple[list[Row], bool]:
         """The rows, and whether they are all there are. Only a `listing` may rest on a part of a table."""
         wanted = list(
@@ -191,19 +189,23 @@ class ScopedData:
             held=self._access.tables if self._tables else self._held,
             all_local=self._all_local or self._tables is not None,
         )
-        scaled = ENGINES[self._access.engine].scaled
+        reader = reader or RowReader()
+        for probe in program.probes if listing else ():
+            await reader.read((await self._fetch(probe))[0], probe, ())
         if program.local is None:
             assert isinstance(program.fetches[0], Statement)
             statement = program.fetches[0]
             records, complete = await self._fetch(statement, relation.limit)
         else:
-            statement, scaled = program.local, True
-            parts = [(fetch.columns, *await self._fetch_part(fetch, listing)) for fetch in program.fetches]
+            statement = program.local
+            parts = [
+                (fetch.columns, *await self._fetch_part(fetch, listing, reader)) for fetch in program.fetches
+            ]
             records = await asyncio.to_thread(run_locally, statement, [part[:2] for part in parts])
             whole = all(part[2] for part in parts) or len(records) == relation.limit
             complete = whole and len(records) <= self._row_cap
-        return await self._read(
-            records[: self._row_cap], statement, outputs, self._caller.user.timezone, scaled
+        return await reader.read(
+            records[: self._row_cap], statement, outputs, self._caller.user.timezone
         ), complete
 
     async def _fetch(self, statement: Statement, limit: int | None = None) -> tuple[Records, bool]:
@@ -214,10 +216,12 @@ class ScopedData:
         cut = fetched.truncated or count > self._row_cap or count == self._access.max_rows
         return fetched.rows, not cut or (count == limit and count <= self._row_cap)
 
-    async def _fetch_part(self, read: Statement | TableRead, listing: bool) -> tuple[list[Row], bool]:
+    async def _fetch_part(
+        self, read: Statement | TableRead, listing: bool, reader: RowReader
+    ) -> tuple[list[Row], bool]:
         """The rows for the local engine, and whether they are all."""
         if self._tables is None or isinstance(read, Statement) or read.scan.table in self._held:
-            return await self._fetch_whole(read), True
+            return await self._fetch_whole(read, reader), True
         table, part = self.catalogue.tables[read.scan.table], listing and read.listed
         columns = {each.column.name: each.column for each in read.scan.reads.values()}
         given = await self._tables.read(table.name, list(columns), read.hints, part=part)
@@ -226,7 +230,7 @@ class ScopedData:
         local = LocalTable(replace(table, columns=columns), given.rows)
         return await asyncio.to_thread(rows_for, read, local, "UTC"), not given.cut
 
-    async def _fetch_whole(self, statement: Statement | TableRead) -> list[Row]:
+    async def _fetch_whole(self, statement: Statement | TableRead, reader: RowReader) -> list[Row]:
         if isinstance(statement, TableRead):
             local = self._held[statement.scan.table]
             return await asyncio.to_thread(rows_for, statement, local, self._caller.user.timezone)
@@ -234,42 +238,4 @@ class ScopedData:
         if not complete:
             raise TooManyRows(min(len(records), self._row_cap))
         outputs = [Output(field, None, computed=False) for field in statement.columns]
-        return await self._read(records, statement, outputs, None, ENGINES[self._access.engine].scaled)
-
-    async def _read(
-        self,
-        records: Records,
-        statement: Statement,
-        outputs: Sequence[Output],
-        zone: str | None,
-        scaled: bool,
-    ) -> list[Row]:
-        if len(records) * len(outputs) < MANY_CELLS:
-            return _read_rows(records, statement, outputs, zone, scaled)
-        return await asyncio.to_thread(_read_rows, records, statement, outputs, zone, scaled)
-
-
-def _read_rows(
-    records: Records, statement: Statement, outputs: Sequence[Output], zone: str | None, scaled: bool
-) -> list[Row]:
-    """Datetimes are moved to `zone`, if one is given."""
-
-    def column(output: Output) -> list[Cell]:
-        if output.quotient:
-            return list(map(quotient, *(cells_of(side, computed=True) for side in output.quotient)))
-        return cells_of(output.field, output.computed)
-
-    def cells_of(field: Field, computed: bool) -> list[Cell]:
-        read = cell_reader(field.type, scaled=scaled and not field.raw, computed=computed)
-        name = statement.columns[field]
-        cells = [read(record[name]) for record in records]
-        if field.type.zone and zone:
-            return [
-                rezone(cell, field.type.zone, zone) if isinstance(cell, datetime) else cell for cell in cells
-            ]
-        return cells
-
-    try:
-        return list(zip(*map(column, outputs), strict=True)) if outputs else [()] * len(records)
-    except (KeyError, ValueError, ArithmeticError):
-        raise QueryFailed("The app returned values that do not fit the types in its catalogue.") from None
+        return await reader.read(records, statement, outputs)

@@ -1,6 +1,6 @@
-"""From a bound plan to scoped SQL, with one profile per engine."""
+"""From a bound plan to scoped SQL, in passes. Each pass has a file, which opens with a before and after."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from fidara_core.catalogue.access import Access
@@ -10,14 +10,15 @@ from fidara_core.emit.printer import Statement, print_statement
 from fidara_core.emit.prune import prune
 from fidara_core.emit.scope import apply_scope
 from fidara_core.emit.split import split
+from fidara_core.emit.unreadable import Flags, column_labels, flag_unreadable, probes
 from fidara_core.engines import ENGINES, LOCAL_ENGINE
 from fidara_core.ir.expressions import Field
-from fidara_core.ir.relations import Relation, Scan, Select, inputs
+from fidara_core.ir.relations import Relation, Scan, Select, descend
 
 
 @dataclass(frozen=True)
 class TableRead:
-    """The columns wanted of a table that no SQL is sent for. If `listed`, a part of its rows is of use."""
+    """A request for a table that no SQL is sent for. If `listed`, even a part of its rows is of use."""
 
     scan: Scan
     columns: dict[Field, str]
@@ -27,10 +28,14 @@ class TableRead:
 
 @dataclass(frozen=True)
 class Program:
-    """What to fetch and, unless one statement does it all, what the local engine then runs over those rows."""
+    """What to fetch and, unless one statement does it all, what the local engine then runs over those rows.
+
+    `probes` add no rows. They tell whether a condition dropped a row because its number could not be read.
+    """
 
     fetches: list[Statement | TableRead]
     local: Statement | None
+    probes: list[Statement]
 
 
 def emit(
@@ -43,37 +48,47 @@ def emit(
     all_local: bool = False,
 ) -> Program:
     """No statement gives more than `most_rows`. The app is never asked for a table that is `held`."""
-    relation = fence(_capped(root, most_rows), access)
-    relation = split(relation, ENGINES[access.engine], held, all_local=all_local)
-    relation = prune(relation, wanted)
-    hints = hints_for(relation) if held else {}
-    listed = (
-        listed_scan(replace(relation, limit=root.limit)) if held and isinstance(relation, Select) else None
-    )
+    fenced = fence(_capped(root, most_rows), access)
+    divided = split(fenced, ENGINES[access.engine], held, all_local=all_local)
+    pruned = prune(divided, wanted)
 
-    def for_app(part: Relation) -> Statement:
-        return print_statement(apply_scope(part, access), ENGINES[access.engine], access.param_style)
+    looking = [
+        _for_app(prune(fence(probe, access), list(flags)), flags, access)
+        for part in _fetched(divided) or [divided]
+        if not _held_scan(part, held)
+        for probe, flags in probes(part, access, most_rows)
+    ]
+    if not (parts := _fetched(pruned)):
+        return Program([_for_app(*flag_unreadable(pruned, access, most_rows), access)], None, looking)
 
     def fetch(part: Select) -> Statement | TableRead:
-        if isinstance(part.source, Scan) and part.source.table in held:
+        if scan := _held_scan(part, held):
             columns = {field: f"c{n}" for n, field in enumerate(part.defines)}
-            return TableRead(part.source, columns, hints[part.source], part.source is listed)
-        return for_app(_capped(part, most_rows))
+            return TableRead(scan, columns, hints[scan], scan is listed)
+        return _for_app(*flag_unreadable(_capped(part, most_rows), access, most_rows), access)
 
-    fetches = {part: fetch(part) for part in _fetched(relation)}
-    if not fetches:
-        return Program([for_app(relation)], None)
-    columns: dict[Relation, dict[Field, str]] = {part: made.columns for part, made in fetches.items()}
-    return Program(list(fetches.values()), print_statement(relation, LOCAL_ENGINE, "dollar", columns))
+    hints = hints_for(pruned) if held else {}
+    listed = listed_scan(replace(pruned, limit=root.limit)) if held and isinstance(pruned, Select) else None
+    fetches = {part: fetch(part) for part in parts}
+    local = print_statement(pruned, LOCAL_ENGINE, "dollar", {part: f.columns for part, f in fetches.items()})
+    return Program(list(fetches.values()), local, looking)
+
+
+def _for_app(relation: Relation, flags: Flags, access: Access) -> Statement:
+    """Every statement that the app is sent passes through here, and so through the scope."""
+    scoped = apply_scope(relation, access)
+    statement = print_statement(scoped, ENGINES[access.engine], access.param_style)
+    return replace(statement, flags=flags, labels=column_labels(relation))
 
 
 def _capped(select: Select, most_rows: int) -> Select:
     return replace(select, limit=most_rows if select.limit is None else min(select.limit, most_rows))
 
 
-def _fetched(relation: Relation) -> Iterator[Select]:
-    if isinstance(relation, Select) and relation.fetched:
-        yield relation
-    else:
-        for part in inputs(relation):
-            yield from _fetched(part)
+def _fetched(root: Relation) -> list[Select]:
+    return [part for part in descend(root) if isinstance(part, Select) and part.fetched]
+
+
+def _held_scan(part: Relation, held: Container[str]) -> Scan | None:
+    source = part.source if isinstance(part, Select) else None
+    return source if isinstance(source, Scan) and source.table in held else None

@@ -11,7 +11,7 @@ from typing import Literal
 
 from fidara_core.ir.expressions import Call, Const, Constant, Expr, Field, walk
 from fidara_core.ir.functions.logic import EQUAL, ORDERINGS
-from fidara_core.ir.relations import Joined, Relation, Scan, Select, expressions, inputs, outputs
+from fidara_core.ir.relations import Joined, Relation, Scan, Select, descend, expressions, inputs, outputs
 
 Op = Literal["in", "gte", "lte"]
 _BOUNDS: dict[object, Op] = {sql: "gte" if op[0] == "g" else "lte" for op, sql in ORDERINGS.items()}
@@ -37,7 +37,7 @@ class _Fact:
 
 def hints_for(root: Relation) -> dict[Scan, tuple[Hint, ...]]:
     """Each place that reads a table has a scan, and so hints, of its own."""
-    scans = [part for part in _parts(root) if isinstance(part, Scan)]
+    scans = [part for part in descend(root) if isinstance(part, Scan)]
     found: dict[Scan, tuple[Hint, ...]] = {}
 
     def visit(part: Relation, facts: Sequence[_Fact]) -> None:
@@ -62,12 +62,6 @@ def hints_for(root: Relation) -> dict[Scan, tuple[Hint, ...]]:
 
     visit(root, ())
     return found
-
-
-def _parts(relation: Relation) -> Iterator[Relation]:
-    yield relation
-    for below in inputs(relation):
-        yield from _parts(below)
 
 
 def _from_above(select: Select, facts: Sequence[_Fact]) -> list[_Fact]:

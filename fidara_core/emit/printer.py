@@ -1,25 +1,33 @@
 """Printing a relation as one SELECT. Every alias is invented here, and every column is qualified."""
 
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
+from fidara_core.emit.columns import read_sql
 from fidara_core.emit.scope import ScopedTable
 from fidara_core.emit.terms import LONGEST_SQL, Parameters, Terms
 from fidara_core.engines.engine import Engine, ParamStyle
 from fidara_core.errors import BadCatalogue, PlanError
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.plan import Scalar
-from fidara_core.ir.relations import Branch, Descendants, Read, Relation, Select, Union, inputs
+from fidara_core.ir.relations import Branch, Descendants, Read, Relation, Select, Union, descend
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`columns` gives the name under which each field comes back."""
+    """One SELECT, ready to send. `columns` gives the name under which each field comes back."""
 
     sql: str
     params: list[Scalar]
     columns: dict[Field, str]
+    # Whether its decimals come as whole numbers of their smallest places.
+    scaled: bool
+    # The fields that are true where a value could not be read, each with the label of that value's column.
+    flags: Mapping[Field, str] = dataclasses.field(default_factory=dict)
+    # The labels of the fields that are a table's columns.
+    labels: Mapping[Field, str] = dataclasses.field(default_factory=dict)
 
 
 class UnscopedTable(AssertionError):
@@ -37,23 +45,17 @@ def print_statement(
     sql, columns = printer.query(root, 0)
     if printer.named:
         sql = f"WITH {'RECURSIVE ' * printer.recursive}{', '.join(printer.named)} {sql}"
-    return Statement(*printer.parameters.bind(sql, style), columns)
+    return Statement(*printer.parameters.bind(sql, style), columns, engine.scaled)
 
 
 def fetched_name(index: int) -> str:
     return f"fetched_{index}"
 
 
-def _tables(relation: Relation) -> Iterator[ScopedTable]:
-    if isinstance(relation, ScopedTable):
-        yield relation
-    for part in inputs(relation):
-        yield from _tables(part)
-
-
 def _free_prefix(root: Relation) -> str:
     """No alias may shadow a table that we, or a row filter, name."""
-    taken = " ".join(f"{scoped.table.name} {scoped.row_filter}" for scoped in _tables(root)).casefold()
+    tables = (part for part in descend(root) if isinstance(part, ScopedTable))
+    taken = " ".join(f"{scoped.table.name} {scoped.row_filter}" for scoped in tables).casefold()
     prefix = "q_"
     while prefix in taken:
         prefix = f"q{prefix}"
@@ -123,15 +125,8 @@ class _Printer:
         table = self._quoted(scoped.table.name)
 
         def read(of: Read) -> str:
-            column = of.column
-            template = (
-                "{0}"
-                if of.stored
-                else self.engine.reads.get("instant" if column.instant else column.type, "{0}")
-            )
-            return template.format(
-                f"{table}.{self._quoted(column.name)}", scale=column.scale, factor=10**column.scale
-            )
+            name = f"{table}.{self._quoted(of.column.name)}"
+            return name if of.stored else read_sql(self.engine, scoped.table, of.column, name)
 
         terms = Terms(self.engine, self.parameters, {field: read(of) for field, of in scoped.reads.items()})
         columns = self._names(scoped.fields)

@@ -62,8 +62,8 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
     """A null passes only `is_null`. Adds the columns that it uses to `reads`."""
     kind = rule.type or ("boolean" if any(isinstance(value, bool) for value in rule.values) else None)
     column = table.columns.get(rule.column) or Column(rule.column, kind or "string", rule.column)
-    typed = Field(column_type(column, None))
-    stored = Field(typed.type, raw=True)
+    stored = Field(column_type(column, None), raw=True)
+    typed = Field(stored.type, stored)
     reads |= {typed: Read(column), stored: Read(column, stored=True)}
     # A scope's times are compared as they are stored.
     context = Context(datetime.min, typed.type.zone or access.timezone or "UTC", Calendar(), verbatim=True)

@@ -7,7 +7,7 @@ from functools import partial
 from fidara_core.engines.engine import SCALED_OPERATIONS, STANDARD_TYPES, Spelling, casts
 from fidara_core.engines.offsets import zone_offset
 from fidara_core.engines.patterns import as_regex
-from fidara_core.engines.postgresql import FAMILY_OPERATIONS, POSTGRESQL
+from fidara_core.engines.postgresql import FAMILY_OPERATIONS, POSTGRESQL, on_calendar
 
 _TYPES = STANDARD_TYPES | {"integer": "HUGEINT", "decimal": "HUGEINT", "number": "DOUBLE"}
 
@@ -53,9 +53,11 @@ DUCKDB = replace(
     operations=OPERATIONS,
     reads={
         **POSTGRESQL.reads,
-        "decimal": "CAST(CAST({0} AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
-        "boolean": "CAST({0} <> 0 AS INTEGER)",
-        "instant": "make_timestamp(epoch_us({0}))",
+        "decimal": "CAST(TRY_CAST({0} AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
+        "decimal as float32": "CAST(TRY_CAST(CAST({0} AS TEXT) AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
+        "number": "CASE WHEN isfinite({0}) THEN {0} END",
+        "number as float32": "CASE WHEN isfinite({0}) THEN CAST(CAST({0} AS TEXT) AS DOUBLE) END",
+        "instant": on_calendar("make_timestamp(epoch_us({0}))"),
     },
     params=casts(_TYPES | {"long": "HUGEINT", "huge": "HUGEINT"}),
     types=_TYPES,

@@ -1,6 +1,6 @@
 """What an engine's file must say."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,7 +22,10 @@ class Engine:
     # Each operation, by its name, that this engine does not spell in the standard way.
     operations: Mapping[str, Spelling | None]
     # By type: brings the column `{0}`, however it is stored, to the one form that operations expect.
+    # A key such as "number as float32" serves a column that the app says is `stored` so.
     reads: Mapping[str, str]
+    # The types whose read gives null for a value that does not fit, such as NaN.
+    checked_types: Collection[str]
     # By type: the cast around a parameter, which lets a driver bind a plain JSON value.
     # A `long` integer is past 2^53, and a `huge` one past 2^63.
     params: Mapping[str, str]
@@ -69,6 +72,8 @@ SCALED_OPERATIONS: dict[str, Spelling] = {
     "divide_exactly": "(CAST({0} AS DOUBLE) / NULLIF({1}, 0))",
     "remainder": "({0} % NULLIF({1}, 0))",
     "datetime_text": "SUBSTR(CAST({0} AS TEXT), 1, 19)",
+    # A scaled bound cannot be compared with the column as it is stored.
+    "decimal_near": "(1 = 1)",
 }
 
 

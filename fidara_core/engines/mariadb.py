@@ -12,6 +12,17 @@ _EXACT = "CONVERT({} USING utf8mb4) COLLATE utf8mb4_nopad_bin"
 _ALL_ROWS = "LIMIT 18446744073709551615"
 # An app may store more places than it declares.
 _FEWEST_PLACES = 9
+# The decimal that a FLOAT stands for: seven digits if those give the same FLOAT again, or else eight.
+_MAGNITUDE = "FLOOR(LOG10(ABS({0})))"
+_FLOAT32 = f"ROUND({{0}}, 7 - {_MAGNITUDE} - (CAST(ROUND({{0}}, 6 - {_MAGNITUDE}) AS FLOAT) = {{0}}))"
+# For a column that may be a FLOAT, though the app does not say so. Only a FLOAT differs from its own text.
+# The first test is cheap, and spares most amounts the second. The cast keeps a DECIMAL column exact.
+_MAYBE_FLOAT32 = (
+    "CASE WHEN {0} <> ROUND({0}, 2) AND ABS({0}) > 0.001 AND CONCAT({0}) + 0e0 <> {0} + 0e0"
+    f" THEN CAST({_FLOAT32} AS DECIMAL(19, 9)) ELSE {{0}} END"
+)
+# Adding to a date gives null for one such as 2026-03-00, which MariaDB lets an app store.
+_IF_REAL_DAY = "CASE WHEN {0} >= '0001-01-01' THEN CAST({0} + INTERVAL 0 DAY AS %s) END"
 
 
 def _decimal(operand: Any) -> str:
@@ -63,12 +74,14 @@ MARIADB = Engine(
     name="mariadb",
     operations=OPERATIONS,
     reads={
-        "boolean": "({0} <> 0)",
-        # A zero date is no date.
-        "date": "CASE WHEN {0} >= '0001-01-01' THEN CAST({0} AS DATE) END",
-        "datetime": "CASE WHEN {0} >= '0001-01-01' THEN CAST({0} AS DATETIME(6)) END",
+        **dict.fromkeys(("decimal", "number"), _MAYBE_FLOAT32),
+        **dict.fromkeys(("decimal as float32", "number as float32"), f"COALESCE({_FLOAT32}, {{0}})"),
+        "boolean": "CASE WHEN {0} = 0 THEN 0 WHEN {0} = 1 THEN 1 END",
+        "date": _IF_REAL_DAY % "DATE",
+        "datetime": _IF_REAL_DAY % "DATETIME(6)",
         "instant": "(TIMESTAMP '1970-01-01 00:00:00' + INTERVAL NULLIF(UNIX_TIMESTAMP({0}), 0) SECOND)",
     },
+    checked_types={"boolean", "date", "datetime"},
     params={
         "integer": "CAST({} AS SIGNED)",
         "long": "CAST({} AS SIGNED)",

@@ -38,6 +38,7 @@ def zone_offset(as_datetime: str, by_year: ByYear = _case_by_year) -> Callable[.
             before = {year: found[n][1] if n < len(found) else usual for year, found in years.items()}
             branches.append(f"WHEN {{0}} < {as_datetime % by_year(at, 'NULL')} THEN {by_year(before, usual)}")
         at_end = by_year(offsets.at_year_end, usual)
-        return f"CASE {' '.join(branches)} ELSE {at_end} END" if branches else at_end
+        # The years 1 and 9999 stand for "always" and "never", and a shift could take them off the calendar.
+        return f"CASE WHEN {{1}} IN (1, 9999) THEN 0 {' '.join(branches)} ELSE {at_end} END"
 
     return lambda time, year, offsets, **_: template(offsets).format(time, year)

@@ -12,6 +12,14 @@ _DOLLAR_QUOTED = rf"(?P<tag>\$(?:[{LETTER}][{LETTER}0-9]*+)?\$).*?(?P=tag)"
 _PARTS = {"quarter": "QUARTER", "week": "WEEK", "weekday": "ISODOW", "day_of_year": "DOY"}
 # With no spread on one side there is no correlation, whatever rounding leaves behind.
 _VARIES = "MIN(CASE WHEN {1} IS NOT NULL THEN {0} END) < MAX(CASE WHEN {1} IS NOT NULL THEN {0} END)"
+# A real's own text is the shortest decimal that it stands for. A cast would give 19.9899997, or only six digits.
+_IF_REAL = "CASE WHEN pg_typeof({0}) = CAST('real' AS regtype) THEN CAST(CAST({0} AS TEXT) AS NUMERIC)"
+
+
+def on_calendar(time: str) -> str:
+    """Null for 'infinity', and for any other year than 1 to 9999."""
+    return f"CASE WHEN {time} >= DATE '0001-01-01' AND {time} < DATE '10000-01-01' THEN {time} END"
+
 
 # These serve the engines that follow PostgreSQL's dialect too.
 FAMILY_OPERATIONS = {
@@ -35,6 +43,10 @@ POSTGRESQL = Engine(
     name="postgresql",
     operations={
         **FAMILY_OPERATIONS,
+        # The planner has no statistics for a checked read. Spelt so, it expects the test to pass nearly every row.
+        "recheck": "(NULLIF({0:test}, FALSE) IS NOT NULL)",
+        "no_decimal": "(CAST({0} AS NUMERIC) > 1e300 OR CAST({0} AS NUMERIC) < -1e300)",
+        "decimal_near": "(CAST({0} AS NUMERIC) {sign} {1})",
         "abs_exact": "ABS(CAST({0} AS NUMERIC))",
         "drop_float_error": "{0}",
         "sum_float": "SUM(CAST({0} AS NUMERIC)){over}",
@@ -48,12 +60,16 @@ POSTGRESQL = Engine(
     },
     reads={
         "string": "CAST({0} AS TEXT)",
-        "decimal": "CAST({0} AS NUMERIC)",
-        "boolean": "CAST(CAST({0} AS INTEGER) <> 0 AS INTEGER)",
-        "date": "CAST({0} AS DATE)",
-        "datetime": "CAST({0} AS TIMESTAMP)",
-        "instant": "({0} AT TIME ZONE 'UTC')",
+        # NaN and infinity are the only numbers that do not give zero when multiplied by it.
+        "decimal": f"CASE WHEN CAST({{0}} AS NUMERIC) * 0 = 0 THEN {_IF_REAL} ELSE CAST({{0}} AS NUMERIC) END END",
+        # Adding zero widens a real, so that the CASE as a whole does not become one.
+        "number": f"CASE WHEN {{0}} * 0 = 0 THEN {_IF_REAL} ELSE {{0}} + 0 END END",
+        "boolean": "CASE CAST({0} AS INTEGER) WHEN 0 THEN 0 WHEN 1 THEN 1 END",
+        "date": on_calendar("CAST({0} AS DATE)"),
+        "datetime": on_calendar("CAST({0} AS TIMESTAMP)"),
+        "instant": on_calendar("({0} AT TIME ZONE 'UTC')"),
     },
+    checked_types={"decimal", "number", "boolean", "date", "datetime"},
     # A driver that asks the server for a parameter's type would refuse text for a number or a date.
     params=casts(STANDARD_TYPES | {"long": "BIGINT", "huge": "NUMERIC"}, "CAST({} AS TEXT)")
     | casts({kind: STANDARD_TYPES[kind] for kind in ("string", "integer", "boolean")}),

@@ -5,7 +5,12 @@ from fidara_core.engines.offsets import zone_offset
 from fidara_core.engines.patterns import as_glob
 from fidara_core.engines.tokens import BACKTICKED, DOUBLE_QUOTED, SINGLE_QUOTED, Tokenizer
 
-_DATETIME = "strftime('%Y-%m-%d %H:%M:%f', {0})"
+# Text sorts above all numbers. The casts make a number that is stored as text compare as that number.
+_FINITE = "{0} BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL)"
+_FITS_INTEGER = "{0} BETWEEN CAST(-9e18 AS REAL) AND CAST(9e18 AS REAL)"
+# Its date functions let 30 February through, until something is added to it.
+_REAL_DAY = "SUBSTR({0}, 9, 2) < '29' OR date(SUBSTR({0}, 1, 10), '+0 days') = SUBSTR({0}, 1, 10)"
+_DATETIME = f"CASE WHEN {_REAL_DAY} THEN strftime('%Y-%m-%d %H:%M:%f', {{0}}) END"
 _ADD_DAYS = "date({0}, ({1} * {size}) || ' days')"
 # A day that the new month lacks would spill into the next.
 _ADD_MONTHS = (
@@ -31,7 +36,9 @@ OPERATIONS: dict[str, Spelling | None] = {
     "round_exact": "(({0} + CASE WHEN {0} < 0 THEN -{half} ELSE {half} END) / {dropped})",
     "round_float": f"CASE WHEN ABS({{0}}) < 9e{{digits}} THEN CAST({_ROUNDED} AS INTEGER) ELSE {_ROUNDED} END",
     "truncate_exact": "({0} / {0.factor})",
-    "truncate_float": "CAST({0} AS INTEGER)",
+    # A cast, which % makes too, would clip a number that is too large for an integer.
+    "truncate_float": "CASE WHEN ABS({0}) < 9e18 THEN CAST({0} AS INTEGER) ELSE {0} END",
+    "remainder": "CASE WHEN MAX(ABS({0}), ABS({1})) <= 9223372036854775807 THEN {0} % NULLIF({1}, 0) END",
     "least": "MIN({all:, })",
     "greatest": "MAX({all:, })",
     # In two halves, since SUM fails past 2^63 where other arithmetic turns to floats.
@@ -67,13 +74,17 @@ SQLITE = Engine(
     operations=OPERATIONS,
     reads={
         # The whole part is scaled apart, so that a large amount turns to a float instead of being clipped.
-        "decimal": "(CAST({0} AS INTEGER) * {factor}"
-        " + CAST(ROUND(({0} - CAST({0} AS INTEGER)) * {factor}) AS INTEGER))",
-        "boolean": "(LOWER({0}) NOT IN ('0', '0.0', 'f', 'false', 'n', 'no', ''))",
-        "date": "date({0})",
+        "decimal": f"CASE WHEN {_FITS_INTEGER} THEN CAST({{0}} AS INTEGER) * {{factor}}"
+        " + CAST(ROUND(({0} - CAST({0} AS INTEGER)) * {factor}) AS INTEGER)"
+        f" WHEN {_FINITE} THEN {{0}} * {{factor}}.0 END",
+        **dict.fromkeys(("integer", "number"), f"CASE WHEN {_FINITE} THEN {{0}} + 0 END"),
+        "boolean": "CASE WHEN LOWER({0}) IN ('0', '0.0', 'f', 'false', 'n', 'no') THEN 0"
+        " WHEN LOWER({0}) IN ('1', '1.0', 't', 'true', 'y', 'yes') THEN 1 END",
+        "date": f"CASE WHEN {_REAL_DAY} THEN date({{0}}) END",
         "datetime": _DATETIME,
         "instant": _DATETIME,
     },
+    checked_types={"integer", "decimal", "number", "boolean", "date", "datetime"},
     params=casts({"integer": "INTEGER", "long": "INTEGER", "huge": "REAL", "number": "REAL"}),
     types={},
     exact="CAST({} AS TEXT) COLLATE BINARY",

@@ -1,6 +1,6 @@
 """The relations that a plan is bound to. None can refer to a column outside itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -125,6 +125,13 @@ def inputs(relation: Relation) -> list[Relation]:
             return [part for part in (relation.start.relation, relation.edges) if part]
         case _:
             return []
+
+
+def descend(relation: Relation) -> Iterator[Relation]:
+    """This relation and all that it reads from, at any depth."""
+    yield relation
+    for below in inputs(relation):
+        yield from descend(below)
 
 
 def expressions(relation: Relation) -> list[Expr]:

@@ -12,6 +12,8 @@ from sqlalchemy.exc import SAWarning
 from fidara_sandbox.sqlite_types import types_by_content
 
 Entry = dict[str, Any]
+# These hold 19.99 as 19.9899997.
+SINGLE_PRECISION = {("postgresql", "REAL"), ("mysql", "FLOAT")}
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ def _declared_type(kind: types.TypeEngine[Any], engine: str) -> Entry | None:
             is_flag = type(kind).__name__ == "TINYINT" and getattr(kind, "display_width", None) == 1
             return {"type": "boolean" if is_flag else "integer"}
         case types.Float():
-            return {"type": "number"}
+            is_single = (engine, type(kind).__name__) in SINGLE_PRECISION
+            return {"type": "number"} | ({"stored": "float32"} if is_single else {})
         case types.Numeric():
             scale = 0 if kind.scale is None and kind.precision else kind.scale
             return {"type": "decimal"} | ({} if scale is None else {"scale": max(scale, 0)})

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from functools import partial
 from typing import Literal
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.expressions import BOOLEAN, DATE, TEXT, Const, Expr, Field, Sql
-from fidara_core.ir.functions.coercion import convert, read_as, unify
+from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Expr, Field, Sql
+from fidara_core.ir.functions.coercion import constant, convert, read_as, unify
 from fidara_core.ir.functions.table import Context, Function, gives, repeated
 from fidara_core.ir.periods import DAY, Span
 
@@ -25,6 +26,12 @@ LEAST, GREATEST = Sql("LEAST({all:, })", name="least"), Sql("GREATEST({all:, })"
 # The same comparison with its sides swapped.
 MIRRORED = {"eq": "eq", "neq": "neq", "lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte"}
 ORDERINGS = {op: Sql(f"({{0}} {sign} {{1}})", test=True) for op, sign in SIGNS.items()}
+# An exact test of rows that a looser one, on the column as stored, has found by its index.
+RECHECK = Sql("{0:test}", name="recheck", test=True, means="and")
+NUMBER_NEAR = Sql("({0} {sign} {1})", test=True)
+DECIMAL_NEAR = Sql("({0} {sign} {1})", name="decimal_near", test=True)
+# A single-precision float is nearer than one part in so many to the decimal that it stands for.
+FLOAT32_PARTS = 100_000
 
 
 def all_of(tests: Sequence[Expr]) -> Expr:
@@ -58,6 +65,10 @@ def equal(context: Context, left: Expr, right: Expr) -> Expr:
     if isinstance(right, Const):
         return one_of(context, left, right)
     left, right = unify(context, [left, right])
+    # Ids that no declared key joins must still meet as they are stored, for their indexes.
+    if left.type in (INTEGER, NUMBER) and (one := _stored(left)) and (other := _stored(right)):
+        same = EQUAL(BOOLEAN, one, other)
+        return same if left.type == INTEGER else _rechecked([same], NOT_NULL(BOOLEAN, left))
     return (SAME_TEXT if left.type == TEXT else EQUAL)(BOOLEAN, left, right)
 
 
@@ -70,7 +81,12 @@ def one_of(context: Context, expr: Expr, *options: Expr) -> Expr:
         return FALSE
     expr, *values = unify(context, [expr, *options])
     if expr.type != TEXT:
-        return among(expr, values)
+        numbers = _numbers(values)
+        # A whole number is the same however it is stored, and equals no unreadable value.
+        if expr.type in (INTEGER, NUMBER) and all(number == int(number) for number in numbers):
+            return among(_stored(expr) or expr, values)
+        ends = (("gte", min(numbers)), ("lte", max(numbers))) if numbers else ()
+        return _rechecked([test for end in ends for test in _near_number(expr, *end)], among(expr, values))
     exactly = among(expr, values, form="exact")
     texts = [str(value.value) for value in values if isinstance(value, Const)]
     if not isinstance(expr, Field) or expr.stored is None:
@@ -109,8 +125,9 @@ def compare(context: Context, left: Expr, right: Expr, *, op: str) -> Expr:
     exactly = (EQUAL if op == "eq" else ORDERINGS[op])(BOOLEAN, left, right)
     if isinstance(right, Const) and isinstance(right.value, datetime) and 1 < right.value.year < 9999:
         day = Span(right.value.date() - DAY, right.value.date() + 2 * DAY)
-        return all_of([*_near(left, day_span({"lt": "lte", "gt": "gte"}.get(op, op), day)), exactly])
-    return exactly
+        return _rechecked(_near(left, day_span({"lt": "lte", "gt": "gte"}.get(op, op), day)), exactly)
+    near = [test for bound in _numbers([right]) if op != "eq" for test in _near_number(left, op, bound)]
+    return _rechecked(near, exactly)
 
 
 def within(context: Context, expr: Expr, span: Span) -> Expr:
@@ -119,7 +136,33 @@ def within(context: Context, expr: Expr, span: Span) -> Expr:
         for op, day in (("gte", span.start), ("lt", span.end))
         if day
     ]
-    return all_of([*_near(expr, span), *bounds]) if bounds else NOT_NULL(BOOLEAN, expr)
+    return _rechecked(_near(expr, span), all_of(bounds)) if bounds else NOT_NULL(BOOLEAN, expr)
+
+
+def _stored(expr: Expr) -> Field | None:
+    return expr.stored if isinstance(expr, Field) else None
+
+
+def _numbers(values: Sequence[Expr]) -> list[Decimal]:
+    plain = (value for value in values if isinstance(value, Const) and value.type.numeric)
+    return [Decimal(str(value.value)) for value in plain if value.value is not None]
+
+
+def _rechecked(near: Sequence[Expr], exactly: Expr) -> Expr:
+    return all_of([*near, RECHECK(BOOLEAN, exactly)]) if near else exactly
+
+
+def _near_number(expr: Expr, op: str, bound: Decimal) -> list[Expr]:
+    """A looser bound on the column as stored, for its index: wide enough for a single-precision float."""
+    if (stored := _stored(expr)) is None:
+        return []
+    if bound and expr.type != INTEGER:
+        margin = abs(bound) / FLOAT32_PARTS
+        # A whole bound stays whole, since an integer column's index is of no use beside a fraction.
+        margin = Decimal(int(margin)) if bound == int(bound) else margin
+        op, bound = ("gte", bound - margin) if op[0] == "g" else ("lte", bound + margin)
+    sql = DECIMAL_NEAR if expr.type.kind == "decimal" else NUMBER_NEAR
+    return [sql(BOOLEAN, stored, constant(bound), sign=SIGNS[op])]
 
 
 def _near(expr: Expr, span: Span) -> list[Expr]:

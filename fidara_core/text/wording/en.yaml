@@ -71,6 +71,8 @@ asked_lift: "Without the default: {note}"
 blank: (blank)
 "yes": "Yes"
 "no": "No"
+unreadable_column: Some values of {label} could not be read, and are left out.
+unreadable_values: Some values could not be read, and are left out.
 nothing: No rows match.
 one_row: Found 1 row.
 rows: Found {count} rows.

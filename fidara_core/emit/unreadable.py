@@ -1,0 +1,149 @@
+"""Finds out whether an answer met values that cannot be read as their type, so that it can name their column.
+
+Each engine reads such a value (a NaN, "" for a date) as null. This pass carries a flag for it up beside the rows,
+which costs no second scan.
+
+Before:
+    SELECT team, SUM(salary) GROUP BY team
+      staff(team, salary)
+
+After:
+    SELECT team, SUM(salary), MAX(unreadable(salary)) GROUP BY team
+      staff(team, salary, stored salary, unreadable(salary))
+"""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+
+from fidara_core.catalogue.access import Access
+from fidara_core.emit.columns import may_be_unreadable
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, Sql, fields_of, walk, whole
+from fidara_core.ir.functions.aggregates import ANY, MAX
+from fidara_core.ir.functions.logic import any_of
+from fidara_core.ir.relations import (
+    Branch,
+    Read,
+    Relation,
+    Scan,
+    Select,
+    Union,
+    descend,
+    expressions,
+    outputs,
+)
+
+# Of a column as stored, and as read.
+UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", test=True)
+# Whatever is no number sorts beyond all numbers, where an index can find it.
+_BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE PRECISION))"
+NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, test=True), Sql(_BEYOND, name="no_decimal", test=True)
+# Each flag, with the label of its column.
+Flags = dict[Field, str]
+
+
+def column_labels(root: Relation) -> dict[Field, str]:
+    scans = (part for part in descend(root) if isinstance(part, Scan))
+    return {field: read.column.label for scan in scans for field, read in scan.reads.items()}
+
+
+def _suspects(root: Relation, access: Access) -> dict[Field, str]:
+    return {
+        field: read.column.label
+        for scan in descend(root)
+        if isinstance(scan, Scan)
+        for field, read in scan.reads.items()
+        if not read.stored and may_be_unreadable(access, scan.table, read.column)
+    }
+
+
+def flag_unreadable(root: Relation, access: Access, cap: int) -> tuple[Relation, Flags]:
+    """`root` is pruned. A limit of `cap` rows is not the plan's own."""
+    suspects = _suspects(root, access)
+    watched = suspects.keys() & set(_values_used(root)) if suspects else ()
+    return _flagged(root, watched, cap, cut_above=False) if watched else (root, {})
+
+
+def _values_used(root: Relation) -> Iterator[Field]:
+    """A column that only conditions use needs no flag, since they drop the rows that would raise it."""
+    for part in descend(root):
+        if isinstance(part, Select):
+            made = (expr for field, expr in part.defines.items() if part is root or expr is not field)
+            yield from fields_of(*made, *(part.group or ()))
+        else:
+            yield from fields_of(*expressions(part))
+
+
+def _flagged(
+    part: Relation, watched: Container[Field], cap: int, *, cut_above: bool
+) -> tuple[Relation, Flags]:
+    flags: Flags = {}
+
+    def below(relation: Relation, *, cut: bool = False) -> Relation:
+        relation, found = _flagged(relation, watched, cap, cut_above=cut)
+        flags.update(found)
+        return relation
+
+    match part:
+        case Scan():
+            reads, defines = dict(part.reads), dict(part.defines)
+            for field, read in part.reads.items():
+                if field in watched:
+                    stored, flag = field.stored or Field(field.type, raw=True), Field(INTEGER)
+                    reads[stored] = Read(read.column, stored=True)
+                    defines[flag], flags[flag] = UNREADABLE(BOOLEAN, stored, field), read.column.label
+            return Scan(part.table, reads, defines), flags
+        case Select() if part.source:
+            cut = cut_above or part.limit not in (None, cap)
+            source = below(part.source, cut=bool(part.where) or (cut and part.group is None))
+            joins = tuple(replace(join, relation=below(join.relation)) for join in part.joins)
+            carried = {Field(INTEGER): flag for flag in flags}
+            defines = part.defines | {new: _carried(old, part, cut=cut) for new, old in carried.items()}
+            labels = {new: flags[old] for new, old in carried.items()}
+            return replace(part, source=source, joins=joins, defines=defines), labels
+        case Union():
+            sides = [old.relation and below(old.relation) for old in part.branches]
+            branches = []
+            for old, side in zip(part.branches, sides, strict=True):
+                own = outputs(side) if side else set()
+                branches.append(
+                    Branch(side, (*old.values, *(flag if flag in own else whole(0) for flag in flags)))
+                )
+            return Union((*part.fields, *flags), tuple(branches)), flags
+    return part, flags
+
+
+def _carried(flag: Field, select: Select, *, cut: bool) -> Expr:
+    if select.group is None:
+        return flag
+    in_group = MAX(INTEGER, flag)
+    has_window = any(isinstance(node, Call) and node.over for node in walk(*select.defines.values()))
+    # A ranking or a condition may drop the very group that holds the value, so every group gets the flag.
+    return Call(ANY, (in_group,), INTEGER, Over()) if cut and select.group and not has_window else in_group
+
+
+def probes(root: Relation, access: Access, cap: int) -> Iterator[tuple[Select, Flags]]:
+    """No flag comes from a row that a condition or a ranking drops for want of its number, so a query looks for one.
+
+    `root` is not yet pruned. Each query keeps the other conditions, and with them their indexes.
+    """
+    waiting = {field: label for field, label in _suspects(root, access).items() if field.type.numeric}
+    for part in descend(root) if waiting else ():
+        if not isinstance(part, Select):
+            continue
+        ranked = [sort.by for sort in part.order[:1] if part.limit not in (None, cap) and part.group is None]
+        tested = [field for field in fields_of(*part.where, *ranked) if field in waiting and field.stored]
+        if tested:
+            flags = {Field(INTEGER): waiting.pop(field) for field in tested}
+            yield _probe(part, tested, list(flags)), flags
+
+
+def _probe(select: Select, tested: Sequence[Field], flags: Sequence[Field]) -> Select:
+    pairs = [(field.stored, field) for field in tested if field.stored]
+    others = [test for test in select.where if set(tested).isdisjoint(fields_of(test))]
+    odd = any_of(
+        [(NO_DECIMAL if raw.type.kind == "decimal" else NO_NUMBER)(BOOLEAN, raw) for raw, _ in pairs]
+    )
+    defines: dict[Field, Expr] = {
+        flag: ANY(INTEGER, UNREADABLE(BOOLEAN, *pair)) for flag, pair in zip(flags, pairs, strict=True)
+    }
+    return Select(select.source, defines, select.joins, (*others, odd), group=())
