@@ -9,7 +9,7 @@ from fidara_core.api.result import Cell, Row
 from fidara_core.data.cells import cell_reader, quotient
 from fidara_core.emit.printer import Statement
 from fidara_core.errors import QueryFailed
-from fidara_core.ir.checks import Output
+from fidara_core.ir.checks import Bound, Output
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.zones import rezone
 from fidara_core.text.messages import say
@@ -20,10 +20,11 @@ Records = Sequence[Mapping[str, Any]]
 
 
 class RowReader:
-    """A reader of all the statements behind one result. `labels` name that result's columns."""
+    """A reader of all the statements behind one result, which remembers the columns that it could not read."""
 
-    def __init__(self, labels: Mapping[Field, str] | None = None) -> None:
-        self._labels = labels or {}
+    def __init__(self, bound: Bound | None = None) -> None:
+        shown = zip(bound.outputs, bound.outline.columns, strict=False) if bound else ()
+        self._labels = {output.field: column.label for output, column in shown}
         self._unreadable: set[str] = set()
 
     def notes(self, locale: str) -> tuple[str, ...]:
