@@ -51,6 +51,8 @@ class TableRows:
     rows: list[Row]
     cut: str | None
     marks: list[str]
+    # The columns in which a value did not fit its type, and was given as None.
+    unreadable: frozenset[str] = frozenset()
 
 
 class Tables(Protocol):

@@ -78,13 +78,13 @@ class ScopedData:
         plan = parse_plan(plan)
         settled, bound = plan, self._bind(plan)
         matches: tuple[NameMatch, ...] = ()
-        settled = plan
         if bound.named:
             settled, matches = await self._match_names(plan, bound)
             bound = self._bind(settled)
         again, locale = partial(self._bind_with, settled), self._caller.user.locale
+        reader = RowReader()
         checked = CheckedRun(
-            again, self._result_rows, self._has_rows, self._row_cap, self._now.date(), locale
+            again, partial(self._result_rows, reader), self._has_rows, self._row_cap, self._now.date(), locale
         )
         bound, rows, complete = await checked.run(bound)
         note_run(plan.to_json(), len(rows))
@@ -102,7 +102,7 @@ class ScopedData:
             outline.defaults,
             matches,
             taken,
-            tuple(dict.fromkeys(checked.notes)),
+            tuple(dict.fromkeys([*checked.notes, *reader.notes(locale)])),
         )
         if self._log:
             await self._log.record(self, self._access, settled, outline, result, self._held)
@@ -111,12 +111,15 @@ class ScopedData:
             result, bound, settled, self._access, locale, sheets=self._held, opaque=opaque
         )
 
-    async def _result_rows(self, bound: Bound) -> tuple[list[Row], bool]:
+    async def _result_rows(self, reader: RowReader, bound: Bound) -> tuple[list[Row], bool]:
         for guard, message in bound.guards.items():
             if await self._has_rows(guard):
                 raise MissingData(message)
+        reader.name_columns(bound)
         with span("plan"):
-            rows, complete = await self._rows(bound.relation, (*bound.outputs, *bound.gaps), listing=True)
+            rows, complete = await self._rows(
+                bound.relation, (*bound.outputs, *bound.gaps), listing=True, reader=reader
+            )
         return bound.without_gaps(rows), complete
 
     async def _has_rows(self, relation: Select) -> bool:
@@ -227,6 +230,7 @@ class ScopedData:
         given = await self._tables.read(table.name, list(columns), read.hints, part=part)
         if given.cut and not part:
             raise CutFetch(table.name, len(given.rows))
+        reader.unreadable.update(columns[name].label for name in given.unreadable)
         local = LocalTable(replace(table, columns=columns), given.rows)
         return await asyncio.to_thread(rows_for, read, local, "UTC"), not given.cut
 

@@ -22,15 +22,19 @@ Records = Sequence[Mapping[str, Any]]
 class RowReader:
     """A reader of all the statements behind one result, which remembers the columns that it could not read."""
 
-    def __init__(self, bound: Bound | None = None) -> None:
-        shown = zip(bound.outputs, bound.outline.columns, strict=False) if bound else ()
-        self._labels = {output.field: column.label for output, column in shown}
-        self._unreadable: set[str] = set()
+    def __init__(self) -> None:
+        self.unreadable: set[str] = set()
+        self._labels: dict[Field, str] = {}
+
+    def name_columns(self, bound: Bound) -> None:
+        """A computed value has no column of a table, so a note names it as the result does."""
+        shown = zip(bound.outputs, bound.outline.columns, strict=False)
+        self._labels |= {output.field: column.label for output, column in shown}
 
     def notes(self, locale: str) -> tuple[str, ...]:
         return tuple(
             say("unreadable_column", locale, label=label) if label else say("unreadable_values", locale)
-            for label in sorted(self._unreadable)
+            for label in sorted(self.unreadable)
         )
 
     async def read(
@@ -56,7 +60,7 @@ class RowReader:
                 except (KeyError, ValueError, ArithmeticError):
                     cell = None
                 if cell is None and value is not None:
-                    self._unreadable.add(statement.labels.get(field) or self._labels.get(output.field, ""))
+                    self.unreadable.add(statement.labels.get(field) or self._labels.get(output.field, ""))
                 found.append(rezone(cell, field.type.zone, zone) if isinstance(cell, datetime) else cell)
             return found
 
@@ -67,5 +71,5 @@ class RowReader:
 
         for flag, label in statement.flags.items():
             if any(record[statement.columns[flag]] not in (None, 0, "0") for record in records):
-                self._unreadable.add(label)
+                self.unreadable.add(label)
         return list(zip(*map(column, outputs), strict=True)) if outputs else [()] * len(records)

@@ -16,6 +16,7 @@ from babel import Locale, UnknownLocaleError
 from fidara_core.api.source import Fetched
 from fidara_core.errors import AppUnavailable, NotSent, QueryFailed, Unauthorized
 from fidara_core.ir.plan import Scalar
+from fidara_core.text.surrogates import without_half_pairs
 from fidara_core.user import Caller, User
 
 log = logging.getLogger(__name__)
@@ -97,7 +98,7 @@ class WebhookSource:
             async with self._client().post(f"{self._base}/{hook}", json=body, allow_redirects=False) as reply:
                 if reply.status != 200:
                     raise _unavailable(hook, _explain(reply.status))
-                return await _read_bounded(hook, reply)
+                return without_half_pairs(await _read_bounded(hook, reply))
         except TimeoutError:
             raise _unavailable(hook, f"did not answer within {self._timeout:g} s") from None
         except aiohttp.ClientError as error:

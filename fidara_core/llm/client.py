@@ -16,6 +16,7 @@ from fidara_core.errors import BadReply, ModelError
 from fidara_core.llm.reply import Shape, read_reply, without_thoughts
 from fidara_core.llm.request import THINKING_REPLY_TOKENS, Dialect
 from fidara_core.llm.tokens import prompt_size
+from fidara_core.text.surrogates import without_half_pairs
 from fidara_core.trail import span
 
 if TYPE_CHECKING:
@@ -153,7 +154,7 @@ class ModelClient:
                     extra_headers=self._headers(),
                     **dialect.body(prompt, shape, self._extra_body),
                 )
-                completion = _Completion.model_validate_json(response.content)
+                completion = _Completion.model_validate_json(without_half_pairs(response.content))
             except openai.APIStatusError as error:
                 dialect = _after_error(dialect, error)
                 continue

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from fidara_core.errors import BadReply
+from fidara_core.text.surrogates import without_half_pairs
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -28,7 +29,8 @@ def without_thoughts(text: str) -> str:
 
 def read_reply(text: str, shape: type[Shape]) -> Shape:
     """The last object of the reply, whatever prose or fences surround it: an earlier one is a draft."""
-    objects = list(_objects(without_thoughts(text)))
+    mended = without_half_pairs(text.encode(errors="surrogatepass")).decode()
+    objects = list(_objects(without_thoughts(mended)))
     if not objects:
         raise BadReply("The reply held no JSON object.")
     try:

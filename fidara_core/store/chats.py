@@ -1,7 +1,6 @@
 """Conversations, their messages, and the rows and asks that belong to those."""
 
 import asyncio
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -32,6 +31,7 @@ from fidara_core.store.tables import (
     pages,
 )
 from fidara_core.text.messages import say
+from fidara_core.text.surrogates import load_json
 from fidara_core.user import User
 
 TITLE_LENGTH = 120
@@ -149,7 +149,7 @@ async def later_pages(store: Store, user: User, message_id: str, part: int, numb
         pages.c.number.between(numbers.start, numbers.stop - 1),
     )
     found = await store.all(query.order_by(pages.c.number))
-    return await asyncio.to_thread(lambda: [json.loads(row.rows) for row in found])
+    return await asyncio.to_thread(lambda: [load_json(row.rows) for row in found])
 
 
 async def ask(store: Store, user: User, message_id: str) -> Any:

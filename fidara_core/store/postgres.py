@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, Executable, Row
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from fidara_core.text.surrogates import load_json
+
 MIGRATION_LOCK = 0x_F1DA_4A
 CONNECTIONS = 15
 WAIT_SECONDS = 30
@@ -27,6 +29,7 @@ class Postgres:
             max_overflow=0,
             pool_use_lifo=True,
             pool_pre_ping=True,
+            json_deserializer=load_json,
             hide_parameters=True,  # They hold users' rows.
         )
 

@@ -12,6 +12,8 @@ from sqlalchemy import URL, Connection, Executable, Row, create_engine, event
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from fidara_core.text.surrogates import load_json
+
 WAIT_SECONDS = 30
 READERS = 3
 Given = TypeVar("Given")
@@ -32,7 +34,11 @@ class Sqlite:
         if not path.exists():
             path.touch(mode=0o600)
         # Errors leave their parameters out, as those hold users' rows.
-        options: dict[str, Any] = {"connect_args": {"timeout": WAIT_SECONDS}, "hide_parameters": True}
+        options: dict[str, Any] = {
+            "connect_args": {"timeout": WAIT_SECONDS},
+            "hide_parameters": True,
+            "json_deserializer": load_json,
+        }
         self.engine = create_async_engine(url.set(drivername="sqlite+aiosqlite"), pool_size=1, **options)
         self._plain = create_engine(url.set(drivername="sqlite"), pool_size=READERS + 2, **options)
         for engine in (self.engine.sync_engine, self._plain):

@@ -24,6 +24,7 @@ from sqlalchemy import (
     bindparam,
 )
 
+from fidara_core.text.surrogates import text_without_half_pairs
 from fidara_core.user import User
 
 metadata = MetaData()
@@ -36,7 +37,7 @@ class AnyText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.replace("\0", "\ufffd").encode(errors="replace").decode()
+        return value and text_without_half_pairs(value.replace("\0", "\ufffd"))
 
 
 class Instant(TypeDecorator[datetime]):

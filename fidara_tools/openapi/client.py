@@ -16,6 +16,7 @@ import aiohttp
 from yarl import URL
 
 from fidara_core import AppUnavailable, Unauthorized
+from fidara_core.text import without_half_pairs
 from fidara_tools.openapi.model import Credential
 
 log = logging.getLogger(__name__)
@@ -35,11 +36,12 @@ class Received:
     next: str | None
 
     async def json(self) -> Any:
+        raw = without_half_pairs(self.raw)
         try:
-            if len(self.raw) <= _PARSED_ON_THE_LOOP:
-                return json.loads(self.raw, parse_float=Decimal)
+            if len(raw) <= _PARSED_ON_THE_LOOP:
+                return json.loads(raw, parse_float=Decimal)
             # The C parser holds the interpreter's lock until it calls Python code, hence the hook.
-            return await asyncio.to_thread(json.loads, self.raw, parse_float=Decimal, object_hook=lambda o: o)
+            return await asyncio.to_thread(json.loads, raw, parse_float=Decimal, object_hook=lambda o: o)
         except (ValueError, ArithmeticError, RecursionError):
             raise unavailable("did not answer with JSON") from None
 

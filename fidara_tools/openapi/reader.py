@@ -12,7 +12,7 @@ from urllib.parse import quote
 from cachetools import LRUCache
 from yarl import URL
 
-from fidara_core import Cell, NotAvailable, QueryFailed, Row
+from fidara_core import Cell, NotAvailable, Row
 from fidara_core.ir import Scalar
 from fidara_core.sources import Hint, TableRows
 from fidara_tools.openapi.cells import cell_of
@@ -85,19 +85,19 @@ class Reader:
     def _rows(
         self, table: ApiTable, columns: Sequence[str], entries: Sequence[Entry], cut: str | None
     ) -> TableRows:
-        rows = [tuple(self._cell(table, name, entry) for name in columns) for entry in entries]
+        unreadable: set[str] = set()
+        rows = [tuple(self._cell(table, name, entry, unreadable) for name in columns) for entry in entries]
         revision = next(filter(REVISION.fullmatch, table.columns), None) if table.primary_key else None
         marks = [_mark(table, revision, entry, row) for entry, row in zip(entries, rows, strict=True)]
-        return TableRows(rows, cut, marks)
+        return TableRows(rows, cut, marks, frozenset(unreadable))
 
-    def _cell(self, table: ApiTable, name: str, entry: Entry) -> Cell:
+    def _cell(self, table: ApiTable, name: str, entry: Entry, unreadable: set[str]) -> Cell:
         column = table.columns[name]
         try:
             return cell_of(entry.value(table, name), column, self._zone)
         except (ValueError, KeyError, ArithmeticError, OSError):
-            raise QueryFailed(
-                f"The API gave a value for {table.name}.{name} that is no {column.type}."
-            ) from None
+            unreadable.add(name)
+            return None
 
     async def _entries(self, table: ApiTable, hints: Sequence[Hint], budget: Budget) -> Found:
         if table.parent is None:

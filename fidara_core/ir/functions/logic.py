@@ -9,7 +9,7 @@ from typing import Literal
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Expr, Field, Sql
-from fidara_core.ir.functions.coercion import constant, convert, read_as, unify
+from fidara_core.ir.functions.coercion import convert, read_as, unify
 from fidara_core.ir.functions.table import Context, Function, gives, repeated
 from fidara_core.ir.periods import DAY, Span
 
@@ -162,7 +162,7 @@ def _near_number(expr: Expr, op: str, bound: Decimal) -> list[Expr]:
         margin = Decimal(int(margin)) if bound == int(bound) else margin
         op, bound = ("gte", bound - margin) if op[0] == "g" else ("lte", bound + margin)
     sql = DECIMAL_NEAR if expr.type.kind == "decimal" else NUMBER_NEAR
-    return [sql(BOOLEAN, stored, constant(bound), sign=SIGNS[op])]
+    return [sql(BOOLEAN, stored, Const(bound, NUMBER), sign=SIGNS[op])]
 
 
 def _near(expr: Expr, span: Span) -> list[Expr]:
