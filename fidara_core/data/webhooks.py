@@ -32,7 +32,7 @@ _KEEP_ALIVE_SECONDS = 1.5
 
 
 class WebhookSource:
-    """`timeout` is in seconds, for the whole of one call."""
+    """The source that calls an app's webhooks. `timeout` is in seconds, for the whole of one call."""
 
     needs_token = False
 

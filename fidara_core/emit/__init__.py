@@ -52,9 +52,10 @@ def emit(
     divided = split(fenced, ENGINES[access.engine], held, all_local=all_local)
     pruned = prune(divided, wanted)
 
+    run_by_app: Sequence[Relation] = _fetched(divided)
     looking = [
         _for_app(prune(fence(probe, access), list(flags)), flags, access)
-        for part in _fetched(divided) or [divided]
+        for part in run_by_app or [divided]
         if not _held_scan(part, held)
         for probe, flags in probes(part, access, most_rows)
     ]

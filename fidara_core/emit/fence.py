@@ -3,6 +3,15 @@
 An engine may work out any expression before it tests the scope. If that can fail, say by overflow, the error
 tells something of a row that the user cannot see. So only safe operations stand beside a scope; the rest
 stand above a select that the optimiser cannot look into.
+
+Before:
+    SELECT team WHERE team = 'sales' AND salary * 12 > 90000
+      staff(team, salary)
+
+After:
+    SELECT team WHERE salary * 12 > 90000
+      SELECT * WHERE team = 'sales' (fenced)
+        staff(team, salary)
 """
 
 from fidara_core.catalogue.access import Access

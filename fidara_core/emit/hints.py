@@ -3,6 +3,13 @@
 A row that fails a hint cannot change the result, so the source may leave it out. It need not: every condition
 still runs in the local engine. Each hint comes from a test that a null fails, which is what lets one pass
 into the optional side of an outer join.
+
+Before:
+    SELECT salary WHERE team = 'sales'
+      staff(team, salary)
+
+After:
+    staff: team in ['sales']
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,7 +26,10 @@ _BOUNDS: dict[object, Op] = {sql: "gte" if op[0] == "g" else "lte" for op, sql i
 
 @dataclass(frozen=True)
 class Hint:
-    """With `through` (a table, its key and its column), the test is of the row that `column` is joined to."""
+    """A condition that a table's rows must meet to matter.
+
+    With `through` (a table, its key and its column), it is a condition on the row that `column` is joined to.
+    """
 
     column: str
     op: Op

@@ -1,4 +1,15 @@
-"""Printing a relation as one SELECT. Every alias is invented here, and every column is qualified."""
+"""Prints a relation as one SELECT. Every alias is invented here, and every column is qualified.
+
+Before:
+    SELECT team WHERE team = 'sales'
+      staff(team) WHERE office = 7
+
+After:
+    SELECT q_t1.q_c2 AS q_c1
+    FROM (SELECT "staff"."team" AS q_c2 FROM "staff" WHERE ( office = 7 )) AS q_t1
+    WHERE (q_t1.q_c2 = ?)
+    with ['sales']
+"""
 
 import dataclasses
 from collections.abc import Mapping

@@ -1,4 +1,14 @@
-"""Drops the columns and lookups that nothing reads, and spells out what each select gives."""
+"""Drops the columns and lookups that nothing reads, and spells out what each select gives.
+
+Before:
+    SELECT salary LOOKUP ON team = code WHERE team = 'sales'
+      staff(team, salary)
+      teams(code)
+
+After:
+    SELECT salary WHERE team = 'sales'
+      staff(salary, team)
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -2,6 +2,14 @@
 
 Nothing outside that select can widen it, whatever joins or conditions the plan holds. The printer can name a
 table only through a `ScopedTable`, and only this pass makes one.
+
+Before:
+    SELECT team
+      staff(team, salary)
+
+After:
+    SELECT team
+      staff(team, salary) WHERE office = 7
 """
 
 from dataclasses import dataclass
@@ -24,7 +32,7 @@ IF_FRACTION = Sql("CASE WHEN {0:exact} LIKE '%.%' THEN {1} ELSE {0:exact} END")
 
 @dataclass(eq=False)
 class ScopedTable(Leaf):
-    """`reads` may hold more than `fields`: the columns that only `tests` use."""
+    """A table, cut down to the rows that pass `tests` and `row_filter`. `reads` has the columns that tests use too."""
 
     table: Table
     reads: dict[Field, Read]

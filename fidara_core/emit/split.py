@@ -1,4 +1,15 @@
-"""Leaves to the local engine just what the app's database cannot do."""
+"""Leaves to the local engine just what the app's database cannot do. The app runs the `fetched` parts.
+
+Before:
+    SELECT UPPER(team) WHERE team = 'sales'
+      staff(team, salary)
+
+After:
+    SELECT UPPER(team)
+      SELECT * (fetched)
+        SELECT * WHERE team = 'sales'
+          staff(team, salary)
+"""
 
 from collections.abc import Container
 

@@ -27,7 +27,7 @@ class Scan:
 
 @dataclass(frozen=True)
 class Joined:
-    """A `lookup` is a left join that matches one row at most, so it can go if nothing reads from it."""
+    """One join. A `lookup` is a left join that matches one row at most, so it can go if nothing reads from it."""
 
     relation: "Relation"
     on: tuple[Expr, ...] = ()
@@ -36,7 +36,7 @@ class Joined:
 
 @dataclass(eq=False)
 class Select:
-    """Gives what it `defines` and, unless it groups, every column of its inputs too.
+    """One SELECT. It gives what it `defines` and, unless it groups, every column of its inputs too.
 
     With `group` (which may be empty), it gives those fields and its aggregates. Text keys group exactly,
     unless `collated`. No condition may be moved into a `fenced` one. A `fetched` one is run by the app,

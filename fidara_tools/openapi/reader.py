@@ -143,7 +143,9 @@ class Reader:
         tests = {name: allowed(lifted, name) for name in exact & {hint.column for hint in lifted}}
         stems = {}
         for entry in found.entries:
-            if any(v is not None and self._cell(above, name, entry) not in v for name, v in tests.items()):
+            if any(
+                v is not None and self._cell(above, name, entry, set()) not in v for name, v in tests.items()
+            ):
                 continue
             own = {name: entry.value(above, column) for name, column in parent.arguments.items()}
             # As a segment of a path, these would lead to another operation.

@@ -19,8 +19,11 @@ async def described(engine, folder, *statements):
         ("", "(1), (2)", {"type": "integer"}),
         ("", "('a'), (2)", {"type": "string"}),
         ("INT", "(1), (2.5)", {"type": "number"}),
-        ("INT", "(1), ('')", {"type": "string"}),
-        pytest.param("REAL", "(1), " * 6000 + "('n/a')", {"type": "string"}, id="text in a late row"),
+        ("INT", "(1), ('')", {"type": "integer"}),
+        ("INT", "(1), ('A7')", {"type": "string"}),
+        ("DATE", "('2026-03-05'), (''), ('2026-03-00')", {"type": "date"}),
+        ("NUMERIC(10, 2)", "(5e19), (9e999), ('')", {"type": "decimal", "scale": 2}),
+        pytest.param("REAL", "(1), " * 6000 + "('n/a')", {"type": "number"}, id="text in a late row"),
         ("BOOL", "('T'), ('F')", {"type": "string"}),
         ("BOOLEAN", "(0), (1)", {"type": "boolean"}),
         ("NUMERIC(10, 2)", "(1), (0.1 + 0.2)", {"type": "decimal", "scale": 2}),
@@ -93,3 +96,9 @@ async def test_mariadb_types(tmp_path):
         "d": "number",
         "w": "datetime",
     }
+
+
+@pytest.mark.parametrize(("backend", "single"), [("postgresql", "REAL"), ("mariadb", "FLOAT")])
+async def test_a_single_precision_column_says_so(tmp_path, backend, single):
+    tables = await described(backend, tmp_path, f"CREATE TABLE t (s {single}, d DOUBLE PRECISION)")
+    assert tables["t"] == {"s": {"type": "number", "stored": "float32"}, "d": {"type": "number"}}

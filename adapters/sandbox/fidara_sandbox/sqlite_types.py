@@ -9,15 +9,14 @@ from sqlalchemy import Connection
 Type = dict[str, Any] | None
 
 SAMPLE = 5_000
-DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
+# A declared type stands if no more than this share of its values belie it. Fidara leaves those out, and says so.
+STRAY_SHARE = 0.05
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 DATETIME = re.compile(rf"{DATE.pattern}([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?")
 
 
 def types_by_content(connection: Connection, table: str, declared: Mapping[str, Type]) -> dict[str, Type]:
-    """Each column's declared type where its values bear it out, or else the one that fits them.
-
-    Every row is checked for text among numbers, since SQLite would add it as zero and rank it above them all.
-    """
+    """Each column's declared type where its values bear it out, or else the one that fits them."""
     quote = connection.dialect.identifier_preparer.quote_identifier
     tests = ", ".join(f"MAX(typeof({quote(column)}))" for column in declared)  # text > real > null > integer
     loosest = connection.exec_driver_sql(f"SELECT {tests} FROM {quote(table)}").one()
@@ -26,8 +25,22 @@ def types_by_content(connection: Connection, table: str, declared: Mapping[str, 
         name = quote(column)
         start = f"CASE WHEN typeof({name}) IN ('text', 'blob') THEN substr({name}, 1, 40) ELSE {name} END"
         sample = f"SELECT {start} FROM {quote(table)} WHERE {name} IS NOT NULL LIMIT {SAMPLE}"
-        found[column] = _fitting(set(connection.exec_driver_sql(sample).scalars()), storage, declared[column])
+        values = list(connection.exec_driver_sql(sample).scalars())
+        found[column] = _fitting(*_without_strays(values, storage, declared[column]), declared[column])
     return found
+
+
+def _without_strays(values: list[Any], storage: str | None, declared: Type) -> tuple[set[Any], str | None]:
+    """The values that settle the type, and the loosest way in which they are stored."""
+    wanted = declared["type"] if declared else "string"
+    filled = [value for value in values if value != ""]
+    if storage != "text" or wanted == "string":
+        return set(filled), storage
+    is_date = wanted in ("date", "datetime")
+    fit = [v for v in filled if (DATETIME.fullmatch(str(v)) if is_date else not isinstance(v, str))]
+    if len(filled) - len(fit) > STRAY_SHARE * len(filled):
+        return set(filled), storage
+    return set(fit), storage if is_date else "real" if float in map(type, fit) else "integer"
 
 
 def _fitting(values: set[Any], storage: str | None, declared: Type) -> Type:

@@ -1,6 +1,6 @@
 """Sums and products of floats that stand for decimals, as amounts in a `number` column mostly do.
 
-An engine that can works with them as decimals. The others work with floats, and then drop the error of doing so.
+Some engines work with them as decimals. The others work with floats, and then drop the error of doing so.
 """
 
 from fidara_core.ir.expressions import NUMBER, Call, Expr, Sql, rewrite

@@ -29,7 +29,9 @@ Build = Callable[..., Expr]
 
 @dataclass(frozen=True)
 class Function:
-    """`params` lists kinds of argument: `number`, `text`, `date` (or datetime), `test`, `any`, or `whole`
+    """A function that a plan can call: one row of the function table.
+
+    `params` lists kinds of argument: `number`, `text`, `date` (or datetime), `test`, `any`, or `whole`
     for a whole number given as a value. `?` marks an optional one, and `...` one that may repeat.
 
     `words` reads a call aloud: `{0}` is an argument, `{rest}` all but the first, and `{and}`, `{or}` and

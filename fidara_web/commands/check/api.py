@@ -60,6 +60,9 @@ async def _check_table(report: Report, tables: Tables, table: ApiTable) -> str:
     except AppUnavailable as error:
         report.fault(table.name, str(error), f"Correct or skip {table.path} {CORRECTIONS}.")
         return "unreadable"
+    for name in sorted(given.unreadable):
+        found = f"The API gave a value for {table.name}.{name} that is no {table.columns[name].type}."
+        report.fault(table.name, found, f"Give the column's true type {CORRECTIONS}.")
     if given.cut not in (None, OVER_BUDGET, OVER_ROW_CAP):
         mend = f"No figure is worked out from it: give its paging or key {CORRECTIONS}."
         report.warn(table.name, f"it cannot be read whole, since {given.cut}", mend)

@@ -141,3 +141,11 @@ async def test_the_text_of_a_query_error_reaches_only_the_debug_log(app, caplog,
         await app.source.query(CALLER, "SELECT 1", [])
     assert "98000" not in repr(failure.value)
     assert ("98000" in caplog.text) == (level == logging.DEBUG)
+
+
+async def test_half_a_surrogate_pair_is_replaced_in_every_reply(app):
+    app.reply = {"user_id": 42, "display_name": "Zo\ud83d", "rows": [{"a": "\ude00 😀", "b": "\\ud83d"}]}
+    assert (await app.source.verify("abc")).user.display_name == "Zo\ufffd"
+    assert (await app.source.query(CALLER, "SELECT 1", ())).rows == [{"a": "\ufffd 😀", "b": "\\ud83d"}]
+    app.respond(body=b'{"rows": [{"a": "x\xed\xa0\xbd"}]}')
+    assert (await app.source.query(CALLER, "SELECT 1", ())).rows == [{"a": "x\ufffd"}]

@@ -237,3 +237,9 @@ async def test_nothing_is_taken_from_another_programs_variables(endpoint, monkey
 def test_the_library_loads_only_when_called():
     code = "import sys, fidara_core.llm as m; m.ModelClient('m'); sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("half", ["\ud83d", "\\ud83d"], ids=["in the completion", "in its content"])
+async def test_half_a_surrogate_pair_is_replaced(endpoint, half):
+    model, _ = await endpoint(lambda _: completion(f'{{"answer": 42, "title": "cut {half}"}}'))
+    assert (await model.ask(PROMPT, Sum)).title == "cut \ufffd"

@@ -193,6 +193,19 @@ async def test_the_rate_limit_holds_across_connections(store, url):
     await count_turn(store, ANN, 5, MOMENT + timedelta(seconds=15))
 
 
+async def test_half_a_surrogate_pair_that_is_already_stored_is_mended_on_reading(store):
+    chat, message = await begin(store, ANN, "cut \ud83d")
+    rows = [["cut \ud83d", "whole 😀", "\\ud83d"]]
+    page = tables.owner_of(ANN) | {"message_id": message, "part": 0, "number": 1, "rows": json.dumps(rows)}
+    await store.transact(lambda link: link.execute(tables.messages.update().values(answer={"rows": rows})))
+    await store.transact(lambda link: link.execute(tables.pages.insert(), page))
+
+    mended = [["cut \ufffd", "whole 😀", "\\ud83d"]]
+    [stored] = await chats.latest(store, ANN, chat)
+    assert (stored.question, stored.answer) == ("cut \ufffd", {"rows": mended})
+    assert await chats.later_pages(store, ANN, message, 0, range(1, 2)) == [mended]
+
+
 async def test_an_ask_survives_a_restart(url):
     async with chat_with(database_url=url) as chat:
         asked = await chat.ask("west", "revenue of pioneer")
