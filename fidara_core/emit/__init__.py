@@ -57,7 +57,7 @@ def emit(
         _for_app(prune(fence(probe, access), list(flags)), flags, access)
         for part in run_by_app or [divided]
         if not _held_scan(part, held)
-        for probe, flags in probes(part, access, most_rows)
+        for probe, flags in probes(part, access)
     ]
     if not (parts := _fetched(pruned)):
         return Program([_for_app(*flag_unreadable(pruned, access, most_rows), access)], None, looking)

@@ -59,18 +59,23 @@ def _suspects(root: Relation, access: Access) -> dict[Field, str]:
 def flag_unreadable(root: Relation, access: Access, cap: int) -> tuple[Relation, Flags]:
     """`root` is pruned. A limit of `cap` rows is not the plan's own."""
     suspects = _suspects(root, access)
-    watched = suspects.keys() & set(_values_used(root)) if suspects else ()
+    watched = suspects.keys() & set(_values_used(root, cap)) if suspects else ()
     return _flagged(root, watched, cap, cut_above=False) if watched else (root, {})
 
 
-def _values_used(root: Relation) -> Iterator[Field]:
+def _values_used(root: Relation, cap: int) -> Iterator[Field]:
     """A column that only conditions use needs no flag, since they drop the rows that would raise it."""
     for part in descend(root):
         if isinstance(part, Select):
             made = (expr for field, expr in part.defines.items() if part is root or expr is not field)
-            yield from fields_of(*made, *(part.group or ()))
+            yield from fields_of(*made, *(part.group or ()), *_ranked_by(part, cap))
         else:
             yield from fields_of(*expressions(part))
+
+
+def _ranked_by(select: Select, cap: int) -> list[Expr]:
+    """The number by which it keeps only its first rows, if it does."""
+    return [sort.by for sort in select.order[:1] if select.limit not in (None, cap) and sort.by.type.numeric]
 
 
 def _flagged(
@@ -96,8 +101,11 @@ def _flagged(
             cut = cut_above or part.limit not in (None, cap)
             source = below(part.source, cut=bool(part.where) or (cut and part.group is None))
             joins = tuple(replace(join, relation=below(join.relation)) for join in part.joins)
+            drops = (cut and bool(part.group)) or any(by in watched for by in _ranked_by(part, cap))
             carried = {Field(INTEGER): flag for flag in flags}
-            defines = part.defines | {new: _carried(old, part, cut=cut) for new, old in carried.items()}
+            defines = part.defines | {
+                new: _carried(old, part, to_every_row=drops) for new, old in carried.items()
+            }
             labels = {new: flags[old] for new, old in carried.items()}
             return replace(part, source=source, joins=joins, defines=defines), labels
         case Union():
@@ -112,17 +120,15 @@ def _flagged(
     return part, flags
 
 
-def _carried(flag: Field, select: Select, *, cut: bool) -> Expr:
-    if select.group is None:
-        return flag
-    in_group = MAX(INTEGER, flag)
+def _carried(flag: Field, select: Select, *, to_every_row: bool) -> Expr:
+    """A ranking or a condition may drop the very row that has the flag. Then it must go `to_every_row` first."""
+    own = flag if select.group is None else MAX(INTEGER, flag)
     has_window = any(isinstance(node, Call) and node.over for node in walk(*select.defines.values()))
-    # A ranking or a condition may drop the very group that holds the value, so every group gets the flag.
-    return Call(ANY, (in_group,), INTEGER, Over()) if cut and select.group and not has_window else in_group
+    return Call(ANY, (own,), INTEGER, Over()) if to_every_row and not has_window else own
 
 
-def probes(root: Relation, access: Access, cap: int) -> Iterator[tuple[Select, Flags]]:
-    """No flag comes from a row that a condition or a ranking drops for want of its number, so a query looks for one.
+def probes(root: Relation, access: Access) -> Iterator[tuple[Select, Flags]]:
+    """No flag comes from a row that a condition drops for want of its number, so a query looks for one.
 
     `root` is not yet pruned. Each query keeps the other conditions, and with them their indexes.
     """
@@ -130,8 +136,7 @@ def probes(root: Relation, access: Access, cap: int) -> Iterator[tuple[Select, F
     for part in descend(root) if waiting else ():
         if not isinstance(part, Select):
             continue
-        ranked = [sort.by for sort in part.order[:1] if part.limit not in (None, cap) and part.group is None]
-        tested = [field for field in fields_of(*part.where, *ranked) if field in waiting and field.stored]
+        tested = [field for field in fields_of(*part.where) if field in waiting and field.stored]
         if tested:
             flags = {Field(INTEGER): waiting.pop(field) for field in tested}
             yield _probe(part, tested, list(flags)), flags

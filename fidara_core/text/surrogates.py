@@ -23,5 +23,6 @@ def text_without_half_pairs(text: str) -> str:
     return _UNESCAPED_HALF.sub("\ufffd".encode(), text.encode(errors="surrogatepass")).decode()
 
 
-def load_json(text: str) -> Any:
-    return json.loads(without_half_pairs(text.encode()))
+def load_json(stored: str | float) -> Any:
+    """SQLite hands back a JSON number as a number."""
+    return json.loads(without_half_pairs(str(stored).encode()))
