@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-# First, since a catalogue's metrics are pieces of plans, and checking a plan needs a catalogue.
 from fidara_core import ir
 from fidara_core.api.agent import Agent, Ask, Capability, Choice, Reply, Status
 from fidara_core.api.answer import Answer, Component, Part

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from fidara_core.catalogue.model import Rule, RuleOp
+from fidara_core.catalogue.nodes import Scalar, ValueType
 from fidara_core.engines import ENGINES
 from fidara_core.engines.engine import ParamStyle
 from fidara_core.errors import BadCatalogue
-from fidara_core.ir.plan import Scalar, ValueType
 
 # Each takes about a kilobyte once it is read.
 MOST_OBJECTS = 250_000

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fidara_core.catalogue.denials import Denials
 from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.model import Catalogue, Metric
+from fidara_core.catalogue.nodes import Condition, Expression, Measure
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.errors import NotInCatalogue, PlanError
-from fidara_core.ir.plan import Condition, Expression, Measure
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from fidara_core.ir.plan import Condition, Expression, Measure, Scalar, ValueType
+from fidara_core.catalogue.nodes import Condition, Expression, Measure, Scalar, ValueType
 
 RuleOp = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null", "not_null"]
 

@@ -11,11 +11,11 @@ from fidara_core.catalogue.document import Document
 from fidara_core.catalogue.keys import key_through
 from fidara_core.catalogue.metrics import readable_metrics
 from fidara_core.catalogue.model import Action, Catalogue, ForeignKey
+from fidara_core.catalogue.nodes import ValueType
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.tables import TableBuilder
 from fidara_core.engines import ENGINES
 from fidara_core.errors import BadCatalogue
-from fidara_core.ir.plan import ValueType
 
 
 @dataclass(frozen=True)

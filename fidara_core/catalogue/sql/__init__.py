@@ -4,6 +4,7 @@ Text is parsed (`parse`), bound to the catalogue as typed terms (`reader`), and 
 conditions (`writer`). These names are public, so that a plug-in can read whole statements on top of them.
 """
 
+from fidara_core.catalogue.nodes import MIRRORED
 from fidara_core.catalogue.sql.aggregates import is_aggregate, is_windowed
 from fidara_core.catalogue.sql.date_text import formatted
 from fidara_core.catalogue.sql.dates import (
@@ -70,7 +71,6 @@ from fidara_core.catalogue.sql.types import (
     widest,
 )
 from fidara_core.catalogue.sql.writer import Namer, Writer
-from fidara_core.ir.functions.logic import MIRRORED
 
 __all__ = [
     "DUCKDB",

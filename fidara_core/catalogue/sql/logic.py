@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from fidara_core.catalogue.nodes import MIRRORED
 from fidara_core.catalogue.sql.parse import SQLITE, Flavour, allow_only, is_nocase, shown, unwrapped
 from fidara_core.catalogue.sql.scope import Reader
 from fidara_core.catalogue.sql.terms import (
@@ -26,7 +27,6 @@ from fidara_core.catalogue.sql.terms import (
 )
 from fidara_core.catalogue.sql.types import as_number, as_text, comparable, text_of
 from fidara_core.errors import PlanError
-from fidara_core.ir.functions.logic import MIRRORED
 
 OPERATORS: dict[type[exp.Expr], str] = {
     exp.EQ: "eq",

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from fidara_core.catalogue.model import Catalogue
+from fidara_core.catalogue.nodes import Condition, Expression, Measure
 from fidara_core.catalogue.paths import parent_paths
 from fidara_core.catalogue.sql.aggregates import is_aggregate
 from fidara_core.catalogue.sql.parse import POSTGRES, parse_expression
@@ -14,7 +15,6 @@ from fidara_core.catalogue.sql.scope import Output, Scope, table_columns, table_
 from fidara_core.catalogue.sql.terms import Term, conjuncts
 from fidara_core.catalogue.sql.writer import Writer
 from fidara_core.errors import PlanError
-from fidara_core.ir.plan import Condition, Expression, Measure
 
 # A metric is read once for every engine: as PostgreSQL, but dividing as plans do.
 _FLAVOUR = replace(POSTGRES, integer_division=False)

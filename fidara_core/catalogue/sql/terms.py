@@ -6,8 +6,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from fidara_core.catalogue.nodes import Frame, ValueType
 from fidara_core.errors import PlanError
-from fidara_core.ir.plan import Frame, ValueType
 
 MAX_TERM_SIZE = 5000
 NUMERIC = ("integer", "decimal", "number")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 
+from fidara_core.catalogue.nodes import ValueType
 from fidara_core.catalogue.sql.parse import Flavour
 from fidara_core.catalogue.sql.terms import (
     NOW,
@@ -23,7 +24,6 @@ from fidara_core.catalogue.sql.terms import (
     not_null,
 )
 from fidara_core.errors import PlanError
-from fidara_core.ir.plan import ValueType
 
 _NUMERAL = re.compile(r"\s*[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,2})?\s*", re.ASCII)
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
+from fidara_core.catalogue.nodes import Arg, Condition, Expression, Measure, Order
 from fidara_core.catalogue.sql.terms import RETYPED, SAMPLE_SIZE, Term, cannot
-from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Order
 
 _INDIFFERENT_TO_REPEATS = ("min", "max", "count_distinct")
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from fidara_core.catalogue.nodes import MIRRORED
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.namesakes import keys_behind
 from fidara_core.ir.binding.paths import Path, competing, paths_up, shortest, tables_of
 from fidara_core.ir.binding.sources import Source
 from fidara_core.ir.binding.values import Value
-from fidara_core.ir.functions.logic import MIRRORED
 from fidara_core.ir.plan import Join, On
 
 if TYPE_CHECKING:

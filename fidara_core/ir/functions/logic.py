@@ -24,7 +24,6 @@ EQUAL = Sql("({0} = {1})", test=True)
 SAME_TEXT = Sql("({0} = {1} AND {0:exact} = {1:exact})", name="same_text", test=True)
 LEAST, GREATEST = Sql("LEAST({all:, })", name="least"), Sql("GREATEST({all:, })", name="greatest")
 # The same comparison with its sides swapped.
-MIRRORED = {"eq": "eq", "neq": "neq", "lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte"}
 ORDERINGS = {op: Sql(f"({{0}} {sign} {{1}})", test=True) for op, sign in SIGNS.items()}
 # An exact test of rows that a looser one, on the column as stored, has found by its index.
 RECHECK = Sql("{0:test}", name="recheck", test=True, means="and")
