@@ -14,7 +14,7 @@ from typing import Any, get_args
 import pluggy
 
 from fidara_core.api.agent import Agent, Capability
-from fidara_core.api.roles import FileTypes, Role, Switch, SwitchIcon
+from fidara_core.api.roles import FileTypes, Role, Switch, SwitchIcon, Wording, worded
 from fidara_core.api.tool import Command, Tool
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.errors import StartupError
@@ -157,15 +157,25 @@ def _check_agent(agent: Agent) -> None:
             raise TypeError(f"`{method}` of its agent {agent.name} must be an async function")
     _check_capabilities(agent)
     _check_known(agent.name, agent.roles, Role, "roles")
-    if not (isinstance(agent.switch, Switch | None) and isinstance(agent.file_types, FileTypes | None)):
+    switch, file_types = agent.switch, agent.file_types
+    if not (isinstance(switch, Switch | None) and isinstance(file_types, FileTypes | None)):
         raise TypeError(f"`switch` of {agent.name} must be a Switch, and `file_types` a FileTypes")
-    if agent.switch:
-        _check_known(agent.name, [agent.switch.icon], SwitchIcon, "icons")
-    if agent.file_types and "files" not in agent.capabilities:
-        raise ValueError(f"{agent.name} takes files, so it must declare the capability 'files'")
-    for extension in agent.file_types.extensions if agent.file_types else ():
-        if not re.fullmatch(r"\*|\.[a-z0-9_+-]+", extension):
-            raise ValueError(f"{agent.name} lists {extension!r}; write extensions like ['.pdf']")
+    if switch:
+        _check_known(agent.name, [switch.icon], SwitchIcon, "icons")
+        _check_wording(agent.name, switch.label, switch.hint, switch.placeholder)
+    if file_types:
+        _check_wording(agent.name, file_types.label)
+        if "files" not in agent.capabilities:
+            raise ValueError(f"{agent.name} takes files, so it must declare the capability 'files'")
+        for extension in file_types.extensions:
+            if not re.fullmatch(r"\*|\.[a-z0-9_+-]+", extension):
+                raise ValueError(f"{agent.name} lists {extension!r}; write extensions like ['.pdf']")
+
+
+def _check_wording(owner: str, *wordings: Wording) -> None:
+    """Every user's screen asks for these, so one that fails would keep the chat from opening."""
+    if not all(isinstance(worded(wording, "en"), str) for wording in wordings):
+        raise TypeError(f"each label of {owner} must be text, or a function of the locale that gives text")
 
 
 def _check_capabilities(item: Agent | Tool) -> None:

@@ -37,3 +37,7 @@ class Switch:
     placeholder: Wording = ""
     icon: SwitchIcon = "sparkles"
     needs_model: bool = False
+
+
+def worded(wording: Wording, locale: str) -> str:
+    return wording(locale) if callable(wording) else wording

@@ -1,6 +1,6 @@
 """Who the user is, and their preferences."""
 
-from fidara_core.api.roles import Wording
+from fidara_core.api.roles import worded
 from fidara_core.runtime import LONGEST_MESSAGE
 from fidara_core.store import preferences
 from fidara_web.routing import Call, Routes
@@ -39,31 +39,30 @@ async def me(call: Call) -> Me:
 
 
 def _file_takers(call: Call) -> list[FileTaker]:
-    registry = call.fidara.registry
+    registry, locale = call.fidara.registry, call.visit.user.locale
     return [
-        FileTaker(agent=name, label=_text(types.label, call), extensions=held, sheet_panel=types.sheet_panel)
+        FileTaker(
+            agent=name, label=worded(types.label, locale), extensions=held, sheet_panel=types.sheet_panel
+        )
         for name, entry in registry.agents.items()
         if (types := entry.item.file_types) and (held := registry.extensions_of(entry.item))
     ]
 
 
 def _switches(call: Call) -> list[AgentSwitch]:
+    locale = call.visit.user.locale
     return [
         AgentSwitch(
             agent=name,
-            label=_text(switch.label, call),
-            hint=_text(switch.hint, call),
-            placeholder=_text(switch.placeholder, call),
+            label=worded(switch.label, locale),
+            hint=worded(switch.hint, locale),
+            placeholder=worded(switch.placeholder, locale),
             icon=switch.icon,
             reads_files="files" in entry.item.capabilities,
         )
         for name, entry in call.fidara.registry.agents.items()
         if (switch := entry.item.switch) and (call.fidara.has_model or not switch.needs_model)
     ]
-
-
-def _text(wording: Wording, call: Call) -> str:
-    return wording if isinstance(wording, str) else wording(call.visit.user.locale)
 
 
 @routes.add("PATCH", "/me/preferences")

@@ -152,6 +152,7 @@ async def test_a_built_in_gives_way_to_a_plug_in():
         ({"roles": {"boss"}}, "the roles are default, changes"),
         ({"file_types": FileTypes("", ["PDF"])}, "write extensions like"),
         ({"file_types": FileTypes("", [".doc"]), "capabilities": ()}, "must declare the capability 'files'"),
+        ({"switch": Switch(lambda locale: None)}, "must be text"),
         ({"switch": "Go"}, "must be a Switch"),
         ({"switch": Switch("Go", icon="rocket")}, "the icons are"),
     ],
