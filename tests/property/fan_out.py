@@ -13,7 +13,7 @@ AMOUNTS = {
     "customers": "credit",
     "orders": "total",
     "products": "cost",
-    "items": "price",
+    "items": "charge",
     "payments": "amount",
 }
 LABELS = {
@@ -99,6 +99,10 @@ def by_hand(question, data):
     def cell(row, table, column):
         return row[table][column] if table in row else None
 
+    def label(row, table):
+        value = cell(row, table, LABELS[table])
+        return None if isinstance(value, str) and not value.strip(" ") else value
+
     def passes(row, table):
         return table is None or (cell(row, table, AMOUNTS[table]) or 0) > 1
 
@@ -118,7 +122,7 @@ def by_hand(question, data):
     groups = defaultdict(list, {} if question.group else {(): []})
     for row in rows:
         if passes(row, question.positive):
-            groups[tuple(cell(row, table, LABELS[table]) for table in question.group)].append(row)
+            groups[tuple(label(row, table) for table in question.group)].append(row)
 
     def figure(members, fn, table, tested):
         once = {

@@ -76,7 +76,7 @@ TABLES = {
         "order_id": "integer",
         "product_id": "integer",
         "quantity": "integer",
-        "price": "decimal",
+        "charge": "decimal",
     },
     "payments": {"order_id": "integer", "method": "string", "amount": "decimal", "paid": "date"},
 }
