@@ -76,7 +76,7 @@ class Filler:
         if match.kind == "none" and by:
             match = (await self._turn.propose.match(self._form.action, field, [typed]))[typed]
         if match.kind == "none":
-            raise NoMatch(typed, label)
+            raise NoMatch(typed, label, match.access_notes)
         if match.kind == "several":
             choices = [Choice(each.label, [topic, each.key]) for each in match.candidates]
             raise self._asking(say("which", self._locale, label=label, typed=typed), choices)

@@ -94,10 +94,14 @@ class Candidate(BaseModel):
 
 
 class Match(BaseModel):
-    """What a typed name means. `exact` and `probable` have one candidate, and `none` has none."""
+    """What a typed name means. `exact` and `probable` have one candidate, and `none` has none.
+
+    With `none`, `access_notes` say how the user's access narrowed the search.
+    """
 
     kind: Literal["exact", "probable", "several", "none"]
     candidates: list[Candidate] = []
+    access_notes: tuple[str, ...] = ()
 
 
 class ProposedRow(BaseModel):

@@ -26,15 +26,16 @@ async def publish(visit: Visit, message_id: str, page: str, days: int) -> tuple[
         raise Invalid(say("too_many_links", visit.user.locale, limit=MOST_LINKS))
     now, token = visit.services.clock(), secrets.token_urlsafe(32)
     context = _sealed(json.dumps(visit.caller.context).encode(), token)
+    expires_at = now + timedelta(days=days)
     link = {
         "message_id": message_id,
         "page": page,
         "caller": visit.as_owner().model_dump(mode="json") | {"context": context.hex()},
         "fingerprint": await history.stamp_of(visit, message),
-        "expires_at": now + timedelta(days=days),
+        "expires_at": expires_at,
     }
     await public.add(visit.services.store, visit.user, token, link, now)
-    return token, link["expires_at"]
+    return token, expires_at
 
 
 async def expiries(visit: Visit, message_id: str) -> list[datetime]:

@@ -10,6 +10,7 @@ from fidara_core.data.names.bulk import match_many
 from fidara_core.data.names.matcher import MAX_NAME_LENGTH
 from fidara_core.data.names.readings import StoredNames
 from fidara_core.data.names.subject import Target, records_of
+from fidara_core.data.unseen import scope_notes
 from fidara_core.errors import NoMatch
 from fidara_core.ir.plan import Step
 from fidara_core.session.session import Visit
@@ -35,10 +36,13 @@ async def match_for(
     if key is None:
         raise Invalid(say("no_reference", visit.user.locale, name=field or action))
     if by is None:
-        return await by_name(await visit.data(), records, table, key, names)
-    if by not in records.table(table).columns:
+        found = await by_name(await visit.data(), records, table, key, names)
+    elif by in records.table(table).columns:
+        found = await by_column(records, table, key, by, names)
+    else:
         raise Invalid(say("no_column", visit.user.locale, name=by))
-    return await by_column(records, table, key, by, names)
+    unseen = Match(kind="none", access_notes=tuple(scope_notes(records.access, [table], visit.user.locale)))
+    return {name: unseen if match.kind == "none" else match for name, match in found.items()}
 
 
 async def by_column(

@@ -2,13 +2,14 @@
 
 import pytest
 
-from fidara_core import Change, Withheld
+from fidara_core import Change, LocalTable, Reply, Withheld
+from fidara_core.catalogue import Column, Table
 from fidara_core.store.tables import messages
 from fidara_core.testing import ScriptedModel, sample_app
 from fidara_core.turn import history
 from tests.support.api import open_api
 from tests.support.research import research, researcher
-from tests.support.turns import chat_with
+from tests.support.turns import agent, chat_with
 
 LOSE_FOODS = "DELETE FROM grants WHERE customer = 2"
 
@@ -108,3 +109,19 @@ async def test_a_report_and_its_public_link_have_the_notes_and_end_with_the_rows
         api.app.database.execute(LOSE_FOODS)
         assert (await api.http.get(f"/share/{link['token']}")).status_code == 404
         assert (await api.fails("west", f"GET /export/{report.message_id}.xlsx"))[0] == 409
+
+
+async def test_an_answer_that_joins_a_sheet_is_withheld_without_that_sheet_at_hand():
+    async def against_sheet(turn):
+        sheet = Table("sheet", "Sheet", {"who": Column("who", "integer", "Who")})
+        join = {"table": "customers", "on": [{"left": "who", "right": "customers.id"}]}
+        steps = [{"name": "named", "from": "sheet", "join": [join], "select": ["customers.name"]}]
+        result = await turn.data.with_tables([LocalTable(sheet, [(2,)])]).run({"steps": steps})
+        return Reply(result.rows[0][0])
+
+    async with chat_with(agent(run=against_sheet), app=granted_app()) as chat:
+        answer = await chat.ask("west", "who is in my sheet")
+        shown = await history.exchange(await chat.fidara.visit("west"), answer.message_id)
+        assert shown.answer.text == "Pioneer Foods"
+        chat.app.database.execute(LOSE_FOODS)
+        assert (await history.exchange(await chat.fidara.visit("west"), answer.message_id)).answer.withheld
