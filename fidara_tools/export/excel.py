@@ -24,6 +24,7 @@ from fidara_tools.export.table import Table, table_of
 
 # Excel's 1,048,576, less room for a heading, a total and notes.
 MOST_ROWS = 1_048_500
+ROWS_IN_VIEW = 25
 WARNING = {"bold": True, "font_color": "#B91C1C"}
 NOTE = {"italic": True, "font_color": "#92400E"}
 
@@ -54,34 +55,36 @@ def _add_result(
     if pivot := pivot_of(result, component, locale):
         _add_sheet(book, cells, name, pivot, result)
         name = f"{name} rows"
-    sheet, end = _add_sheet(book, cells, name, table, result)
+    sheet, corner = _add_sheet(book, cells, name, table, result)
     if chart := chart_of(result, component, locale):
         source, places = sheet, _places_in(table, chart)
         if places is None:
             source, _ = _add_sheet(book, cells, f"{name} chart data", _with_labels(chart), result)
             places = list(range(len(chart.table.columns)))
         title = printable(result.reading.split(",")[0])[:90].lstrip("= ").replace("!", "")
-        # Notes run on to the right of a short table, so there the chart goes under them.
-        corner = (end + 1, 0) if notes_of(result) and end < 25 else (1, len(table.columns) + 1)
         sheet.insert_chart(*corner, _drawn(book, chart, title, source.name, places))
 
 
-def _add_sheet(book: Any, cells: CellWriter, name: str, table: Table, result: Result) -> tuple[Any, int]:
-    """The sheet, and its first free row."""
+def _add_sheet(
+    book: Any, cells: CellWriter, name: str, table: Table, result: Result
+) -> tuple[Any, tuple[int, int]]:
+    """The sheet, and the cell where a chart would cover nothing."""
     sheet = book.add_worksheet(name)
     top = 0 if result.complete else 1
     if top:
         cells.text(sheet, 0, 0, incomplete_notice(result, table.locale), WARNING)
     end = cells.table(sheet, top, table)
-    for note in notes_of(result):
-        end += 1
-        cells.text(sheet, end, 0, note, NOTE)
+    notes = notes_of(result)
+    # Notes must be seen without scrolling: under a short table, and beside the top of a long one.
+    row, column = (end + 1, 0) if notes and end < ROWS_IN_VIEW else (top + 1, len(table.columns) + 1)
+    for number, note in enumerate(notes, row):
+        cells.text(sheet, number, column, note, NOTE)
     sheet.set_row(top, 20)
     sheet.freeze_panes(top + 1, 0)
     sheet.autofilter(top, 0, top + len(table.rows), len(table.columns) - 1)
     sheet.repeat_rows(top)
     _fit_page(sheet)
-    return sheet, end + 1
+    return sheet, (row + len(notes) + bool(notes), column)
 
 
 def _with_labels(chart: Chart) -> Table:

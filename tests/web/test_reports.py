@@ -45,7 +45,7 @@ async def test_word_and_pdf_hold_the_text_the_charts_and_the_sources(api):
     word = docx.Document(io.BytesIO((await api.send("admin", f"GET /export/{id}.docx")).content))
     text = "\n".join(paragraph.text for paragraph in word.paragraphs)
     assert "Pioneer Machine brought $15,000.00.[1]" in text and "Worked out from: [1], [2]" in text
-    assert [cell.text for cell in word.tables[0].rows[2].cells] == [MARKUP, "8,200.50"]
+    assert [cell.text for cell in word.tables[0].rows[2].cells] == [MARKUP, "$8,200.50"]
     assert sum("chart" in part.partname for part in word.part.package.iter_parts()) == 3
     pdf = (await api.send("admin", f"GET /export/{id}.pdf")).content
     printed = subprocess.run(

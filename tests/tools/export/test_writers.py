@@ -204,6 +204,8 @@ def test_every_export_shows_the_notes():
     export = exported([REGION, REVENUE], rows, notes=(tie,), access_notes=(access,))
     under = [(cell.value, cell.data_type) for cell in workbook(export)["Answer"]["A"][-2:]]
     assert under == [(access, "s"), (tie, "s")]
+    long = exported([REGION, REVENUE], rows * 20, access_notes=(access,))
+    assert workbook(long)["Answer"]["D2"].value == access
     assert {access, tie} <= {each.text for each in docx.Document(io.BytesIO(write_word(export))).paragraphs}
     assert access in write_page(export) and tie in write_page(export)
     assert csv_rows(export) == [[name, "5", f"'{access} {tie}"] for name, _ in rows]
