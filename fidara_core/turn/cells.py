@@ -7,8 +7,6 @@ from decimal import Decimal, localcontext
 from fidara_core.api.result import Cell, Row
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.text.values import EXACT
-from fidara_core.text.values import count_in_words as count_in_words
-from fidara_core.text.values import in_words as in_words
 
 Number = int | Decimal | float
 

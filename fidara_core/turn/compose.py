@@ -12,8 +12,8 @@ from fidara_core.api.wire import to_wire
 from fidara_core.data.unseen.sentences import caveat, notes_of
 from fidara_core.store.chats import Ending, Page
 from fidara_core.text.messages import say
+from fidara_core.text.values import count_in_words
 from fidara_core.turn import asks
-from fidara_core.turn.cells import count_in_words
 from fidara_core.turn.components import as_exhibit, pick_component
 from fidara_core.turn.edits import can_drill
 from fidara_core.turn.failures import unavailable
