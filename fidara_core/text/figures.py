@@ -1,14 +1,13 @@
 """The numbers and dates typed in a question, read in the user's locale."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from babel import Locale
 from babel.numbers import get_decimal_symbol
 
+from fidara_core.text.dates import typed_date
 from fidara_core.text.locales import babel_locale
 
 _DATE = re.compile(r"(?<![\w./-])(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d?)(?![\w/-]|\.\d)")
@@ -65,7 +64,7 @@ class Figure:
 
 def typed_figures(question: str, tag: str) -> list[Figure]:
     locale = babel_locale(tag)
-    found = [Figure(m[0], (day,)) for m in _DATE.finditer(question) if (day := _date(m, locale))]
+    found = [Figure(m[0], typed.days) for m in _DATE.finditer(question) if (typed := typed_date(m[0], tag))]
     rest = _LIST_MARKER.sub(" ", _TIME.sub(" ", _DATE.sub(" ", question)))
     for match in _NUMBER.finditer(rest):
         if len(match["digits"]) <= LONGEST_NUMBER:
@@ -82,12 +81,13 @@ def local_readings(question: str, tag: str) -> list[str]:
         f"{figure.text} means {plain}"
         for figure in typed_figures(question, tag)
         if re.search(r"\d[.,/' ’\u00a0\u202f-]\d", figure.text)
-        and not figure.text.startswith(plain := _plain(figure.values[0]))
+        and not figure.text.startswith(plain := _plain(figure))
     ]
 
 
-def _plain(value: Decimal | date) -> str:
-    return value.isoformat() if isinstance(value, date) else f"{value:f}"
+def _plain(figure: Figure) -> str:
+    first = figure.values[0]
+    return " or ".join(map(str, figure.values)) if isinstance(first, date) else f"{first:f}"
 
 
 def _numbers(match: re.Match[str], decimal_mark: str) -> list[Figure]:
@@ -122,20 +122,4 @@ def _number(digits: str, decimal_mark: str) -> Decimal | None:
         group = "." if point == "," else ","
         if re.fullmatch(rf"(\d*|[1-9]\d{{0,2}}([{group}]\d{{2,3}})*[{group}]\d{{3}})([{point}]\d+)?", digits):
             return Decimal(digits.replace(group, "").replace(point, "."))
-    return None
-
-
-def _date(match: re.Match[str], locale: Locale) -> date | None:
-    first, second, third = int(match[1]), int(match[3]), int(match[4])
-    if len(match[1]) == 4:
-        readings = [(first, second, third)]
-    else:
-        year = third + 2000 * (third < 100)
-        pattern = locale.date_formats["short"].pattern
-        readings = [(year, second, first), (year, first, second)]
-        if pattern.find("M") < pattern.find("d") and match[2] != ".":
-            readings.reverse()
-    for reading in readings:
-        with suppress(ValueError):
-            return date(*reading)
     return None

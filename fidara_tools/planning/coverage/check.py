@@ -6,6 +6,7 @@ from decimal import Decimal
 from fidara_core import Figure, PlanError, Turn, typed_figures
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Outline, Plan
+from fidara_core.text import full_year
 from fidara_tools.planning.coverage.contents import DAY, Contents
 from fidara_tools.planning.coverage.money import missing_currencies
 from fidara_tools.planning.coverage.periods import days_at_edges, missing_periods, named_months
@@ -46,7 +47,7 @@ def is_timeless(turn: Turn, plan: Plan, outline: Outline) -> bool:
     }
     stated |= {Decimal(month) for _, month in named_months(question, turn.user.locale)}
     stated |= {Decimal(word) for word in word_set([question]) if word.isdecimal()}
-    years = {Decimal(v.year) if isinstance(v, date) else v + 2000 * (v < 100) for v in stated}
+    years = {Decimal(v.year if isinstance(v, date) else full_year(str(int(v)))) for v in stated}
     contents = Contents(plan, turn.today, catalogue.calendar)
     for day in contents.days:
         if day not in stated and (abs(day - turn.today) <= DAY or not {Decimal(day.year)} & years):

@@ -2,84 +2,60 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import cast
 
-from fidara_core import babel_locale
+from fidara_core.catalogue import Calendar
 from fidara_core.ir import Period, PeriodUnit, period_bounds
+from fidara_tools.periods import PeriodReader, month_numbers, vocabulary_of
+from fidara_tools.phrases import Words
 from fidara_tools.planning.coverage.contents import Contents
 
-_OFFSETS = {
-    0: r"this|current|diese[mnrs]?|aktuelle[mnrs]?|laufende[mnrs]?",
-    -1: r"last|past|previous|prior|letzte[mnrs]?|vorige[mnrs]?|vergangene[mnrs]?",
-    1: r"next|nächste[mnrs]?",
-}
-_UNITS = {
-    "week": "week|woche",
-    "month": "month|monats?",
-    "quarter": "quarter|quartals?",
-    "year": "year|jahr(?:es)?",
-}
-_RELATIVE = [
-    (
-        re.compile(
-            rf"\b(?:{when}) (?:fiscal |financial |calendar )?(?:{noun})\b(?! (?:of|in which|that)\b)", re.I
-        ),
-        u,
-        n,
-    )
-    for n, when in _OFFSETS.items()
-    for u, noun in _UNITS.items()
-] + [
-    (re.compile(r"(?<!as of )(?<!to )(?<!until )(?<!from )(?<!bis )\b(?:today|heute)\b", re.I), "day", 0),
-    (re.compile(r"\b(?:yesterday|gestern)\b", re.I), "day", -1),
-    (re.compile(r"\b(?:ytd|year[ -]to[ -]date)\b", re.I), "year", 0),
-    (re.compile(r"\b(?:qtd|quarter[ -]to[ -]date)\b", re.I), "quarter", 0),
-    (re.compile(r"\b(?:mtd|month[ -]to[ -]date)\b", re.I), "month", 0),
-]
+_WORD = re.compile(r"fy(?=\d)|\w+|[^\w\s-]", re.I)
+# "As of today" and "the last month of the season" name no period for the plan.
+_UP_TO = re.compile(r"\b(?:as of|to|until|from|bis) $", re.I)
+_OF_ANOTHER = re.compile(r" (?:of|in which|that)\b", re.I)
 _COMPARING = re.compile(r"compar|\b(?:than|vs|versus|against|growth|change|previous|prior)\b|vergleich", re.I)
 _EXCLUDING = re.compile(r"\b(?:exclud\w+|not includ\w+|except|without|before|ohne)\b[^.?]{0,20}$", re.I)
-_RUN = re.compile(r"\b(?:last|past|previous|next) (\d{1,4}) (day|week|month|quarter|year)s\b", re.I)
 _DAYS_IN = {"day": 1, "week": 7, "month": 30.4, "quarter": 91.3, "year": 365.25}
 _DAY = r"((\d\d?)(?:st|nd|rd|th)?)\b"
-_QUARTER = re.compile(r"\bQ([1-4])\b", re.I)
-_FISCAL_YEAR = re.compile(r"\bFY(\d{4}|\d\d)\b", re.I)
 # Month names that are everyday words too count only beside a number or a preposition.
 _ALSO_WORDS = frozenset(("may", "mars"))
 _BEFORE_A_MONTH = ("in", "im", "en", "of", "for", "since", "from", "until", "last")
 _DATE_CONTEXT = "(?:" + "".join(rf"(?<=\b{word} )|" for word in _BEFORE_A_MONTH) + r"(?<=\d )|(?=\w+ \d))"
 
 
+@dataclass(frozen=True)
+class Mention:
+    """A period that a question names, with its own `text` and the question's text on either side."""
+
+    period: Period
+    before: str
+    text: str
+    after: str
+
+
 def missing_periods(question: str, tag: str, contents: Contents) -> Iterator[str]:
-    for pattern, unit, offset in _RELATIVE:
-        for match in pattern.finditer(question):
-            # A period that is left out, or that others are counted from, is no period of the plan.
-            before = question[: match.start()]
-            anchors = bool(_EXCLUDING.search(before)) or bool(re.search(r"\d", question) and offset == 0)
-            if not _has_relative(contents, unit, offset, anchors, bool(_COMPARING.search(question))):
-                yield match[0]
-    for match in _RUN.finditer(question):
-        if Decimal(match[1]) in contents.numbers and not _has_run(contents, int(match[1]), match[2].lower()):
-            yield match[0]  # the number is there, but in another unit or for another purpose
-    for text, month in named_months(question, tag):
-        if not _has_month(contents, month) and not _in_texts(contents, text):
-            yield text
-    for match in _QUARTER.finditer(question):
-        if not _has_quarter(contents, int(match[1])) and not _in_texts(contents, match[0]):
-            yield match[0]
-    for match in _FISCAL_YEAR.finditer(question):
-        if not {Decimal(match[1]), Decimal(match[1]) + 2000} & contents.numbers:
-            yield match[0]
+    tokens = list(_WORD.finditer(question))
+    words = Words([token[0].casefold() for token in tokens], vocabulary_of("en", "de"))
+    # Either kind of year or quarter will do in the plan, so the business's calendar plays no part here.
+    reader = PeriodReader(words, Calendar())
+    missing = []
+    for rule in (reader.relative, reader.named):
+        for period, first, end in words.scan(rule):
+            start, stop = tokens[first + (words.word(first) == "the")].start(), tokens[end - 1].end()
+            mention = Mention(period, question[:start], question[start:stop], question[stop:])
+            if not (_has_recent if rule == reader.relative else _has_named)(contents, mention):
+                missing.append(mention.text)
+    missing += [text for text, month in named_months(question, tag) if not _has_month(contents, month)]
+    # The song "Yesterday" and the customer "April Jones" are in the plan as names.
+    return (text for text in missing if not _in_texts(contents, text))
 
 
 def named_months(question: str, tag: str) -> Iterator[tuple[str, int]]:
-    names = {
-        name.casefold(): number
-        for locale in (babel_locale("en"), babel_locale(tag))
-        for context in ("format", "stand-alone")
-        for number, name in locale.months[context]["wide"].items()
-    }
-    for name, number in names.items():
+    """Only full names count: Jan and Mar are people too."""
+    for name, number in month_numbers(tag, "en", short=False).items():
         context = _DATE_CONTEXT if name in _ALSO_WORDS else ""
         if match := re.search(rf"\b{context}{re.escape(name)}\b", question, re.I):
             yield match[0], number
@@ -93,6 +69,36 @@ def days_at_edges(question: str, tag: str, contents: Contents) -> Iterator[str]:
         for match in re.finditer(rf"\b{name} (?:the )?{_DAY}|\b{_DAY}\.? (?:of )?{name}\b", question, re.I):
             if (month, int(match[2] or match[4])) in edges:
                 yield match[1] or match[3]
+
+
+def _has_recent(contents: Contents, mention: Mention) -> bool:
+    period, question = mention.period, mention.before + mention.text + mention.after
+    unit = str(period.unit).removeprefix("fiscal_")
+    if period.count > 1 or (period.rolling and period.offset):
+        # A number that is not in the plan at all is reported as a figure.
+        return Decimal(period.count) not in contents.numbers or _has_run(contents, period.count, unit)
+    is_phrase = " " in mention.text
+    if unit == "day" and (is_phrase or (period.offset >= 0 and _UP_TO.search(mention.before))):
+        return True  # "next day delivery"
+    if is_phrase and not period.to_date and _OF_ANOTHER.match(mention.after):
+        return True
+    offset = -1 if period.rolling else period.offset
+    # A period that is left out, or that others are counted from, is no period of the plan.
+    anchors = bool(_EXCLUDING.search(mention.before)) or bool(re.search(r"\d", question) and offset == 0)
+    return _has_relative(contents, unit, offset, anchors, bool(_COMPARING.search(question)))
+
+
+def _has_named(contents: Contents, mention: Mention) -> bool:
+    """A calendar year is checked as a figure, and a month by its name."""
+    period, unit = mention.period, str(mention.period.unit)
+    year = Decimal(period.year or 0)
+    if unit.startswith("fiscal") and year not in contents.numbers and year % 100 not in contents.literals:
+        return False
+    # With no year, "the first quarter" and "the second half" may be those of a game.
+    if not unit.endswith("quarter") or not (period.year or mention.text[0] in "Qq"):
+        return True
+    last = period.number or 0
+    return all(_has_quarter(contents, last - back) for back in range(period.count))
 
 
 def _has_relative(contents: Contents, unit: str, offset: int, anchors: bool, comparing: bool) -> bool:

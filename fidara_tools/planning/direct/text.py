@@ -1,13 +1,9 @@
-"""A question as tokens, with the look-ups that every rule of the grammar is made of.
-
-A rule takes a position and yields each way to read on from it, with the position that follows.
-"""
+"""A question as tokens, with the look-ups of names and numbers that the grammar adds to those of `Words`."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
@@ -15,14 +11,15 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import NumberFormatError, parse_decimal
 
 from fidara_core.text import fold, singular
+from fidara_tools.periods import PeriodReader
+from fidara_tools.phrases import LONGEST_PHRASE, Words
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.syntax import Name, Unreadable
-from fidara_tools.planning.direct.words import first_words, grammar_words, is_a, parts, stems
+from fidara_tools.planning.direct.words import english, grammar_words, is_a, stems
 
 MAX_CHARACTERS = 400
 MAX_TOKENS = 48
 MAX_LOOKUPS = 40_000
-LONGEST_PHRASE = 6
 
 _TOKEN = re.compile(
     r"""(?:"|``|“)(?P<double>[^"”]+?)(?:"|''|”)
@@ -69,7 +66,7 @@ def _locale(name: str | None) -> Locale | None:
         return None
 
 
-class Text:
+class Text(Words):
     def __init__(self, question: str, lexicon: Lexicon, locale: str | None) -> None:
         if len(question) > MAX_CHARACTERS:
             raise Unreadable
@@ -77,7 +74,9 @@ class Text:
         if len(self.tokens) > MAX_TOKENS:
             raise Unreadable
         self.lexicon, self.locale = lexicon, _locale(locale)
-        self._words = tuple(token.word for token in self.tokens)
+        super().__init__([token.word for token in self.tokens], english())
+        self.tag = locale or "en"
+        self.periods = PeriodReader(self, lexicon.catalogue.calendar)
         self._lookups = 0
         self._names: dict[int, list[tuple[Name, int]]] = {}
         # In Title Case or capitals, a capital letter no longer marks a name.
@@ -87,25 +86,11 @@ class Text:
             if token.word
         )
 
-    def word(self, at: int) -> str:
-        return self._words[at] if at < len(self._words) else ""
-
     def means(self, part: str, at: int) -> list[tuple[str, int]]:
-        """What each phrase of this part that starts here means."""
         self._lookups += 1
         if self._lookups > MAX_LOOKUPS:
             raise Unreadable
-        if at >= len(self._words) or self._words[at] not in first_words(part):
-            return []
-        phrases = parts()[part]
-        ends = range(at + 1, min(at + LONGEST_PHRASE, len(self._words)) + 1)
-        return [(phrases[self._words[at:end]], end) for end in ends if self._words[at:end] in phrases]
-
-    def past(self, part: str, at: int) -> list[int]:
-        return [end for _, end in self.means(part, at)]
-
-    def maybe(self, part: str, at: int) -> list[int]:
-        return [at, *self.past(part, at)]
+        return Words.means(self, part, at)
 
     def names(self, at: int) -> list[tuple[Name, int]]:
         """The longest of the catalogue's phrases that starts here, alone and as the owner of the next one."""
@@ -135,12 +120,6 @@ class Text:
         if longest:
             yield longest
 
-    def whole_numbers(self, at: int) -> Iterator[tuple[int, int]]:
-        if re.fullmatch(r"[1-9][0-9]{0,3}", self.word(at)):
-            yield int(self.word(at)), at + 1
-        for number, end in self.means("numeral", at):
-            yield int(number), end
-
     def numbers(self, at: int) -> Iterator[tuple[Decimal, int]]:
         for numeral, end in self.means("numeral", at):
             yield Decimal(numeral), end
@@ -155,26 +134,3 @@ class Text:
         yield number, at + 1
         for factor, end in self.means("magnitude", at + 1):
             yield number * int(factor), end
-
-    def numeric_date(self, at: int) -> date | None:
-        """An ISO date, or one in the order of the user's country. With no country, only one order may fit."""
-        if iso := re.fullmatch(r"([0-9]{4})([-/])([0-9]{1,2})\2([0-9]{1,2})", self.word(at)):
-            return real_date(int(iso[1]), int(iso[3]), int(iso[4]))
-        typed = re.fullmatch(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})", self.word(at))
-        if typed is None:
-            return None
-        first, second, year = int(typed[1]), int(typed[3]), int(typed[4])
-        day_first, month_first = real_date(year, second, first), real_date(year, first, second)
-        if self.locale and (self.locale.territory or self.locale.language != "en"):
-            pattern = self.locale.date_formats["short"].pattern
-            if not pattern.startswith("y"):
-                return day_first if pattern.index("d") < pattern.index("M") else month_first
-        readings = {day_first, month_first} - {None}
-        return readings.pop() if len(readings) == 1 else None
-
-
-def real_date(year: int, month: int, day: int) -> date | None:
-    try:
-        return date(year, month, day) if 1000 <= year < 3000 else None
-    except ValueError:
-        return None

@@ -7,30 +7,22 @@ from importlib.resources import files
 
 from fidara_core.text import fold, parse_yaml, singular
 from fidara_core.text import plural as english_plural
-
-Phrase = tuple[str, ...]
+from fidara_tools.periods import period_words
+from fidara_tools.phrases import Phrase as Phrase
+from fidara_tools.phrases import Vocabulary
 
 _PIECE = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 @cache
+def english() -> Vocabulary:
+    document = parse_yaml(files(__package__).joinpath("english.yaml").read_bytes(), as_text=True)
+    return Vocabulary(*period_words("en"), document)
+
+
 def parts() -> Mapping[str, Mapping[Phrase, str]]:
     """Each part of speech, as its phrases and what they mean."""
-    document = parse_yaml(files(__package__).joinpath("english.yaml").read_bytes(), as_text=True)
-    return {
-        part: {
-            tuple(phrase.split()): meaning
-            for meaning, phrases in (entry if isinstance(entry, dict) else {"": entry}).items()
-            for phrase in phrases.split("|")
-        }
-        for part, entry in document.items()
-    }
-
-
-@cache
-def first_words(part: str) -> frozenset[str]:
-    """Nearly every look-up of the grammar fails, and this tells most of them at once."""
-    return frozenset(word for phrase in parts()[part] for word in phrase[:1])
+    return english().parts
 
 
 def meaning(part: str, *phrase: str) -> str | None:
@@ -47,7 +39,11 @@ def grammar_words() -> frozenset[str]:
     names = list(parts())
     shaping = names[: names.index("abbreviation")]
     return frozenset(
-        phrase[0] for part in shaping if part != "command" for phrase in parts()[part] if len(phrase) == 1
+        phrase[0]
+        for part in shaping
+        if part not in ("command", "half")
+        for phrase in parts()[part]
+        if len(phrase) == 1
     )
 
 

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from fidara_agents_builtin.records.sheets.reading.dates import full_year, month_numbers, read_date
+from fidara_agents_builtin.records.sheets.reading.dates import read_date
 from fidara_core.catalogue import Calendar
 from fidara_core.ir import Period, PeriodUnit, Span, period_bounds
+from fidara_core.text import full_year
+from fidara_tools.periods import SHEET_LANGUAGES, PeriodReader, month_numbers, vocabulary_of
+from fidara_tools.phrases import Words
 
 DAY = timedelta(days=1)
 _YEAR = r"(?:19|20)\d\d"
@@ -15,10 +18,6 @@ _YEAR = r"(?:19|20)\d\d"
 _QUALIFIED = re.compile(
     r"\b(?:[ymq]td|ltm|ttm|since|until|till|through|thru|before|after|from|to|as of|vs|versus|cum\w*|prior|"
     r"previous|last|next|ly|py|week|wk|[ck]?w ?\d+)\b"
-)
-_ENGLISH_MONTH = (
-    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"
-    r"oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
 
 
@@ -65,34 +64,41 @@ class Periods:
             return Period(unit="month", year=int(found[2]), number=int(found[1]))
         if found := re.fullmatch(rf"({_YEAR})[- ]?w(\d\d?)", text):
             return Period(unit="week", year=int(found[1]), number=int(found[2]))
-        words = re.findall(r"fy ?\d+|[qh][1-4](?!\d)|\d+|[^\W\d]+", text)
-        names = [word for word in words if word.isalpha()]
-        # Among other words, only English months count: "out" and "set" are Portuguese ones.
-        months = [
-            month_numbers()[word]
-            for word in names
-            if word in month_numbers()
-            and (len(names) == 1 or len(word) > 4 or re.fullmatch(_ENGLISH_MONTH, word))
-        ]
-        parts = [word for word in words if re.fullmatch("q[1-4]|h[12]", word)]
-        short = r"|\d\d" if months or parts else ""
-        years = [word for word in words if re.fullmatch(rf"fy ?(?:\d\d|{_YEAR})|{_YEAR}{short}", word)]
-        if not (months or parts or years):
+        return self._named(text)
+
+    def _named(self, text: str) -> Period | None:
+        """A header may give a year and a part of it in any order, among other words: "2024 sales, Q2"."""
+        said = _words_of(text)
+        words = Words(said, vocabulary_of(*SHEET_LANGUAGES))
+        reader = PeriodReader(words, self.calendar)
+        parts = [part for part, _, _ in words.scan(reader.parts_of_a_year)]
+        # Account 2100 is no year.
+        years = [year for year, _, _ in words.scan(reader.years) if re.fullmatch(_YEAR, str(year.year))]
+        numbers = [word for word in said if word.isdigit()]
+        if parts and not years and len(numbers) == 1 and len(numbers[0]) == 2:  # "Mar-24"
+            years = [Period(unit="year", year=full_year(numbers[0]))]
+        if not (parts or years):
             return None
-        numbers = [word for word in words if word.isdigit() and word not in years]
-        if len(months + parts) > 1 or len(years) > 1 or numbers or _QUALIFIED.search(text):
+        if len(parts) > 1 or len(years) > 1 or len(numbers) > len(years) or _QUALIFIED.search(text):
             raise Unreadable(text)
-        year = full_year(years[0].lstrip("fy ")) if years else None
-        is_fiscal = self.calendar.fiscal_start_month > 1
-        if months:
-            if is_fiscal and years and years[0].startswith("fy"):
-                raise Unreadable(text)
-            return Period(unit="month", year=year, number=months[0])
-        if parts:
-            count = 2 if parts[0][0] == "h" else 1
-            unit: PeriodUnit = "fiscal_quarter" if is_fiscal else "quarter"
-            return Period(unit=unit, year=year, number=int(parts[0][1]) * count, count=count)
-        return Period(unit="fiscal_year" if years[0].startswith("fy") else "year", year=year)
+        if not (parts and years):
+            return (parts or years)[0]
+        # A sheet's quarters are the business's own, so the 2024 of "Q2 2024" is its fiscal year.
+        year = (
+            Period(unit="fiscal_year", year=years[0].year) if parts[0].unit == "fiscal_quarter" else years[0]
+        )
+        if period := reader.within(parts[0], year):
+            return period
+        raise Unreadable(text)
+
+
+def _words_of(text: str) -> list[str]:
+    """Among other words, only English months count in short: "out" and "set" are Portuguese ones."""
+    words = re.findall(r"[qh][1-4](?!\d)|\d+(?:st|nd|rd|th)(?= quarter)|\d+|[^\W\d]+", text)
+    if sum(word.isalpha() and word != "fy" for word in words) == 1:
+        return words
+    foreign = month_numbers(*SHEET_LANGUAGES).keys() - month_numbers("en").keys()
+    return [word for word in words if len(word) > 4 or word not in foreign]
 
 
 def _overlap(span: Span) -> bool:
