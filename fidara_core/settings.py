@@ -4,12 +4,12 @@ import difflib
 import json
 import logging
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from urllib.parse import urlsplit
 
-import yaml
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import (
@@ -24,8 +24,11 @@ from pydantic import (
 )
 
 from fidara_core.errors import StartupError
+from fidara_core.text import YamlError, parse_yaml
 
 PREFIX = "FIDARA_"
+NEAR_MISS = 0.75  # how alike two names are, from 0 to 1
+_A_MODEL_ADDRESS = re.compile(r"LLM_\w*(URL|URI|BASE|HOST|ENDPOINT|ADDRESS|SERVER)")
 log = logging.getLogger(__name__)
 
 
@@ -167,7 +170,7 @@ def read_values(environ: Mapping[str, str] | None = None, dotenv: Path = Path(".
         raise StartupError(f"{dotenv} cannot be read as UTF-8 text.") from error
     highest = _prefixed(os.environ if environ is None else environ)
     config_file = (lowest | highest).get("CONFIG_FILE")
-    values = lowest | (_read_yaml(Path(config_file).expanduser()) if config_file else {}) | highest
+    values = lowest | (_read_config_file(Path(config_file).expanduser()) if config_file else {}) | highest
     return {name: value for name, value in values.items() if value not in (None, "")}
 
 
@@ -179,27 +182,22 @@ def _prefixed(variables: Mapping[str, str | None]) -> dict[str, Any]:
     }
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
+def _read_config_file(path: Path) -> dict[str, Any]:
     try:
-        # Every scalar stays text, as in the environment: YAML would read the secret 0123 as the number 83.
-        document = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
-        typed = yaml.safe_load(path.read_bytes()) or {}
+        raw = path.read_bytes()
+        # A value stays text, as in the environment, or the secret 1.10 would become 1.1.
+        texts, typed = (parse_yaml(raw, as_text=as_text) or {} for as_text in (True, False))
     except OSError as error:
         raise StartupError(f"{PREFIX}CONFIG_FILE: {path} cannot be read ({error.strerror}).") from error
-    except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
+    except YamlError as error:
         # The parser's own words may quote a secret.
-        hint = "Look for a tab, a no-break space, or a value that needs quotes."
-        raise StartupError(f"{PREFIX}CONFIG_FILE: {path} is not valid YAML{place}. {hint}") from error
-    if not isinstance(document, dict):
+        place = f" at line {error.line}" if error.line else ""
+        hint = "Look for a tab, a no-break space, a name given twice, or a value that needs quotes."
+        raise StartupError(f"{PREFIX}CONFIG_FILE: {path} is not valid YAML{place}. {hint}") from None
+    if not isinstance(texts, dict):
         raise StartupError(f"{PREFIX}CONFIG_FILE: {path} must hold lines of the form `name: value`.")
-    return {
-        name.upper().removeprefix(PREFIX): typed[name]
-        if isinstance(typed.get(name, ""), dict | None)
-        else text
-        for name, text in document.items()
-    }
+    values = texts | {name: typed[name] for name in texts if isinstance(typed[name], dict | None)}
+    return {name.upper().removeprefix(PREFIX): value for name, value in values.items()}
 
 
 def read_section(section: type[AnySection], values: Mapping[str, Any]) -> AnySection:
@@ -219,7 +217,17 @@ def read_section(section: type[AnySection], values: Mapping[str, Any]) -> AnySec
 
 
 def report_unknown(values: Mapping[str, Any], sections: Iterable[type[Section]]) -> None:
+    """Logs each name that is no setting. Raises `StartupError` for a near miss of an `LLM_` setting.
+
+    With a misspelt address or `LLM_SEES_DATA` ignored, the data would go where it was not meant to.
+    """
     known = [name for section in sections for name in section.names()]
     for name in sorted(values.keys() - set(known)):
         nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
+        is_address = _A_MODEL_ADDRESS.fullmatch(name)
+        if is_address or (
+            nearest.startswith("LLM_") and difflib.get_close_matches(name, [nearest], cutoff=NEAR_MISS)
+        ):
+            meant = "LLM_BASE_URL" if is_address else nearest
+            raise StartupError(f"{PREFIX}{name} is not a setting. Did you mean {PREFIX}{meant}?")
         log.warning("%s is not a setting and is ignored. The nearest is %s.", PREFIX + name, PREFIX + nearest)

@@ -94,10 +94,35 @@ async def test_a_missing_setting_is_named(tmp_path):
 
 
 def test_an_unknown_name_is_logged_with_the_nearest(caplog):
-    report_unknown({"LLM_MODLE": "x", "PORT": "1"}, [Settings])
+    report_unknown({"ROW_CPA": "x", "PORT": "1"}, [Settings])
     assert caplog.messages == [
-        "FIDARA_LLM_MODLE is not a setting and is ignored. The nearest is FIDARA_LLM_MODEL."
+        "FIDARA_ROW_CPA is not a setting and is ignored. The nearest is FIDARA_ROW_CAP."
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("LLM_MODLE", "LLM_MODEL"),
+        ("LLM_SEE_DATA", "LLM_SEES_DATA"),
+        ("LLM_KEY", "LLM_API_KEY"),
+        *(
+            (name, "LLM_BASE_URL")
+            for name in ("LLM_BASEURL", "LMM_BASE_URL", "BASE_URL", "LLM_URL", "LLM_ENDPOINT")
+        ),
+    ],
+)
+async def test_a_near_miss_of_a_model_setting_stops_the_start(tmp_path, name, meant):
+    with pytest.raises(
+        StartupError, match=rf"^FIDARA_{name} is not a setting. Did you mean FIDARA_{meant}\?$"
+    ):
+        async with Fidara.open(values={name: "x"}, data_dir=tmp_path):
+            pass
+
+
+def test_a_name_far_from_any_model_setting_is_only_logged(caplog):
+    report_unknown({"LLM_TEMPERATURE": "0", "CHURN_MODEL": "x"}, [Settings])
+    assert len(caplog.messages) == 2
 
 
 def test_a_section_reads_only_its_own_names():
