@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from fidara_core.catalogue.model import Column
+from fidara_core.text import singular
 
 _HUMP = re.compile(r"(?<=[a-zß-öø-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _ACRONYMS = {"id", "url", "sku", "vat", "iban", "isbn", "uuid", "gdp", "gnp", "iso", "ip"}
@@ -127,10 +128,8 @@ def infer_primary_date(table: str, columns: Mapping[str, Column]) -> str | None:
 
 def _nouns(table: str) -> set[str]:
     """What one row may be called: `sales_orders` gives salesorder and order, among others."""
-    words = plain_words(table)
-    nouns = {"".join(words), "".join(words[-1:])}
-    endings = (("ies", "y"), ("es", ""), ("s", ""))
-    return nouns | {n.removesuffix(old) + new for n in nouns for old, new in endings if n.endswith(old)}
+    *lead, last = plain_words(table) or ("",)
+    return {start + noun for start in ("", "".join(lead)) for noun in (last, singular(last))}
 
 
 def _only(names: Sequence[str], tests: Sequence[Callable[[tuple[str, ...]], bool]]) -> str | None:

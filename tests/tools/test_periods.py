@@ -69,7 +69,11 @@ def test_a_period_has_one_reading(said, start, end):
     assert period_bounds(period, TODAY, Calendar()) == Periods(TODAY, Calendar()).read(said, None) == days
     right = plan_of(during(**period.model_dump(exclude_defaults=True)))
     assert judge(left_out, question, right) == []
-    assert judge(left_out, question, plan_of(during(unit="year", year=2099 if said == "FY99" else start[0])))
+    assert judge(
+        left_out,
+        question,
+        plan_of(during(unit="month", number=11, year=2099 if said == "FY99" else start[0])),
+    )
 
 
 @pytest.mark.parametrize("said", ["in previous years", "in the next 7 days"])
