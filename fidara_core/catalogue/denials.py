@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from fidara_core.catalogue.document import TableEntry
 from fidara_core.catalogue.inference import split_words
+from fidara_core.text import singular
 
 _SENTENCE = re.compile(r".*?(?:[.!?]\s+|[。！？\n]\s*|\Z)", re.DOTALL)
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")
@@ -44,7 +45,9 @@ class Denials:
         whole = _joined(text)
         terms = self._runs(text) | {term for term in self._unspaced if term in whole}
         return any(
-            term not in self._readable or owner == table or _joined(owner).removesuffix("s") in whole
+            term not in self._readable
+            or owner == table
+            or any(name in whole for name in _forms(_joined(owner)))
             for term in terms
             for owner in self._tables_by_term.get(term, ())
         )
@@ -72,8 +75,13 @@ class Denials:
         for start in range(len(words)):
             run = ""
             for word in words[start : start + self._longest]:
-                run += word
-                if len(run) > self._longest + 1:
+                if len(run) > self._longest:
                     break
-                runs |= {run, run.removesuffix("s")}
+                runs |= {run + form for form in _forms(word)}
+                run += word
         return runs
+
+
+def _forms(word: str) -> set[str]:
+    """A word, and what it may be the plural of. A name that no dictionary has (`uris`) must be caught too."""
+    return {word, singular(word), word.removesuffix("s")}

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.ir.plan import Period, Plan
+from fidara_core.text import singular
 from fidara_core.text.figures import typed_figures
 from fidara_core.text.messages import say
 from fidara_core.turn.privacy.row_values import periods_in, row_words, values_in, words
@@ -116,12 +117,8 @@ def plain_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
         for name in (each.name.replace("_", " "), each.label, *each.synonyms)
     }
     found = words(say("plain_words", locale), *names)
-    return frozenset(_stem(word) for word in found if not re.search(r"\d", word))
+    return frozenset(singular(word) for word in found if not re.search(r"\d", word))
 
 
 def _plain(found: frozenset[str], plain: frozenset[str]) -> frozenset[str]:
-    return frozenset(word for word in found if _stem(word) in plain)
-
-
-def _stem(word: str) -> str:
-    return word.removesuffix("s")
+    return frozenset(word for word in found if singular(word) in plain)

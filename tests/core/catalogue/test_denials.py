@@ -51,6 +51,14 @@ def test_a_denied_column_is_mentioned_nowhere():
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "said"), [("salary", "Salaries"), ("tax", "Taxes"), ("photo_uri", "Photo URIs")]
+)
+def test_a_plural_mentions_a_denied_column(name, said):
+    read = access(table("t", {}, denied_columns=[name]), app_prompt=f"{said} are private. We sell plants.")
+    assert read.catalogue.app_prompt == "We sell plants."
+
+
 def test_a_denied_column_looks_like_one_that_does_not_exist():
     denied = access(table("products", PRODUCTS, denied_columns=["unit_cost"]))
     absent = access(table("products", {"id": "integer", "name": "string"}))
