@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import cache
 
 from fidara_core.ir import Period, PeriodUnit, period_bounds
 from fidara_core.text import typed_date
@@ -20,6 +21,8 @@ def period_unit(said: str, text: Text) -> PeriodUnit:
 
 def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
     for op, start in [("in_period", at), *text.means("when", at)]:
+        if not _may_start(text.word(start)):
+            continue
         for period, end in (*_relative(text, start), *_named(text, start)):
             yield During(period, op), end
     for start in text.past("over", at):  # "over 2000" is an amount
@@ -27,6 +30,16 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
     for start in text.past("range_from", at):
         for period, end in _range(text, start):
             yield During(period), end
+
+
+def _may_start(word: str) -> bool:
+    """A period is looked for at nearly every word, and this rules out most of them at once."""
+    return word[:1].isdigit() or word in _first_words()
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset().union(*periods.vocabulary_of("en").first_words.values())
 
 
 def _relative(text: Text, at: int) -> Periods:
