@@ -2,5 +2,14 @@
 
 from fidara_tools.periods.grammar import PeriodReader, period_unit
 from fidara_tools.periods.vocabulary import SHEET_LANGUAGES, month_numbers, period_words, vocabulary_of
+from fidara_tools.phrases import Words
 
-__all__ = ["SHEET_LANGUAGES", "PeriodReader", "month_numbers", "period_unit", "period_words", "vocabulary_of"]
+__all__ = [
+    "SHEET_LANGUAGES",
+    "PeriodReader",
+    "Words",
+    "month_numbers",
+    "period_unit",
+    "period_words",
+    "vocabulary_of",
+]

@@ -17,7 +17,13 @@ PUBLIC = (
     "fidara_core.testing",
     "fidara_core.text",
 )
-TOOLS = ("fidara_tools.from_sql", "fidara_tools.openapi", "fidara_tools.planning", "fidara_tools.suggestions")
+TOOLS = (
+    "fidara_tools.from_sql",
+    "fidara_tools.openapi",
+    "fidara_tools.periods",
+    "fidara_tools.planning",
+    "fidara_tools.suggestions",
+)
 PINNED = Path(__file__).with_name("public_names.txt").read_text(encoding="utf-8").split()
 
 

@@ -9,8 +9,7 @@ from fidara_agents_builtin.records.sheets.reading.dates import read_date
 from fidara_core.catalogue import Calendar
 from fidara_core.ir import Period, PeriodUnit, Span, period_bounds
 from fidara_core.text import full_year
-from fidara_tools.periods import SHEET_LANGUAGES, PeriodReader, month_numbers, vocabulary_of
-from fidara_tools.phrases import Words
+from fidara_tools.periods import SHEET_LANGUAGES, PeriodReader, Words, month_numbers, vocabulary_of
 
 DAY = timedelta(days=1)
 _YEAR = r"(?:19|20)\d\d"
