@@ -212,7 +212,9 @@ def _pick(step: Step, key: ResultColumn, cell: Cell) -> Condition:
         return Condition(ref=ref, op="is_null")
     # Beside a period the value tests nothing, but it marks the plan as holding something from rows.
     args = [Arg(value=to_wire(cell), from_rows=True)]
-    start = next((each for each in step.derive if each.name == ref and each.fn.startswith("start_of_")), None)
+    # Beside the number of a week, the binder adds the week's first day under that name with "_starting".
+    starts = {e.name if e.fn.startswith("start_of_") else f"{e.name}_starting": e for e in step.derive}
+    start = starts.get(ref)
     if start and start.args[0].ref and key.grain and isinstance(cell, date):
         first = cell.date() if isinstance(cell, datetime) else cell
         return Condition(ref=start.args[0].ref, op="in_period", args=args, period=_period(first, key.grain))

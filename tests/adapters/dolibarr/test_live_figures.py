@@ -168,9 +168,8 @@ def test_plain_questions_reach_the_overlays_metrics(fidara, admin, books):
     token = admin.token()
     [[revenue]] = fidara.ask(token, f"What was our revenue in {YEAR}?")["rows"]
     assert money(revenue) == sum(revenue_by_month(fidara, admin)[1].values())
-    by_month = {
-        month: money(figure) for month, figure in fidara.ask(token, "net revenue by month")["rows"] if figure
-    }
+    months = fidara.ask(token, "net revenue by month")["rows"]
+    by_month = {month: money(figure) for month, figure in months if figure and money(figure)}
     assert by_month == revenue_by_month(fidara, admin)[1]
     [[customers]] = fidara.ask(token, "How many customers are there?")["rows"]
     assert customers == sum(party["client"] in ("1", "3") for party in admin.all("thirdparties"))
