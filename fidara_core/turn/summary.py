@@ -5,6 +5,7 @@ import re
 from fidara_core.api.result import Result, Row
 from fidara_core.data.unseen.sentences import qualified
 from fidara_core.ir.outline import ResultColumn
+from fidara_core.text import singular
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words, in_words
 from fidara_core.turn.cells import as_number, units
@@ -131,7 +132,7 @@ def _key_in_words(result: Result, row: Row, key: ResultColumn, locale: str) -> s
 def _subject(figure: ResultColumn, locale: str) -> dict[str, str]:
     """The verb agrees with the word before any preposition: "number of orders was", "open orders were"."""
     noun = _AFTER_THE_NOUN.sub("", figure.label.casefold())
-    plural = noun.endswith("s") and not noun.endswith(("ss", "us"))
+    plural = singular(noun) != noun
     return {"label": _capital(figure.label), "was": say("were" if plural else "was", locale)}
 
 
