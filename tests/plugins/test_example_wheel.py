@@ -88,7 +88,7 @@ async def test_a_server_routes_a_question_to_it_and_keeps_the_answer(environment
 
 def test_the_authors_guide_quotes_the_examples_real_code():
     guide = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
-    quoted = re.findall(r"\]\(\.\./plugins_example/([^)]+)\):\n\n```\w+\n(.*?)```", guide, re.DOTALL)
+    quoted = re.findall(r"\]\(\.\./([^)]+)\):\n\n```\w+\n(.*?)```", guide, re.DOTALL)
     assert len(quoted) == len(re.findall(r"^```(?:python|toml|yaml)", guide, re.MULTILINE)) >= 6
     for path, snippet in quoted:
-        assert snippet in (EXAMPLE / path).read_text(encoding="utf-8"), path
+        assert snippet in (ROOT / path).read_text(encoding="utf-8"), path

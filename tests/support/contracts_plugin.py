@@ -4,8 +4,6 @@ import re
 
 from fidara_core import Agent, FileTypes, Invalid, Reply, Switch
 
-PDF = b"%PDF-1.4\n1 0 obj <</Type /Page>> endobj\n2 0 obj <</Type /Page>> endobj\n%%EOF\n"
-
 
 class Contracts(Agent):
     name = "contracts"
@@ -29,3 +27,6 @@ class Contracts(Agent):
             pages = re.findall(rb"/Type /Page\b", (await turn.files.read(file.file_id)).content)
             counts.append(f"{file.name} has {len(pages)} pages.")
         return Reply(" ".join(counts) or "No contract is attached.")
+
+
+PDF = b"%PDF-1.4\n1 0 obj <</Type /Page>> endobj\n2 0 obj <</Type /Page>> endobj\n%%EOF\n"
