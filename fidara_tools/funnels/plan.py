@@ -1,16 +1,18 @@
 """A funnel's definition, and the one plan that counts all of its steps."""
 
+import datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Period, Plan, find_table, parse_plan, read_metric
+from fidara_core.ir import Period, Plan, check, find_table, parse_plan, read_metric
 from fidara_tools.definitions import Definition, Label
 
 Json = dict[str, Any]
 REACHED = "funnel_reached_at"
+ANY_DAY = datetime.date(2000, 1, 1)
 
 
 class FunnelStep(BaseModel):
@@ -36,10 +38,15 @@ def funnel_plan(funnel: Funnel, catalogue: Catalogue, period: Period | None = No
     by_day = len({_type_of(ref, catalogue) for ref in dates if ref}) > 1
     if period and not dates[0]:
         raise PlanError(f"The step {funnel.steps[0].label!r} has no date.")
-    _check_one_kind_of_entity(funnel, catalogue)
+    entity_table = _entity_table(funnel, catalogue)
     steps: list[Json] = []
+    lifts: list[set[str]] = []
     for number, (step, date) in enumerate(zip(funnel.steps, dates, strict=True)):
         taken = _taken(number, step, catalogue)
+        if date:
+            # An order with no shipping date has not been shipped.
+            taken["where"].append({"ref": date, "op": "not_null"})
+        lifts.append(_lifted_by(taken, catalogue))
         if period and not number:
             taken["where"].append({"ref": date, "op": "in_period", "period": period.to_json()})
         if date and by_day:
@@ -50,6 +57,11 @@ def funnel_plan(funnel: Funnel, catalogue: Catalogue, period: Period | None = No
         if date:
             taken["measures"].append({"name": REACHED, "fn": "min", "args": [{"ref": date}]})
         steps.append(taken)
+    for number, taken in enumerate(steps):
+        # A cancelled order must count as ordered, or none would get to Cancelled. It stays cancelled in the
+        # later steps too, whereas a customer's later orders are other rows, and get the default again.
+        own = {lift for each in lifts for lift in each if lift.rpartition(".")[0] == entity_table}
+        taken["lift"] = sorted(own.union(*lifts[number + 1 :]))
     counts = [
         {
             "name": f"funnel_count_{number}",
@@ -64,7 +76,8 @@ def funnel_plan(funnel: Funnel, catalogue: Catalogue, period: Period | None = No
         "join": [{"table": count["name"], "kind": "cross"} for count in counts[1:]],
         "select": [f"{count['name']}.step_{number + 1}" for number, count in enumerate(counts)],
     }
-    return parse_plan({"steps": [*steps, *counts, result]})
+    # The conditions are an admin's SQL, and keep its meaning.
+    return parse_plan({"steps": [*steps, *counts, result]}).model_copy(update={"verbatim": True})
 
 
 def _taken(number: int, step: FunnelStep, catalogue: Catalogue) -> Json:
@@ -79,6 +92,16 @@ def _taken(number: int, step: FunnelStep, catalogue: Catalogue) -> Json:
         "group": [entity],
         "measures": [],
     }
+
+
+def _lifted_by(taken: Json, catalogue: Catalogue) -> set[str]:
+    """The business defaults that a step's conditions take off, by asking for rows that they leave out."""
+
+    def applied(step: Json) -> set[str]:
+        plan = parse_plan({"steps": [step]}).model_copy(update={"verbatim": True})
+        return {each.lift for each in check(plan, catalogue, today=ANY_DAY).defaults if each.lift}
+
+    return applied(taken | {"where": []}) - applied(taken)
 
 
 def _after(taken: Json, before: Json, date: str | None) -> str | None:
@@ -116,8 +139,8 @@ def _type_of(ref: str, catalogue: Catalogue) -> str | None:
     return column.type if column else None
 
 
-def _check_one_kind_of_entity(funnel: Funnel, catalogue: Catalogue) -> None:
-    """Order 7 and customer 7 are not the same entity, though their numbers would join."""
+def _entity_table(funnel: Funnel, catalogue: Catalogue) -> str | None:
+    """The one table that the steps follow. Order 7 is not customer 7, though their numbers would join."""
     kinds = set()
     for step in funnel.steps:
         name, _, column = _ref(step.entity, step, catalogue).rpartition(".")
@@ -128,3 +151,4 @@ def _check_one_kind_of_entity(funnel: Funnel, catalogue: Catalogue) -> None:
         raise PlanError(
             f"Each step must follow the same entity, but these follow {' and '.join(sorted(kinds))}."
         )
+    return next(iter(kinds), None)

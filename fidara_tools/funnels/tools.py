@@ -12,7 +12,7 @@ from fidara_core import Context, Messages, Reply, Tool, babel_locale
 from fidara_core.ir import Period, ResultColumn, period_words
 from fidara_tools.definitions import Named, Shelf
 from fidara_tools.funnels.plan import Funnel, funnel_plan
-from fidara_tools.planning.direct import read_question
+from fidara_tools.planning.direct import read_period
 
 say = Messages(Path(__file__).with_name("wording"))
 shelf = Shelf(
@@ -89,23 +89,9 @@ async def _recognise(context: Context, question: str) -> dict[str, Any] | None:
     for funnel, rest in await shelf.asked_for(context, question):
         if not rest:
             return {"name": funnel.name}
-        if period := _period_in(" ".join(rest), funnel, context):
+        if period := read_period(" ".join(rest), context.data.catalogue, context.user.locale):
             return {"name": funnel.name, "period": period.to_json()}
     return None
-
-
-def _period_in(words: str, funnel: Funnel, context: Context) -> Period | None:
-    """The period that the words name, if they say nothing else, by the direct planner's grammar."""
-    catalogue = context.data.catalogue
-    question = f"how many {funnel.steps[0].table} {words}"
-    plan = read_question(question, catalogue, today=context.today, locale=context.user.locale)
-    if plan is None or len(plan.steps) > 1:
-        return None
-    (step,), conditions = plan.steps, plan.conditions()
-    plain = (
-        not (step.group or step.join or step.derive or step.lift or step.limit) and len(step.measures) == 1
-    )
-    return conditions[0].period if plain and [each.op for each in conditions] == ["in_period"] else None
 
 
 async def list_funnels(context: Context) -> FunnelList:

@@ -7,16 +7,17 @@ from datetime import date
 
 from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Plan, check
+from fidara_core.ir import Period, Plan, check
 from fidara_tools.planning.direct.grammar import parse
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.meanings import Meanings
+from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.question import question_of
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.writer import plans_of
 
-__all__ = ["read_question", "read_unchecked"]
+__all__ = ["read_period", "read_question", "read_unchecked"]
 
 
 def read_question(
@@ -37,6 +38,17 @@ def read_unchecked(question: str, catalogue: Catalogue, locale: str | None) -> P
         return _only_plan(Text(question, lexicon_of(catalogue), locale))
     except (Unreadable, Ambiguous, PlanError):
         return None
+
+
+def read_period(words: str, catalogue: Catalogue, locale: str | None) -> Period | None:
+    """The period that words such as "in March 2025" name, if they say nothing else."""
+    try:
+        text = Text(words, lexicon_of(catalogue), locale)
+        found = [when for when, end in during(text, 0) if end == len(text.tokens)]
+    except Unreadable:
+        return None
+    agreed = found and all(when == found[0] and when.op == "in_period" for when in found)
+    return found[0].period if agreed else None
 
 
 def _only_plan(text: Text) -> Plan:
