@@ -19,6 +19,16 @@ def test_a_season_and_a_trend_are_carried_forward_and_beat_the_naive_forecast():
     assert made.error < made.naive_error
 
 
+def test_a_period_has_one_interval_whatever_the_horizon():
+    dice = random.Random(2)
+    history = [1000 + dice.gauss(0, 200) for _ in range(21)]
+    longest = forecast(history, 7, 12)
+    for horizon in (1, 4):
+        made = forecast(history, horizon, 12)
+        assert made.low == pytest.approx(longest.low[:horizon])
+        assert made.high == pytest.approx(longest.high[:horizon])
+
+
 def test_the_back_test_does_not_see_what_it_forecasts():
     made = forecast([100.0] * 14 + [400.0], 1, 12)
     assert (made.error, made.naive_error) == (100, 100)
