@@ -6,7 +6,18 @@ from typing import Any, Literal
 from pydantic import Field
 
 from fidara_core import PlanError
-from fidara_core.ir import Condition, Expression, Join, Measure, Node, Order, Plan, Step, parse_plan
+from fidara_core.ir import (
+    FUNCTIONS,
+    Condition,
+    Expression,
+    Join,
+    Measure,
+    Node,
+    Order,
+    Plan,
+    Step,
+    parse_plan,
+)
 
 Operation = Literal[
     "add_filter",
@@ -38,11 +49,16 @@ class Edit(Node):
 
 
 Changes = dict[str, Any]
+# A new grouping drops the old ranking, so the edits that may bring a new one wait for it.
+AFTER_GROUPING = ("sort", "limit", "add_filter", "set_filter", "add")
+DATE_PARTS = ("quarter", "fiscal_quarter", "month", "week", "day", "weekday", "hour", "to_date")
 
 
 def apply_edits(steps: list[Any], edits: list[Edit]) -> list[Any]:
     before = parse_plan({"steps": steps}).steps
     edited = {step.name: step for step in before}
+    if any(edit.op == "group_by" for edit in edits):
+        edits = sorted(edits, key=lambda edit: edit.op in AFTER_GROUPING)
     for edit in edits:
         name = edit.step or before[-1].name
         if name not in edited:
@@ -83,6 +99,8 @@ def _drop_filter(step: Step, edit: Edit) -> Changes:
 
 def _group_by(step: Step, edit: Edit) -> Changes:
     gone = [key for key in step.group if not _among(key, edit.refs)]
+    if gone or len(edit.refs) != len(step.group):
+        step = _unranked(step, gone, [each.name for each in edit.derive])
     regrouped = step.model_copy(
         update={"group": edit.refs, "measures": _merged(step.measures, edit.measures)}
     )
@@ -90,6 +108,11 @@ def _group_by(step: Step, edit: Edit) -> Changes:
     figures = [item.name for item in (*step.measures, *edit.measures)] + [e.name for e in step.derive]
     shown = [ref for ref in step.select if ref in figures and ref not in gone and ref not in edit.refs]
     order = [order for order in step.order if not _among(order.ref, gone)]
+    if any(
+        _is_period(each) and each.name in edit.refs and each.name not in step.group for each in step.derive
+    ):
+        order = []  # Periods come in their own order, which is the default.
+    order = edit.order or order
     needed = {*_inputs(regrouped), *(item.ref for item in order)}
     return {
         "group": edit.refs,
@@ -99,9 +122,54 @@ def _group_by(step: Step, edit: Edit) -> Changes:
         if shown
         else [],
         "order": order,
-        "limit": step.limit if order else None,
+        "limit": step.limit if edit.limit is None else edit.limit,
+        "offset": step.offset,
+        "where": step.where,
+        "join": step.join,
         "fill": step.fill if step.fill in edit.refs else None,
     }
+
+
+def _unranked(step: Step, gone: list[str], kept: list[str]) -> Step:
+    """The step without what picked among its old groups or rows.
+
+    The top five customers, or those above some revenue, do not become the top five months.
+    """
+    ranks = {
+        e.name for e in step.derive if e.order and not any(arg.ref for arg in e.args) and e.name not in kept
+    }
+    figures = {*ranks, *(measure.name for measure in step.measures)}
+    figures |= {
+        each.name for each in step.derive if each.fn in FUNCTIONS and FUNCTIONS[each.fn].kind == "window"
+    }
+    while more := {e.name for e in step.derive if any(arg.ref in figures for arg in e.args)} - figures:
+        figures |= more
+    where = [each for each in step.where if figures.isdisjoint([each.ref, *(arg.ref for arg in each.args)])]
+    joins = step.join
+    if step.limit is not None or where != step.where:
+        # A ranking also leaves out the rows that have no such key, and the new groups need them back.
+        where = [each for each in where if not (each.op == "not_null" and _among(each.ref, gone))]
+        named = {key.partition(".")[0] for key in gone}
+        joins = [
+            join.model_copy(update={"kind": "left"})
+            if join.kind == "inner" and not join.where and (join.as_ or join.table) in named
+            else join
+            for join in joins
+        ]
+    return step.model_copy(
+        update={
+            "join": joins,
+            "derive": [each for each in step.derive if each.name not in ranks],
+            "where": where,
+            "order": [each for each in step.order if each.ref not in ranks],
+            "limit": None,
+            "offset": 0,
+        }
+    )
+
+
+def _is_period(expression: Expression) -> bool:
+    return expression.fn in FUNCTIONS and bool(FUNCTIONS[expression.fn].grain or expression.fn in DATE_PARTS)
 
 
 def _add(step: Step, edit: Edit) -> Changes:

@@ -1,5 +1,6 @@
 import pytest
 
+from fidara_agents_builtin.refine.edits import Edit, apply_edits
 from fidara_core.ir import parse_plan
 from fidara_core.testing import Harness, ScriptedModel
 from fidara_tools.planning.masking import Mask, compact
@@ -58,6 +59,35 @@ async def follow_up(model, message, then=None):
 async def test_an_edit_changes_only_what_it_names(message, edit, rows):
     answer = await follow_up(model_with({"edits": [edit]}), message)
     assert (answer.agent, answer.rows) == ("refine", rows)
+
+
+BY_MONTH = {"op": "group_by", "refs": ["month"], "derive": [MONTH]}
+MONTHS = [["2025-01-01", "10000.00"], ["2025-02-01", "8500.00"], ["2025-03-01", "7200.50"]]
+RANK = {"name": "place", "fn": "rank", "order": TOP["order"]}
+
+
+@pytest.mark.parametrize(
+    ("ranking", "edits", "rows"),
+    [
+        ({"order": TOP["order"], "limit": 1}, [BY_MONTH], MONTHS),
+        ({"order": [{"ref": "revenue"}]}, [BY_MONTH], MONTHS),
+        ({"derive": [RANK], "where": [where("place", "eq", 1)]}, [BY_MONTH], MONTHS),
+        ({"where": [where("revenue", "gt", 9000)]}, [BY_MONTH], MONTHS),
+        ({"order": TOP["order"], "limit": 2}, [TOP, BY_MONTH], MONTHS[:1]),
+        (
+            {"where": [where("customers.region", "not_null")], "order": TOP["order"], "limit": 1},
+            [BY_MONTH, {"op": "set_filter", "where": [during(unit="quarter")]}],
+            [["2025-04-01", "1250.25"]],
+        ),
+    ],
+)
+async def test_a_new_grouping_drops_the_ranking_of_the_old_one(ranking, edits, rows):
+    (step,) = EARLIER["steps"]
+    ranked = step | ranking | {"where": [*step["where"], *ranking.get("where", [])]}
+    edited = apply_edits([ranked], [Edit.model_validate(edit) for edit in edits])
+    model = ScriptedModel(builder={"steps": edited}, critique={"ok": True})
+    async with Harness.open(model=model) as harness:
+        assert (await harness.ask("admin", "How handsomely did we do?")).rows == rows
 
 
 async def test_a_comparison_with_last_year():
