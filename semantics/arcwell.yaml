@@ -4,6 +4,7 @@
 app_prompt: >-
   Revenue is the value of orders, by order date. Net revenue is what was invoiced less credit notes, by posting date.
   A customer is lost if it ordered in an earlier period and not since.
+  An invoice is open or unpaid while anything is left to pay, so part-paid ones count.
   What was owed on a past day is the invoices posted by then, less the payments and credit notes dated by then.
 
 tables:
@@ -161,6 +162,12 @@ metrics:
     label: Receivables
     synonyms: [accounts receivable, outstanding balance]
     description: What customers owe today
+  open_invoices:
+    table: invoices
+    sql: COUNT(*)
+    where: status IN ('open', 'part_paid')
+    label: Open invoices
+    description: Those with something left to pay, the part-paid ones too
   budget:
     table: budgets
     sql: SUM(amount_usd)

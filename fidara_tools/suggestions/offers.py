@@ -117,7 +117,9 @@ def _follow_up_slots(step: Step, when: str, catalogue: Catalogue) -> Iterator[Sl
     yield _top(topic, among, when)
     yield _by(topic, among, when)
     others = [of_metric(m, catalogue) for m in catalogue.metrics.values() if m.table == topic.table.name]
-    yield (f"{other.words} {when}" for other in (*others, *amounts(topic.table), of_count(topic.table)))
+    # Where a table has metrics, the plain sum of its amount is one of them again, or a figure they correct.
+    figures = [*(others or amounts(topic.table)), of_count(topic.table)]
+    yield (f"{other.words} {when}" for other in figures)
     yield [f"list the {many(topic.table.label)}"] if step.measures else []
 
 

@@ -8,6 +8,7 @@ from fidara_core.catalogue import Catalogue, Column, Metric, Table
 from fidara_core.text import singular
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.meanings import is_amount, last_word
+from fidara_tools.planning.direct.routes import Route
 from fidara_tools.planning.direct.words import is_a, plural
 
 TABLES_CONSIDERED = 6
@@ -56,9 +57,14 @@ def of_count(table: Table) -> Topic:
     return Topic(f"number of {many(table.label)}", table)
 
 
-def of_column(fn: str, table: Table, column: Column) -> Topic:
+def _qualified(table: Table, column: Column) -> str:
+    """A column's label, after its record's unless it names that already."""
     name, record = spoken(column.label), one(table.label)
-    name = name if record.split()[-1] in name.split() else f"{record} {name}"
+    return name if set(record.split()) & set(name.split()) else f"{record} {name}"
+
+
+def of_column(fn: str, table: Table, column: Column) -> Topic:
+    name = _qualified(table, column)
     return Topic(name if fn == "sum" and "total" in name else f"{AGGREGATES[fn]} {name}", table)
 
 
@@ -76,36 +82,64 @@ def main_tables(catalogue: Catalogue) -> list[Table]:
         plain_record = len(table.primary_key) == 1 and not table.part_of
         return 3 * dated + 3 * (dated and money) + 2 * plain_record + min(pointed_at[table.name], 3)
 
-    return sorted(catalogue.tables.values(), key=weight, reverse=True)[:TABLES_CONSIDERED]
+    # Nobody asks about addresses for their own sake.
+    tables = [table for table in catalogue.tables.values() if one(table.label) != "address"]
+    return sorted(tables, key=weight, reverse=True)[:TABLES_CONSIDERED]
 
 
 def breakdowns(topic: Topic, catalogue: Catalogue) -> list[Breakdown]:
     """Kinds and records at or above a figure's table, the most telling first."""
+    routes = lexicon_of(catalogue).routes
+    own = ((), (routes.owner(topic.table.name),))
     found = [
-        (score + len(routes[0]), breakdown)
-        for name, routes in lexicon_of(catalogue).routes.ancestors(topic.table.name).items()
-        if len(routes) == 1
-        for score, breakdown in _breakdowns(catalogue.tables[name], len(routes[0]))
+        (score + len(route), breakdown)
+        for name, (route, *rivals) in routes.ancestors(topic.table.name).items()
+        if not rivals
+        for score, breakdown in (
+            *_by_record(route, catalogue),
+            *(_by_kind(catalogue.tables[name], own=route in own) if len(route) <= 2 else ()),
+        )
         if breakdown.source not in topic.settled
     ]
     return [breakdown for _, breakdown in sorted(found, key=lambda each: each[0])]
 
 
-def _breakdowns(table: Table, hops: int) -> Iterator[tuple[float, Breakdown]]:
+def _by_record(route: Route, catalogue: Catalogue) -> Iterator[tuple[float, Breakdown]]:
+    if not route:
+        return
+    link, tables = route[-1], catalogue.tables
+    table = tables[link.target]
     noun = singular(table.label.lower().rpartition(" ")[2])
-    if hops and table.name_columns and not is_a("plain_record", noun):
-        source = f"{table.name}.{table.name_columns[0]}"
-        # A table that is little more than a name is a short list of kinds, such as regions.
-        if len(table.columns) - len(table.foreign_keys) <= 3:
-            yield -4 if is_a("place_column", noun) else -2, Breakdown(one(table.label), source)
-        else:
-            yield -2 * is_a("ranked_record", noun), Breakdown(one(table.label), source, record=True)
+    if not table.name_columns or is_a("plain_record", noun):
+        return
+    source, words = f"{table.name}.{table.name_columns[0]}", one(table.label)
+    # "Staff by number of customers" would hide that these are the managers of the customers' stores.
+    role = spoken(tables[link.child].columns[link.key.columns[0]].label).removesuffix(" ID")
+    if role != words and noun in role.split() and len(role.split()) > len(words.split()):
+        words = role
+    # A list of kinds that belongs to another, as cities do to countries, is too long to show whole.
+    parents = [tables[key.table] for key in table.foreign_keys if key.table != table.name]
+    if _is_list_of_kinds(table) and not any(map(_is_list_of_kinds, parents)):
+        yield -4 if is_a("place_column", noun) else -2, Breakdown(words, source)
+    else:
+        yield -2 * is_a("ranked_record", noun), Breakdown(words, source, record=True)
+
+
+def _is_list_of_kinds(table: Table) -> bool:
+    """Such a table, as of regions, holds little more than a name."""
+    return len(table.columns) - len(table.foreign_keys) <= 3
+
+
+def _by_kind(table: Table, *, own: bool) -> Iterator[tuple[float, Breakdown]]:
+    """`own` says that this is the figure's table, or the one that it is part of."""
     linked = {column for key in table.foreign_keys for column in key.columns}
-    for column in table.columns.values() if hops <= 2 else ():
+    for column in table.columns.values():
         if column.name in (*linked, *table.name_columns, *table.primary_key) or column.type != "string":
             continue
         listed = column.values is not None and column.values.kind == "enum"
         if column.values and {str(option.value).lower() for option in column.values.options} == {"yes", "no"}:
             continue
         if (listed or is_a("kind", last_word(column))) and last_word(column) != "currency":
-            yield 0.5 if listed else 1, Breakdown(spoken(column.label), f"{table.name}.{column.name}")
+            # "Products by country" would hide that it is the supplier's country.
+            words = spoken(column.label) if own else _qualified(table, column)
+            yield 0.5 if listed else 1, Breakdown(words, f"{table.name}.{column.name}")

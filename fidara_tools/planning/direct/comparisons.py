@@ -6,10 +6,11 @@ from babel.numbers import get_currency_symbol
 
 from fidara_core.catalogue import Column
 from fidara_core.ir import Arg, Condition, Scalar
+from fidara_tools.planning.direct.doubts import is_scaled, may_be_a_rate
 from fidara_tools.planning.direct.draft import Draft
-from fidara_tools.planning.direct.meanings import NUMBERS, Field, last_word
+from fidara_tools.planning.direct.meanings import NUMBERS, Field
 from fidara_tools.planning.direct.syntax import Unreadable, Value
-from fidara_tools.planning.direct.words import is_a, stems
+from fidara_tools.planning.direct.words import stems
 
 OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt", "eq": "neq"}
 TEXT_TESTS = ("contains", "starts_with", "ends_with")
@@ -32,6 +33,18 @@ def in_one_unit(draft: Draft, field: Field) -> Field:
     if column.unit_column and not column.base:
         raise Unreadable
     return field.at(column.base) if column.unit_column and column.base else field
+
+
+def check_signs(values: tuple[Value, ...], unit: str | None) -> None:
+    """A column with no unit may hold cents or euros, so "$100" cannot be compared with it."""
+    if not unit or {value.currency for value in values} - {"", get_currency_symbol(unit, "en")}:
+        raise Unreadable
+
+
+def check_scale(column: Column, values: tuple[Value, ...]) -> None:
+    """A typed 10 could be stored as 1000 cents, or as the rate 0.1."""
+    if is_scaled(column) or (may_be_a_rate(column) and any((value.number or 0) >= 1 for value in values)):
+        raise Unreadable
 
 
 def one_of(ref: str, values: list[Scalar], *, negated: bool) -> Condition:
@@ -81,13 +94,10 @@ def compare(draft: Draft, field: Field, op: str, values: tuple[Value, ...], nega
         return named(draft, field, values, negated=negated)
     if column.type not in NUMBERS or (negated and op != "eq"):
         raise Unreadable
-    if is_a("magnitude", last_word(column)):  # the number typed may or may not be in millions
-        raise Unreadable
-    for sign in {value.currency for value in values} - {""}:
+    check_scale(column, values)
+    if any(value.currency for value in values):
         field = in_one_unit(draft, field)
-        unit = draft.meanings.column(field).unit
-        if unit and sign != get_currency_symbol(unit, "en"):
-            raise Unreadable
+        check_signs(values, draft.meanings.column(field).unit)
     if op == "eq":
         op = ("neq" if negated else "eq") if len(values) == 1 else ("not_in" if negated else "in")
     elif len(values) != 1 + (op == "between"):

@@ -45,6 +45,8 @@ aggregate:
   min: minimum | min | lowest | smallest | earliest | minimum of | minimum value of | minimum values of
   max: maximum | max | highest | largest | biggest | greatest | latest | maximum of | maximum value of | maximum values of
   median: median | median of
+# These pick by time, so of a number they are not its highest or lowest.
+by_time: earliest | latest
 share: share of | percentage share of | percent of total | percentage of total
 share_after: share
 growth: growth in | growth of
@@ -309,6 +311,8 @@ record_number: number | code | reference
 year_column: year
 # Columns that are added up when they are asked for with no aggregate.
 amount: total | amount | quantity | subtotal | revenue | sale
+# Other columns whose "average per customer" may be the mean of the customers' totals.
+per_record_total: cost | profit | spend | fee | freight | tax | value | hour
 # Money words never stand for a longer name: "cost" is not "shipping cost".
 money: >-
   total | amount | revenue | sale | cost | profit | margin | income | value | spend | balance | fee | pay | tax |
@@ -317,6 +321,26 @@ money: >-
 money_record: >-
   sale | payment | expense | refund | donation | purchase | deposit | withdrawal | charge | payout | commission |
   revenue | cost | fee | salary | budget | earning | credit | discount
+# Records that last, and records that happen. Only the second kind belongs to a period by its own date.
+lasting_record: >-
+  customer | client | account | contact | partner | party | company | organization | supplier | vendor | buyer |
+  seller | user | member | subscriber | employee | staff | person | student | teacher | patient | doctor | driver |
+  tenant | product | store | shop | branch | warehouse | subscription | contract | membership | project
+event_record: >-
+  order | invoice | bill | quote | quotation | receipt | transaction | transfer | shipment | delivery | return |
+  booking | reservation | rental | ticket | issue | visit | appointment | call | message | post | comment | review |
+  request | claim | trip | entry | move | note | event | session
+beginning: >-
+  created | create | creation | added | since | joined | join | hired | hire | signup | registered | registration |
+  opened | start | started | founded | launched | launch
+rate_or_amount: discount | margin | markup | commission | tax | vat | interest | share
+minor_unit: cent | pence | minor
+# Statuses that people also say of anything not yet finished, and those that they never mean by them.
+unfinished: open | unpaid | outstanding | unresolved | unfinished
+not_under_way: >-
+  draft | closed | paid | settled | done | complete | completed | finished | resolved | shipped | delivered | fulfilled |
+  cancelled | canceled | void | voided | rejected | refunded | returned | reversed | expired | archived | deleted |
+  won | lost | merged | written off | abandoned
 # Last words that say too little to stand for their column.
 vague: name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in
 # What follows these in a name is not what the column holds: an "amount in currency" is no currency.

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import date
 
 from fidara_core.catalogue import Metric
-from fidara_core.ir import Arg, Condition, Measure
+from fidara_core.ir import Arg, Condition, Measure, Plan, check
+from fidara_tools.planning.direct.doubts import may_be_a_rate
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
 from fidara_tools.planning.direct.syntax import Ambiguous, Filter, Item, Name, Unreadable
@@ -29,6 +31,12 @@ class Figure:
     column: str | None = None
     metric: Metric | None = None
     filters: tuple[Filter, ...] = ()
+
+    @property
+    def is_average(self) -> bool:
+        if self.metric:
+            return not self.metric.derive and [each.fn for each in self.metric.measures] == ["avg"]
+        return self.fn in ("avg", "median")
 
     @property
     def starts_at_zero(self) -> bool:
@@ -112,6 +120,8 @@ def _of_column(item: Item, meanings: Meanings, table: Field) -> Figure:
         or (fn is None and not is_amount(column))
     ):
         raise Unreadable
+    if fn in (None, "sum") and (may_be_a_rate(column) or not column.additive):
+        raise Ambiguous
     return Figure(table.table, fn or "sum", column.name, filters=item.filters)
 
 
@@ -140,6 +150,15 @@ def date_of(figure: Figure, meanings: Meanings, at: Field) -> Field:
             if part.table == metric.table:
                 return date_of(replace(figure, metric=part), meanings, at)
     return meanings.date(at)
+
+
+def unit_of(figure: Figure, meanings: Meanings) -> str | None:
+    """The one unit that a figure is in, as the binder works it out. The day makes no difference to that."""
+    draft = Draft(meanings, figure.table)
+    measure(draft, figure, draft.root)
+    return (
+        check(Plan(steps=[draft.step("figure")]), meanings.catalogue, today=date(2000, 1, 1)).columns[-1].unit
+    )
 
 
 def _name_of(figure: Figure, meanings: Meanings) -> str:

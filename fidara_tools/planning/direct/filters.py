@@ -6,10 +6,19 @@ from dataclasses import replace
 from functools import partial
 
 from fidara_core.ir import Arg, Condition, Join, On
-from fidara_tools.planning.direct.comparisons import OPPOSITE, compare, named, numbers, one_of
+from fidara_tools.planning.direct.comparisons import (
+    OPPOSITE,
+    check_scale,
+    check_signs,
+    compare,
+    named,
+    numbers,
+    one_of,
+)
+from fidara_tools.planning.direct.doubts import may_cover_others
 from fidara_tools.planning.direct.draft import Draft
-from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
-from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, last_word
+from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure, unit_of
+from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, last_word
 from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.routes import backwards
 from fidara_tools.planning.direct.syntax import (
@@ -168,7 +177,10 @@ class Filtering:
         units = {column.unit_column for column in self.meanings.table(found[0][0]).columns.values()}
         if found[0][0].columns[0] in units:
             raise Unreadable
-        values = [term.value for _, term in found]
+        column = self.meanings.column(found[0][0])
+        if any(not term.covers and may_cover_others(column, term.value) for _, term in found):
+            raise Unreadable
+        values = list(dict.fromkeys(value for _, term in found for value in term.covers or (term.value,)))
         return [one_of(self.draft.ref(found[0][0]), values, negated=each.negated)]
 
     def called(self, each: Called, *, negated: bool = False) -> list[Condition]:
@@ -266,7 +278,7 @@ class Filtering:
             raise Unreadable
         op = OPPOSITE[each.op] if flipped else each.op
         total = measure(inner, figure, inner.root)
-        inner.where.append(Condition(ref=total, op=op, args=bounds(each, figure)))
+        inner.where.append(Condition(ref=total, op=op, args=bounds(each, figure, self.meanings)))
         self._keep_matching(record, inner, "has_no" if flipped else "has")
         return []
 
@@ -293,12 +305,14 @@ class Filtering:
         )
 
 
-def bounds(threshold: Threshold, figure: Figure) -> list[Arg]:
-    # "Above 20" of a rate could be 20% or 20 times, and a sign may name another currency than the figure's.
-    if (figure.metric and figure.metric.percent) or any(
-        v.currency not in ("", "$") for v in threshold.values
-    ):
+def bounds(threshold: Threshold, figure: Figure, meanings: Meanings) -> list[Arg]:
+    # "Above 20" of a rate could be 20% or 20 times.
+    if figure.metric and figure.metric.percent:
         raise Unreadable
+    if figure.column and figure.fn != "count_distinct":
+        check_scale(meanings.catalogue.tables[figure.table].columns[figure.column], threshold.values)
+    if any(value.currency for value in threshold.values):
+        check_signs(threshold.values, unit_of(figure, meanings))
     return numbers(threshold.values, threshold.op)
 
 

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
-from fidara_core.catalogue import Catalogue, Column, Table
+from fidara_core.catalogue import Catalogue, Column, Metric, Table
+from fidara_core.ir import Arg
 from fidara_tools.planning.direct.routes import Routes
 from fidara_tools.planning.direct.syntax import Term
 from fidara_tools.planning.direct.words import Phrase, is_a, parts, stems
@@ -24,13 +26,42 @@ class Lexicon:
                 found["".join(phrase)][term] = None
         for metric in catalogue.metrics.values():
             for name in (metric.name, metric.label, *metric.synonyms):
-                found["".join(stems(name))][Term("metric", metric.table, value=metric.name)] = None
-        self.terms = {key: tuple(terms) for key, terms in found.items() if key}
+                if not _define_status(found, stems(name), metric, catalogue.tables[metric.table]):
+                    found["".join(stems(name))][Term("metric", metric.table, value=metric.name)] = None
+        self.terms = {key: tuple(terms) for key, terms in found.items() if key and terms}
 
 
 @lru_cache(maxsize=32)
 def lexicon_of(catalogue: Catalogue) -> Lexicon:
     return Lexicon(catalogue)
+
+
+def _define_status(found: dict[str, dict[Term, None]], name: Phrase, metric: Metric, table: Table) -> bool:
+    """A metric "open invoices" that counts some statuses says what "open" means, in lists and totals too."""
+    counts = [(each.fn, each.args, each.where) for each in metric.measures] == [
+        ("count", [Arg(ref=table.name)], [])
+    ]
+    own_date = metric.date in (None, f"{table.name}.{table.primary_date}")
+    if (
+        not (counts and own_date)
+        or metric.derive
+        or [each.op for each in metric.where] not in (["eq"], ["in"])
+    ):
+        return False
+    column = metric.where[0].ref.removeprefix(f"{table.name}.")
+    values = tuple(arg.value for arg in metric.where[0].args if arg.value is not None)
+    for noun in _phrases(table):
+        terms = found["".join(name[: -len(noun)])] if name[-len(noun) :] == noun else {}
+        for term in terms:
+            if (term.kind, term.table, term.columns) == (
+                "value",
+                table.name,
+                (column,),
+            ) and term.value in values:
+                del terms[term]
+                terms[replace(term, covers=values)] = None
+                return True
+    return False
 
 
 def _phrases(named: Table | Column) -> list[Phrase]:

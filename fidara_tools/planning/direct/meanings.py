@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fidara_core.catalogue import Column, Table
+from fidara_tools.planning.direct.doubts import lasts
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.routes import Link, Route
@@ -46,9 +47,13 @@ def last_word(column: Column) -> str:
 
 
 def is_amount(column: Column) -> bool:
-    return column.type in NUMBERS and any(
-        is_a("amount", *words[-1:]) or words[:1] in (("total",), ("amount",))
-        for words in map(stems, (column.name, column.label))
+    return (
+        column.type in NUMBERS
+        and column.additive
+        and any(
+            is_a("amount", *words[-1:]) or words[:1] in (("total",), ("amount",))
+            for words in map(stems, (column.name, column.label))
+        )
     )
 
 
@@ -89,7 +94,8 @@ class Meanings:
         tables = {term.table for term in records if not term.key}
         if name.owner or not tables:
             raise Unreadable
-        if len(tables) > 1:
+        # "Clerks" may be all the staff, or those whose role is clerk.
+        if len(tables) > 1 or any(term.table in tables for term in name.of_kind("value")):
             raise Ambiguous
         return tables.pop()
 
@@ -143,7 +149,7 @@ class Meanings:
         """The table's one column with such a name: `price`, or else `list_price`."""
         table, wanted = self.table(anchor), set(words)
         if "@date" in wanted:
-            return self.date(anchor)
+            return self._own_date(anchor)
         numbers = [column for column in table.columns.values() if column.type in NUMBERS]
         own = stems(table.name)
         found = [c for c in numbers if stems(c.name) in [(*lead, w) for w in wanted for lead in ((), own)]]
@@ -155,7 +161,14 @@ class Meanings:
         return anchor.at(found[0].name)
 
     def date(self, anchor: Field) -> Field:
-        """When a row happened: its own date, or that of the record it is part of."""
+        """The date that a period is about, where the question names none."""
+        date = self._own_date(anchor)
+        if lasts(self.table(date), self.catalogue):
+            raise Unreadable
+        return date
+
+    def _own_date(self, anchor: Field) -> Field:
+        """When a row happened or began: its own date, or that of the record it is part of."""
         owner = self.routes.owner(anchor.table)
         for record in (anchor, *([anchor.onward((owner,))] if owner else [])):
             if date := self.table(record).primary_date:

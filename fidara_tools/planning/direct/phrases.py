@@ -160,12 +160,18 @@ def figure(text: Text, at: int) -> Items:
     for fn, after in text.means("aggregate", at):
         for start in text.maybe("determiner", after):
             for item, end in thing(text, start):
-                yield replace(item, fn=fn), end
+                if not is_a("by_time", text.word(at)) or _names_dates(text, item):
+                    yield replace(item, fn=fn), end
     for item, after in maybe_distinct(text, at):
         if not text.past("count", at) or after > max(text.past("count", at)):
             yield item, after
         for end in text.past("count_after", after):
             yield replace(item, fn="count"), end
+
+
+def _names_dates(text: Text, item: Item) -> bool:
+    tables = text.lexicon.catalogue.tables
+    return all("date" in tables[t.table].columns[t.columns[0]].type for t in item.name.of_kind("column"))
 
 
 def _names_a_count(text: Text, item: Item) -> bool:

@@ -25,7 +25,8 @@ class Term:
 
     A `record` is a row of `table`, or with `key` the row that this key of `table` points to. A `value` is
     one that `columns` may hold. An `event` is a date, named by its verb. A `loose` term is only part of its
-    column's name, and counts where nothing fits better.
+    column's name, and counts where nothing fits better. `covers` lists the stored values that a value's word
+    stands for, where the overlay has defined it.
     """
 
     kind: Literal["record", "column", "metric", "value", "event"]
@@ -34,6 +35,7 @@ class Term:
     key: ForeignKey | None = None
     value: Scalar = ""
     loose: bool = False
+    covers: tuple[Scalar, ...] = ()
 
 
 @dataclass(frozen=True)

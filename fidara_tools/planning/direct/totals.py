@@ -1,10 +1,11 @@
 """Plans that work out figures: totals, groups and rankings."""
 
+from fidara_core.catalogue import Column
 from fidara_core.ir import Arg, Condition, Order
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
 from fidara_tools.planning.direct.filters import Filtering, bounds
-from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount
+from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
     During,
@@ -17,7 +18,7 @@ from fidara_tools.planning.direct.syntax import (
     Turn,
     Unreadable,
 )
-from fidara_tools.planning.direct.words import meaning
+from fidara_tools.planning.direct.words import is_a, meaning
 
 DEFAULT_TOP = 10
 
@@ -83,9 +84,11 @@ class Totals:
             draft.where.append(Condition(ref=refs[-1], op="not_null"))
 
     def group(self, group: Group, *, ranked: bool = False) -> None:
+        if group.said == "per" and self._averages_over(group):
+            return
         # "Average amount per order" is as often one mean of the orders' totals.
         if group.said == "per" and any(
-            figure.fn == "avg" and is_amount(self.meanings.column(at.at(figure.column or "")))
+            figure.fn == "avg" and _adds_up(self.meanings.column(at.at(figure.column or "")))
             for figure, at in zip(self.figures, self.places, strict=True)
         ):
             raise Unreadable
@@ -100,6 +103,15 @@ class Totals:
                 self._group_in_time(grain, field)
             else:
                 self.group_by(field, ranked=ranked)
+
+    def _averages_over(self, group: Group) -> bool:
+        """Whether it is "per" the very record that is averaged, which asks for one figure and no groups."""
+        return (
+            all(figure.is_average for figure in self.figures)
+            and bool(group.name and not group.grain)
+            and {*self.places} == {group.name and self.find(group.name)}
+            and len(self.question.items) == len(self.figures)
+        )
 
     def _group_in_time(self, grain: str, date: Field) -> None:
         self.times.append(self.draft.derived(grain, f"start_of_{grain}", self.draft.ref(date)))
@@ -180,7 +192,7 @@ class Totals:
         draft.select = [*draft.group, *self.names]
 
     def having(self, threshold: Threshold) -> None:
-        args = bounds(threshold, self.figures[0])
+        args = bounds(threshold, self.figures[0], self.meanings)
         self.draft.where.append(Condition(ref=self.names[0], op=threshold.op, args=args))
 
     def order(self) -> None:
@@ -251,6 +263,10 @@ class Totals:
 
     def is_number(self, field: Field) -> bool:
         return len(field.columns) == 1 and self.meanings.column(field).type in NUMBERS
+
+
+def _adds_up(column: Column) -> bool:
+    return is_amount(column) or (column.additive and is_a("per_record_total", last_word(column)))
 
 
 def _reaches_down(each: Related | Threshold) -> bool:

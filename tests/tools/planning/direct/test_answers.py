@@ -96,7 +96,7 @@ CASES = {
     "delivery 7": "SELECT 7",
     "refunds by Moss Brothers": "SELECT 2, 35",
     "buyers with refunds in 2025 but no refunds in January": "SELECT 2",
-    "deliveries over $700": "SELECT id FROM deliveries WHERE total > 700",
+    "deliveries over 700": "SELECT id FROM deliveries WHERE total > 700",
     "takings for buyer fernhil gardens": f"SELECT sum(amount) FROM {LINES} WHERE b.id = 1",
     "takings from active buyers in France last year": (
         f"SELECT sum(amount) FROM {LINES} WHERE b.id = 2 AND booked_on LIKE '2024%'"
