@@ -101,7 +101,8 @@ class TableBuilder:
         unit_hidden = unit_column is not None and not self._can_read(table, unit_column)
         additive = entry.additive if added.additive is None else added.additive
         if additive is None:
-            additive = unit != "%" and infer_additive(entry.name)
+            # Odoo's `discount` tells that it is a percentage only by its label, "Discount (%)".
+            additive = unit != "%" and "%" not in entry.label + added.label and infer_additive(entry.name)
         return Column(
             name=entry.name,
             type=entry.type,

@@ -95,6 +95,8 @@ def question_of(parts: Parts) -> Question:
                 raise Unreadable
             case Related(having=False) if isinstance(before, Item) and _is_its_column(before, part):
                 raise Unreadable
+            case OneOf() if _is_value_of(before, part):
+                raise Unreadable
             case Test() if part.about == THE_AMOUNT and not _ends_with_rows(before, question):
                 raise Unreadable
             case _:
@@ -108,6 +110,14 @@ def _is_its_column(item: Item, related: Related) -> bool:
     tables = {term.table for term in related.item.name.of_kind("record") if not term.key}
     is_table = any(not term.key for term in item.name.of_kind("record"))
     return not is_table and any(term.table in tables for term in item.name.of_kind("column"))
+
+
+def _is_value_of(before: object, state: OneOf) -> bool:
+    """In "where status is paid" the column is compared. It is no condition of its own that there is a status."""
+    if not (isinstance(before, Test) and before.name and before.op == "not_null"):
+        return False
+    columns = {(term.table, term.columns) for term in before.name.of_kind("column")}
+    return any((term.table, term.columns) in columns for term in state.names[0].of_kind("value"))
 
 
 def _ends_with_rows(before: object, question: Question) -> bool:

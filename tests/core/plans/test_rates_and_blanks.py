@@ -16,9 +16,10 @@ SALES = Sample(
         "price": "decimal",
         "off": {"type": "integer", "unit": "%"},
         "stars": {"type": "integer", "additive": False},
+        "discount": {"type": "integer", "label": "Discount (%)"},
         "sale_price": {"type": "decimal", "additive": True},
     },
-    [(1, 2, "10.00", 10, 4, "18.00"), (2, 3, "20.00", 5, 5, "57.00")],
+    [(1, 2, "10.00", 10, 4, 10, "18.00"), (2, 3, "20.00", 5, 5, 5, "57.00")],
     KEYED,
 )
 PEOPLE = Sample(
@@ -40,6 +41,7 @@ def total(of, *derive, **more):
         [total("price")],
         [total("off")],
         [total("stars")],
+        [total("discount")],
         [total("x", fn("x", "divide", "off", 100))],
         [total("x", fn("x", "multiply", "price", "off"))],
         [total("x", fn("x", "ratio", "sale_price", "quantity"))],
