@@ -95,7 +95,7 @@ def question_of(parts: Parts) -> Question:
                 raise Unreadable
             case Related(having=False) if isinstance(before, Item) and _is_its_column(before, part):
                 raise Unreadable
-            case OneOf() if _is_value_of(before, part):
+            case OneOf() if _is_value_of(question.filters, part):
                 raise Unreadable
             case Test() if part.about == THE_AMOUNT and not _ends_with_rows(before, question):
                 raise Unreadable
@@ -112,8 +112,9 @@ def _is_its_column(item: Item, related: Related) -> bool:
     return not is_table and any(term.table in tables for term in item.name.of_kind("column"))
 
 
-def _is_value_of(before: object, state: OneOf) -> bool:
+def _is_value_of(earlier: list[Filter], state: OneOf) -> bool:
     """In "where status is paid" the column is compared. It is no condition of its own that there is a status."""
+    before = next((each for each in reversed(earlier) if not isinstance(each, Turn)), None)
     if not (isinstance(before, Test) and before.name and before.op == "not_null"):
         return False
     columns = {(term.table, term.columns) for term in before.name.of_kind("column")}
