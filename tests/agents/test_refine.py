@@ -77,7 +77,7 @@ RANK = {"name": "place", "fn": "rank", "order": TOP["order"]}
         (
             {"where": [where("customers.region", "not_null")], "order": TOP["order"], "limit": 1},
             [BY_MONTH, {"op": "set_filter", "where": [during(unit="quarter")]}],
-            [["2025-04-01", "1250.25"]],
+            [["2025-04-01", "1250.25"], ["2025-05-01", "0.00"]],
         ),
     ],
 )
