@@ -44,7 +44,7 @@ def _answer(answer: Answer) -> dict[str, Any]:
     """Less all that only a screen needs."""
     told = answer.model_dump(
         mode="json",
-        include={"status", "text", "conversation_id", "ask", "suggestions"},
+        include={"status", "text", "conversation_id", "ask", "suggestions", "access_notes"},
         exclude_defaults=True,
     )
     if answer.parts:
