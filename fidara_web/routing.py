@@ -16,6 +16,7 @@ from fidara_core.errors import Unauthorized
 from fidara_core.runtime import Fidara
 from fidara_core.session.session import Visit
 from fidara_core.store import preferences
+from fidara_core.text import without_half_pairs
 from fidara_web.problems import BadRequest, first_fault
 from fidara_web.schemas import Preferences
 
@@ -52,7 +53,7 @@ class Call:
     async def json(self) -> dict[str, Any]:
         raw = (await self.request.read()).removeprefix(codecs.BOM_UTF8)
         try:
-            body = from_json(raw.strip() or b"{}", allow_inf_nan=False)
+            body = from_json(without_half_pairs(raw.strip()) or b"{}", allow_inf_nan=False)
         except ValueError as error:
             raise BadRequest(f"The body is not valid JSON: {error}.") from None
         if not isinstance(body, dict):

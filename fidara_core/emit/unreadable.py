@@ -1,7 +1,7 @@
 """Finds out whether an answer met values that cannot be read as their type, so that it can name their column.
 
 Each engine reads such a value (a NaN, "" for a date) as null. This pass carries a flag for it up beside the rows,
-which costs no second scan.
+in the same statement.
 
 Before:
     SELECT team, SUM(salary) GROUP BY team
@@ -22,6 +22,7 @@ from fidara_core.ir.functions.aggregates import ANY, MAX
 from fidara_core.ir.functions.logic import any_of
 from fidara_core.ir.relations import (
     Branch,
+    Joined,
     Read,
     Relation,
     Scan,
@@ -101,11 +102,10 @@ def _flagged(
             cut = cut_above or part.limit not in (None, cap)
             source = below(part.source, cut=bool(part.where) or (cut and part.group is None))
             joins = tuple(replace(join, relation=below(join.relation)) for join in part.joins)
-            drops = (cut and bool(part.group)) or any(by in watched for by in _ranked_by(part, cap))
+            if part.group is None and any(by in watched for by in _ranked_by(part, cap)):
+                return _beside_ranking(part, Select(source, joins=joins, where=part.where), flags)
             carried = {Field(INTEGER): flag for flag in flags}
-            defines = part.defines | {
-                new: _carried(old, part, to_every_row=drops) for new, old in carried.items()
-            }
+            defines = part.defines | {new: _carried(old, part, cut=cut) for new, old in carried.items()}
             labels = {new: flags[old] for new, old in carried.items()}
             return replace(part, source=source, joins=joins, defines=defines), labels
         case Union():
@@ -120,11 +120,22 @@ def _flagged(
     return part, flags
 
 
-def _carried(flag: Field, select: Select, *, to_every_row: bool) -> Expr:
-    """A ranking or a condition may drop the very row that has the flag. Then it must go `to_every_row` first."""
-    own = flag if select.group is None else MAX(INTEGER, flag)
+def _carried(flag: Field, select: Select, *, cut: bool) -> Expr:
+    if select.group is None:
+        return flag
+    in_group = MAX(INTEGER, flag)
     has_window = any(isinstance(node, Call) and node.over for node in walk(*select.defines.values()))
-    return Call(ANY, (own,), INTEGER, Over()) if to_every_row and not has_window else own
+    # A ranking or a condition may drop the very group that holds the value, so every group gets the flag.
+    return Call(ANY, (in_group,), INTEGER, Over()) if cut and select.group and not has_window else in_group
+
+
+def _beside_ranking(ranking: Select, rows: Select, flags: Flags) -> tuple[Select, Flags]:
+    """A row with no number ranks last and is cut, so the flags of all `rows` are joined on. A window is slower."""
+    raised = {Field(INTEGER): flag for flag in flags}
+    summary = replace(rows, defines={new: MAX(INTEGER, old) for new, old in raised.items()}, group=())
+    defines = ranking.defines | {new: new for new in raised}
+    joined = replace(ranking, joins=(*ranking.joins, Joined(summary)), defines=defines)
+    return joined, {new: flags[old] for new, old in raised.items()}
 
 
 def probes(root: Relation, access: Access) -> Iterator[tuple[Select, Flags]]:

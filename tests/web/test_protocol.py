@@ -14,7 +14,6 @@ from tests.support.api import open_api
         (b"{", 400, "not valid JSON"),
         (b"[]", 400, "JSON object"),
         (b"\xff\xfe", 400, "not valid JSON"),
-        (b'{"message": "\\ud800"}', 400, "not valid JSON"),
         (b"[" * 100_000, 400, "not valid JSON"),
         (b"", 422, "either a message or a choice"),
         (b'{"message": " "}', 422, "either a message or a choice"),
@@ -31,6 +30,12 @@ async def test_a_bad_body_gets_one_clear_error(api, content, status, said):
         got, _, message = await api.fails("west", route, content=content)
         assert got == status
         assert said in message
+
+
+async def test_half_a_surrogate_pair_in_a_message_is_replaced(api):
+    answer = (await api.send("west", "POST /chat", content=b'{"message": "hello \\ud83d"}')).json()
+    chat = await api.ok("west", f"GET /conversations/{answer['conversation_id']}")
+    assert chat["title"] == "hello \ufffd"
 
 
 async def test_unknown_routes_and_methods_have_the_error_shape(api):
