@@ -12,7 +12,7 @@ from urllib.parse import quote
 from cachetools import LRUCache
 from yarl import URL
 
-from fidara_core import Cell, NotAvailable, Row
+from fidara_core import Cell, NotAvailable, QueryFailed, Row
 from fidara_core.ir import Scalar
 from fidara_core.sources import Hint, TableRows
 from fidara_tools.openapi.cells import cell_of
@@ -96,6 +96,11 @@ class Reader:
         try:
             return cell_of(entry.value(table, name), column, self._zone)
         except (ValueError, KeyError, ArithmeticError, OSError):
+            # Without its key, a record could not be joined or told from the others.
+            if name in table.primary_key:
+                raise QueryFailed(
+                    f"The API gave a value for {table.name}.{name} that is no {column.type}."
+                ) from None
             unreadable.add(name)
             return None
 

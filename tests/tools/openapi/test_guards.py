@@ -173,6 +173,14 @@ async def test_a_value_of_the_wrong_type_fails_until_it_is_corrected():
         assert (await connection.run({"from": "notes"})).rows == [("n-1", "A")]
 
 
+async def test_a_value_of_the_wrong_type_that_is_no_key_costs_its_own_cell():
+    rest = api(lambda _: [{"id": 1, "title": "7"}, {"id": 2, "title": "many"}])
+    async with rest.connect({"paths": {"/notes": {"columns": {"title": "integer"}}}}) as connection:
+        result = await connection.run({"from": "notes"})
+    assert result.rows == [(1, 7), (2, None)]
+    assert result.notes == ("Some values of Title could not be read, and are left out.",)
+
+
 @pytest.mark.parametrize("loss", ["a record", "a field", "a masked field", "the list", "a role"])
 async def test_stored_rows_are_withheld_once_the_api_no_longer_gives_them(loss):
     notes, closed = [dict(note) for note in NOTES["bob"]], []
