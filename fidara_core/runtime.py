@@ -20,7 +20,7 @@ from fidara_core.errors import DataError, NotInCatalogue, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.registry import Registry, load_registry
 from fidara_core.session.services import Models, Services
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.settings import Settings, read_section, read_values, report_unknown
 from fidara_core.store import chats
 from fidara_core.store.audit import audited
@@ -48,7 +48,7 @@ LONGEST_MESSAGE = 4000
 class Fidara:
     """One running Fidara, with its store, source, model and plug-ins.
 
-    A method that takes a visit acts for that verified user, and raises `Rejected` to turn them down.
+    A method that takes a session acts for that verified user, and raises `Rejected` to turn them down.
     """
 
     def __init__(self, services: Services, registry: Registry) -> None:
@@ -107,12 +107,12 @@ class Fidara:
         """Wait for the turns that are running, and the rows that are being written."""
         await asyncio.gather(self._turns.drain(), self.writes.drain(), return_exceptions=True)
 
-    async def visit(self, token: str) -> Visit:
+    async def visit(self, token: str) -> Session:
         """Ask the app whose token this is. Raises `Unauthorized` or `AppUnavailable`."""
         with span("verify"):
             caller = await self._services.source.verify(token)
         self._jobs.seen(caller)
-        return Visit(self._services, caller)
+        return Session(self._services, caller)
 
     async def public_page(self, token: str) -> str | None:
         """The report behind a public link, if the link is live."""
@@ -120,7 +120,7 @@ class Fidara:
 
     async def start(
         self,
-        visit: Visit,
+        session: Session,
         message: str | None = None,
         *,
         choice: str | None = None,
@@ -129,34 +129,34 @@ class Fidara:
         file_ids: Sequence[str] = (),
     ) -> RunningTurn:
         """Store a message, or the choice of an ask's option, and begin its turn."""
-        locale = visit.user.locale
+        locale = session.user.locale
         text = (message or "").encode(errors="replace").decode().strip()
         if bool(text) == bool(choice):
             raise Invalid(say("message_or_choice", locale))
         if len(text) > LONGEST_MESSAGE:
             raise TooLarge(say("message_too_long", locale, limit=LONGEST_MESSAGE))
-        addressee = await uploads.addressee(visit, agent, file_ids)
+        addressee = await uploads.addressee(session, agent, file_ids)
         if choice:
-            chosen = await asks.clicked(visit, choice, conversation_id)
+            chosen = await asks.clicked(session, choice, conversation_id)
             asking = chosen.message
             question = Question.of(history.public_question(asking))
             job: Job = partial(asks.resume, chosen=chosen)
-            label, stamp = chosen.choice.label, asking.fingerprint
+            label, access_tag = chosen.choice.label, asking.fingerprint
             return await self._turns.begin(
-                visit, question, label, asking.conversation_id, job, choice_stamp=stamp
+                session, question, label, asking.conversation_id, job, choice_tag=access_tag
             )
         job = partial(answer_message, addressee=addressee, new_chat=conversation_id is None)
         return await self._turns.begin(
-            visit, Question.of(text, cacheable=True), text, conversation_id, job, file_ids
+            session, Question.of(text, cacheable=True), text, conversation_id, job, file_ids
         )
 
-    async def upload(self, visit: Visit, upload: Upload) -> StoredFile:
+    async def upload(self, session: Session, upload: Upload) -> StoredFile:
         """Keep a file for a message to name in its `file_ids`."""
-        return await uploads.keep(visit, upload)
+        return await uploads.keep(session, upload)
 
     async def chat(
         self,
-        visit: Visit,
+        session: Session,
         message: str | None = None,
         *,
         choice: str | None = None,
@@ -165,65 +165,71 @@ class Fidara:
         file_ids: Sequence[str] = (),
     ) -> Answer:
         running = await self.start(
-            visit, message, choice=choice, conversation_id=conversation_id, agent=agent, file_ids=file_ids
+            session, message, choice=choice, conversation_id=conversation_id, agent=agent, file_ids=file_ids
         )
         return await running.answer()
 
-    async def stop(self, visit: Visit, message_id: str) -> Answer:
+    async def stop(self, session: Session, message_id: str) -> Answer:
         """End a turn or its background job, on whichever process it runs. One that has ended keeps its answer."""
-        return await self._turns.stop(visit, message_id)
+        return await self._turns.stop(session, message_id)
 
-    async def replay(self, visit: Visit, recipe: Recipe, conversation_id: str | None = None) -> Answer:
+    async def replay(self, session: Session, recipe: Recipe, conversation_id: str | None = None) -> Answer:
         """Run a favorite or a share as a turn of this user's, in their scope and with no model."""
-        return await self._follow(visit, recipe, recipe.question, conversation_id)
+        return await self._follow(session, recipe, recipe.question, conversation_id)
 
-    async def rerun(self, visit: Visit, message_id: str) -> Answer:
-        recipe = await history.recipe(visit, message_id)
-        return await self._follow_on(visit, message_id, recipe, recipe.question)
+    async def rerun(self, session: Session, message_id: str) -> Answer:
+        recipe = await history.recipe(session, message_id)
+        return await self._follow_on(session, message_id, recipe, recipe.question)
 
-    async def lift(self, visit: Visit, message_id: str, lift: str, part: int = 0) -> Answer:
+    async def lift(self, session: Session, message_id: str, lift: str, part: int = 0) -> Answer:
         """The same answer without one of its business defaults."""
-        return await self._follow_on(visit, message_id, *await replay.lifted(visit, message_id, lift, part))
+        return await self._follow_on(
+            session, message_id, *await replay.lifted(session, message_id, lift, part)
+        )
 
-    async def drill(self, visit: Visit, message_id: str, row: int, part: int = 0) -> Answer:
+    async def drill(self, session: Session, message_id: str, row: int, part: int = 0) -> Answer:
         """The records behind one of an answer's rows, counted from 0."""
-        return await self._follow_on(visit, message_id, *await replay.drilled(visit, message_id, row, part))
+        return await self._follow_on(
+            session, message_id, *await replay.drilled(session, message_id, row, part)
+        )
 
-    async def run_plan(self, visit: Visit, plan: Plan, *, all_rows: bool = False) -> Answer:
+    async def run_plan(self, session: Session, plan: Plan, *, all_rows: bool = False) -> Answer:
         """Run the caller's own plan and store nothing. As its author, they are told what is wrong with it."""
-        await self.count_as_turn(visit)
-        state = TurnState(visit, Question.of(""))
+        await self.count_as_turn(session)
+        state = TurnState(session, Question.of(""))
         data = (await state.open_tables()).data
         try:
-            async with audited(self.store, visit.user, "plan"):
+            async with audited(self.store, session.user, "plan"):
                 reply = Reply(results=[await data.run(plan)])
         except DataError as error:
             own_fault = isinstance(error, PlanError) and not isinstance(error, NotInCatalogue)
             reply = Reply(str(error), status="unsure") if own_fault else explain(error, state.locale)
         return await asyncio.to_thread(compose, state, reply, None, None if all_rows else history.PAGE_ROWS)
 
-    async def count_as_turn(self, visit: Visit) -> None:
+    async def count_as_turn(self, session: Session) -> None:
         """For costly work that stores no message. Raises `RateLimited`."""
-        await count_turn(self.store, visit.user, self.settings.turns_per_minute, self._services.clock())
+        await count_turn(self.store, session.user, self.settings.turns_per_minute, self._services.clock())
 
-    async def call_tool(self, visit: Visit, name: str, arguments: Mapping[str, Any]) -> Any:
+    async def call_tool(self, session: Session, name: str, arguments: Mapping[str, Any]) -> Any:
         """Call a tool for the user. A `Reply` comes back as an answer that is not stored."""
         if name not in self.registry.tools:
-            raise chats.not_found(visit.user)
-        state = TurnState(visit, Question.of(""))
-        async with audited(self.store, visit.user, name), asyncio.timeout(self.settings.turn_seconds):
+            raise chats.not_found(session.user)
+        state = TurnState(session, Question.of(""))
+        async with audited(self.store, session.user, name), asyncio.timeout(self.settings.turn_seconds):
             given = await run_tool(state, self.registry.tools[name], arguments)
         return await asyncio.to_thread(compose, state, given) if isinstance(given, Reply) else given
 
-    async def stored(self, visit: Visit, message_id: str) -> StoredAnswer:
+    async def stored(self, session: Session, message_id: str) -> StoredAnswer:
         """One of the user's answers, with every row."""
-        return await history.stored(visit, message_id)
+        return await history.stored(session, message_id)
 
-    async def _follow_on(self, visit: Visit, message_id: str, recipe: Recipe, asked: str) -> Answer:
-        message = await chats.message(self.store, visit.user, message_id)
-        return await self._follow(visit, recipe, asked, message.conversation_id)
+    async def _follow_on(self, session: Session, message_id: str, recipe: Recipe, asked: str) -> Answer:
+        message = await chats.message(self.store, session.user, message_id)
+        return await self._follow(session, recipe, asked, message.conversation_id)
 
-    async def _follow(self, visit: Visit, recipe: Recipe, asked: str, conversation_id: str | None) -> Answer:
+    async def _follow(
+        self, session: Session, recipe: Recipe, asked: str, conversation_id: str | None
+    ) -> Answer:
         job = partial(replay.follow, recipe=recipe)
-        running = await self._turns.begin(visit, Question.of(recipe.question), asked, conversation_id, job)
+        running = await self._turns.begin(session, Question.of(recipe.question), asked, conversation_id, job)
         return await running.answer()

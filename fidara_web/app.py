@@ -95,7 +95,7 @@ async def _health(fidara: Fidara, request: web.Request) -> web.Response:
 async def _verified(fidara: Fidara, route: Route, request: web.Request) -> web.StreamResponse:
     """The only way to a route's handler."""
     call = await Call.verified(request, fidara)
-    if route.is_admin and not call.visit.is_admin:
+    if route.is_admin and not call.session.is_admin:
         raise Forbidden("Only an admin may do this.")
     reply = await route.handle(call)
     if isinstance(reply, web.StreamResponse):

@@ -14,7 +14,7 @@ from pydantic_core import from_json
 from fidara_core.api.rejections import Invalid
 from fidara_core.errors import Unauthorized
 from fidara_core.runtime import Fidara
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import preferences
 from fidara_core.text import without_half_pairs
 from fidara_web.problems import BadRequest, first_fault
@@ -32,7 +32,7 @@ class Call:
 
     request: web.Request
     fidara: Fidara
-    visit: Visit
+    session: Session
     preferences: Preferences
 
     @classmethod
@@ -40,15 +40,15 @@ class Call:
         scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
         if scheme.lower() != "bearer" or not token.strip() or not token.isprintable():
             raise Unauthorized
-        visit = await fidara.visit(token.strip())
-        chosen = Preferences.model_validate(await preferences.read(fidara.store, visit.user))
-        visit.prefer(locale=chosen.locale, timezone=chosen.timezone)
-        return cls(request, fidara, visit, chosen)
+        session = await fidara.visit(token.strip())
+        chosen = Preferences.model_validate(await preferences.read(fidara.store, session.user))
+        session.prefer(locale=chosen.locale, timezone=chosen.timezone)
+        return cls(request, fidara, session, chosen)
 
     def use_timezone(self, name: str | None) -> None:
         """The browser's zone, which gives way to a preference."""
         if not self.preferences.timezone:
-            self.visit.use_timezone(name)
+            self.session.use_timezone(name)
 
     async def json(self) -> dict[str, Any]:
         raw = (await self.request.read()).removeprefix(codecs.BOM_UTF8)

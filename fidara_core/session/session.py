@@ -29,11 +29,11 @@ LARGE_CATALOGUE_BYTES = 50_000
 _zones = cache(available_timezones)
 
 
-class Visit:
+class Session:
     """One request of a verified user. It fetches the catalogue once, when first needed.
 
-    Whatever it stores gets a *stamp*: the fingerprint of the user's access, then a log of any reads that the
-    fingerprint cannot vouch for. A later request shows what is stored only if the stamp still holds.
+    Whatever it stores gets an *access tag*: the fingerprint of the user's access, then a log of any reads that
+    the fingerprint cannot vouch for. A later request shows what is stored only if the tag still holds.
     """
 
     def __init__(self, services: Services, caller: Caller) -> None:
@@ -80,10 +80,10 @@ class Visit:
     def as_owner(self) -> Owner:
         return Owner.of(self._caller, self.services.source)
 
-    def anew(self, timezone: str | None = None) -> "Visit":
+    def anew(self, timezone: str | None = None) -> "Session":
         """The same caller, with the catalogue to be fetched again."""
         user = replace(self.user, timezone=timezone or self.user.timezone)
-        return Visit(self.services, replace(self._caller, user=user))
+        return Session(self.services, replace(self._caller, user=user))
 
     async def data(self) -> Data:
         return self.data_through(await self.access())
@@ -117,45 +117,45 @@ class Visit:
             json.dumps([facts, self._caller.context], sort_keys=True, default=str).encode()
         ).hexdigest()
 
-    def stamped(self, fingerprint: str) -> str:
-        """The stamp to store beside all that this request has read so far."""
+    def access_tag(self, fingerprint: str) -> str:
+        """The tag to store beside all that this request has read so far."""
         notes = self.read_log.notes() if self.read_log else ()
         plans = [PREFIX, *self._plan_log.entries] if self._access and self._access.is_changeable else ()
         return " ".join([fingerprint, *notes, *plans])
 
-    async def may_still_read(self, stamp: str | None) -> bool:
-        """Whether what was stored with this stamp may be shown. If so, this request may also quote it."""
-        if holds := await self.still_holds(stamp):
-            self.lean_on(stamp)
+    async def may_still_read(self, access_tag: str | None) -> bool:
+        """Whether what was stored with this tag may be shown. If so, this request may also quote it."""
+        if holds := await self.still_holds(access_tag):
+            self.depend_on(access_tag)
         return holds
 
-    async def still_holds(self, stamp: str | None, *, ask_again: bool = True) -> bool:
-        """Whether the access is unchanged, and the app still gives the rows that the stamp logs.
+    async def still_holds(self, access_tag: str | None, *, ask_again: bool = True) -> bool:
+        """Whether the access is unchanged, and the app still gives the rows that the tag logs.
 
-        Without `ask_again` the rows are not checked, so only the stored plan may be shown. Call `lean_on`
+        Without `ask_again` the rows are not checked, so only the stored plan may be shown. Call `depend_on`
         before quoting them.
         """
-        if stamp is None:
+        if access_tag is None:
             return True
-        fingerprint, *notes = stamp.split(" ")
+        fingerprint, *notes = access_tag.split(" ")
         if fingerprint != await self.fingerprint():
             return False
         if not ask_again:
             return True
-        if await self.lacks_log(stamp):
+        if await self.lacks_log(access_tag):
             return False
         for note in notes:
             if not await self._confirms(note):
                 return False
         return True
 
-    async def lacks_log(self, stamp: str) -> bool:
-        """Whether the stamp should have a log of plans and has none, as with those of the first release."""
-        return (await self.access()).is_changeable and PREFIX not in stamp.split(" ")
+    async def lacks_log(self, access_tag: str) -> bool:
+        """Whether the tag should have a log of plans and has none, as with those of the first release."""
+        return (await self.access()).is_changeable and PREFIX not in access_tag.split(" ")
 
-    def lean_on(self, stamp: str | None) -> None:
-        """Take over an older stamp's log, so that an answer which quotes its rows is withheld when they are."""
-        for note in stamp.split(" ")[1:] if stamp else ():
+    def depend_on(self, access_tag: str | None) -> None:
+        """Take over an older tag's log, so that an answer which quotes its rows is withheld when they are."""
+        for note in access_tag.split(" ")[1:] if access_tag else ():
             if note.startswith(PREFIX):
                 self._plan_log.entries[note] = None
             elif self.read_log:

@@ -74,10 +74,10 @@ class Lease:
     async def show(self, steps: Mapping[str, Any], answer: Mapping[str, Any]) -> bool:
         return await self._save({"steps": steps}, _message(self.message_id, {"answer": answer}))
 
-    async def keep(self, key: str, value: Any, model_calls: int, stamp: str) -> bool:
+    async def keep(self, key: str, value: Any, model_calls: int, access_tag: str) -> bool:
         row = {"message_id": self.message_id, "key": key, "value": value, **owner_of(self.user)}
         return await self._save(
-            {"model_calls": model_calls, "fingerprint": stamp}, self.store.upsert(checkpoints, row)
+            {"model_calls": model_calls, "fingerprint": access_tag}, self.store.upsert(checkpoints, row)
         )
 
     async def kept(self) -> dict[str, Any]:

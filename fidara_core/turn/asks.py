@@ -13,7 +13,7 @@ from fidara_core.api.rejections import Invalid
 from fidara_core.api.result import SeveralMatches
 from fidara_core.api.turn import Earlier
 from fidara_core.ir.plan import Plan
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import chats
 from fidara_core.text.messages import say
 from fidara_core.turn import history
@@ -82,8 +82,8 @@ def view(ask: Ask, message_id: str | None) -> AskView:
     return AskView(question=ask.question, options=options)
 
 
-async def clicked(visit: Visit, option_id: str, conversation_id: str | None) -> Chosen:
-    store, user = visit.services.store, visit.user
+async def clicked(session: Session, option_id: str, conversation_id: str | None) -> Chosen:
+    store, user = session.services.store, session.user
     if conversation_id:
         await chats.summary(store, user, conversation_id)
     parts = re.fullmatch(r"(\w+)\.([1-9][0-9]{0,5})", option_id)
@@ -95,11 +95,11 @@ async def clicked(visit: Visit, option_id: str, conversation_id: str | None) -> 
     raise Invalid(say("no_such_choice", user.locale))
 
 
-async def typed(visit: Visit, last: history.Message, text: str) -> Chosen | None:
+async def typed(session: Session, last: history.Message, text: str) -> Chosen | None:
     """The option that a message names, if the last answer was an ask."""
     options = (last.answer.get("ask") or {}).get("options", ())
     place = named_option(text, [option["label"] for option in options])
-    return None if place is None else await clicked(visit, options[place]["id"], None)
+    return None if place is None else await clicked(session, options[place]["id"], None)
 
 
 def named_option(text: str, labels: Sequence[str]) -> int | None:
@@ -122,7 +122,7 @@ def named_option(text: str, labels: Sequence[str]) -> int | None:
 
 async def resume(state: TurnState, chosen: Chosen) -> Reply | Ask:
     """Nothing is planned again."""
-    if await history.is_withheld(state.visit, chosen.message):
+    if await history.is_withheld(state.session, chosen.message):
         return fixed("unavailable", "withheld", state.locale)
     ask, public = chosen.ask, history.public_question(chosen.message)
     state.agent, state.effects.cache_key = ask.agent, chosen.message.cache_key
@@ -133,7 +133,7 @@ async def resume(state: TurnState, chosen: Chosen) -> Reply | Ask:
         return Reply(results=state.effects.results)
     plain = plain_words(data.catalogue, state.locale)
     state.question = state.question.tainted(Taint.of_label(chosen.choice.label, public, plain))
-    agent = state.visit.services.registry.agents.get(ask.agent or "")
+    agent = state.session.services.registry.agents.get(ask.agent or "")
     if agent is None:
         return fixed("unsure", "no_agent", state.locale)
     return await agent.item.resume(AgentTurn(state, agent), ask.state, chosen.choice)

@@ -67,7 +67,7 @@ def ending(state: TurnState, outcome: Reply | Ask, answer: Answer, *, report: bo
     results = outcome.results if isinstance(outcome, Reply) else ()
     recipe = _recipe(state, outcome) if isinstance(outcome, Reply) else None
     holds_data = (
-        bool(state.choice_stamp) or (state.agent is not None and answer.status != "error") or bool(results)
+        bool(state.choice_tag) or (state.agent is not None and answer.status != "error") or bool(results)
     )
     holds_data |= answer.proposal is not None
     message = {
@@ -75,7 +75,7 @@ def ending(state: TurnState, outcome: Reply | Ask, answer: Answer, *, report: bo
         "standalone": state.question.public,
         "plans": [result.plan.to_json() for result in results] or None,
         "recipe": recipe and recipe.to_json(),
-        "fingerprint": state.stamp if holds_data else None,
+        "fingerprint": state.access_tag if holds_data else None,
         "cache_key": state.effects.cache_key,
     }
     pages = {
@@ -161,7 +161,7 @@ def _recipe(state: TurnState, reply: Reply) -> Recipe | None:
     if not (state.tables and reply.results and _straight_from_plans(state, reply.results)):
         return None
     plans = [result.plan for result in reply.results]
-    recipe = recipe_of_plans(state.question, plans, state.stamp)
+    recipe = recipe_of_plans(state.question, plans, state.access_tag)
     return recipe and recipe.model_copy(
         update={"agent": state.agent, "file_ids": state.tables.files_read(plans)}
     )

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 async def shortcuts(state: TurnState) -> Outcome | None:
     """The default agent goes last, so that a plug-in can claim a question that it would also answer."""
-    registry = state.visit.services.registry
+    registry = state.session.services.registry
     default = registry.agent_for("default")
     for name in sorted(registry.agents, key=lambda name: name == default):
         state.agent = name
@@ -33,7 +33,7 @@ async def shortcuts(state: TurnState) -> Outcome | None:
 
 
 async def prepare(state: TurnState, name: str | None) -> Any:
-    agent = state.visit.services.registry.agents.get(name or "")
+    agent = state.session.services.registry.agents.get(name or "")
     return (
         await agent.item.prepare(AgentTurn(state, agent, may_read=False)) if agent and state.model else None
     )
@@ -42,7 +42,7 @@ async def prepare(state: TurnState, name: str | None) -> Any:
 async def run_agent(
     state: TurnState, name: str | None, preparing: asyncio.Task[Any] | None = None
 ) -> Outcome:
-    agent = state.visit.services.registry.agents.get(name or "")
+    agent = state.session.services.registry.agents.get(name or "")
     if agent is None:
         return fixed("unsure", "no_agent", state.locale)
     state.agent = name
@@ -52,7 +52,7 @@ async def run_agent(
 
 
 async def run_default(state: TurnState) -> Outcome:
-    return await run_agent(state, state.visit.services.registry.agent_for("default"))
+    return await run_agent(state, state.session.services.registry.agent_for("default"))
 
 
 async def _try_shortcut(state: TurnState, agent: Installed[Agent], *, is_default: bool) -> Outcome | None:

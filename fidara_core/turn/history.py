@@ -15,7 +15,7 @@ from fidara_core.api.wire import from_wire
 from fidara_core.data.plan_log import PREFIX, changeable, entry_for
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Plan
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import chats, ratings
 from fidara_core.store.plans import evict
 from fidara_core.store.tables import now
@@ -25,76 +25,85 @@ PAGE_ROWS = 1000
 Message = Row[Any]
 
 
-async def is_withheld(visit: Visit, message: Message) -> bool:
-    return not await visit.may_still_read(await stamp_of(visit, message))
+async def is_withheld(session: Session, message: Message) -> bool:
+    return not await session.may_still_read(await access_tag_of(session, message))
 
 
-async def stamp_of(visit: Visit, message: Message) -> str | None:
-    """The message's stamp. If that lacks a log of its plans, one is made from the stored plans and rows."""
-    stamp: str | None = message.fingerprint
-    if not (stamp and message.plans and stamp == await visit.fingerprint() and await visit.lacks_log(stamp)):
-        return stamp
-    answer, data, access = Answer.model_validate(message.answer), await visit.data(), await visit.access()
-    entries = [stamp, PREFIX]
+async def access_tag_of(session: Session, message: Message) -> str | None:
+    """The message's tag. If that lacks a log of its plans, one is made from the stored plans and rows."""
+    access_tag: str | None = message.fingerprint
+    if not (
+        access_tag
+        and message.plans
+        and access_tag == await session.fingerprint()
+        and await session.lacks_log(access_tag)
+    ):
+        return access_tag
+    answer, data, access = Answer.model_validate(message.answer), await session.data(), await session.access()
+    entries = [access_tag, PREFIX]
     for place, plan in enumerate(plans_of(message)):
         try:
             tables = data.check(plan).tables
         except PlanError:
-            return stamp
+            return access_tag
         if changeable(access, tables):
-            result = await _result(visit, message, answer, place)
+            result = await _result(session, message, answer, place)
             entries.append(
-                entry_for(plan, result.rows, result.as_of.astimezone(ZoneInfo(visit.user.timezone)))
+                entry_for(plan, result.rows, result.as_of.astimezone(ZoneInfo(session.user.timezone)))
             )
     return " ".join(entries)
 
 
-async def readable(visit: Visit, message_id: str) -> tuple[Message, Answer]:
+async def readable(session: Session, message_id: str) -> tuple[Message, Answer]:
     """A stored answer, if the user may still read it. Raises `NotFound`, `Invalid` or `Withheld`."""
-    message = await chats.message(visit.services.store, visit.user, message_id)
+    message = await chats.message(session.services.store, session.user, message_id)
     if message.answer is None:
-        raise Invalid(say("still_running", visit.user.locale))
-    if await is_withheld(visit, message):
-        raise Withheld(say("withheld", visit.user.locale))
+        raise Invalid(say("still_running", session.user.locale))
+    if await is_withheld(session, message):
+        raise Withheld(say("withheld", session.user.locale))
     return message, Answer.model_validate(message.answer)
 
 
-async def conversation(visit: Visit, conversation_id: str) -> Conversation:
-    summary = await chats.summary(visit.services.store, visit.user, conversation_id)
-    messages = await chats.latest(visit.services.store, visit.user, conversation_id)
-    return Conversation(**summary.model_dump(), messages=[await _exchange(visit, each) for each in messages])
+async def conversation(session: Session, conversation_id: str) -> Conversation:
+    summary = await chats.summary(session.services.store, session.user, conversation_id)
+    messages = await chats.latest(session.services.store, session.user, conversation_id)
+    return Conversation(
+        **summary.model_dump(), messages=[await _exchange(session, each) for each in messages]
+    )
 
 
-async def exchange(visit: Visit, message_id: str) -> Exchange:
-    return await _exchange(visit, await chats.message(visit.services.store, visit.user, message_id))
+async def exchange(session: Session, message_id: str) -> Exchange:
+    return await _exchange(session, await chats.message(session.services.store, session.user, message_id))
 
 
-async def rows(visit: Visit, message_id: str, offset: int, limit: int, part: int = 0) -> list[list[WireCell]]:
-    _, answer = await readable(visit, message_id)
-    return await _rows(visit, message_id, part, part_of(visit, answer, part), offset, limit)
+async def rows(
+    session: Session, message_id: str, offset: int, limit: int, part: int = 0
+) -> list[list[WireCell]]:
+    _, answer = await readable(session, message_id)
+    return await _rows(session, message_id, part, part_of(session, answer, part), offset, limit)
 
 
-async def plans(visit: Visit, message_id: str) -> list[Plan]:
-    message, _ = await readable(visit, message_id)
+async def plans(session: Session, message_id: str) -> list[Plan]:
+    message, _ = await readable(session, message_id)
     return plans_of(message)
 
 
-async def stored(visit: Visit, message_id: str) -> StoredAnswer:
-    message, answer = await readable(visit, message_id)
-    results = [await _result(visit, message, answer, place) for place in range(len(message.plans or ()))]
+async def stored(session: Session, message_id: str) -> StoredAnswer:
+    message, answer = await readable(session, message_id)
+    results = [await _result(session, message, answer, place) for place in range(len(message.plans or ()))]
     return StoredAnswer(public_question(message), answer, results)
 
 
-async def recipe(visit: Visit, message_id: str) -> Recipe:
+async def recipe(session: Session, message_id: str) -> Recipe:
     """How to make the answer again. A recipe holds no rows, so a withheld answer can still be re-run."""
-    message = await chats.message(visit.services.store, visit.user, message_id)
+    message = await chats.message(session.services.store, session.user, message_id)
     if message.recipe is None:
-        raise Invalid(say("not_replayable", visit.user.locale))
+        raise Invalid(say("not_replayable", session.user.locale))
     return Recipe.model_validate(message.recipe)
 
 
-async def rate(visit: Visit, message_id: str, rating: ratings.Rating | None, comment: str = "") -> None:
-    store, user = visit.services.store, visit.user
+async def rate(session: Session, message_id: str, rating: ratings.Rating | None, comment: str = "") -> None:
+    store, user = session.services.store, session.user
     message = await chats.message(store, user, message_id)
     if message.answer is None:
         raise Invalid(say("still_running", user.locale))
@@ -116,10 +125,10 @@ def plans_of(message: Message) -> list[Plan]:
     return [Plan.model_validate(plan) for plan in message.plans or ()]
 
 
-def part_of(visit: Visit, answer: Answer, place: int) -> Part:
+def part_of(session: Session, answer: Answer, place: int) -> Part:
     parts = answer.parts or [answer]
     if not 0 <= place < len(parts):
-        raise NotFound(say("no_rows", visit.user.locale))
+        raise NotFound(say("no_rows", session.user.locale))
     return parts[place]
 
 
@@ -138,13 +147,15 @@ def as_result(plan: Plan, part: Part, cells: list[list[WireCell]]) -> Result:
     )
 
 
-async def _result(visit: Visit, message: Message, answer: Answer, place: int) -> Result:
-    part = part_of(visit, answer, place)
-    cells = await _rows(visit, message.id, place, part, 0, part.row_count)
+async def _result(session: Session, message: Message, answer: Answer, place: int) -> Result:
+    part = part_of(session, answer, place)
+    cells = await _rows(session, message.id, place, part, 0, part.row_count)
     return await asyncio.to_thread(as_result, plans_of(message)[place], part, cells)
 
 
-async def _rows(visit: Visit, message_id: str, place: int, part: Part, offset: int, limit: int) -> chats.Page:
+async def _rows(
+    session: Session, message_id: str, place: int, part: Part, offset: int, limit: int
+) -> chats.Page:
     end = min(offset + limit, part.row_count)
     if not 0 <= offset < end:
         return []
@@ -152,17 +163,17 @@ async def _rows(visit: Visit, message_id: str, place: int, part: Part, offset: i
     pages = [part.rows] if first == 0 else []
     if last:
         pages += await chats.later_pages(
-            visit.services.store, visit.user, message_id, place, range(first, last + 1)
+            session.services.store, session.user, message_id, place, range(first, last + 1)
         )
     return [row for page in pages for row in page][offset - first * PAGE_ROWS : end - first * PAGE_ROWS]
 
 
-async def _exchange(visit: Visit, message: Message) -> Exchange:
-    locale, question = visit.user.locale, message.question
+async def _exchange(session: Session, message: Message) -> Exchange:
+    locale, question = session.user.locale, message.question
     ids = {"conversation_id": message.conversation_id, "message_id": message.id}
     answer = None
     job = message.answer and message.answer["job"]
-    withheld = not await visit.still_holds(await stamp_of(visit, message))
+    withheld = not await session.still_holds(await access_tag_of(session, message))
     if withheld and job and job["state"] == "running":
         # The job starts over under the new access. Until then, its steps may quote the old rows.
         answer = Answer.model_validate(message.answer | {"job": job | {"steps": []}})

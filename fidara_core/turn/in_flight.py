@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fidara_core.api.answer import Answer
 from fidara_core.api.jobs import JobView
 from fidara_core.session.services import Services
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import chats, files, jobs
 from fidara_core.store.limits import admission
 from fidara_core.store.tables import now
@@ -29,24 +29,24 @@ class TurnsInFlight:
 
     async def begin(
         self,
-        visit: Visit,
+        session: Session,
         question: Question,
         asked: str,
         conversation_id: str | None,
         job: Job,
         file_ids: Sequence[str] = (),
-        choice_stamp: str | None = None,
+        choice_tag: str | None = None,
     ) -> RunningTurn:
         """`asked` is what the chat shows as the user's message."""
 
         async def store_and_run() -> RunningTurn:
-            user, deadline = visit.user, now() + LEASE
+            user, deadline = session.user, now() + LEASE
             admit = admission(
                 self._store, user, self._services.settings.turns_per_minute, self._services.clock()
             )
-            ids = await chats.begin(self._store, user, conversation_id, asked, choice_stamp, deadline, admit)
+            ids = await chats.begin(self._store, user, conversation_id, asked, choice_tag, deadline, admit)
             await files.join_chat(self._store, user, ids[0], file_ids)
-            state = TurnState(visit, question, ids[0], choice_stamp=choice_stamp)
+            state = TurnState(session, question, ids[0], choice_tag=choice_tag)
             self._running[ids[1]] = running = RunningTurn(state, job, *ids)
             running.task.add_done_callback(lambda _: self._ended(ids[1], state))
             return running
@@ -57,7 +57,7 @@ class TurnsInFlight:
     def _ended(self, message_id: str, state: TurnState) -> None:
         del self._running[message_id]
         if state.effects.job:
-            self._jobs.wake(state.visit.caller)
+            self._jobs.wake(state.session.caller)
 
     async def drain(self) -> None:
         """Let the running turns end. Those that take too long are stored as interrupted."""
@@ -67,24 +67,27 @@ class TurnsInFlight:
                 running.stop("interrupted")
             await asyncio.wait(tasks)
 
-    async def stop(self, visit: Visit, message_id: str) -> Answer:
-        message = await chats.message(self._store, visit.user, message_id)
+    async def stop(self, session: Session, message_id: str) -> Answer:
+        message = await chats.message(self._store, session.user, message_id)
         if running := self._running.get(message_id):
             running.stop()
             await running.answer()
-        text = say("stopped", visit.user.locale)
+        text = say("stopped", session.user.locale)
         stopped = Answer(
             conversation_id=message.conversation_id, message_id=message_id, status="error", text=text
         )
         await chats.finish(
-            self._store, visit.user, message_id, chats.Ending({"answer": stopped.model_dump(mode="json")})
+            self._store, session.user, message_id, chats.Ending({"answer": stopped.model_dump(mode="json")})
         )
         cancelled = {
             "agent": (message.answer or {}).get("agent"),
             "job": JobView(id=message_id, state="cancelled"),
         }
         if await jobs.cancel(
-            self._store, visit.user, message_id, stopped.model_copy(update=cancelled).model_dump(mode="json")
+            self._store,
+            session.user,
+            message_id,
+            stopped.model_copy(update=cancelled).model_dump(mode="json"),
         ):
             self._jobs.drop(message_id)
-        return (await history.exchange(visit, message_id)).answer or stopped
+        return (await history.exchange(session, message_id)).answer or stopped

@@ -31,7 +31,7 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
     if addressee:
         return await run_agent(state, addressee)
     earlier = [] if new_chat else await _earlier_messages(state)
-    if earlier and (chosen := await asks.typed(state.visit, earlier[-1], state.question.typed)):
+    if earlier and (chosen := await asks.typed(state.session, earlier[-1], state.question.typed)):
         return await asks.resume(state, chosen)
     if state.model is None:
         return await shortcuts(state) or await run_default(state)
@@ -43,7 +43,7 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
 
 async def _first_question(state: TurnState, model: Model) -> Outcome:
     """Most messages are for the default agent, so its model work starts beside triage."""
-    default = state.visit.services.registry.agent_for("default")
+    default = state.session.services.registry.agent_for("default")
     with beside(prepare(state, default)) as preparing:
         verdict = await triage(state, model)
         if verdict == default:
@@ -60,7 +60,7 @@ async def _follow_up(
         if isinstance(verdict, Reply):
             return verdict
         resolved = await resolving
-    registry, question = state.visit.services.registry, resolved.question
+    registry, question = state.session.services.registry, resolved.question
     about_data = verdict in (registry.agent_for("default"), registry.agent_for("changes"))
     if about_data and question.earlier:
         state.question = question
@@ -76,14 +76,14 @@ async def _follow_up(
 
 
 async def _earlier_messages(state: TurnState) -> list[history.Message]:
-    store, user = state.visit.services.store, state.visit.user
+    store, user = state.session.services.store, state.session.user
     latest = await chats.latest(store, user, state.conversation_id or "", REMEMBERED_MESSAGES)
     return [message for message in latest if message.answer]
 
 
 async def _reopen_files(state: TurnState, earlier: Sequence[history.Message]) -> Sequence[StoredFile]:
     """The chat's files. Those that an answer last read are opened as tables, so that it can be changed."""
-    store, user = state.visit.services.store, state.visit.user
+    store, user = state.session.services.store, state.session.user
     attached = await files.in_chat(store, user, state.conversation_id or "") if earlier else []
     if attached:
         recipes = (message.recipe or {} for message in reversed(earlier))

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from fidara_core.api.rejections import Invalid
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import chats, public
 from fidara_core.text.messages import say
 from fidara_core.turn import history
@@ -17,36 +17,36 @@ from fidara_core.user import Caller
 MOST_LINKS = 20
 
 
-async def publish(visit: Visit, message_id: str, page: str, days: int) -> tuple[str, datetime]:
+async def publish(session: Session, message_id: str, page: str, days: int) -> tuple[str, datetime]:
     """The new link's token, which is never given again, and when it expires."""
-    message, answer = await history.readable(visit, message_id)
+    message, answer = await history.readable(session, message_id)
     if answer.report is None:
-        raise Invalid(say("only_reports_are_public", visit.user.locale))
-    if len(await expiries(visit, message_id)) >= MOST_LINKS:
-        raise Invalid(say("too_many_links", visit.user.locale, limit=MOST_LINKS))
-    now, token = visit.services.clock(), secrets.token_urlsafe(32)
-    context = _sealed(json.dumps(visit.caller.context).encode(), token)
+        raise Invalid(say("only_reports_are_public", session.user.locale))
+    if len(await expiries(session, message_id)) >= MOST_LINKS:
+        raise Invalid(say("too_many_links", session.user.locale, limit=MOST_LINKS))
+    now, token = session.services.clock(), secrets.token_urlsafe(32)
+    context = _sealed(json.dumps(session.caller.context).encode(), token)
     expires_at = now + timedelta(days=days)
     link = {
         "message_id": message_id,
         "page": page,
-        "caller": visit.as_owner().model_dump(mode="json") | {"context": context.hex()},
-        "fingerprint": await history.stamp_of(visit, message),
+        "caller": session.as_owner().model_dump(mode="json") | {"context": context.hex()},
+        "fingerprint": await history.access_tag_of(session, message),
         "expires_at": expires_at,
     }
-    await public.add(visit.services.store, visit.user, token, link, now)
+    await public.add(session.services.store, session.user, token, link, now)
     return token, expires_at
 
 
-async def expiries(visit: Visit, message_id: str) -> list[datetime]:
-    await chats.message(visit.services.store, visit.user, message_id)
-    return await public.expiries(visit.services.store, visit.user, message_id, visit.services.clock())
+async def expiries(session: Session, message_id: str) -> list[datetime]:
+    await chats.message(session.services.store, session.user, message_id)
+    return await public.expiries(session.services.store, session.user, message_id, session.services.clock())
 
 
-async def revoke(visit: Visit, message_id: str) -> None:
+async def revoke(session: Session, message_id: str) -> None:
     """End every link to the report, even where its owner may no longer read it."""
-    await chats.message(visit.services.store, visit.user, message_id)
-    await public.revoke(visit.services.store, visit.user, message_id)
+    await chats.message(session.services.store, session.user, message_id)
+    await public.revoke(session.services.store, session.user, message_id)
 
 
 async def page_of(services: Services, token: str) -> str | None:
@@ -59,12 +59,12 @@ async def page_of(services: Services, token: str) -> str | None:
     owner = Owner.model_validate(link.caller)
     context = json.loads(_sealed(bytes.fromhex(link.caller["context"]), token))
     caller = Caller(owner.user, context=context, tenant_as_sent=owner.tenant_as_sent)
-    visit, stamp = Visit(services, caller), link.fingerprint
-    if await visit.lacks_log(stamp):
-        stamp = await history.stamp_of(
-            visit, await chats.message(services.store, owner.user, link.message_id)
+    session, access_tag = Session(services, caller), link.fingerprint
+    if await session.lacks_log(access_tag):
+        access_tag = await history.access_tag_of(
+            session, await chats.message(services.store, owner.user, link.message_id)
         )
-    return str(link.page) if await visit.still_holds(stamp) else None
+    return str(link.page) if await session.still_holds(access_tag) else None
 
 
 def _sealed(text: bytes, token: str) -> bytes:

@@ -4,7 +4,7 @@ from fidara_core.api.agent import Reply
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid, NotFound
 from fidara_core.api.wire import from_wire
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.text.messages import say
 from fidara_core.turn import history
 from fidara_core.turn.edits import drill_down, lift_default
@@ -21,7 +21,7 @@ async def follow(state: TurnState, recipe: Recipe) -> Reply:
     state.steps.add(say("step_querying", state.locale))
     data, state.agent = (await state.open_tables()).data, recipe.agent
     if recipe.call:
-        tool = state.visit.services.registry.tools.get(recipe.call.tool)
+        tool = state.session.services.registry.tools.get(recipe.call.tool)
         reply = await run_tool(state, tool, recipe.call.arguments) if tool else None
         return reply if isinstance(reply, Reply) else unavailable(state.restricted, state.locale)
     if recipe.file_ids:
@@ -31,7 +31,7 @@ async def follow(state: TurnState, recipe: Recipe) -> Reply:
             return fixed("unsure", "file_gone", state.locale)
     state.question = state.question.tainted(Taint(inherits_period=recipe.borrows_period))
     foreign = recipe.holds_row_values and not (
-        recipe.fingerprint and await state.visit.may_still_read(recipe.fingerprint)
+        recipe.fingerprint and await state.session.may_still_read(recipe.fingerprint)
     )
     for plan in recipe.plans:
         if foreign:
@@ -42,31 +42,34 @@ async def follow(state: TurnState, recipe: Recipe) -> Reply:
     return Reply(results=state.effects.results)
 
 
-async def lifted(visit: Visit, message_id: str, lift: str, place: int) -> tuple[Recipe, str]:
+async def lifted(session: Session, message_id: str, lift: str, place: int) -> tuple[Recipe, str]:
     """The recipe without one default, and the words that stand for the click."""
-    _, answer = await history.readable(visit, message_id)
-    recipe = await history.recipe(visit, message_id)
+    _, answer = await history.readable(session, message_id)
+    recipe = await history.recipe(session, message_id)
     default = next(
-        (each for each in history.part_of(visit, answer, place).defaults if each.lift == lift), None
+        (each for each in history.part_of(session, answer, place).defaults if each.lift == lift), None
     )
     if default is None or not recipe.plans:
-        raise Invalid(say("not_liftable", visit.user.locale))
+        raise Invalid(say("not_liftable", session.user.locale))
     recipe.plans[place] = lift_default(recipe.plans[place], lift)
-    recipe.question = say("without_default", visit.user.locale, question=recipe.question)
-    return recipe, say("asked_lift", visit.user.locale, note=default.note)
+    recipe.question = say("without_default", session.user.locale, question=recipe.question)
+    return recipe, say("asked_lift", session.user.locale, note=default.note)
 
 
-async def drilled(visit: Visit, message_id: str, row: int, place: int) -> tuple[Recipe, str]:
+async def drilled(session: Session, message_id: str, row: int, place: int) -> tuple[Recipe, str]:
     """The recipe for the records behind one stored row, and the words that stand for the click."""
-    message, answer = await history.readable(visit, message_id)
-    part, locale = history.part_of(visit, answer, place), visit.user.locale
+    message, answer = await history.readable(session, message_id)
+    part, locale = history.part_of(session, answer, place), session.user.locale
     if not part.component.drillable:
         raise Invalid(say("not_drillable", locale))
-    cells = await history.rows(visit, message_id, row, 1, place)
+    cells = await history.rows(session, message_id, row, 1, place)
     if not cells:
         raise NotFound(say("no_rows", locale))
     plan = drill_down(
-        history.plans_of(message)[place], part.columns, from_wire(cells[0], part.columns), await visit.data()
+        history.plans_of(message)[place],
+        part.columns,
+        from_wire(cells[0], part.columns),
+        await session.data(),
     )
     if plan is None:
         raise Invalid(say("not_drillable", locale))

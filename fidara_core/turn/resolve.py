@@ -81,7 +81,7 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
     showable = (
         answered
         and model.sees_data
-        and await state.visit.still_holds(await history.stamp_of(state.visit, answered[-1].message))
+        and await state.session.still_holds(await history.access_tag_of(state.session, answered[-1].message))
     )
     last = Answer.model_validate(answered[-1].message.answer) if showable else None
     shown = _rows_that_fit(last, room) if last else []
@@ -102,20 +102,20 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
     asked, question = state.question.tainted(taint), state.question.rewritten(standalone, taint)
     quoted = [each for each in answered if each.holds_row_values or (shown and each is answered[-1])]
     if taint.doubtful:
-        _lean_on(state, quoted)
+        _depend_on(state, quoted)
     if resolution.kind == "about" and last and shown and len(shown) == last.row_count and answered[-1].plan:
         result = history.as_result(answered[-1].plan, last, last.rows)
         if text := fill(resolution.text or "", result, f"{typed} {answered[-1].question}", state.locale):
-            _lean_on(state, quoted)
+            _depend_on(state, quoted)
             reply = Reply(text, note=caveat([result], state.locale), access_notes=result.access_notes)
             return Resolved(asked, reply, answered_by="resolve")
-    if resolution.kind == "change" and state.visit.services.registry.agent_for("changes"):
+    if resolution.kind == "change" and state.session.services.registry.agent_for("changes"):
         number = resolution.earlier or 0
         target = past[number - 1] if 0 < number <= len(past) else next(reversed(answered), None)
         if target and target.plan:
             if target.holds_row_values and not model.sees_data:
                 return Resolved(asked, fixed("unsure", "model_may_not_see", state.locale))
-            _lean_on(state, [target] if target.holds_row_values else [])
+            _depend_on(state, [target] if target.holds_row_values else [])
             question = question.tainted(Taint(inherits_period=history.borrows_period(target.message)))
             return Resolved(
                 question.as_change_to(Earlier(target.question, target.reading or "", target.plan))
@@ -123,9 +123,9 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
     return Resolved(question)
 
 
-def _lean_on(state: TurnState, quoted: Sequence[Past]) -> None:
+def _depend_on(state: TurnState, quoted: Sequence[Past]) -> None:
     for each in quoted:
-        state.visit.lean_on(each.message.fingerprint)
+        state.session.depend_on(each.message.fingerprint)
 
 
 def _taint_of(
@@ -150,7 +150,7 @@ async def _recall(state: TurnState, data: Data, message: history.Message) -> Pas
     if len(plans) != 1 or not (message.recipe or {}).get("plans"):
         return Past(message, question)
     quotes_rows = plans[0].holds_row_values or history.borrows_period(message)
-    if not await state.visit.still_holds(message.fingerprint, ask_again=quotes_rows):
+    if not await state.session.still_holds(message.fingerprint, ask_again=quotes_rows):
         return Past(message, question)
     try:
         # The stored reading may name a matched record, where this one has only what was typed.

@@ -82,15 +82,15 @@ class RunningTurn:
         return answer
 
     async def _beat(self) -> None:
-        visit = self._state.visit
+        session = self._state.session
         while True:
             await asyncio.sleep(BEAT_SECONDS)
             with suppress(StoreUnavailable):
-                await chats.keep_alive(visit.services.store, visit.user, self.message_id, now() + LEASE)
+                await chats.keep_alive(session.services.store, session.user, self.message_id, now() + LEASE)
 
     async def _outcome(self, job: Job) -> Reply | Ask:
         state = self._state
-        limit = state.visit.services.settings.turn_seconds
+        limit = state.session.services.settings.turn_seconds
         # Waiting beside the job, not inside it, ends the turn even where a plug-in swallows its cancellation.
         with beside(self._decide(job)) as deciding, beside(self._beat()):
             endings: list[asyncio.Future[Any]] = [deciding, self._stopped]
@@ -114,17 +114,17 @@ class RunningTurn:
         return outcome
 
     async def _persist(self, outcome: Reply | Ask, trail: Trail) -> Answer:
-        visit = self._state.visit
+        session = self._state.session
         large = (
             isinstance(outcome, Reply) and sum(len(each.rows) for each in outcome.results) > history.PAGE_ROWS
         )
         answer, kept = await asyncio.to_thread(self._compose, outcome) if large else self._compose(outcome)
         if trail.runs:
-            kept = replace(kept, audit=audit.entry(visit.user, trail, answer.agent or "chat"))
-        if await patiently(lambda: chats.finish(visit.services.store, visit.user, self.message_id, kept)):
+            kept = replace(kept, audit=audit.entry(session.user, trail, answer.agent or "chat"))
+        if await patiently(lambda: chats.finish(session.services.store, session.user, self.message_id, kept)):
             return answer
         try:  # It was stopped through another process.
-            return (await history.exchange(visit, self.message_id)).answer or answer
+            return (await history.exchange(session, self.message_id)).answer or answer
         except NotFound:
             return answer
 

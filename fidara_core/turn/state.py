@@ -11,7 +11,7 @@ from fidara_core.api.page import Place, Pointer
 from fidara_core.api.recipe import ToolCall
 from fidara_core.api.result import Result
 from fidara_core.ir.plan import Plan
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.steps import Steps
 
@@ -52,24 +52,24 @@ class Effects:
 class TurnState:
     """One turn in progress. Its `question` and `tables` are immutable, and are only ever replaced whole.
 
-    `jobs` is given where the turn is a background job. `choice_stamp` is given where the message is an option
-    that the user clicked: its label may quote rows, which were read with that stamp.
+    `jobs` is given where the turn is a background job. `choice_tag` is given where the message is an option
+    that the user clicked: its label may quote rows, which were read with that tag.
     """
 
     def __init__(
         self,
-        visit: Visit,
+        session: Session,
         question: Question,
         conversation_id: str | None = None,
         *,
         jobs: Jobs | None = None,
-        choice_stamp: str | None = None,
+        choice_tag: str | None = None,
     ) -> None:
-        self.visit: Final = visit
+        self.session: Final = session
         self.conversation_id: Final = conversation_id
         self.jobs: Final = jobs
-        self.choice_stamp: Final = choice_stamp
-        self.model: Final = visit.services.models.metered() if visit.services.models else None
+        self.choice_tag: Final = choice_tag
+        self.model: Final = session.services.models.metered() if session.services.models else None
         self.steps: Final = Steps()
         self.effects: Final = Effects()
         self.agent: str | None = None
@@ -87,13 +87,13 @@ class TurnState:
 
     @property
     def locale(self) -> str:
-        return self.visit.user.locale
+        return self.session.user.locale
 
     @property
-    def stamp(self) -> str | None:
+    def access_tag(self) -> str | None:
         """The access to store beside all that this turn has read."""
-        fingerprint = self.tables.fingerprint if self.tables else self.choice_stamp
-        return fingerprint and self.visit.stamped(fingerprint)
+        fingerprint = self.tables.fingerprint if self.tables else self.choice_tag
+        return fingerprint and self.session.access_tag(fingerprint)
 
     @property
     def restricted(self) -> tuple[str, ...]:
@@ -102,6 +102,6 @@ class TurnState:
     async def open_tables(self) -> Tables:
         """Fetch the catalogue, the first time."""
         if self.tables is None:
-            data = await self.visit.data()
-            self.tables = Tables(await self.visit.fingerprint(), data, data)
+            data = await self.session.data()
+            self.tables = Tables(await self.session.fingerprint(), data, data)
         return self.tables

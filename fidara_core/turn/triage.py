@@ -37,7 +37,7 @@ async def triage(
     attached: Sequence[StoredFile] = (),
 ) -> Reply | str | None:
     """The reply that ends the turn, or an agent's name. None where the default is due and no agent is that."""
-    registry, locale = state.visit.services.registry, state.locale
+    registry, locale = state.session.services.registry, state.locale
     routes, takers = registry.routes, {registry.agent_for_file(file.name) for file in attached}
     for name in routes:
         if registry.agents[name].item.file_types:

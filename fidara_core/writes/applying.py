@@ -12,7 +12,7 @@ from functools import partial
 
 from fidara_core.api.proposal import Form
 from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavailable
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.outage import patiently
@@ -33,9 +33,9 @@ class Halt(Exception):
     """Ends a run. Its argument is the key of the note that says why."""
 
 
-async def declared(visit: Visit, shown: Form) -> Form | None:
+async def declared(session: Session, shown: Form) -> Form | None:
     """The action as the app declares it now, if it is still the same action."""
-    form = forms_of((await visit.access()).catalogue).get(shown.action)
+    form = forms_of((await session.access()).catalogue).get(shown.action)
     same = form and (form.verb, form.table, form.target_key) == (shown.verb, shown.table, shown.target_key)
     return form if same else None
 
@@ -46,9 +46,9 @@ class Run:
     `held` has just had its approval spent.
     """
 
-    def __init__(self, visit: Visit, held: Held) -> None:
-        self._visit, self._held = visit, held
-        self._store, self._locale = visit.services.store, visit.user.locale
+    def __init__(self, session: Session, held: Held) -> None:
+        self._session, self._held = session, held
+        self._store, self._locale = session.services.store, session.user.locale
         # The first row goes alone, so that an app which acts as the wrong user does so once.
         self._width = 1
 
@@ -92,29 +92,29 @@ class Run:
         ):
             return None
         if after >= 0:  # A long run must notice an action that is withdrawn, or a scope that narrows.
-            self._visit = self._visit.anew()
-        if (form := await declared(self._visit, self._held.form)) is None:
+            self._session = self._session.anew()
+        if (form := await declared(self._session, self._held.form)) is None:
             raise Halt("withdrawn")
         await self._look_again(form, rows)
         return form, rows
 
     async def _look_again(self, form: Form, rows: Sequence[HeldRow]) -> None:
         for row in rows:
-            values, fault = checked(form, row.set, self._visit.user.timezone, self._locale)
+            values, fault = checked(form, row.set, self._session.user.timezone, self._locale)
             if fault:
                 row.mark("invalid", fault[1], fault[0])
             elif values != row.set:
                 raise Halt("withdrawn")
-        kin = await write_rows.sent_from(self._store, self._visit.user, rows)
+        kin = await write_rows.sent_from(self._store, self._session.user, rows)
         for row in rows:
             if row.state == "ready" and row.origin in kin and row.earlier not in ("written", "in_doubt"):
                 self._overtaken(row)
-        records = await Records.of(self._visit)
+        records = await Records.of(self._session)
         targets = await vetting.place_in_scope(records, form, rows, self._locale)
         ready = [row for row in rows if row.state == "ready"]
         twins = {}
         if form.verb == "create":
-            twins = await (await Records.of(self._visit, reading_back=True)).twins(form, ready)
+            twins = await (await Records.of(self._session, reading_back=True)).twins(form, ready)
         for row in ready:
             row.twins = twins.get(row.number)
             row.now = vetting.differences(form, row.old, targets.get(str(row.target), {}))
@@ -133,10 +133,10 @@ class Run:
                 start += len(wave)
                 await self._send_wave(form, wave)
         finally:
-            await settle(self._visit, form, self._held.id, [row for row in rows if row.confirmed == "app"])
+            await settle(self._session, form, self._held.id, [row for row in rows if row.confirmed == "app"])
 
     async def _send_wave(self, form: Form, wave: Sequence[HeldRow]) -> None:
-        won = await patiently(lambda: write_rows.claim(self._store, self._visit.user, self._held, wave))
+        won = await patiently(lambda: write_rows.claim(self._store, self._session.user, self._held, wave))
         if won is None:
             raise Halt("stopped")
         lost = [row for row in wave if row.number not in won]
@@ -148,16 +148,16 @@ class Run:
         await write_rows.update(self._store, self._held.id, claimed, ["sending", "in_doubt"])
         if any(row.misattributed for row in claimed):
             raise Halt("wrong_user")
-        await settle(self._visit, form, self._held.id, [row for row in claimed if row.state == "in_doubt"])
+        await settle(self._session, form, self._held.id, [row for row in claimed if row.state == "in_doubt"])
         for state, note in (("in_doubt", "unanswered"), ("ready", "unreachable")):
             if any(row.state == state for row in claimed):
                 raise Halt(note)
         if any(row.ok for row in claimed):
-            self._width = self._visit.services.settings.write_concurrency
+            self._width = self._session.services.settings.write_concurrency
 
     async def _send(self, form: Form, row: HeldRow) -> None:
         try:
-            verdict = await send(self._visit, form, row, dry_run=False)
+            verdict = await send(self._session, form, row, dry_run=False)
         except NotSent:
             row.turn += 1
         except AppUnavailable:

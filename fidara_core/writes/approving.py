@@ -6,7 +6,7 @@ from functools import partial
 
 from fidara_core.api.proposal import Change, Earlier, Proposal, ProposedRow, RowState
 from fidara_core.api.rejections import Conflict, Withheld
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import proposals
 from fidara_core.store.database import Store
 from fidara_core.store.outage import patiently
@@ -27,64 +27,66 @@ class Writes:
         self._runs: dict[asyncio.Task[None], Held] = {}
 
     async def propose(
-        self, visit: Visit, action: str, change: Change, *, replaces: str | None = None
+        self, session: Session, action: str, change: Change, *, replaces: str | None = None
     ) -> Proposal:
-        return await self._shown(visit, await holding.hold(visit, action, [change], replaces=replaces))
+        return await self._shown(session, await holding.hold(session, action, [change], replaces=replaces))
 
-    async def show(self, visit: Visit, proposal_id: str) -> Proposal:
+    async def show(self, session: Session, proposal_id: str) -> Proposal:
         """With its approval id, while that can be used."""
-        return await self._shown(visit, await views.current(visit, proposal_id))
+        return await self._shown(session, await views.current(session, proposal_id))
 
     async def rows(
         self,
-        visit: Visit,
+        session: Session,
         proposal_id: str,
         states: Sequence[RowState] = (),
         offset: int = 0,
         limit: int | None = None,
     ) -> list[ProposedRow]:
-        return await views.rows(visit, await self._read(visit, proposal_id), states, offset, limit)
+        return await views.rows(session, await self._read(session, proposal_id), states, offset, limit)
 
-    async def apply(self, visit: Visit, approval_id: str) -> Proposal:
+    async def apply(self, session: Session, approval_id: str) -> Proposal:
         """Spend an approval, and send its rows. Raises `Conflict` or `Withheld` with nothing sent.
 
         The run goes on if this wait is cancelled.
         """
-        held, used = await proposals.approved_by(self._store, visit.user, approval_id)
-        locale = visit.user.locale
+        held, used = await proposals.approved_by(self._store, session.user, approval_id)
+        locale = session.user.locale
         if used or held.approval_id != approval_id or held.state != "held":
             raise Conflict(say("spent" if used else "revoked", locale))
-        if held.expires_at <= visit.services.clock():
+        if held.expires_at <= session.services.clock():
             raise Conflict(say("expired", locale))
-        visit = visit.anew(held.timezone)
-        if await declared(visit, held.form) is None:
-            await proposals.revoke(self._store, visit.user, held.id, "withdrawn")
+        session = session.anew(held.timezone)
+        if await declared(session, held.form) is None:
+            await proposals.revoke(self._store, session.user, held.id, "withdrawn")
             raise Conflict(say("withdrawn", locale))
         # What was approved for one company, say, must not be written to another.
-        if await holding.is_withheld(visit, held):
+        if await holding.is_withheld(session, held):
             raise Withheld(say("access_changed", locale))
-        await asyncio.shield(await asyncio.shield(self._start(visit, held)))
-        return await self._shown(visit, await self._read(visit, held.id))
+        await asyncio.shield(await asyncio.shield(self._start(session, held)))
+        return await self._shown(session, await self._read(session, held.id))
 
-    async def stop(self, visit: Visit, proposal_id: str) -> Proposal:
+    async def stop(self, session: Session, proposal_id: str) -> Proposal:
         """The rows in flight finish first, on whichever process runs them."""
-        await proposals.ask_to_stop(self._store, await self._read(visit, proposal_id))
-        return await self.show(visit, proposal_id)
+        await proposals.ask_to_stop(self._store, await self._read(session, proposal_id))
+        return await self.show(session, proposal_id)
 
-    async def renew(self, visit: Visit, proposal_id: str, repeat: Collection[Earlier] = ()) -> Proposal:
+    async def renew(self, session: Session, proposal_id: str, repeat: Collection[Earlier] = ()) -> Proposal:
         """`repeat` names the kinds of likely repeat that the user wants sent all the same."""
-        await holding.renew(visit, await views.current(visit, proposal_id), repeat)
-        return await self._shown(visit, await self._read(visit, proposal_id))
+        await holding.renew(session, await views.current(session, proposal_id), repeat)
+        return await self._shown(session, await self._read(session, proposal_id))
 
-    async def undo(self, visit: Visit, proposal_id: str) -> Proposal:
-        return await self._shown(visit, await holding.undo(visit, await self._read(visit, proposal_id)))
+    async def undo(self, session: Session, proposal_id: str) -> Proposal:
+        return await self._shown(session, await holding.undo(session, await self._read(session, proposal_id)))
 
-    async def amend(self, visit: Visit, proposal_id: str) -> Proposal:
-        return await self._shown(visit, await holding.amend(visit, await self._read(visit, proposal_id)))
+    async def amend(self, session: Session, proposal_id: str) -> Proposal:
+        return await self._shown(
+            session, await holding.amend(session, await self._read(session, proposal_id))
+        )
 
-    async def discard(self, visit: Visit, proposal_id: str) -> Proposal:
-        await proposals.revoke(self._store, visit.user, proposal_id, "discarded")
-        return await self.show(visit, proposal_id)
+    async def discard(self, session: Session, proposal_id: str) -> Proposal:
+        await proposals.revoke(self._store, session.user, proposal_id, "discarded")
+        return await self.show(session, proposal_id)
 
     async def drain(self) -> None:
         """Let the rows in flight finish, so that a restart leaves none in doubt."""
@@ -93,19 +95,19 @@ class Writes:
             await patiently(partial(proposals.ask_to_stop, self._store, held))
         await asyncio.gather(*runs, return_exceptions=True)
 
-    async def _start(self, visit: Visit, held: Held) -> asyncio.Task[None]:
-        if not await proposals.spend(self._store, visit.user, held, visit.services.clock()):
-            raise Conflict(say("spent", visit.user.locale))
-        task = asyncio.create_task(Run(visit, held).run())
+    async def _start(self, session: Session, held: Held) -> asyncio.Task[None]:
+        if not await proposals.spend(self._store, session.user, held, session.services.clock()):
+            raise Conflict(say("spent", session.user.locale))
+        task = asyncio.create_task(Run(session, held).run())
         self._runs[task] = held
         task.add_done_callback(self._runs.pop)
         return task
 
-    async def _read(self, visit: Visit, proposal_id: str) -> Held:
-        return await proposals.read(self._store, visit.user, proposal_id)
+    async def _read(self, session: Session, proposal_id: str) -> Held:
+        return await proposals.read(self._store, session.user, proposal_id)
 
-    async def _shown(self, visit: Visit, held: Held) -> Proposal:
-        shown = await views.view(visit, held)
+    async def _shown(self, session: Session, held: Held) -> Proposal:
+        shown = await views.view(session, held)
         if shown.state == "held" and not shown.withheld:
             shown.approval_id = held.approval_id
         return shown

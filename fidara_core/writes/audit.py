@@ -1,19 +1,19 @@
 """An approved proposal's rows as an admin may see them: only the values that they could read in the app."""
 
 from fidara_core.api.proposal import ProposedRow, Value
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
 from fidara_core.writes.forms import as_key
 from fidara_core.writes.records import Records
 
 
-async def rows_for_admin(visit: Visit, proposal_id: str, limit: int, offset: int) -> list[ProposedRow]:
+async def rows_for_admin(session: Session, proposal_id: str, limit: int, offset: int) -> list[ProposedRow]:
     """Raises `NotFound` for a proposal of another tenant, or one that was never approved."""
-    store = visit.services.store
-    held = await proposals.approved_in_tenant(store, visit.user, proposal_id)
+    store = session.services.store
+    held = await proposals.approved_in_tenant(store, session.user, proposal_id)
     rows = await write_rows.read(store, held.id, offset=offset, limit=limit)
-    records, key = await Records.of(visit, reading_back=True), held.form.target_key
+    records, key = await Records.of(session, reading_back=True), held.form.target_key
     table = records.data.catalogue.tables.get(held.form.table)
     if table is None or key is None or key not in table.columns:
         return [row.bare() for row in rows]

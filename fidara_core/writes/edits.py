@@ -10,16 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fidara_core.api.proposal import Form, Value, Values
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import write_rows
 from fidara_core.store.held_row import Edit, HeldRow
 from fidara_core.store.write_rows import Sent
 from fidara_core.writes.records import Records
 
 
-async def point_out(visit: Visit, form: Form, rows: Sequence[HeldRow], source: str) -> None:
+async def point_out(session: Session, form: Form, rows: Sequence[HeldRow], source: str) -> None:
     """Give each edited row its `edit`."""
-    store, user = visit.services.store, visit.user
+    store, user = session.services.store, session.user
     rows = [row for row in rows if row.origin]
     if not rows:
         return
@@ -31,7 +31,7 @@ async def point_out(visit: Visit, form: Form, rows: Sequence[HeldRow], source: s
     present = {mark for row in rows for mark in _marks(row)}
     gone = [each for each in same_sheet if present.isdisjoint(_marks(each.row))]
 
-    records = await Records.of(visit)
+    records = await Records.of(session)
     names = records.table(form.table).name_columns
     named = [row for row in fresh if names and row.set.keys() >= set(names)]
     keys = {key for some in (await records.twins(form, named, names)).values() for key in some}

@@ -10,7 +10,7 @@ from fidara_core.api.proposal import Change, Earlier, Form, HoldOptions
 from fidara_core.api.rejections import Conflict, Invalid, TooLarge, Withheld
 from fidara_core.api.source import Writable
 from fidara_core.data.plan_log import changeable
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import UNSENT, UNSETTLED, HeldRow, digest_of
 from fidara_core.store.proposals import Held
@@ -24,58 +24,62 @@ MOST_ROWS = 200_000
 LONGEST_TITLE = 200
 
 
-async def forms(visit: Visit) -> dict[str, Form]:
-    return forms_of((await visit.access()).catalogue) if isinstance(visit.services.source, Writable) else {}
+async def forms(session: Session) -> dict[str, Form]:
+    return (
+        forms_of((await session.access()).catalogue) if isinstance(session.services.source, Writable) else {}
+    )
 
 
-async def form_of(visit: Visit, action: str) -> Form:
-    if form := (await forms(visit)).get(action):
+async def form_of(session: Session, action: str) -> Form:
+    if form := (await forms(session)).get(action):
         return form
-    raise Invalid(say("no_action", visit.user.locale))
+    raise Invalid(say("no_action", session.user.locale))
 
 
-async def hold(visit: Visit, action: str, changes: Sequence[Change], **options: Unpack[HoldOptions]) -> Held:
+async def hold(
+    session: Session, action: str, changes: Sequence[Change], **options: Unpack[HoldOptions]
+) -> Held:
     """Raises `Invalid`, `TooLarge`, `Conflict`, and `NotFound` for an unknown proposal to replace."""
-    form = await form_of(visit, action)
-    rows = await _checked_rows(visit, form, changes)
-    old = await _revoke_for_edit(visit, replaces, rows) if (replaces := options.get("replaces")) else None
-    await vetting.look_up(visit, form, rows)
-    await edits.point_out(visit, form, rows, _source(options))
-    return await _store(visit, form, rows, options, old)
+    form = await form_of(session, action)
+    rows = await _checked_rows(session, form, changes)
+    old = await _revoke_for_edit(session, replaces, rows) if (replaces := options.get("replaces")) else None
+    await vetting.look_up(session, form, rows)
+    await edits.point_out(session, form, rows, _source(options))
+    return await _store(session, form, rows, options, old)
 
 
-async def undo(visit: Visit, held: Held) -> Held:
+async def undo(session: Session, held: Held) -> Held:
     """Propose the values that an update replaced."""
-    locale = visit.user.locale
-    await _require_same_access(visit, held)
-    written = await write_rows.read(visit.services.store, held.id, ["written"])
+    locale = session.user.locale
+    await _require_same_access(session, held)
+    written = await write_rows.read(session.services.store, held.id, ["written"])
     if held.form.verb != "update" or held.state == "applying" or not written:
         raise Conflict(say("no_undo", locale))
-    visit = visit.anew(held.timezone)
-    form = await _still_declared(visit, held)
+    session = session.anew(held.timezone)
+    form = await _still_declared(session, held)
     changes = [
         Change(
             {name: row.old[name] for name in row.set}, row.set.get(str(form.target_key), row.target), row.ref
         )
         for row in written
     ]
-    rows = await _checked_rows(visit, form, changes)
-    await vetting.look_up(visit, form, rows)
+    rows = await _checked_rows(session, form, changes)
+    await vetting.look_up(session, form, rows)
     # One row's card shows what it would overwrite. In a batch, a later edit would be lost unseen.
     for row, done in zip(rows, written, strict=True) if len(rows) > 1 else ():
         if row.state == "ready" and vetting.differences(form, done.set, row.old):
             row.mark("invalid", say("changed_since_write", locale))
-    return await _store(visit, form, rows, {"title": say("undo_title", locale)}, held, undoes=held.id)
+    return await _store(session, form, rows, {"title": say("undo_title", locale)}, held, undoes=held.id)
 
 
-async def amend(visit: Visit, held: Held) -> Held:
+async def amend(session: Session, held: Held) -> Held:
     """Propose, for the rows that were edited since their import, to make the same edits to their records."""
-    store, locale = visit.services.store, visit.user.locale
-    await _require_same_access(visit, held)
-    visit = visit.anew(held.timezone)
+    store, locale = session.services.store, session.user.locale
+    await _require_same_access(session, held)
+    session = session.anew(held.timezone)
     held_back = await write_rows.read(store, held.id, ["repeat"])
     edited = [(row, row.edit) for row in held_back if row.edit and row.earlier == "edited"]
-    updates = updates_for(held.form, await forms(visit))
+    updates = updates_for(held.form, await forms(session))
     if held.state == "revoked" or not (edited and updates):
         raise Conflict(say("no_amend", locale))
     changed = Counter(name for _, edit in edited for name in edit.changed)
@@ -86,7 +90,7 @@ async def amend(visit: Visit, held: Held) -> Held:
         )
         for row, edit in edited
     ]
-    rows = await _checked_rows(visit, form, changes)
+    rows = await _checked_rows(session, form, changes)
     for row, (new, edit) in zip(rows, edited, strict=True):
         row.origin = new.origin  # The edited row then counts as imported.
         if fixed := [
@@ -94,9 +98,9 @@ async def amend(visit: Visit, held: Held) -> Held:
         ]:
             row.mark("invalid", say("not_updatable", locale, label=fixed[0]))
     if held.amendment:
-        await proposals.revoke(store, visit.user, held.amendment, "replaced")
-    await vetting.look_up(visit, form, rows)
-    amendment = await _store(visit, form, rows, {"title": held.title}, None)
+        await proposals.revoke(store, session.user, held.amendment, "replaced")
+    await vetting.look_up(session, form, rows)
+    amendment = await _store(session, form, rows, {"title": held.title}, None)
     await proposals.note_amendment(store, held, amendment)
     return amendment
 
@@ -107,16 +111,16 @@ def updates_for(create: Form, offered: Mapping[str, Form]) -> list[Form]:
     return [form for form in offered.values() if (form.verb, form.table, form.target_key) == wanted]
 
 
-async def renew(visit: Visit, held: Held, repeat: Collection[Earlier] = ()) -> None:
+async def renew(session: Session, held: Held, repeat: Collection[Earlier] = ()) -> None:
     """Check the unsent rows again, and hold them under a new approval. Rows that were sent stay as they are."""
-    store, locale = visit.services.store, visit.user.locale
-    await _require_same_access(visit, held)
+    store, locale = session.services.store, session.user.locale
+    await _require_same_access(session, held)
     if held.state == "applying":
         raise Conflict(say("busy", locale))
     if held.state == "revoked" or held.successor:
         raise Conflict(say("revoked", locale))
-    visit = visit.anew(held.timezone)
-    form = await _still_declared(visit, held)
+    session = session.anew(held.timezone)
+    form = await _still_declared(session, held)
     rows = await write_rows.read(store, held.id, UNSENT)
     if not rows:
         raise Conflict(say("nothing_left", locale))
@@ -126,55 +130,55 @@ async def renew(visit: Visit, held: Held, repeat: Collection[Earlier] = ()) -> N
         if values.keys() != row.set.keys():
             raise Conflict(say("withdrawn", locale))
         row.mark(*(("invalid", fault[1], fault[0]) if fault else ("ready",)))
-    await vetting.look_up(visit, form, rows)
-    await vetting.point_out_repeats(visit, form, rows, repeat, alone=held.row_count == 1)
-    await vetting.dry_run(visit, form, rows)
-    fresh = held.model_copy(update=_approval(visit, rows) | {"form": form})
-    if not await proposals.renew(store, visit.user, held, fresh, rows):
+    await vetting.look_up(session, form, rows)
+    await vetting.point_out_repeats(session, form, rows, repeat, alone=held.row_count == 1)
+    await vetting.dry_run(session, form, rows)
+    fresh = held.model_copy(update=_approval(session, rows) | {"form": form})
+    if not await proposals.renew(store, session.user, held, fresh, rows):
         raise Conflict(say("busy", locale))
 
 
-async def is_withheld(visit: Visit, held: Held) -> bool:
+async def is_withheld(session: Session, held: Held) -> bool:
     """Whether the user may no longer read a proposal's old values.
 
     Where the fingerprint cannot tell, the records that they came from are looked up again.
     """
-    if held.fingerprint != await visit.fingerprint():
+    if held.fingerprint != await session.fingerprint():
         return True
     form = held.form
-    if form.verb != "update" or not changeable(await visit.access(), [form.table]):
+    if form.verb != "update" or not changeable(await session.access(), [form.table]):
         return False
-    keys = [row.target for row in await write_rows.read(visit.services.store, held.id) if row.old]
-    found = await (await Records.of(visit, reading_back=True)).holding(
+    keys = [row.target for row in await write_rows.read(session.services.store, held.id) if row.old]
+    found = await (await Records.of(session, reading_back=True)).holding(
         form.table, str(form.target_key), keys, ()
     )
     return len(found) < len(set(keys))
 
 
-async def _require_same_access(visit: Visit, held: Held) -> None:
-    if await is_withheld(visit, held):
-        raise Withheld(say("access_changed", visit.user.locale))
+async def _require_same_access(session: Session, held: Held) -> None:
+    if await is_withheld(session, held):
+        raise Withheld(say("access_changed", session.user.locale))
 
 
-async def _still_declared(visit: Visit, held: Held) -> Form:
-    if form := await declared(visit, held.form):
+async def _still_declared(session: Session, held: Held) -> Form:
+    if form := await declared(session, held.form):
         return form
-    raise Conflict(say("withdrawn", visit.user.locale))
+    raise Conflict(say("withdrawn", session.user.locale))
 
 
-async def _checked_rows(visit: Visit, form: Form, changes: Sequence[Change]) -> list[HeldRow]:
+async def _checked_rows(session: Session, form: Form, changes: Sequence[Change]) -> list[HeldRow]:
     if not changes:
-        raise Invalid(say("no_changes", visit.user.locale))
+        raise Invalid(say("no_changes", session.user.locale))
     if len(changes) > MOST_ROWS:
-        raise TooLarge(say("too_many", visit.user.locale, limit=MOST_ROWS))
-    return await asyncio.to_thread(vetting.rows_of, form, changes, await visit.access(), visit.user)
+        raise TooLarge(say("too_many", session.user.locale, limit=MOST_ROWS))
+    return await asyncio.to_thread(vetting.rows_of, form, changes, await session.access(), session.user)
 
 
-async def _revoke_for_edit(visit: Visit, proposal_id: str, rows: Sequence[HeldRow]) -> Held:
+async def _revoke_for_edit(session: Session, proposal_id: str, rows: Sequence[HeldRow]) -> Held:
     """Before the dry run, so that the old values cannot be applied while the new ones are checked."""
-    store, locale = visit.services.store, visit.user.locale
-    await proposals.revoke(store, visit.user, proposal_id, "replaced")
-    old = await proposals.read(store, visit.user, proposal_id)
+    store, locale = session.services.store, session.user.locale
+    await proposals.revoke(store, session.user, proposal_id, "replaced")
+    old = await proposals.read(store, session.user, proposal_id)
     if old.state == "applying" or (old.state == "revoked" and old.successor):
         raise Conflict(say("busy", locale))
     if old.row_count == 1:
@@ -185,17 +189,17 @@ async def _revoke_for_edit(visit: Visit, proposal_id: str, rows: Sequence[HeldRo
 
 
 async def _store(
-    visit: Visit,
+    session: Session,
     form: Form,
     rows: Sequence[HeldRow],
     options: HoldOptions,
     predecessor: Held | None,
     undoes: str | None = None,
 ) -> Held:
-    store, alone = visit.services.store, len(rows) == 1
+    store, alone = session.services.store, len(rows) == 1
     allowed = get_args(Earlier) if options.get("repeat") else ()
-    await vetting.point_out_repeats(visit, form, rows, allowed, alone=alone)
-    await vetting.dry_run(visit, form, rows, options.get("progress"))
+    await vetting.point_out_repeats(session, form, rows, allowed, alone=alone)
+    await vetting.dry_run(session, form, rows, options.get("progress"))
     about = rows[0].target if form.verb == "update" else rows[0].name.casefold()
     held = Held(
         id=new_id(),
@@ -204,38 +208,39 @@ async def _store(
         source=_source(options),
         subject=digest_of(form.table, form.verb, about) if alone and about not in (None, "") else "",
         row_count=len(rows),
-        fingerprint=await visit.fingerprint(),
-        timezone=visit.user.timezone,
+        fingerprint=await session.fingerprint(),
+        timezone=session.user.timezone,
         undoes=undoes,
-        **_approval(visit, rows),
+        **_approval(session, rows),
     )
-    if not await proposals.create(store, visit.user, held, rows, predecessor, visit.services.clock()):
-        raise Conflict(say("busy", visit.user.locale))
+    if not await proposals.create(store, session.user, held, rows, predecessor, session.services.clock()):
+        raise Conflict(say("busy", session.user.locale))
     if held.subject and rows[0].state == "ready":
-        await _revoke_rivals(visit, held, rows[0])
+        await _revoke_rivals(session, held, rows[0])
     return held
 
 
-async def _revoke_rivals(visit: Visit, held: Held, row: HeldRow) -> None:
+async def _revoke_rivals(session: Session, held: Held, row: HeldRow) -> None:
     """Asking again for the same field of the same record is an edit, even where it does not say so.
 
     An identical proposal is no edit, and the claims let only one of the two be sent.
     """
-    store = visit.services.store
-    for rival in await proposals.rivals(store, visit.user, held):
+    store = session.services.store
+    for rival in await proposals.rivals(store, session.user, held):
         [other] = await write_rows.read(store, rival)
         if other.set.keys() & row.set.keys() and other.digest != row.digest:
-            await proposals.revoke(store, visit.user, rival, "replaced")
+            await proposals.revoke(store, session.user, rival, "replaced")
 
 
 def _source(options: HoldOptions) -> str:
     return digest_of(source) if (source := options.get("source")) else ""
 
 
-def _approval(visit: Visit, rows: Sequence[HeldRow]) -> dict[str, Any]:
+def _approval(session: Session, rows: Sequence[HeldRow]) -> dict[str, Any]:
     ready = [row for row in rows if row.state == "ready"]
     return {
         "approval_id": new_id() if ready else None,
-        "expires_at": visit.services.clock() + timedelta(seconds=visit.services.settings.approval_seconds),
+        "expires_at": session.services.clock()
+        + timedelta(seconds=session.services.settings.approval_seconds),
         "verified": bool(ready) and all(row.verified for row in ready),
     }

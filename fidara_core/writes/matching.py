@@ -13,7 +13,7 @@ from fidara_core.data.names.subject import Target, records_of
 from fidara_core.data.unseen import scope_notes
 from fidara_core.errors import NoMatch
 from fidara_core.ir.plan import Step
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.writes.forms import as_key, link_of, say
 from fidara_core.writes.holding import form_of
 from fidara_core.writes.records import Records
@@ -25,23 +25,23 @@ NO_MATCH = Match(kind="none")
 
 
 async def match_for(
-    visit: Visit, action: str, field: str | None, names: Sequence[str], by: str | None = None
+    session: Session, action: str, field: str | None, names: Sequence[str], by: str | None = None
 ) -> dict[str, Match]:
     """For a field that refers to a record or, with None, for the action's target."""
-    form, records = await form_of(visit, action), await Records.of(visit)
+    form, records = await form_of(session, action), await Records.of(session)
     table, key = form.table, form.target_key
     if field is not None:
         link = link_of(records.table(table), field) if form.field(field) else None
         table, key = (link.table, link.references[0]) if link else (table, None)
     if key is None:
-        raise Invalid(say("no_reference", visit.user.locale, name=field or action))
+        raise Invalid(say("no_reference", session.user.locale, name=field or action))
     if by is None:
-        found = await by_name(await visit.data(), records, table, key, names)
+        found = await by_name(await session.data(), records, table, key, names)
     elif by in records.table(table).columns:
         found = await by_column(records, table, key, by, names)
     else:
-        raise Invalid(say("no_column", visit.user.locale, name=by))
-    unseen = Match(kind="none", access_notes=tuple(scope_notes(records.access, [table], visit.user.locale)))
+        raise Invalid(say("no_column", session.user.locale, name=by))
+    unseen = Match(kind="none", access_notes=tuple(scope_notes(records.access, [table], session.user.locale)))
     return {name: unseen if match.kind == "none" else match for name, match in found.items()}
 
 

@@ -13,7 +13,7 @@ from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue, Default, Table
 from fidara_core.errors import PlanError, TooManyRows
 from fidara_core.ir.plan import Arg, Condition, Plan, Step
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store.held_row import HeldRow
 from fidara_core.writes.forms import as_key, comparable, link_of
 
@@ -29,17 +29,17 @@ class Records:
     keys_per_read: int
 
     @classmethod
-    async def of(cls, visit: Visit, *, reading_back: bool = False) -> Self:
+    async def of(cls, session: Session, *, reading_back: bool = False) -> Self:
         """A read-back leaves off the required defaults too: a write may move its record outside them."""
-        access = await visit.access()
+        access = await session.access()
         tables = {
             name: replace(table, unnamed_defaults=_kept(table.unnamed_defaults, reading_back))
             for name, table in access.tables.items()
         }
         access = replace(access, catalogue=_without_defaults(access.catalogue, reading_back), tables=tables)
         # A result that is exactly as long as the app's cap counts as cut.
-        cap = min(visit.services.settings.row_cap, (access.max_rows or KEYS_PER_READ + 1) - 1)
-        return cls(visit.data_through(access), access, max(1, min(KEYS_PER_READ, cap)))
+        cap = min(session.services.settings.row_cap, (access.max_rows or KEYS_PER_READ + 1) - 1)
+        return cls(session.data_through(access), access, max(1, min(KEYS_PER_READ, cap)))
 
     def table(self, name: str) -> Table:
         return self.data.catalogue.tables[name]

@@ -11,7 +11,7 @@ from fidara_core.api.source import Writable
 from fidara_core.catalogue.access import Access
 from fidara_core.errors import AppUnavailable, FidaraError
 from fidara_core.ir.zones import rezone
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.tables import new_id
 from fidara_core.writes.forms import UNSTORABLE, say
@@ -59,21 +59,21 @@ def outgoing(form: Form, values: Values, access: Access, zone: str) -> Values:
     return {name: sent(name, value) for name, value in values.items()}
 
 
-async def send(visit: Visit, form: Form, row: HeldRow, *, dry_run: bool) -> Verdict:
+async def send(session: Session, form: Form, row: HeldRow, *, dry_run: bool) -> Verdict:
     """Raises `WrongUser`, or `AppUnavailable` where the reply does not say what happened."""
     request = {
         "action": form.action,
         "op": form.verb,
         "target": None if row.target is None else str(row.target),
-        "set": outgoing(form, row.set, await visit.access(), visit.user.timezone),
+        "set": outgoing(form, row.set, await session.access(), session.user.timezone),
         "dry_run": dry_run,
         # An app that remembers keys would otherwise answer the real write with the dry run's reply.
         "idempotency_key": f"dry-{new_id()}" if dry_run else row.idempotency_key,
     }
-    reply = await cast(Writable, visit.services.source).write(visit.caller, request)
-    if _identifier(reply.get("acted_as")) != visit.user.id:
+    reply = await cast(Writable, session.services.source).write(session.caller, request)
+    if _identifier(reply.get("acted_as")) != session.user.id:
         log.error("The app's write webhook did not give the asking user's id as acted_as.")
-        raise WrongUser(say("wrong_user", visit.user.locale))
+        raise WrongUser(say("wrong_user", session.user.locale))
     ok, message, field = reply.get("ok"), _words(reply.get("error")), reply.get("field")
     if ok not in (True, False) or (ok and message):
         log.error("The app's write webhook must give ok as true with no error, or as false.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fidara_core.api.proposal import Form, Value
 from fidara_core.errors import AppUnavailable, DataError
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import write_rows
 from fidara_core.store.held_row import HeldRow
 from fidara_core.writes.forms import as_key, say
@@ -15,7 +15,7 @@ from fidara_core.writes.vetting import differences
 log = logging.getLogger(__name__)
 
 
-async def settle(visit: Visit, form: Form, proposal_id: str, rows: Sequence[HeldRow]) -> None:
+async def settle(session: Session, form: Form, proposal_id: str, rows: Sequence[HeldRow]) -> None:
     """Compare sent rows with their records, and store what that shows.
 
     A record that is absent or unchanged never makes a row `failed`: a late commit may follow.
@@ -25,8 +25,8 @@ async def settle(visit: Visit, form: Form, proposal_id: str, rows: Sequence[Held
         return
     before = [row.model_copy() for row in rows]
     try:
-        records = await Records.of(visit, reading_back=True)
-        await _find_created(visit, records, form, rows)
+        records = await Records.of(session, reading_back=True)
+        await _find_created(session, records, form, rows)
         found = await records.targets(form, [_key(records, form, row) for row in rows])
     except (AppUnavailable, DataError) as error:
         log.warning("A write could not be read back: %s", type(error).__name__)
@@ -41,10 +41,10 @@ async def settle(visit: Visit, form: Form, proposal_id: str, rows: Sequence[Held
             row.name = records.name(form.table, record) or row.name
         # Out of sight, a record may only have left the user's scope.
         elif row.state != "in_doubt" and (record or (key is not None and records.sees_all(form.table))):
-            row.mark("disputed", say("disputed" if record else "missing", visit.user.locale))
+            row.mark("disputed", say("disputed" if record else "missing", session.user.locale))
             row.ok, row.confirmed, row.now = False, "disputed", other
     news = [row for row, was in zip(rows, before, strict=True) if row != was]
-    await write_rows.update(visit.services.store, proposal_id, news, ("written", "in_doubt", "disputed"))
+    await write_rows.update(session.services.store, proposal_id, news, ("written", "in_doubt", "disputed"))
 
 
 def _key(records: Records, form: Form, row: HeldRow) -> Value:
@@ -56,13 +56,13 @@ def _key(records: Records, form: Form, row: HeldRow) -> Value:
     return as_key(column.type, next((key for key in known if key is not None), None))
 
 
-async def _find_created(visit: Visit, records: Records, form: Form, rows: Sequence[HeldRow]) -> None:
+async def _find_created(session: Session, records: Records, form: Form, rows: Sequence[HeldRow]) -> None:
     """A new record in doubt is the one with its values that was not there before, and is no other write's."""
     rows = [row for row in rows if row.state == "in_doubt" and row.twins is not None]
     twins = await records.twins(form, rows)
     fresh = {row.number: set(twins.get(row.number, ())).difference(row.twins or ()) for row in rows}
     keys = [key for some in fresh.values() for key in some]
-    taken = await write_rows.created(visit.services.store, visit.user, form.table, keys)
+    taken = await write_rows.created(session.services.store, session.user, form.table, keys)
     for row in rows:
         if len(free := fresh[row.number] - taken) == 1:
             row.record_id = free.pop()

@@ -8,7 +8,7 @@ from fidara_core.api.proposal import Change, Earlier, Form, Values
 from fidara_core.api.rejections import Invalid
 from fidara_core.catalogue.access import Access
 from fidara_core.errors import AppUnavailable
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import write_rows
 from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow, digest_of
 from fidara_core.store.tables import new_id
@@ -101,9 +101,9 @@ def differences(form: Form, expected: Values, record: Values) -> Values:
     }
 
 
-async def look_up(visit: Visit, form: Form, rows: Sequence[HeldRow]) -> None:
+async def look_up(session: Session, form: Form, rows: Sequence[HeldRow]) -> None:
     """Fill in what each row's record holds now."""
-    records, locale = await Records.of(visit), visit.user.locale
+    records, locale = await Records.of(session), session.user.locale
     targets = await place_in_scope(records, form, rows, locale)
     for row in rows:
         row.old, row.now = targets.get(str(row.target), {}) if row.target is not None else {}, {}
@@ -113,16 +113,16 @@ async def look_up(visit: Visit, form: Form, rows: Sequence[HeldRow]) -> None:
 
 
 async def point_out_repeats(
-    visit: Visit, form: Form, rows: Sequence[HeldRow], allowed: Collection[Earlier], *, alone: bool
+    session: Session, form: Form, rows: Sequence[HeldRow], allowed: Collection[Earlier], *, alone: bool
 ) -> None:
     """A likely repeat is held back unless its kind is `allowed`, or the user has let this very one through.
 
     A row that is `alone` only carries the warning, which its approver cannot miss, unless there was any doubt
     or it may be meant as an update.
     """
-    rows, records = _ready(rows), await Records.of(visit)
-    sent = await write_rows.sent_before(visit.services.store, visit.user, [row.digest for row in rows])
-    kin = await write_rows.sent_from(visit.services.store, visit.user, rows)
+    rows, records = _ready(rows), await Records.of(session)
+    sent = await write_rows.sent_before(session.services.store, session.user, [row.digest for row in rows])
+    kin = await write_rows.sent_from(session.services.store, session.user, rows)
     names = records.table(form.table).name_columns
     named = [row for row in rows if form.verb == "create" and names and row.set.keys() >= set(names)]
     twins = await records.twins(form, named, names if alone else ())
@@ -149,11 +149,11 @@ async def point_out_repeats(
         if row.earlier:
             plain = alone and row.earlier not in ("in_doubt", "edited") and not (last and last.row.doubted)
             goes = plain or row.earlier in allowed or row.earlier == accepted
-            row.mark("ready" if goes else "repeat", say(f"repeat_{row.earlier}", visit.user.locale))
+            row.mark("ready" if goes else "repeat", say(f"repeat_{row.earlier}", session.user.locale))
 
 
 async def dry_run(
-    visit: Visit, form: Form, rows: Sequence[HeldRow], progress: Progress | None = None
+    session: Session, form: Form, rows: Sequence[HeldRow], progress: Progress | None = None
 ) -> None:
     """Raises `Invalid` if the app acts as another user, and `AppUnavailable`."""
     ready, done = _ready(rows), 0
@@ -163,19 +163,19 @@ async def dry_run(
         nonlocal done
         for row in waiting:
             try:
-                verdict = await send(visit, form, row, dry_run=True)
+                verdict = await send(session, form, row, dry_run=True)
             except AppUnavailable:
                 if len(ready) == 1:
                     raise
                 # A dry run saves nothing, so one hiccup need not cost a whole import.
-                verdict = await send(visit, form, row, dry_run=True)
+                verdict = await send(session, form, row, dry_run=True)
             row.verified, done = verdict.verified, done + 1
             if not verdict.ok:
-                verdict.reject(row, visit.user.locale, dry_run=True)
+                verdict.reject(row, session.user.locale, dry_run=True)
             if progress:
                 progress(done, len(ready))
 
-    workers = [asyncio.create_task(work()) for _ in range(visit.services.settings.write_concurrency)]
+    workers = [asyncio.create_task(work()) for _ in range(session.services.settings.write_concurrency)]
     try:
         await asyncio.gather(*workers)
     except WrongUser as error:

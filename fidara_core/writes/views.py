@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fidara_core.api.proposal import Proposal, ProposalState, ProposedRow, RowState
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.proposals import Held
@@ -16,33 +16,33 @@ FIRST_ROWS = 20
 SETTLED_AT_A_LOOK = 250
 
 
-async def current(visit: Visit, proposal_id: str) -> Held:
+async def current(session: Session, proposal_id: str) -> Held:
     """Raises `NotFound`. Each look at a row in doubt reads its record again, for a commit may land late."""
-    store = visit.services.store
-    held = await proposals.read(store, visit.user, proposal_id)
-    if held.state in ("applying", "revoked") or held.fingerprint != await visit.fingerprint():
+    store = session.services.store
+    held = await proposals.read(store, session.user, proposal_id)
+    if held.state in ("applying", "revoked") or held.fingerprint != await session.fingerprint():
         return held
     rows = await write_rows.read(store, held.id, ["in_doubt", "disputed"], limit=SETTLED_AT_A_LOOK)
     if rows:
-        await settle(visit.anew(held.timezone), held.form, held.id, rows)
+        await settle(session.anew(held.timezone), held.form, held.id, rows)
     return held
 
 
-async def view(visit: Visit, held: Held) -> Proposal:
+async def view(session: Session, held: Held) -> Proposal:
     """It never holds the approval id."""
-    counts, repeats = await write_rows.counts(visit.services.store, held.id)
-    withheld = await holding.is_withheld(visit, held)
+    counts, repeats = await write_rows.counts(session.services.store, held.id)
+    withheld = await holding.is_withheld(session, held)
     state: ProposalState = held.state
     note = "access_changed" if withheld else held.note
-    if state == "held" and held.approval_id and held.expires_at <= visit.services.clock():
+    if state == "held" and held.approval_id and held.expires_at <= session.services.clock():
         state = "expired"
     elif state == "stopped" and set(counts) <= {"written", "failed", "unchanged"} and not withheld:
         state, note = "done", ""
     saved = held.form.verb == "update" and held.state != "applying" and "written" in counts
     if saved and held.successor:  # Its undo is on offer again only once the first one is discarded.
-        saved = await proposals.is_discarded(visit.services.store, held.successor)
+        saved = await proposals.is_discarded(session.services.store, held.successor)
     amendment = held.amendment
-    if amendment and await proposals.is_discarded(visit.services.store, amendment):
+    if amendment and await proposals.is_discarded(session.services.store, amendment):
         amendment = None
     amendable = "edited" in repeats and held.state != "revoked" and not (withheld or amendment)
     return Proposal(
@@ -50,29 +50,29 @@ async def view(visit: Visit, held: Held) -> Proposal:
         form=held.form.model_copy(update={"fields": [], "description": ""}) if withheld else held.form,
         title="" if withheld else held.title,
         state=state,
-        note=note and say(note, visit.user.locale),
+        note=note and say(note, session.user.locale),
         expires_at=held.expires_at,
         row_count=held.row_count,
         counts=counts,
         repeats=repeats,
-        rows=await rows(visit, held, limit=FIRST_ROWS),
+        rows=await rows(session, held, limit=FIRST_ROWS),
         app_rules_verified=held.verified,
         successor=held.successor,
         undoes=held.undoes,
-        can_undo=saved and not withheld and await declared(visit, held.form) is not None,
+        can_undo=saved and not withheld and await declared(session, held.form) is not None,
         amendment=amendment,
-        can_amend=amendable and bool(holding.updates_for(held.form, await holding.forms(visit))),
+        can_amend=amendable and bool(holding.updates_for(held.form, await holding.forms(session))),
         withheld=withheld,
     )
 
 
 async def rows(
-    visit: Visit, held: Held, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
+    session: Session, held: Held, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
 ) -> list[ProposedRow]:
-    found = await write_rows.read(visit.services.store, held.id, states, offset=offset, limit=limit)
-    if await holding.is_withheld(visit, held):
+    found = await write_rows.read(session.services.store, held.id, states, offset=offset, limit=limit)
+    if await holding.is_withheld(session, held):
         return [row.bare() for row in found]
-    return [_worded(row, visit.user.locale) for row in found]
+    return [_worded(row, session.user.locale) for row in found]
 
 
 def _worded(row: HeldRow, locale: str) -> ProposedRow:

@@ -47,7 +47,7 @@ def server_for(call: Call) -> Server[Any]:
     offered: dict[str, tuple[str, type[BaseModel]]] = {MCP_CHAT_TOOL: (ASK, Question)} | {
         name: (entry.item.description, entry.item.arguments)
         for name, entry in call.fidara.registry.tools.items()
-        if entry.item.mcp and (call.visit.is_admin or not entry.item.admin_only)
+        if entry.item.mcp and (call.session.is_admin or not entry.item.admin_only)
     }
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
@@ -67,7 +67,7 @@ def server_for(call: Call) -> Server[Any]:
         try:
             return result_of(await _run(call, params.name, params.arguments or {}))
         except Exception as error:
-            return failure(_complaint(error, call.visit.user.locale))
+            return failure(_complaint(error, call.session.user.locale))
 
     return Server(
         call.fidara.settings.product_name,
@@ -79,15 +79,15 @@ def server_for(call: Call) -> Server[Any]:
 
 
 async def _run(call: Call, name: str, arguments: Mapping[str, Any]) -> Any:
-    fidara, visit = call.fidara, call.visit
-    visit.only_read()
+    fidara, session = call.fidara, call.session
+    session.only_read()
     if name != MCP_CHAT_TOOL:
-        await fidara.count_as_turn(visit)
-        return await fidara.call_tool(visit, name, arguments)
+        await fidara.count_as_turn(session)
+        return await fidara.call_tool(session, name, arguments)
     asked = checked(Question, dict(arguments))
     call.use_timezone(asked.timezone)
     return await fidara.chat(
-        visit, asked.question, choice=asked.choice, conversation_id=asked.conversation_id
+        session, asked.question, choice=asked.choice, conversation_id=asked.conversation_id
     )
 
 

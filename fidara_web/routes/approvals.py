@@ -48,7 +48,7 @@ async def all_approvals(call: Call, query: PageQuery) -> ApprovalList:
 @routes.add("GET", "/admin/writes/{id}")
 async def audited_rows(call: Call, id: str, query: PageQuery) -> ProposedRows:
     """An approved proposal's rows, with the values that this admin may read."""
-    return ProposedRows(rows=await audit.rows_for_admin(call.visit, id, query.limit, query.offset))
+    return ProposedRows(rows=await audit.rows_for_admin(call.session, id, query.limit, query.offset))
 
 
 async def _approvals(call: Call, query: PageQuery, *, whole_tenant: bool) -> ApprovalList:
@@ -67,7 +67,7 @@ async def _approvals(call: Call, query: PageQuery, *, whole_tenant: bool) -> App
             undoes=held.undoes,
         )
         for given, held in await proposals.approvals(
-            store, call.visit.user, whole_tenant, query.limit, query.offset
+            store, call.session.user, whole_tenant, query.limit, query.offset
         )
     ]
     return ApprovalList(approvals=found)

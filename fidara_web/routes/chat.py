@@ -44,7 +44,7 @@ async def chat(call: Call, body: ChatRequest) -> Answer:
 async def stream(call: Call, body: ChatRequest) -> web.StreamResponse:
     """Send a message, or a choice, and get `step` events and then the `answer`."""
     probes: asyncio.Queue[str] = asyncio.Queue()
-    call.visit.send_probe = probes.put_nowait
+    call.session.send_probe = probes.put_nowait
     running = await _start(call, body)
     response = web.StreamResponse(headers=STREAM_HEADERS)
     # The turn goes on without its listener, and the answer is there after a reload.
@@ -66,7 +66,7 @@ async def stream(call: Call, body: ChatRequest) -> web.StreamResponse:
 async def _start(call: Call, body: ChatRequest) -> RunningTurn:
     call.use_timezone(body.timezone)
     return await call.fidara.start(
-        call.visit,
+        call.session,
         body.message,
         choice=body.choice,
         conversation_id=body.conversation_id,
@@ -95,24 +95,24 @@ async def _keep_open(response: web.StreamResponse, probes: asyncio.Queue[str]) -
 @routes.add("GET", "/conversations")
 async def list_conversations(call: Call, query: ConversationQuery) -> ConversationList:
     """The user's conversations, newest first. `q` searches their titles and questions."""
-    found = await chats.search(call.fidara.store, call.visit.user, query.q, query.limit, query.offset)
+    found = await chats.search(call.fidara.store, call.session.user, query.q, query.limit, query.offset)
     return ConversationList(conversations=found)
 
 
 @routes.add("GET", "/conversations/{id}")
 async def get_conversation(call: Call, id: str) -> Conversation:
     """One conversation with its messages."""
-    found = await history.conversation(call.visit, id)
+    found = await history.conversation(call.session, id)
     return Conversation(**dict(found) | {"messages": [Message.of(each) for each in found.messages]})
 
 
 @routes.add("PATCH", "/conversations/{id}")
 async def rename_conversation(call: Call, id: str, body: Rename) -> None:
     """Rename a conversation."""
-    await chats.rename(call.fidara.store, call.visit.user, id, body.title)
+    await chats.rename(call.fidara.store, call.session.user, id, body.title)
 
 
 @routes.add("DELETE", "/conversations/{id}")
 async def delete_conversation(call: Call, id: str) -> None:
     """Delete a conversation with its messages and rows."""
-    await chats.delete(call.fidara.store, call.visit.user, id)
+    await chats.delete(call.fidara.store, call.session.user, id)

@@ -12,13 +12,13 @@ routes = Routes()
 @routes.add("GET", "/me")
 async def me(call: Call) -> Me:
     """The user, and what the chat screen needs to know of the server."""
-    user, settings = call.visit.user, call.fidara.settings
+    user, settings = call.session.user, call.fidara.settings
     switches = _switches(call)
     return Me(
         user_id=user.id,
         display_name=user.display_name,
         role=user.role,
-        is_admin=call.visit.is_admin,
+        is_admin=call.session.is_admin,
         locale=user.locale,
         timezone=user.timezone,
         model_set=call.fidara.has_model,
@@ -39,7 +39,7 @@ async def me(call: Call) -> Me:
 
 
 def _file_takers(call: Call) -> list[FileTaker]:
-    registry, locale = call.fidara.registry, call.visit.user.locale
+    registry, locale = call.fidara.registry, call.session.user.locale
     return [
         FileTaker(
             agent=name, label=worded(types.label, locale), extensions=held, sheet_panel=types.sheet_panel
@@ -50,7 +50,7 @@ def _file_takers(call: Call) -> list[FileTaker]:
 
 
 def _switches(call: Call) -> list[AgentSwitch]:
-    locale = call.visit.user.locale
+    locale = call.session.user.locale
     return [
         AgentSwitch(
             agent=name,
@@ -69,7 +69,7 @@ def _switches(call: Call) -> list[AgentSwitch]:
 async def set_preferences(call: Call, body: Preferences) -> Me:
     """Change the preferences that are given, and leave the others."""
     chosen = call.preferences.model_copy(update=body.model_dump(exclude_unset=True))
-    call.visit.prefer(locale=chosen.locale, timezone=chosen.timezone)  # Refuses a zone that does not exist.
-    await preferences.write(call.fidara.store, call.visit.user, chosen.model_dump(exclude_defaults=True))
+    call.session.prefer(locale=chosen.locale, timezone=chosen.timezone)  # Refuses a zone that does not exist.
+    await preferences.write(call.fidara.store, call.session.user, chosen.model_dump(exclude_defaults=True))
     # A preference that was cleared gives way to the app's value, which only verify knows.
     return await me(await Call.verified(call.request, call.fidara))

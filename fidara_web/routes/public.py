@@ -47,21 +47,21 @@ class PublicLinks(BaseModel):
 @routes.add("POST", "/messages/{id}/public-links")
 async def add_link(call: Call, id: str, body: PublicLinkRequest) -> PublicLink:
     """Make a link that shows a report to anyone, with no sign-in."""
-    page = await call.fidara.call_tool(call.visit, PAGE_TOOL, {"message_id": id})
-    token, expires_at = await public_links.publish(call.visit, id, page, body.days)
+    page = await call.fidara.call_tool(call.session, PAGE_TOOL, {"message_id": id})
+    token, expires_at = await public_links.publish(call.session, id, page, body.days)
     return PublicLink(token=token, expires_at=expires_at)
 
 
 @routes.add("GET", "/messages/{id}/public-links")
 async def list_links(call: Call, id: str) -> PublicLinks:
     """The live links to a report."""
-    return PublicLinks(expiries=await public_links.expiries(call.visit, id))
+    return PublicLinks(expiries=await public_links.expiries(call.session, id))
 
 
 @routes.add("DELETE", "/messages/{id}/public-links")
 async def revoke_links(call: Call, id: str) -> None:
     """Revoke every link to a report."""
-    await public_links.revoke(call.visit, id)
+    await public_links.revoke(call.session, id)
 
 
 async def shared_page(fidara: Fidara, request: web.Request) -> web.Response:

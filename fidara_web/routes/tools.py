@@ -51,7 +51,7 @@ def _outside_the_path(arguments: type[BaseModel], path: str) -> type[BaseModel] 
 
 async def _call(name: str, takes_file: bool, call: Call) -> Any:
     if takes_file:
-        await call.fidara.count_as_turn(call.visit)
+        await call.fidara.count_as_turn(call.session)
     body = {"file": await read_upload(call.request)} if takes_file else await call.json()
     arguments = {**call.request.query, **body, **call.request.match_info}
-    return await call.fidara.call_tool(call.visit, name, arguments)
+    return await call.fidara.call_tool(call.session, name, arguments)

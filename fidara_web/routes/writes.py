@@ -90,7 +90,7 @@ async def with_approval(call: Call, answer: Answer) -> Answer:
     if answer.proposal is None:
         return answer
     return answer.model_copy(
-        update={"proposal": await call.fidara.writes.show(call.visit, answer.proposal.id)}
+        update={"proposal": await call.fidara.writes.show(call.session, answer.proposal.id)}
     )
 
 
@@ -99,7 +99,7 @@ async def propose(call: Call, body: ProposeRequest) -> Proposed:
     """Check and dry-run one change, and hold it for approval."""
     call.use_timezone(body.timezone)
     change = Change(body.set, body.target)
-    proposal = await call.fidara.writes.propose(call.visit, body.action, change, replaces=body.replaces)
+    proposal = await call.fidara.writes.propose(call.session, body.action, change, replaces=body.replaces)
     proposed = Proposed(approval_id=proposal.approval_id, proposal=proposal)
     if proposal.approval_id is None:
         proposed.error = Problem(code="invalid", message=proposal.rows[0].message or proposal.note)
@@ -110,8 +110,8 @@ async def propose(call: Call, body: ProposeRequest) -> Proposed:
 @routes.add("POST", "/write/apply")
 async def apply(call: Call, body: ApplyRequest) -> Applied:
     """Spend an approval, send its rows once, and read them back."""
-    proposal = await call.fidara.writes.apply(call.visit, body.approval_id)
-    rows = await call.fidara.writes.rows(call.visit, proposal.id)
+    proposal = await call.fidara.writes.apply(call.session, body.approval_id)
+    rows = await call.fidara.writes.rows(call.session, proposal.id)
     return Applied(
         results=[RowResult.model_validate(row, from_attributes=True) for row in rows], proposal=proposal
     )
@@ -120,47 +120,49 @@ async def apply(call: Call, body: ApplyRequest) -> Applied:
 @routes.add("POST", "/write/match")
 async def match(call: Call, body: MatchRequest) -> Match:
     """The records that a typed name may mean, for a field that refers to one."""
-    return (await match_for(call.visit, body.action, body.field, [body.name]))[body.name]
+    return (await match_for(call.session, body.action, body.field, [body.name]))[body.name]
 
 
 @routes.add("GET", "/write/proposals/{id}")
 async def get_proposal(call: Call, id: str) -> Proposal:
     """A proposal as it stands. Rows in doubt are settled by reading, where that is possible."""
-    return await call.fidara.writes.show(call.visit, id)
+    return await call.fidara.writes.show(call.session, id)
 
 
 @routes.add("GET", "/write/proposals/{id}/rows")
 async def get_rows(call: Call, id: str, query: ProposedRowsQuery) -> ProposedRows:
     """A page of a proposal's rows: all, or those in one state."""
     states = [query.state] if query.state else []
-    return ProposedRows(rows=await call.fidara.writes.rows(call.visit, id, states, query.offset, query.limit))
+    return ProposedRows(
+        rows=await call.fidara.writes.rows(call.session, id, states, query.offset, query.limit)
+    )
 
 
 @routes.add("POST", "/write/proposals/{id}/stop")
 async def stop(call: Call, id: str) -> Proposal:
     """Send no more rows."""
-    return await call.fidara.writes.stop(call.visit, id)
+    return await call.fidara.writes.stop(call.session, id)
 
 
 @routes.add("POST", "/write/proposals/{id}/renew")
 async def renew(call: Call, id: str, body: RenewRequest) -> Proposal:
     """Check the unsent rows again, under a new approval. `repeat` lets kinds of likely repeat through."""
-    return await call.fidara.writes.renew(call.visit, id, body.repeat)
+    return await call.fidara.writes.renew(call.session, id, body.repeat)
 
 
 @routes.add("POST", "/write/proposals/{id}/undo")
 async def undo(call: Call, id: str) -> Proposal:
     """Propose the values that an update replaced."""
-    return await call.fidara.writes.undo(call.visit, id)
+    return await call.fidara.writes.undo(call.session, id)
 
 
 @routes.add("POST", "/write/proposals/{id}/amend")
 async def amend(call: Call, id: str) -> Proposal:
     """Propose updates for the rows that were edited since they were imported."""
-    return await call.fidara.writes.amend(call.visit, id)
+    return await call.fidara.writes.amend(call.session, id)
 
 
 @routes.add("DELETE", "/write/proposals/{id}")
 async def discard(call: Call, id: str) -> Proposal:
     """Revoke a proposal's approval."""
-    return await call.fidara.writes.discard(call.visit, id)
+    return await call.fidara.writes.discard(call.session, id)

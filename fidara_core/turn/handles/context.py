@@ -43,7 +43,7 @@ class ToolContext:
         may_read: bool = True,
     ) -> None:
         self._state, self._owner, self._may_read = state, owner, may_read
-        self._services = state.visit.services
+        self._services = state.session.services
 
     def _need(self, capability: Capability) -> None:
         if capability not in self._owner.item.capabilities:
@@ -51,11 +51,11 @@ class ToolContext:
 
     @property
     def user(self) -> User:
-        return self._state.visit.user
+        return self._state.session.user
 
     @property
     def today(self) -> date:
-        return self._state.visit.today
+        return self._state.session.today
 
     @property
     def data(self) -> Data:
@@ -104,14 +104,14 @@ class ToolContext:
     async def answer(self, message_id: str) -> StoredAnswer:
         self._need("read")
         check_reading(self._may_read)
-        return await history.stored(self._state.visit, message_id)
+        return await history.stored(self._state.session, message_id)
 
 
 async def open_files(state: TurnState, file_ids: Sequence[str]) -> Tables:
     """Put the files' tables beside the app's, in place of those of any files opened before."""
     before = await state.open_tables()
     state.tables = tables = replace(before, data=before.app, file_ids=(), file_tables=frozenset())
-    for entry in state.visit.services.registry.tools.values():
+    for entry in state.session.services.registry.tools.values():
         if entry.item.tables and file_ids:
             added = await entry.item.tables(ToolContext(state, entry), file_ids)
             state.tables = tables = replace(

@@ -9,7 +9,7 @@ from fidara_core.api.agent import Agent
 from fidara_core.api.files import FileContent, FileLink, StoredFile, Upload
 from fidara_core.api.rejections import Withheld
 from fidara_core.api.tool import Tool
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store import chats, files
 from fidara_core.text.messages import say
 from fidara_core.turn.state import TurnState
@@ -20,9 +20,9 @@ LONGEST_NAME = 120
 class UserFiles:
     """One user's files. A version that holds the app's data is withheld once their access has changed."""
 
-    def __init__(self, visit: Visit) -> None:
-        self._visit, self._store, self._user = visit, visit.services.store, visit.user
-        self._quota = int(visit.services.settings.file_quota_mb * 2**20)
+    def __init__(self, session: Session) -> None:
+        self._session, self._store, self._user = session, session.services.store, session.user
+        self._quota = int(session.services.settings.file_quota_mb * 2**20)
 
     async def add(self, upload: Upload) -> StoredFile:
         version = {"name": plain_name(upload.name), "content": upload.content, "note": ""}
@@ -73,10 +73,10 @@ class UserFiles:
         await files.delete(self._store, self._user, file_id)
 
     async def _fingerprint(self, from_app: bool) -> str | None:
-        return self._visit.stamped(await self._visit.fingerprint()) if from_app else None
+        return self._session.access_tag(await self._session.fingerprint()) if from_app else None
 
     async def _is_outdated(self, fingerprint: str | None) -> bool:
-        return not await self._visit.may_still_read(fingerprint)
+        return not await self._session.may_still_read(fingerprint)
 
 
 class FilesHandle(UserFiles):
@@ -85,7 +85,7 @@ class FilesHandle(UserFiles):
     def __init__(
         self, state: TurnState, owner: Agent | Tool, open_files: Callable[[Sequence[str]], Awaitable[None]]
     ) -> None:
-        super().__init__(state.visit)
+        super().__init__(state.session)
         self._own_chat, self._owner, self._open_files = state.conversation_id or "", owner, open_files
 
     async def in_chat(self, conversation_id: str | None = None) -> Sequence[StoredFile]:
@@ -95,7 +95,7 @@ class FilesHandle(UserFiles):
             else files.in_chat(self._store, self._user, self._own_chat)
         )
         if isinstance(self._owner, Agent) and self._owner.file_types:
-            taker = self._visit.services.registry.agent_for_file
+            taker = self._session.services.registry.agent_for_file
             return [file for file in found if taker(file.name) == self._owner.name]
         return found
 

@@ -28,18 +28,18 @@ class PageBridge:
 
     def __init__(self, state: TurnState) -> None:
         self._state = state
-        self._mailbox = StoredState(state.visit.services.store, MAILBOX, state.visit.user)
+        self._mailbox = StoredState(state.session.services.store, MAILBOX, state.session.user)
 
     @property
     def enabled(self) -> bool:
-        return self._state.visit.services.settings.page_probes_enabled
+        return self._state.session.services.settings.page_probes_enabled
 
     @pauses_timeout
     async def read(self) -> Sequence[Place] | None:
         """A turn probes once, however often it reads."""
-        visit = self._state.visit
-        if self.enabled and visit.send_probe:
-            send, visit.send_probe = visit.send_probe, None
+        session = self._state.session
+        if self.enabled and session.send_probe:
+            send, session.send_probe = session.send_probe, None
             self._state.steps.add(say("step_page", self._state.locale))
             self._state.effects.places = await self._probe(send)
         return self._state.effects.places

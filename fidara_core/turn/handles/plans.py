@@ -16,7 +16,7 @@ class KeptPlans:
 
     def __init__(self, state: TurnState, data: Data) -> None:
         self._state, self._data = state, data
-        self._store, self._user = state.visit.services.store, state.visit.user
+        self._store, self._user = state.session.services.store, state.session.user
         self._key = plans.cache_key(state.question.text, self._user, data.catalogue.fingerprint)
 
     @pauses_timeout
@@ -35,7 +35,7 @@ class KeptPlans:
         question, saw_files = state.question, state.tables and state.tables.ever_had_files
         if may_cache(question, plan) and not saw_files and not _assumes_a_year(plan, question.text):
             await plans.cache(
-                self._store, self._user, self._key, plan, state.visit.services.settings.plan_cache_size
+                self._store, self._user, self._key, plan, state.session.services.settings.plan_cache_size
             )
             state.effects.cache_key = self._key
 

@@ -17,45 +17,47 @@ class Proposing:
     """The `Proposer` of one turn."""
 
     def __init__(self, state: TurnState) -> None:
-        self._state, self._visit = state, state.visit
+        self._state, self._session = state, state.session
 
     @pauses_timeout
     async def forms(self) -> Sequence[Form]:
-        return list((await holding.forms(self._visit)).values())
+        return list((await holding.forms(self._session)).values())
 
     @pauses_timeout
     async def match(
         self, action: str, field: str | None, names: Sequence[str], *, by: str | None = None
     ) -> Mapping[str, Match]:
-        return await match_for(self._visit, action, field, names, by)
+        return await match_for(self._session, action, field, names, by)
 
     @pauses_timeout
     async def hold(self, action: str, changes: Sequence[Change], **options: Unpack[HoldOptions]) -> Proposal:
         await self._state.open_tables()  # The answer is then stored with the access that read the old values.
-        return await views.view(self._visit, await holding.hold(self._visit, action, changes, **options))
+        return await views.view(self._session, await holding.hold(self._session, action, changes, **options))
 
     @pauses_timeout
     async def get(self, proposal_id: str) -> Proposal:
-        return await views.view(self._visit, await views.current(self._visit, proposal_id))
+        return await views.view(self._session, await views.current(self._session, proposal_id))
 
     @pauses_timeout
     async def rows(
         self, proposal_id: str, *, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
     ) -> Sequence[ProposedRow]:
-        held = await proposals.read(self._visit.services.store, self._visit.user, proposal_id)
-        return await views.rows(self._visit, held, states, offset, limit)
+        held = await proposals.read(self._session.services.store, self._session.user, proposal_id)
+        return await views.rows(self._session, held, states, offset, limit)
 
     @pauses_timeout
     async def undo_last(self) -> Proposal:
         await self._state.open_tables()
-        visit = self._visit
+        session = self._session
         latest = await proposals.approvals(
-            visit.services.store, visit.user, whole_tenant=False, limit=1, offset=0
+            session.services.store, session.user, whole_tenant=False, limit=1, offset=0
         )
         if not latest:
             raise Conflict(say("no_undo", self._state.locale))
-        return await views.view(visit, await holding.undo(visit, await views.current(visit, latest[0][1].id)))
+        return await views.view(
+            session, await holding.undo(session, await views.current(session, latest[0][1].id))
+        )
 
     @pauses_timeout
     async def discard(self, proposal_id: str) -> None:
-        await proposals.revoke(self._visit.services.store, self._visit.user, proposal_id, "discarded")
+        await proposals.revoke(self._session.services.store, self._session.user, proposal_id, "discarded")

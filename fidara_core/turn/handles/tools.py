@@ -30,10 +30,10 @@ class AgentTools:
         self._state, self._may_read = state, may_read
         self._open = {
             name: entry
-            for name, entry in state.visit.services.registry.tools.items()
+            for name, entry in state.session.services.registry.tools.items()
             if entry.item.agent
             and set(entry.item.capabilities) <= set(capabilities)
-            and (state.visit.is_admin or not entry.item.admin_only)
+            and (state.session.is_admin or not entry.item.admin_only)
         }
 
     def describe(self) -> Mapping[str, str]:
@@ -92,7 +92,7 @@ async def run_tool(
     may_read: bool = True,
 ) -> Any:
     tool = entry.item
-    if tool.admin_only and not state.visit.is_admin:
+    if tool.admin_only and not state.session.is_admin:
         raise Forbidden(say("admins_only", state.locale))
     try:
         typed = tool.arguments.model_validate(arguments)

@@ -12,7 +12,7 @@ from fidara_core.data.names.bulk import match_many
 from fidara_core.errors import FidaraError, Unauthorized
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store.outage import patiently
 
 
@@ -26,7 +26,7 @@ class WatchedData:
 
     _data: Data
     _fingerprint: str
-    _visit: Callable[[], Visit]
+    _session: Callable[[], Session]
     _clock: Callable[[], datetime]
     _halt: Callable[[Exception], None]
 
@@ -52,5 +52,5 @@ class WatchedData:
             raise
 
     async def confirm_access(self) -> None:
-        if await patiently(lambda: self._visit().fingerprint()) != self._fingerprint:
+        if await patiently(lambda: self._session().fingerprint()) != self._fingerprint:
             raise AccessChanged

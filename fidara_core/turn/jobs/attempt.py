@@ -15,7 +15,7 @@ from fidara_core.api.jobs import Checkpoint, JobState, JobStep, JobView, StepSta
 from fidara_core.api.result import Result
 from fidara_core.errors import AppUnavailable, FidaraError, StoreUnavailable, Unauthorized
 from fidara_core.session.services import Services
-from fidara_core.session.session import Visit
+from fidara_core.session.session import Session
 from fidara_core.store.audit import audited
 from fidara_core.store.jobs import Lease
 from fidara_core.turn.compose import compose, ending
@@ -49,7 +49,7 @@ class Attempt:
         # "Last year" means the same in every query, however late one of them runs.
         asked_at = datetime.fromisoformat(job.request["asked_at"])
         self._services = replace(services, clock=lambda: asked_at)
-        self._stamp: str = job.fingerprint
+        self._access_tag: str = job.fingerprint
         self._steps: dict[str, Any] = dict(job.steps)
         self._earlier_calls: int = job.model_calls
         self._storing = asyncio.Lock()
@@ -92,10 +92,10 @@ class Attempt:
 
     async def checkpoint(self, key: str, value: Any, results: Sequence[Result] = ()) -> None:
         kept = await asyncio.to_thread(checkpoints.to_json, Checkpoint(value, results))
-        async with self._storing:  # Each stamp covers all earlier checkpoints, so the latest must land last.
+        async with self._storing:  # Each tag covers all earlier checkpoints, so the latest must land last.
             self._go_on(not self._halted.done())
-            self._stamp = self._state.stamp or self._stamp
-            self._go_on(await self.lease.keep(key, kept, self._model_calls, self._stamp))
+            self._access_tag = self._state.access_tag or self._access_tag
+            self._go_on(await self.lease.keep(key, kept, self._model_calls, self._access_tag))
 
     async def checkpoints(self) -> Mapping[str, Checkpoint]:
         kept = await self.lease.kept()
@@ -123,10 +123,10 @@ class Attempt:
         state = self._state
         tables = await state.open_tables()
         fingerprint = tables.fingerprint
-        if not await state.visit.may_still_read(self._stamp):
-            self._stamp, self._steps = state.visit.stamped(fingerprint), {}
-            self._go_on(await self.lease.start_over(self._stamp, self._so_far()))
-        watched = WatchedData(tables.app, fingerprint, self._visit, self._clock, self._halt)
+        if not await state.session.may_still_read(self._access_tag):
+            self._access_tag, self._steps = state.session.access_tag(fingerprint), {}
+            self._go_on(await self.lease.start_over(self._access_tag, self._so_far()))
+        watched = WatchedData(tables.app, fingerprint, self._session, self._clock, self._halt)
         state.tables = replace(tables, app=watched, data=watched)
         agent = self._services.registry.agents.get(self._job.agent)
         if agent is None:
@@ -143,14 +143,14 @@ class Attempt:
         await watched.confirm_access()
         return task.result()
 
-    def _visit(self) -> Visit:
-        return Visit(self._services, self._caller)
+    def _session(self) -> Session:
+        return Session(self._services, self._caller)
 
     def _new_state(self) -> TurnState:
         job = self._job
         taint = Taint.model_validate(job.request["borrowed"])
         question = Question.of(job.request["typed"]).rewritten(job.question, taint)
-        state = TurnState(self._visit(), question, jobs=self)
+        state = TurnState(self._session(), question, jobs=self)
         state.agent = job.agent
         return state
 

@@ -21,18 +21,18 @@ class JobStarter:
     _state: TurnState
 
     async def start(self, text: str, arguments: Any = None) -> Reply:
-        state, visit = self._state, self._state.visit
-        if await jobs.count(visit.services.store, visit.user) >= MOST_JOBS_PER_USER:
+        state, session = self._state, self._state.session
+        if await jobs.count(session.services.store, session.user) >= MOST_JOBS_PER_USER:
             return Reply(say("too_many_jobs", state.locale, limit=MOST_JOBS_PER_USER), status="unsure")
         reply = Reply(text)
-        request = {"text": text, "arguments": arguments, "asked_at": visit.services.clock().isoformat()}
+        request = {"text": text, "arguments": arguments, "asked_at": session.services.clock().isoformat()}
         request |= {"typed": state.question.public, "borrowed": state.question.taint.model_dump(mode="json")}
         row = {
             "agent": state.agent,
             "question": state.question.text,
             "request": request,
-            "caller": visit.as_owner().model_dump(mode="json"),
-            "fingerprint": visit.stamped(await visit.fingerprint()),
+            "caller": session.as_owner().model_dump(mode="json"),
+            "fingerprint": session.access_tag(await session.fingerprint()),
         }
         state.effects.job = reply, row
         return reply

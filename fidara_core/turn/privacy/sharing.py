@@ -18,10 +18,10 @@ def may_share_call(question: Question, arguments: Iterable[object]) -> bool:
     return not question.taint.may_be_in(arguments)
 
 
-def recipe_of_plans(question: Question, plans: Sequence[Plan], stamp: str | None) -> Recipe | None:
-    """`plans` are as they ran, with their values marked. `stamp` is the access that they ran under."""
+def recipe_of_plans(question: Question, plans: Sequence[Plan], access_tag: str | None) -> Recipe | None:
+    """`plans` are as they ran, with their values marked. `access_tag` is the access that they ran under."""
     if any(map(question.taint.is_in_limit, plans)):  # It cannot be looked up for a viewer.
         return None
     borrows_period = any(map(question.taint.is_in_period, plans))
     recipe = Recipe(question=question.public, plans=list(plans), borrows_period=borrows_period)
-    return recipe.model_copy(update={"fingerprint": stamp}) if recipe.holds_row_values else recipe
+    return recipe.model_copy(update={"fingerprint": access_tag}) if recipe.holds_row_values else recipe
