@@ -216,8 +216,12 @@ def _format_date(day: date, grain: str | None, tag: str, in_sentence: bool) -> s
         case "month":
             return dates.format_skeleton("yMMMM" if in_sentence else "yMMM", day, locale=locale)
         case "week":
-            return say("week_of" if in_sentence else "week", tag, day=dates.format_date(day, locale=locale))
-    text = dates.format_date(day, locale=locale)
+            return say(
+                "week_of" if in_sentence else "week",
+                tag,
+                day=dates.format_skeleton("yMMMd", day, locale=locale),
+            )
+    text = dates.format_skeleton("yMMMd", day, locale=locale)
     if grain or not isinstance(day, datetime):
         return text
     return f"{text}, {dates.format_time(day, 'short', locale=locale)}"

@@ -44,7 +44,7 @@ def date_format(day: date, grain: str | None, text: str, locale: str) -> str | N
 def _date_pattern(grain: str | None, timed: bool, tag: str) -> tuple[str, str | None]:
     """The part of a date's text that Excel can write itself, as Unicode's pattern and as Excel's."""
     locale = babel_locale(tag)
-    pattern = dates.get_date_format(locale=locale).pattern
+    pattern = locale.datetime_skeletons["yMMMd"].pattern
     if grain == "month":
         pattern = locale.datetime_skeletons["yMMM"].pattern
     elif grain not in (None, "day", "week"):

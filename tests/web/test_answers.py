@@ -45,7 +45,7 @@ async def test_paging_sorting_and_exports_cover_every_row(api):
     assert len(list(csv.reader(io.StringIO(as_csv.text)))) == 2504
     assert 'filename="list-orders.csv"' in as_csv.headers["Content-Disposition"]
     as_excel = await api.send("west", f"GET /export/{id}.xlsx")
-    assert openpyxl.load_workbook(io.BytesIO(as_excel.content))["Answer"].max_row == 2506  # With its note.
+    assert openpyxl.load_workbook(io.BytesIO(as_excel.content))["Answer"].max_row == 2504
 
 
 def test_sorting_is_exact_and_leaves_blanks_last():

@@ -2,7 +2,7 @@ import type { Grain } from "../api/types";
 import { words } from "../words";
 
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?/;
-const DAY = { dateStyle: "medium" } as const;
+const DAY = { year: "numeric", month: "short", day: "numeric" } as const;
 const MONTH = { year: "numeric", month: "short" } as const;
 const TIME = { timeStyle: "short" } as const;
 
@@ -58,7 +58,7 @@ export function nextPeriod(day: string, grain: Grain): string {
 
 /** A moment, such as when rows were fetched, on the user's clock. */
 export function formatInstant(iso: string, locale: string, timeZone: string): string {
-  return formatter(locale, { ...DAY, ...TIME, timeZone }).format(new Date(iso));
+  return formatter(locale, { ...DAY, hour: "numeric", minute: "2-digit", timeZone }).format(new Date(iso));
 }
 
 export function ageOf(iso: string, now: Date): "today" | "week" | "older" {
