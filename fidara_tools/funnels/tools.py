@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from babel.numbers import format_decimal, format_percent
 from pydantic import BaseModel
 
-from fidara_core import Context, Messages, Reply, Tool, babel_locale
+from fidara_core import Context, Messages, Reply, Tool, count_in_words, format_value
 from fidara_core.ir import Period, ResultColumn, period_words
 from fidara_tools.definitions import Named, Shelf
 from fidara_tools.funnels.plan import Funnel, funnel_plan
@@ -69,20 +68,24 @@ def _rate(count: int, among: int) -> float | None:
 def _summary(labels: Sequence[str], counts: Sequence[int], locale: str) -> str:
     if not counts[0]:
         return say("empty", locale, first=labels[0])
-    numbers = babel_locale(locale)
+
+    def rate(share: float) -> str:
+        column = ResultColumn(name="rate", label="", type="number", role="measure", percent=True)
+        return format_value(share, column, locale, in_sentence=True)
+
     text = say(
         "summary",
         locale,
         first=labels[0],
         last=labels[-1],
-        first_count=format_decimal(counts[0], locale=numbers),
-        last_count=format_decimal(counts[-1], locale=numbers),
-        rate=format_percent(counts[-1] / counts[0], "0.#%", numbers),
+        first_count=count_in_words(counts[0], locale),
+        last_count=count_in_words(counts[-1], locale),
+        rate=rate(counts[-1] / counts[0]),
     )
     kept, step = min((counts[n] / counts[n - 1], labels[n]) for n in range(1, len(counts)) if counts[n - 1])
     if len(counts) == 2 or kept == 1:
         return text
-    return f"{text} {say('biggest_drop', locale, step=step, rate=format_percent(kept, '0.#%', numbers))}"
+    return f"{text} {say('biggest_drop', locale, step=step, rate=rate(kept))}"
 
 
 async def _recognise(context: Context, question: str) -> dict[str, Any] | None:
