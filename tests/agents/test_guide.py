@@ -8,7 +8,7 @@ from fidara_agents_builtin.guide.tools import MOST_PINS
 from fidara_core import Agent, Place, Reply, estimate_tokens
 from fidara_core.store.tables import plugin_state
 from fidara_core.testing import ScriptedModel, plugin_of
-from fidara_core.turn import page as bridge
+from fidara_core.turn.handles import page as bridge
 from tests.support.api import open_api
 from tests.support.arcwell import scratch_database
 from tests.support.guide import ask_with_page
