@@ -196,26 +196,12 @@ place:
 the: the
 
 # Numbers
-numeral:
-  1: one | a single
-  2: two
-  3: three
-  4: four
-  5: five
-  6: six
-  7: seven
-  8: eight
-  9: nine
-  10: ten
-  12: twelve
-  15: fifteen
-  20: twenty
 magnitude:
   1000: k | thousand
   1000000: million
   1000000000: billion
 
-# Periods
+# Periods. Their own words, and the numerals, are in fidara_tools/periods/words.yaml.
 when:
   in_period: in | during | for | on | from | within | of
   gte: since | on or after | starting
@@ -226,54 +212,6 @@ happened: placed | made | recorded | dated | occurred | happened | took place
 over: over
 range_from: from | between
 range_to: to | through | until | and | -
-day:
-  0: today
-  -1: yesterday
-  1: tomorrow
-shift:
-  0: this | current | the current
-  -1: last | previous | the previous | prior | the prior
-  1: next
-recent:
-  last: last | the last | previous | the previous
-  past: past | the past | trailing | the trailing
-unit:
-  day: day | days
-  week: week | weeks
-  month: month | months
-  quarter: quarter | quarters
-  year: year | years
-  fiscal_quarter: fiscal quarter | fiscal quarters
-  fiscal_year: fiscal year | fiscal years | financial year | fy
-  calendar_quarter: calendar quarter
-  calendar_year: calendar year
-to_date:
-  week: week to date | wtd
-  month: month to date | mtd
-  quarter: quarter to date | qtd
-  year: year to date | ytd
-so_far: so far | to date
-year_word: year | the year | calendar year
-fiscal: fy | fiscal | fiscal year | financial year
-quarter:
-  1: q1 | first quarter | the first quarter | the 1st quarter
-  2: q2 | second quarter | the second quarter | the 2nd quarter
-  3: q3 | third quarter | the third quarter | the 3rd quarter
-  4: q4 | fourth quarter | the fourth quarter | the 4th quarter
-month:
-  1: january | jan
-  2: february | feb
-  3: march | mar
-  4: april | apr
-  5: may
-  6: june | jun
-  7: july | jul
-  8: august | aug
-  9: september | sep | sept
-  10: october | oct
-  11: november | nov
-  12: december | dec
-date_glue: "of | , | in"
 
 # How catalogues name things. These are compared with the words of names, in the singular.
 abbreviation:
