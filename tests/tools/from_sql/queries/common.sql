@@ -7,8 +7,8 @@ SELECT id FROM items WHERE quantity NOT IN (1, NULL) OR quantity IN (7, NULL);
 SELECT id FROM items WHERE quantity NOT BETWEEN 1 AND product_id;
 SELECT id, total > 1, NOT total > 1, (total > 1) IS NOT TRUE, total = NULL FROM orders;
 SELECT id FROM customers WHERE NOT active;
-SELECT id, CASE quantity WHEN 1 THEN 'one' WHEN 2 THEN 'two' END, CASE WHEN NOT price > 1 THEN 1 ELSE 0.5 END FROM items;
-SELECT id, COALESCE(quantity, product_id, -1), NULLIF(quantity, 1), -quantity, ABS(price) FROM items;
+SELECT id, CASE quantity WHEN 1 THEN 'one' WHEN 2 THEN 'two' END, CASE WHEN NOT charge > 1 THEN 1 ELSE 0.5 END FROM items;
+SELECT id, COALESCE(quantity, product_id, -1), NULLIF(quantity, 1), -quantity, ABS(charge) FROM items;
 -- Order and limits
 SELECT total, id FROM orders ORDER BY total, id;
 SELECT total AS amount, id FROM orders ORDER BY amount DESC, 2 LIMIT 4 OFFSET 1;
@@ -33,8 +33,8 @@ SELECT a.id, b.id FROM regions a JOIN regions b ON a.parent_id = b.id;
 SELECT a.id, b.id FROM regions a LEFT JOIN regions b ON b.parent_id = a.id;
 SELECT a.id, b.id FROM products a JOIN products b ON a.cost < b.cost;
 SELECT o.id, p.id FROM orders o JOIN products p ON p.id = o.customer_id;
-SELECT order_id, price, amount FROM items JOIN payments USING (order_id);
-SELECT order_id, price, amount FROM items NATURAL LEFT JOIN (SELECT order_id, amount FROM payments) paid;
+SELECT order_id, charge, amount FROM items JOIN payments USING (order_id);
+SELECT order_id, charge, amount FROM items NATURAL LEFT JOIN (SELECT order_id, amount FROM payments) paid;
 SELECT COUNT(*) FROM products CROSS JOIN regions;
 SELECT o.id, x.one FROM orders o LEFT JOIN (SELECT order_id, 1 AS one FROM payments) x ON x.order_id = o.id;
 -- Groups
@@ -42,14 +42,14 @@ SELECT COUNT(*), COUNT(total), COUNT(DISTINCT total), SUM(total), MIN(due), MAX(
 SELECT 'all', COUNT(*), SUM(total) FROM orders WHERE id < 0;
 SELECT quantity, COUNT(*) FROM items GROUP BY 1 HAVING COUNT(*) > 1 AND quantity > 0;
 SELECT quantity + 1 AS next, (quantity + 1) * COUNT(*) FROM items GROUP BY quantity + 1;
-SELECT quantity * 2 FROM items GROUP BY quantity HAVING MAX(price) <> 0.1 OR SUM(price) IS NULL;
+SELECT quantity * 2 FROM items GROUP BY quantity HAVING MAX(charge) <> 0.1 OR SUM(charge) IS NULL;
 SELECT product_id FROM items GROUP BY product_id ORDER BY COUNT(*) DESC, product_id LIMIT 2;
 SELECT SUM(total) AS total FROM orders GROUP BY customer_id HAVING SUM(total) > 0;
 SELECT c.id, COUNT(*), COUNT(o.id), COUNT(c.credit) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id;
 SELECT SUM(CASE WHEN o.total > 1 THEN 1 ELSE 0 END), SUM(1), COUNT(o.id) FROM orders o JOIN items l ON l.order_id = o.id;
 SELECT SUM(big), COUNT(total) FROM (SELECT CASE WHEN o.total > 1 THEN 1 ELSE 0 END AS big, o.total FROM orders o JOIN items l ON l.order_id = o.id) x;
-SELECT l.order_id, SUM(l.quantity * p.cost), SUM(CASE WHEN p.cost > 1 THEN l.price ELSE 0 END) FROM items l JOIN products p ON p.id = l.product_id GROUP BY l.order_id;
-SELECT SUM(l.price * p.amount) FROM items l JOIN payments p ON p.order_id = l.order_id;
+SELECT l.order_id, SUM(l.quantity * p.cost), SUM(CASE WHEN p.cost > 1 THEN l.charge ELSE 0 END) FROM items l JOIN products p ON p.id = l.product_id GROUP BY l.order_id;
+SELECT SUM(l.charge * p.amount) FROM items l JOIN payments p ON p.order_id = l.order_id;
 SELECT ROUND(AVG(n), 2), MAX(n) FROM (SELECT COUNT(*) AS n FROM items GROUP BY order_id) sizes;
 SELECT DISTINCT COUNT(*) FROM items GROUP BY order_id;
 -- Subqueries
@@ -59,7 +59,7 @@ SELECT id, (SELECT id FROM customers WHERE id < 0) FROM products;
 SELECT (SELECT COUNT(*) FROM orders) - (SELECT COUNT(*) FROM items), 2 + 3;
 SELECT 1 + 1;
 SELECT customer_id, COUNT(*) * (SELECT MAX(stock) FROM products) FROM orders GROUP BY customer_id HAVING COUNT(*) >= (SELECT COUNT(*) - 3 FROM products);
-SELECT id FROM orders WHERE id IN (SELECT order_id FROM items WHERE price > 0.2);
+SELECT id FROM orders WHERE id IN (SELECT order_id FROM items WHERE charge > 0.2);
 SELECT id FROM orders WHERE id NOT IN (SELECT order_id FROM payments);
 SELECT id FROM orders WHERE customer_id NOT IN (SELECT id FROM customers WHERE active);
 SELECT id FROM orders WHERE customer_id NOT IN (SELECT region_id FROM customers WHERE id < 0);
@@ -68,14 +68,14 @@ SELECT id FROM orders WHERE total > 50 OR id IN (SELECT order_id FROM payments);
 SELECT id FROM orders WHERE total IN (SELECT MAX(total) FROM orders);
 SELECT id FROM orders WHERE id IN (SELECT order_id FROM items GROUP BY order_id HAVING COUNT(*) > 1);
 SELECT id FROM orders WHERE id IN (SELECT order_id FROM items EXCEPT SELECT order_id FROM payments);
-SELECT id FROM items WHERE (order_id, price) IN (SELECT order_id, MAX(price) FROM items GROUP BY order_id);
+SELECT id FROM items WHERE (order_id, charge) IN (SELECT order_id, MAX(charge) FROM items GROUP BY order_id);
 SELECT id FROM items WHERE (order_id, product_id) NOT IN (SELECT id, customer_id FROM orders);
 SELECT id FROM products WHERE EXISTS (SELECT 1 FROM payments WHERE amount > 1) AND NOT EXISTS (SELECT * FROM orders WHERE id < 0);
 -- Correlated subqueries
 SELECT id FROM customers c WHERE EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id AND o.total > 0.2);
 SELECT id FROM customers c WHERE active OR NOT EXISTS (SELECT * FROM orders WHERE customer_id = c.id);
 SELECT id FROM orders a WHERE NOT EXISTS (SELECT 1 FROM orders b WHERE b.customer_id = a.customer_id AND b.total > a.total);
-SELECT id FROM orders a WHERE EXISTS (SELECT 1 FROM items l WHERE l.price = a.total OR a.due IS NULL);
+SELECT id FROM orders a WHERE EXISTS (SELECT 1 FROM items l WHERE l.charge = a.total OR a.due IS NULL);
 SELECT id FROM orders o WHERE EXISTS (SELECT 1 FROM items l WHERE l.order_id = o.id GROUP BY l.product_id HAVING COUNT(*) > 1);
 SELECT id, (SELECT COUNT(*) FROM items WHERE order_id = o.id), (SELECT SUM(amount) + o.total FROM payments WHERE order_id = o.id) FROM orders o;
 SELECT id FROM orders o WHERE (SELECT COUNT(*) FROM payments p WHERE p.order_id = o.id) = 0;
@@ -100,14 +100,14 @@ SELECT id, total FROM orders UNION ALL SELECT NULL, SUM(total) FROM orders UNION
 SELECT order_id FROM items INTERSECT SELECT order_id FROM payments;
 SELECT id FROM orders EXCEPT SELECT order_id FROM payments UNION SELECT 99 ORDER BY id;
 SELECT customer_id FROM orders UNION SELECT quantity FROM items INTERSECT SELECT stock FROM products;
-SELECT COUNT(*) FROM (SELECT total FROM orders UNION SELECT price FROM items) amounts;
+SELECT COUNT(*) FROM (SELECT total FROM orders UNION SELECT charge FROM items) amounts;
 -- Windows
 SELECT id, RANK() OVER (ORDER BY total), DENSE_RANK() OVER (PARTITION BY customer_id ORDER BY total DESC), NTILE(3) OVER (ORDER BY id) FROM orders;
 SELECT id, SUM(total) OVER (ORDER BY id ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING), MAX(total) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING) FROM orders;
 SELECT id, LAG(total) OVER w, LEAD(total, 2) OVER w, FIRST_VALUE(due) OVER w, LAST_VALUE(due) OVER w FROM orders WINDOW w AS (PARTITION BY customer_id ORDER BY id);
 SELECT id, LAST_VALUE(total) OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING), PERCENT_RANK() OVER (ORDER BY total), CUME_DIST() OVER (ORDER BY total) FROM orders;
 SELECT customer_id, SUM(SUM(total)) OVER (ORDER BY customer_id), COUNT(*) OVER (), SUM(COUNT(*)) OVER (), RANK() OVER (ORDER BY COUNT(*) DESC) FROM orders GROUP BY customer_id HAVING COUNT(*) < 4;
-SELECT id FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY order_id ORDER BY price DESC, id) AS place FROM items) x WHERE place = 1 AND id > 2;
+SELECT id FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY order_id ORDER BY charge DESC, id) AS place FROM items) x WHERE place = 1 AND id > 2;
 SELECT id, n FROM (SELECT id, COUNT(*) OVER () AS n FROM items) x WHERE id > 5;
 -- Text
 SELECT id, LENGTH(TRIM(status)) > 0, REPLACE(status, 'a', 'b'), SUBSTR(status, 2, 2), LTRIM(status), RTRIM(status), SUBSTR(status, 2) FROM orders;

@@ -1,4 +1,4 @@
-SELECT id, quantity / 2, quantity::numeric / 2, price::int, price::numeric(10, 1), quantity::text || 'x', quantity ^ 2, TRUNC(price, 1), FLOOR(price), CEIL(price) FROM items;
+SELECT id, quantity / 2, quantity::numeric / 2, charge::int, charge::numeric(10, 1), quantity::text || 'x', quantity ^ 2, TRUNC(charge, 1), FLOOR(charge), CEIL(charge) FROM items;
 SELECT id, status LIKE 'a%', status ILIKE 'a%', status LIKE '50\%\_', status IS DISTINCT FROM 'acme', LOWER(status) LIKE 'a%', LOWER(status) LIKE 'A%' FROM orders;
 SELECT id, CONCAT(status, id), CONCAT_WS('/', status, due, id), LEFT(status, 2), RIGHT(status, 2), LEFT(status, -1), POSITION('m' IN status), SUBSTRING(status FROM 0 FOR 3), SPLIT_PART(status, 'm', 2), LPAD(id::text, 3, '0'), TRIM(LEADING '0' FROM status) FROM orders;
 SELECT id, GREATEST(total, weight), LEAST(due, DATE '2024-06-01'), (total > 1)::int, (total > 1)::text FROM orders;
@@ -12,7 +12,7 @@ SELECT PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY total DESC), STDDEV(total), 
 SELECT customer_id, STRING_AGG(id::text, '; ' ORDER BY id::text) FROM orders GROUP BY customer_id;
 SELECT DISTINCT ON (customer_id) customer_id, id FROM orders ORDER BY customer_id, total DESC, id;
 SELECT id FROM orders ORDER BY id OFFSET 2 ROWS FETCH FIRST 3 ROWS ONLY;
-SELECT id, total > ALL (SELECT price FROM items WHERE price < 2), total < ANY (SELECT price FROM items), total <> ALL (SELECT cost FROM products), id = ANY (ARRAY[1, 2]) FROM orders;
+SELECT id, total > ALL (SELECT charge FROM items WHERE charge < 2), total < ANY (SELECT charge FROM items), total <> ALL (SELECT cost FROM products), id = ANY (ARRAY[1, 2]) FROM orders;
 SELECT id FROM orders a WHERE total >= ALL (SELECT total FROM orders b WHERE b.customer_id = a.customer_id);
 SELECT customer_id, status, SUM(total), COUNT(*), GROUPING(customer_id, status) FROM orders GROUP BY ROLLUP (customer_id, status);
 SELECT order_id, product_id, COUNT(*) FROM items GROUP BY CUBE (order_id, product_id) HAVING COUNT(*) > 1;

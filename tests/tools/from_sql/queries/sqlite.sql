@@ -3,7 +3,7 @@ SELECT id FROM orders WHERE status = 7 OR customer_id = '2' OR total > '19';
 SELECT id, status = 'ACME' COLLATE NOCASE, status GLOB 'a?m*', status IS 'acme', status IS NOT NULL FROM orders;
 SELECT id FROM orders WHERE LOWER(status) LIKE '%CM%' OR UPPER(status) LIKE LOWER('O%');
 SELECT status, COUNT(*) FROM orders GROUP BY status;
-SELECT id, quantity / 2, quantity / 2.0, CAST(quantity AS REAL) / 2, quantity % 3, quantity / 0, CAST(price AS INTEGER), ROUND(price, 1) FROM items;
+SELECT id, quantity / 2, quantity / 2.0, CAST(quantity AS REAL) / 2, quantity % 3, quantity / 0, CAST(charge AS INTEGER), ROUND(charge, 1) FROM items;
 SELECT id, status || '-' || id, INSTR(status, 'm'), SUBSTR(status, -2), SUBSTR(status, 0, 3), SUBSTR(status, -9, 7), TRIM(status, '0'), RTRIM(status, 'e') FROM orders;
 SELECT id, CAST(status AS REAL), status + 1 FROM orders WHERE status <> '50%_';
 SELECT id, IIF(total > 1, 'big', id), IFNULL(due, 'none'), MAX(id, customer_id), MIN(total, weight) FROM orders;
@@ -14,7 +14,7 @@ SELECT c.name, r.title, COUNT(*) FROM customers c LEFT JOIN regions r ON r.id = 
 SELECT customer_id, status, total, MAX(id), COUNT(*) FROM orders GROUP BY customer_id;
 SELECT MIN(id), status FROM orders WHERE total > 0;
 SELECT c.id, o.id FROM customers c FULL JOIN orders o ON o.customer_id = c.id AND o.total > 1;
-SELECT order_id, price, amount FROM items FULL JOIN payments USING (order_id);
+SELECT order_id, charge, amount FROM items FULL JOIN payments USING (order_id);
 SELECT c.id, o.id, l.id FROM customers c FULL JOIN orders o ON o.customer_id = c.id LEFT JOIN items l ON l.order_id = o.id WHERE c.id IS NULL;
 SELECT total FROM orders ORDER BY total DESC NULLS FIRST LIMIT -1;
 SELECT id, LAG(total, 2, -1) OVER (ORDER BY id), LEAD(total, 1, 0) OVER (ORDER BY id), AVG(total) FILTER (WHERE id > 2) OVER (ORDER BY id) FROM orders;
@@ -32,16 +32,16 @@ SELECT order_id FROM items GROUP BY order_id HAVING COUNT(*) IN (SELECT quantity
 SELECT id, SUM(total) OVER (ORDER BY due), SUM(total) OVER (), COUNT(*) OVER (PARTITION BY customer_id) FROM orders;
 SELECT o.customer_id, COUNT(*) FROM orders o GROUP BY 1 UNION SELECT 99, COUNT(*) FROM items ORDER BY COUNT(*), o.customer_id;
 SELECT id FROM orders WHERE status NOT LIKE '%mile' ORDER BY status COLLATE NOCASE, id;
-SELECT id, PRINTF('%03d|%d|%.2f%%|%s', quantity, price, price, product_id) FROM items;
+SELECT id, PRINTF('%03d|%d|%.2f%%|%s', quantity, charge, charge, product_id) FROM items;
 -- Corners
-SELECT id FROM orders o WHERE total > (SELECT AVG(total) FROM orders) OR NOT EXISTS (SELECT 1 FROM items WHERE order_id = o.id AND price > (SELECT MIN(cost) FROM products));
+SELECT id FROM orders o WHERE total > (SELECT AVG(total) FROM orders) OR NOT EXISTS (SELECT 1 FROM items WHERE order_id = o.id AND charge > (SELECT MIN(cost) FROM products));
 SELECT id FROM orders o WHERE EXISTS (SELECT 1 FROM products WHERE o.total > 1);
 SELECT id FROM orders o WHERE EXISTS (SELECT 1 FROM products WHERE o.total IS NULL OR o.due IS NULL);
 SELECT o.id, i.id FROM orders o LEFT JOIN items i ON i.order_id=o.id WHERE EXISTS (SELECT 1 FROM products p WHERE p.id=i.product_id AND p.cost > o.total);
 SELECT id, (SELECT COUNT(*) FROM items i WHERE i.order_id = o.id GROUP BY i.order_id) FROM orders o;
 SELECT id, (SELECT COUNT(DISTINCT product_id) FROM items i WHERE i.order_id = o.id HAVING COUNT(*) > 1) FROM orders o;
-SELECT id, (SELECT SUM(i.price * o.total) FROM items i WHERE i.order_id = o.id) FROM orders o;
-SELECT id, (SELECT SUM(1) FROM items i WHERE i.order_id = o.id), (SELECT COUNT(*) FILTER (WHERE price > 1) FROM items i WHERE i.order_id = o.id) FROM orders o;
+SELECT id, (SELECT SUM(i.charge * o.total) FROM items i WHERE i.order_id = o.id) FROM orders o;
+SELECT id, (SELECT SUM(1) FROM items i WHERE i.order_id = o.id), (SELECT COUNT(*) FILTER (WHERE charge > 1) FROM items i WHERE i.order_id = o.id) FROM orders o;
 SELECT id, (SELECT SUM(CASE WHEN p.cost > 1 THEN 1 ELSE 0 END) FROM items i JOIN products p ON p.id=i.product_id WHERE i.order_id = o.id) FROM orders o;
 SELECT (SELECT COUNT(*) FROM items i WHERE i.order_id = o.id) n, COUNT(*) FROM orders o GROUP BY n;
 SELECT (SELECT COUNT(*) FROM items i WHERE i.order_id = o.id), COUNT(*) FROM orders o GROUP BY (SELECT COUNT(*) FROM items i WHERE i.order_id = o.id);
@@ -74,7 +74,7 @@ SELECT AVG(COALESCE(p.amount, 0)), SUM(COALESCE(p.amount, 5)) FROM orders o LEFT
 SELECT AVG(n) FROM (SELECT o.id, COUNT(i.id) n FROM orders o LEFT JOIN items i ON i.order_id = o.id GROUP BY o.id);
 SELECT SUM(o.total / t.s) FROM orders o, (SELECT SUM(total) s FROM orders) t;
 SELECT SUM(CASE WHEN i.id IS NULL THEN o.total END), SUM(IIF(i.id IS NULL, 1, 0)) FROM orders o LEFT JOIN items i ON i.order_id = o.id;
-SELECT SUM(CASE WHEN o.total > 1 THEN i.price ELSE 0 END), SUM(CASE o.status WHEN 'acme' THEN i.price END) FROM orders o LEFT JOIN items i ON i.order_id = o.id;
+SELECT SUM(CASE WHEN o.total > 1 THEN i.charge ELSE 0 END), SUM(CASE o.status WHEN 'acme' THEN i.charge END) FROM orders o LEFT JOIN items i ON i.order_id = o.id;
 SELECT total FROM (SELECT total FROM orders ORDER BY total DESC LIMIT 4) ORDER BY total;
 SELECT id, RANK() OVER (ORDER BY total) r FROM orders ORDER BY r, id LIMIT 3;
 SELECT DISTINCT customer_id, SUM(total) OVER (PARTITION BY customer_id) FROM orders ORDER BY customer_id;
