@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, exists, select
+from sqlalchemy import Executable, Row, Select, Table, exists, select
 
 from fidara_core.api.answer import ConversationSummary, WireCell
 from fidara_core.api.rejections import NotFound
@@ -39,13 +39,13 @@ Page = list[list[WireCell]]
 
 # Every turn runs these, and building a statement takes longer than running it.
 _NEW_CHAT, _NEW_MESSAGE, _AUDIT = conversations.insert(), messages.insert(), audit_trail.insert()
-_GO_ON = conversations.update().where(matching(conversations, "id", "tenant", "owner"))
+_TOUCH_CHAT = conversations.update().where(matching(conversations, "id", "tenant", "owner"))
 _ANSWER = messages.update().where(matching(messages, "id", "tenant", "owner"), messages.c.answer.is_(None))
 
 
 @dataclass(frozen=True)
 class Ending:
-    """What a turn leaves behind. `message` holds columns of its row; `pages` are JSON, by part and number."""
+    """All that a turn stores as it ends. `message` holds columns of its row; `pages` are JSON, by part and number."""
 
     message: Mapping[str, Any]
     pages: Mapping[tuple[int, int], str] = field(default_factory=dict)
@@ -53,6 +53,16 @@ class Ending:
     failure: Mapping[str, Any] | None = None
     job: Mapping[str, Any] | None = None
     audit: Mapping[str, Any] | None = None
+
+    def inserts(self, user: User, message_id: str) -> list[Executable]:
+        """The new rows that belong to the message."""
+        rows: list[tuple[Table, Mapping[str, Any] | None]] = [
+            (pages, {"part": part, "number": number, "rows": page})
+            for (part, number), page in self.pages.items()
+        ]
+        rows += [(asks, self.ask and {"ask": self.ask}), (jobs, self.job), (failed_questions, self.failure)]
+        own = {"message_id": message_id, **owner_of(user)}
+        return [table.insert().values({**own, **row}) for table, row in rows if row]
 
 
 def not_found(user: User) -> NotFound:
@@ -82,57 +92,43 @@ async def begin(
         "fingerprint": quoted_with,
         "deadline": deadline,
     }
-
-    def keep(connection: Connection) -> None:
-        admit(connection)
+    async with store.begin(synced=False) as connection:  # Its answer syncs it.
+        await admit(connection)
         if conversation_id is None:
-            connection.execute(_NEW_CHAT, {"id": chat_id, **owner, **_titled(question)})
-        elif not connection.execute(_GO_ON, given(id=chat_id, **owner) | {"updated_at": now()}).rowcount:
+            await connection.execute(_NEW_CHAT, {"id": chat_id, **owner, **_titled(question)})
+        elif not (
+            await connection.execute(_TOUCH_CHAT, given(id=chat_id, **owner) | {"updated_at": now()})
+        ).rowcount:
             raise not_found(user)
-        connection.execute(_NEW_MESSAGE, message | owner)
-
-    await store.transact(keep, synced=False)  # Its answer syncs it.
+        await connection.execute(_NEW_MESSAGE, message | owner)
     return chat_id, message_id
 
 
 async def keep_alive(store: Store, user: User, message_id: str, deadline: datetime) -> None:
-    mine = owned(messages, user) & (messages.c.id == message_id)
-    await store.change(messages.update().where(mine).values(deadline=deadline))
+    await store.change(
+        messages.update().where(owned(messages, user, id=message_id)).values(deadline=deadline)
+    )
 
 
 async def finish(store: Store, user: User, message_id: str, ending: Ending) -> bool:
     """False where the turn already has its answer, or its conversation is gone."""
-    own = {"message_id": message_id, **owner_of(user)}
-
-    def keep(connection: Connection) -> bool:
-        if not connection.execute(
-            _ANSWER, given(id=message_id, **owner_of(user)) | {**ending.message}
-        ).rowcount:
+    answer = given(id=message_id, **owner_of(user)) | {**ending.message}
+    async with store.begin() as connection:
+        if not (await connection.execute(_ANSWER, answer)).rowcount:
             if ending.audit:  # Its plans ran all the same.
-                connection.execute(store.upsert(audit_trail, ending.audit))
+                await connection.execute(store.upsert(audit_trail, ending.audit))
             return False
         if ending.audit:
-            connection.execute(_AUDIT, ending.audit)
-        for (part, number), rows in ending.pages.items():
-            connection.execute(pages.insert(), own | {"part": part, "number": number, "rows": rows})
-        if ending.ask:
-            connection.execute(asks.insert(), own | {"ask": ending.ask})
-        if ending.job:
-            connection.execute(jobs.insert(), {**own, **ending.job})
-        if ending.failure:
-            connection.execute(failed_questions.insert(), {**own, **ending.failure})
+            await connection.execute(_AUDIT, ending.audit)
+        for insert in ending.inserts(user, message_id):
+            await connection.execute(insert)
         if key := ending.message.get("cache_key"):
-            plans.note_use(connection, user, key)
-        return True
-
-    return await store.transact(keep)
+            await plans.note_use(connection, user, key)
+    return True
 
 
 async def message(store: Store, user: User, message_id: str) -> Row[Any]:
-    found = await store.first(_messages(user).where(messages.c.id == message_id))
-    if found is None:
-        raise not_found(user)
-    return found
+    return await store.one(_messages(user).where(messages.c.id == message_id), not_found(user))
 
 
 async def latest(store: Store, user: User, conversation_id: str, limit: int | None = None) -> list[Row[Any]]:
@@ -142,27 +138,19 @@ async def latest(store: Store, user: User, conversation_id: str, limit: int | No
 
 
 async def later_pages(store: Store, user: User, message_id: str, part: int, numbers: range) -> Sequence[Page]:
-    query = select(pages.c.rows).where(
-        owned(pages, user),
-        pages.c.message_id == message_id,
-        pages.c.part == part,
-        pages.c.number.between(numbers.start, numbers.stop - 1),
-    )
+    wanted = pages.c.number.between(numbers.start, numbers.stop - 1)
+    query = select(pages.c.rows).where(owned(pages, user, message_id=message_id, part=part), wanted)
     found = await store.all(query.order_by(pages.c.number))
     return await asyncio.to_thread(lambda: [load_json(row.rows) for row in found])
 
 
 async def ask(store: Store, user: User, message_id: str) -> Any:
-    found = await store.first(select(asks.c.ask).where(owned(asks, user), asks.c.message_id == message_id))
-    if found is None:
-        raise not_found(user)
-    return found.ask
+    query = select(asks.c.ask).where(owned(asks, user, message_id=message_id))
+    return (await store.one(query, not_found(user))).ask
 
 
 async def summary(store: Store, user: User, conversation_id: str) -> ConversationSummary:
-    found = await store.first(_conversations(user).where(conversations.c.id == conversation_id))
-    if found is None:
-        raise not_found(user)
+    found = await store.one(_conversations(user, id=conversation_id), not_found(user))
     return ConversationSummary.model_validate(found, from_attributes=True)
 
 
@@ -182,14 +170,14 @@ async def search(
 
 
 async def rename(store: Store, user: User, conversation_id: str, title: str) -> None:
-    mine = owned(conversations, user) & (conversations.c.id == conversation_id)
+    mine = owned(conversations, user, id=conversation_id)
     if not await store.change(conversations.update().where(mine).values(_titled(title))):
         raise not_found(user)
 
 
 async def delete(store: Store, user: User, conversation_id: str) -> None:
     """Its messages, rows, asks, feedback and files go with it."""
-    mine = owned(conversations, user) & (conversations.c.id == conversation_id)
+    mine = owned(conversations, user, id=conversation_id)
     async with store.begin() as connection:
         await connection.execute(only_in_chat(user, conversation_id))
         if not (await connection.execute(conversations.delete().where(mine))).rowcount:
@@ -202,8 +190,8 @@ def _titled(text: str) -> dict[str, str]:
     return {"title": title, "searchable": title.casefold()}
 
 
-def _conversations(user: User) -> Select[Any]:
-    return select(conversations).where(owned(conversations, user))
+def _conversations(user: User, **equal: str) -> Select[Any]:
+    return select(conversations).where(owned(conversations, user, **equal))
 
 
 def _messages(user: User) -> Select[Any]:

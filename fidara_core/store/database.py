@@ -1,10 +1,11 @@
 """The connection to the store, and its migration."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from sqlalchemy import Connection, Executable, Row, Table, make_url
+from sqlalchemy import URL, Connection, Executable, Row, Table, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -12,30 +13,35 @@ from fidara_core.errors import StartupError
 from fidara_core.store.outage import noticing_outage
 from fidara_core.store.postgres import Postgres
 from fidara_core.store.sqlite import Sqlite
+from fidara_core.text.surrogates import load_json
 
-Given = TypeVar("Given")
+LOOK_UP_SECONDS = 30
 Insert = sqlite.Insert | postgresql.Insert
 
 
 class Store:
-    """The other modules of this package hold the queries, as functions that take a store and a user.
+    """Fidara's own database, on SQLite or PostgreSQL. Every method may raise `StoreUnavailable`.
 
-    Every method raises `StoreUnavailable`. `look_up` and `transact` are the quick ways, for what each turn does.
+    The queries are in the other modules of this package, as functions that take a store and a user.
     """
 
-    def __init__(self, database: Sqlite | Postgres) -> None:
-        self._database, self.engine = database, database.engine
-        self.insert: Callable[[Table], Insert] = (
-            sqlite.insert if isinstance(database, Sqlite) else postgresql.insert
+    def __init__(self, url: URL) -> None:
+        self._database = (Sqlite if url.get_backend_name() == "sqlite" else Postgres)(
+            url,
+            max_overflow=0,
+            pool_use_lifo=True,
+            json_deserializer=load_json,
+            hide_parameters=True,  # They hold users' rows, and errors are logged.
         )
+        self.engine = self._database.engine
+        self.insert: Callable[[Table], Insert] = self._database.insert
 
     @classmethod
     async def open(cls, address: str) -> Self:
         """Connect and migrate. Raises `StartupError`."""
         store = None
         try:
-            url = make_url(address)
-            store = cls(Sqlite(url) if url.get_backend_name() == "sqlite" else Postgres(url))
+            store = cls(make_url(address))
             await store._migrate()
         except Exception as error:  # Drivers raise their own kinds while connecting.
             if store:
@@ -47,41 +53,46 @@ class Store:
         return store
 
     async def close(self) -> None:
-        await self._database.close()
+        await self.engine.dispose()
 
     @asynccontextmanager
-    async def begin(self) -> AsyncIterator[AsyncConnection]:
-        """A transaction."""
-        with noticing_outage():
-            async with self._database.begin() as connection:
-                yield connection
-
-    async def all(self, statement: Executable) -> list[Row[Any]]:
-        """Run one statement in a transaction of its own, and give its rows."""
-        if statement.is_select:  # It need not queue with the writers.
-            with noticing_outage():
-                return list(await self._database.select(statement))
-        return await self.transact(lambda connection: list(connection.execute(statement)))
-
-    async def first(self, statement: Executable) -> Row[Any] | None:
-        return next(iter(await self.all(statement)), None)
-
-    async def change(self, statement: Executable) -> int:
-        """Run one statement in a transaction of its own, and give the number of rows that it changed."""
-        return await self.transact(lambda connection: connection.execute(statement).rowcount)
-
-    async def look_up(self, query: Executable, values: Mapping[str, Any]) -> Sequence[Row[Any]]:
-        """A few rows that an index finds, by a query that was built once with named parameters."""
-        with noticing_outage():
-            return await self._database.look_up(query, values)
-
-    async def transact(self, work: Callable[[Connection], Given], *, synced: bool = True) -> Given:
-        """A transaction as one function, which may be run on another thread.
+    async def begin(self, *, synced: bool = True) -> AsyncIterator[AsyncConnection]:
+        """A transaction. Every write goes through here.
 
         One that is not `synced` outlasts a crash of the process, but a power cut only once a synced one follows.
         """
         with noticing_outage():
-            return await self._database.transact(work, synced)
+            async with self._database.begin(synced) as connection:
+                yield connection
+
+    async def all(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Row[Any]]:
+        """Run one statement and give its rows. A SELECT needs no transaction, so it waits for no writer."""
+        with noticing_outage():
+            async with self._database.connect() if statement.is_select else self.begin() as connection:
+                return list(await connection.execute(statement, values))
+
+    async def first(self, statement: Executable) -> Row[Any] | None:
+        return next(iter(await self.all(statement)), None)
+
+    async def one(self, query: Executable, missing: Exception) -> Row[Any]:
+        """The first row. Raises `missing` if there is none."""
+        if (found := await self.first(query)) is None:
+            raise missing
+        return found
+
+    async def look_up(self, query: Executable, values: Mapping[str, Any]) -> list[Row[Any]]:
+        """A quick read with a time limit. Every request begins with one, so none pile up on a store that hangs."""
+        with noticing_outage():
+            async with asyncio.timeout(LOOK_UP_SECONDS):
+                return await self.all(query, values)
+
+    async def change(self, statement: Executable, *then: Executable) -> int:
+        """Give the number of rows that `statement` changed. If it changed any, run `then` in the same transaction."""
+        async with self.begin() as connection:
+            if changed := (await connection.execute(statement)).rowcount:
+                for each in then:
+                    await connection.execute(each)
+        return changed
 
     def upsert(
         self, table: Table, values: Mapping[str, Any], update: Mapping[str, Any] | None = None
@@ -93,7 +104,7 @@ class Store:
 
     async def _migrate(self) -> None:
         """Under a lock, so that of several processes that start together only the first finds work to do."""
-        async with self._database.begin() as connection:
+        async with self._database.begin(synced=True) as connection:
             await self._database.lock_out_others(connection)
             await connection.run_sync(_upgrade)
         await self.engine.dispose()  # That connection was set up for migrating.

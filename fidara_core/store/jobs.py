@@ -10,17 +10,7 @@ from sqlalchemy import ColumnElement, Executable, Row, func, select
 from fidara_core.store.chats import Ending
 from fidara_core.store.database import Store
 from fidara_core.store.outage import patiently
-from fidara_core.store.tables import (
-    checkpoints,
-    failed_questions,
-    jobs,
-    messages,
-    new_id,
-    now,
-    owned,
-    owner_of,
-    pages,
-)
+from fidara_core.store.tables import checkpoints, jobs, messages, new_id, now, owned, owner_of
 from fidara_core.user import User
 
 
@@ -44,12 +34,8 @@ async def claim(store: Store, message_id: str, seconds: float) -> Row[Any] | Non
 
 async def cancel(store: Store, user: User, message_id: str, answer: Mapping[str, Any]) -> bool:
     """False where the message has no job, or no longer has one."""
-    async with store.begin() as connection:
-        mine = owned(jobs, user) & (jobs.c.message_id == message_id)
-        if not (await connection.execute(jobs.delete().where(mine))).rowcount:
-            return False
-        await connection.execute(_message(message_id, {"answer": answer, "fingerprint": None}))
-    return True
+    gone = jobs.delete().where(owned(jobs, user, message_id=message_id))
+    return bool(await store.change(gone, _message(message_id, {"answer": answer, "fingerprint": None})))
 
 
 @dataclass(frozen=True)
@@ -93,16 +79,11 @@ class Lease:
         )
 
     async def finish(self, ending: Ending) -> bool:
-        own = {"message_id": self.message_id, **owner_of(self.user)}
-        inserts = [
-            pages.insert().values(own | {"part": part, "number": number, "rows": rows})
-            for (part, number), rows in ending.pages.items()
-        ]
-        if ending.failure:
-            inserts.append(failed_questions.insert().values({**own, **ending.failure}))
-        gone = jobs.delete().where(self._held)
         return await self._save(
-            {"leased_until": now()}, gone, _message(self.message_id, ending.message), *inserts
+            {"leased_until": now()},
+            jobs.delete().where(self._held),
+            _message(self.message_id, ending.message),
+            *ending.inserts(self.user, self.message_id),
         )
 
     @property
@@ -113,12 +94,7 @@ class Lease:
         return await patiently(lambda: self._write(changes, *then))
 
     async def _write(self, changes: Mapping[str, Any], *then: Executable) -> bool:
-        async with self.store.begin() as connection:
-            if not (await connection.execute(jobs.update().where(self._held).values(changes))).rowcount:
-                return False
-            for statement in then:
-                await connection.execute(statement)
-        return True
+        return bool(await self.store.change(jobs.update().where(self._held).values(changes), *then))
 
 
 def _after(seconds: float) -> datetime:

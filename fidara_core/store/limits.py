@@ -1,10 +1,11 @@
 """The limit on turns per minute. It is counted in the store, so it holds across processes."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import cache
 
-from sqlalchemy import Connection, Executable, Table, case
+from sqlalchemy import Executable, Table, case
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fidara_core.api.rejections import RateLimited
 from fidara_core.store.database import Insert, Store
@@ -12,16 +13,16 @@ from fidara_core.store.tables import owner_of, turn_counts
 from fidara_core.text.messages import say
 from fidara_core.user import User
 
-Admission = Callable[[Connection], None]
+Admission = Callable[[AsyncConnection], Awaitable[None]]
 
 
 def admission(store: Store, user: User, per_minute: int, moment: datetime) -> Admission:
     """Counts a turn within a transaction, and raises `RateLimited` if it is one too many."""
     minute, second = divmod(int(moment.timestamp()), 60)
 
-    def count(connection: Connection) -> None:
+    async def count(connection: AsyncConnection) -> None:
         turn = {**owner_of(user), "minute": minute, "turns": 1}
-        if per_minute and connection.execute(_counting(store.insert), turn).scalar_one() > per_minute:
+        if per_minute and (await connection.execute(_counting(store.insert), turn)).scalar_one() > per_minute:
             raise RateLimited(say("rate_limited", user.locale, seconds=60 - second), 60 - second)
 
     return count
@@ -29,7 +30,8 @@ def admission(store: Store, user: User, per_minute: int, moment: datetime) -> Ad
 
 async def count_turn(store: Store, user: User, per_minute: int, moment: datetime) -> None:
     """For a turn that stores no message. Raises `RateLimited`."""
-    await store.transact(admission(store, user, per_minute, moment), synced=False)
+    async with store.begin(synced=False) as connection:
+        await admission(store, user, per_minute, moment)(connection)
 
 
 @cache

@@ -3,7 +3,8 @@
 import hashlib
 import unicodedata
 
-from sqlalchemy import Connection, select
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fidara_core.api.rejections import Invalid
 from fidara_core.ir.plan import Plan
@@ -45,8 +46,8 @@ async def cached(store: Store, user: User, key: str) -> Plan | None:
     return Plan.model_validate(rows[0].plan) if rows else None
 
 
-def note_use(connection: Connection, user: User, key: str) -> None:
-    connection.execute(_USE, given(tenant=tenant_of(user), key=key) | {"used_at": now()})
+async def note_use(connection: AsyncConnection, user: User, key: str) -> None:
+    await connection.execute(_USE, given(tenant=tenant_of(user), key=key) | {"used_at": now()})
 
 
 async def cache(store: Store, user: User, key: str, plan: Plan, size: int) -> None:
@@ -54,9 +55,9 @@ async def cache(store: Store, user: User, key: str, plan: Plan, size: int) -> No
     ours = in_tenant(plan_cache, user)
     surplus = select(plan_cache.c.key).where(ours).order_by(plan_cache.c.used_at.desc()).offset(size)
     entry = {"tenant": tenant_of(user), "key": key, "plan": plan.to_json(), "used_at": now()}
-    async with store.begin() as connection:
-        await connection.execute(store.upsert(plan_cache, entry))
-        await connection.execute(plan_cache.delete().where(ours, plan_cache.c.key.in_(surplus)))
+    await store.change(
+        store.upsert(plan_cache, entry), plan_cache.delete().where(ours, plan_cache.c.key.in_(surplus))
+    )
 
 
 async def evict(store: Store, user: User, key: str) -> None:

@@ -100,7 +100,7 @@ async def renew(store: Store, user: User, held: Held, fresh: Held, rows: Sequenc
             await connection.execute(proposals.update().where(held.unchanged()).values(changes))
         ).rowcount:
             return False
-        await connection.run_sync(write_rows.replace, stored, UNSENT)
+        await write_rows.replace(connection, stored, UNSENT)
         await _issue(connection, user, fresh)
     return True
 
@@ -110,7 +110,7 @@ async def note_amendment(store: Store, held: Held, amendment: Held) -> None:
 
 
 async def read(store: Store, user: User, proposal_id: str) -> Held:
-    return await _one(store, user, owned(proposals, user) & (proposals.c.id == proposal_id))
+    return await _one(store, user, owned(proposals, user, id=proposal_id))
 
 
 async def approved_in_tenant(store: Store, user: User, proposal_id: str) -> Held:
@@ -121,22 +121,16 @@ async def approved_in_tenant(store: Store, user: User, proposal_id: str) -> Held
 
 async def approved_by(store: Store, user: User, approval_id: str) -> tuple[Held, bool]:
     """The proposal that an approval id was issued for, and whether that id has been used."""
-    mine = owned(write_approvals, user) & (write_approvals.c.id == approval_id)
-    found = await store.first(select(write_approvals).where(mine))
-    if found is None:
-        raise not_found(user)
+    query = select(write_approvals).where(owned(write_approvals, user, id=approval_id))
+    found = await store.one(query, not_found(user))
     return await read(store, user, found.proposal_id), found.approved_at is not None
 
 
 async def rivals(store: Store, user: User, held: Held) -> list[str]:
     """The older proposals about the same record that still wait for approval."""
     made = select(proposals.c.created_at).where(proposals.c.id == held.id).scalar_subquery()
-    query = select(proposals.c.id).where(
-        owned(proposals, user),
-        proposals.c.subject == held.subject,
-        proposals.c.state == "held",
-        proposals.c.created_at < made.correlate(None),
-    )
+    waiting = owned(proposals, user, subject=held.subject, state="held")
+    query = select(proposals.c.id).where(waiting, proposals.c.created_at < made.correlate(None))
     return [row.id for row in await store.all(query)]
 
 
@@ -147,7 +141,7 @@ async def is_discarded(store: Store, proposal_id: str) -> bool:
 
 async def revoke(store: Store, user: User, proposal_id: str, note: str) -> None:
     """Only one that waits: what was sent stays on record as it is."""
-    waiting = owned(proposals, user) & (proposals.c.id == proposal_id) & (proposals.c.state == "held")
+    waiting = owned(proposals, user, id=proposal_id, state="held")
     await store.change(proposals.update().where(waiting, ~_was_approved()).values(state="revoked", note=note))
     await store.change(proposals.update().where(waiting).values(state="stopped", note="stopped"))
 
@@ -158,13 +152,8 @@ async def spend(store: Store, user: User, held: Held, moment: datetime) -> bool:
         held.unchanged(), proposals.c.state == "held", proposals.c.expires_at > moment
     )
     given = {"approved_at": moment, "user_name": user.display_name, "role": user.role}
-    async with store.begin() as connection:
-        if not (await connection.execute(start.values(state="applying", alive_until=now() + LEASE))).rowcount:
-            return False
-        await connection.execute(
-            write_approvals.update().where(write_approvals.c.id == held.approval_id).values(given)
-        )
-    return True
+    used = write_approvals.update().where(write_approvals.c.id == held.approval_id).values(given)
+    return bool(await store.change(start.values(state="applying", alive_until=now() + LEASE), used))
 
 
 async def beat(store: Store, held: Held) -> None:
@@ -177,11 +166,13 @@ async def ask_to_stop(store: Store, held: Held) -> None:
 
 async def finish(store: Store, held: Held, note: str, *only_if: ColumnElement[bool]) -> None:
     """End a run. A row that is still being sent is from then on in doubt."""
-    end = proposals.update().where(held.running(), *only_if)
-    sending = (proposal_rows.c.proposal_id == held.id) & (proposal_rows.c.state == "sending")
-    async with store.begin() as connection:
-        if (await connection.execute(end.values(state="stopped" if note else "done", note=note))).rowcount:
-            await connection.execute(proposal_rows.update().where(sending).values(state="in_doubt"))
+    end = (
+        proposals.update()
+        .where(held.running(), *only_if)
+        .values(state="stopped" if note else "done", note=note)
+    )
+    sending = proposal_rows.update().filter_by(proposal_id=held.id, state="sending")
+    await store.change(end, sending.values(state="in_doubt"))
 
 
 async def approvals(
@@ -197,9 +188,7 @@ async def approvals(
 
 
 async def _one(store: Store, user: User, which: ColumnElement[bool]) -> Held:
-    found = await store.first(select(proposals).where(which))
-    if found is None:
-        raise not_found(user)
+    found = await store.one(select(proposals).where(which), not_found(user))
     held = Held.model_validate(found, from_attributes=True)
     if held.state == "applying" and found.alive_until < now():
         await finish(store, held, "interrupted", proposals.c.alive_until < now())

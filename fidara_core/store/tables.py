@@ -74,8 +74,9 @@ def in_tenant(table: Table, user: User) -> ColumnElement[bool]:
     return table.c.tenant == tenant_of(user)
 
 
-def owned(table: Table, user: User) -> ColumnElement[bool]:
-    return in_tenant(table, user) & (table.c.owner == user.id)
+def owned(table: Table, user: User, **equal: Any) -> ColumnElement[bool]:
+    """Holds for this user's rows, such as `owned(files, user, id=file_id)`."""
+    return and_(*(table.c[name] == value for name, value in (owner_of(user) | equal).items()))
 
 
 def matching(table: Table, *columns: str) -> ColumnElement[bool]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, func, or_, select
+from sqlalchemy import Row, Select, bindparam, func, or_, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fidara_core.api.proposal import Earlier, RowState
 from fidara_core.store.database import Store
@@ -103,15 +104,16 @@ async def update(
     It waits out a restart of the store, since what the app has answered is known nowhere else.
     """
 
-    def write(connection: Connection) -> None:
-        if during is None or _still_running(connection, during):
-            replace(connection, stored, was)
+    async def write() -> None:
+        async with store.begin() as connection:
+            if during is None or await _still_running(connection, during):
+                await replace(connection, stored, was)
 
     if stored := await as_columns(proposal_id, rows):
-        await patiently(lambda: store.transact(write))
+        await patiently(write)
 
 
-def replace(connection: Connection, stored: Sequence[Columns], was: Sequence[RowState]) -> None:
+async def replace(connection: AsyncConnection, stored: Sequence[Columns], was: Sequence[RowState]) -> None:
     statement = proposal_rows.update().where(
         proposal_rows.c.proposal_id == bindparam("of"),
         proposal_rows.c.number == bindparam("at"),
@@ -122,7 +124,7 @@ def replace(connection: Connection, stored: Sequence[Columns], was: Sequence[Row
         | {"of": row["proposal_id"], "at": row["number"]}
         for row in stored
     ]
-    connection.execute(statement, changes)
+    await connection.execute(statement, changes)
 
 
 async def claim(store: Store, user: User, held: "Held", rows: Sequence[HeldRow]) -> set[int] | None:
@@ -143,15 +145,12 @@ async def claim(store: Store, user: User, held: "Held", rows: Sequence[HeldRow])
         }
         for row in sorted(rows, key=lambda row: row.digest)
     ]
-
-    def take(connection: Connection) -> set[int] | None:
-        if not _still_running(connection, held, ~proposals.c.stopping):
+    async with store.begin() as connection:
+        if not await _still_running(connection, held, ~proposals.c.stopping):
             return None
-        granted = connection.scalars(insert, claims).all()
+        granted = (await connection.scalars(insert, claims)).all()
         marked = {"of": held.id, "asked": [row.number for row in rows], "granted": granted}
-        return set(connection.scalars(_MARK_SENDING, marked))
-
-    return await store.transact(take)
+        return set(await connection.scalars(_MARK_SENDING, marked))
 
 
 async def sent_before(store: Store, user: User, digests: Sequence[str]) -> dict[str, list[Sent]]:
@@ -239,7 +238,7 @@ def _held_row(found: Row[Any]) -> HeldRow:
     return row
 
 
-def _still_running(connection: Connection, held: "Held", *also: Any) -> bool:
+async def _still_running(connection: AsyncConnection, held: "Held", *also: Any) -> bool:
     """Locks the proposal until the transaction ends."""
     touch = proposals.update().where(held.running(), *also).values(state="applying")
-    return bool(connection.execute(touch).rowcount)
+    return bool((await connection.execute(touch)).rowcount)

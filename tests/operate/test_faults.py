@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 from aiohttp import web
-from sqlalchemy import make_url, text
+from sqlalchemy import event, make_url, text
 
 from fidara_core import ModelError, Prompt, Reply
 from fidara_core.catalogue.reader import read_catalogue
@@ -131,22 +131,21 @@ async def test_a_job_is_taken_up_again_after_an_outage_that_is_too_long_to_wait_
     assert len(runs) == 2
 
 
-async def allow_pages(store, count):
-    """Past them, SQLite fails as it does on a full disk. Each connection that writes has its own limit."""
-    await store.all(limit := text(f"PRAGMA max_page_count = {count}"))
-    async with store.begin() as connection:
-        await connection.execute(limit)
+def allow_pages(store, count):
+    """Past them, SQLite fails as it does on a full disk. Each connection has its own limit."""
+    limit = text(f"PRAGMA max_page_count = {count}")
+    event.listen(store.engine.sync_engine, "begin", lambda connection: connection.execute(limit))
 
 
 async def test_a_full_store_refuses_what_is_new_and_keeps_what_it_has():
     async with open_api() as api:
         store, upload = api.fidara.store, {"file": ("big.csv", "Name\n" + f"{'Acme' * 100}\n" * 500)}
         answer = await api.ask("west", "revenue by region")
-        await allow_pages(store, 1)
+        allow_pages(store, 1)
         assert (await api.fails("west", "POST /files", files=upload))[:2] == (503, "unavailable")
         assert await count(store, tables.files) == 0
         assert (await api.ok("west", f"GET /messages/{answer['message_id']}"))["answer"] == answer
-        await allow_pages(store, 1_000_000)
+        allow_pages(store, 1_000_000)
         assert (await api.send("west", "POST /files", files=upload)).is_success
 
 

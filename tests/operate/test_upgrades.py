@@ -51,7 +51,8 @@ async def test_every_cell_of_every_table_is_kept(store_url, version):
         before = cells(connection)
     store = await Store.open(store_url)
     try:
-        assert all(before.values()) and holds(await store.transact(cells), before)
+        async with store.begin() as connection:
+            assert all(before.values()) and holds(await connection.run_sync(cells), before)
     finally:
         await store.close()
 

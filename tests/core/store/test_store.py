@@ -1,11 +1,9 @@
 import asyncio
 import json
-import secrets
 import sys
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
-import asyncpg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -18,31 +16,11 @@ from fidara_core.store import chats, database, plans, postgres, preferences, rat
 from fidara_core.store.database import Store
 from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.state import StoredState
-from tests.support.services import POSTGRES, require_server
 from tests.support.turns import PLANS, chat_with
 
 ANN, BOB, NAMESAKE = User("1", tenant="a"), User("2", tenant="a"), User("1", tenant="b")
 MOMENT = datetime(2025, 5, 14, 12, 0, 45, tzinfo=UTC)
 PLAN = PLANS["revenue"]
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-async def url(request, tmp_path):
-    if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path}/new folder/store.sqlite"
-        return
-    server, name = await asyncpg.connect(require_server(POSTGRES)), f"store_{secrets.token_hex(6)}"
-    await server.execute(f"CREATE DATABASE {name}")
-    yield f"{POSTGRES.rpartition('/')[0]}/{name}"
-    await server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-    await server.close()
-
-
-@pytest.fixture
-async def store(url):
-    store = await Store.open(url)
-    yield store
-    await store.close()
 
 
 def begin(store, user, question, conversation_id=None):
@@ -60,7 +38,7 @@ async def test_the_migration_gives_the_tables_of_the_code(store):
     assert all("tenant" in table.c for table in tables.metadata.tables.values())
 
 
-async def test_simultaneous_starts_migrate_once(url):
+async def test_simultaneous_starts_migrate_once(store_url):
     script = (
         "import asyncio, sys, alembic.command\n"
         "from fidara_core.store.database import Store\n"
@@ -69,13 +47,14 @@ async def test_simultaneous_starts_migrate_once(url):
     )
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
     starts = [
-        await asyncio.create_subprocess_exec(sys.executable, "-c", script, url, **pipes) for _ in range(3)
+        await asyncio.create_subprocess_exec(sys.executable, "-c", script, store_url, **pipes)
+        for _ in range(3)
     ]
     for start in starts:
         await start.stdout.readline()
     await asyncio.gather(*(start.communicate(b"\n") for start in starts))
     assert [start.returncode for start in starts] == [0, 0, 0]
-    store = await Store.open(url)
+    store = await Store.open(store_url)
     assert len(await store.all(text("SELECT * FROM alembic_version"))) == 1
     await store.close()
 
@@ -181,8 +160,8 @@ async def test_state_is_kept_apart_by_plugin_owner_and_tenant(store):
     assert await mine.items() == {"A_2": None, "ab": 3}
 
 
-async def test_the_rate_limit_holds_across_connections(store, url):
-    second = await Store.open(url)
+async def test_the_rate_limit_holds_across_connections(store, store_url):
+    second = await Store.open(store_url)
     tries = await asyncio.gather(
         *(count_turn(each, ANN, 5, MOMENT) for each in [store, second] * 6), return_exceptions=True
     )
@@ -197,8 +176,9 @@ async def test_half_a_surrogate_pair_that_is_already_stored_is_mended_on_reading
     chat, message = await begin(store, ANN, "cut \ud83d")
     rows = [["cut \ud83d", "whole 😀", "\\ud83d"]]
     page = tables.owner_of(ANN) | {"message_id": message, "part": 0, "number": 1, "rows": json.dumps(rows)}
-    await store.transact(lambda link: link.execute(tables.messages.update().values(answer={"rows": rows})))
-    await store.transact(lambda link: link.execute(tables.pages.insert(), page))
+    await store.change(
+        tables.messages.update().values(answer={"rows": rows}), tables.pages.insert().values(page)
+    )
 
     mended = [["cut \ufffd", "whole 😀", "\\ud83d"]]
     [stored] = await chats.latest(store, ANN, chat)
@@ -206,14 +186,14 @@ async def test_half_a_surrogate_pair_that_is_already_stored_is_mended_on_reading
     assert await chats.later_pages(store, ANN, message, 0, range(1, 2)) == [mended]
 
 
-async def test_an_ask_survives_a_restart(url):
-    async with chat_with(database_url=url) as chat:
+async def test_an_ask_survives_a_restart(store_url):
+    async with chat_with(database_url=store_url) as chat:
         asked = await chat.ask("west", "revenue of pioneer")
-    async with chat_with(database_url=url) as chat:
+    async with chat_with(database_url=store_url) as chat:
         assert (await chat.choose("west", asked, "Pioneer Foods")).rows == [["3500.00"]]
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)
 async def test_sqlite_syncs_a_commit_that_follows_an_unsynced_one(store):
     full, setting = 2, text("PRAGMA synchronous")
     await begin(store, ANN, "revenue")
@@ -230,33 +210,52 @@ async def test_a_transaction_that_fails_leaves_nothing(store):
         raise KeyError
 
     with pytest.raises(KeyError):
-        await store.transact(half_done)
-    with pytest.raises(KeyError):
         async with store.begin() as connection:
             await connection.run_sync(half_done)
     assert await preferences.read(store, ANN) == {}
 
 
-async def test_a_look_up_sees_what_another_process_has_just_stored(store, url):
-    second = await Store.open(url)
+async def test_work_that_is_cancelled_at_any_point_leaves_no_lock_and_no_stale_read(store, store_url):
+    second = await Store.open(store_url)
+    for pauses in range(40):
+        work = [count_turn(store, ANN, 1000, MOMENT), preferences.read(store, ANN)]
+        tasks = [asyncio.create_task(each) for each in work]
+        for _ in range(pauses):
+            await asyncio.sleep(0.0001 * (pauses % 2))
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        await count_turn(second, ANN, 1000, MOMENT)
+        await preferences.write(second, ANN, {"theme": pauses})
+        assert await preferences.read(store, ANN) == {"theme": pauses}
+    await second.close()
+
+
+async def test_a_sqlite_store_makes_its_folder(tmp_path):
+    await (await Store.open(f"sqlite:///{tmp_path}/new folder/store.sqlite")).close()
+    assert (tmp_path / "new folder/store.sqlite").stat().st_mode & 0o777 == 0o600
+
+
+async def test_a_look_up_sees_what_another_process_has_just_stored(store, store_url):
+    second = await Store.open(store_url)
     for theme in ("dark", "light"):
         await preferences.write(second, ANN, {"theme": theme})
         assert await preferences.read(store, ANN) == {"theme": theme}
     await second.close()
 
 
-async def test_a_migration_that_fails_leaves_no_table(url, monkeypatch):
+async def test_a_migration_that_fails_leaves_no_table(store_url, monkeypatch):
     def half_done(connection):
         tables.conversations.create(connection)
         raise KeyError
 
     with monkeypatch.context() as patch, pytest.raises(StartupError):
         patch.setattr(database, "_upgrade", half_done)
-        await Store.open(url)
-    await (await Store.open(url)).close()
+        await Store.open(store_url)
+    await (await Store.open(store_url)).close()
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)
 async def test_the_wait_behind_a_stuck_transaction_ends(store, monkeypatch):
     async with asyncio.timeout(120), store.begin():
         monkeypatch.setattr(sqlite, "WAIT_SECONDS", 0.01)
@@ -265,9 +264,9 @@ async def test_the_wait_behind_a_stuck_transaction_ends(store, monkeypatch):
     await preferences.write(store, ANN, {})
 
 
-@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
-async def test_a_server_that_goes_silent_is_an_outage_until_it_answers_again(url, monkeypatch):
-    real, flowing = make_url(url), asyncio.Event()
+@pytest.mark.parametrize("store_url", ["postgresql"], indirect=True)
+async def test_a_server_that_goes_silent_is_an_outage_until_it_answers_again(store_url, monkeypatch):
+    real, flowing = make_url(store_url), asyncio.Event()
 
     async def pass_on(reader, writer):
         with closing(writer), suppress(ConnectionError):
@@ -292,11 +291,11 @@ async def test_a_server_that_goes_silent_is_an_outage_until_it_answers_again(url
         await store.close()
 
 
-@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("store_url", ["postgresql"], indirect=True)
 async def test_a_look_up_that_is_not_answered_is_an_outage(store, monkeypatch):
     async with store.begin() as connection:
         await connection.exec_driver_sql("LOCK TABLE preferences")
         with monkeypatch.context() as patch, pytest.raises(StoreUnavailable):
-            patch.setattr(postgres, "WAIT_SECONDS", 0.2)
+            patch.setattr(database, "LOOK_UP_SECONDS", 0.2)
             await preferences.read(store, ANN)
     assert await preferences.read(store, ANN) == {}
