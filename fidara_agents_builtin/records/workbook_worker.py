@@ -1,13 +1,12 @@
-"""The child process of `workbook_isolation`. It imports nothing of Fidara's, so that it starts at once."""
+"""What runs in the child process: reading and calculating a workbook. It can import nothing of Fidara's."""
 
 import io
-import pickle
 import re
-import sys
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-MEMORY_BYTES = 3 * 2**30
+CELLS_PER_BATCH = 20_000
 UNKNOWN = {"type": "Error", "kind": "Name"}
 FUNCTION = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
 OTHER_WORKBOOK = re.compile(r"(?<![\w\]\[])\[\d+\]")
@@ -15,16 +14,19 @@ OTHER_WORKBOOK = re.compile(r"(?<![\w\]\[])\[\d+\]")
 Place = tuple[str, int, int]
 
 
-def read(content: bytes, skipped: str | None, most_rows: int, most_cells: int) -> list[dict[str, Any]] | str:
-    """Each visible worksheet, or the name of the reason why the file is refused."""
+def read(content: bytes, skipped: str | None, most_rows: int, most_cells: int) -> Iterator[object]:
+    """For each visible worksheet a dict that describes it, and then its rows in batches.
+
+    If the file is refused, the last value is the name of the reason.
+    """
     import python_calamine as calamine
 
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
     except calamine.PasswordError:
-        return "password"
+        yield "password"
+        return
     is_ods = b"opendocument.spreadsheet" in content[:200] or b"META-INF/manifest.xml" in content[-9999:]
-    sheets = []
     for about in book.sheets_metadata:
         if (about.typ, about.visible) != (
             calamine.SheetTypeEnum.WorkSheet,
@@ -37,19 +39,22 @@ def read(content: bytes, skipped: str | None, most_rows: int, most_cells: int) -
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
         except calamine.CalamineError as error:
             if "Cell limit exceeded" in str(error):
-                return "too_many_cells"
+                yield "too_many_cells"
+                return
             raise
         last_row, last_column = sheet.end or (0, 0)
         most_cells -= (last_row + 1) * (last_column + 1)
         if last_row >= most_rows or most_cells < 0:
-            return "too_many_rows" if last_row >= most_rows else "too_many_cells"
-        rows = [
-            [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
-            for row in sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-        ]
-        merged = [] if is_ods else sheet.merged_cell_ranges or []
-        sheets.append({"name": about.name, "rows": rows, "merged": merged})
-    return sheets
+            yield "too_many_rows" if last_row >= most_rows else "too_many_cells"
+            return
+        yield {"name": about.name, "merged": [] if is_ods else sheet.merged_cell_ranges or []}
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        size = CELLS_PER_BATCH // (last_column + 1) + 1
+        for start in range(0, len(rows), size):
+            yield [
+                [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
+                for row in rows[start : start + size]
+            ]
 
 
 def calculate(
@@ -57,8 +62,8 @@ def calculate(
     formulas: dict[Place, tuple[str, Any]],
     stand_ins: dict[Place, str],
     tables: list[tuple[Any, ...]],
-) -> dict[Place, Any]:
-    """The value of each formula that can be worked out, with an error as a dict. Places count from 1.
+) -> Iterator[list[Any]]:
+    """One list: the value of each formula in turn, with an error as a dict. Places count from 1.
 
     Each formula comes with the value that it is to keep if it is beyond the engine, or with None.
     """
@@ -82,15 +87,4 @@ def calculate(
         elif place in stand_ins or "[" in code:
             book.set_formula(*place, f"={stand_ins.get(place, text)}")
     book.evaluate_all()
-    return {place: book.get_value(*place) for place in formulas}
-
-
-if __name__ == "__main__":
-    if sys.platform == "linux":
-        import resource
-
-        inherited = set(resource.getrlimit(resource.RLIMIT_DATA)) - {resource.RLIM_INFINITY}
-        cap = min([MEMORY_BYTES, *inherited])  # To ask for more than the operator allows is an error.
-        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-    job, arguments = pickle.load(sys.stdin.buffer)
-    pickle.dump(globals()[job](*arguments), sys.stdout.buffer)
+    yield [book.get_value(*place) for place in formulas]

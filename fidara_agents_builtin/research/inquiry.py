@@ -7,12 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, Limits, analyse
+from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, analyse
 from fidara_agents_builtin.research.budget import Budget, ResearchSettings, Spent
 from fidara_agents_builtin.research.findings import Finding, Gap, describe
 from fidara_agents_builtin.research.texts import head, say
 from fidara_agents_builtin.research.topic import SETBACKS, query, reason_for
 from fidara_core import BadReply, Checkpoint, Model, Prompt, Result, Turn, prompt_size
+from fidara_tools.isolation import ChildLimits
 from fidara_tools.planning import Builder
 
 SIDE_BY_SIDE = 6
@@ -136,7 +137,7 @@ class Inquiry:
 
     async def _calculate(self, task: Calculation) -> tuple[dict[str, Any], list[Result]]:
         results = {finding.key: finding.result for finding in self._findings}
-        limits = Limits(self._settings.analysis_seconds, self._settings.analysis_megabytes)
+        limits = ChildLimits(self._settings.analysis_seconds, self._settings.analysis_megabytes)
         async with self._child:
             result, made_from = await analyse(task, results, self._turn.question, limits)
         return {"made_from": made_from, "code": task.code}, [replace(result, reading=_short(task.title))]

@@ -7,7 +7,8 @@ from typing import Any
 from fidara_agents_builtin.records.formulas.markup import Element, add, escaped, remove
 from fidara_agents_builtin.records.formulas.package import Package
 from fidara_agents_builtin.records.formulas.references import Reference, address, area, bounds, rewritten
-from fidara_agents_builtin.records.workbook_isolation import WorkerFailed, isolated
+from fidara_agents_builtin.records.workbook_isolation import isolated
+from fidara_tools.isolation import ChildFailed
 
 # Any other kind of error is the engine's own failure, and says nothing of what a spreadsheet would show.
 _ERRORS = {
@@ -47,8 +48,9 @@ def calculated(package: Package, *, inputs_changed: bool) -> tuple[bytes, int]:
     for name, path in package.sheet_paths.items():
         tables += [_table(name, package.part(part)) for part in package.related(path, "table").values()]
     try:
-        values = isolated("calculate", package.save(), formulas, stand_ins, tables)
-    except WorkerFailed:
+        [results] = isolated("calculate", package.save(), formulas, stand_ins, tables)
+        values = dict(zip(formulas, results, strict=True))
+    except ChildFailed:
         values = {}
     left = 0
     for place, cell in cells.items():

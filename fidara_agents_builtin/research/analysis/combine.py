@@ -8,15 +8,10 @@ from decimal import Decimal
 
 from pydantic import BaseModel
 
-from fidara_agents_builtin.research.analysis.child import (
-    AnalysisFailed,
-    Input,
-    Language,
-    Limits,
-    run_in_child,
-)
+from fidara_agents_builtin.research.analysis.child import AnalysisFailed, Input, Language, run_in_child
 from fidara_core import Cell, Result, Row
 from fidara_core.ir import ResultColumn, ValueType
+from fidara_tools.isolation import ChildLimits
 
 LONGEST_CODE = 6000
 MOST_COLUMNS = 40
@@ -45,7 +40,7 @@ class Analysis(BaseModel):
 
 
 async def analyse(
-    analysis: Analysis, results: Mapping[str, Result], question: str, limits: Limits
+    analysis: Analysis, results: Mapping[str, Result], question: str, limits: ChildLimits
 ) -> tuple[Result, list[str]]:
     """The new result, and the keys of those that it was made from. Raises `AnalysisFailed`.
 

@@ -1,9 +1,7 @@
-"""The child process. It imports nothing of Fidara, reads one request and writes one JSON reply."""
+"""What runs in the child process: one analysis, in DuckDB or in Monty. It can import nothing of Fidara's."""
 
-import json
 import math
-import pickle
-import sys
+from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -62,49 +60,24 @@ def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _tagged(cell: object) -> object:
-    """JSON, and never a pickle: the parent does not trust this process once a model's code has run in it."""
+def _cell(cell: object) -> object:
     match cell:
-        case None | bool() | int() | str():
-            return cell
+        case datetime():
+            return cell.replace(tzinfo=None)
         case float():
             return cell if math.isfinite(cell) else None
         case Decimal():
-            return ["decimal", str(cell)] if cell.is_finite() else None
-        case datetime():
-            return ["datetime", cell.replace(tzinfo=None).isoformat()]
-        case date():
-            return ["date", cell.isoformat()]
+            return cell if cell.is_finite() else None
+        case None | int() | str() | date():
+            return cell
     raise ValueError(f"A cell must be text, a number or a date, not {type(cell).__name__}.")
 
 
-def _limit(request: dict[str, Any]) -> None:
-    """The interpreter's own process inherits these."""
-    import resource
-
-    for kind, most in (
-        (resource.RLIMIT_DATA, request["bytes"]),
-        (resource.RLIMIT_CPU, math.ceil(request["seconds"]) + 1),
-        (resource.RLIMIT_FSIZE, 0),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        resource.setrlimit(kind, (most, most))
-
-
-def main() -> None:
-    request = pickle.load(sys.stdin.buffer)
-    sys.path += request["libraries"]
-    reply: dict[str, Any]
+def analyse(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     try:
-        _limit(request)
         names, rows = (select if request["language"] == "sql" else interpret)(request)
         if len(rows) > request["most_rows"]:
             raise ValueError(f"It gave more than {request['most_rows']} rows.")
-        reply = {"names": names, "rows": [[_tagged(cell) for cell in row] for row in rows]}
+        yield {"names": names, "rows": [[_cell(cell) for cell in row] for row in rows]}
     except Exception as error:
-        reply = {"error": str(error)[:600] or type(error).__name__}
-    json.dump(reply, sys.stdout)
-
-
-if __name__ == "__main__":
-    main()
+        yield {"error": str(error)[:600] or type(error).__name__}

@@ -15,8 +15,9 @@ from typing import cast
 from fidara_agents_builtin.records.formulas.calculation import calculated
 from fidara_agents_builtin.records.formulas.package import Package
 from fidara_agents_builtin.records.sheets.wording import say
-from fidara_agents_builtin.records.workbook_isolation import WorkerExhausted, WorkerFailed, isolated
+from fidara_agents_builtin.records.workbook_isolation import isolated
 from fidara_core import Invalid, TooLarge
+from fidara_tools.isolation import ChildExhausted, ChildFailed
 
 MOST_ROWS = 200_000
 MOST_CELLS = 10_000_000
@@ -96,18 +97,24 @@ def _workbook(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
             if package.awaits_calculation():
                 grids = _cells(calculated(package, inputs_changed=False)[0], locale, skipped)
             _show_leading_zeros(package, grids)
-    except WorkerExhausted:
+    except ChildExhausted:
         raise too_large("too_large_to_read", locale) from None
-    except (zipfile.BadZipFile, zlib.error, WorkerFailed, SyntaxError, ValueError, LookupError, RuntimeError):
+    except (zipfile.BadZipFile, zlib.error, ChildFailed, SyntaxError, ValueError, LookupError, RuntimeError):
         raise Invalid(say("broken_workbook", locale)) from None
     return grids
 
 
 def _cells(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
-    sheets = isolated("read", content, skipped, MOST_ROWS + SPARE_ROWS, MOST_CELLS)
-    if isinstance(sheets, str):
-        raise Invalid(say(sheets, locale)) if sheets == "password" else too_large(sheets, locale)
-    return [Grid(**sheet) for sheet in sheets]
+    grids: list[Grid] = []
+    for part in isolated("read", content, skipped, MOST_ROWS + SPARE_ROWS, MOST_CELLS):
+        match part:
+            case str(reason):
+                raise Invalid(say(reason, locale)) if reason == "password" else too_large(reason, locale)
+            case {"name": name, "merged": merged}:
+                grids.append(Grid(name, [], [(tuple(first), tuple(last)) for first, last in merged]))
+            case rows:
+                grids[-1].rows.extend(rows)
+    return grids
 
 
 def _show_leading_zeros(package: Package, grids: list[Grid]) -> None:

@@ -3,10 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, Limits, analyse
+from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, analyse
 from fidara_core import Result, cell_in_words
 from fidara_core.ir import ResultColumn
 from fidara_core.testing.sample import NOW
+from fidara_tools.isolation import ChildLimits
 from tests.support.turns import PLANS
 
 COLUMNS = (
@@ -19,7 +20,9 @@ SALES = Result(PLANS["revenue"], COLUMNS, ROWS, True, "Sales", NOW)
 
 
 def run(code, result=SALES, question="", **more):
-    return analyse(Analysis(code=code, **more), {"R1": result, "R2": SALES}, question, Limits(seconds=60))
+    return analyse(
+        Analysis(code=code, **more), {"R1": result, "R2": SALES}, question, ChildLimits(seconds=60)
+    )
 
 
 async def test_a_result_knows_its_sources_and_units():

@@ -8,17 +8,18 @@ from decimal import Decimal
 
 import pytest
 
-from fidara_agents_builtin.research.analysis import AnalysisFailed, Limits, child, run_in_child
+from fidara_agents_builtin.research.analysis import AnalysisFailed, run_in_child
+from fidara_tools.isolation import ChildLimits, runner
 from tests.support.services import require_program
 
 TABLES = {"R1": ({"amount": "DECIMAL(38, 2)"}, [(Decimal("0.10"),), (Decimal("0.20"),)])}
-ROOMY = Limits(seconds=60, megabytes=512)
+ROOMY = ChildLimits(seconds=60, megabytes=512)
 
 
 @pytest.fixture(params=["bare", "bubblewrap"])
 def run(request, monkeypatch):
     if request.param == "bare":
-        monkeypatch.setattr(child, "container", list)
+        monkeypatch.setattr(runner, "container", lambda *visible: [])
     else:
         contained()
     return lambda language, code, limits=ROOMY: run_in_child(language, code, TABLES, limits)
@@ -26,7 +27,7 @@ def run(request, monkeypatch):
 
 def contained():
     require_program("bwrap")
-    return child.container() or pytest.skip("this machine does not let bubblewrap make namespaces")
+    return runner.container() or pytest.skip("this machine does not let bubblewrap make namespaces")
 
 
 @pytest.fixture
@@ -85,7 +86,7 @@ async def test_the_environment_is_out_of_reach(run, monkeypatch):
 )
 async def test_an_endless_loop_is_ended(run, language, code):
     with pytest.raises(AnalysisFailed, match="more than 2 seconds"):
-        await run(language, code, Limits(seconds=2))
+        await run(language, code, ChildLimits(seconds=2))
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ async def test_an_endless_loop_is_ended(run, language, code):
 )
 async def test_ten_gigabytes_are_refused(run, language, code):
     with pytest.raises(AnalysisFailed, match=r"(?i)memory|alloc"):
-        await run(language, code, Limits(seconds=60, megabytes=256))
+        await run(language, code, ChildLimits(seconds=60, megabytes=256))
 
 
 async def test_a_huge_result_is_refused(run):
