@@ -167,10 +167,10 @@ def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
 
 
 def _syntax_fault(sql: str) -> str | None:
-    from fidara_core.catalogue.sql.parse import POSTGRES, parse_expression
+    from fidara_core.catalogue.sql.parse import parse_expression
 
     try:
-        parse_expression(sql, POSTGRES)
+        parse_expression(sql)
     except PlanError as error:
         return str(error)
     return None

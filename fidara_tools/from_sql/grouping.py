@@ -10,7 +10,6 @@ from fidara_core import PlanError
 from fidara_core.catalogue.sql import (
     FALSE,
     NULL,
-    SQLITE,
     TRUE,
     Output,
     Term,
@@ -21,6 +20,7 @@ from fidara_core.catalogue.sql import (
     only_if,
 )
 from fidara_tools.from_sql.block import Block, SortKey
+from fidara_tools.from_sql.dialects import LooselyTyped, SQLite
 from fidara_tools.from_sql.scope import Reader
 from fidara_tools.from_sql.steps import Steps
 
@@ -79,7 +79,7 @@ def settle_groups(reader: Reader, block: Block, sets: Sets | None) -> Block:
     block = block.rewritten(lambda term: constant(0) if _is_grouping_flag(term) else None)
     block.group = [*(block.group or ()), *_implied(block)]
     fixed = _determined(block) if block.group else set()
-    if reader.flavour.loosely_typed:
+    if isinstance(reader.dialect, LooselyTyped):
         block.order = [SortKey(_lowest_of(block, term, fixed), desc) for term, desc in block.order]
     loose = _loose(block, block.late_terms())
     # Grouping by a column that has one value in each group changes nothing.
@@ -91,7 +91,11 @@ def settle_groups(reader: Reader, block: Block, sets: Sets | None) -> Block:
             for t in term.walk()
             if t.kind == "aggregate" and t.name in ("min", "max")
         }
-        if reader.flavour != SQLITE or len(extremes) != 1 or block.outer_columns(*block.terms()):
+        if (
+            not isinstance(reader.dialect, SQLite)
+            or len(extremes) != 1
+            or block.outer_columns(*block.terms())
+        ):
             raise _several_values(unsettled[0])
         return _from_extreme_row(reader.steps, block, extremes.pop(), unsettled)
     return block

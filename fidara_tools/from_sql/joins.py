@@ -11,7 +11,6 @@ from fidara_core.catalogue.sql import (
     Term,
     allow_only,
     cannot,
-    compare,
     conjuncts,
     first_present,
     named,
@@ -129,7 +128,7 @@ def _merged(
         ours, theirs = named(left.columns, name), named(right.columns, name)
         if not ours or not theirs:
             raise (right if ours else left).missing("", name)
-        source.on += conjuncts(compare(reader.flavour, "eq", ours, theirs).true)
+        source.on += conjuncts(reader.dialect.compare("eq", ours, theirs).true)
         shared[ours] = {"RIGHT": theirs, "FULL": first_present([ours, theirs])}.get(join.side, ours)
         dropped.add(theirs)
     kept = [Output(name, shared.get(term, term)) for name, term in left.columns]
@@ -169,7 +168,7 @@ def _table(reader: Reader, node: exp.Table, optional: bool) -> tuple[Source, lis
         raise cannot(f"the table function {shown(node.this)}")
     if not node.db and (relation := reader.scope.ctes.get(node.name.casefold())):
         return relation.opened(reader.steps.alias(node.alias, relation.step), optional)
-    table = table_named(reader.catalogue, reader.flavour, node.name, node.db)
+    table = table_named(reader.catalogue, reader.dialect, node.name, node.db)
     alias = reader.steps.alias(node.alias, table.name)
     return Source(alias, table.name, table, table.primary_key or None), table_columns(table, alias, optional)
 

@@ -1,16 +1,16 @@
 """The core's reader of expressions, extended to queries, subqueries, windows and SQLite's own ways."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
 from fidara_core.catalogue import Catalogue
-from fidara_core.catalogue.sql import SQLITE, ExpressionReader, Term, Truth, constant, is_aggregate, unwrapped
+from fidara_core.catalogue.sql import ExpressionReader, Term, Truth, constant, is_aggregate, unwrapped
 from fidara_tools.from_sql.block import Block
+from fidara_tools.from_sql.dialects import SQLite
 from fidara_tools.from_sql.query import read_query
 from fidara_tools.from_sql.scope import QueryScope, check_schema
-from fidara_tools.from_sql.sqlite_dates import SQLITE_DATES, julian_difference
+from fidara_tools.from_sql.sqlite_dates import julian_difference
 from fidara_tools.from_sql.steps import Steps
 from fidara_tools.from_sql.subqueries import exists, for_some_row, scalar
 from fidara_tools.from_sql.windows import window
@@ -47,15 +47,12 @@ class QueryReader(ExpressionReader):
 
     def column(self, node: exp.Column) -> Term:
         # SQLite reads a name in double quotes as text if no column has it.
-        may_be_text = self.flavour == SQLITE and not node.table and node.this.args.get("quoted")
+        may_be_text = isinstance(self.dialect, SQLite) and not node.table and node.this.args.get("quoted")
         if may_be_text and not self.scope.find("", node.name) and not _stands_for_a_column(node):
             return constant(node.name)
         found = super().column(node)
         check_schema(self, node, [found])
         return found
-
-    def function(self, name: str) -> Callable[..., Term] | None:
-        return (SQLITE_DATES.get(name) if self.flavour == SQLITE else None) or super().function(name)
 
     def for_some_row(self, left: list[Term], op: str, query: exp.Expr) -> Truth:
         return for_some_row(self, left, op, query)

@@ -7,7 +7,7 @@ from typing import Protocol
 from sqlglot import exp
 
 from fidara_core.catalogue import Catalogue
-from fidara_core.catalogue.sql import Flavour, Output, Scope, Term, Truth, named, table_of
+from fidara_core.catalogue.sql import Dialect, Output, Scope, Term, Truth, named, table_of
 from fidara_tools.from_sql.block import Block
 from fidara_tools.from_sql.steps import Relation, Steps
 
@@ -33,7 +33,7 @@ class Reader(Protocol):
     """What the code for each clause calls to bind that clause's parts. `QueryReader` implements it."""
 
     @property
-    def flavour(self) -> Flavour: ...
+    def dialect(self) -> Dialect: ...
     @property
     def catalogue(self) -> Catalogue: ...
     @property
@@ -50,6 +50,6 @@ def check_schema(reader: Reader, node: exp.Column, found: list[Term]) -> None:
     """`archive.customers.name` must be a column of that very table, not of whatever else is called customers here."""
     if not node.db:
         return
-    table = table_of(reader.catalogue, reader.flavour, node)
+    table = table_of(reader.catalogue, reader.dialect, node)
     if any(term.kind != "column" or reader.steps.origin(term.source).table is not table for term in found):
         raise reader.scope.missing(f"{node.db}.{node.table}", node.name)

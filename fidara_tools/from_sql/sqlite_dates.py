@@ -9,7 +9,6 @@ from fidara_core.catalogue.sql import (
     EPOCH,
     NOW,
     NUMERIC,
-    Flavour,
     Term,
     as_date,
     as_datetime,
@@ -80,7 +79,7 @@ def _overflowing(value: Term, count: Term, unit: str) -> Term:
     return moved(value, days_between(first, moved(first, count, unit)), "day")
 
 
-def _julian_day(_: Flavour, *args: Term) -> Term:
+def _julian_day(*args: Term) -> Term:
     value = _modified(*args)
     if value.type == "date":
         return call("add", "number", days_between(constant(date(1970, 1, 1)), value), JULIAN_EPOCH)
@@ -103,10 +102,10 @@ def julian_difference(left: Term, right: Term) -> Term | None:
 
 
 SQLITE_DATES: dict[str, Callable[..., Term]] = {
-    "date": lambda _, *args: as_date(_modified(*args)),
-    "datetime": lambda _, *args: as_datetime(_modified(*args)),
-    "time": lambda _, *args: formatted(_modified(*args), constant("%T")),
+    "date": lambda *args: as_date(_modified(*args)),
+    "datetime": lambda *args: as_datetime(_modified(*args)),
+    "time": lambda *args: formatted(_modified(*args), constant("%T")),
     "julianday": _julian_day,
-    "unixepoch": lambda _, *args: as_whole(part(_modified(*args), "epoch")),
-    "strftime": lambda _, layout, *args: formatted(_modified(*args), layout),
+    "unixepoch": lambda *args: as_whole(part(_modified(*args), "epoch")),
+    "strftime": lambda layout, *args: formatted(_modified(*args), layout),
 }

@@ -6,7 +6,6 @@ from sqlglot import exp
 
 from fidara_core import PlanError
 from fidara_core.catalogue.sql import (
-    SQLITE,
     TRUE,
     Output,
     Term,
@@ -14,7 +13,6 @@ from fidara_core.catalogue.sql import (
     all_of,
     any_of,
     call,
-    compare,
     compare_rows,
     conjuncts,
     negation,
@@ -24,6 +22,7 @@ from fidara_core.catalogue.sql import (
 )
 from fidara_tools.from_sql.block import Block
 from fidara_tools.from_sql.correlation import decorrelated
+from fidara_tools.from_sql.dialects import SQLite
 from fidara_tools.from_sql.scope import Reader
 
 ROWS = Term("aggregate", "integer", "count", nullable=False)
@@ -97,13 +96,13 @@ def scalar(reader: Reader, node: exp.Expr) -> Term:
         raise PlanError("A subquery that stands for a value must select one column.")
     if single := single_row(reader, block):
         return only_if(single[1], single[0][0])
-    if reader.flavour == SQLITE and block.order and not block.is_cut:
+    if isinstance(reader.dialect, SQLite) and block.order and not block.is_cut:
         block.limit = 1
     rows = Rows(reader, block)
     lowest, highest = (
         Term("aggregate", rows.values[0].type, name, (rows.values[0],)) for name in ("min", "max")
     )
-    if block.limit == 1 or reader.flavour == SQLITE:
+    if block.limit == 1 or isinstance(reader.dialect, SQLite):
         return rows.total(lowest)[0]
     # These dialects fail where there are several values. A plan cannot, so it gives none.
     low, high = rows.total(lowest, highest)
@@ -151,9 +150,9 @@ def _is_mirrored(own: Term, equality: Term) -> bool:
 def for_some_row(reader: Reader, left: list[Term], op: str, query: exp.Expr) -> Truth:
     block = reader.query(query)
     if single := single_row(reader, block):
-        return Truth.every([Truth.certain(single[1]), compare_rows(reader.flavour, op, left, single[0])])
+        return Truth.every([Truth.certain(single[1]), compare_rows(reader.dialect, op, left, single[0])])
     rows = Rows(reader, block)
-    each = compare_rows(reader.flavour, op, left, rows.values)
+    each = compare_rows(reader.dialect, op, left, rows.values)
     tests = conjuncts(each.true)
     if op == "eq" and len(tests) == len(left) and all(term.is_call("eq") for term in tests):
         sides = [
@@ -165,7 +164,7 @@ def for_some_row(reader: Reader, left: list[Term], op: str, query: exp.Expr) -> 
         ends = rows.total(
             *(Term("aggregate", rows.values[0].type, fn, (rows.values[0],)) for fn in ("min", "max"))
         )
-        true = any_of(*(compare(reader.flavour, op, left[0], end).true for end in ends))
+        true = any_of(*(reader.dialect.compare(op, left[0], end).true for end in ends))
     else:
         true = rows.exist(each.true)
     if not any(term.nullable for term in (*left, *rows.values)):

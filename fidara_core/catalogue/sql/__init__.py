@@ -15,14 +15,11 @@ from fidara_core.catalogue.sql.dates import (
     part,
     seconds_between,
     start_of,
+    week_of_year,
 )
-from fidara_core.catalogue.sql.logic import compare, compare_rows
+from fidara_core.catalogue.sql.dialect import Dialect
+from fidara_core.catalogue.sql.logic import compare_rows
 from fidara_core.catalogue.sql.parse import (
-    DUCKDB,
-    MYSQL,
-    POSTGRES,
-    SQLITE,
-    Flavour,
     allow_only,
     is_nocase,
     parse_tokens,
@@ -62,10 +59,12 @@ from fidara_core.catalogue.sql.types import (
     as_number,
     as_text,
     as_whole,
+    comparable,
     first_present,
     number_behind,
     only_if,
     retyped,
+    strictly,
     text_of,
     unified,
     widest,
@@ -73,21 +72,17 @@ from fidara_core.catalogue.sql.types import (
 from fidara_core.catalogue.sql.writer import Namer, Writer
 
 __all__ = [
-    "DUCKDB",
     "EPOCH",
     "FALSE",
     "MIRRORED",
-    "MYSQL",
     "NOW",
     "NULL",
     "NUMERIC",
-    "POSTGRES",
     "RETYPED",
-    "SQLITE",
     "TRUE",
     "Constant",
+    "Dialect",
     "ExpressionReader",
-    "Flavour",
     "Namer",
     "Output",
     "Scope",
@@ -106,7 +101,7 @@ __all__ = [
     "call",
     "cannot",
     "column",
-    "compare",
+    "comparable",
     "compare_rows",
     "conjuncts",
     "constant",
@@ -132,6 +127,7 @@ __all__ = [
     "seconds_between",
     "shown",
     "start_of",
+    "strictly",
     "table_columns",
     "table_named",
     "table_of",
@@ -140,5 +136,6 @@ __all__ = [
     "tokenize",
     "unified",
     "unwrapped",
+    "week_of_year",
     "widest",
 ]

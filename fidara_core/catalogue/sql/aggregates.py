@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from fidara_core.catalogue.sql.parse import MYSQL, shown
+from fidara_core.catalogue.sql.parse import shown
 from fidara_core.catalogue.sql.scope import Reader
 from fidara_core.catalogue.sql.terms import (
     SAMPLE_SIZE,
@@ -20,24 +20,20 @@ from fidara_core.catalogue.sql.terms import (
 from fidara_core.catalogue.sql.types import as_number, as_text, first_present, retyped, text_of
 from fidara_core.errors import PlanError
 
+# Each SQL name, with the plan's aggregate for it.
 _SPREADS = {"stddev": "stddev", "std": "stddev", "variance": "variance", "var": "variance"}
-_TRUTHS = {"bool_and": "min", "every": "min", "bool_or": "max"}
+_EXTREMES = {
+    "min": "min",
+    "max": "max",
+    "any_value": "min",
+    "bool_and": "min",
+    "every": "min",
+    "bool_or": "max",
+}
+_OF_NUMBERS = {"avg": "avg", "mean": "avg", "median": "median", "corr": "correlation"}
+_OF_NUMBERS |= {"quantile_cont": "percentile", "percentile_cont": "percentile_cont"}
 _NAMES = {
-    *(
-        "count",
-        "sum",
-        "total",
-        "avg",
-        "mean",
-        "min",
-        "max",
-        "median",
-        "corr",
-        "count_if",
-        "any_value",
-        "grouping",
-    ),
-    *("percentile_cont", "quantile_cont", *_TRUTHS),
+    *("count", "count_if", "sum", "total", "grouping", *_EXTREMES, *_OF_NUMBERS),
     *(stem + ending for stem in _SPREADS for ending in ("", "_samp", "_pop")),
 }
 
@@ -88,22 +84,19 @@ def _aggregated(reader: Reader, term: Term) -> Term:
         elif name == "count" and args and not args[0].nullable:
             term = replace(term, args=())
         return replace(term, type="integer", nullable=False)
-    if name in ("min", "max", "any_value", *_TRUTHS):
-        return replace(
-            term, name="max" if name in ("max", "bool_or") else "min", type=args[0].type, distinct=False
-        )
-    term = replace(term, args=tuple(as_number(arg, reader.flavour) for arg in args), type="decimal")
+    if name in _EXTREMES:
+        return replace(term, name=_EXTREMES[name], type=args[0].type, distinct=False)
+    term = replace(term, args=tuple(map(reader.dialect.number, args)), type="decimal")
     if name in ("sum", "total"):
         total = _sum(replace(term, name="sum", type=term.args[0].type))
         return total if name == "sum" else retyped(first_present([total, constant(0)]), "number")
     stem, _, of = name.partition("_")
     if stem in _SPREADS:
         return _spread(
-            replace(term, name=_SPREADS[stem]), of == "pop" or (not of and reader.flavour == MYSQL)
+            replace(term, name=_SPREADS[stem]),
+            of == "pop" or (not of and reader.dialect.spread_of_population),
         )
-    return replace(
-        term, name={"mean": "avg", "corr": "correlation", "quantile_cont": "percentile"}.get(name, name)
-    )
+    return replace(term, name=_OF_NUMBERS[name])
 
 
 def _sum(term: Term) -> Term:

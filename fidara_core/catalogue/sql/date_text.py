@@ -111,15 +111,8 @@ def _texts(value: Term, pieces: list[Code]) -> list[Term]:
             following = _ISO_LAYOUT[_ISO_LAYOUT.index(piece) :]
             run = max(n for n in range(1, len(following) + 1, 2) if pieces[:n] == following[:n])
             start, end = TEXT_PLACES[piece][0], sum(TEXT_PLACES[following[run - 1]])
-            texts.append(
-                call(
-                    "substring",
-                    "string",
-                    as_text(as_datetime(value) if end > 11 else value),
-                    start,
-                    end - start,
-                )
-            )
+            iso_text = as_text(as_datetime(value) if end > 11 else value)
+            texts.append(call("substring", "string", iso_text, start, end - start))
         else:
             texts.append(constant(piece))
         pieces = pieces[run:]
@@ -127,9 +120,9 @@ def _texts(value: Term, pieces: list[Code]) -> list[Term]:
 
 
 FORMATTERS: dict[str, Scalar] = {
-    "strftime": lambda _, a, b: formatted(*((b, a) if "%" in (text_of(a) or "") else (a, b)), STRFTIME),
-    "date_format": lambda _, value, layout: formatted(value, layout, DATE_FORMAT),
-    "to_char": lambda _, value, layout: formatted(value, layout, TO_CHAR),
-    "monthname": lambda _, value: _words("month", MONTHS)(value),
-    "dayname": lambda _, value: _words("isodow", WEEKDAYS)(value),
+    "strftime": lambda a, b: formatted(*((b, a) if "%" in (text_of(a) or "") else (a, b)), STRFTIME),
+    "date_format": lambda value, layout: formatted(value, layout, DATE_FORMAT),
+    "to_char": lambda value, layout: formatted(value, layout, TO_CHAR),
+    "monthname": _words("month", MONTHS),
+    "dayname": _words("isodow", WEEKDAYS),
 }

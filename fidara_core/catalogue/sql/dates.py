@@ -1,21 +1,13 @@
-"""Date arithmetic and the parts of a date, and each dialect's functions for them."""
+"""Date arithmetic and the parts of a date, and SQL's functions for them."""
 
 import re
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 
-from fidara_core.catalogue.sql.parse import DUCKDB, MYSQL, POSTGRES, Flavour
 from fidara_core.catalogue.sql.scalars import Scalar, arithmetic, joined, negative
-from fidara_core.catalogue.sql.terms import NOW, TODAY, Term, all_of, call, cannot, constant, test
-from fidara_core.catalogue.sql.types import (
-    as_date,
-    as_datetime,
-    as_moment,
-    as_number,
-    as_whole,
-    retyped,
-    text_of,
-)
+from fidara_core.catalogue.sql.terms import NOW, TEMPORAL, TODAY, Term, all_of, call, cannot, constant, test
+from fidara_core.catalogue.sql.types import as_date, as_datetime, as_moment, as_number, as_whole, text_of
 
 EPOCH = constant(datetime(1970, 1, 1))
 # Each unit as so many of the one that a plan adds.
@@ -33,6 +25,8 @@ _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 60480
 _SPELLINGS = {"sec": "second", "min": "minute", "mon": "month", "yr": "year", "hr": "hour", "dayofmonth": "day",
               "dayofyear": "doy", "dayofweek": "dow", "weekofyear": "week"}  # fmt: skip
 _PLAIN_PARTS = {"doy": "day_of_year", "isodow": "weekday"} | {unit: unit for unit in _STEPS}
+# The parts that are also functions, as in year(day).
+PART_FUNCTIONS = (*_STEPS, "dayofmonth", "dayofyear", "isodow", "isoyear", "epoch")
 
 Interval = list[tuple[Term, str]]
 
@@ -56,17 +50,15 @@ def moved(start: Term, count: Term, unit: str) -> Term:
         raise cannot(f"an interval in the unit {unit!r}")
     start, count = as_moment(start), as_number(count)
     if count.type != "integer" and unit in _SECONDS:
-        return call(
-            "add_seconds", "datetime", start, arithmetic(DUCKDB, "multiply", count, constant(_SECONDS[unit]))
-        )
+        return call("add_seconds", "datetime", start, arithmetic("multiply", count, constant(_SECONDS[unit])))
     if isinstance(count.value, Decimal) and count.value % 1:
         raise cannot(f"a fraction of a {unit}")
     step, size = _STEPS[unit]
-    count = as_whole(count if size == 1 else arithmetic(DUCKDB, "multiply", count, constant(size)))
+    count = as_whole(count if size == 1 else arithmetic("multiply", count, constant(size)))
     return call(f"add_{step}s", start.type if step in ("day", "month", "year") else "datetime", start, count)
 
 
-def shifted(flavour: Flavour, start: Term, interval: Interval, back: bool = False) -> Term:
+def shifted(start: Term, interval: Interval, back: bool = False) -> Term:
     months = [(count, unit) for count, unit in interval if unit in ("year", "quarter", "month")]
     if len(months) > 1 and all(isinstance(count.value, int) for count, _ in months):
         total = sum(
@@ -74,7 +66,7 @@ def shifted(flavour: Flavour, start: Term, interval: Interval, back: bool = Fals
         )
         interval = [(constant(total), "month"), *(piece for piece in interval if piece not in months)]
     for count, unit in interval:
-        start = moved(start, negative(flavour, count) if back else count, unit)
+        start = moved(start, negative(count) if back else count, unit)
     return start
 
 
@@ -113,10 +105,16 @@ def part(value: Term, unit: str) -> Term:
     raise cannot(f"the part {unit!r} of a date")
 
 
-def extracted(flavour: Flavour, unit: str, value: Term) -> Term:
-    if flavour == MYSQL and unit == "week":
-        return week_of_year(value, "dow")
-    return retyped(part(value, unit), "decimal") if flavour == POSTGRES else part(value, unit)
+def _plus(left: Term, right: Term, *, back: bool = False) -> Term:
+    """`+`, or `-` if `back`. Beside a date, a number counts days."""
+    if left.type not in TEMPORAL and right.type not in TEMPORAL:
+        return arithmetic("subtract" if back else "add", left, right)
+    if back and (right.type in TEMPORAL or right.type == "string"):
+        if "datetime" in (left.type, right.type):
+            raise cannot("an interval as a value: take EXTRACT(EPOCH FROM ...) of it, or subtract two dates")
+        return days_between(right, left)
+    start, days = (left, right) if left.type in TEMPORAL else (right, left)
+    return shifted(start, [(days, "day")], back)
 
 
 def _whole_months(first: Term, last: Term) -> Term:
@@ -155,21 +153,19 @@ def week_of_year(value: Term, weekday: str) -> Term:
     return as_whole(call("divide", "decimal", call("subtract", "integer", days, part(value, weekday)), 7))
 
 
-def _whole_units(_: Flavour, unit: Term, first: Term, last: Term) -> Term:
+def _whole_units(unit: Term, first: Term, last: Term) -> Term:
     name = unit_named(unit)
     if name in _SECONDS:
         return as_whole(call("divide", "number", seconds_between(first, last), _SECONDS[name]))
     if name not in _STEPS:
         raise cannot(f"a difference in the unit {name!r}")
     months = _whole_months(first, last)
-    return (
-        months
-        if name == "month"
-        else as_whole(call("divide", "decimal", months, 3 if name == "quarter" else 12))
-    )
+    if name == "month":
+        return months
+    return as_whole(call("divide", "decimal", months, 3 if name == "quarter" else 12))
 
 
-def _difference(flavour: Flavour, first: Term, second: Term, third: Term | None = None) -> Term:
+def _difference(first: Term, second: Term, third: Term | None = None) -> Term:
     """MySQL's DATEDIFF(last, first), or DuckDB's date_diff(unit, first, last), which counts boundaries."""
     if third is None:
         return days_between(second, first)
@@ -177,33 +173,17 @@ def _difference(flavour: Flavour, first: Term, second: Term, third: Term | None 
     if name in ("day", "week"):
         days = days_between(second, third)
         return days if name == "day" else as_whole(call("divide", "decimal", days, 7))
-    return _whole_units(flavour, first, start_of(second, name), start_of(third, name))
+    return _whole_units(first, start_of(second, name), start_of(third, name))
 
 
-def _of_part(unit: str) -> Scalar:
-    return lambda flavour, value: extracted(flavour, unit, value)
-
-
-def _day_of_week(flavour: Flavour, value: Term) -> Term:
-    return call("add", "integer", part(value, "dow"), 1) if flavour == MYSQL else part(value, "dow")
-
-
-def _weekday(flavour: Flavour, value: Term) -> Term:
-    return call("subtract", "integer", part(value, "isodow"), 1) if flavour == MYSQL else part(value, "dow")
-
-
-def _made_date(_: Flavour, year: Term, month: Term, day: Term) -> Term:
+def _made_date(year: Term, month: Term, day: Term) -> Term:
     result = constant(date(2000, 1, 1))
     for count, unit, first in ((year, "year", 2000), (month, "month", 1), (day, "day", 1)):
-        result = moved(result, arithmetic(DUCKDB, "subtract", as_whole(count), constant(first)), unit)
+        result = moved(result, arithmetic("subtract", as_whole(count), constant(first)), unit)
     return result
 
 
-def _from_unix_time(_: Flavour, seconds: Term) -> Term:
-    return moved(EPOCH, seconds, "second")
-
-
-def _from_iso_text(_: Flavour, text: Term, layout: Term) -> Term:
+def _from_iso_text(text: Term, layout: Term) -> Term:
     if text_of(layout) in ("YYYY-MM", "%Y-%m"):
         return as_date(joined([text, constant("-01")]))
     if text_of(layout) not in ("YYYY-MM-DD", "%Y-%m-%d"):
@@ -211,30 +191,26 @@ def _from_iso_text(_: Flavour, text: Term, layout: Term) -> Term:
     return as_date(text)
 
 
-_NAMED: dict[str, Scalar] = {
-    "now current_timestamp localtimestamp sysdate get_current_timestamp": lambda _: NOW,
-    "today current_date curdate": lambda _: TODAY,
-    "date": lambda _, value: as_date(value),
-    "timestamp": lambda _, value: as_datetime(value),
-    "date_trunc datetrunc": lambda _, unit, value: start_of(value, unit_named(unit)),
+DATE_FUNCTIONS: dict[str, Scalar] = {
+    "+": _plus,
+    "-": partial(_plus, back=True),
+    "now current_timestamp localtimestamp sysdate get_current_timestamp": lambda: NOW,
+    "today current_date curdate": lambda: TODAY,
+    "date": as_date,
+    "timestamp": as_datetime,
+    "date_trunc datetrunc": lambda unit, value: start_of(value, unit_named(unit)),
     "datediff date_diff": _difference,
     "timestampdiff date_sub datesub": _whole_units,
-    "timestampadd": lambda _, unit, count, start: moved(start, count, unit_named(unit)),
-    "adddate": lambda _, start, days: moved(start, days, "day"),
-    "subdate": lambda flavour, start, days: moved(start, negative(flavour, days), "day"),
-    "last_day": lambda _, value: moved(
+    "timestampadd": lambda unit, count, start: moved(start, count, unit_named(unit)),
+    "adddate": lambda start, days: moved(start, days, "day"),
+    "subdate": lambda start, days: moved(start, negative(days), "day"),
+    "last_day": lambda value: moved(
         moved(start_of(value, "month"), constant(1), "month"), constant(-1), "day"
     ),
     "make_date": _made_date,
-    "dayofweek": _day_of_week,
-    "weekday": _weekday,
-    "weekofyear": lambda _, value: part(value, "week"),
-    "unix_timestamp": lambda _, value=NOW: as_whole(part(value, "epoch")),
-    "to_timestamp from_unixtime": _from_unix_time,
+    "dayofweek weekday": lambda value: part(value, "dow"),
+    "weekofyear": lambda value: part(value, "week"),
+    "unix_timestamp": lambda value=NOW: as_whole(part(value, "epoch")),
+    "to_timestamp from_unixtime": lambda seconds: moved(EPOCH, seconds, "second"),
     "to_date str_to_date strptime": _from_iso_text,
-    **{
-        name: _of_part(unit_named(name))
-        for name in (*_STEPS, "dayofmonth", "dayofyear", "isodow", "isoyear", "epoch")
-    },
 }
-DATE_FUNCTIONS = {name: build for names, build in _NAMED.items() for name in names.split()}

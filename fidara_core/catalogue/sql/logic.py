@@ -1,16 +1,15 @@
-"""SQL's tests, in three-valued logic."""
+"""Reads SQL's conditions: comparisons, IN, BETWEEN, LIKE, AND, OR and NOT."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from sqlglot import exp
 
-from fidara_core.catalogue.nodes import MIRRORED
-from fidara_core.catalogue.sql.parse import SQLITE, Flavour, allow_only, is_nocase, shown, unwrapped
+from fidara_core.catalogue.sql.comparisons import OPPOSITE
+from fidara_core.catalogue.sql.dialect import Dialect
+from fidara_core.catalogue.sql.parse import allow_only, is_nocase, shown, unwrapped
 from fidara_core.catalogue.sql.scope import Reader
 from fidara_core.catalogue.sql.terms import (
     FALSE,
-    NULL,
     TRUE,
     Term,
     Truth,
@@ -20,12 +19,10 @@ from fidara_core.catalogue.sql.terms import (
     cannot,
     constant,
     is_null,
-    is_null_value,
-    negation,
     not_null,
     test,
 )
-from fidara_core.catalogue.sql.types import as_number, as_text, comparable, text_of
+from fidara_core.catalogue.sql.types import as_text, text_of
 from fidara_core.errors import PlanError
 
 OPERATORS: dict[type[exp.Expr], str] = {
@@ -36,57 +33,6 @@ OPERATORS: dict[type[exp.Expr], str] = {
     exp.GT: "gt",
     exp.GTE: "gte",
 }
-OPPOSITE = {"eq": "neq", "neq": "eq", "lt": "gte", "lte": "gt", "gt": "lte", "gte": "lt"}
-UNKNOWN = Truth(FALSE, FALSE)
-
-
-def compare(flavour: Flavour, op: str, left: Term, right: Term) -> Truth:
-    if is_null_value(left) or is_null_value(right):
-        return UNKNOWN
-    if left.kind == "value" and right.kind != "value":
-        return compare(flavour, MIRRORED[op], right, left)
-    if op == "neq":
-        return compare(flavour, "eq", left, right).negated()
-    left, right = _met(flavour, left, right)
-    if flavour == SQLITE and {left.type, right.type} == {"date", "datetime"}:
-        # SQLite compares their text, in which a day comes before its own midnight.
-        if op == "eq":
-            return _known(FALSE, left, right)
-        op = ({"lte": "lt", "gt": "gte"} if left.type == "datetime" else {"lt": "lte", "gte": "gt"}).get(
-            op, op
-        )
-    if op == "eq":
-        return Truth(
-            test("eq", left, right), all_of(not_null(left), not_null(right), test("neq", left, right))
-        )
-    return Truth(test(op, left, right), test(OPPOSITE[op], left, right))
-
-
-def _met(flavour: Flavour, left: Term, right: Term) -> tuple[Term, Term]:
-    if flavour == SQLITE and left.kind == "column" and left.type == "string" and right.kind == "value":
-        return left, as_text(right)
-    return comparable(left, right)
-
-
-def _known(term: Term, *args: Term) -> Truth:
-    """A test that is unknown just where an argument is null."""
-    return Truth(term, all_of(*map(not_null, args), negation(term)))
-
-
-def truth_of(term: Term) -> Truth:
-    if term.kind == "value":
-        return UNKNOWN if term.value is None else Truth.certain(constant(bool(as_number(term).value)))
-    if term.type == "boolean":
-        return Truth(test("is_true", term), test("is_false", term))
-    return compare(SQLITE, "neq", as_number(term), constant(0))
-
-
-def value_of(truth: Truth) -> Term:
-    if truth == UNKNOWN:
-        return replace(NULL, type="boolean")
-    if truth.false == negation(truth.true):
-        return truth.true
-    return call("case", "boolean", truth.true, True, truth.false, False)
 
 
 def row(reader: Reader, node: exp.Expr) -> list[Term]:
@@ -95,17 +41,17 @@ def row(reader: Reader, node: exp.Expr) -> list[Term]:
     return [reader.value(member) for member in (node.expressions if isinstance(node, exp.Tuple) else [node])]
 
 
-def compare_rows(flavour: Flavour, op: str, left: list[Term], right: list[Term]) -> Truth:
+def compare_rows(dialect: Dialect, op: str, left: list[Term], right: list[Term]) -> Truth:
     if len(left) != len(right):
         raise PlanError(f"{len(left)} values cannot be compared with {len(right)}.")
     if op == "neq":
-        return compare_rows(flavour, "eq", left, right).negated()
+        return compare_rows(dialect, "eq", left, right).negated()
     if op == "eq" or len(left) == 1:
-        return Truth.every(compare(flavour, op, *pair) for pair in zip(left, right, strict=True))
+        return Truth.every(dialect.compare(op, *pair) for pair in zip(left, right, strict=True))
     tied = Truth.every(
-        [compare(flavour, "eq", left[0], right[0]), compare_rows(flavour, op, left[1:], right[1:])]
+        [dialect.compare("eq", left[0], right[0]), compare_rows(dialect, op, left[1:], right[1:])]
     )
-    return Truth.some([compare(flavour, op[:2], left[0], right[0]), tied])
+    return Truth.some([dialect.compare(op[:2], left[0], right[0]), tied])
 
 
 def comparison(reader: Reader, node: exp.Expr) -> Truth:
@@ -113,12 +59,12 @@ def comparison(reader: Reader, node: exp.Expr) -> Truth:
     op = OPERATORS[type(node)]
     if any(map(is_nocase, sides)):
         texts = (reader.value(side.this if is_nocase(side) else side) for side in sides)
-        return compare(reader.flavour, op, *(call("lower", "string", as_text(text)) for text in texts))
-    return compare_rows(reader.flavour, op, row(reader, sides[0]), row(reader, sides[1]))
+        return reader.dialect.compare(op, *(call("lower", "string", as_text(text)) for text in texts))
+    return compare_rows(reader.dialect, op, row(reader, sides[0]), row(reader, sides[1]))
 
 
 def among(reader: Reader, left: list[Term], nodes: list[exp.Expr]) -> Truth:
-    truths = [compare_rows(reader.flavour, "eq", left, row(reader, node)) for node in nodes]
+    truths = [compare_rows(reader.dialect, "eq", left, row(reader, node)) for node in nodes]
     plain = [t.true for t in truths if t.true.is_call("eq") and t.true.args[1].kind == "value"]
     if len(plain) < 2 or len(plain) < len(truths) or len({equal.args[0] for equal in plain}) > 1:
         return Truth.some(truths)
@@ -152,7 +98,7 @@ def _quantified(reader: Reader, node: exp.Expr) -> Truth:
     op = OPPOSITE[op] if every else op
     if isinstance(choices, exp.Array):
         found = Truth.some(
-            compare_rows(reader.flavour, op, left, row(reader, c)) for c in choices.expressions
+            compare_rows(reader.dialect, op, left, row(reader, c)) for c in choices.expressions
         )
     else:
         found = reader.for_some_row(left, op, choices)
@@ -173,9 +119,7 @@ def _between(reader: Reader, node: exp.Expr) -> Truth:
     value, low, high = (reader.value(node.args[part]) for part in ("this", "low", "high"))
     ends = [(low, high), (high, low)] if node.args.get("symmetric") else [(low, high)]
     return Truth.some(
-        Truth.every(
-            [compare(reader.flavour, "gte", value, first), compare(reader.flavour, "lte", value, last)]
-        )
+        Truth.every([reader.dialect.compare("gte", value, first), reader.dialect.compare("lte", value, last)])
         for first, last in ends
     )
 
@@ -189,25 +133,23 @@ def _is(reader: Reader, node: exp.Expr) -> Truth:
 
 def _same(reader: Reader, node: exp.Expr) -> Truth:
     left, right = reader.value(node.this), reader.value(node.expression)
-    equal = compare(reader.flavour, "eq", left, right).true
+    equal = reader.dialect.compare("eq", left, right).true
     return Truth.certain(any_of(equal, all_of(is_null(left), is_null(right))))
 
 
 def _like(reader: Reader, node: exp.Expr) -> Truth:
-    escape = reader.flavour.like_escape
-    if isinstance(node, exp.Escape):
-        escape, node = node.expression.name, node.this
-        if not isinstance(node, exp.Like | exp.ILike):
-            raise cannot(shown(node))
-        return (
-            _fits(reader, node, escape).negated() if node.args.get("negate") else _fits(reader, node, escape)
-        )
-    return _fits(reader, node, escape)
+    if not isinstance(node, exp.Escape):
+        return _fits(reader, node, reader.dialect.like_escape)
+    like = node.this
+    if not isinstance(like, exp.Like | exp.ILike):
+        raise cannot(shown(like))
+    truth = _fits(reader, like, node.expression.name)
+    return truth.negated() if like.args.get("negate") else truth
 
 
 def _fits(reader: Reader, node: exp.Expr, escape: str | None) -> Truth:
     text, pattern = as_text(reader.value(node.this)), as_text(reader.value(node.expression))
-    folded = isinstance(node, exp.ILike) or reader.flavour.like_ignores_case
+    folded = isinstance(node, exp.ILike) or reader.dialect.like_ignores_case
     if (written := text_of(pattern)) is not None:
         letters = iter(written)
         written = "".join(
@@ -220,7 +162,7 @@ def _fits(reader: Reader, node: exp.Expr, escape: str | None) -> Truth:
                 text, folded = text.args[0], True
     elif escape not in (None, "\\"):
         raise cannot("ESCAPE with a pattern that is not plain text")
-    return _known(test("like" if folded else "like_exact", text, pattern), text, pattern)
+    return Truth.unless_null(test("like" if folded else "like_exact", text, pattern), text, pattern)
 
 
 def _glob(reader: Reader, node: exp.Expr) -> Truth:
@@ -228,7 +170,7 @@ def _glob(reader: Reader, node: exp.Expr) -> Truth:
     if pattern is None or "[" in pattern:
         raise cannot("a GLOB pattern other than plain text with * and ?")
     spelt = {"*": "%", "?": "_", "%": "\\%", "_": "\\_", "\\": "\\\\"}
-    return _known(test("like_exact", text, "".join(spelt.get(c, c) for c in pattern)), text)
+    return Truth.unless_null(test("like_exact", text, "".join(spelt.get(c, c) for c in pattern)), text)
 
 
 TESTS: dict[type[exp.Expr], Callable[[Reader, exp.Expr], Truth]] = {

@@ -1,7 +1,6 @@
 """An overlay's metric: an aggregate expression, and a filter."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from sqlglot import exp
 
@@ -9,15 +8,15 @@ from fidara_core.catalogue.model import Catalogue
 from fidara_core.catalogue.nodes import Condition, Expression, Measure
 from fidara_core.catalogue.paths import parent_paths
 from fidara_core.catalogue.sql.aggregates import is_aggregate
-from fidara_core.catalogue.sql.parse import POSTGRES, parse_expression
+from fidara_core.catalogue.sql.dialect import Dialect
+from fidara_core.catalogue.sql.parse import parse_expression
 from fidara_core.catalogue.sql.reader import ExpressionReader, depth_refused
 from fidara_core.catalogue.sql.scope import Output, Scope, table_columns, table_named, table_of
 from fidara_core.catalogue.sql.terms import Term, conjuncts
 from fidara_core.catalogue.sql.writer import Writer
 from fidara_core.errors import PlanError
 
-# A metric is read once for every engine: as PostgreSQL, but dividing as plans do.
-_FLAVOUR = replace(POSTGRES, integer_division=False)
+_DIALECT = Dialect()
 _METRICS = "the metrics"
 
 
@@ -25,14 +24,14 @@ def read_parts(
     sql: str, where: str | None, table: str, catalogue: Catalogue, metric_names: Collection[str]
 ) -> tuple[str, tuple[Measure, ...], tuple[Expression, ...], tuple[Condition, ...]]:
     """The fields of `MetricParts`."""
-    own = table_named(catalogue, _FLAVOUR, table)
+    own = table_named(catalogue, _DIALECT, table)
     with depth_refused():
-        figure = parse_expression(sql, _FLAVOUR)
-        test = parse_expression(where, _FLAVOUR) if where and where.strip() else exp.true()
+        figure = parse_expression(sql)
+        test = parse_expression(where) if where and where.strip() else exp.true()
         if any(tree.find(exp.Select, exp.Window) for tree in (figure, test)):
             raise PlanError("A metric cannot hold a subquery or a window function.")
         columns = [column for tree in (figure, test) for column in tree.find_all(exp.Column) if column.table]
-        tables = {found.name: found for found in (own, *(table_of(catalogue, _FLAVOUR, c) for c in columns))}
+        tables = {found.name: found for found in (own, *(table_of(catalogue, _DIALECT, c) for c in columns))}
         for name in tables:
             if len(parent_paths(catalogue, own.name, name)) != 1:
                 raise PlanError(
@@ -43,7 +42,7 @@ def read_parts(
         }
         visible[_METRICS] = [Output(name, Term("metric", "decimal", name)) for name in metric_names]
         _mark_metrics(figure, metric_names)
-        reader = ExpressionReader(_FLAVOUR, Scope(visible, visible[own.name.casefold()]))
+        reader = ExpressionReader(_DIALECT, Scope(visible, visible[own.name.casefold()]))
         term, tests = reader.value(figure), conjuncts(reader.truth(test).true)
 
         if (loose := next(_loose_columns(term), None)) or not term.has("aggregate", "metric"):

@@ -1,6 +1,5 @@
 """From text to sqlglot's tree, within limits."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from sqlglot import Dialect, Parser, exp
@@ -12,46 +11,16 @@ from fidara_core.errors import PlanError
 
 MAX_CHARACTERS = 20_000
 MAX_NESTING = 25
+POSTGRES = "postgres"
 
-
-@dataclass(frozen=True)
-class Flavour:
-    """What a dialect means by text that all of them accept."""
-
-    name: str
-    integer_division: bool = False
-    like_ignores_case: bool = False
-    like_escape: str | None = None
-    casts_round: bool = True
-    extremes_skip_nulls: bool = False
-    concat_skips_nulls: bool = True
-    loosely_typed: bool = False
-    default_schema: str = ""
-
-
-SQLITE = Flavour(
-    "sqlite",
-    integer_division=True,
-    like_ignores_case=True,
-    casts_round=False,
-    loosely_typed=True,
-    default_schema="main",
-)
-POSTGRES = Flavour(
-    "postgres", integer_division=True, like_escape="\\", extremes_skip_nulls=True, default_schema="public"
-)
-MYSQL = Flavour(
-    "mysql", like_ignores_case=True, like_escape="\\", concat_skips_nulls=False, loosely_typed=True
-)
-DUCKDB = Flavour("duckdb", extremes_skip_nulls=True, default_schema="main")
 
 # Calls with a syntax of their own. sqlglot would also rewrite the rest, and lose what their dialect means.
 _SPECIAL_CALLS = ("CAST", "TRY_CAST", "CONVERT", "EXTRACT", "POSITION", "SUBSTRING", "TRIM")
 _JOINING_CALLS = ("STRING_AGG", "GROUP_CONCAT")
 
 
-def parse_expression(sql: str, flavour: Flavour) -> exp.Expr:
-    return parse_tokens(sql, tokenize(sql, flavour), flavour, exp.Condition)
+def parse_expression(sql: str) -> exp.Expr:
+    return parse_tokens(sql, tokenize(sql, POSTGRES), POSTGRES, exp.Condition)
 
 
 def shown(node: exp.Expr) -> str:
@@ -77,11 +46,11 @@ def is_nocase(node: exp.Expr) -> bool:
     return isinstance(node, exp.Collate) and node.expression.name.lower() == "nocase"
 
 
-def tokenize(sql: str, flavour: Flavour) -> list[Token]:
+def tokenize(sql: str, dialect: str) -> list[Token]:
     if len(sql) > MAX_CHARACTERS:
         raise PlanError(f"The SQL is longer than {MAX_CHARACTERS:,} characters.")
     try:
-        tokens = Dialect.get_or_raise(flavour.name).tokenize(sql.replace("\ufeff", " ", sql[:1] == "\ufeff"))
+        tokens = Dialect.get_or_raise(dialect).tokenize(sql.replace("\ufeff", " ", sql[:1] == "\ufeff"))
     except SqlglotError:
         raise PlanError("The SQL cannot be read: a quote or a comment is left open.") from None
     while tokens and tokens[-1].token_type == TokenType.SEMICOLON:
@@ -97,10 +66,8 @@ def tokenize(sql: str, flavour: Flavour) -> list[Token]:
     return tokens
 
 
-def parse_tokens(
-    sql: str, tokens: list[Token], flavour: Flavour, into: type[exp.Expr] | None = None
-) -> exp.Expr:
-    parser = _parser_class(flavour.name)(dialect=flavour.name)
+def parse_tokens(sql: str, tokens: list[Token], dialect: str, into: type[exp.Expr] | None = None) -> exp.Expr:
+    parser = _parser_class(dialect)(dialect=dialect)
     try:
         trees = parser.parse_into(into, tokens, sql) if into else parser.parse(tokens, sql)
     except ParseError as error:

@@ -1,24 +1,26 @@
 """Sends each node of sqlglot's tree to the code that binds its kind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlglot import exp
 
-from fidara_core.catalogue.sql.logic import TESTS, truth_of, value_of
-from fidara_core.catalogue.sql.parse import Flavour, shown, unwrapped
+from fidara_core.catalogue.sql.comparisons import truth_of, value_of
+from fidara_core.catalogue.sql.dialect import Dialect
+from fidara_core.catalogue.sql.logic import TESTS
+from fidara_core.catalogue.sql.parse import shown, unwrapped
 from fidara_core.catalogue.sql.scope import Scope
 from fidara_core.catalogue.sql.terms import Term, Truth, cannot
-from fidara_core.catalogue.sql.values import FUNCTIONS, VALUES
+from fidara_core.catalogue.sql.values import VALUES
 from fidara_core.errors import PlanError
 
 
 @dataclass(frozen=True)
 class ExpressionReader:
-    """Binds SQL expressions to the columns in `scope`. A subclass reads more by overriding any method."""
+    """A reader of SQL expressions over the columns in `scope`. A subclass reads more by overriding any method."""
 
-    flavour: Flavour
+    dialect: Dialect
     scope: Scope
 
     def value(self, node: exp.Expr) -> Term:
@@ -42,10 +44,6 @@ class ExpressionReader:
         if found := self.scope.find(node.table, node.name):
             return found
         raise self.scope.missing(node.table, node.name)
-
-    def function(self, name: str) -> Callable[..., Term] | None:
-        """What builds a call of this function, from the flavour and the bound arguments."""
-        return FUNCTIONS.get(name)
 
     def for_some_row(self, left: list[Term], op: str, query: exp.Expr) -> Truth:
         """IN, ANY or ALL with a subquery, which an expression alone cannot have."""

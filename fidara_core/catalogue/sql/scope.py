@@ -1,6 +1,6 @@
 """The names that an expression can see, and the reader that it is bound by."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple, Protocol
@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 from sqlglot import exp
 
 from fidara_core.catalogue.model import Catalogue, Table
-from fidara_core.catalogue.sql.parse import Flavour, allow_only
+from fidara_core.catalogue.sql.dialect import Dialect
+from fidara_core.catalogue.sql.parse import allow_only
 from fidara_core.catalogue.sql.terms import Term, Truth, column
 from fidara_core.errors import NotInCatalogue, PlanError
 
@@ -40,20 +41,19 @@ class Reader(Protocol):
     """What the code for each kind of node calls to bind that node's parts. `ExpressionReader` implements it."""
 
     @property
-    def flavour(self) -> Flavour: ...
+    def dialect(self) -> Dialect: ...
     def value(self, node: exp.Expr) -> Term: ...
     def truth(self, node: exp.Expr) -> Truth: ...
-    def function(self, name: str) -> Callable[..., Term] | None: ...
     def for_some_row(self, left: list[Term], op: str, query: exp.Expr) -> Truth: ...
 
 
-def table_named(catalogue: Catalogue, flavour: Flavour, name: str, schema: str = "") -> Table:
+def table_named(catalogue: Catalogue, dialect: Dialect, name: str, schema: str = "") -> Table:
     """A table for which the app names no schema is in the default one, so `archive.customers` is another table."""
     alike = [
         table
         for table in catalogue.tables.values()
         if table.name.casefold() == name.casefold()
-        and schema.casefold() in ("", (table.schema or flavour.default_schema).casefold())
+        and schema.casefold() in ("", (table.schema or dialect.default_schema).casefold())
     ]
     if not alike:
         written = f"{schema}.{name}" if schema else name
@@ -61,10 +61,10 @@ def table_named(catalogue: Catalogue, flavour: Flavour, name: str, schema: str =
     return next((table for table in alike if table.name == name), alike[0])
 
 
-def table_of(catalogue: Catalogue, flavour: Flavour, node: exp.Column) -> Table:
+def table_of(catalogue: Catalogue, dialect: Dialect, node: exp.Column) -> Table:
     """The table that a column such as `sales.orders.total` names."""
     allow_only(node, "this", "table", "db")
-    return table_named(catalogue, flavour, node.table, node.db)
+    return table_named(catalogue, dialect, node.table, node.db)
 
 
 def named(outputs: list[Output], name: str) -> Term | None:

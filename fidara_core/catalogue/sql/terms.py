@@ -173,6 +173,11 @@ class Truth(NamedTuple):
         return cls(term, negation(term))
 
     @classmethod
+    def unless_null(cls, term: Term, *args: Term) -> "Truth":
+        """A test that is unknown just where one of `args` is null."""
+        return cls(term, all_of(*map(not_null, args), negation(term)))
+
+    @classmethod
     def every(cls, truths: Iterable["Truth"]) -> "Truth":
         listed = list(truths)
         return cls(all_of(*(t.true for t in listed)), any_of(*(t.false for t in listed)))

@@ -7,8 +7,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 from fidara_core.catalogue.nodes import ValueType
-from fidara_core.catalogue.sql.parse import Flavour
 from fidara_core.catalogue.sql.terms import (
+    FALSE,
     NOW,
     NUMERIC,
     RETYPED,
@@ -27,6 +27,7 @@ from fidara_core.errors import PlanError
 
 _NUMERAL = re.compile(r"\s*[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,2})?\s*", re.ASCII)
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
+TRUTHS = {"true": TRUE, "t": TRUE, "false": FALSE, "f": FALSE}
 # Where each part of a date stands in its text: the start, and the length.
 TEXT_PLACES = {
     "year": (1, 4),
@@ -76,19 +77,15 @@ def as_text(term: Term) -> Term:
     return call("to_text", "string", as_number(term) if term.type == "boolean" else term)
 
 
-def as_number(term: Term, flavour: Flavour | None = None) -> Term:
-    """Text that is no number has no value, but is 0 in a loosely typed dialect's arithmetic."""
+def as_number(term: Term) -> Term:
+    """Text that is no number becomes null."""
     if term.type in NUMERIC or term.type is None:
         return term
     if term.type == "boolean":
         return constant(int(term.value)) if isinstance(term.value, bool) else call("add", "integer", term, 0)
     if term.type in TEMPORAL:
         raise cannot("a date as a number: count the days between two dates, or take a part of one")
-    if found := numeral(text_of(term) or "") or number_behind(term):
-        return found
-    number = call("to_number", "number", term)
-    loose = flavour and flavour.loosely_typed
-    return strictly(call("coalesce", "number", number, 0), term) if loose else number
+    return numeral(text_of(term) or "") or number_behind(term) or call("to_number", "number", term)
 
 
 def number_behind(text: Term) -> Term | None:
@@ -103,8 +100,8 @@ def number_behind(text: Term) -> Term | None:
     return None
 
 
-def as_whole(term: Term, flavour: Flavour | None = None) -> Term:
-    term = as_number(term, flavour)
+def as_whole(term: Term) -> Term:
+    term = as_number(term)
     if isinstance(term.value, Decimal):
         return constant(int(term.value))
     return term if term.type == "integer" else call("truncate", "integer", term)
@@ -184,7 +181,6 @@ def comparable(left: Term, right: Term) -> tuple[Term, Term]:
             return found or as_moment(left), right
         return left, as_text(right)
     if text is not None:
-        truths = {"true": TRUE, "t": TRUE, "false": constant(False), "f": constant(False)}
-        found = numeral(text) or (truths.get(text.lower()) if right.type == "boolean" else None)
+        found = numeral(text) or (TRUTHS.get(text.lower()) if right.type == "boolean" else None)
         return (found, right) if found else (left, as_text(right))
     return as_number(left), right

@@ -12,9 +12,10 @@ _INDIFFERENT_TO_REPEATS = ("min", "max", "count_distinct")
 
 
 class Writer:
-    """Turns terms into a step's derives, measures and conditions.
+    """A writer of terms as a step's derives, measures and conditions.
 
-    `tables` gives each source's name in the step. `rows` is what SQL counts, as a measure's `per` says it.
+    `tables` gives each source's name in the step.
+    `rows` is the table whose rows COUNT(*) counts, or `*` for the joined rows.
     """
 
     def __init__(self, tables: dict[str, str], rows: str) -> None:
@@ -46,7 +47,7 @@ class Writer:
         return written
 
     def _condition(self, term: Term, label: str | None) -> Condition:
-        # One that already has a name may be a group key, whose own arguments are then out of sight.
+        # A test that already has a name may be a group key. After grouping, only that name can be used.
         if term.is_test and term not in self._refs:
             args = [self._arg(arg) for arg in term.args[1:]]
             return Condition(ref=self.ref(term.args[0]), op=term.name, args=args, any=label)
@@ -108,7 +109,7 @@ class Writer:
         return Measure(name=name, fn=fn, args=args, label=label, where=where, distinct=term.distinct, per=per)
 
     def _per(self, term: Term) -> str | None:
-        """Only an amount that a join would repeat is repaired. What counts rows counts them as SQL does."""
+        """The measure's `per`. A sum takes each amount once despite joins, but a count counts rows as SQL does."""
         if term.distinct or term.name in _INDIFFERENT_TO_REPEATS or not term.args:
             return None
         amounts = {found.source for arg in term.args for found in arg.amounts()}
@@ -122,7 +123,7 @@ class Writer:
 
 
 class Namer:
-    """Gives out plain names that differ from each other in more than case."""
+    """A supply of plain names that differ from each other in more than case."""
 
     def __init__(self, *taken: str) -> None:
         self._taken = {name.casefold() for name in taken}

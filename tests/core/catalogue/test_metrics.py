@@ -22,6 +22,7 @@ from tests.support.reader import plan
         ("booked - SUM(amount)", None, 7),
         ("units / 2", None, 7),
         ("SUM(public.items.amount)", "units IN (2, 3) AND units = ANY(ARRAY[1, 2])", 60),
+        ("SUM(amount)", "substr(kind, -5) <> 'eight'", 90),
         ("SUM(IFNULL(units, 0))", "strftime('%Y-%m', orders.placed) = '2025-05'", 4),
         ("MAX(DATEDIFF('2025-05-12', orders.placed))", "to_char(orders.placed, 'Mon') = 'May'", 2),
     ],
