@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 FRONTEND := fidara_web/frontend
-SCREEN_SOURCES := $(shell find $(FRONTEND) -name node_modules -prune -o -type f -print)
+SCREEN_SOURCES := $(shell find $(FRONTEND) -name node_modules -prune -o -name generated -prune -o -type f -print)
 
 .PHONY: demo test lint format bench setup
 

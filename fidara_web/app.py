@@ -14,7 +14,9 @@ from sqlalchemy import literal, select
 from fidara_core.api.rejections import Forbidden
 from fidara_core.api.tool import File
 from fidara_core.errors import StartupError, StoreUnavailable
+from fidara_core.registry import Registry
 from fidara_core.runtime import Fidara
+from fidara_core.settings import Settings
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
 from fidara_web.routes import admin, approvals, chat, files, me, messages, public, saved, writes
@@ -35,7 +37,8 @@ def create_app(fidara: Fidara, screen: Path = BUILT_SCREEN) -> web.Application:
     app = web.Application(middlewares=[as_problems], client_max_size=MAX_BODY_BYTES)
     app.router.add_get(f"{PREFIX}/health", partial(_health, fidara))
     # The first route that fits a request gets it, so `/files/{id}.pdf` must stand before `/files/{id}`.
-    for route in sorted(api_routes(fidara), key=lambda route: -len(path_shape(route.path).replace("{}", ""))):
+    routes = api_routes(settings, fidara.registry)
+    for route in sorted(routes, key=lambda route: -len(path_shape(route.path).replace("{}", ""))):
         app.router.add_route(route.method, PREFIX + route.path, partial(_verified, fidara, route))
     app.router.add_get("/share/{token}", partial(public.shared_page, fidara))
     config = PageConfig(
@@ -48,7 +51,7 @@ def create_app(fidara: Fidara, screen: Path = BUILT_SCREEN) -> web.Application:
     return app
 
 
-def api_routes(fidara: Fidara) -> list[Route]:
+def api_routes(settings: Settings, registry: Registry) -> list[Route]:
     async def document(call: Call) -> dict[str, Any]:
         return openapi_document(routes)
 
@@ -62,16 +65,16 @@ def api_routes(fidara: Fidara) -> list[Route]:
         *writes.routes,
     ]
     routes += approvals.routes
-    if fidara.settings.public_shares_enabled:
+    if settings.public_shares_enabled:
         routes += public.routes
     routes.append(Route("GET", "/openapi.json", document, "This document.", media_type="application/json"))
-    if fidara.settings.mcp_enabled:
+    if settings.mcp_enabled:
         from fidara_web.mcp.transport import ROUTE  # The SDK takes a second to load.
 
         routes.append(ROUTE)
     taken = {(route.method, path_shape(route.path)): "Fidara's own route" for route in routes}
     taken["GET", "/health"] = "Fidara's own route"
-    for plugin, route in tool_routes(fidara.registry):
+    for plugin, route in tool_routes(registry):
         key = route.method, path_shape(route.path)
         if key in taken:
             raise StartupError(

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from fidara_core.api.agent import Status
 from fidara_core.api.answer import Answer, ConversationSummary, Exchange, WireCell
 from fidara_core.api.roles import SwitchIcon
 
@@ -125,6 +126,17 @@ class StepEvent(BaseModel):
     message_id: str
 
 
+class MessageAnswer(Answer):
+    """The answer to a message of a conversation. Unlike that to a plan run by itself, it always has both ids."""
+
+    conversation_id: str
+    message_id: str
+
+    @classmethod
+    def of(cls, answer: Answer) -> Self:
+        return cls.model_construct(**dict(answer))
+
+
 class Message(BaseModel):
     """A question and its answer. A `pending` one has no answer yet; a `withheld` one has lost its rows."""
 
@@ -133,7 +145,7 @@ class Message(BaseModel):
     question: str
     created_at: datetime
     state: Literal["pending", "done", "withheld"]
-    answer: Answer | None
+    answer: MessageAnswer | None
     feedback: Rating | None = None
 
     @classmethod
@@ -145,7 +157,7 @@ class Message(BaseModel):
             question=exchange.question,
             created_at=exchange.created_at,
             state="pending" if answer is None else "withheld" if answer.withheld else "done",
-            answer=answer,
+            answer=MessageAnswer.of(answer) if answer else None,
             feedback=exchange.rating,
         )
 
@@ -329,7 +341,7 @@ class VerifiedList(BaseModel):
 
 class FailedQuestion(BaseModel):
     question: str
-    status: str
+    status: Status | Literal["thumbs_down"]
     feedback: Rating | None
     comment: str
     created_at: datetime

@@ -6,7 +6,6 @@ from contextlib import suppress
 from aiohttp import web
 from pydantic import BaseModel
 
-from fidara_core.api.answer import Answer
 from fidara_core.store import chats
 from fidara_core.turn import history
 from fidara_core.turn.running import RunningTurn
@@ -18,6 +17,7 @@ from fidara_web.schemas import (
     ConversationList,
     ConversationQuery,
     Message,
+    MessageAnswer,
     PageEvent,
     Rename,
     StepEvent,
@@ -35,7 +35,7 @@ routes = Routes()
 
 
 @routes.add("POST", "/chat")
-async def chat(call: Call, body: ChatRequest) -> Answer:
+async def chat(call: Call, body: ChatRequest) -> MessageAnswer:
     """Send a message, or a choice, and wait for the answer."""
     return await with_approval(call, await (await _start(call, body)).answer())
 

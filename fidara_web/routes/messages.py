@@ -2,7 +2,7 @@
 
 import asyncio
 
-from fidara_core.api.answer import Answer, Part, WireCell
+from fidara_core.api.answer import Part, WireCell
 from fidara_core.api.rejections import Invalid, NotFound
 from fidara_core.store import chats
 from fidara_core.turn import history
@@ -12,6 +12,7 @@ from fidara_web.schemas import (
     FeedbackRequest,
     LiftRequest,
     Message,
+    MessageAnswer,
     PartQuery,
     PlanReply,
     RerunRequest,
@@ -78,7 +79,7 @@ async def stop(call: Call, id: str) -> Message:
 
 
 @routes.add("POST", "/messages/{id}/drill")
-async def drill(call: Call, id: str, body: DrillRequest) -> Answer:
+async def drill(call: Call, id: str, body: DrillRequest) -> MessageAnswer:
     """The records behind one row."""
     call.use_timezone(body.timezone)
     row = body.row
@@ -87,31 +88,31 @@ async def drill(call: Call, id: str, body: DrillRequest) -> Answer:
         if row >= len(order):
             raise Invalid("This answer has no such row.")
         row = order[row]
-    return await call.fidara.drill(call.session, id, row, body.part)
+    return MessageAnswer.of(await call.fidara.drill(call.session, id, row, body.part))
 
 
 @routes.add("POST", "/messages/{id}/lift")
-async def lift(call: Call, id: str, body: LiftRequest) -> Answer:
+async def lift(call: Call, id: str, body: LiftRequest) -> MessageAnswer:
     """The same answer, without one of its business defaults."""
     call.use_timezone(body.timezone)
-    return await call.fidara.lift(call.session, id, body.lift, body.part)
+    return MessageAnswer.of(await call.fidara.lift(call.session, id, body.lift, body.part))
 
 
 @routes.add("POST", "/messages/{id}/rerun")
-async def rerun(call: Call, id: str, body: RerunRequest) -> Answer:
+async def rerun(call: Call, id: str, body: RerunRequest) -> MessageAnswer:
     """The same answer, from today's data and the user's present access. One with no plan is asked again."""
     call.use_timezone(body.timezone)
     message = await chats.message(call.fidara.store, call.session.user, id)
     if message.recipe is not None:
-        return await call.fidara.rerun(call.session, id)
+        return MessageAnswer.of(await call.fidara.rerun(call.session, id))
     question = history.public_question(message)
     # Triage may never pick an agent that is reached by its switch.
     answered_by = call.fidara.registry.agents.get((message.answer or {}).get("agent") or "")
     agent = (
         answered_by.item.name if answered_by and (answered_by.item.switch or message.answer["job"]) else None
     )
-    return await call.fidara.chat(
-        call.session, question, conversation_id=message.conversation_id, agent=agent
+    return MessageAnswer.of(
+        await call.fidara.chat(call.session, question, conversation_id=message.conversation_id, agent=agent)
     )
 
 

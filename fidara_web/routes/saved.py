@@ -4,7 +4,6 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from fidara_core.api.answer import Answer
 from fidara_core.api.recipe import Recipe
 from fidara_core.store import saved
 from fidara_core.turn import history
@@ -13,6 +12,7 @@ from fidara_web.schemas import (
     Favorite,
     FavoriteList,
     FavoriteRequest,
+    MessageAnswer,
     RunRequest,
     Share,
     ShareList,
@@ -40,7 +40,7 @@ async def list_favorites(call: Call) -> FavoriteList:
 
 
 @routes.add("POST", "/favorites/{id}/run")
-async def run_favorite(call: Call, id: str, body: RunRequest) -> Answer:
+async def run_favorite(call: Call, id: str, body: RunRequest) -> MessageAnswer:
     """Run a favorite on today's data."""
     return await _run(call, await saved.favorite_recipe(call.fidara.store, call.session.user, id), body)
 
@@ -67,7 +67,7 @@ async def list_shares(call: Call) -> ShareList:
 
 
 @routes.add("POST", "/shares/{token}/open")
-async def open_share(call: Call, token: str, body: RunRequest) -> Answer:
+async def open_share(call: Call, token: str, body: RunRequest) -> MessageAnswer:
     """Run a colleague's link in the viewer's own scope."""
     return await _run(call, await saved.shared_recipe(call.fidara.store, call.session.user, token), body)
 
@@ -78,9 +78,9 @@ async def revoke_share(call: Call, token: str) -> None:
     await saved.revoke_share(call.fidara.store, call.session.user, token)
 
 
-async def _run(call: Call, recipe: Recipe, body: RunRequest) -> Answer:
+async def _run(call: Call, recipe: Recipe, body: RunRequest) -> MessageAnswer:
     call.use_timezone(body.timezone)
-    return await call.fidara.replay(call.session, recipe, body.conversation_id)
+    return MessageAnswer.of(await call.fidara.replay(call.session, recipe, body.conversation_id))
 
 
 def _favorite(row: Row[Any]) -> Favorite:

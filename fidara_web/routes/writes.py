@@ -9,7 +9,7 @@ from fidara_core.api.proposal import Change, Earlier, Match, Proposal, ProposedR
 from fidara_core.writes.matching import match_for
 from fidara_web.problems import Explained
 from fidara_web.routing import Call, Routes
-from fidara_web.schemas import MAX_PAGE_ROWS, Id, Incoming, Index, Problem, Zone
+from fidara_web.schemas import MAX_PAGE_ROWS, Id, Incoming, Index, MessageAnswer, Problem, Zone
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 routes = Routes()
@@ -85,13 +85,12 @@ class ProposedRows(BaseModel):
     rows: list[ProposedRow]
 
 
-async def with_approval(call: Call, answer: Answer) -> Answer:
+async def with_approval(call: Call, answer: Answer) -> MessageAnswer:
     """A fresh answer as its asker gets it. The stored one, which plug-ins can read, has no approval id."""
-    if answer.proposal is None:
-        return answer
-    return answer.model_copy(
-        update={"proposal": await call.fidara.writes.show(call.session, answer.proposal.id)}
-    )
+    shown = MessageAnswer.of(answer)
+    if answer.proposal is not None:
+        shown.proposal = await call.fidara.writes.show(call.session, answer.proposal.id)
+    return shown
 
 
 @routes.add("POST", "/write/propose")

@@ -5,7 +5,7 @@ export const column = (
   type: Column["type"],
   role: Column["role"],
   rest: Partial<Column> = {},
-): Column => ({ name, label: name, type, role, ...rest });
+): Column => ({ name, label: name, type, role, ...rest }) as Column;
 
 export const chart = (rest: Partial<Component>): Component => ({
   kind: "chart",

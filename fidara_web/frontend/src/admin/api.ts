@@ -1,82 +1,42 @@
 import { call } from "../api/http";
-import type { Rating, Status } from "../api/types";
+import type { Schemas } from "../api/types";
 
-export interface TableView {
-  name: string;
-  label: string;
-  description: string;
-  synonyms: string[];
-  defaults: string[];
-  columns: {
-    name: string;
-    label: string;
-    type: string;
-    note: string;
-    synonyms: string[];
-    references: string | null;
-  }[];
-}
-
-export interface CatalogueView {
-  tables: TableView[];
-  metrics: { name: string; label: string; table: string; description: string }[];
-  restricted: string[];
-}
-
-export interface FunnelStep {
-  label: string;
-  table: string;
-  entity: string;
-  date: string | null;
-  where: string | null;
-}
+export type CatalogueView = Schemas["CatalogueView"];
+export type TableView = Schemas["TableView"];
+export type FunnelStep = Schemas["FunnelStep-Output"];
 
 /** What an admin defines by name. */
 export interface Definitions {
-  metrics: {
-    table: string;
-    sql: string;
-    where: string | null;
-    date: string | null;
-    label: string | null;
-    description: string;
-    synonyms: string[];
-    percent: boolean;
-  };
-  funnels: { steps: FunnelStep[]; description: string };
-  predictions: { metric: string; grain: string; horizon: number; description: string };
+  metrics: Omit<Schemas["AdminMetric"], "name">;
+  funnels: Omit<Schemas["Funnel"], "name">;
+  predictions: Omit<Schemas["Prediction"], "name">;
 }
 
 export type Kind = keyof Definitions;
 export type Named<K extends Kind> = Definitions[K] & { name: string };
 
-interface Verified {
-  id: string;
-  question: string;
-  reading: string | null;
-}
+const lists: { [K in Kind]: () => Promise<Named<K>[]> } = {
+  metrics: async () => (await call("GET", "/admin/metrics")).metrics,
+  funnels: async () => (await call("GET", "/admin/funnels")).funnels,
+  predictions: async () => (await call("GET", "/admin/predictions")).predictions,
+};
 
-interface Failed {
-  question: string;
-  status: Status;
-  feedback: Rating | null;
-  comment: string;
-  created_at: string;
-}
-
-const pathOf = (kind: Kind, name: string) => `/admin/${kind}/${encodeURIComponent(name)}`;
+const savers: { [K in Kind]: (name: string, body: Definitions[K]) => Promise<unknown> } = {
+  metrics: (name, body) => call("PUT", "/admin/metrics/{name}", { path: { name }, body }),
+  funnels: (name, body) => call("PUT", "/admin/funnels/{name}", { path: { name }, body }),
+  predictions: (name, body) => call("PUT", "/admin/predictions/{name}", { path: { name }, body }),
+};
 
 export const admin = {
-  catalogue: () => call<CatalogueView>("GET", "/admin/catalogue"),
-  list: async <K extends Kind>(kind: K) => (await call<Record<K, Named<K>[]>>("GET", `/admin/${kind}`))[kind],
-  put: <K extends Kind>(kind: K, name: string, definition: Definitions[K]) =>
-    call("PUT", pathOf(kind, name), definition),
-  remove: (kind: Kind, name: string) => call("DELETE", pathOf(kind, name)),
-  verified: async () => (await call<{ questions: Verified[] }>("GET", "/admin/verified")).questions,
-  unverify: (id: string) => call("DELETE", `/admin/verified/${id}`),
-  failed: async () => (await call<{ questions: Failed[] }>("GET", "/admin/failed")).questions,
-  async verifyFromSql(question: string, sql: string, dialect: string) {
-    const { plan } = await call<{ plan: object }>("POST", "/admin/plans/from-sql", { sql, dialect });
-    await call("POST", "/admin/verified", { question, plan });
+  catalogue: () => call("GET", "/admin/catalogue"),
+  list: <K extends Kind>(kind: K) => lists[kind](),
+  put: <K extends Kind>(kind: K, name: string, definition: Definitions[K]) => savers[kind](name, definition),
+  remove: (kind: Kind, name: string) => call("DELETE", `/admin/${kind}/{name}`, { path: { name } }),
+  verified: async () => (await call("GET", "/admin/verified")).questions,
+  unverify: (id: string) => call("DELETE", "/admin/verified/{id}", { path: { id } }),
+  failed: async () => (await call("GET", "/admin/failed")).questions,
+  async verifyFromSql(question: string, sql: string, dialect: Schemas["FromSqlRequest"]["dialect"]) {
+    const { plan } = await call("POST", "/admin/plans/from-sql", { body: { sql, dialect } });
+    await call("POST", "/admin/verified", { body: { question, plan } });
   },
 };

@@ -200,7 +200,11 @@ export const FORMS: { [K in Kind]: Form<K> } = {
   },
   predictions: {
     Fields: PredictionFields,
-    read: (field) => ({ metric: field("metric"), grain: field("grain"), horizon: Number(field("horizon")) }),
+    read: (field) => ({
+      metric: field("metric"),
+      grain: field("grain") as Definitions["predictions"]["grain"],
+      horizon: Number(field("horizon")),
+    }),
     summary: ({ metric, horizon, grain }) => words.admin.forecast(metric, horizon, grain),
   },
 };

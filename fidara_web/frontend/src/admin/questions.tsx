@@ -70,13 +70,15 @@ export function Failed() {
       <Await loaded={useLoad(admin.failed)}>
         {(questions) => (
           <Items tab="failed">
-            {questions.map(({ question, status, feedback, comment, created_at }) => (
+            {questions.map(({ question, status, comment, created_at }) => (
               <Item
                 key={created_at + question}
                 title={question}
                 lines={[comment, formatInstant(created_at, locale.value, timezone.value)]}
               >
-                <span class="badge">{feedback === "down" ? text.thumbsDown : text.statuses[status]}</span>
+                <span class="badge">
+                  {status === "thumbs_down" ? text.thumbsDown : text.statuses[status]}
+                </span>
               </Item>
             ))}
           </Items>

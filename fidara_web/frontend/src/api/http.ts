@@ -1,4 +1,5 @@
 import { words } from "../words";
+import type { Method, Options, Path, Reply } from "./operations";
 import { currentToken, expired, renewToken } from "./token";
 
 /** A failed request. Its message is fit to show; `status` is 0 where no reply came. */
@@ -18,16 +19,30 @@ export const problemOf = (error: unknown): string =>
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof ApiError && error.status === status;
 
+interface Inputs {
+  path?: Record<string, string>;
+  query?: object;
+  body?: object;
+  signal?: AbortSignal;
+}
+
+function addressOf(template: string, { path = {}, query = {} }: Inputs): string {
+  const filled = template.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(path[name] ?? ""));
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);
+  return `api/fidara${filled}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
 /** A refused token is renewed once. Sending again is safe, because nothing runs before the token is verified. */
-export async function send(
-  method: string,
-  path: string,
-  body?: object,
-  signal?: AbortSignal,
+export async function send<M extends Method, P extends Path<M>>(
+  method: M,
+  path: P,
+  ...[options]: Options<M, P>
 ): Promise<Response> {
+  const inputs = (options ?? {}) as Inputs;
+  const { body, signal } = inputs;
   const json = body instanceof FormData ? undefined : body && JSON.stringify(body);
   const attempt = (token: string) =>
-    fetch(`api/fidara${path}`, {
+    fetch(addressOf(path, inputs), {
       method,
       signal,
       headers: { Authorization: `Bearer ${token}`, ...(json && { "Content-Type": "application/json" }) },
@@ -56,16 +71,11 @@ export async function send(
   );
 }
 
-export async function call<Reply = void>(
-  method: string,
-  path: string,
-  body?: object,
-  signal?: AbortSignal,
-): Promise<Reply> {
-  const response = await send(method, path, body, signal);
-  return (response.status === 204 ? undefined : await response.json()) as Reply;
-}
-
-export function query(values: object): string {
-  return `?${new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)]))}`;
+export async function call<M extends Method, P extends Path<M>>(
+  method: M,
+  path: P,
+  ...options: Options<M, P>
+): Promise<Reply<M, P>> {
+  const response = await send(method, path, ...options);
+  return response.status === 204 ? (undefined as Reply<M, P>) : response.json();
 }

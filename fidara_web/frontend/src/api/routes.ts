@@ -1,22 +1,8 @@
 import { createParser } from "eventsource-parser";
 import { deliverPage, followPointer } from "../guide/page";
 import { words } from "../words";
-import { ApiError, call, query, send } from "./http";
-import type {
-  Answer,
-  Conversation,
-  ExportFormat,
-  Favorite,
-  Me,
-  Message,
-  Order,
-  PartAddress,
-  Preferences,
-  Rating,
-  Row,
-  Share,
-  Step,
-} from "./types";
+import { ApiError, call, send } from "./http";
+import type { Answer, ExportFormat, Order, PartAddress, Preferences, Rating, Schemas, Step } from "./types";
 
 export const MAX_PAGE_ROWS = 1000;
 
@@ -26,70 +12,70 @@ export interface Setting {
   timezone: string;
 }
 
-type Questions = { questions: string[] };
-
 export const api = {
-  me: () => call<Me>("GET", "/me"),
-  setPreferences: (change: Partial<Preferences>) => call<Me>("PATCH", "/me/preferences", change),
-  starters: async () => (await call<Questions>("GET", "/suggestions")).questions,
+  me: () => call("GET", "/me"),
+  setPreferences: (body: Partial<Preferences>) => call("PATCH", "/me/preferences", { body }),
+  starters: async () => (await call("GET", "/suggestions")).questions,
 
   conversations: async (q: string, offset: number, limit: number) =>
-    (await call<{ conversations: Conversation[] }>("GET", `/conversations${query({ q, offset, limit })}`))
-      .conversations,
-  conversation: (id: string) => call<Conversation & { messages: Message[] }>("GET", `/conversations/${id}`),
-  rename: (id: string, title: string) => call("PATCH", `/conversations/${id}`, { title }),
-  deleteConversation: (id: string) => call("DELETE", `/conversations/${id}`),
+    (await call("GET", "/conversations", { query: { q, offset, limit } })).conversations,
+  conversation: (id: string) => call("GET", "/conversations/{id}", { path: { id } }),
+  rename: (id: string, title: string) =>
+    call("PATCH", "/conversations/{id}", { path: { id }, body: { title } }),
+  deleteConversation: (id: string) => call("DELETE", "/conversations/{id}", { path: { id } }),
 
-  message: (id: string, signal?: AbortSignal) => call<Message>("GET", `/messages/${id}`, undefined, signal),
-  stop: (id: string) => call<Message>("POST", `/messages/${id}/stop`, {}),
-  rows: async ({ message, part }: PartAddress, offset: number, limit: number, order: Order | null) =>
-    (
-      await call<{ rows: Row[] }>(
-        "GET",
-        `/messages/${message}/rows${query({ part, offset, limit, ...order })}`,
-      )
-    ).rows,
-  plan: async ({ message, part }: PartAddress) =>
-    (await call<{ plan: object }>("GET", `/messages/${message}/plan${query({ part })}`)).plan,
-  followUps: async (id: string) => (await call<Questions>("GET", `/messages/${id}/follow-ups`)).questions,
+  message: (id: string, signal?: AbortSignal) => call("GET", "/messages/{id}", { path: { id }, signal }),
+  stop: (id: string) => call("POST", "/messages/{id}/stop", { path: { id } }),
+  async rows({ message: id, part }: PartAddress, offset: number, limit: number, order: Order | null) {
+    const query = { part, offset, limit, ...order };
+    return (await call("GET", "/messages/{id}/rows", { path: { id }, query })).rows;
+  },
+  plan: async ({ message: id, part }: PartAddress) =>
+    (await call("GET", "/messages/{id}/plan", { path: { id }, query: { part } })).plan,
+  followUps: async (message_id: string) =>
+    (await call("GET", "/messages/{message_id}/follow-ups", { path: { message_id } })).questions,
   rate: (id: string, rating: Rating | null, comment = "") =>
-    call("PUT", `/messages/${id}/feedback`, { rating, comment }),
-  exportFile: ({ message, part }: PartAddress, format: ExportFormat) =>
-    send("GET", `/export/${message}.${format}${format === "csv" ? query({ part }) : ""}`),
+    call("PUT", "/messages/{id}/feedback", { path: { id }, body: { rating, comment } }),
+  exportFile: ({ message: message_id, part }: PartAddress, format: ExportFormat) =>
+    format === "csv"
+      ? send("GET", "/export/{message_id}.csv", { path: { message_id }, query: { part } })
+      : send("GET", `/export/{message_id}.${format}`, { path: { message_id } }),
 
   drill: (
-    { message, part }: PartAddress,
+    { message: id, part }: PartAddress,
     row: number,
     order: Order | null,
     { timezone }: Setting,
     signal: AbortSignal,
-  ) => call<Answer>("POST", `/messages/${message}/drill`, { part, row, timezone, ...order }, signal),
-  lift: ({ message, part }: PartAddress, lift: string, { timezone }: Setting, signal: AbortSignal) =>
-    call<Answer>("POST", `/messages/${message}/lift`, { part, lift, timezone }, signal),
+  ) =>
+    call("POST", "/messages/{id}/drill", { path: { id }, body: { part, row, timezone, ...order }, signal }),
+  lift: ({ message: id, part }: PartAddress, lift: string, { timezone }: Setting, signal: AbortSignal) =>
+    call("POST", "/messages/{id}/lift", { path: { id }, body: { part, lift, timezone }, signal }),
   rerun: (id: string, { timezone }: Setting, signal: AbortSignal) =>
-    call<Answer>("POST", `/messages/${id}/rerun`, { timezone }, signal),
+    call("POST", "/messages/{id}/rerun", { path: { id }, body: { timezone }, signal }),
 
-  favorites: async () => (await call<{ favorites: Favorite[] }>("GET", "/favorites")).favorites,
-  addFavorite: (id: string) => call<Favorite>("POST", "/favorites", { message_id: id }),
-  deleteFavorite: (id: string) => call("DELETE", `/favorites/${id}`),
-  runFavorite: (id: string, setting: Setting, signal: AbortSignal) =>
-    call<Answer>("POST", `/favorites/${id}/run`, setting, signal),
+  favorites: async () => (await call("GET", "/favorites")).favorites,
+  addFavorite: (message_id: string) => call("POST", "/favorites", { body: { message_id } }),
+  deleteFavorite: (id: string) => call("DELETE", "/favorites/{id}", { path: { id } }),
+  runFavorite: (id: string, body: Setting, signal: AbortSignal) =>
+    call("POST", "/favorites/{id}/run", { path: { id }, body, signal }),
 
-  shares: async () => (await call<{ shares: Share[] }>("GET", "/shares")).shares,
-  addShare: (id: string) => call<Share>("POST", "/shares", { message_id: id }),
-  deleteShare: (token: string) => call("DELETE", `/shares/${token}`),
-  openShare: (token: string, setting: Setting, signal: AbortSignal) =>
-    call<Answer>("POST", `/shares/${encodeURIComponent(token)}/open`, setting, signal),
+  shares: async () => (await call("GET", "/shares")).shares,
+  addShare: (message_id: string) => call("POST", "/shares", { body: { message_id } }),
+  deleteShare: (token: string) => call("DELETE", "/shares/{token}", { path: { token } }),
+  openShare: (token: string, body: Setting, signal: AbortSignal) =>
+    call("POST", "/shares/{token}/open", { path: { token }, body, signal }),
 
-  verify: (question: string, id: string) => call("POST", "/admin/verified", { question, message_id: id }),
+  verify: (question: string, message_id: string) =>
+    call("POST", "/admin/verified", { body: { question, message_id } }),
 };
 
 export async function streamChat(
-  body: Setting & ({ file_ids?: string[]; agent?: string; message: string } | { choice: string }),
+  body: Schemas["ChatRequest"],
   signal: AbortSignal,
   onStep: (step: Step) => void,
 ): Promise<Answer> {
-  const response = await send("POST", "/chat/stream", body, signal);
+  const response = await send("POST", "/chat/stream", { body, signal });
   let answer: Answer | undefined;
   const parser = createParser({
     onEvent({ event, data }) {

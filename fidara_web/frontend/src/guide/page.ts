@@ -28,7 +28,7 @@ function probe<Result>(request: Probe): Promise<Result | null> {
 /** If the reading is lost, the turn stops waiting and says so itself. */
 export async function deliverPage(id: string): Promise<void> {
   const places = await probe<Place[]>({ action: "read" });
-  await call("POST", "/page", { probe: id, places }).catch(() => {});
+  await call("POST", "/page", { body: { probe: id, places } }).catch(() => {});
 }
 
 export async function act(action: Action, place: Place): Promise<void> {

@@ -1,22 +1,20 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { call } from "../api/http";
+import type { Schemas } from "../api/types";
 import { attempt } from "../state/notices";
 import { me } from "../state/session";
 import { words } from "../words";
 import type { Place } from "./protocol";
 
-interface Pin {
-  id: string;
-  place: Place;
-}
+type Pin = Schemas["Pin"];
 
 /** Kept with the sign-in that they were loaded for, so that the next user never sees them. */
 const loaded = signal<{ owner: unknown; pins: Pin[] }>({ owner: null, pins: [] });
 
 async function load(): Promise<void> {
   const owner = me.peek();
-  loaded.value = { owner, pins: (await call<{ pins: Pin[] }>("GET", "/pins")).pins };
+  loaded.value = { owner, pins: (await call("GET", "/pins")).pins };
 }
 
 /** Without the guide plug-in there is no such route, and so no pins. */
@@ -34,6 +32,7 @@ export const samePlace = (one: Place, other: Place) =>
   one.address === other.address && (one.address !== null || pathOf(one) === pathOf(other));
 
 export const addPin = (place: Place) =>
-  attempt(() => call("POST", "/pins", { place }).then(load), words.guide.pinned);
+  attempt(() => call("POST", "/pins", { body: { place } }).then(load), words.guide.pinned);
 
-export const removePin = (id: string) => attempt(() => call("DELETE", `/pins/${id}`).then(load));
+export const removePin = (id: string) =>
+  attempt(() => call("DELETE", "/pins/{id}", { path: { id } }).then(load));

@@ -1,15 +1,7 @@
 // What the chat and agent.js say to each other through postMessage.
+import type { Schemas } from "../api/types";
 
-export interface Place {
-  kind: "menu" | "button" | "heading" | "field";
-  label: string;
-  /** The menus that hold it, outermost first. */
-  trail: string[];
-  /** Where it leads within the app. Only a pressable link has one. */
-  address: string | null;
-  pressable: boolean;
-  current: boolean;
-}
+export type Place = Schemas["Place-Output"];
 
 /** `visit` is `press` for a pin, which goes to its address if the link is not on this page. */
 export type Action = "show" | "press" | "visit";

@@ -23,7 +23,7 @@ export function readOptions(href: string): [Options, string] {
   const parse = (text: string) => new URLSearchParams(text.slice(1).replaceAll("+", "%2B"));
   const [search, fragment] = [parse(url.search), parse(url.hash)];
   const read = (name: string) => fragment.get(name) || search.get(name) || null;
-  const oneOf = <T extends string>(name: string, choices: T[]) =>
+  const oneOf = <T extends string>(name: string, choices: T[]): T | undefined =>
     choices.find((choice) => choice === read(name));
 
   const shell = oneOf("shell", ["docked", "launcher"]) ?? "full";
@@ -32,7 +32,7 @@ export function readOptions(href: string): [Options, string] {
     share: read("share") ?? read(SHARE_KEY),
     shell,
     centered: shell === "launcher" && read("presentation") === "centered",
-    theme: oneOf("theme", ["light", "dark"]) ?? null,
+    theme: oneOf<"light" | "dark">("theme", ["light", "dark"]) ?? null,
     scripted: read("scripted") === "1",
     closable: shell === "launcher" || read("closable") === "1",
     page: read("page"),

@@ -1,32 +1,17 @@
 import { call } from "../api/http";
+import type { Schemas } from "../api/types";
 
-export interface Job {
-  id: string;
-  state: "running" | "done" | "failed" | "cancelled";
-  steps: { text: string; state: "running" | "done" | "failed" }[];
-}
-
+export type Job = Schemas["JobView"];
+export type Report = Schemas["Report"];
+export type Source = Schemas["ReportSource"];
 /** Results are counted from 1, in the order of the answer's parts. */
-export type Paragraph = { text: string; cites: number[] }[];
+export type Paragraph = Schemas["Span"][];
 
-export interface Source {
-  label: string;
-  made_from: number[];
-  code: string | null;
-}
-
-export interface Report {
-  title: string;
-  summary: Paragraph[];
-  sections: { heading: string; paragraphs: Paragraph[]; exhibits: number[] }[];
-  unanswered: { topic: string; reason: string }[];
-  sources: Source[];
-}
-
-const links = (id: string) => `/messages/${id}/public-links`;
+const LINKS = "/messages/{id}/public-links";
 
 export const publicLinks = {
-  expiries: async (id: string) => (await call<{ expiries: string[] }>("GET", links(id))).expiries,
-  add: async (id: string, days: number) => (await call<{ token: string }>("POST", links(id), { days })).token,
-  revoke: (id: string) => call("DELETE", links(id)),
+  expiries: async (id: string) => (await call("GET", LINKS, { path: { id } })).expiries,
+  add: async (id: string, days: number) =>
+    (await call("POST", LINKS, { path: { id }, body: { days } })).token,
+  revoke: (id: string) => call("DELETE", LINKS, { path: { id } }),
 };
