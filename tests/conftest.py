@@ -2,7 +2,20 @@ import logging
 
 import pytest
 
+from tests.support.needs import MARKERS, needs_of
 from tests.support.writes import STORES, store_address
+
+
+def pytest_configure(config):
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` looks at the markers.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker in needs_of(item):
+            item.add_marker(marker)
 
 
 @pytest.fixture(params=STORES)
