@@ -15,7 +15,7 @@ class TableAccess:
     `note` is the app's plain words for what the scope admits. The `tenant_rule`, and all the table's own
     conditions if it is `whole`, only keep other organisations' rows out, so they narrow no figure. A `changeable`
     scope can admit other rows tomorrow under the same fingerprint.
-    The `unnamed_` fields are business meaning that rests on a denied column: it still applies, unseen.
+    The `unnamed_` fields are business meaning that rests on a denied column: it applies, but is never named.
     """
 
     rules: tuple[Rule, ...] = field(default=(), repr=False)

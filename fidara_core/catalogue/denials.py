@@ -17,10 +17,11 @@ def _joined(name: str) -> str:
 
 
 class Denials:
-    """A mention is a denied column's name or label, in any case, and however its words are joined.
+    """The columns that one user is denied, and the search for mentions of them in labels and notes.
 
-    Where another table has a readable column of the same name, only the denied column's own table, and
-    sentences that name that table, count as mentioning it.
+    A mention is a denied column's name or label, in any case, and however its words are joined. Where another table
+    has a readable column of the same name, only the denied column's own table, and sentences that name that table,
+    count as mentioning it.
     """
 
     def __init__(self, tables: Sequence[TableEntry]) -> None:

@@ -15,6 +15,8 @@ RuleOp = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null
 
 @dataclass(frozen=True)
 class Option:
+    """One declared value of a column, with the label that people know it by."""
+
     value: Scalar
     label: str
 
@@ -58,7 +60,7 @@ class Column:
 
 @dataclass(frozen=True)
 class ForeignKey:
-    """`columns` of the table that holds this key refer to the unique `references` of `table`."""
+    """A foreign key: its own table's `columns` refer to the unique columns `references` of `table`."""
 
     columns: tuple[str, ...]
     table: str
@@ -129,7 +131,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class Calendar:
-    """`week_start` counts from Monday, 0. A fiscal year is named by the year that it ends or starts in."""
+    """The business's weeks and fiscal years. `week_start` counts from Monday, which is 0."""
 
     week_start: int = 0
     fiscal_start_month: int = 1
@@ -138,6 +140,8 @@ class Calendar:
 
 @dataclass(frozen=True)
 class Action:
+    """A write that the app offers: creating or updating one record of `table`."""
+
     name: str
     verb: Literal["create", "update"]
     table: str
@@ -149,7 +153,10 @@ class Action:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Equal only to itself, so it can key a cache. `fingerprint` covers all of it, and so no scope."""
+    """The tables, metrics and actions that one user may use.
+
+    It is equal only to itself, so it can key a cache. `fingerprint` is a digest of its content, which has no scope.
+    """
 
     tables: Mapping[str, Table]
     metrics: Mapping[str, Metric] = field(default_factory=dict)

@@ -31,6 +31,8 @@ _NO_CATALOGUE = Catalogue({})
 
 @dataclass(frozen=True)
 class _KeptShape:
+    """A cached shape, with the size of the JSON that it came from."""
+
     shape: Shape
     size: int
 

@@ -20,9 +20,10 @@ from fidara_core.errors import BadCatalogue
 
 @dataclass(frozen=True)
 class Shape:
-    """`unscoped` has no row scope yet. `keys` and `types` include denied columns, which a scope may use.
+    """A catalogue before row scopes are applied, with what is needed to apply them.
 
-    `owners` are the `part_of` keys that the app itself declares. An overlay's are left out, as it cannot set a scope.
+    `keys` and `types` include denied columns, which a scope may use. `owners` are the `part_of` keys that the app
+    itself declares. An overlay's are left out, as it cannot set a scope.
     """
 
     unscoped: Access

@@ -29,7 +29,7 @@ _NO_MEANING = ColumnMeaning()
 
 
 class TableBuilder:
-    """Where the overlay and the app both give a value, the overlay's is taken. Lists are joined."""
+    """A builder of one user's tables. The overlay's value wins over the app's, and their lists are joined."""
 
     def __init__(
         self, entries: Sequence[TableEntry], additions: Mapping[str, TableOverlay], denials: Denials
@@ -46,7 +46,7 @@ class TableBuilder:
         self._owners = {table: key for table, key in owners.items() if table not in circling}
 
     def build(self, entry: TableEntry) -> tuple[Table, TableAccess]:
-        """The table, and the business meaning that applies to it unseen."""
+        """The table, and those of its defaults and `part_of` that use denied columns and so cannot be shown."""
         name, denials = entry.name, self._denials
         _refuse_repeats((column.name for column in entry.columns), f"{name} lists the column")
         added = self._additions.get(name, _NOTHING_ADDED)
@@ -136,7 +136,7 @@ class TableBuilder:
         filters = (*entry.semantic_filters, *known)
         for given in filters:
             rule = given.rule(name, types.get(given.column))
-            # Stated both ways, so that the tie outlasts the removal of a denied twin's name.
+            # Each column lists the other, since a denied column's name is dropped from the list.
             twins = [*given.twins, *(other.column for other in filters if given.column in other.twins)]
             earlier = defaults.get(rule, Default(rule))
             note = self._denials.scrub(given.note, name) or earlier.note

@@ -36,7 +36,7 @@ def rows_for(read: TableRead, local: LocalTable, zone: str) -> list[Row]:
 
     def column(field: Field) -> Sequence[Cell]:
         if field not in read.scan.reads:
-            # A mark that the row is there, or its number: the number serves as both.
+            # Such a field is either a row number or a flag that the row exists. The number serves as both.
             return range(1, len(local.rows) + 1)
         place = names.index(read.scan.reads[field].column.name)
         cells = [row[place] for row in local.rows]

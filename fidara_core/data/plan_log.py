@@ -21,7 +21,7 @@ from fidara_core.errors import DataError
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Arg, Condition, Measure, Plan, Step
 
-# Every entry starts with this. On its own it says that a log was kept, which the first release did not do.
+# Every entry starts with this. Alone, it marks an empty log: rows stored by the first release have no log at all.
 PREFIX = "plan="
 MOST_KEYS = 1000
 
@@ -85,7 +85,7 @@ class PlanLog:
 
 
 def _by_key(access: Access, outline: Outline, result: Result) -> tuple[Plan, list[Row]] | None:
-    """For a list of one table's records, a plan that asks only for their keys: an edit takes no access away."""
+    """For a list of one table's records, a plan that asks only for their keys: editing one must not withhold it."""
     sources = [column.source or "" for column in result.columns]
     names = {source.rpartition(".")[0] for source in sources if source}
     if outline.aggregates or len(names) != 1 or len(result.rows) > MOST_KEYS:

@@ -39,7 +39,7 @@ class ReadLog:
 
     def tables_for(self, caller: Caller) -> Tables:
         zone = caller.user.timezone
-        return _Watched(self._unwatched(caller, zone), zone, self._seen)
+        return _LoggedTables(self._unlogged(caller, zone), zone, self._seen)
 
     def notes(self) -> list[str]:
         """One note for each read. None has a space in it, so that they can be stored joined by spaces."""
@@ -70,13 +70,11 @@ class ReadLog:
     ) -> Counter[str]:
         read = repr((zone, name, columns, hints, part))
         if read not in self._asked_again:
-            given = await self._unwatched(caller, zone).read(
-                name, columns, list(map(_hint, hints)), part=part
-            )
+            given = await self._unlogged(caller, zone).read(name, columns, list(map(_hint, hints)), part=part)
             self._asked_again[read] = Counter(given.marks)
         return self._asked_again[read]
 
-    def _unwatched(self, caller: Caller, zone: str) -> Tables:
+    def _unlogged(self, caller: Caller, zone: str) -> Tables:
         if zone not in self._tables:
             in_zone = replace(caller, user=replace(caller.user, timezone=zone))
             self._tables[zone] = self._source.tables_for(in_zone)
@@ -84,7 +82,9 @@ class ReadLog:
 
 
 @dataclass(frozen=True)
-class _Watched:
+class _LoggedTables:
+    """An API's tables, wrapped so that each read and the rows that it gave are added to `seen`."""
+
     tables: Tables
     zone: str
     seen: dict[str, Counter[str]]

@@ -39,6 +39,8 @@ class Hint:
 
 @dataclass(frozen=True)
 class _Fact:
+    """A hint on its way down the tree, still about a field rather than a table's column."""
+
     field: Field
     op: Op
     values: tuple[Constant, ...]

@@ -74,6 +74,8 @@ def _free_prefix(root: Relation) -> str:
 
 
 class _Printer:
+    """A printer of one statement, which keeps count of its aliases, parameters and WITH clauses."""
+
     def __init__(self, engine: Engine, prefix: str, fetched: dict[Relation, dict[Field, str]]) -> None:
         self.engine, self.prefix, self.fetched = engine, prefix, fetched
         self.parameters = Parameters()

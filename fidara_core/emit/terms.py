@@ -21,6 +21,8 @@ def storage_kind(type: Type) -> str:
 
 
 class Parameters:
+    """The values of one statement's bound parameters."""
+
     def __init__(self) -> None:
         self.values: list[Scalar] = []
 
@@ -40,7 +42,7 @@ class Parameters:
 
 
 class Terms:
-    """Prints expressions over the `columns` that one select can see."""
+    """A printer of expressions over the `columns` that one select can see."""
 
     def __init__(self, engine: Engine, parameters: Parameters, columns: Mapping[Field, str]) -> None:
         self.engine, self.parameters, self.columns = engine, parameters, columns
@@ -149,6 +151,8 @@ class _Operand:
 
 
 class _Operands(list[_Operand]):
+    """All of a template's arguments: `{all:, }` prints them with commas between."""
+
     def __format__(self, separator: str) -> str:
         return separator.join(map(format, self))
 

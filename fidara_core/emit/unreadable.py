@@ -33,7 +33,7 @@ from fidara_core.ir.relations import (
     outputs,
 )
 
-# Of a column as stored, and as read.
+# Its operands are a column as it is stored, and the same column as it is read.
 UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", test=True)
 # Whatever is no number sorts beyond all numbers, where an index can find it.
 _BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE PRECISION))"
@@ -58,7 +58,7 @@ def _suspects(root: Relation, access: Access) -> dict[Field, str]:
 
 
 def flag_unreadable(root: Relation, access: Access, cap: int) -> tuple[Relation, Flags]:
-    """`root` is pruned. A limit of `cap` rows is not the plan's own."""
+    """`root` is pruned. A limit of `cap` rows is Fidara's row cap, and so is not taken for a ranking."""
     suspects = _suspects(root, access)
     watched = suspects.keys() & set(_values_used(root, cap)) if suspects else ()
     return _flagged(root, watched, cap, cut_above=False) if watched else (root, {})

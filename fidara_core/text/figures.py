@@ -52,9 +52,9 @@ LONGEST_NUMBER = 40
 
 @dataclass(frozen=True)
 class Figure:
-    """Any one of `values` in a plan accounts for `text`. The first is the plain reading.
+    """A number or date in a question. A plan must hold one of its `values`, of which the first is the plain reading.
 
-    `of_time` is false where the words around it show that no period can: the 3 of "top 3" is not a quarter's.
+    `of_time` is false where the words around it show that it names no period: the 3 of "top 3" is not a quarter.
     """
 
     text: str

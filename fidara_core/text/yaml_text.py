@@ -20,7 +20,7 @@ _KNOWN_TAGS = {None, "!", *_TYPED_TAGS, *(f"tag:yaml.org,2002:{kind}" for kind i
 
 
 class YamlError(ValueError):
-    """Text that is not valid YAML. `line` counts from 1, and is None where no line is to blame."""
+    """An error in YAML text. `line` counts from 1, and is None where no line is to blame."""
 
     def __init__(self, problem: str, line: int | None = None) -> None:
         super().__init__(problem)

@@ -100,7 +100,7 @@ def _aggregated(reader: Reader, term: Term) -> Term:
 
 
 def _sum(term: Term) -> Term:
-    """SUM(CASE WHEN another table's test THEN amount END) is that amount's own sum, so fan-out is repaired in it."""
+    """SUM(CASE WHEN another table's test THEN amount END) becomes a filtered SUM(amount), whose fan-out is repaired."""
     case = term.args[0]
     if not case.is_call("case") or len(case.args) > 3 or term.distinct:
         return term

@@ -167,7 +167,7 @@ def trimmed(text: Term, letters: Term | None = None, *, side: str = "BOTH") -> T
         return swapped(trimmed(swapped(text), side=side))
     if side == "BOTH":
         return call("trim", "string", text)
-    # A mark shields the other end.
+    # A plan trims both ends, so a mark is added at the end that must stay, and cut off afterwards.
     kept = call(
         "trim", "string", joined([text, constant("|")] if side == "LEADING" else [constant("|"), text])
     )

@@ -8,13 +8,13 @@ from decimal import Decimal
 from fidara_core.api.data import Kind, Lookup, Sighting
 from fidara_core.api.result import Row
 from fidara_core.catalogue.model import Catalogue
-from fidara_core.data.names.candidates import Read
+from fidara_core.data.names.candidates import Read, read_records
 from fidara_core.data.names.labels import labels_for
 from fidara_core.data.names.ranking import MAX_OFFERED, NameList
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Record, Subject, subject_of
 from fidara_core.errors import TooManyRows
-from fidara_core.ir.plan import Order, Plan, Step
+from fidara_core.ir.plan import Order
 
 MOST_STORED_NAMES = 500_000
 # Seeking a near name takes a pass over all stored ones, and telling namesakes apart takes a read.
@@ -47,27 +47,18 @@ async def match_many(
 
 async def _all_records(subject: Subject, read: Read) -> list[Record]:
     """Page by page where the app or Fidara caps a result, since a name on a later page may be a namesake."""
-    refs = [subject.ref(column) for column in (*subject.columns, *subject.key)]
-    selected = list(dict.fromkeys(refs))
-    places, width = [selected.index(ref) for ref in refs], len(subject.columns)
-    rows: list[Row] = []
-    while len(rows) < MOST_STORED_NAMES:
-        step = Step(
-            name="stored names",
-            from_=subject.table.name,
-            select=selected,
-            distinct=not subject.key,
-            order=[Order(ref=subject.ref(column)) for column in subject.key or subject.columns],
-            offset=len(rows),
-            lift=list(subject.lift),
+    order = [Order(ref=subject.ref(column)) for column in subject.key or subject.columns]
+    records: list[Record] = []
+    while len(records) < MOST_STORED_NAMES:
+        page, complete = await read_records(
+            read, subject, [], order=order, offset=len(records), lift=[*subject.lift]
         )
-        page = await read(Plan(steps=[step]))
-        rows += [tuple(row[place] for place in places) for row in page.rows]
-        if page.complete:
-            return [Record(row[:width], row[width:]) for row in dict.fromkeys(rows)]
-        if not page.rows:
+        records += [record for record, _ in page]
+        if complete:
+            return list(dict.fromkeys(records))
+        if not page:
             break
-    raise TooManyRows(len(rows))
+    raise TooManyRows(len(records))
 
 
 def _judge(
@@ -80,9 +71,8 @@ def _judge(
     judged: dict[str, tuple[Kind, list[Record]]] = {}
     for text in texts:
         same = list(bearers.get(" ".join(text.casefold().split()), {}).values())
-        if (
-            len(same) > 1 and not same[0].key
-        ):  # "abc" and "ABC" are two values, and one may be spelt as typed.
+        # "abc" and "ABC" are two values, and one may be spelt as typed.
+        if len(same) > 1 and not same[0].key:
             same = [record for record in same if record.name == text] or same
         judged[text] = ("exact" if len(same) == 1 else "several" if same else "none"), same[: 2 * MAX_OFFERED]
     missed = [text for text in texts if judged[text][0] == "none"]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 from fidara_core.api.result import Result, Row
 from fidara_core.data.names.clauses import Clauses, as_where, stored_value
@@ -22,7 +23,7 @@ _MOST_PIECES = 4
 
 @dataclass(frozen=True)
 class Found:
-    """`records` bear the verdict's names, in its order. Unless `complete`, there may be more like them."""
+    """The records that a search for a typed name found, best first. Unless `complete`, there may be more."""
 
     verdict: Verdict
     records: tuple[Record, ...]
@@ -31,6 +32,8 @@ class Found:
 
 @dataclass(frozen=True)
 class _Batch:
+    """The records of one read, and whether they are all that match."""
+
     records: frozenset[Record]
     complete: bool
 
@@ -55,7 +58,7 @@ class Candidates:
         return found if found.verdict.kind == "exact" else await self._find_near(typed, words, holding)
 
     async def _find_near(self, typed: str, words: Sequence[str], holding: _Batch) -> Found:
-        """Each slip spoils at most one piece of the name, so a name two slips away lacks at most two."""
+        """A typing mistake spoils at most one piece of the name, so with two mistakes all but two still match."""
         pieces = sorted((piece for word in words for piece in _pieces(word)), key=len, reverse=True)
         pieces = pieces[:_MOST_PIECES]
         seen, whole, reach = holding.records, holding, 0
@@ -119,11 +122,8 @@ class Candidates:
 
     async def _batch(self, clauses: Clauses) -> _Batch:
         subject = self._subject
-        width = len(subject.columns)
-        refs = [subject.ref(column) for column in (*subject.columns, *subject.key)]
-        rows, complete = await _rows(self._read, subject, refs, as_where(clauses), subject.lift)
-        records = (Record(row[:width], row[width:]) for row in rows)
-        return _Batch(frozenset(record for record in records if record.name.strip()), complete)
+        rows, complete = await _rows(self._read, subject, [], as_where(clauses), subject.lift)
+        return _Batch(frozenset(record for record in rows if record.name.strip()), complete)
 
 
 async def read_about(
@@ -131,37 +131,40 @@ async def read_about(
 ) -> dict[Record, Row]:
     """The values of `refs` for each of the records that the defaults not in `lift` leave in."""
     own = [subject.ref(column) for column in (*subject.columns, *subject.key)]
-    width = len(subject.columns)
     cells = [(*record.parts, *record.key) for record in records]
     where = [
         Condition(ref=ref, op="in", args=[stored_value(cell) for cell in dict.fromkeys(values)])
         for ref, values in zip(own, zip(*cells, strict=True), strict=True)
         if None not in values
     ]
-    rows, _ = await _rows(read, subject, [*own, *refs], where, lift)
-    return {Record(row[:width], row[width : len(own)]): row[len(own) :] for row in rows}
+    return (await _rows(read, subject, refs, where, lift))[0]
+
+
+async def read_records(
+    read: Read, subject: Subject, refs: Sequence[str], **clauses: Any
+) -> tuple[list[tuple[Record, Row]], bool]:
+    """Each record with its values of `refs`, and whether they are all. `clauses` are further fields of the step."""
+    own = [subject.ref(column) for column in (*subject.columns, *subject.key)]
+    selected = list(dict.fromkeys([*own, *refs]))
+    step = Step(
+        name="stored names", from_=subject.table.name, select=selected, distinct=not subject.key, **clauses
+    )
+    result = await read(Plan(steps=[step]))
+    places, width = [selected.index(ref) for ref in (*own, *refs)], len(subject.columns)
+    rows = (tuple(row[place] for place in places) for row in result.rows)
+    return [(Record(row[:width], row[width : len(own)]), row[len(own) :]) for row in rows], result.complete
 
 
 async def _rows(
     read: Read, subject: Subject, refs: Sequence[str], where: list[Condition], lift: Sequence[str]
-) -> tuple[list[Row], bool]:
-    selected = list(dict.fromkeys(refs))
-    step = Step(
-        name="stored names",
-        from_=subject.table.name,
-        where=where,
-        select=selected,
-        distinct=not subject.key,
-        limit=ROWS_PER_READ + 1,
-        lift=list(lift),
-    )
+) -> tuple[dict[Record, Row], bool]:
     try:
-        result = await read(Plan(steps=[step]))
+        rows, complete = await read_records(
+            read, subject, refs, where=where, limit=ROWS_PER_READ + 1, lift=[*lift]
+        )
     except TooManyRows:
-        return [], False
-    places = [selected.index(ref) for ref in refs]
-    rows = [tuple(row[place] for place in places) for row in result.rows]
-    return rows, result.complete and len(rows) <= ROWS_PER_READ
+        return {}, False
+    return dict(rows), complete and len(rows) <= ROWS_PER_READ
 
 
 def _pieces(word: str) -> list[str]:

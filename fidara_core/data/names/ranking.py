@@ -29,10 +29,10 @@ _ROMAN = re.compile(r"[ivx]+")
 
 @dataclass(frozen=True)
 class Verdict:
-    """`names` are stored names, best first.
+    """The stored `names` that a typed one may mean, best first, and how well they fit.
 
-    `exact`: they differ from the typed name only by case or spacing. `clear`: they are one name, at most
-    `slips` typing slips away. `shared`: each holds all that was typed. `unclear`: they are similar, if any.
+    `exact`: they differ from the typed name only by case or spacing. `clear`: they are one name, at most `slips`
+    typing mistakes away. `shared`: each holds all that was typed. `unclear`: they are similar, if any.
     """
 
     kind: Literal["exact", "clear", "shared", "unclear"]
@@ -41,7 +41,7 @@ class Verdict:
 
 
 class NameList:
-    """With `by_part`, some whole words of a name can settle it, as a surname does for a person."""
+    """An index of stored names for fuzzy search. With `by_part`, whole words such as a surname are enough."""
 
     def __init__(self, names: Sequence[str], *, by_part: bool) -> None:
         self._by_part = by_part

@@ -18,9 +18,10 @@ MAX_TAKEN_TOGETHER = 100
 
 @dataclass(frozen=True)
 class Reading:
-    """`records` map to their labels. `by_name` says that their names select them and no other record.
+    """One possible meaning of a typed name: some records, each with its label.
 
-    `lift` names the defaults that would hide one of them.
+    `by_name` says that filtering by their names gives no other record. `lift` names the defaults that would hide one
+    of them.
     """
 
     label: str
@@ -31,7 +32,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Readings:
-    """If `sure`, there is one option. `noted` says that the answer should state what was taken."""
+    """The possible meanings of a typed name: one if `sure`. If `noted`, the answer says which was taken."""
 
     options: Sequence[Reading] = field(default_factory=tuple)
     sure: bool = False
@@ -71,7 +72,7 @@ def _all_label(taken: int, shown: int) -> str:
 
 
 class StoredNames:
-    """Settles typed names against the rows that one user may read."""
+    """A lookup of typed names among the rows that one user may read."""
 
     def __init__(self, catalogue: Catalogue, read: Read) -> None:
         self._catalogue, self._read = catalogue, read

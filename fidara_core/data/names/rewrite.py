@@ -16,6 +16,8 @@ Holder = TypeVar("Holder", Step, Join, Measure)
 
 @dataclass(frozen=True)
 class Replacement:
+    """The conditions that replace one that had typed names, and the defaults to lift for them."""
+
     clauses: Clauses
     lift: tuple[str, ...] = ()
 

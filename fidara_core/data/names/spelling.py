@@ -23,7 +23,7 @@ _SPELT_OUT = {"company": "co", "corporation": "corp", "incorporated": "inc", "li
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
-    """`literal` ignores only case and spacing. `words` also lack accents, marks and the `legal` form."""
+    """A name in normal forms. `literal` ignores case and spacing; `words` also lack accents and the `legal` form."""
 
     literal: str
     words: tuple[str, ...]

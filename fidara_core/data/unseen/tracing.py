@@ -69,9 +69,10 @@ class Trace:
 
 @dataclass(frozen=True)
 class Tracer:
-    """`sheets` are the tables of the user's own files. `read_values` came from rows that the user can read.
+    """A walk up the relations that finds which rows and values the scope can change.
 
-    An `opaque` source scopes its tables without saying how.
+    `sheets` are the tables of the user's own files. `read_values` came from rows that the user can read. An `opaque`
+    source scopes its tables without saying how.
     """
 
     access: Access
