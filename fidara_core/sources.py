@@ -6,6 +6,7 @@ from fidara_core.api.result import Cell
 from fidara_core.api.source import Fetched, Source, TableRows, Tables, Tabular
 from fidara_core.catalogue.faults import describe_fault
 from fidara_core.catalogue.inference import infer_primary_date, plain_words
+from fidara_core.data.bounded import read_bounded
 from fidara_core.data.cells import cell_reader
 from fidara_core.data.webhooks import known_locale, known_timezone
 from fidara_core.emit.hints import Hint
@@ -29,6 +30,7 @@ __all__ = [
     "known_locale",
     "known_timezone",
     "plain_words",
+    "read_bounded",
     "read_cell",
 ]
 

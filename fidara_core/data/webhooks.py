@@ -14,6 +14,7 @@ import aiohttp
 from babel import Locale, UnknownLocaleError
 
 from fidara_core.api.source import Fetched
+from fidara_core.data.bounded import read_bounded
 from fidara_core.errors import AppUnavailable, NotSent, QueryFailed, Unauthorized
 from fidara_core.ir.plan import Scalar
 from fidara_core.text.surrogates import without_half_pairs
@@ -98,7 +99,9 @@ class WebhookSource:
             async with self._client().post(f"{self._base}/{hook}", json=body, allow_redirects=False) as reply:
                 if reply.status != 200:
                     raise _unavailable(hook, _explain(reply.status))
-                return without_half_pairs(await _read_bounded(hook, reply))
+                if (raw := await read_bounded(reply.content.iter_any(), MAX_REPLY_BYTES[hook])) is None:
+                    raise _unavailable(hook, f"sent more than {MAX_REPLY_BYTES[hook] // 2**20} MB")
+                return without_half_pairs(raw)
         except TimeoutError:
             raise _unavailable(hook, f"did not answer within {self._timeout:g} s") from None
         except aiohttp.ClientError as error:
@@ -133,16 +136,6 @@ def _explain(status: int) -> str:
             f"answered {status}, a redirect, which is never followed: set FIDARA_APP_URL to the final address"
         )
     return f"answered {status}" + (": check FIDARA_APP_URL" if status in (404, 405) else "")
-
-
-async def _read_bounded(hook: str, reply: aiohttp.ClientResponse) -> bytes:
-    limit, size, chunks = MAX_REPLY_BYTES[hook], 0, []
-    async for chunk in reply.content.iter_any():
-        size += len(chunk)
-        if size > limit:
-            raise _unavailable(hook, f"sent more than {limit // 2**20} MB")
-        chunks.append(chunk)
-    return b"".join(chunks)
 
 
 async def _parsed(hook: str, raw: bytes, row_cap: int = 0) -> dict[str, Any]:

@@ -16,6 +16,7 @@ import aiohttp
 from yarl import URL
 
 from fidara_core import AppUnavailable, Unauthorized
+from fidara_core.sources import read_bounded
 from fidara_core.text import without_half_pairs
 from fidara_tools.openapi.model import Credential
 
@@ -119,17 +120,14 @@ class Client:
         sent = url.update_query(self._query) if self._query else url
         try:
             async with self._session.get(sent, headers=self._headers, allow_redirects=False) as reply:
-                raw = bytearray()
-                async for chunk in reply.content.iter_any():
-                    raw += chunk
-                    if len(raw) > LARGEST_REPLY:
-                        raise unavailable(f"sent more than {LARGEST_REPLY // 2**20} MB at once")
+                if (raw := await read_bounded(reply.content.iter_any(), LARGEST_REPLY)) is None:
+                    raise unavailable(f"sent more than {LARGEST_REPLY // 2**20} MB at once")
                 onward = (
                     link["url"]
                     for link in reply.links.values()
                     if "next" in str(link.get("rel")).lower().split()
                 )
-                return Received(url, reply.status, reply.headers, bytes(raw), next(map(str, onward), None))
+                return Received(url, reply.status, reply.headers, raw, next(map(str, onward), None))
         except TimeoutError:
             raise unavailable("did not answer in time") from None
         except (aiohttp.ClientError, ValueError) as error:

@@ -10,7 +10,8 @@ import aiohttp
 
 from fidara_core.api.source import Fetched
 from fidara_core.catalogue.access import Access
-from fidara_core.data.webhooks import about
+from fidara_core.data.bounded import read_bounded
+from fidara_core.data.webhooks import MAX_REPLY_BYTES, about
 from fidara_core.emit import emit
 from fidara_core.emit.printer import Statement
 from fidara_core.errors import QueryFailed
@@ -22,12 +23,15 @@ from fidara_core.user import Caller
 
 @dataclass(frozen=True)
 class Answered:
-    """`status` is None where no reply came, and `body` is empty where it was not a JSON object."""
+    """A webhook's reply. `status` is None where none could be read, and `body` is empty unless a JSON object."""
 
     status: int | None
     body: Mapping[str, Any]
+    too_large: bool = False
 
     def __str__(self) -> str:
+        if self.too_large:
+            return "sent more than Fidara reads"
         return f"answered {self.status}" if self.status else "gave no answer"
 
 
@@ -44,9 +48,11 @@ class Wire:
         url = f"{self.app_url}/fidara/{hook}"
         try:
             async with self.session.post(url, json=body, headers=headers, allow_redirects=False) as reply:
-                raw = await reply.read()
+                raw = await read_bounded(reply.content.iter_any(), MAX_REPLY_BYTES[hook])
         except (aiohttp.ClientError, TimeoutError):
             return Answered(None, {})
+        if raw is None:
+            return Answered(None, {}, too_large=True)
         try:
             parsed = json.loads(raw, parse_float=Decimal)
         except (ValueError, ArithmeticError, RecursionError):

@@ -118,6 +118,7 @@ def saves_dry_runs(adapter):
 
 ticks = itertools.count()
 BROKEN = {
+    "sent more than Fidara reads": replies("write", lambda reply, _: reply | {"message": "x" * 2**20}),
     "secret: query answered 200 to a call with a wrong secret": admits(
         lambda h, s: h == "query" or s == SECRET
     ),
