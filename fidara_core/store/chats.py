@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Executable, Row, Select, Table, exists, select
@@ -13,6 +13,7 @@ from fidara_core.api.rejections import NotFound
 from fidara_core.store import plans
 from fidara_core.store.database import Store
 from fidara_core.store.files import only_in_chat
+from fidara_core.store.lease import Lease
 from fidara_core.store.limits import Admission
 from fidara_core.store.tables import (
     asks,
@@ -35,6 +36,7 @@ from fidara_core.text.surrogates import load_json
 from fidara_core.user import User
 
 TITLE_LENGTH = 120
+LEASE = Lease(messages.c.deadline, seconds=45, renewal_seconds=10)
 Page = list[list[WireCell]]
 
 # Every turn runs these, and building a statement takes longer than running it.
@@ -75,7 +77,6 @@ async def begin(
     conversation_id: str | None,
     question: str,
     quoted_with: str | None,
-    deadline: datetime,
     admit: Admission,
 ) -> tuple[str, str]:
     """Keep a message before any work is done on it. Gives the ids of its conversation and of itself.
@@ -90,7 +91,7 @@ async def begin(
         "searchable": "" if quoted_with else question.casefold(),
         "quotes_rows": bool(quoted_with),
         "fingerprint": quoted_with,
-        "deadline": deadline,
+        "deadline": LEASE.deadline(),
     }
     async with store.begin(synced=False) as connection:  # Its answer syncs it.
         await admit(connection)
@@ -104,10 +105,8 @@ async def begin(
     return chat_id, message_id
 
 
-async def keep_alive(store: Store, user: User, message_id: str, deadline: datetime) -> None:
-    await store.change(
-        messages.update().where(owned(messages, user, id=message_id)).values(deadline=deadline)
-    )
+def keep_alive(store: Store, user: User, message_id: str) -> AbstractContextManager[None]:
+    return LEASE.renewed(store, owned(messages, user, id=message_id))
 
 
 async def finish(store: Store, user: User, message_id: str, ending: Ending) -> bool:

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Executable, Row, func, select
 
 from fidara_core.store.chats import Ending
 from fidara_core.store.database import Store
+from fidara_core.store.lease import Lease
 from fidara_core.store.outage import patiently
 from fidara_core.store.tables import checkpoints, jobs, messages, new_id, now, owned, owner_of
 from fidara_core.user import User
+
+LEASE = Lease(jobs.c.leased_until, seconds=30, renewal_seconds=2)
 
 
 async def count(store: Store, user: User) -> int:
@@ -21,14 +23,14 @@ async def count(store: Store, user: User) -> int:
 
 async def unclaimed(store: Store) -> list[Row[Any]]:
     """The jobs that no process holds, the oldest first."""
-    free = select(jobs.c.message_id, jobs.c.caller, jobs.c.created_at).where(jobs.c.leased_until <= now())
+    free = select(jobs.c.message_id, jobs.c.caller, jobs.c.created_at).where(LEASE.lapsed())
     return await store.all(free.order_by(jobs.c.created_at))
 
 
-async def claim(store: Store, message_id: str, seconds: float) -> Row[Any] | None:
+async def claim(store: Store, message_id: str) -> Row[Any] | None:
     """Of several processes that try, one gets the job."""
-    free = (jobs.c.message_id == message_id) & (jobs.c.leased_until <= now())
-    taken = {"lease": new_id(), "leased_until": _after(seconds), "attempts": jobs.c.attempts + 1}
+    free = (jobs.c.message_id == message_id) & (LEASE.lapsed())
+    taken = {"lease": new_id(), "leased_until": LEASE.deadline(), "attempts": jobs.c.attempts + 1}
     return await store.first(jobs.update().where(free).values(taken).returning(jobs))
 
 
@@ -39,9 +41,10 @@ async def cancel(store: Store, user: User, message_id: str, answer: Mapping[str,
 
 
 @dataclass(frozen=True)
-class Lease:
-    """Each method that writes gives False, and changes nothing, once the job is cancelled or another's.
+class ClaimedJob:
+    """A job that this process has claimed, and the token that proves it.
 
+    Each method that writes gives False, and changes nothing, once the job is cancelled or another's.
     Those that keep work wait out a restart of the store, so that no model call is paid for twice.
     """
 
@@ -49,9 +52,6 @@ class Lease:
     user: User
     message_id: str
     token: str
-
-    async def extend(self, seconds: float) -> bool:
-        return await self._write({"leased_until": _after(seconds)})
 
     async def hand_back(self) -> bool:
         """Free the job at once. Nothing went wrong with it, so this attempt does not count."""
@@ -81,24 +81,21 @@ class Lease:
     async def finish(self, ending: Ending) -> bool:
         return await self._save(
             {"leased_until": now()},
-            jobs.delete().where(self._held),
+            jobs.delete().where(self.held),
             _message(self.message_id, ending.message),
             *ending.inserts(self.user, self.message_id),
         )
 
     @property
-    def _held(self) -> ColumnElement[bool]:
+    def held(self) -> ColumnElement[bool]:
+        """Finds the job's row for as long as the claim stands."""
         return (jobs.c.message_id == self.message_id) & (jobs.c.lease == self.token)
 
     async def _save(self, changes: Mapping[str, Any], *then: Executable) -> bool:
         return await patiently(lambda: self._write(changes, *then))
 
     async def _write(self, changes: Mapping[str, Any], *then: Executable) -> bool:
-        return bool(await self.store.change(jobs.update().where(self._held).values(changes), *then))
-
-
-def _after(seconds: float) -> datetime:
-    return now() + timedelta(seconds=seconds)
+        return bool(await self.store.change(jobs.update().where(self.held).values(changes), *then))
 
 
 def _message(message_id: str, changes: Mapping[str, Any]) -> Executable:

@@ -13,6 +13,7 @@ from fidara_core.store import write_rows
 from fidara_core.store.chats import not_found
 from fidara_core.store.database import Store
 from fidara_core.store.held_row import UNSENT, HeldRow
+from fidara_core.store.lease import Lease
 from fidara_core.store.tables import (
     in_tenant,
     now,
@@ -24,8 +25,7 @@ from fidara_core.store.tables import (
 )
 from fidara_core.user import User
 
-# A run that gives no sign of life for this long is taken to have crashed. Safety does not rest on it.
-LEASE = timedelta(seconds=10)
+LEASE = Lease(proposals.c.alive_until, seconds=10, renewal_seconds=2)
 UNAPPROVED_KEPT = timedelta(days=7)
 
 
@@ -153,11 +153,7 @@ async def spend(store: Store, user: User, held: Held, moment: datetime) -> bool:
     )
     given = {"approved_at": moment, "user_name": user.display_name, "role": user.role}
     used = write_approvals.update().where(write_approvals.c.id == held.approval_id).values(given)
-    return bool(await store.change(start.values(state="applying", alive_until=now() + LEASE), used))
-
-
-async def beat(store: Store, held: Held) -> None:
-    await store.change(proposals.update().where(held.running()).values(alive_until=now() + LEASE))
+    return bool(await store.change(start.values(state="applying", alive_until=LEASE.deadline()), used))
 
 
 async def ask_to_stop(store: Store, held: Held) -> None:
@@ -191,7 +187,7 @@ async def _one(store: Store, user: User, which: ColumnElement[bool]) -> Held:
     found = await store.one(select(proposals).where(which), not_found(user))
     held = Held.model_validate(found, from_attributes=True)
     if held.state == "applying" and found.alive_until < now():
-        await finish(store, held, "interrupted", proposals.c.alive_until < now())
+        await finish(store, held, "interrupted", LEASE.lapsed())
         return await _one(store, user, which)
     return held
 

@@ -9,12 +9,11 @@ from fidara_core.session.services import Services
 from fidara_core.session.session import Session
 from fidara_core.store import chats, files, jobs
 from fidara_core.store.limits import admission
-from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.turn import history
 from fidara_core.turn.jobs.runner import Runner
 from fidara_core.turn.privacy.question import Question
-from fidara_core.turn.running import LEASE, Job, RunningTurn
+from fidara_core.turn.running import Job, RunningTurn
 from fidara_core.turn.state import TurnState
 
 DRAIN_SECONDS = 10
@@ -40,11 +39,11 @@ class TurnsInFlight:
         """`asked` is what the chat shows as the user's message."""
 
         async def store_and_run() -> RunningTurn:
-            user, deadline = session.user, now() + LEASE
+            user = session.user
             admit = admission(
                 self._store, user, self._services.settings.turns_per_minute, self._services.clock()
             )
-            ids = await chats.begin(self._store, user, conversation_id, asked, choice_tag, deadline, admit)
+            ids = await chats.begin(self._store, user, conversation_id, asked, choice_tag, admit)
             await files.join_chat(self._store, user, ids[0], file_ids)
             state = TurnState(session, question, ids[0], choice_tag=choice_tag)
             self._running[ids[1]] = running = RunningTurn(state, job, *ids)

@@ -4,19 +4,15 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
 from typing import Any
 
 from fidara_core.api.agent import Ask, Reply
 from fidara_core.api.answer import Answer
 from fidara_core.api.rejections import NotFound
 from fidara_core.api.result import SeveralMatches
-from fidara_core.errors import StoreUnavailable
 from fidara_core.store import audit, chats
 from fidara_core.store.outage import patiently
-from fidara_core.store.tables import now
 from fidara_core.trail import Trail, following, span
 from fidara_core.turn import history
 from fidara_core.turn.asks import NameAsk
@@ -26,9 +22,6 @@ from fidara_core.turn.state import TurnState
 from fidara_core.turn.timeout import beside
 
 Job = Callable[[TurnState], Awaitable[Reply | Ask]]
-# A turn that has shown no sign of life for this long is taken to have died with its process.
-LEASE = timedelta(seconds=45)
-BEAT_SECONDS = 10.0
 log = logging.getLogger("fidara.turn")
 
 
@@ -81,18 +74,12 @@ class RunningTurn:
             log.info("A turn ended.", extra={"facts": facts})
         return answer
 
-    async def _beat(self) -> None:
-        session = self._state.session
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            with suppress(StoreUnavailable):
-                await chats.keep_alive(session.services.store, session.user, self.message_id, now() + LEASE)
-
     async def _outcome(self, job: Job) -> Reply | Ask:
         state = self._state
         limit = state.session.services.settings.turn_seconds
+        alive = chats.keep_alive(state.session.services.store, state.session.user, self.message_id)
         # Waiting beside the job, not inside it, ends the turn even where a plug-in swallows its cancellation.
-        with beside(self._decide(job)) as deciding, beside(self._beat()):
+        with beside(self._decide(job)) as deciding, alive:
             endings: list[asyncio.Future[Any]] = [deciding, self._stopped]
             await asyncio.wait(endings, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
         if deciding.done():

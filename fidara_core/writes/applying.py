@@ -7,7 +7,6 @@ the row is never ready again unless the request is known not to have left this p
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from fidara_core.api.proposal import Form
@@ -25,7 +24,6 @@ from fidara_core.writes.settling import settle
 
 # Updates are read in short pages, so that little time passes between the look at a record and its write.
 PAGE_ROWS = {"create": 100, "update": 20}
-BEAT_SECONDS = 2
 log = logging.getLogger(__name__)
 
 
@@ -53,10 +51,10 @@ class Run:
         self._width = 1
 
     async def run(self) -> None:
-        heart = asyncio.create_task(self._beat())
         note = "interrupted"
         try:
-            note = await self._all_pages()
+            with proposals.LEASE.renewed(self._store, self._held.running()):
+                note = await self._all_pages()
         except Halt as halt:
             note = str(halt)
         except StoreUnavailable:
@@ -67,14 +65,7 @@ class Run:
         except Exception:
             log.exception("A write run failed.")
         finally:
-            heart.cancel()
             await patiently(lambda: proposals.finish(self._store, self._held, note))
-
-    async def _beat(self) -> None:
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            with suppress(StoreUnavailable):
-                await asyncio.shield(proposals.beat(self._store, self._held))
 
     async def _all_pages(self) -> str:
         after, all_sent = -1, True

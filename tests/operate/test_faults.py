@@ -13,10 +13,9 @@ from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.webhooks import WebhookSource
 from fidara_core.errors import AppUnavailable, BadCatalogue, StoreUnavailable
 from fidara_core.llm import ModelClient
-from fidara_core.store import outage, postgres, tables, write_rows
+from fidara_core.store import chats, jobs, outage, postgres, tables, write_rows
 from fidara_core.testing import plugin_of
 from fidara_core.testing.serving import serving
-from fidara_core.turn import running
 from fidara_core.turn.jobs import runner
 from fidara_core.user import Caller, User
 from fidara_web.schemas import Health
@@ -104,7 +103,8 @@ async def test_a_job_is_taken_up_again_after_an_outage_that_is_too_long_to_wait_
     (address, relay), runs = relayed, []
     monkeypatch.setattr(outage, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(runner, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(runner, "LEASE_SECONDS", 1)
+    monkeypatch.setattr(jobs.LEASE, "seconds", 1)
+    monkeypatch.setattr(jobs.LEASE, "renewal_seconds", 0.05)
 
     async def start(turn):
         return await turn.jobs.start("Begun.")
@@ -150,7 +150,7 @@ async def test_a_full_store_refuses_what_is_new_and_keeps_what_it_has():
 
 
 async def test_a_slow_turn_is_not_taken_for_a_dead_one(monkeypatch):
-    monkeypatch.setattr(running, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(chats.LEASE, "renewal_seconds", 0.02)
     async with open_api(plugins={"waiter": plugin_of(waiter := Waiter())}) as api:
         turn = await api.fidara.start(await api.fidara.visit("west"), "wait", agent="waiter")
         await api.fidara.store.change(tables.messages.update().values(deadline=tables.now() - timedelta(1)))

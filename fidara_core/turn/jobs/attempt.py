@@ -17,7 +17,7 @@ from fidara_core.errors import AppUnavailable, FidaraError, StoreUnavailable, Un
 from fidara_core.session.services import Services
 from fidara_core.session.session import Session
 from fidara_core.store.audit import audited
-from fidara_core.store.jobs import Lease
+from fidara_core.store.jobs import ClaimedJob
 from fidara_core.turn.compose import compose, ending
 from fidara_core.turn.failures import explain, fixed
 from fidara_core.turn.handles.agent_turn import AgentTurn
@@ -44,7 +44,7 @@ class Attempt:
     """One run of a job under a lease. It is also the `jobs` handle that the agent's `background` gets."""
 
     def __init__(self, services: Services, job: Row[Any], caller: Caller) -> None:
-        self.lease = Lease(services.store, caller.user, job.message_id, job.lease)
+        self.claimed = ClaimedJob(services.store, caller.user, job.message_id, job.lease)
         self._job, self._caller, self._clock = job, caller, services.clock
         # "Last year" means the same in every query, however late one of them runs.
         asked_at = datetime.fromisoformat(job.request["asked_at"])
@@ -73,7 +73,7 @@ class Attempt:
         except StoreUnavailable:
             raise
         except Unauthorized:
-            await self.lease.hand_back()
+            await self.claimed.hand_back()
         except AppUnavailable:
             log.warning("A job could not reach the app. It is tried again when its lease runs out.")
         except Exception as error:
@@ -85,7 +85,7 @@ class Attempt:
         answer = await asyncio.to_thread(compose, self._state, reply, self._job.message_id)
         answer.conversation_id, answer.job = self._job.conversation_id, self._view(state)
         answer.model_calls = self._model_calls
-        await self.lease.finish(await asyncio.to_thread(ending, self._state, reply, answer))
+        await self.claimed.finish(await asyncio.to_thread(ending, self._state, reply, answer))
 
     async def start(self, text: str, arguments: Any = None) -> Reply:
         raise RuntimeError("A job cannot start another.")
@@ -93,19 +93,21 @@ class Attempt:
     async def checkpoint(self, key: str, value: Any, results: Sequence[Result] = ()) -> None:
         kept = await asyncio.to_thread(checkpoints.to_json, Checkpoint(value, results))
         async with self._storing:  # Each tag covers all earlier checkpoints, so the latest must land last.
-            self._go_on(not self._halted.done())
+            self._halt_unless(not self._halted.done())
             self._access_tag = self._state.access_tag or self._access_tag
-            self._go_on(await self.lease.keep(key, kept, self._model_calls, self._access_tag))
+            self._halt_unless(await self.claimed.keep(key, kept, self._model_calls, self._access_tag))
 
     async def checkpoints(self) -> Mapping[str, Checkpoint]:
-        kept = await self.lease.kept()
+        kept = await self.claimed.kept()
         return {key: await asyncio.to_thread(checkpoints.from_json, each) for key, each in kept.items()}
 
     async def progress(self, key: str, text: str, state: StepState = "running") -> None:
         async with self._storing:
             if key in self._steps or len(self._steps) < MOST_STEPS:
                 self._steps[key] = {"text": text, "state": state}
-                self._go_on(not self._halted.done() and await self.lease.show(self._steps, self._so_far()))
+                self._halt_unless(
+                    not self._halted.done() and await self.claimed.show(self._steps, self._so_far())
+                )
 
     async def _reply(self) -> Reply:
         if self._job.attempts > MOST_ATTEMPTS:
@@ -125,7 +127,7 @@ class Attempt:
         fingerprint = tables.fingerprint
         if not await state.session.may_still_read(self._access_tag):
             self._access_tag, self._steps = state.session.access_tag(fingerprint), {}
-            self._go_on(await self.lease.start_over(self._access_tag, self._so_far()))
+            self._halt_unless(await self.claimed.start_over(self._access_tag, self._so_far()))
         watched = WatchedData(tables.app, fingerprint, self._session, self._clock, self._halt)
         state.tables = replace(tables, app=watched, data=watched)
         agent = self._services.registry.agents.get(self._job.agent)
@@ -158,7 +160,7 @@ class Attempt:
         if not self._halted.done():
             self._halted.set_result(cause)
 
-    def _go_on(self, still_ours: bool) -> None:
+    def _halt_unless(self, still_ours: bool) -> None:
         if not still_ours:
             self._halt(LeaseLost())
             raise LeaseLost

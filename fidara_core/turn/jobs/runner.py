@@ -17,7 +17,6 @@ from fidara_core.turn.failures import fixed
 from fidara_core.turn.jobs.attempt import Attempt
 from fidara_core.user import Caller
 
-LEASE_SECONDS = 30.0
 POLL_SECONDS = 2.0
 JOBS_AT_ONCE = 8
 LONGEST_WAIT = timedelta(days=1)
@@ -51,7 +50,7 @@ class Runner:
                 task.cancel()
                 await asyncio.wait([task])
                 with suppress(StoreUnavailable):  # Its lease then runs out by itself.
-                    await attempt.lease.hand_back()
+                    await attempt.claimed.hand_back()
 
     def seen(self, caller: Caller) -> None:
         """A request came from this user. A job of theirs may be waiting for its token or context."""
@@ -77,15 +76,9 @@ class Runner:
                 return
             try:
                 with suppress(StoreUnavailable):
-                    await self._renew()
                     await self._take_up()
             except Exception:
                 log.exception("Background jobs could not be looked up.")
-
-    async def _renew(self) -> None:
-        for message_id, (attempt, _) in list(self._running.items()):
-            if not await attempt.lease.extend(LEASE_SECONDS):
-                self.drop(message_id)
 
     async def _take_up(self) -> None:
         awaited, used = set(), set()
@@ -106,11 +99,13 @@ class Runner:
     async def _begin(self, message_id: str, caller: Caller, *, give_up: bool = False) -> None:
         if message_id in self._running:
             return
-        if job := await jobs.claim(self._services.store, message_id, LEASE_SECONDS):
+        if job := await jobs.claim(self._services.store, message_id):
             attempt = Attempt(self._services, job, caller)
-            going = (
-                attempt.end(fixed("error", "interrupted", caller.user.locale)) if give_up else attempt.run()
-            )
-            task = asyncio.create_task(going)
+            task = asyncio.create_task(self._work_on(attempt, give_up))
             self._running[message_id] = attempt, task
             task.add_done_callback(lambda _: self._running.pop(message_id))
+
+    async def _work_on(self, attempt: Attempt, give_up: bool) -> None:
+        job = attempt.claimed
+        with jobs.LEASE.renewed(job.store, job.held, on_lost=lambda: self.drop(job.message_id)):
+            await (attempt.end(fixed("error", "interrupted", job.user.locale)) if give_up else attempt.run())

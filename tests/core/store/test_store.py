@@ -24,9 +24,7 @@ PLAN = PLANS["revenue"]
 
 
 def begin(store, user, question, conversation_id=None):
-    return chats.begin(
-        store, user, conversation_id, question, None, MOMENT, admission(store, user, 0, MOMENT)
-    )
+    return chats.begin(store, user, conversation_id, question, None, admission(store, user, 0, MOMENT))
 
 
 async def test_the_migration_gives_the_tables_of_the_code(store):
@@ -85,9 +83,7 @@ async def test_search_and_rename(store):
     first, _ = await begin(store, ANN, "Umsatz in ÖSTERREICH")
     second, _ = await begin(store, ANN, "a \0 and half a pair \ud83d")
     await begin(store, ANN, "over 50% off", second)
-    await chats.begin(
-        store, ANN, first, "Secret Customer", "fingerprint", MOMENT, admission(store, ANN, 0, MOMENT)
-    )
+    await chats.begin(store, ANN, first, "Secret Customer", "fingerprint", admission(store, ANN, 0, MOMENT))
 
     async def found(words):
         return [each.id for each in await chats.search(store, ANN, words)]

@@ -49,6 +49,7 @@ class Slow(Agent):
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
     monkeypatch.setattr(runner, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(jobs.LEASE, "renewal_seconds", 0.05)
 
 
 async def under_way(harness, agent, token="admin"):
@@ -109,12 +110,12 @@ async def test_a_stalled_process_loses_its_job_and_can_write_no_more(store_url):
     async with chat_with(agent := Slow(), database_url=store_url) as harness:
         begun = await under_way(harness, agent)
         held, user = harness.fidara.store, harness.app.users["admin"].user
-        assert await jobs.claim(held, begun.message_id, 30) is None
+        assert await jobs.claim(held, begun.message_id) is None
         [row] = await held.all(tables.jobs.select())
         await held.change(
             tables.jobs.update().values(lease="a process that then died", leased_until=tables.now())
         )
-        stale = jobs.Lease(held, user, begun.message_id, row.lease)
+        stale = jobs.ClaimedJob(held, user, begun.message_id, row.lease)
         assert not await stale.keep("late", {}, 0, "")
         assert not await stale.finish(chats.Ending({"answer": {}}))
 
