@@ -6,6 +6,7 @@ from fidara_core import ir
 from fidara_core.api.agent import Agent, Ask, Capability, Choice, Reply, Status
 from fidara_core.api.answer import Answer, Component, Part
 from fidara_core.api.data import Data, LocalTable, Lookup, Sighting
+from fidara_core.api.explorer import Explorer
 from fidara_core.api.files import FileContent, FileLink, Files, FileVersion, StoredFile, Upload
 from fidara_core.api.jobs import Checkpoint, Jobs
 from fidara_core.api.page import Page, Place
@@ -22,7 +23,7 @@ from fidara_core.api.proposal import (
 )
 from fidara_core.api.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
 from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSource, Span
-from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches
+from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches, as_number
 from fidara_core.api.roles import FileTypes, Role, Switch
 from fidara_core.api.tool import Command, File, Http, Tool
 from fidara_core.api.turn import (
@@ -57,7 +58,6 @@ from fidara_core.errors import (
 from fidara_core.hooks import API_VERSION, hookimpl
 from fidara_core.llm.tokens import estimate_tokens, prompt_size
 from fidara_core.settings import Section
-from fidara_core.text.directions import Quoted, with_true_directions
 from fidara_core.text.figures import Figure, local_readings, typed_figures
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import Messages
@@ -65,11 +65,11 @@ from fidara_core.text.values import (
     NumberStyle,
     count_in_words,
     format_value,
+    in_words,
     is_code,
     is_percentage,
     number_style,
 )
-from fidara_core.turn.quotes import quote, quote_cell, quote_difference
 from fidara_core.turn.summary import cell_in_words
 from fidara_core.user import User
 
@@ -97,6 +97,7 @@ __all__ = [
     "Data",
     "DataError",
     "Earlier",
+    "Explorer",
     "Fidara",
     "FidaraError",
     "Figure",
@@ -138,7 +139,6 @@ __all__ = [
     "ProposedRow",
     "Proposer",
     "QueryFailed",
-    "Quoted",
     "Rejected",
     "Reply",
     "Report",
@@ -167,23 +167,21 @@ __all__ = [
     "Upload",
     "User",
     "Withheld",
+    "as_number",
     "babel_locale",
     "cell_in_words",
     "count_in_words",
     "estimate_tokens",
     "format_value",
     "hookimpl",
+    "in_words",
     "ir",
     "is_code",
     "is_percentage",
     "local_readings",
     "number_style",
     "prompt_size",
-    "quote",
-    "quote_cell",
-    "quote_difference",
     "typed_figures",
-    "with_true_directions",
 ]
 
 

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import pluggy
 
 from fidara_core.api.agent import Agent
+from fidara_core.api.explorer import Explorer
 from fidara_core.api.tool import Command, Tool
 from fidara_core.settings import Section
 
@@ -35,5 +36,5 @@ class Hooks(Protocol):
         """Agents. Each one's `route` joins the routing table."""
 
     @hookspec
-    def fidara_tools(self) -> Sequence[Tool | Command]:
-        """Tools for agents, MCP clients and HTTP, and commands for the command line."""
+    def fidara_tools(self) -> Sequence[Tool | Command | Explorer]:
+        """Tools for agents, MCP clients and HTTP, commands for the command line, and an explorer."""

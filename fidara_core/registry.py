@@ -14,6 +14,7 @@ from typing import Any, get_args
 import pluggy
 
 from fidara_core.api.agent import Agent, Capability
+from fidara_core.api.explorer import Explorer
 from fidara_core.api.roles import FileTypes, Role, Switch, SwitchIcon, Wording, worded
 from fidara_core.api.tool import Command, Tool
 from fidara_core.catalogue.overlay import load_overlay
@@ -35,6 +36,7 @@ class Registry(RoutingTable):
     commands: dict[str, Installed[Command]] = field(default_factory=dict)
     sections: list[type[Section]] = field(default_factory=list)
     overlays: list[Path | Mapping[str, Any]] = field(default_factory=list)
+    explorer_plugin: str | None = None
 
     def add(self, name: str, plugin: object, package: str) -> None:
         """Take in all that one plug-in gives."""
@@ -55,6 +57,8 @@ class Registry(RoutingTable):
                 for tool in tools:
                     if isinstance(tool, Command):
                         self._add_command(Installed(tool, name, package))
+                    elif isinstance(tool, Explorer):
+                        self._add_explorer(tool, name)
                     else:
                         self._add_tool(Installed(tool, name, package))
 
@@ -80,6 +84,12 @@ class Registry(RoutingTable):
             raise ValueError(f"the name {installed.item.name} is taken by a built-in command")
         installed.item.add_arguments(ArgumentParser())  # A fault here would break every command.
         _claim(self.commands, installed)
+
+    def _add_explorer(self, explorer: Explorer, plugin: str) -> None:
+        """The built-in one is loaded first, and gives way."""
+        if self.explorer_plugin and self.plugins[self.explorer_plugin] != OWN_PACKAGE:
+            raise ValueError(f"it gives an explorer, and so does the plug-in {self.explorer_plugin}")
+        self.explorer, self.explorer_plugin = explorer, plugin
 
     def _add_tool(self, installed: Installed[Tool]) -> None:
         tool = installed.item

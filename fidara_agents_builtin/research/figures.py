@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from fidara_agents_builtin.research.findings import Finding, adds_up
-from fidara_core import Cell, Quoted, Result, Row, is_percentage, quote, quote_cell, quote_difference
+from fidara_core import Cell, Result, Row, is_percentage
 from fidara_core.ir import ResultColumn
+from fidara_tools.quoting import Quoted, quote, quote_cell, quote_difference
 
 _REFERENCE = re.compile(r"(abs\s+)?(.+?)(?:\s*(->|-|/)\s*(R\d+\..+))?")
 _TERM = re.compile(r"(R\d+)\.(?:count|(\d{1,9}|sum)\.(.+?)(?:\.(\d{1,9})-(\d{1,9}))?)")

@@ -7,8 +7,9 @@ from decimal import Decimal
 from functools import cached_property
 
 from fidara_agents_builtin.research.typed import figures_in
-from fidara_core import Cell, Quoted, Result, estimate_tokens, quote_cell
+from fidara_core import Cell, Result, estimate_tokens
 from fidara_core.ir import ResultColumn
+from fidara_tools.quoting import Quoted, quote_cell
 
 ROWS_SHOWN = (40, 30, 24, 20, 16, 12, 8, 4, 2, 0)
 LONGEST_CELL = 80

@@ -1,19 +1,29 @@
 """The rows that a plan gave, and what they mean."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 from pydantic import BaseModel, ConfigDict
 
 from fidara_core.errors import DataError
 from fidara_core.ir.outline import AppliedDefault, ResultColumn
 from fidara_core.ir.plan import Plan
+from fidara_core.text.values import EXACT
 
 # A datetime is a naive wall-clock time in the user's zone.
 Cell = str | int | Decimal | float | bool | date | datetime | None
 Row = tuple[Cell, ...]
+Number = int | Decimal | float
+
+
+def as_number(cell: Cell) -> Number | None:
+    """The cell if it is a finite number, and otherwise None."""
+    if isinstance(cell, Number) and not isinstance(cell, bool) and math.isfinite(cell):
+        return cell
+    return None
 
 
 class NameMatch(BaseModel):
@@ -68,6 +78,30 @@ class Result:
         grouping columns to values that were read through this user's access, as those of `data.match` are.
         """
         return self.unseen.is_whole(column, key or {}) if self.unseen else not self.access_notes
+
+    def cells(self, column: ResultColumn) -> list[Cell]:
+        place = self.columns.index(column)
+        return [row[place] for row in self.rows]
+
+    def units(self, column: ResultColumn, row: Row | None = None) -> set[Cell]:
+        """The currencies or units of a column, in one row or in all. Rows of unknown unit never share one."""
+        if column.unit_column is None:
+            return {column.unit}
+        names, rows = [each.name for each in self.columns], self.rows if row is None else [row]
+        if column.unit_column not in names:
+            return set(range(len(rows)))
+        place = names.index(column.unit_column)
+        return {each[place] for each in rows}
+
+    def total(self, column: ResultColumn) -> Number | None:
+        """The exact sum of a column's numbers. It is a true total only if the column is additive and has one unit."""
+        values = [value for value in map(as_number, self.cells(column)) if value is not None]
+        if not values:
+            return None
+        if any(isinstance(value, float) for value in values):
+            return math.fsum(values)
+        with localcontext(EXACT):
+            return sum(values)
 
 
 @dataclass(frozen=True)

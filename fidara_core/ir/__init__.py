@@ -25,6 +25,7 @@ from fidara_core.ir.plan import (
     Step,
     ValueType,
 )
+from fidara_core.ir.references import made_from_measures, needed_derives, refs_of
 
 __all__ = [
     "FUNCTIONS",
@@ -52,9 +53,12 @@ __all__ = [
     "ValueType",
     "check",
     "find_table",
+    "made_from_measures",
+    "needed_derives",
     "parent_path",
     "parse_plan",
     "period_bounds",
     "period_words",
     "read_metric",
+    "refs_of",
 ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from fidara_core.api.agent import Agent, Capability
+from fidara_core.api.explorer import Explorer
 from fidara_core.api.roles import OTHER_FILES, Role
 from fidara_core.api.tool import Command, Tool
 
@@ -33,10 +34,11 @@ class Installed(Generic[Item]):
 
 @dataclass
 class RoutingTable:
-    """The agents and tools that a turn can reach, by name."""
+    """The agents and tools that a turn can reach, by name, and the explorer."""
 
     agents: dict[str, Installed[Agent]] = field(default_factory=dict)
     tools: dict[str, Installed[Tool]] = field(default_factory=dict)
+    explorer: Explorer | None = None
 
     @property
     def routes(self) -> dict[str, str]:
@@ -60,7 +62,7 @@ class RoutingTable:
 
     def read_only(self) -> "RoutingTable":
         """The same, less every agent and tool that could do more than read."""
-        return RoutingTable(_reading(self.agents), _reading(self.tools))
+        return RoutingTable(_reading(self.agents), _reading(self.tools), self.explorer)
 
     def _holder(self, claim: str) -> str | None:
         """A built-in gives way to a plug-in. The registry refuses any other pair of claims."""

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from fidara_core.api.agent import Agent
 from fidara_core.api.answer import Answer
+from fidara_core.api.explorer import Explorer
 from fidara_core.api.proposal import Proposal
 from fidara_core.api.tool import Tool
 from fidara_core.hooks import hookimpl
@@ -74,7 +75,7 @@ class Harness:
         return await self.fidara.writes.apply(await self.fidara.visit(token), shown.approval_id or "")
 
 
-def plugin_of(*items: Agent | Tool) -> object:
+def plugin_of(*items: Agent | Tool | Explorer) -> object:
     """A plug-in that gives these agents and tools."""
 
     class Plugin:
@@ -83,7 +84,7 @@ def plugin_of(*items: Agent | Tool) -> object:
             return [item for item in items if isinstance(item, Agent)]
 
         @hookimpl
-        def fidara_tools(self) -> list[Tool]:
-            return [item for item in items if isinstance(item, Tool)]
+        def fidara_tools(self) -> list[Tool | Explorer]:
+            return [item for item in items if isinstance(item, Tool | Explorer)]
 
     return Plugin()

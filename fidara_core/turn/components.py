@@ -1,11 +1,10 @@
 """Picks how a result is shown, from the roles of its columns and the shape of its rows."""
 
 from fidara_core.api.answer import ChartKind, Component, WireCell
-from fidara_core.api.result import Cell, Result
+from fidara_core.api.result import Result, as_number
 from fidara_core.api.wire import to_wire
 from fidara_core.ir.binding.columns import split_conditions
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.turn.cells import as_number, total, units
 
 NUMERIC = ("integer", "decimal", "number")
 MOST_STATS = 4
@@ -38,11 +37,7 @@ def group_keys(result: Result) -> list[ResultColumn]:
 
     A first name stands for its surname too.
     """
-    single_units = {
-        column.unit_column
-        for column in result.columns
-        if len(units(column, result.columns, result.rows)) == 1
-    }
+    single_units = {column.unit_column for column in result.columns if len(result.units(column)) == 1}
     surnames = {column.surname for column in result.columns}
     keys = [
         each for each in result.columns if each.role in ("time", "dimension") and each.name not in surnames
@@ -54,18 +49,13 @@ def figures(result: Result) -> list[ResultColumn]:
     return [column for column in result.columns if column.role == "measure"]
 
 
-def cells_of(result: Result, column: ResultColumn) -> list[Cell]:
-    place = result.columns.index(column)
-    return [row[place] for row in result.rows]
-
-
 def _totals(result: Result) -> dict[str, WireCell]:
     if not result.complete or len(result.rows) < 2:
         return {}
     return {
-        column.name: to_wire(total(cells_of(result, column)))
+        column.name: to_wire(result.total(column))
         for column in result.columns
-        if column.additive and len(units(column, result.columns, result.rows)) == 1
+        if column.additive and len(result.units(column)) == 1
     }
 
 
@@ -89,7 +79,7 @@ def _shape(result: Result) -> Component:
 def _plotted(result: Result) -> list[ResultColumn]:
     """The figures that can share one axis with the first: one unit, and never a share beside an amount."""
     numeric = [column for column in figures(result) if column.type in NUMERIC]
-    if not numeric or any(len(units(column, result.columns, result.rows)) > 1 for column in numeric):
+    if not numeric or any(len(result.units(column)) > 1 for column in numeric):
         return []
     first, *others = sorted(numeric, key=lambda column: column.compares is not None)
 
@@ -122,7 +112,7 @@ def _list(result: Result) -> Component:
     if order and len(result.rows) <= MOST_EVENTS and 2 <= len(shown) <= 4:
         for column in shown:
             ordered_by = order[0].ref in (column.ref, column.name)
-            if ordered_by and column.type in ("date", "datetime") and all(cells_of(result, column)):
+            if ordered_by and column.type in ("date", "datetime") and all(result.cells(column)):
                 return Component(kind="timeline", x=column.name)
     amounts = all(column.type in ("decimal", "number") and not column.unit_column for column in shown)
     if len(shown) == 2 and amounts and len(result.rows) <= MOST_POINTS:
@@ -150,15 +140,13 @@ def _parts_of_a_whole(result: Result, figure: ResultColumn) -> bool:
     cut = any(
         step.limit is not None or step.offset or split_conditions(step)[1] for step in result.plan.steps
     )
-    return (
-        not cut and figure.additive and all((as_number(cell) or 0) >= 0 for cell in cells_of(result, figure))
-    )
+    return not cut and figure.additive and all((as_number(cell) or 0) >= 0 for cell in result.cells(figure))
 
 
 def _by_two_keys(result: Result, keys: list[ResultColumn], figure: ResultColumn) -> Component:
-    size = {key.name: len(set(cells_of(result, key))) for key in keys}
+    size = {key.name: len(set(result.cells(key))) for key in keys}
     x, series = sorted(keys, key=lambda key: (key.role != "time", -size[key.name]))
-    pairs = set(zip(cells_of(result, x), cells_of(result, series), strict=True))
+    pairs = set(zip(result.cells(x), result.cells(series), strict=True))
     long, short = size[x.name], size[series.name]
     # Namesakes would fall into one cell, and a key that only describes the other makes an empty grid.
     describes = len(pairs) == max(long, short) and short > 1

@@ -15,7 +15,7 @@ from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words
 from fidara_core.turn import asks
 from fidara_core.turn.components import as_exhibit, pick_component
-from fidara_core.turn.edits import can_drill
+from fidara_core.turn.drill import can_drill
 from fidara_core.turn.failures import unavailable
 from fidara_core.turn.history import PAGE_ROWS
 from fidara_core.turn.privacy.sharing import recipe_of_plans
@@ -124,15 +124,16 @@ def _page(result: Result, start: int, count: int | None) -> Page:
 
 
 def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bool) -> Part:
-    component = pick_component(result)
+    component, explorer = pick_component(result), state.session.services.registry.explorer
     if (
         stored
+        and explorer
         and state.tables
         and result.rows
         and _straight_from_plans(state, [result])
         and not state.tables.files_read([result.plan])
     ):
-        component.drillable = can_drill(result, state.tables.data)
+        component.drillable = can_drill(explorer, result, state.tables.data)
     return Part(
         reading=result.reading,
         columns=list(result.columns),

@@ -7,7 +7,7 @@ from fidara_core.api.wire import from_wire
 from fidara_core.session.session import Session
 from fidara_core.text.messages import say
 from fidara_core.turn import history
-from fidara_core.turn.edits import drill_down, lift_default
+from fidara_core.turn.drill import drill_down
 from fidara_core.turn.failures import fixed, unavailable
 from fidara_core.turn.handles.context import open_files
 from fidara_core.turn.handles.tools import run_tool
@@ -51,7 +51,9 @@ async def lifted(session: Session, message_id: str, lift: str, place: int) -> tu
     )
     if default is None or not recipe.plans:
         raise Invalid(say("not_liftable", session.user.locale))
-    recipe.plans[place] = lift_default(recipe.plans[place], lift)
+    plan = recipe.plans[place]
+    steps = [step.model_copy(update={"lift": list(dict.fromkeys([*step.lift, lift]))}) for step in plan.steps]
+    recipe.plans[place] = plan.model_copy(update={"steps": steps})
     recipe.question = say("without_default", session.user.locale, question=recipe.question)
     return recipe, say("asked_lift", session.user.locale, note=default.note)
 
@@ -60,12 +62,14 @@ async def drilled(session: Session, message_id: str, row: int, place: int) -> tu
     """The recipe for the records behind one stored row, and the words that stand for the click."""
     message, answer = await history.readable(session, message_id)
     part, locale = history.part_of(session, answer, place), session.user.locale
-    if not part.component.drillable:
+    explorer = session.services.registry.explorer
+    if not (explorer and part.component.drillable):
         raise Invalid(say("not_drillable", locale))
     cells = await history.rows(session, message_id, row, 1, place)
     if not cells:
         raise NotFound(say("no_rows", locale))
     plan = drill_down(
+        explorer,
         history.plans_of(message)[place],
         part.columns,
         from_wire(cells[0], part.columns),

@@ -17,7 +17,6 @@ from fidara_core.errors import BadReply, PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.turn import history
 from fidara_core.turn.failures import fixed
-from fidara_core.turn.placeholders import fill
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.row_values import periods_in, row_words, words
 from fidara_core.turn.privacy.taint import Taint, plain_words, with_plain_figures
@@ -105,7 +104,8 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
         _depend_on(state, quoted)
     if resolution.kind == "about" and last and shown and len(shown) == last.row_count and answered[-1].plan:
         result = history.as_result(answered[-1].plan, last, last.rows)
-        if text := fill(resolution.text or "", result, f"{typed} {answered[-1].question}", state.locale):
+        explorer, own_words = state.session.services.registry.explorer, f"{typed} {answered[-1].question}"
+        if explorer and (text := explorer.fill(resolution.text or "", result, own_words, state.locale)):
             _depend_on(state, quoted)
             reply = Reply(text, note=caveat([result], state.locale), access_notes=result.access_notes)
             return Resolved(asked, reply, answered_by="resolve")

@@ -2,15 +2,14 @@
 
 import re
 
-from fidara_core.api.result import Result, Row
+from fidara_core.api.result import Result, Row, as_number
 from fidara_core.data.unseen.sentences import qualified
 from fidara_core.ir.outline import ResultColumn
+from fidara_core.ir.references import made_from_measures
 from fidara_core.text import singular
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words, in_words
-from fidara_core.turn.cells import as_number, units
-from fidara_core.turn.components import MOST_STATS, cells_of, figures, group_keys
-from fidara_core.turn.edits import after_grouping
+from fidara_core.turn.components import MOST_STATS, figures, group_keys
 
 # A figure is "in" one of these, and "for" anything else.
 PLACES = frozenset(
@@ -34,7 +33,7 @@ def summarise(result: Result, locale: str) -> str:
 
 
 def cell_in_words(result: Result, row: Row, column: ResultColumn, locale: str) -> str:
-    unit = next(iter(units(column, result.columns, [row])))
+    unit = next(iter(result.units(column, row)))
     return in_words(row[result.columns.index(column)], column, locale, unit)
 
 
@@ -78,9 +77,9 @@ def _extreme(
         (each for each in measures if last.order and last.order[0].ref in (each.ref, each.name)), None
     )
     figure = ranked or measures[0]
-    values = [as_number(cell) for cell in cells_of(result, figure)]
+    values = [as_number(cell) for cell in result.cells(figure)]
     known = [value for value in values if value is not None]
-    if not known or len(units(figure, result.columns, result.rows)) > 1:
+    if not known or len(result.units(figure)) > 1:
         return None
     end = "lowest" if ranked and not last.order[0].desc else "highest"
     best = min(known) if end == "lowest" else max(known)
@@ -97,7 +96,9 @@ def _extreme(
         or any(step.limit is not None or step.offset for step in earlier)
         or (earlier and last.where and not last.measures)
         or any(
-            condition.ref in after_grouping(step) for step in result.plan.steps for condition in step.where
+            condition.ref in made_from_measures(step)
+            for step in result.plan.steps
+            for condition in step.where
         )
     )
     return say("among_shown", locale, sentence=sentence) if groups_left_out else sentence

@@ -23,6 +23,7 @@ TOOLS = (
     "fidara_tools.openapi",
     "fidara_tools.periods",
     "fidara_tools.planning",
+    "fidara_tools.quoting",
     "fidara_tools.suggestions",
 )
 PINNED = Path(__file__).with_name("public_names.txt").read_text(encoding="utf-8").split()

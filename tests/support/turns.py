@@ -3,6 +3,7 @@
 from fidara_core import Agent, Reply
 from fidara_core.ir.plan import Plan
 from fidara_core.testing import Harness, plugin_of
+from fidara_tools import explore
 
 REVENUE = {"name": "revenue", "label": "Revenue", "fn": "sum", "args": [{"ref": "orders.total"}]}
 MONTH = {"name": "month", "fn": "start_of_month", "args": [{"ref": "orders.ordered_on"}]}
@@ -51,6 +52,6 @@ async def look_up(turn):
 
 
 def chat_with(*items, **options):
-    """A harness with only these agents and tools, each in a plug-in of its own."""
-    plugins = {item.name: plugin_of(item) for item in items or [agent()]}
+    """A harness with only these agents and tools, each in a plug-in of its own, and the explorer."""
+    plugins = {item.name: plugin_of(item) for item in items or [agent()]} | {"explore": explore}
     return Harness.open(plugins=plugins, installed=False, **options)

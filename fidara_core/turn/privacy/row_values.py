@@ -7,7 +7,7 @@ from typing import Any
 from fidara_core.api.data import Data
 from fidara_core.errors import DataError
 from fidara_core.ir.plan import Condition, Period, Plan, Step
-from fidara_core.turn.edits import needed_derives, refs_of
+from fidara_core.ir.references import needed_derives, refs_of
 
 _EXACT_OPS = {"named": "named", "not_named": "named", "contains": "contains", "starts_with": "starts_with"}
 

@@ -7,8 +7,9 @@ import pytest
 
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.turn.components import pick_component
-from fidara_core.turn.edits import drill_down
+from fidara_core.turn.drill import drill_down
 from fidara_core.turn.summary import summarise
+from fidara_tools.explore import EXPLORER
 from tests.support.databases import Sample
 from tests.support.reader import plan
 from tests.support.shop import KEYED, SHOP, cond, fn, shown
@@ -240,7 +241,7 @@ async def test_a_number_that_comes_twice_in_a_year_is_two_groups(load, week_star
 async def test_a_numbered_week_drills_down_to_its_own_records(load):
     run = load([sales(("2024-01-02", 1), ("2024-12-30", 2))])
     result = await run(numbered("year", "week"))
-    records = await run.data.run(drill_down(result.plan, result.columns, result.rows[-1], run.data))
+    records = await run.data.run(drill_down(EXPLORER, result.plan, result.columns, result.rows[-1], run.data))
     assert [row[1] for row in records.rows] == [date(2024, 12, 30)]
 
 

@@ -3,17 +3,13 @@
 import re
 from decimal import Decimal
 
-from fidara_core.api.result import Cell, Result, Row
-from fidara_core.ir.outline import ResultColumn
-from fidara_core.text.directions import Quoted, with_true_directions
-from fidara_core.text.values import count_in_words
-from fidara_core.turn.cells import as_number, total, units
-from fidara_core.turn.components import cells_of
-from fidara_core.turn.privacy.row_values import words
-from fidara_core.turn.quotes import quote, quote_cell, quote_difference
+from fidara_core import Cell, Result, Row, as_number, count_in_words
+from fidara_core.ir import ResultColumn
+from fidara_tools.quoting import Quoted, quote, quote_cell, quote_difference, with_true_directions
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-NUMBER_WORDS = words(
+WORD = re.compile(r"\w+")
+NUMBER_WORDS = WORD.findall(
     "zero two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty sixty seventy "
     "eighty ninety hundred thousand million billion dozen half twice double triple percent"
 )
@@ -25,11 +21,13 @@ def fill(text: str, result: Result, question: str, locale: str) -> str | None:
     or says "rose" of a fall.
     """
     own = PLACEHOLDER.sub(" ", text)
-    stated = {word for word in words(own) if word in NUMBER_WORDS or any(map(str.isnumeric, word))}
+    stated = {
+        word for word in WORD.findall(own.casefold()) if word in NUMBER_WORDS or any(map(str.isnumeric, word))
+    }
     if (
         not result.complete
         or not PLACEHOLDER.search(text)
-        or stated - words(question)
+        or stated.difference(WORD.findall(question.casefold()))
         or set(own) & set("{}")
     ):
         return None
@@ -99,7 +97,7 @@ def _amount(result: Result, column: ResultColumn, number: str) -> Decimal:
 
 
 def _unit(result: Result, column: ResultColumn) -> Cell:
-    [unit] = units(column, result.columns, result.rows)
+    [unit] = result.units(column)
     return unit
 
 
@@ -107,12 +105,12 @@ def _sum(result: Result, column: ResultColumn) -> Decimal:
     _unit(result, column)
     if not column.additive:
         raise ValueError(f"Adding {column.name} gives no right total.")
-    return Decimal(str(total(cells_of(result, column))))
+    return Decimal(str(result.total(column)))
 
 
 def _extremes(result: Result, column: ResultColumn, end: str) -> list[Row]:
     """Every row that ties for the end."""
     _unit(result, column)
-    values = [as_number(cell) for cell in cells_of(result, column)]
+    values = [as_number(cell) for cell in result.cells(column)]
     best = (max if end == "max" else min)(value for value in values if value is not None)
     return [row for row, value in zip(result.rows, values, strict=True) if value == best]

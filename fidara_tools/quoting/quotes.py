@@ -5,11 +5,9 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from fidara_core.api.result import Cell, Result, Row
-from fidara_core.ir.outline import ResultColumn
-from fidara_core.text.directions import Quoted
-from fidara_core.text.values import in_words
-from fidara_core.turn.cells import as_number, units
+from fidara_core import Cell, Result, Row, as_number, in_words
+from fidara_core.ir import ResultColumn
+from fidara_tools.quoting.directions import Quoted
 
 # A column that a model worked out itself shows only by its name that it holds changes.
 _CHANGE_NAME = re.compile(r"(^|_)(change|growth|delta)($|_)", re.I)
@@ -27,7 +25,7 @@ def quote(value: Cell, column: ResultColumn, locale: str, unit: Cell = None) -> 
 
 def quote_cell(result: Result, row: Row, column: ResultColumn, locale: str) -> Quoted:
     """A figure that the result compares with an earlier period also knows how it changed."""
-    [unit] = units(column, result.columns, [row])
+    [unit] = result.units(column, row)
     quoted = quote(row[result.columns.index(column)], column, locale, unit)
     for cell, other in zip(row, result.columns, strict=True):
         if other.of == column.name and other.compares in ("change", "growth") and as_number(cell) is not None:

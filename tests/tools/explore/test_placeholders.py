@@ -6,7 +6,7 @@ import pytest
 from fidara_core import Result
 from fidara_core.ir import ResultColumn
 from fidara_core.testing.sample import NOW
-from fidara_core.turn.placeholders import fill
+from fidara_tools.explore.placeholders import fill
 from tests.support.turns import PLANS
 
 RATE = ResultColumn(name="rate", label="Rate", type="decimal", role="measure", percent=True)

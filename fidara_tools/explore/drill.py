@@ -1,80 +1,31 @@
-"""Plans made from a stored plan by a click: the rows behind a figure, and a default taken off."""
+"""Drill-down: from a plan that groups rows to one that lists the records behind one group."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
-from hashlib import sha256
-from threading import Lock
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 
-from cachetools import LRUCache, cached
-
-from fidara_core.api.data import Data
-from fidara_core.api.result import Cell, Result, Row
-from fidara_core.api.wire import to_wire
-from fidara_core.catalogue.model import Catalogue, Table
-from fidara_core.errors import PlanError
-from fidara_core.ir import FUNCTIONS, find_table
-from fidara_core.ir.outline import ResultColumn
-from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Order, Period, Plan, Step
+from fidara_core import Data, PlanError
+from fidara_core.catalogue import Catalogue, Table
+from fidara_core.ir import (
+    FUNCTIONS,
+    Arg,
+    Condition,
+    Measure,
+    Order,
+    Period,
+    Plan,
+    ResultColumn,
+    Step,
+    find_table,
+    made_from_measures,
+    needed_derives,
+    refs_of,
+)
 
 MONTHS_IN = {"fiscal_quarter": 3, "fiscal_year": 12}
-REMEMBERED_PLANS = 1000
 
 
-def lift_default(plan: Plan, lift: str) -> Plan:
-    steps = [step.model_copy(update={"lift": list(dict.fromkeys([*step.lift, lift]))}) for step in plan.steps]
-    return plan.model_copy(update={"steps": steps})
-
-
-def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Row, data: Data) -> Plan | None:
-    """A list of the records that made one row's figure, or None where no list would be the right one."""
-    try:
-        drilled = _drill(plan, columns, row, data)
-        data.check(drilled)
-    except PlanError:
-        return None
-    return drilled
-
-
-@cached(
-    LRUCache(REMEMBERED_PLANS),
-    key=lambda result, data: (
-        sha256(result.plan.model_dump_json().encode()).digest(),
-        data.catalogue.fingerprint,
-    ),
-    lock=Lock(),
-)
-def can_drill(result: Result, data: Data) -> bool:
-    """Finding out costs as much as planning the answer did, and depends on no row and no scope."""
-    return drill_down(result.plan, result.columns, result.rows[0], data) is not None
-
-
-def refs_of(holder: Expression | Measure | Condition) -> list[str]:
-    refs = [arg.ref for arg in holder.args if arg.ref]
-    if isinstance(holder, Expression):
-        refs += [
-            *filter(None, [holder.along]),
-            *(holder.within or ()),
-            *(order.ref for order in holder.order),
-        ]
-    return [holder.ref, *refs] if isinstance(holder, Condition) else refs
-
-
-def after_grouping(step: Step) -> set[str]:
-    """The names of a step that have a value for each group, not for each row."""
-    names = {measure.name for measure in step.measures}
-    while later := {each.name for each in step.derive if names.intersection(refs_of(each))} - names:
-        names |= later
-    return names
-
-
-def needed_derives(step: Step, refs: Iterable[str]) -> list[Expression]:
-    wanted = set(refs)
-    while more := {ref for each in step.derive if each.name in wanted for ref in refs_of(each)} - wanted:
-        wanted |= more
-    return [each for each in step.derive if each.name in wanted]
-
-
-def _drill(plan: Plan, columns: Sequence[ResultColumn], row: Row, data: Data) -> Plan:
+def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], data: Data) -> Plan:
+    """Raises `PlanError` where no list would be the right one."""
     place = _grouping_step(plan)
     step, cells = plan.steps[place], {column.name: cell for column, cell in zip(columns, row, strict=True)}
     if place < len(plan.steps) - 1:
@@ -133,7 +84,7 @@ def _grouping_step(plan: Plan) -> int:
 
 
 def _row_conditions(step: Step) -> list[Condition]:
-    grouped = after_grouping(step)
+    grouped = made_from_measures(step)
     late = [condition for condition in step.where if grouped.intersection(refs_of(condition))]
     early = [condition for condition in step.where if condition not in late]
     if {condition.any for condition in late if condition.any} & {condition.any for condition in early}:
@@ -206,19 +157,31 @@ def _regrouped(condition: Condition, origin: str) -> Condition:
     return condition.model_copy(update={"any": f"{origin} {condition.any}"}) if condition.any else condition
 
 
-def _pick(step: Step, key: ResultColumn, cell: Cell) -> Condition:
+def _pick(step: Step, key: ResultColumn, cell: Arg) -> Condition:
+    """The condition that keeps the rows of the group whose `key` is this cell."""
     ref = key.ref or key.name
-    if cell is None:
+    if cell.value is None:
         return Condition(ref=ref, op="is_null")
-    # Beside a period the value tests nothing, but it marks the plan as holding something from rows.
-    args = [Arg(value=to_wire(cell), from_rows=True)]
     # Beside the number of a week, the binder adds the week's first day under that name with "_starting".
     starts = {e.name if e.fn.startswith("start_of_") else f"{e.name}_starting": e for e in step.derive}
     start = starts.get(ref)
-    if start and start.args[0].ref and key.grain and isinstance(cell, date):
-        first = cell.date() if isinstance(cell, datetime) else cell
-        return Condition(ref=start.args[0].ref, op="in_period", args=args, period=_period(first, key.grain))
-    return Condition(ref=ref, op="eq", args=args)
+    if (
+        start
+        and start.args[0].ref
+        and key.grain
+        and key.type in ("date", "datetime")
+        and (first := _day(cell))
+    ):
+        # Beside a period the cell tests nothing, but it marks the plan as holding something from rows.
+        return Condition(ref=start.args[0].ref, op="in_period", args=[cell], period=_period(first, key.grain))
+    return Condition(ref=ref, op="eq", args=[cell])
+
+
+def _day(cell: Arg) -> date | None:
+    try:
+        return date.fromisoformat(str(cell.value).partition("T")[0])
+    except ValueError:
+        return None
 
 
 def _period(first: date, grain: str) -> Period:

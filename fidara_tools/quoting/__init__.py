@@ -1,0 +1,6 @@
+"""Figures for a sentence that a model writes, and a check that its "rose" and "fell" agree with them."""
+
+from fidara_tools.quoting.directions import Quoted, with_true_directions
+from fidara_tools.quoting.quotes import quote, quote_cell, quote_difference
+
+__all__ = ["Quoted", "quote", "quote_cell", "quote_difference", "with_true_directions"]
