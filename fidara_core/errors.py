@@ -23,19 +23,19 @@ FidaraError
 
 
 class FidaraError(Exception):
-    pass
+    """The base of every error that Fidara raises on purpose."""
 
 
 class StartupError(FidaraError):
-    pass
+    """A fault in a setting, overlay or plug-in that stops the start."""
 
 
 class Unauthorized(FidaraError):
-    pass
+    """The app did not accept the user's token."""
 
 
 class AppUnavailable(FidaraError):
-    pass
+    """The app could not be reached, or its reply could not be read."""
 
 
 class NotSent(AppUnavailable):
@@ -43,38 +43,43 @@ class NotSent(AppUnavailable):
 
 
 class BadCatalogue(FidaraError):
-    """The text names the fault for the operator's log. It may name a denied column, so no user sees it."""
+    """The app's catalogue is malformed, so all of it is refused.
+
+    The text names the fault for the operator's log. It may name a denied column, so no user sees it.
+    """
 
 
 class ModelError(FidaraError):
-    pass
+    """The model gave nothing usable."""
 
 
 class BadReply(ModelError):
-    pass
+    """The model answered, but not in the shape that was asked for."""
 
 
 class DataError(FidaraError):
-    pass
+    """The base of the errors that keep a plan from giving a result."""
 
 
 class PlanError(DataError):
-    pass
+    """A plan is not valid. The text is written for its author."""
 
 
 class NotInCatalogue(PlanError):
-    pass
+    """A plan names a table or column that this user lacks."""
 
 
 class NotAvailable(DataError):
-    pass
+    """The app's API refuses this user a table. No other plan is tried."""
 
 
 class QueryFailed(DataError):
-    pass
+    """The app could not run a query. The app's own text is never carried."""
 
 
 class TooManyRows(DataError):
+    """A calculation needs more than `limit` rows, so it would rest on a cut result."""
+
     def __init__(self, limit: int) -> None:
         super().__init__(f"The calculation needs more than {limit} rows.")
         self.limit = limit
@@ -87,7 +92,7 @@ class CutFetch(TooManyRows):
 
 
 class MissingData(DataError):
-    """The text is fit for the user."""
+    """Rows that a figure depends on are absent, such as a day's exchange rate. The text is fit for the user."""
 
 
 class NoMatch(DataError):

@@ -16,7 +16,9 @@ from fidara_core.api.tool import Command, Tool
 from fidara_core.settings import Section
 
 API_VERSION = 1
+"""The version of the plug-in API. A plug-in whose `FIDARA_API` differs stops the start."""
 hookimpl = pluggy.HookimplMarker("fidara")
+"""The decorator that marks a function as a plug-in's hook."""
 hookspec = pluggy.HookspecMarker("fidara")
 
 

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from fidara_core.api.turn import Context, Turn
 
 Capability = Literal["read", "model", "files", "propose", "page", "jobs"]
+"""Something that an agent or tool must declare before it may do it."""
 Status = Literal["success", "ambiguous", "refused", "unavailable", "unsure", "error"]
+"""How a turn ended."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ RowState = Literal[
     "in_doubt",  # it was sent, and may or may not have been saved
     "disputed",  # the app said that it was saved, but the record says otherwise
 ]
+"""How far one proposed change has come."""
 ProposalState = Literal[
     "held",  # it waits for approval, if it has any ready row
     "expired",

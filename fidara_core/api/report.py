@@ -14,7 +14,10 @@ Paragraph = list[Span]
 
 
 class ReportSection(BaseModel):
-    """`exhibits` are the results that are shown under the text, each as its chart or table."""
+    """A headed part of a report.
+
+    `exhibits` are the results that are shown under the text, each as its chart or table.
+    """
 
     heading: str
     paragraphs: list[Paragraph] = []
@@ -34,12 +37,17 @@ class ReportSource(BaseModel):
 
 
 class OpenTopic(BaseModel):
+    """A topic that a report could not answer, and why."""
+
     topic: str
     reason: str
 
 
 class Report(BaseModel):
-    """`sources` has one entry for each result."""
+    """A written report whose figures cite results.
+
+    `sources` has one entry for each result.
+    """
 
     title: str
     summary: list[Paragraph]

@@ -13,9 +13,10 @@ from fidara_core.ir.outline import AppliedDefault, ResultColumn
 from fidara_core.ir.plan import Plan
 from fidara_core.text.values import EXACT
 
-# A datetime is a naive wall-clock time in the user's zone.
 Cell = str | int | Decimal | float | bool | date | datetime | None
+"""One value of a result. A datetime is a naive wall-clock time in the user's zone."""
 Row = tuple[Cell, ...]
+"""One row of a result, in the order of its columns."""
 Number = int | Decimal | float
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-# "default" answers whatever no other agent is picked for. "changes" gets changes to an earlier answer.
 Role = Literal["default", "changes"]
+"""An agent's place in routing. "default" answers what no other is picked for; "changes" edits an answer."""
 # Fixed text, or a function that gives it for a locale.
 Wording = str | Callable[[str], str]
 SwitchIcon = Literal["sparkles", "telescope", "search", "file", "calculator", "languages"]

@@ -10,7 +10,10 @@ from pydantic import BaseModel, ValidationError
 def describe_fault(
     error: ValidationError, data: Any, model: type[BaseModel], *, more_keys: tuple[str, ...] = ()
 ) -> str:
-    """`more_keys` are also valid somewhere in `data`, though `model` does not read them."""
+    """A validation error as one sentence that says where the fault is.
+
+    `more_keys` are also valid somewhere in `data`, though `model` does not read them.
+    """
     faults = error.errors(include_input=False, include_url=False)
     fault = next((fault for fault in faults if fault["type"] == "extra_forbidden"), faults[0])
     place = _place(data, fault["loc"])

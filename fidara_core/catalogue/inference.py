@@ -40,6 +40,7 @@ def split_words(name: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def plain_words(name: str) -> tuple[str, ...]:
+    """The words of a table's or column's name, in lower case."""
     return tuple(word.casefold() for word in split_words(name))
 
 
@@ -107,6 +108,7 @@ def infer_additive(column: str) -> bool:
 
 
 def infer_primary_date(table: str, columns: Mapping[str, Column]) -> str | None:
+    """The column that most likely dates a table's rows, going by the names."""
     dates = [
         name
         for name, column in columns.items()

@@ -27,7 +27,9 @@ class MetricParts:
 def read_metric(
     sql: str, where: str | None, table: str, catalogue: Catalogue, metric_names: Collection[str]
 ) -> MetricParts:
-    """An aggregate expression over `table` and its parents, which may name other metrics.
+    """A metric read from SQL.
+
+    An aggregate expression over `table` and its parents, which may name other metrics.
 
     Raises NotInCatalogue for a table or column that this user lacks, and PlanError for any other fault.
     """

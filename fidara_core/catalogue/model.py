@@ -11,6 +11,7 @@ from typing import Literal
 from fidara_core.catalogue.nodes import Condition, Expression, Measure, Scalar, ValueType
 
 RuleOp = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null", "not_null"]
+"""A comparison that a scope or a business default may make."""
 
 
 @dataclass(frozen=True)

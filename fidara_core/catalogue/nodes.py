@@ -13,14 +13,19 @@ from pydantic import (
 )
 
 Scalar = StrictBool | StrictInt | StrictFloat | StrictStr
+"""A constant as a plan's JSON holds it."""
 ValueType = Literal["string", "integer", "decimal", "number", "boolean", "date", "datetime"]
+"""The type of a column or value."""
 PeriodUnit = Literal["day", "week", "month", "quarter", "year", "fiscal_quarter", "fiscal_year"]
+"""A unit of the calendar that a period counts in."""
 
-# Each comparison, as it reads once its sides are swapped.
 MIRRORED = {"eq": "eq", "neq": "neq", "lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte"}
+"""Each comparison, as it reads once its sides are swapped."""
 
 
 class Node(BaseModel):
+    """The base of a plan's parts: immutable, and with no unknown keys."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, validate_by_name=True, serialize_by_alias=True, allow_inf_nan=False
     )
@@ -55,7 +60,9 @@ class Period(Node):
 
 
 class Arg(Node):
-    """One of: a ref; a value; a period (as a value, its last day); the asking user. Empty is null.
+    """An argument of a function.
+
+    One of: a ref; a value; a period (as a value, its last day); the asking user. Empty is null.
 
     A value takes the type of what it meets, so dates and exact decimals may be text; `type` forces one.
     `from_rows` marks a value that came from data rather than from the user: such a plan is never cached.
@@ -72,7 +79,7 @@ class Arg(Node):
 
 
 class Condition(Node):
-    """`op(ref, *args)`, where `op` is any function that gives true or false.
+    """A filter on rows: `op(ref, *args)`, where `op` is any function that gives true or false.
 
     With `period`, the ops are `in_period`, `gte` (since its start), `lte` (up to its end), `lt` and `gt`.
     Conditions of one list are ANDed, but those with the same `any` label are ORed first.
@@ -88,6 +95,8 @@ class Condition(Node):
 
 
 class Order(Node):
+    """One sort key."""
+
     ref: str
     desc: bool = False
 

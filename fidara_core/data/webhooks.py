@@ -179,7 +179,10 @@ def _text(value: Any) -> str:
 
 @lru_cache(maxsize=256)
 def known_locale(given: str) -> str:
-    """As a language tag such as de-DE, which browsers take too."""
+    """The locale of this name, or the default one if it is unknown.
+
+    As a language tag such as de-DE, which browsers take too.
+    """
     try:
         return str(Locale.parse(given.replace("-", "_").partition("@")[0] or User.locale)).replace("_", "-")
     except (ValueError, UnknownLocaleError):
@@ -189,6 +192,7 @@ def known_locale(given: str) -> str:
 
 @lru_cache(maxsize=1024)
 def known_timezone(given: str) -> str:
+    """The name of this time zone, or of the default one if it is unknown."""
     try:
         return ZoneInfo(given or User.timezone).key
     except (KeyError, ValueError, OSError):

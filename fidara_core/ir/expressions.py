@@ -96,6 +96,7 @@ class Field:
 
 
 Constant = str | int | Decimal | float | date | datetime | None
+"""A Python value that can stand as a constant."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def choices(names: Iterable[str], near: str = "") -> str:
 
 
 def find_table(catalogue: Catalogue, name: str) -> Table:
+    """The table of this name. Raises `NotInCatalogue`, which lists the valid names."""
     if (found := spelt(catalogue.tables, name)) is None:
         raise NotInCatalogue(f"There is no table {name!r}. Tables: {choices(catalogue.tables, name)}.")
     return catalogue.tables[found]

@@ -16,7 +16,10 @@ MONTH_NAMES = "January February March April May June July August September Octob
 
 @dataclass(frozen=True)
 class Span:
-    """From `start` up to but not including `end`. None is open. `length` is how it was counted, if it was."""
+    """A span of days.
+
+    From `start` up to but not including `end`. None is open. `length` is how it was counted, if it was.
+    """
 
     start: date | None = None
     end: date | None = None
@@ -66,6 +69,7 @@ def fiscal_name_gap(calendar: Calendar) -> int:
 
 
 def period_bounds(period: Period, today: date, calendar: Calendar) -> Span:
+    """The span of days that a period means today. Raises `PlanError`."""
     try:
         if period.start or period.end:
             return _absolute(period)

@@ -52,6 +52,8 @@ __all__ = [
 
 
 class On(Node):
+    """One condition of a join, which compares a value of each side."""
+
     left: str
     op: Literal["eq", "neq", "lt", "lte", "gt", "gte"] = "eq"
     right: str
@@ -81,7 +83,9 @@ class Combine(Node):
 
 
 class Step(Node):
-    """Reads a table or an earlier step.
+    """One query of a plan.
+
+    Reads a table or an earlier step.
 
     Each condition in `where` applies as early as it can: to rows, then to groups, then after windows.
     Without `select`, a grouped step gives its keys, its measures and what it derives from them, and any other
@@ -117,7 +121,9 @@ class Step(Node):
 
 
 class Plan(Node):
-    """The last step is the result.
+    """A query as a list of steps.
+
+    The last step is the result.
 
     `verbatim` marks a plan read from an admin's SQL. It is grouped as written, and needs none of the
     confirmations that are asked of a planner. No planner may set it.

@@ -21,7 +21,9 @@ Json = dict[str, Any]
 
 @dataclass
 class AppUser:
-    """`tables` adds keys such as `record_scope` or `denied_columns` to a table's entry; None hides the table.
+    """A user of a `MemoryApp`.
+
+    `tables` adds keys such as `record_scope` or `denied_columns` to a table's entry; None hides the table.
 
     `catalogue` adds keys to the catalogue itself. A test may change either between two requests.
     """
@@ -32,7 +34,9 @@ class AppUser:
 
 
 class MemoryApp:
-    """`tables` are catalogue entries, `rows` are by table name, and `users` are by token.
+    """A business app held in memory, for tests.
+
+    `tables` are catalogue entries, `rows` are by table name, and `users` are by token.
 
     `queries` keeps every statement that was run. While `down` is set, the app cannot be reached.
     It takes the writes that a user's catalogue declares. `writes` keeps each real request, and `dry_runs` the

@@ -23,6 +23,8 @@ from fidara_core.testing.sample import NOW, sample_app
 
 @dataclass(frozen=True)
 class Harness:
+    """A whole Fidara over an in-memory app, for a test to chat with."""
+
     fidara: Fidara
     app: MemoryApp
 

@@ -16,7 +16,9 @@ from fidara_core.testing.serving import serving
 
 
 class ScriptedModel:
-    """Replies are queued by step, as in `model.says("builder", first, second)`. The last one repeats.
+    """A stand-in for the language model, for tests.
+
+    Replies are queued by step, as in `model.says("builder", first, second)`. The last one repeats.
 
     A reply is JSON, raw text, an exception to raise, or a function (plain or async) from the prompt to one of
     those. Unless told otherwise, triage routes to the default agent. `prompts` keeps all that was sent.

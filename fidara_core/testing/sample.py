@@ -6,6 +6,7 @@ from fidara_core.testing.app import AppUser, Json, MemoryApp
 from fidara_core.user import User
 
 NOW = datetime(2025, 5, 14, 12, tzinfo=UTC)
+"""The time on a harness's stopped clock."""
 
 CUSTOMERS = [
     (1, "Pioneer Machine", "West", "desk-7731"),

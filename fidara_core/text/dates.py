@@ -9,6 +9,7 @@ from typing import Literal
 from fidara_core.text.locales import babel_locale
 
 DateOrder = Literal["dmy", "mdy"]
+"""Whether the day or the month comes first in a date in figures."""
 # Two-digit years turn over where spreadsheets turn them over.
 LAST_SHORT_YEAR = 49
 # From here on, a two-digit year in a question is as likely a birth as a due date.
@@ -29,7 +30,7 @@ class TypedDate:
 
 
 def full_year(digits: str) -> int:
-    """The year 99 is 1999, and 25 is 2025."""
+    """A year with its century. The year 99 is 1999, and 25 is 2025."""
     return int(digits) + (0 if len(digits) > 2 else 2000 if int(digits) <= LAST_SHORT_YEAR else 1900)
 
 

@@ -63,6 +63,7 @@ class Figure:
 
 
 def typed_figures(question: str, tag: str) -> list[Figure]:
+    """The numbers and dates in a question, read in the locale `tag`."""
     locale = babel_locale(tag)
     found = [Figure(m[0], typed.days) for m in _DATE.finditer(question) if (typed := typed_date(m[0], tag))]
     rest = _LIST_MARKER.sub(" ", _TIME.sub(" ", _DATE.sub(" ", question)))

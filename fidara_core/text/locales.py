@@ -8,7 +8,10 @@ from babel import Locale, UnknownLocaleError
 
 @lru_cache(maxsize=256)
 def babel_locale(tag: str) -> Locale:
-    """An unknown region gives the language alone, and an unknown language English."""
+    """The Babel locale for a language tag.
+
+    An unknown region gives the language alone, and an unknown language English.
+    """
     name = tag.replace("-", "_")
     for candidate in (name, name.partition("_")[0]):
         with suppress(ValueError, UnknownLocaleError):

@@ -13,7 +13,10 @@ _UNESCAPED_HALF = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
 
 
 def without_half_pairs(raw: bytes) -> bytes:
-    """The same JSON, with U+FFFD in place of each half."""
+    """JSON without unpaired surrogates, which UTF-8 cannot hold.
+
+    The same JSON, with U+FFFD in place of each half.
+    """
     if _ANY_SURROGATE.search(raw):
         raw = _HALF.sub(lambda found: rb"\ufffd" if found[1] else found[0], raw)
     return _UNESCAPED_HALF.sub("\ufffd".encode(), raw)

@@ -84,7 +84,9 @@ class NumberStyle:
 def format_value(
     value: object, column: Described, locale: str, unit: object = None, *, in_sentence: bool = False
 ) -> str:
-    """As a table's cell shows it. `unit` is that of the value's own row.
+    """A value as text.
+
+    As a table's cell shows it. `unit` is that of the value's own row.
 
     A sentence has the same digits, but abbreviates nothing, and needs no plus sign or zeros to line it up.
     """
@@ -103,10 +105,12 @@ def format_value(
 
 
 def in_words(value: object, column: Described, locale: str, unit: object = None) -> str:
+    """A value as a sentence gives it, with its unit."""
     return format_value(value, column, locale, unit, in_sentence=True)
 
 
 def count_in_words(count: int, locale: str) -> str:
+    """A count in figures, grouped as the locale groups them."""
     return NumberStyle(0).write(Decimal(count), locale)
 
 
@@ -132,6 +136,7 @@ def is_code(column: Described) -> bool:
 def number_style(
     value: Decimal, column: Described, locale: str, unit: object = None, *, in_sentence: bool = False
 ) -> NumberStyle:
+    """How a number of this column is written: its places, grouping and unit."""
     if is_code(column) and value == value.to_integral_value():
         return NumberStyle(0, grouped=False)
     shift, name = (2, "%") if column.percent else (0, unit if isinstance(unit, str) and unit else None)

@@ -39,7 +39,9 @@ def read_yaml(path: Path, *, as_text: bool = False) -> Any:
 
 
 def parse_yaml(raw: bytes, *, as_text: bool = False, strict: bool = True) -> Any:
-    """With `as_text`, numbers, `true` and `null` stay text too. Raises `YamlError`.
+    """The value of some YAML text.
+
+    With `as_text`, numbers, `true` and `null` stay text too. Raises `YamlError`.
 
     A key given twice is nearly always a slip that loses the first value, so it is refused, as are unknown
     tags and a second document. `strict=False` lets them pass, for a document that the user cannot mend.

@@ -33,6 +33,7 @@ def summarise(result: Result, locale: str) -> str:
 
 
 def cell_in_words(result: Result, row: Row, column: ResultColumn, locale: str) -> str:
+    """One cell of a result as a sentence gives it, with its unit."""
     unit = next(iter(result.units(column, row)))
     return in_words(row[result.columns.index(column)], column, locale, unit)
 

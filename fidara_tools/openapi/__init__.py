@@ -9,5 +9,6 @@ from fidara_tools.openapi.source import OpenApiSource, read_api
 from fidara_tools.openapi.summary import describe
 
 SOURCES = {"openapi": OpenApiSource.open}
+"""The function that opens each source of this package, by its name in `FIDARA_SOURCE`."""
 
 __all__ = ["OVER_BUDGET", "OVER_ROW_CAP", "SOURCES", "ApiTable", "OpenApiSource", "describe", "read_api"]

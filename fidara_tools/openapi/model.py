@@ -89,7 +89,10 @@ class Parent:
 
 @dataclass
 class ApiTable:
-    """`items` leads to the list in a reply or, if `embedded`, in each of the parent's records."""
+    """A list endpoint of an API, seen as a table.
+
+    `items` leads to the list in a reply or, if `embedded`, in each of the parent's records.
+    """
 
     name: str
     path: str

@@ -13,10 +13,10 @@ from fidara_tools.openapi.replies import Page, Record, dig, read_page
 MOST_BYTES = 128 * 2**20
 # No server caps its pages below this, so a smaller total is no page's size in disguise.
 FEW = 10
-OVER_BUDGET, OVER_ROW_CAP = (
-    "it needs more than its budget of requests or bytes",
-    "it has more rows than the row cap",
-)
+OVER_BUDGET = "it needs more than its budget of requests or bytes"
+"""The reason given for a table that takes too many requests or bytes to fetch."""
+OVER_ROW_CAP = "it has more rows than the row cap"
+"""The reason given for a table that has too many rows to fetch."""
 PAST_THE_END = (400, 404, 416, 422)
 
 

@@ -21,6 +21,8 @@ from fidara_tools.openapi.reader import Reader
 
 
 class OpenApiSource:
+    """A source that reads an app through its REST API, with the user's own token."""
+
     needs_token = True
 
     def __init__(self, api: Api, settings: Settings, me: MeCorrection) -> None:
@@ -81,7 +83,7 @@ class OpenApiSource:
 
 
 async def read_api(settings: Settings) -> Api:
-    """Raises `StartupError`."""
+    """The API that the settings name, read from its OpenAPI document. Raises `StartupError`."""
     if not (place := settings.openapi_url):
         raise StartupError(
             "FIDARA_OPENAPI_URL is not set. It is the address or the file of the API's document."

@@ -15,7 +15,7 @@ _SIGNS = {"eq": "=", "neq": "is not", "gte": ">=", "lte": "<="}
 
 
 def describe(api: Api, names: Sequence[str] = ()) -> Iterator[str]:
-    """With `names`, just those tables, and their columns too."""
+    """An API's tables as text for the operator. With `names`, just those tables, and their columns too."""
     if unknown := set(names) - api.tables.keys():
         raise StartupError(f"There is no table {min(unknown)}. `fidara openapi` lists them.")
     for name in names or sorted(api.tables):

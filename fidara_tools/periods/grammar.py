@@ -16,7 +16,10 @@ _SHORT_YEAR = re.compile(r"[0-9][0-9]")
 
 
 def period_unit(said: str, calendar: Calendar) -> PeriodUnit:
-    """Where the business has a fiscal year, that is what it means by a year or a quarter."""
+    """The unit of the calendar that a word such as "year" means.
+
+    Where the business has a fiscal year, that is what it means by a year or a quarter.
+    """
     if said in ("year", "quarter") and calendar.fiscal_start_month != 1:
         said = f"fiscal_{said}"
     return cast(PeriodUnit, said.removeprefix("calendar_"))

@@ -8,8 +8,8 @@ from fidara_core import babel_locale
 from fidara_core.text import parse_yaml
 from fidara_tools.phrases import Vocabulary
 
-# A file may come from anywhere, so its months are read in all of these. The first wins where two share a name.
 SHEET_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "ru", "tr")
+"""The languages in which a file's months are read. The first wins where two share a name."""
 _ALSO_SHORT = {"en": {"sept": 9}, "de": {"mrz": 3, "mär": 3}}
 
 
@@ -34,6 +34,7 @@ def period_words(*languages: str) -> list[dict[str, Any]]:
 
 @cache
 def vocabulary_of(*languages: str) -> Vocabulary:
+    """The words for periods in these languages."""
     return Vocabulary(*period_words(*languages))
 
 

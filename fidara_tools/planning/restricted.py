@@ -5,6 +5,9 @@ from fidara_tools.planning.words import holds, words
 
 
 def names_restricted(question: str, catalogue: Catalogue) -> bool:
-    """It goes by the app's own labels alone, so a denied column still looks like one that does not exist."""
+    """Whether a question names something that the app says is restricted for this user.
+
+    It goes by the app's own labels alone, so a denied column still looks like one that does not exist.
+    """
     said = words(question)
     return any(holds(said, words(label)) for label in catalogue.restricted)

@@ -14,6 +14,7 @@ _CHANGE_NAME = re.compile(r"(^|_)(change|growth|delta)($|_)", re.I)
 
 
 def quote(value: Cell, column: ResultColumn, locale: str, unit: Cell = None) -> Quoted:
+    """A value as text for prose. If it is a change, it also says whether it is a rise or a fall."""
     text = in_words(value, column, locale, unit)
     if as_number(value) is None:
         return Quoted(text)
@@ -24,7 +25,10 @@ def quote(value: Cell, column: ResultColumn, locale: str, unit: Cell = None) -> 
 
 
 def quote_cell(result: Result, row: Row, column: ResultColumn, locale: str) -> Quoted:
-    """A figure that the result compares with an earlier period also knows how it changed."""
+    """One cell of a result as text for prose.
+
+    A figure that the result compares with an earlier period also knows how it changed.
+    """
     [unit] = result.units(column, row)
     quoted = quote(row[result.columns.index(column)], column, locale, unit)
     for cell, other in zip(row, result.columns, strict=True):

@@ -32,6 +32,7 @@ Slot = Iterable[str]
 
 
 def starter_questions(catalogue: Catalogue, today: date) -> list[str]:
+    """Questions to offer in an empty chat, drawn from this user's catalogue."""
     return list(_starters(catalogue, today))
 
 

@@ -39,6 +39,7 @@ _NAMES = {
 
 
 def is_aggregate(node: exp.Expr) -> bool:
+    """Whether a parsed node is a call of an aggregate."""
     if isinstance(node, exp.Anonymous):
         name = node.name.lower()
         return name in _NAMES and (name not in ("min", "max") or len(node.expressions) == 1)
@@ -68,6 +69,7 @@ def aggregate(reader: Reader, node: exp.Expr) -> Term:
 
 
 def is_windowed(node: exp.Expr) -> bool:
+    """Whether a parsed call has an OVER clause."""
     parent = node.parent.parent if isinstance(node.parent, exp.Filter) else node.parent
     return isinstance(parent, exp.Window) and node.arg_key == "this"
 

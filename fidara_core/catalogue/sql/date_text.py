@@ -80,6 +80,7 @@ TO_CHAR: dict[str, Code] = {
 
 
 def formatted(value: Term, layout: Term, codes: Mapping[str, Code] = STRFTIME) -> Term:
+    """A date as text, in a layout whose `codes` are strftime's by default."""
     text = text_of(layout)
     if not text or len(text) > 100:
         raise cannot("a date's layout that is not a short plain text")

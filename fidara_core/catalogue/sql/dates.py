@@ -10,6 +10,7 @@ from fidara_core.catalogue.sql.terms import NOW, TEMPORAL, TODAY, Term, all_of, 
 from fidara_core.catalogue.sql.types import as_date, as_datetime, as_moment, as_number, as_whole, text_of
 
 EPOCH = constant(datetime(1970, 1, 1))
+"""The term for the start of 1970, from which Unix time counts."""
 # Each unit as so many of the one that a plan adds.
 _STEPS = {
     "second": ("second", 1),
@@ -37,7 +38,7 @@ def unit_named(unit: Term | str) -> str:
 
 
 def interval_from(text: str) -> Interval:
-    """'1 year 2 months'"""
+    """An interval read from its text, such as '1 year 2 months'."""
     piece = r"\s*([-+]?\d{1,12}(?:\.\d{1,9})?)\s*([a-zA-Z]+)(?![a-zA-Z])\s*"
     if not re.fullmatch(f"(?:{piece})+", text):
         raise cannot(f"the interval {text[:40]!r}")
@@ -45,7 +46,7 @@ def interval_from(text: str) -> Interval:
 
 
 def moved(start: Term, count: Term, unit: str) -> Term:
-    """A day that the new month lacks becomes its last."""
+    """A date moved by a number of units. A day that the new month lacks becomes its last."""
     if unit not in _STEPS:
         raise cannot(f"an interval in the unit {unit!r}")
     start, count = as_moment(start), as_number(count)
@@ -71,14 +72,17 @@ def shifted(start: Term, interval: Interval, back: bool = False) -> Term:
 
 
 def days_between(first: Term, last: Term) -> Term:
+    """The number of days from `first` to `last`."""
     return call("days_between", "integer", as_moment(first), as_moment(last))
 
 
 def seconds_between(first: Term, last: Term) -> Term:
+    """The number of seconds from `first` to `last`."""
     return call("seconds_between", "number", as_datetime(first), as_datetime(last))
 
 
 def start_of(value: Term, unit: str) -> Term:
+    """The start of the week, month or other unit that holds a date."""
     value = as_moment(value)
     if unit == "week":  # SQL's weeks start on Monday, whatever the overlay's calendar says
         return moved(as_date(value), call("subtract", "integer", 1, part(value, "isodow")), "day")
@@ -93,6 +97,7 @@ def start_of(value: Term, unit: str) -> Term:
 
 
 def part(value: Term, unit: str) -> Term:
+    """One part of a date as a number, such as its year or its day of the week."""
     value = as_moment(value)
     if unit in _PLAIN_PARTS:
         return call(_PLAIN_PARTS[unit], "integer", value)
@@ -148,7 +153,10 @@ def span_part(unit: str, first: Term, last: Term, by_calendar: bool) -> Term:
 
 
 def week_of_year(value: Term, weekday: str) -> Term:
-    """Counted from the year's first Sunday (`dow`) or Monday (`isodow`), before which it is 0."""
+    """The number of a date's week.
+
+    Counted from the year's first Sunday (`dow`) or Monday (`isodow`), before which it is 0.
+    """
     days = call("add", "integer", part(value, "doy"), 6 if weekday == "dow" else 7)
     return as_whole(call("divide", "decimal", call("subtract", "integer", days, part(value, weekday)), 7))
 

@@ -42,6 +42,7 @@ def row(reader: Reader, node: exp.Expr) -> list[Term]:
 
 
 def compare_rows(dialect: Dialect, op: str, left: list[Term], right: list[Term]) -> Truth:
+    """A comparison of two row values, such as `(a, b) < (1, 2)`."""
     if len(left) != len(right):
         raise PlanError(f"{len(left)} values cannot be compared with {len(right)}.")
     if op == "neq":

@@ -30,23 +30,26 @@ def shown(node: exp.Expr) -> str:
 
 
 def allow_only(node: exp.Expr, *understood: str) -> None:
-    """Refuse a clause that would otherwise be passed over in silence."""
+    """Refuse a clause of a parsed node that is not `understood`, and so would be passed over in silence."""
     for key, value in node.args.items():
         if value and key not in understood:
             raise cannot(f"the {key.strip('_').replace('_', ' ').upper()} in {shown(node)}")
 
 
 def unwrapped(node: exp.Expr) -> exp.Expr:
+    """A parsed node without the parentheses around it."""
     while isinstance(node, exp.Paren):
         node = node.this
     return node
 
 
 def is_nocase(node: exp.Expr) -> bool:
+    """Whether a parsed node is `COLLATE NOCASE`."""
     return isinstance(node, exp.Collate) and node.expression.name.lower() == "nocase"
 
 
 def tokenize(sql: str, dialect: str) -> list[Token]:
+    """The tokens of some SQL. Raises `PlanError`."""
     if len(sql) > MAX_CHARACTERS:
         raise PlanError(f"The SQL is longer than {MAX_CHARACTERS:,} characters.")
     try:
@@ -67,6 +70,7 @@ def tokenize(sql: str, dialect: str) -> list[Token]:
 
 
 def parse_tokens(sql: str, tokens: list[Token], dialect: str, into: type[exp.Expr] | None = None) -> exp.Expr:
+    """The syntax tree of tokenized SQL. Raises `PlanError`."""
     parser = _parser_class(dialect)(dialect=dialect)
     try:
         trees = parser.parse_into(into, tokens, sql) if into else parser.parse(tokens, sql)

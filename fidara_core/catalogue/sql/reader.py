@@ -52,7 +52,10 @@ class ExpressionReader:
 
 @contextmanager
 def depth_refused() -> Iterator[None]:
-    """A chain of operators or of CASEs nests the tree without any bracket."""
+    """A context in which SQL that nests too deeply raises `PlanError`.
+
+    A chain of operators or of CASEs nests the tree without any bracket.
+    """
     try:
         yield
     except RecursionError:

@@ -48,7 +48,10 @@ class Reader(Protocol):
 
 
 def table_named(catalogue: Catalogue, dialect: Dialect, name: str, schema: str = "") -> Table:
-    """A table for which the app names no schema is in the default one, so `archive.customers` is another table."""
+    """The catalogue's table that a parsed name means.
+
+    A table for which the app names no schema is in the default one, so `archive.customers` is another table.
+    """
     alike = [
         table
         for table in catalogue.tables.values()
@@ -77,7 +80,10 @@ def named(outputs: list[Output], name: str) -> Term | None:
 
 
 def table_columns(table: Table, alias: str, optional: bool = False) -> list[Output]:
-    """In an `optional` table, which an outer join may find no row of, even the key can be null."""
+    """A table's columns as terms.
+
+    In an `optional` table, which an outer join may find no row of, even the key can be null.
+    """
     return [
         Output(c.name, column(alias, c.name, c.type, optional or c.name not in table.primary_key))
         for c in table.columns.values()

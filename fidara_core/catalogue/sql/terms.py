@@ -11,9 +11,11 @@ from fidara_core.errors import PlanError
 
 MAX_TERM_SIZE = 5000
 NUMERIC = ("integer", "decimal", "number")
+"""The types of value that are numbers."""
 TEMPORAL = ("date", "datetime")
 
 Constant = str | int | bool | Decimal | date | datetime | None
+"""A Python value that can stand as a constant."""
 Kind = Literal["column", "value", "call", "aggregate", "window", "lookup", "match", "metric"]
 
 
@@ -88,10 +90,12 @@ class Term:
 
 
 def column(source: str, name: str, kind: ValueType | None, nullable: bool = True) -> Term:
+    """A reference to a column of the table or step `source`."""
     return Term("column", kind, name, source=source, nullable=nullable)
 
 
 def constant(value: Constant) -> Term:
+    """The term for a Python value."""
     kinds: dict[type, ValueType] = {
         str: "string",
         int: "integer",
@@ -104,6 +108,7 @@ def constant(value: Constant) -> Term:
 
 
 def call(name: str, kind: ValueType | None, *args: Term | Constant) -> Term:
+    """A call of a plan's function, whose result has the type `kind`."""
     return Term("call", kind, name, tuple(arg if isinstance(arg, Term) else constant(arg) for arg in args))
 
 
@@ -112,29 +117,40 @@ def test(name: str, *args: Term | Constant) -> Term:
     return replace(call(name, "boolean", *args), nullable=False, is_test=True)
 
 
-NULL, TRUE, FALSE = constant(None), constant(True), constant(False)
-TODAY, NOW = call("today", "date"), call("now", "datetime")
-# Not a function of plans: it marks a value that SQL gives another type, such as a whole number cast to REAL.
+NULL = constant(None)
+"""The term for null."""
+TRUE = constant(True)
+"""The term for true."""
+FALSE = constant(False)
+"""The term for false."""
+TODAY = call("today", "date")
+NOW = call("now", "datetime")
+"""The term for the moment at which the plan runs."""
 RETYPED = "retyped"
+"""Not a function of plans: it marks a value that SQL gives another type, such as an integer cast to REAL."""
 # Nor is this: it counts the values that an average of the same argument would take.
 SAMPLE_SIZE = "sample_size"
 
 
 def is_null_value(term: Term) -> bool:
+    """Whether a term is the constant null."""
     return term.kind == "value" and term.value is None
 
 
 def is_null(term: Term) -> Term:
+    """The condition that a term is null."""
     if term.kind == "value" or not term.nullable:
         return constant(term.nullable)
     return test("is_null", term)
 
 
 def not_null(term: Term) -> Term:
+    """The condition that a term is not null."""
     return negation(is_null(term))
 
 
 def negation(term: Term) -> Term:
+    """The opposite of a condition."""
     if term.kind == "value":
         return constant(not term.value)
     if term.is_call("is_null", "not_null"):
@@ -143,14 +159,17 @@ def negation(term: Term) -> Term:
 
 
 def all_of(*terms: Term) -> Term:
+    """The terms joined by AND."""
     return _connected("and", terms, TRUE)
 
 
 def any_of(*terms: Term) -> Term:
+    """The terms joined by OR."""
     return _connected("or", terms, FALSE)
 
 
 def conjuncts(term: Term) -> list[Term]:
+    """The conditions that a term joins by AND."""
     return [] if term == TRUE else list(term.args) if term.is_call("and") else [term]
 
 
@@ -191,4 +210,5 @@ class Truth(NamedTuple):
 
 
 def cannot(what: str) -> PlanError:
+    """The error to raise for SQL that no plan can express."""
     return PlanError(f"A plan cannot express {what}.")

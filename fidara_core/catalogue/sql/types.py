@@ -53,14 +53,17 @@ def moment(text: str) -> Term | None:
 
 
 def text_of(term: Term) -> str | None:
+    """The text of a constant, or None for any other term."""
     return term.value if isinstance(term.value, str) else None
 
 
 def retyped(term: Term, kind: ValueType) -> Term:
+    """The same value, marked as having another type."""
     return term if term.type == kind else replace(call(RETYPED, kind, term), nullable=term.nullable)
 
 
 def only_if(test: Term, value: Term) -> Term:
+    """The value where the condition holds, and null elsewhere."""
     return value if test == TRUE else call("case", value.type, test, value)
 
 
@@ -70,6 +73,7 @@ def strictly(value: Term, *args: Term) -> Term:
 
 
 def as_text(term: Term) -> Term:
+    """The term as text."""
     if term.type == "string" or is_null_value(term):
         return term
     if term.kind == "value":
@@ -78,7 +82,7 @@ def as_text(term: Term) -> Term:
 
 
 def as_number(term: Term) -> Term:
-    """Text that is no number becomes null."""
+    """The term as a number. Text that is no number becomes null."""
     if term.type in NUMERIC or term.type is None:
         return term
     if term.type == "boolean":
@@ -101,6 +105,7 @@ def number_behind(text: Term) -> Term | None:
 
 
 def as_whole(term: Term) -> Term:
+    """The term as an integer, without its fraction."""
     term = as_number(term)
     if isinstance(term.value, Decimal):
         return constant(int(term.value))
@@ -123,6 +128,7 @@ def as_moment(term: Term) -> Term:
 
 
 def as_date(term: Term) -> Term:
+    """The term as a date, without its time."""
     term = as_moment(term)
     if term.type == "date":
         return term
@@ -130,6 +136,7 @@ def as_date(term: Term) -> Term:
 
 
 def as_datetime(term: Term) -> Term:
+    """The term as a datetime. A date becomes its midnight."""
     term = as_moment(term)
     if term.type == "datetime":
         return term
@@ -139,12 +146,16 @@ def as_datetime(term: Term) -> Term:
 
 
 def widest(terms: list[Term]) -> ValueType | None:
+    """The type that can hold the values of all these terms."""
     order: tuple[ValueType, ...] = ("string", "datetime", "date", "number", "decimal", "integer", "boolean")
     return next((kind for kind in order if any(term.type == kind for term in terms)), None)
 
 
 def unified(terms: list[Term]) -> list[Term]:
-    """Values that share a column, such as the branches of a CASE. Where nothing else holds them all, text does."""
+    """The terms, converted to one type.
+
+    Values that share a column, such as the branches of a CASE. Where nothing else holds them all, text does.
+    """
     kinds = {term.type for term in terms if term.type and text_of(term) is None}
     if kinds and kinds <= set(TEMPORAL):
         terms = [moment(text_of(term) or "") or term for term in terms]
@@ -160,13 +171,17 @@ def unified(terms: list[Term]) -> list[Term]:
 
 
 def first_present(terms: list[Term]) -> Term:
+    """The first of the terms that is not null, as COALESCE gives it."""
     terms = unified(terms)
     chosen = call("coalesce", widest(terms), *terms) if len(terms) > 1 else terms[0]
     return replace(chosen, nullable=all(term.nullable for term in terms))
 
 
 def comparable(left: Term, right: Term) -> tuple[Term, Term]:
-    """A plain value takes the type of what it meets. Otherwise text is read as the other side's type."""
+    """Two terms, converted so that they can be compared.
+
+    A plain value takes the type of what it meets. Otherwise text is read as the other side's type.
+    """
     if (left.type == "string") == (right.type == "string") or None in (left.type, right.type):
         if (left.type in TEMPORAL) != (right.type in TEMPORAL) and left.type and right.type:
             raise PlanError("A date cannot be compared with a number.")

@@ -18,6 +18,7 @@ __all__ = ["FUNCTIONS", "Context", "Function", "apply", "find_function"]
 FUNCTIONS: Mapping[str, Function] = {
     function.name: function for function in (*LOGIC, *TEXTS, *NUMBERS, *DATES, *AGGREGATES, *WINDOWS)
 }
+"""Every function that a plan may call, by name."""
 PLAIN_TYPES = {"number": INTEGER, "text": TEXT, "date": DATE, "test": BOOLEAN}
 CONVERTERS = {"number": " Convert text with to_number.", "date": " Convert text with to_date."}
 

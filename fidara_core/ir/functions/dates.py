@@ -26,6 +26,7 @@ from fidara_core.ir.functions.table import Build, Context, Function
 from fidara_core.ir.plan import PeriodUnit
 
 USUAL_AGES = (30, 60, 90)
+"""The bounds of ageing buckets, in days, where a plan gives none."""
 
 
 def _part(name: str) -> Sql:

@@ -33,7 +33,7 @@ def read_question(
 
 
 def read_unchecked(question: str, catalogue: Catalogue, locale: str | None) -> Plan | None:
-    """For a caller who runs the plan next, which checks it."""
+    """Like `read_question`, without checking the plan. For a caller who runs the plan next, which checks it."""
     try:
         return _only_plan(Text(question, lexicon_of(catalogue), locale))
     except (Unreadable, Ambiguous, PlanError):
