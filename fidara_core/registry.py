@@ -102,6 +102,8 @@ class Registry(RoutingTable):
             raise ValueError(f"the name {tool.name} is taken by the chat's own MCP tool")
         if tool.http and not tool.http.path.startswith("/"):
             raise ValueError(f"the path of {tool.name} must start with /")
+        if tool.public_page and (rival := self.page_tool) and not rival.built_in:
+            raise ValueError(f"it writes public pages, and so does the plug-in {rival.plugin}")
         _claim(self.tools, installed)
 
 

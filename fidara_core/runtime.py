@@ -55,6 +55,7 @@ class Fidara:
         self._services = services
         self.settings, self.registry, self.store = services.settings, registry, services.store
         self.has_model = services.models is not None
+        self.has_public_links = services.has_public_links
         self.writes = Writes(services.store)
         self._jobs = Runner(services)
         self._turns = TurnsInFlight(services, self._jobs)

@@ -65,7 +65,7 @@ def api_routes(settings: Settings, registry: Registry) -> list[Route]:
         *writes.routes,
     ]
     routes += approvals.routes
-    if settings.public_shares_enabled:
+    if settings.public_shares_enabled and registry.page_tool:
         routes += public.routes
     routes.append(Route("GET", "/openapi.json", document, "This document.", media_type="application/json"))
     if settings.mcp_enabled:

@@ -53,6 +53,8 @@ class Tool:
     Two more functions help an agent to find it. `offers` lists the calls that can be asked for by name, for a
     model to pick from. `shortcut` gives the arguments that answer a question, if code alone can tell.
     `tables` reads files as tables, for `files.open_as_tables`.
+
+    The tool that sets `public_page` is called with a report's `message_id`, and returns its public link's HTML.
     """
 
     name: str
@@ -66,6 +68,7 @@ class Tool:
     tables: Callable[[Context, Sequence[str]], Awaitable[Sequence[LocalTable]]] | None = None
     offers: Callable[[Context], Awaitable[Sequence[Offer]]] | None = None
     shortcut: Callable[[Context, str], Awaitable[Mapping[str, Any] | None]] | None = None
+    public_page: bool = False
 
     @cached_property
     def arguments(self) -> type[BaseModel]:

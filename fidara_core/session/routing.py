@@ -45,6 +45,12 @@ class RoutingTable:
         """Each agent that triage may pick, with the line that it is picked by."""
         return {name: entry.item.route for name, entry in self.agents.items() if entry.item.route}
 
+    @property
+    def page_tool(self) -> Installed[Tool] | None:
+        """The tool that writes a public link's page. A built-in gives way to a plug-in."""
+        claimants = [entry for entry in self.tools.values() if entry.item.public_page]
+        return min(claimants, key=lambda entry: entry.built_in, default=None)
+
     def agent_for(self, role: Role) -> str | None:
         return self._holder(role)
 

@@ -42,3 +42,7 @@ class Services:
     source: Source
     models: Models | None
     clock: Callable[[], datetime]
+
+    @property
+    def has_public_links(self) -> bool:
+        return self.settings.public_shares_enabled and self.registry.page_tool is not None

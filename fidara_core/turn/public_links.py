@@ -51,9 +51,7 @@ async def revoke(session: Session, message_id: str) -> None:
 
 async def page_of(services: Services, token: str) -> str | None:
     """The page, or None. A link works only while its owner may still read the report."""
-    link = services.settings.public_shares_enabled and await public.find(
-        services.store, token, services.clock()
-    )
+    link = services.has_public_links and await public.find(services.store, token, services.clock())
     if not link:
         return None
     owner = Owner.model_validate(link.caller)

@@ -96,4 +96,13 @@ _FILES = tuple(
         ("csv", "CSV", export_csv),
     )
 )
-TOOLS = (*_FILES, Tool("report_page", "The page that a public link shows.", report_page, frozenset({"read"})))
+TOOLS = (
+    *_FILES,
+    Tool(
+        "report_page",
+        "The page that a public link shows.",
+        report_page,
+        frozenset({"read"}),
+        public_page=True,
+    ),
+)

@@ -27,7 +27,7 @@ async def me(call: Call) -> Me:
         research=any(
             "jobs" in call.fidara.registry.agents[each.agent].item.capabilities for each in switches
         ),
-        public_shares=settings.public_shares_enabled,
+        public_shares=call.fidara.has_public_links,
         product_name=settings.product_name,
         accent=settings.accent_color,
         app_url=next(

@@ -1,4 +1,4 @@
-"""Public links to a report. The routes that make them exist only where the setting is on."""
+"""Public links to a report. The routes exist only where the setting is on, and a tool writes the page."""
 
 from datetime import datetime
 
@@ -10,7 +10,6 @@ from fidara_core.turn import public_links
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import Incoming
 
-PAGE_TOOL = "report_page"
 GONE = "This link does not exist, has expired, or has been revoked."
 # The page holds the app's data and a model's words, so it may run and load nothing.
 PAGE_HEADERS = {
@@ -47,7 +46,9 @@ class PublicLinks(BaseModel):
 @routes.add("POST", "/messages/{id}/public-links")
 async def add_link(call: Call, id: str, body: PublicLinkRequest) -> PublicLink:
     """Make a link that shows a report to anyone, with no sign-in."""
-    page = await call.fidara.call_tool(call.session, PAGE_TOOL, {"message_id": id})
+    tool = call.fidara.registry.page_tool
+    assert tool, "This route is mounted only where there is one."
+    page = await call.fidara.call_tool(call.session, tool.item.name, {"message_id": id})
     token, expires_at = await public_links.publish(call.session, id, page, body.days)
     return PublicLink(token=token, expires_at=expires_at)
 

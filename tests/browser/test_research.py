@@ -73,7 +73,7 @@ async def test_progress_outlasts_a_reload_and_a_citation_opens_its_rows(lab, siz
 async def test_research_is_cancelled_run_again_exported_and_made_public(lab, tabs):
     start, release = lab
     screen = await start()
-    await screen.button("Cancel research").click()
+    await screen.button("Cancel").click()
     await expect(screen.answer).to_contain_text("Stopped.")
     release.set()
     await screen.button("Try again").click()

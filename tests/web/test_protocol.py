@@ -72,7 +72,11 @@ async def test_a_tool_cannot_take_a_built_in_route():
 
 
 async def test_without_the_tools_plug_in_its_routes_go_and_the_chat_stays():
-    async with open_api(disabled_plugins=["tools"]) as api:
+    async with open_api(disabled_plugins=["tools"], public_shares_enabled=True) as api:
+        assert not any(
+            "public-links" in path for path in (await api.ok("west", "GET /openapi.json"))["paths"]
+        )
+        assert (await api.ok("west", "GET /me"))["public_shares"] is False
         assert (await api.fails("west", "GET /suggestions"))[0] == 404
         assert (await api.ask("west", "revenue"))["rows"] == [["18500.00"]]
 

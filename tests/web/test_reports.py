@@ -7,10 +7,13 @@ from datetime import timedelta
 
 import docx
 import pytest
+from pydantic import BaseModel
 
+from fidara_core import Tool
 from fidara_core.errors import StartupError
 from fidara_core.settings import Settings, read_section
 from fidara_core.store import tables
+from fidara_core.testing import plugin_of
 from fidara_core.testing.sample import NOW
 from fidara_tools.export.page import print_page
 from tests.support.api import open_api
@@ -134,6 +137,21 @@ async def test_only_a_report_is_made_public_and_only_where_the_setting_is_on(api
     async with open_api(database_url=api.fidara.settings.store_url) as closed:
         assert (await closed.http.get(path)).status_code == 404
         assert (await closed.fails("admin", f"POST {links}"))[0] == 404
+
+
+class ReportId(BaseModel):
+    message_id: str
+
+
+async def test_a_plug_in_can_write_the_public_page():
+    async def title_only(context, report: ReportId):
+        return (await context.answer(report.message_id)).answer.report.title
+
+    own = plugin_of(Tool("title", "A report's title.", title_only, frozenset({"read"}), public_page=True))
+    model = researcher("revenue overall", "revenue by customer", "revenue by month")
+    async with open_api(model=model, plugins={"own": own}, public_shares_enabled=True) as api:
+        _, path = await publish(api)
+        assert (await api.http.get(path)).text == "What drove revenue"
 
 
 async def test_a_cancelled_job_is_run_again_as_research(api):

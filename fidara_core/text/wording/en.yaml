@@ -47,7 +47,7 @@ timed_out: That took too long and was stopped. Your message is kept, so try agai
 stopped: Stopped.
 too_many_jobs: You already have {limit} jobs running in the background. Wait for one to end, or cancel it.
 access_kept_changing: What you may see kept changing while this was being worked on. Please try again.
-only_reports_are_public: Only a research report can have a public link.
+only_reports_are_public: Only a report can have a public link.
 too_many_links: This report already has {limit} public links. Revoke them before you make another.
 interrupted: The server stopped before this was answered. Your message is kept, so try again.
 withheld: What you can read has changed since this was answered, so it is hidden. Run it again to see what you may see now.

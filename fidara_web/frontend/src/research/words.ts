@@ -1,8 +1,8 @@
 export const text = {
-  progress: "Progress of the research",
+  progress: "Progress",
   starting: "Starting",
   states: { running: "In progress", done: "Done", failed: "Not answered" },
-  cancel: "Cancel research",
+  cancel: "Cancel",
   offline: "Progress cannot be fetched just now. Still trying.",
   unanswered: "Not answered",
   sources: "Sources",
