@@ -11,7 +11,7 @@ from fidara_core.ir.plan import Arg, Plan
 
 @dataclass(frozen=True)
 class Explorer:
-    """Two plain functions that look further into an answer. Only one explorer is in use.
+    """A pair of plain functions that look further into an answer. Only one explorer is in use.
 
     `drill_down(plan, columns, row, data)` gives a plan that lists the records behind one row, or raises
     `PlanError`. The row's cells come as arguments that are marked `from_rows`, to go into that plan as they are.

@@ -11,7 +11,7 @@ WITHIN_THE_APP = r"^/([!-.0-\[\]-~][!-~]*)?$"
 
 
 class Place(BaseModel):
-    """Something on the page, by its accessible name. `trail` names the menus that hold it, outermost first.
+    """An element of the host page, known by its accessible name. `trail` names the menus that hold it, outermost first.
 
     Only a navigation item that the page's script is willing to press is `pressable`. `address` is then where
     it leads within the app. All of it is untrusted text.

@@ -25,7 +25,7 @@ class NotFound(Rejected):
 
 
 class Withheld(Rejected):
-    """Stored rows that were fetched with an access that the user no longer has."""
+    """A refusal to show stored rows that were fetched with an access that the user no longer has."""
 
     status, code = 409, "access_changed"
 

@@ -13,6 +13,7 @@ from fidara_core.user import Caller, User
 class Owner(BaseModel):
     """The user for whom a job or a public link acts.
 
+    `standing` is a hash of their id, tenant, role and context.
     `stands_alone` says that the app can be asked with nothing but what is kept here.
     """
 

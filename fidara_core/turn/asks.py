@@ -31,7 +31,7 @@ FILLER = words("the one option number please i mean meant")
 
 @dataclass(frozen=True)
 class NameAsk(Ask):
-    """Which record a typed name means. Each choice holds a whole plan, so the core resumes it itself."""
+    """An ask about which record a typed name means. Each choice holds a whole plan, so no agent need resume it."""
 
     @classmethod
     def of(cls, error: SeveralMatches, locale: str) -> Self:

@@ -68,7 +68,7 @@ async def page_of(services: Services, token: str) -> str | None:
 def _sealed(text: bytes, token: str) -> bytes:
     """Encrypts or decrypts with the link's token, which is used for this one text and is never stored.
 
-    It needs no signature: a context that was altered would not give the link's fingerprint.
+    No signature is needed: an altered context would give another access fingerprint, and so close the link.
     """
     stream = hashlib.shake_256(f"context {token}".encode()).digest(len(text))
     return bytes(plain ^ key for plain, key in zip(text, stream, strict=True))

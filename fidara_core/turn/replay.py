@@ -17,7 +17,7 @@ from fidara_core.turn.state import TurnState
 
 
 async def follow(state: TurnState, recipe: Recipe) -> Reply:
-    """In this user's scope, whoever made the recipe."""
+    """Run a recipe in this user's scope, whoever made it."""
     state.steps.add(say("step_querying", state.locale))
     data, state.agent = (await state.open_tables()).data, recipe.agent
     if recipe.call:

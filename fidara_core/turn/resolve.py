@@ -60,7 +60,10 @@ class Past:
 
 
 def worth_resolving(messages: Sequence[history.Message], typed: str) -> bool:
-    """Small talk, refusals and a failed try of this same message leave nothing to lean on."""
+    """Whether the chat has anything to refer back to.
+
+    Small talk, refusals and a failed try of this message do not count.
+    """
     return any(
         message.answer["agent"] and (message.plans or history.public_question(message) != typed)
         for message in messages
@@ -68,7 +71,7 @@ def worth_resolving(messages: Sequence[history.Message], typed: str) -> bool:
 
 
 async def resolve(state: TurnState, model: Model, messages: Sequence[history.Message]) -> Resolved:
-    """It runs beside triage and may be cancelled, so it leaves the turn's question as it is."""
+    """Ask the model. This runs beside triage and may be cancelled, so it does not change the turn's question."""
     data, typed = (await state.open_tables()).data, state.question.typed
     past = [await _recall(state, data, message) for message in messages]
     # A character may cost a whole token, so half the context is left for the instructions and the message.
@@ -131,7 +134,7 @@ def _depend_on(state: TurnState, quoted: Sequence[Past]) -> None:
 def _taint_of(
     rewrite: str, state: TurnState, data: Data, past: Sequence[Past], shown: Sequence[Sequence[object]]
 ) -> Taint:
-    """The model had rows before it, and the readings of earlier plans with values from rows."""
+    """The words of a rewritten question that the model may have taken from rows, or from plans that hold row values."""
     if not shown and not any(each.holds_row_values for each in past):
         return Taint()
     plans = [each.plan for each in past if each.plan]

@@ -32,7 +32,7 @@ class Writes:
         return await self._shown(session, await holding.hold(session, action, [change], replaces=replaces))
 
     async def show(self, session: Session, proposal_id: str) -> Proposal:
-        """With its approval id, while that can be used."""
+        """The proposal, with its approval id while that can still be used."""
         return await self._shown(session, await views.current(session, proposal_id))
 
     async def rows(
@@ -48,7 +48,7 @@ class Writes:
     async def apply(self, session: Session, approval_id: str) -> Proposal:
         """Spend an approval, and send its rows. Raises `Conflict` or `Withheld` with nothing sent.
 
-        The run goes on if this wait is cancelled.
+        Sending goes on even if the request is cancelled.
         """
         held, used = await proposals.approved_by(self._store, session.user, approval_id)
         locale = session.user.locale
@@ -60,14 +60,14 @@ class Writes:
         if await declared(session, held.form) is None:
             await proposals.revoke(self._store, session.user, held.id, "withdrawn")
             raise Conflict(say("withdrawn", locale))
-        # What was approved for one company, say, must not be written to another.
+        # The user may have switched company since approving, and the rows must not go to the new one.
         if await holding.is_withheld(session, held):
             raise Withheld(say("access_changed", locale))
         await asyncio.shield(await asyncio.shield(self._start(session, held)))
         return await self._shown(session, await self._read(session, held.id))
 
     async def stop(self, session: Session, proposal_id: str) -> Proposal:
-        """The rows in flight finish first, on whichever process runs them."""
+        """Send no more rows, whichever process is sending them. Those already on their way finish."""
         await proposals.ask_to_stop(self._store, await self._read(session, proposal_id))
         return await self.show(session, proposal_id)
 

@@ -20,17 +20,22 @@ LONGEST_TEXT = 100_000
 MOST_DIGITS = 38
 OPTIONS_SHOWN = 20
 NUMERIC = ("integer", "decimal", "number")
-TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Unfit(ValueError):
-    """A value that its field does not admit. `key` and `facts` word the reason."""
+    """A value that its field does not admit. `key` names the message that says why, and `facts` fill it in."""
 
     def __init__(self, key: str, **facts: object) -> None:
         super().__init__(key)
         self.key, self.facts = key, facts
+
+
+def storable(text: str, longest: int) -> str:
+    """The text cut to length, with the characters replaced that a database cannot store."""
+    return UNSTORABLE.sub("\ufffd", text[:longest])
 
 
 def forms_of(catalogue: Catalogue) -> dict[str, Form]:
@@ -106,7 +111,7 @@ def checked(
         try:
             value = _fitted(field, cell, zone)
         except Unfit as fault:
-            value = UNSTORABLE.sub("\ufffd", str(cell)[:LONGEST_TEXT]) if cell is not None else None
+            value = storable(str(cell), LONGEST_TEXT) if cell is not None else None
             faults.append((field.name, say(fault.key, locale, label=field.label, **fault.facts)))
         # A blank in a new record leaves the field to the app's own default.
         if field.name in given and (value is not None or form.verb == "update"):
@@ -132,7 +137,10 @@ def same(type: ValueType, one: Value, other: Value) -> bool:
 
 
 def comparable(type: ValueType, value: Value) -> object:
-    """Apps differ on whether a cleared text is empty or null, and on how many zeros a number ends with."""
+    """A form of the value in which equal ones compare equal.
+
+    Apps differ on whether a cleared text is empty or null, and on how many zeros a number ends with.
+    """
     if value is None or value == "":
         return None
     if type in (*NUMERIC, "boolean"):
@@ -156,7 +164,7 @@ def _fitted(field: FormField, cell: Cell, zone: str) -> Value:
         case "date":
             return _datetime(cell, zone) if field.type == "datetime" else _date(cell)
         case "boolean":
-            if (truth := TRUTHS.get(str(cell).strip().lower())) is None:
+            if (truth := BOOLEANS.get(str(cell).strip().lower())) is None:
                 raise Unfit("not_boolean")
             return truth
         case "reference":

@@ -15,9 +15,9 @@ from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import UNSENT, UNSETTLED, HeldRow, digest_of
 from fidara_core.store.proposals import Held
 from fidara_core.store.tables import new_id
-from fidara_core.writes import edits, vetting
+from fidara_core.writes import edited_rows, vetting
 from fidara_core.writes.applying import declared
-from fidara_core.writes.forms import UNSTORABLE, checked, forms_of, say
+from fidara_core.writes.forms import checked, forms_of, say, storable
 from fidara_core.writes.records import Records
 
 MOST_ROWS = 200_000
@@ -39,12 +39,15 @@ async def form_of(session: Session, action: str) -> Form:
 async def hold(
     session: Session, action: str, changes: Sequence[Change], **options: Unpack[HoldOptions]
 ) -> Held:
-    """Raises `Invalid`, `TooLarge`, `Conflict`, and `NotFound` for an unknown proposal to replace."""
+    """Check changes, and store them as a proposal for the user to approve.
+
+    Raises `Invalid`, `TooLarge`, `Conflict`, and `NotFound` for an unknown proposal to replace.
+    """
     form = await form_of(session, action)
     rows = await _checked_rows(session, form, changes)
     old = await _revoke_for_edit(session, replaces, rows) if (replaces := options.get("replaces")) else None
     await vetting.look_up(session, form, rows)
-    await edits.point_out(session, form, rows, _source(options))
+    await edited_rows.flag_edits(session, form, rows, _source(options))
     return await _store(session, form, rows, options, old)
 
 
@@ -65,7 +68,8 @@ async def undo(session: Session, held: Held) -> Held:
     ]
     rows = await _checked_rows(session, form, changes)
     await vetting.look_up(session, form, rows)
-    # One row's card shows what it would overwrite. In a batch, a later edit would be lost unseen.
+    # If a record was edited after the write, the undo would overwrite that edit. The card of a single row
+    # shows this, but in a batch the user could miss it, so such rows are refused.
     for row, done in zip(rows, written, strict=True) if len(rows) > 1 else ():
         if row.state == "ready" and vetting.differences(form, done.set, row.old):
             row.mark("invalid", say("changed_since_write", locale))
@@ -73,7 +77,7 @@ async def undo(session: Session, held: Held) -> Held:
 
 
 async def amend(session: Session, held: Held) -> Held:
-    """Propose, for the rows that were edited since their import, to make the same edits to their records."""
+    """Propose updates that carry a sheet's edits over to the records that were imported from it."""
     store, locale = session.services.store, session.user.locale
     await _require_same_access(session, held)
     session = session.anew(held.timezone)
@@ -141,7 +145,7 @@ async def renew(session: Session, held: Held, repeat: Collection[Earlier] = ()) 
 async def is_withheld(session: Session, held: Held) -> bool:
     """Whether the user may no longer read a proposal's old values.
 
-    Where the fingerprint cannot tell, the records that they came from are looked up again.
+    Some scopes can change while the access fingerprint stays the same. For those, the records are read again.
     """
     if held.fingerprint != await session.fingerprint():
         return True
@@ -175,7 +179,7 @@ async def _checked_rows(session: Session, form: Form, changes: Sequence[Change])
 
 
 async def _revoke_for_edit(session: Session, proposal_id: str, rows: Sequence[HeldRow]) -> Held:
-    """Before the dry run, so that the old values cannot be applied while the new ones are checked."""
+    """Revoke the proposal that is being edited, at once, so that it cannot be applied while the new one is checked."""
     store, locale = session.services.store, session.user.locale
     await proposals.revoke(store, session.user, proposal_id, "replaced")
     old = await proposals.read(store, session.user, proposal_id)
@@ -204,7 +208,7 @@ async def _store(
     held = Held(
         id=new_id(),
         form=form,
-        title=UNSTORABLE.sub("\ufffd", options.get("title", "")[:LONGEST_TITLE]),
+        title=storable(options.get("title", ""), LONGEST_TITLE),
         source=_source(options),
         subject=digest_of(form.table, form.verb, about) if alone and about not in (None, "") else "",
         row_count=len(rows),
@@ -221,9 +225,10 @@ async def _store(
 
 
 async def _revoke_rivals(session: Session, held: Held, row: HeldRow) -> None:
-    """Asking again for the same field of the same record is an edit, even where it does not say so.
+    """Revoke the user's waiting proposals that set one of the same fields of the same record.
 
-    An identical proposal is no edit, and the claims let only one of the two be sent.
+    The new one corrects them, even without `replaces`. An identical proposal stays: the store lets only one of
+    the two be sent.
     """
     store = session.services.store
     for rival in await proposals.rivals(store, session.user, held):

@@ -27,7 +27,7 @@ NO_MATCH = Match(kind="none")
 async def match_for(
     session: Session, action: str, field: str | None, names: Sequence[str], by: str | None = None
 ) -> dict[str, Match]:
-    """For a field that refers to a record or, with None, for the action's target."""
+    """The records that each name may mean: for a reference field or, if `field` is None, as the record to change."""
     form, records = await form_of(session, action), await Records.of(session)
     table, key = form.table, form.target_key
     if field is not None:
@@ -48,18 +48,18 @@ async def match_for(
 async def by_column(
     records: Records, table: str, key: str, column: str, texts: Sequence[str]
 ) -> dict[str, Match]:
-    """Exactly: a code that is one letter off is another record's code."""
+    """Match on one column, with no allowance for typos: a code that is one letter off is another record's."""
     kind = records.table(table).columns[column].type
     spellings = {text: [text.strip(), text.strip().upper(), text.strip().lower()] for text in texts}
     wanted = [spelling for some in spellings.values() for spelling in some]
     found = await records.holding(table, column, wanted, [key, *records.table(table).name_columns])
 
-    def match(bearers: list[Values]) -> Match:
+    def match(holders: list[Values]) -> Match:
         candidates = [
             Candidate(key=each[key], label=records.name(table, each) or str(each[key]))
-            for each in bearers[:MOST_CANDIDATES]
+            for each in holders[:MOST_CANDIDATES]
         ]
-        if len(bearers) == 1:
+        if len(holders) == 1:
             return Match(kind="exact", candidates=candidates)
         apart = [Candidate(key=each.key, label=f"{each.label} ({each.key})") for each in candidates]
         return Match(kind="several", candidates=apart)
@@ -67,15 +67,15 @@ async def by_column(
     matches = dict.fromkeys(texts, NO_MATCH)
     for text, some in spellings.items():
         stored = (str(value) for spelling in some if (value := as_key(kind, spelling)) is not None)
-        if bearers := next((found[each] for each in stored if each in found), None):
-            matches[text] = match(bearers)
+        if holders := next((found[each] for each in stored if each in found), None):
+            matches[text] = match(holders)
     return matches
 
 
 async def by_name(
     data: Data, records: Records, table: str, key: str, texts: Sequence[str]
 ) -> dict[str, Match]:
-    """`data` keeps the business defaults, so that a live record is preferred to an archived namesake."""
+    """Match by name or by key. `data` applies the business defaults, so a live record beats an archived namesake."""
     keyed = await by_column(records, table, key, key, texts)
     described = data.catalogue.tables[table]
     if described.name_columns in ((), (key,)):
@@ -120,7 +120,7 @@ async def _named(stored: StoredNames, target: Target, text: str) -> Match:
 
 
 def _better(named: Match, keyed: Match) -> Match:
-    """A text that is one record's key and also comes near another's name is for the user to settle."""
+    """Merge the matches by name and by key. If they point to different records, the user chooses."""
     if keyed.kind == "none":
         return named
     rivals = [each for each in named.candidates if each not in keyed.candidates]

@@ -1,4 +1,4 @@
-"""The reads that a write rests on. Each is a plan, run through the scoped path."""
+"""Reads the records that a write changes, refers to or may duplicate, always through the scoped path."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,7 +22,7 @@ KEYS_PER_READ = 250
 
 @dataclass(frozen=True)
 class Records:
-    """One user's records, with optional business defaults left off."""
+    """A reader of one user's records. It ignores optional business defaults, so it finds archived records too."""
 
     data: Data
     access: Access
@@ -63,12 +63,12 @@ class Records:
     async def by_key(
         self, table: str, key: str, values: Iterable[Value], columns: Iterable[str] = ()
     ) -> dict[str, Values]:
-        """With their names. A key that several records share finds none."""
+        """The records with these keys, each with its name columns. A key that several records share is left out."""
         found = await self.holding(table, key, values, [*self.table(table).name_columns, *columns])
         return {text: records[0] for text, records in found.items() if len(records) == 1}
 
     async def targets(self, form: Form, keys: Iterable[Value]) -> dict[str, Values]:
-        """With every field of the action."""
+        """The records with these keys, each with all of the action's fields."""
         if form.target_key is None:
             return {}
         return await self.by_key(form.table, form.target_key, keys, [field.name for field in form.fields])
@@ -95,7 +95,7 @@ class Records:
     ) -> dict[int, list[str]]:
         """By row number, the keys of the records that hold all of a row's values, or `only` some of them.
 
-        A row is left out where that cannot be told, as when too many records come near it.
+        Such a record is a "twin" of the row. A row is left out if the search fails, as when it finds too many.
         """
         groups = defaultdict(list)
         for row in rows if form.target_key else ():
@@ -112,7 +112,7 @@ class Records:
         def likeness(values: Values) -> tuple[object, ...]:
             return tuple(comparable(columns[name].type, values[name]) for name in names)
 
-        # Engines spell times and truths in several ways, so those are compared here alone.
+        # Engines store times and booleans in several ways, so those are compared in Python, not in the query.
         exact = [name for name in names if columns[name].type in ("string", "integer", "decimal", "date")]
         where = {name: list(dict.fromkeys(row.set[name] for row in rows)) for name in exact}
         try:

@@ -14,14 +14,14 @@ from fidara_core.ir.zones import rezone
 from fidara_core.session.session import Session
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.tables import new_id
-from fidara_core.writes.forms import UNSTORABLE, say
+from fidara_core.writes.forms import say, storable
 
 LONGEST_MESSAGE = 2000
 log = logging.getLogger(__name__)
 
 
 class WrongUser(FidaraError):
-    """The reply's `acted_as` is not the user who asked."""
+    """The error for a reply whose `acted_as` is not the user who asked."""
 
 
 @dataclass(frozen=True)
@@ -93,4 +93,4 @@ def _identifier(value: Any) -> str | None:
 
 def _words(error: Any) -> str:
     text = error if isinstance(error, str) else json.dumps(error, ensure_ascii=False) if error else ""
-    return UNSTORABLE.sub("\ufffd", text[:LONGEST_MESSAGE])
+    return storable(text, LONGEST_MESSAGE)

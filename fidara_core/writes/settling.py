@@ -1,4 +1,4 @@
-"""What became of a write, found out by reading. Nothing here sends anything."""
+"""The read-back: finds out whether a write was saved by reading its record. Nothing here sends anything."""
 
 import logging
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ async def settle(session: Session, form: Form, proposal_id: str, rows: Sequence[
             row.mark("written")
             row.ok, row.confirmed, row.now, row.record_id = True, "read_back", {}, row.record_id or str(key)
             row.name = records.name(form.table, record) or row.name
-        # Out of sight, a record may only have left the user's scope.
+        # A missing record disputes the write only if the user sees the whole table: it may have left their scope.
         elif row.state != "in_doubt" and (record or (key is not None and records.sees_all(form.table))):
             row.mark("disputed", say("disputed" if record else "missing", session.user.locale))
             row.ok, row.confirmed, row.now = False, "disputed", other
@@ -48,7 +48,10 @@ async def settle(session: Session, form: Form, proposal_id: str, rows: Sequence[
 
 
 def _key(records: Records, form: Form, row: HeldRow) -> Value:
-    """A write may set the key itself. A record that was there before proves nothing of a create in doubt."""
+    """The key of the record to read back. A key that the write itself sets comes first.
+
+    A create in doubt has none until `_find_created` finds it: a record with its key may be an older one.
+    """
     if form.verb == "create" and row.state == "in_doubt" and row.record_id is None:
         return None
     column = records.table(form.table).columns[str(form.target_key)]
@@ -57,7 +60,10 @@ def _key(records: Records, form: Form, row: HeldRow) -> Value:
 
 
 async def _find_created(session: Session, records: Records, form: Form, rows: Sequence[HeldRow]) -> None:
-    """A new record in doubt is the one with its values that was not there before, and is no other write's."""
+    """Give each create in doubt its `record_id`, if exactly one record can be the one that it made.
+
+    That record holds the row's values, was not there before the write, and was not made by another write.
+    """
     rows = [row for row in rows if row.state == "in_doubt" and row.twins is not None]
     twins = await records.twins(form, rows)
     fresh = {row.number: set(twins.get(row.number, ())).difference(row.twins or ()) for row in rows}

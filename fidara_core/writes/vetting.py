@@ -1,4 +1,4 @@
-"""What a row goes through before it is shown: its values, the user's scope, earlier writes and a dry run."""
+"""The checks on a proposed row before it is shown: its values, the user's scope, likely repeats and a dry run."""
 
 import asyncio
 from collections import Counter
@@ -13,19 +13,21 @@ from fidara_core.store import write_rows
 from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow, digest_of
 from fidara_core.store.tables import new_id
 from fidara_core.user import User
-from fidara_core.writes.forms import UNSTORABLE, as_key, checked, same, say
+from fidara_core.writes.forms import as_key, checked, same, say, storable
 from fidara_core.writes.records import Records
 from fidara_core.writes.sending import WrongUser, outgoing, send
 
-LONGEST_TAG = 200
+LONGEST_REF = 200
 Progress = Callable[[int, int], None]
 
 
 def rows_of(form: Form, changes: Sequence[Change], access: Access, user: User) -> list[HeldRow]:
-    """The checks that need no data. Raises `Invalid` for a field that the action lacks."""
+    """A row for each change, after the checks that read no data. Raises `Invalid` for a field that the action lacks."""
     allowed = [field.name for field in form.fields]
     if unknown := sorted({name for change in changes for name in change.set}.difference(allowed)):
-        raise Invalid(say("no_field", user.locale, name=_tag(unknown[0]), fields=", ".join(allowed)))
+        raise Invalid(
+            say("no_field", user.locale, name=storable(unknown[0], LONGEST_REF), fields=", ".join(allowed))
+        )
     rows = [_row(number, change, form, access, user) for number, change in enumerate(changes)]
     seen: Counter[str] = Counter()
     origins: Counter[str] = Counter()
@@ -45,7 +47,7 @@ def rows_of(form: Form, changes: Sequence[Change], access: Access, user: User) -
 
 def _row(number: int, change: Change, form: Form, access: Access, user: User) -> HeldRow:
     values, fault = checked(form, change.set, user.timezone, user.locale)
-    row = HeldRow(number=number, ref=_tag(change.ref), state="ready", set=values)
+    row = HeldRow(number=number, ref=storable(change.ref, LONGEST_REF), state="ready", set=values)
     if form.verb == "update":
         key = access.catalogue.tables[form.table].columns[str(form.target_key)]
         row.target = as_key(key.type, change.target)
@@ -60,10 +62,6 @@ def _row(number: int, change: Change, form: Form, access: Access, user: User) ->
     return row
 
 
-def _tag(text: str) -> str:
-    return UNSTORABLE.sub("\ufffd", text[:LONGEST_TAG])
-
-
 def _ready(rows: Sequence[HeldRow]) -> list[HeldRow]:
     return [row for row in rows if row.state == "ready"]
 
@@ -71,7 +69,10 @@ def _ready(rows: Sequence[HeldRow]) -> list[HeldRow]:
 async def place_in_scope(
     records: Records, form: Form, rows: Sequence[HeldRow], locale: str
 ) -> dict[str, Values]:
-    """Turn down each ready row whose target or reference the user cannot see. Gives the targets as they are."""
+    """Mark a ready row invalid if the user cannot see the record that it changes, or one that it refers to.
+
+    Returns the present values of the records to be changed, by key.
+    """
     targets = await records.targets(form, [row.target for row in rows])
     names = await records.referred(form, [*(row.set for row in rows), *targets.values()])
     for row in rows:
@@ -92,7 +93,7 @@ async def place_in_scope(
 
 
 def differences(form: Form, expected: Values, record: Values) -> Values:
-    """The record's values, where they are not the expected ones."""
+    """The fields in which the record differs from `expected`, with the record's values."""
     types = {field.name: field.type for field in form.fields}
     return {
         name: record[name]
@@ -115,14 +116,15 @@ async def look_up(session: Session, form: Form, rows: Sequence[HeldRow]) -> None
 async def point_out_repeats(
     session: Session, form: Form, rows: Sequence[HeldRow], allowed: Collection[Earlier], *, alone: bool
 ) -> None:
-    """A likely repeat is held back unless its kind is `allowed`, or the user has let this very one through.
+    """Hold back each row that may repeat an earlier write, unless the user has accepted that.
 
-    A row that is `alone` only carries the warning, which its approver cannot miss, unless there was any doubt
-    or it may be meant as an update.
+    They accept whole kinds of repeat through `allowed`, and a row that they accepted before stays accepted.
+    A proposal's only row (`alone`) gets just a warning, since the user cannot miss it on the card. It is
+    still held back if the earlier write was ever in doubt, or if it looks like an edit of an imported row.
     """
     rows, records = _ready(rows), await Records.of(session)
     sent = await write_rows.sent_before(session.services.store, session.user, [row.digest for row in rows])
-    kin = await write_rows.sent_from(session.services.store, session.user, rows)
+    same_origin = await write_rows.sent_from(session.services.store, session.user, rows)
     names = records.table(form.table).name_columns
     named = [row for row in rows if form.verb == "create" and names and row.set.keys() >= set(names)]
     twins = await records.twins(form, named, names if alone else ())
@@ -130,7 +132,7 @@ async def point_out_repeats(
         sends = sent.get(row.digest, [])
         accepted = row.earlier if row.turn == len(sends) else None
         last = next((each for each in reversed(sends) if each.row.state in MAY_BE_SAVED), None)
-        last = last or kin.get(row.origin)
+        last = last or same_origin.get(row.origin)
         row.turn, row.idempotency_key, row.earlier, row.earlier_at = len(sends), new_id(), None, None
         if last and last.row.state != "written":
             row.earlier, row.earlier_at = "in_doubt", last.at
@@ -147,15 +149,20 @@ async def point_out_repeats(
         elif twins.get(row.number):
             row.earlier = "exists"
         if row.earlier:
-            plain = alone and row.earlier not in ("in_doubt", "edited") and not (last and last.row.doubted)
-            goes = plain or row.earlier in allowed or row.earlier == accepted
-            row.mark("ready" if goes else "repeat", say(f"repeat_{row.earlier}", session.user.locale))
+            warn_only = (
+                alone and row.earlier not in ("in_doubt", "edited") and not (last and last.row.doubted)
+            )
+            may_send = warn_only or row.earlier in allowed or row.earlier == accepted
+            row.mark("ready" if may_send else "repeat", say(f"repeat_{row.earlier}", session.user.locale))
 
 
 async def dry_run(
     session: Session, form: Form, rows: Sequence[HeldRow], progress: Progress | None = None
 ) -> None:
-    """Raises `Invalid` if the app acts as another user, and `AppUnavailable`."""
+    """Have the app validate each ready row without saving it.
+
+    Raises `Invalid` if the app acts as another user, and `AppUnavailable`.
+    """
     ready, done = _ready(rows), 0
     waiting = iter(ready)
 
@@ -167,7 +174,7 @@ async def dry_run(
             except AppUnavailable:
                 if len(ready) == 1:
                     raise
-                # A dry run saves nothing, so one hiccup need not cost a whole import.
+                # A dry run saves nothing, so it is safe to retry, and one lost reply need not fail a whole import.
                 verdict = await send(session, form, row, dry_run=True)
             row.verified, done = verdict.verified, done + 1
             if not verdict.ok:

@@ -1,4 +1,4 @@
-"""A stored proposal as its owner may see it now. Old values are rows, so another access withholds them."""
+"""A stored proposal as its owner may see it now. Old values are hidden once the user's access has changed."""
 
 from collections.abc import Sequence
 
@@ -13,23 +13,23 @@ from fidara_core.writes.forms import say
 from fidara_core.writes.settling import settle
 
 FIRST_ROWS = 20
-SETTLED_AT_A_LOOK = 250
+MOST_READ_BACK = 250
 
 
 async def current(session: Session, proposal_id: str) -> Held:
-    """Raises `NotFound`. Each look at a row in doubt reads its record again, for a commit may land late."""
+    """The stored proposal, after reading back its rows in doubt: the app may have committed late. Raises `NotFound`."""
     store = session.services.store
     held = await proposals.read(store, session.user, proposal_id)
     if held.state in ("applying", "revoked") or held.fingerprint != await session.fingerprint():
         return held
-    rows = await write_rows.read(store, held.id, ["in_doubt", "disputed"], limit=SETTLED_AT_A_LOOK)
+    rows = await write_rows.read(store, held.id, ["in_doubt", "disputed"], limit=MOST_READ_BACK)
     if rows:
         await settle(session.anew(held.timezone), held.form, held.id, rows)
     return held
 
 
 async def view(session: Session, held: Held) -> Proposal:
-    """It never holds the approval id."""
+    """The proposal without its approval id, so that a plug-in may see it."""
     counts, repeats = await write_rows.counts(session.services.store, held.id)
     withheld = await holding.is_withheld(session, held)
     state: ProposalState = held.state

@@ -1,6 +1,7 @@
 """Telling a new row from one that was imported before and has since been edited.
 
-A sheet's rows have no ids. So a row that was never sent is paired with a sent one that the sheet no longer has.
+A sheet's rows have no ids. So a row that was never sent (`fresh`) is paired with a sent one that the sheet no longer
+has (`gone`): first by name, then by all fields but one, then by position.
 A pair only holds the row back: the user says whether it is an update or a new record.
 """
 
@@ -17,8 +18,8 @@ from fidara_core.store.write_rows import Sent
 from fidara_core.writes.records import Records
 
 
-async def point_out(session: Session, form: Form, rows: Sequence[HeldRow], source: str) -> None:
-    """Give each edited row its `edit`."""
+async def flag_edits(session: Session, form: Form, rows: Sequence[HeldRow], source: str) -> None:
+    """Set `edit` on each row that seems to be a changed copy of one that was sent before."""
     store, user = session.services.store, session.user
     rows = [row for row in rows if row.origin]
     if not rows:
@@ -59,6 +60,7 @@ async def point_out(session: Session, form: Form, rows: Sequence[HeldRow], sourc
 
 
 def _marks(row: HeldRow) -> tuple[str | None, str]:
+    """The two hashes by which an unchanged row is recognised: of its cells in the sheet, and of its values."""
     return row.origin, row.digest
 
 
@@ -71,7 +73,7 @@ def _as_last_sent(history: Sequence[Sent]) -> Sent:
 def _pair_by(
     names: Sequence[str], fresh: Sequence[HeldRow], rows: Sequence[HeldRow], gone: list[Sent]
 ) -> None:
-    """Where the values of these fields belong to one row of each side alone."""
+    """Pair a fresh row with a gone one that has the same values in these fields, if no other row has them."""
 
     def key(row: HeldRow) -> tuple[Value, ...]:
         return tuple(row.set.get(name) for name in names)
@@ -87,7 +89,10 @@ def _pair_by(
 def _pair_by_place(
     fresh: Sequence[HeldRow], rows: Sequence[HeldRow], gone: list[Sent], known: dict[str | None, int]
 ) -> None:
-    """Where a row stands as far below an unchanged one as a lost row did, and is like it."""
+    """Pair a fresh row with the gone one in its position, if one field or at most half of them differ.
+
+    Positions are counted from the last unchanged row above, since rows may have been added or deleted.
+    """
     by_place = {each.row.number: each for each in _free(gone, fresh)}
     waiting, shift = {row.number for row in fresh if row.edit is None}, 0
     for row in rows:
