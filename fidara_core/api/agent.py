@@ -59,7 +59,7 @@ class Ask:
 
 
 class Agent(ABC):
-    """Answers one kind of message. `route` tells triage which kind; with None it is never picked.
+    """A handler for one kind of message. `route` tells triage which kind; with None it is never picked.
 
     `roles`, `file_types` and `switch` are the other ways in which a message can reach it.
     """

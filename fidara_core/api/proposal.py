@@ -184,7 +184,7 @@ class HoldOptions(TypedDict, total=False):
 
 
 class Proposer(Protocol):
-    """Proposes writes for one user. Nothing here can apply one: only the user's own click does."""
+    """The `propose` handle, which holds writes for one user. It cannot apply one: only the user's own click does."""
 
     async def forms(self) -> Sequence[Form]:
         """The actions that this user can take. A field with no declared domain is left out."""

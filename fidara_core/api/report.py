@@ -37,6 +37,8 @@ class ReportSource(BaseModel):
 
 
 class OpenTopic(BaseModel):
+    """A part of the question that the report does not answer, and why."""
+
     """A topic that a report could not answer, and why."""
 
     topic: str

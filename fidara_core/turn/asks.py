@@ -103,7 +103,7 @@ async def typed(session: Session, last: history.Message, text: str) -> Chosen | 
 
 
 def named_option(text: str, labels: Sequence[str]) -> int | None:
-    """By its label, by its number, or by words that only it has."""
+    """The index of the one option that the text names: by its label, its number, or words that only it has."""
     said = words(text) - FILLER
     numbered = [
         {str(place)} == said or set(ORDINALS[place - 1 : place]) == said
@@ -121,7 +121,7 @@ def named_option(text: str, labels: Sequence[str]) -> int | None:
 
 
 async def resume(state: TurnState, chosen: Chosen) -> Reply | Ask:
-    """Nothing is planned again."""
+    """Go on with the turn that asked, without planning it again."""
     if await history.is_withheld(state.session, chosen.message):
         return fixed("unavailable", "withheld", state.locale)
     ask, public = chosen.ask, history.public_question(chosen.message)

@@ -56,7 +56,7 @@ async def run_default(state: TurnState) -> Outcome:
 
 
 async def _try_shortcut(state: TurnState, agent: Installed[Agent], *, is_default: bool) -> Outcome | None:
-    """Every turn passes here, so one that raises or dawdles is passed over, and rested if it keeps dawdling."""
+    """Every turn waits for this, so a shortcut that raises or is slow is skipped, and one that stays slow is paused."""
     agent.overruns[:] = [moment for moment in agent.overruns if moment > time.monotonic() - REST_SECONDS]
     if len(agent.overruns) >= OVERRUNS_ALLOWED:
         return None

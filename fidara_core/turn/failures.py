@@ -62,7 +62,7 @@ def about_a_name(key: str, error: NoMatch | SeveralMatches, locale: str) -> str:
 
 
 def explain(error: BaseException, locale: str, restricted: Sequence[str] = ()) -> Reply:
-    """The operator's log gets the cause."""
+    """The reply that the user gets for an error. The cause goes to the operator's log."""
     match error:
         case NotInCatalogue() | NotAvailable() | Forbidden():
             return unavailable(restricted, locale)
