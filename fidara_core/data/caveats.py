@@ -12,9 +12,9 @@ from babel.dates import format_date
 
 from fidara_core.api.result import Cell, Row
 from fidara_core.errors import PlanError
+from fidara_core.ir.caveats import Cutoff, OpenPeriod, RowFacts, Series
 from fidara_core.ir.checks import Bound, Output
 from fidara_core.ir.expressions import Field
-from fidara_core.ir.findings import Cut, Findings, Running, Series
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.periods import DAY, Span, span_words
 from fidara_core.ir.relations import Select
@@ -40,13 +40,13 @@ class Fetched:
 class CheckedRun:
     """One run of a plan. `bind` binds it again, `read` gives a bound plan's rows and whether they are all."""
 
-    bind: Callable[[Findings], Bound]
+    bind: Callable[[RowFacts], Bound]
     read: Callable[[Bound], Awaitable[tuple[list[Row], bool]]]
     has_rows: Callable[[Select], Awaitable[bool]]
     row_cap: int
     today: date
     locale: str
-    findings: Findings = field(default_factory=Findings)
+    facts: RowFacts = field(default_factory=RowFacts)
     notes: list[str] = field(default_factory=list)
 
     async def run(self, bound: Bound) -> tuple[Bound, list[Row], bool]:
@@ -63,65 +63,65 @@ class CheckedRun:
 
     async def _probed(self, bound: Bound) -> Bound:
         """Settles what the result's own rows cannot show."""
-        for name in bound.checks.cuts:
-            cut = bound.checks.cuts.get(name)
-            if cut and cut.probe and await self.has_rows(cut.probe):
-                widened = self._widened(cut)
-                self._note_tie(cut, None if widened else cut.places[-1])
+        for name in bound.caveats.cutoffs:
+            cutoff = bound.caveats.cutoffs.get(name)
+            if cutoff and cutoff.probe and await self.has_rows(cutoff.probe):
+                widened = self._widened(cutoff)
+                self._note_tie(cutoff, None if widened else cutoff.places[-1])
                 bound = widened or bound
-        for later in bound.checks.later_rows:
+        for later in bound.caveats.later_rows:
             if await self.has_rows(later):
-                return self._again(replace(self.findings, booked_ahead=True))
+                return self._again(replace(self.facts, booked_ahead=True))
         return bound
 
-    def _again(self, findings: Findings) -> Bound:
-        bound = self.bind(findings)
-        self.findings = findings
+    def _again(self, facts: RowFacts) -> Bound:
+        bound = self.bind(facts)
+        self.facts = facts
         return bound
 
     async def _fetch(self, bound: Bound) -> Fetched:
         """A ranking is read with a row more at each end, which shows a tie without a second query."""
-        checks, relation, before = bound.checks, bound.relation, 0
-        cut = _last_cut(bound) if (relation.limit or 0) + 2 <= self.row_cap else None
-        wanted = [each for series in checks.series for each in (series.key, *series.others)]
-        wanted += [overlap.key for overlap in checks.overlaps]
-        if cut:
-            wanted += cut.sort_keys
+        caveats, relation, before = bound.caveats, bound.relation, 0
+        cutoff = _result_cutoff(bound) if (relation.limit or 0) + 2 <= self.row_cap else None
+        wanted = [each for series in caveats.series for each in (series.key, *series.others)]
+        wanted += [overlap.key for overlap in caveats.overlaps]
+        if cutoff:
+            wanted += cutoff.sort_keys
             before = min(relation.offset, 1)
             limit = (relation.limit or 0) + before + 1
             relation = replace(relation, offset=relation.offset - before, limit=limit)
         extra = tuple(Output(each, None, computed=True) for each in dict.fromkeys(wanted))
         rows, complete = await self.read(replace(bound, relation=relation, outputs=bound.outputs + extra))
         width, tied_at = len(bound.outputs), None
-        if cut:
-            keys = [row[-len(cut.sort_keys) :] for row in rows]
-            tied_at = next((n for n in cut.places if _tie(keys, n - relation.offset)), None)
+        if cutoff:
+            keys = [row[-len(cutoff.sort_keys) :] for row in rows]
+            tied_at = next((n for n in cutoff.places if _tie(keys, n - relation.offset)), None)
             rows = rows[before:][: bound.relation.limit]
         cells = {output.field: [row[at] for row in rows] for at, output in enumerate(extra, width)}
         return Fetched(bound, [row[:width] for row in rows] if extra else rows, complete, cells, tied_at)
 
     async def _with_all_that_tie(self, fetched: Fetched) -> Fetched:
-        cut = _last_cut(fetched.bound)
-        if not (cut and fetched.tied_at):
+        cutoff = _result_cutoff(fetched.bound)
+        if not (cutoff and fetched.tied_at):
             return fetched
-        if (widened := self._widened(cut)) and (every := await self._fetch(widened)).complete:
-            self._note_tie(cut, None)
+        if (widened := self._widened(cutoff)) and (every := await self._fetch(widened)).complete:
+            self._note_tie(cutoff, None)
             return every
-        self._note_tie(cut, fetched.tied_at)
+        self._note_tie(cutoff, fetched.tied_at)
         return fetched
 
-    def _widened(self, cut: Cut) -> Bound | None:
+    def _widened(self, cutoff: Cutoff) -> Bound | None:
         try:
-            tied = self.findings.tied | {cut.name}
-            return self._again(replace(self.findings, tied=tied)) if cut.can_widen else None
+            tied = self.facts.tied | {cutoff.name}
+            return self._again(replace(self.facts, tied=tied)) if cutoff.can_widen else None
         except PlanError:  # A later step needs the first row as a single value.
             return None
 
-    def _note_tie(self, cut: Cut, cut_at: int | None) -> None:
-        self.notes.append(say("tie_cut" if cut_at else "tie_kept", self.locale, by=cut.by, place=cut_at))
+    def _note_tie(self, cutoff: Cutoff, cut_at: int | None) -> None:
+        self.notes.append(say("tie_cut" if cut_at else "tie_kept", self.locale, by=cutoff.by, place=cut_at))
 
     async def _with_every_period(self, fetched: Fetched) -> Fetched:
-        series = next((series for series in fetched.bound.checks.series if series.fillable), None)
+        series = next((series for series in fetched.bound.caveats.series if series.fillable), None)
         if series is None or not fetched.complete:
             return fetched
         days = map(series.first_day, fetched.cells[series.key])
@@ -137,7 +137,7 @@ class CheckedRun:
             self.notes.append(say("periods_left_out", self.locale))
             return fetched
         filled = {series.step: (min(ends), max(ends))}
-        return await self._fetch(self._again(replace(self.findings, filled=filled)))
+        return await self._fetch(self._again(replace(self.facts, filled=filled)))
 
     def _part_periods(self, fetched: Fetched, series: Series) -> dict[Cell, Span]:
         """Those that are in the result, by their cell."""
@@ -145,15 +145,15 @@ class CheckedRun:
         return {key.value: period for key, period in parts.items() if key.value in fetched.cells[series.key]}
 
     def _marked(self, fetched: Fetched, column: ResultColumn, output: Output) -> ResultColumn:
-        for series in fetched.bound.checks.series:
+        for series in fetched.bound.caveats.series:
             if series.key is output.field and (cells := self._part_periods(fetched, series)):
                 return column.model_copy(update={"partial": tuple(map(str, cells))})
         return column
 
     def _period_notes(self, fetched: Fetched) -> Iterator[str]:
-        checks = fetched.bound.checks
+        caveats = fetched.bound.caveats
         shown: list[Span] = []
-        for series in checks.series:
+        for series in caveats.series:
             for period in self._part_periods(fetched, series).values():
                 shown.append(period)
                 covered, name = period & series.span, self._name(period)
@@ -161,17 +161,17 @@ class CheckedRun:
                 so_far = covered & Span(None, self.today + DAY)
                 if covered != period and not (is_running and so_far == Span(period.start, self.today + DAY)):
                     yield say("period_cut", self.locale, period=name, days=self._days(covered))
-                elif all(running.period != covered for running in checks.running):
+                elif all(running.period != covered for running in caveats.open_periods):
                     yield say("period_running", self.locale, period=name)
-        for series in (series for series in checks.averaged if series.span.start):
+        for series in (series for series in caveats.averaged if series.span.start):
             for period in series.part_periods(self.today).values():
                 yield say("part_as_whole", self.locale, period=self._name(period))
-        for running in checks.running:
-            hidden = any(running.period == each.period_of(self.today) & each.span for each in checks.series)
+        for running in caveats.open_periods:
+            hidden = any(running.period == each.period_of(self.today) & each.span for each in caveats.series)
             if not hidden or any(period & running.period == running.period for period in shown):
                 yield self._compared(running)
 
-    def _compared(self, running: Running) -> str:
+    def _compared(self, running: OpenPeriod) -> str:
         name = self._name(running.period)
         if running.earlier is None:
             return say("running_against_whole", self.locale, period=name)
@@ -194,15 +194,15 @@ class CheckedRun:
     def _overlap_notes(self, fetched: Fetched) -> Iterator[str]:
         """One for each figure, by the first key that has more than one value here."""
         keys: dict[str, str] = {}
-        for overlap in fetched.bound.checks.overlaps:
+        for overlap in fetched.bound.caveats.overlaps:
             if len(set(fetched.cells[overlap.key])) > 1:
                 keys.setdefault(overlap.figure, overlap.by)
         for figure, by in keys.items():
             yield say("groups_overlap", self.locale, figure=figure, by=by)
 
 
-def _last_cut(bound: Bound) -> Cut | None:
-    return next((cut for cut in bound.checks.cuts.values() if cut.sort_keys), None)
+def _result_cutoff(bound: Bound) -> Cutoff | None:
+    return next((cutoff for cutoff in bound.caveats.cutoffs.values() if cutoff.sort_keys), None)
 
 
 def _tie(keys: Sequence[Row], at: int) -> bool:

@@ -25,8 +25,8 @@ from fidara_core.data.unseen import with_access_notes
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
 from fidara_core.errors import CutFetch, MissingData, NoMatch, TooManyRows
+from fidara_core.ir.caveats import RowFacts
 from fidara_core.ir.checks import Bound, Output, bind, parse_plan
-from fidara_core.ir.findings import Findings
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
@@ -112,15 +112,15 @@ class ScopedData:
         )
 
     async def _result_rows(self, reader: RowReader, bound: Bound) -> tuple[list[Row], bool]:
-        for guard, message in bound.guards.items():
-            if await self._has_rows(guard):
+        for query, message in bound.assertions.items():
+            if await self._has_rows(query):
                 raise MissingData(message)
         reader.name_columns(bound)
         with span("plan"):
             rows, complete = await self._rows(
-                bound.relation, (*bound.outputs, *bound.gaps), listing=True, reader=reader
+                bound.relation, (*bound.outputs, *bound.violations), listing=True, reader=reader
             )
-        return bound.without_gaps(rows), complete
+        return bound.checked_rows(rows), complete
 
     async def _has_rows(self, relation: Select) -> bool:
         return bool((await self._rows(relation, ()))[0])
@@ -165,12 +165,12 @@ class ScopedData:
         """A plan is often checked and then run, so the last one is remembered."""
         last = self._last_bound
         if last is None or last[0] is not plan:
-            self._last_bound = last = plan, self._bind_with(plan, Findings())
+            self._last_bound = last = plan, self._bind_with(plan, RowFacts())
         return last[1]
 
-    def _bind_with(self, plan: Plan, findings: Findings) -> Bound:
+    def _bind_with(self, plan: Plan, facts: RowFacts) -> Bound:
         now, user = self._now.replace(tzinfo=None), self._caller.user
-        return bind(plan, self.catalogue, now=now, user=user, access=self._access, findings=findings)
+        return bind(plan, self.catalogue, now=now, user=user, access=self._access, facts=facts)
 
     async def _rows(
         self,

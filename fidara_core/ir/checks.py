@@ -9,35 +9,25 @@ from pydantic import ValidationError
 
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.inference import person_name_columns
-from fidara_core.catalogue.model import Catalogue, Column, Table
+from fidara_core.catalogue.model import Catalogue
 from fidara_core.errors import MissingData, PlanError
-from fidara_core.ir.binding import words
-from fidara_core.ir.binding.balances import check_current_balances
-from fidara_core.ir.binding.binder import Binder
-from fidara_core.ir.binding.caveats import checks_of
-from fidara_core.ir.binding.joins import refuse_idle_filters
-from fidara_core.ir.binding.steps import BoundStep, bind_step
-from fidara_core.ir.binding.ties import admitting_ties
-from fidara_core.ir.binding.values import Origin, Value
+from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.state import Binder, NamedUse
+from fidara_core.ir.binding.model.values import Origin, Value
+from fidara_core.ir.binding.rows.joins import refuse_unused_join_filters
+from fidara_core.ir.binding.steps.balances import check_current_balances
+from fidara_core.ir.binding.steps.caveats import caveats_of
+from fidara_core.ir.binding.steps.steps import BoundStep, bind_step
+from fidara_core.ir.binding.steps.ties import keeping_ties
+from fidara_core.ir.caveats import Caveats, RowFacts
 from fidara_core.ir.expressions import Field
-from fidara_core.ir.findings import Checks, Findings
 from fidara_core.ir.functions import Context
 from fidara_core.ir.outline import Outline, ResultColumn
-from fidara_core.ir.plan import Condition, Plan
+from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
 from fidara_core.user import User
 
 MOST_STEPS, MOST_JOINS, MOST_EXPRESSIONS, MOST_VALUES, MOST_BYTES = 20, 12, 100, 5000, 256_000
-
-
-@dataclass(frozen=True)
-class NamedUse:
-    """A `named` condition and the column that it tests. `alias` is None where that comes through an earlier step."""
-
-    condition: Condition
-    table: Table
-    column: Column
-    alias: str | None
 
 
 @dataclass(frozen=True)
@@ -53,25 +43,26 @@ class Output:
 class Bound:
     """A valid plan as a relation with no scope yet.
 
-    If any of `guards` has a row, or any of the further columns in `gaps` is ever true, its message replaces the result.
+    If one of the `assertions` gives a row, or one of the extra columns in `violations` is true in any row, the
+    result would be wrong, and that entry's message is shown instead.
     """
 
     relation: Select
     outputs: tuple[Output, ...]
     outline: Outline
     named: tuple[NamedUse, ...]
-    guards: Mapping[Select, str]
-    gaps: Mapping[Output, str]
+    assertions: Mapping[Select, str]
+    violations: Mapping[Output, str]
     snapshot_date: Select | None
-    checks: Checks
+    caveats: Caveats
 
-    def without_gaps(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        """Rows of the `outputs` and then the `gaps`, less the latter."""
+    def checked_rows(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+        """Rows of the `outputs` and then the `violations`, less the latter."""
         shown = len(self.outputs)
-        for place, message in enumerate(self.gaps.values(), shown):
+        for place, message in enumerate(self.violations.values(), shown):
             if any(row[place] for row in rows):
                 raise MissingData(message)
-        return [row[:shown] for row in rows] if self.gaps else rows
+        return [row[:shown] for row in rows] if self.violations else rows
 
 
 def parse_plan(data: Any) -> Plan:
@@ -95,13 +86,13 @@ def bind(
     now: datetime,
     user: User | None = None,
     access: Access | None = None,
-    findings: Findings | None = None,
+    facts: RowFacts | None = None,
 ) -> Bound:
     """`now` is wall-clock time in the user's zone."""
     _check_size(plan)
     context = Context(now, user.timezone if user else "UTC", catalogue.calendar, plan.verbatim)
-    findings = findings or Findings()
-    plan = admitting_ties(plan, findings.tied) if findings.tied else plan
+    facts = facts or RowFacts()
+    plan = keeping_ties(plan, facts.tied) if facts.tied else plan
     binder = Binder(
         plan,
         catalogue,
@@ -109,15 +100,15 @@ def bind(
         user,
         access.tables if access else {},
         access.timezone if access else None,
-        findings,
+        facts,
     )
     try:
         step = bind_step(binder, plan.steps[-1])
         check_current_balances(binder)
-        refuse_idle_filters(binder)
+        refuse_unused_join_filters(binder)
         relation = step.relation()
-        checks = checks_of(step)
-        guards = {guard.rows(): guard.message for guard in binder.guards}
+        caveats = caveats_of(step)
+        assertions = {query(): message for query, message in binder.assertions}
     except RecursionError:
         raise PlanError("The plan is nested too deeply. Make it simpler.") from None
     except OverflowError:
@@ -135,12 +126,12 @@ def bind(
         for value in step.columns.values()
         if isinstance(value.expr, Field)
     )
-    named = (
-        NamedUse(c, origin.source.table, origin.column, alias) for c, origin, alias in binder.named.values()
-    )
-    gaps = {Output(field, None, computed=True): message for field, message in step.gap_columns.items()}
+    named = tuple(binder.named.values())
+    violations = {
+        Output(field, None, computed=True): message for field, message in step.violation_columns.items()
+    }
     snapshot_date = binder.snapshots[0]() if binder.snapshots else None
-    return Bound(relation, outputs, outline, tuple(named), guards, gaps, snapshot_date, checks)
+    return Bound(relation, outputs, outline, named, assertions, violations, snapshot_date, caveats)
 
 
 def _check_size(plan: Plan) -> None:
@@ -177,7 +168,7 @@ def _refuse_repeats(names: list[str], what: str) -> None:
 
 def _column(step: BoundStep, name: str, value: Value) -> ResultColumn:
     type, unit = value.expr.type, value.unit
-    per_row = unit and unit.per_row
+    per_row = value.unit_column
     options = value.origin.column.values.options if value.origin and value.origin.column.values else ()
     return ResultColumn(
         name=name,

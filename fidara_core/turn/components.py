@@ -3,7 +3,7 @@
 from fidara_core.api.answer import ChartKind, Component, WireCell
 from fidara_core.api.result import Result, as_number
 from fidara_core.api.wire import to_wire
-from fidara_core.ir.binding.columns import split_conditions
+from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.outline import ResultColumn
 
 NUMERIC = ("integer", "decimal", "number")

@@ -6,7 +6,7 @@ import pytest
 
 from fidara_core.emit import scope
 from fidara_core.engines import ENGINES
-from fidara_core.ir.binding import measures
+from fidara_core.ir.binding.groups import measures
 from tests.property.comparisons import compare_engines, compare_scoped, compare_with_python
 
 # A comparison stops at its first difference, so few of these are ever run.

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from fidara_core.catalogue.inference import person_name_columns
 from fidara_core.data.names.rewrite import Replacement, rewritten
-from fidara_core.ir.checks import NamedUse
+from fidara_core.ir.binding.model.state import NamedUse
 from fidara_core.ir.plan import Arg, Join, Measure, Plan, Step
 
 

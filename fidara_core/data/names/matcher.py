@@ -12,7 +12,7 @@ from fidara_core.data.names.rewrite import Replacement, conditions_of, replaceme
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Subject, Target, find_target
 from fidara_core.errors import NoMatch, PlanError
-from fidara_core.ir.checks import NamedUse
+from fidara_core.ir.binding.model.state import NamedUse
 from fidara_core.ir.plan import Arg, Condition, Plan, Step
 from fidara_core.user import User
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fidara_core.api.result import Cell
 from fidara_core.catalogue.inference import person_name_columns
 from fidara_core.catalogue.model import Catalogue, Default, Table
-from fidara_core.ir.binding.words import singular
-from fidara_core.ir.checks import NamedUse
+from fidara_core.ir.binding.model.state import NamedUse
 from fidara_core.ir.lookup import record_key
 from fidara_core.ir.plan import Step
+from fidara_core.text import singular
 
 
 @dataclass(frozen=True)

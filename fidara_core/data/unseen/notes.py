@@ -9,7 +9,7 @@ from fidara_core.data.unseen.limits import Fact, Limit, Readable, Term, admits, 
 from fidara_core.data.unseen.sentences import say
 from fidara_core.data.unseen.tracing import Effect, Tracer, Value
 from fidara_core.emit.prune import prune
-from fidara_core.ir.binding.words import rows_words
+from fidara_core.ir.binding.model.words import rows_words
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Plan

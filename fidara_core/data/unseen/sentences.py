@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fidara_core.api.result import Result
-from fidara_core.ir.binding.words import listed
+from fidara_core.ir.binding.model.words import listed
 from fidara_core.text.messages import Messages
 
 say = Messages(Path(__file__).with_name("wording"))

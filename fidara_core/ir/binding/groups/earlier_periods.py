@@ -1,0 +1,126 @@
+"""Which earlier period a figure is compared with."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from fidara_core.errors import PlanError
+from fidara_core.ir.binding.derive.windows import FINEST_FIRST
+from fidara_core.ir.binding.groups.grouping import Grouping
+from fidara_core.ir.binding.groups.timelines import timelines_of
+from fidara_core.ir.binding.model.state import Shift
+from fidara_core.ir.binding.model.values import Value
+from fidara_core.ir.binding.rows.rows import Rows
+from fidara_core.ir.caveats import OpenPeriod
+from fidara_core.ir.expressions import DATE
+from fidara_core.ir.functions.numbers import ZERO
+from fidara_core.ir.periods import DAY, MONTHS, Span
+from fidara_core.ir.plan import Expression, PeriodUnit
+
+
+def date_to_go_along(rows: Rows, keys: Sequence[Value], expression: Expression) -> Value:
+    if expression.along:
+        along = rows.resolver.value(expression.along)
+    else:
+        times = [key for key in keys if key.role == "time"] or [date for date, _ in rows.spans]
+        along = times[0] if times else Value(ZERO, "")
+    if not along.dates:
+        raise PlanError(
+            f"{expression.name!r} needs a date to go `along`: a group key made by a start_of_ function, "
+            "or the date column that a period filters. For the previous row, use lag."
+        )
+    return along
+
+
+def earlier_period(
+    grouping: Grouping,
+    expression: Expression,
+    along: Value,
+    dates: frozenset[tuple[str, str]],
+    times: Sequence[Value],
+) -> tuple[Shift, str]:
+    """With the words for it. `times` are the group keys that are made from the `dates`."""
+    rows, starts = grouping.main.rows, [start.value for start in grouping.starts.values()]
+    shift, spoken = _shift(rows, expression, along, dates, [key for key in times if key not in starts])
+    if MONTHS.get(shift.unit) == 12 and any(key in starts and key.period == "week" for key in times):
+        shift, spoken = Shift("earlier", dates, "week", 52), "52 weeks earlier"
+    return _like_for_like(grouping, shift, along), spoken
+
+
+def _like_for_like(grouping: Grouping, shift: Shift, along: Value) -> Shift:
+    """Fourteen days of this month are set against the same fourteen of the last, not against all of it."""
+    rows, binder = grouping.main.rows, grouping.env.binder
+    today, tomorrow = rows.context.today, rows.context.today + DAY
+    span = period = filtered_span(rows, along, shift.dates)
+    for timeline in timelines_of(grouping):
+        if timeline.key.field.dates & shift.dates:
+            span = timeline.series.span
+            period = timeline.series.period_of(today) & span
+    end = span.end or period.end
+    if not (period.start and period.start <= today and end and tomorrow < end):
+        return shift
+    # A level, such as stock, is not added up over days, so there is nothing to cut from it.
+    if grouping.snapshots():
+        return shift
+    if rows.context.verbatim or binder.facts.booked_ahead:
+        binder.open_periods[OpenPeriod(period)] = None
+        return shift
+    so_far, to_come = Span(period.start, tomorrow), Span(tomorrow, end)
+    earlier = so_far.moved(shift.unit, -shift.count)
+    binder.open_periods[OpenPeriod(period, earlier)] = None
+    binder.still_to_come[shift.dates, to_come] = None
+    return replace(shift, skipped=Span(earlier.end, to_come.moved(shift.unit, -shift.count).end))
+
+
+def note_unlike_spans(grouping: Grouping) -> None:
+    """Two measures, each with a period of its own, are a comparison too. They are kept as the plan states them."""
+    today, spans = grouping.main.rows.context.today, grouping.measured_spans
+    if any(span.start and span.end and span.end <= today for span in spans):
+        for span in spans:
+            if span.start and span.end and span.start <= today < span.end - DAY:
+                grouping.env.binder.open_periods[OpenPeriod(span)] = None
+
+
+def _shift(
+    rows: Rows,
+    expression: Expression,
+    along: Value,
+    dates: frozenset[tuple[str, str]],
+    times: Sequence[Value],
+) -> tuple[Shift, str]:
+    periods = [key.period or "day" for key in times if key.period or key.expr.type == DATE]
+    if along.expr.type.numeric and not along.period:
+        if expression.against == "previous":
+            raise PlanError(
+                f"{along.words} is a number, not a period. Go `along` a key made by a start_of_ function."
+            )
+        periods = []
+    unit, count = (
+        (min(periods, key=FINEST_FIRST.index), 1) if periods else _filtered_length(rows, along, dates)
+    )
+    if expression.against == "previous":
+        spoken = unit.replace("_", " ")
+        length = f"{count} {spoken}s" if count > 1 else spoken
+        return Shift("earlier", dates, unit, count, stepwise=bool(periods)), f"the {length} before"
+    if unit == "week":
+        return Shift("earlier", dates, "week", 52), "52 weeks earlier"
+    return Shift("earlier", dates, "year", 1, daily="day" in periods), "a year earlier"
+
+
+def filtered_span(rows: Rows, along: Value, dates: frozenset[tuple[str, str]]) -> Span:
+    spans = [span for date, span in rows.spans if date.dates & dates]
+    if not spans and (origin := along.origin):
+        spans = [span for column, span in origin.source.spans if column == origin.column.name]
+    return reduce(Span.__and__, spans, Span())
+
+
+def _filtered_length(rows: Rows, along: Value, dates: frozenset[tuple[str, str]]) -> tuple[PeriodUnit, int]:
+    span = filtered_span(rows, along, dates)
+    if not (span.start and span.end):
+        raise PlanError(
+            "To compare with an earlier period, group by a start_of_ function or filter by a period."
+        )
+    if span.length:
+        return span.length
+    months = (span.end.year - span.start.year) * 12 + span.end.month - span.start.month
+    return ("month", months) if span.start.day == span.end.day == 1 else ("day", (span.end - span.start).days)

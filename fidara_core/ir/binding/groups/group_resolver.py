@@ -1,0 +1,298 @@
+"""Names after grouping: keys, measures, metrics, and the same figures for other periods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from fidara_core.catalogue.model import Metric
+from fidara_core.errors import PlanError
+from fidara_core.ir.binding.derive.dispatch import DerivingResolver
+from fidara_core.ir.binding.derive.layers import WindowLayers
+from fidara_core.ir.binding.derive.predicates import bind_conditions
+from fidara_core.ir.binding.derive.windows import coarsest_first
+from fidara_core.ir.binding.groups import metrics
+from fidara_core.ir.binding.groups.earlier_periods import date_to_go_along, earlier_period
+from fidara_core.ir.binding.groups.grouping import Grouping, RowSet
+from fidara_core.ir.binding.groups.having import split_conditions
+from fidara_core.ir.binding.groups.measures import arguments, bind_measure
+from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.state import Shift
+from fidara_core.ir.binding.model.values import Snapshot, Value
+from fidara_core.ir.binding.model.violations import violations_of
+from fidara_core.ir.binding.rows.rows import RowResolver, Rows, as_plain, for_one_row, picks_scattered_dates
+from fidara_core.ir.binding.sources.defaults import lifts_any
+from fidara_core.ir.binding.sources.earlier_steps import StepSource
+from fidara_core.ir.expressions import Expr, Over, Sort
+from fidara_core.ir.functions import FUNCTIONS, Function
+from fidara_core.ir.functions.aggregates import total
+from fidara_core.ir.functions.logic import all_of
+from fidara_core.ir.functions.numbers import absolute, divide
+from fidara_core.ir.plan import Arg, Condition, Expression, Measure
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Conditions for a measure, with the metric in whose words they are written, if any."""
+
+    conditions: Sequence[Condition]
+    metric: Metric | None
+
+
+class GroupResolver(DerivingResolver):
+    """The step's own names or, given a `metric`, that metric's. `moved` reads the measures for another period.
+
+    A metric that a part of itself is divided by is `holding` the rows which that part selects.
+    """
+
+    layers: WindowLayers
+
+    def __init__(
+        self,
+        grouping: Grouping,
+        layers: WindowLayers,
+        values_of_steps: dict[tuple[str, Shift | None], StepSource],
+        metric: Metric | None = None,
+        filters: Sequence[Filter] = (),
+        moved: Shift | None = None,
+        holding: Sequence[Filter] = (),
+    ) -> None:
+        super().__init__(grouping.main.rows, (metric or grouping.step).derive, layers)
+        self.grouping, self.values_of_steps = grouping, values_of_steps
+        self.metric, self.filters, self.moved, self.holding = metric, filters, moved, holding
+        self.from_sql |= metric is not None
+        self.measures = {measure.name: measure for measure in (metric or grouping.step).measures}
+        self._measured: dict[str, Value] = {}
+        self._other_periods: dict[Shift, GroupResolver] = {}
+
+    def keys(self) -> list[Value]:
+        return [key.value for key in self.grouping.keys]
+
+    def value(self, ref: str) -> Value:
+        if self.metric is None and ref in self.step.group and ref not in self.measures:
+            return self.grouping.key_of(ref).value
+        return super().value(ref)
+
+    def plain(self, ref: str) -> Value:
+        if ref in self.measures:
+            if ref not in self._measured:
+                self._measured[ref] = self._measure(self.measures[ref])
+            return self._measured[ref]
+        rows = self.grouping.main.rows
+        step, _, column = ref.partition(".")
+        if step in rows.env.earlier and step not in rows.sources:
+            read = step, for_one_row(self.moved or self.shift)
+            if read not in self.values_of_steps:
+                self.values_of_steps[read] = rows.one_row(*read)
+            if found := self.values_of_steps[read].find(column):
+                return as_plain(self.values_of_steps[read].value(found))
+        return self.grouping.key_of(ref).value
+
+    def _measure(self, measure: Measure) -> Value:
+        filters = [*self.filters, Filter(measure.where, self.metric)]
+        if measure.metric:
+            metric = metrics.find_metric(self.binder.catalogue, measure.metric)
+            parts = [part for part in self._divided_by(measure) if part.metric == measure.metric]
+            value = self._metric(metric, filters, [Filter(part.where, self.metric) for part in parts])
+            label = measure.label or metric.label
+        else:
+            value = self._aggregate(measure, filters)
+            label = measure.label or words.capitalised(words.name_words(measure.name))
+        if self.metric and len(self.measures) > 1:
+            # Within a metric, "invoices less credit notes" is not unknown just because there are no credit notes.
+            value = value.or_zero()
+        return replace(value, label=label)
+
+    def _metric(self, metric: Metric, filters: Sequence[Filter], holding: Sequence[Filter]) -> Value:
+        every = [*filters, Filter(metric.where, metric)]
+        inner = GroupResolver(
+            self.grouping, self.layers, self.values_of_steps, metric, every, self.moved, holding
+        )
+        value = inner.value(metric.result)
+        own = (
+            [predicate.words for predicate in self._predicates(self.grouping.main, filters[-1:])]
+            if self.metric is None
+            else []
+        )
+        unit = value.unit.fixed if value.unit else None
+        spoken = words.lowered(metric.label) + (f" in {unit}" if unit else "")
+        return replace(
+            value,
+            words=spoken + (f" (where {words.listed(own)})" if own else ""),
+            percent=metric.percent or value.percent,
+        )
+
+    def _aggregate(self, measure: Measure, filters: Sequence[Filter], private: object = None) -> Value:
+        if self.metric:
+            rowset = metrics.rowset_for(self.grouping, self.metric, self.moved, private)
+        else:
+            rowset = self.grouping.rowset(private, self.moved)
+        args, predicates = (
+            arguments(self._row_resolver(rowset, self.metric), measure),
+            self._predicates(rowset, filters),
+        )
+        for date, span in (predicate.date_range for predicate in predicates if predicate.date_range):
+            rowset.rows.note_date(date)
+            self.grouping.measured_spans |= {} if rowset.rows.shift else {span: None}
+        selecting = [*args, *predicates, *self._predicates(rowset, self.holding)]
+        # The whole must hold its part: a rate of cancellation is out of all orders, the cancelled ones too.
+        for part in (part for part in self._divided_by(measure) if part.fn):
+            selecting += arguments(self._row_resolver(rowset, self.metric), part)
+            selecting += self._predicates(rowset, [Filter(part.where, self.metric)])
+        if private:
+            for value in selecting:
+                rowset.rows.record(value)
+        elif lifts_any([selection for value in selecting for selection in value.selections]):
+            # It asks for rows that a default leaves out. The step's other measures must not get them too.
+            return self._aggregate(measure, filters, private=object())
+        about = self._groups_to_list(rowset, filters) if self.metric else None
+        value = bind_measure(self.grouping, rowset, measure, args, predicates, about)
+        beyond = () if self.metric else _beyond_default(rowset.rows, predicates)
+        return replace(value, beyond_default=beyond) if beyond else value
+
+    def _groups_to_list(self, rowset: RowSet, filters: Sequence[Filter]) -> Expr | None:
+        """A metric's own conditions, so that receivables by party list no supplier.
+
+        They stay out of it where the step may be looking for the groups that have none.
+        """
+        step = self.step
+        seeks_none = split_conditions(step)[1] or (step.order and not step.order[0].desc and step.limit)
+        if (
+            step is not self.binder.plan.steps[-1]
+            or seeks_none
+            or all(key.role == "time" for key in self.keys())
+        ):
+            return None
+        predicates = self._predicates(rowset, [entry for entry in filters if entry.metric])
+        return (
+            all_of([predicate.expr for predicate in predicates])
+            if predicates and not violations_of(predicates)
+            else None
+        )
+
+    def _divided_by(self, whole: Measure) -> list[Measure]:
+        """The other measures that stand above this one in a quotient, here or later, and share all its conditions."""
+        if len(self.measures) < 2:
+            return []
+        derives = list(self.derives.values())
+        if self.metric is None:
+            derives += [
+                e for step in self.binder.plan.steps if step.from_ == self.step.name for e in step.derive
+            ]
+
+        def names_in(args: Sequence[Arg]) -> set[str]:
+            names: set[str] = set()
+            while more := {arg.ref.removeprefix(f"{self.step.name}.") for arg in args if arg.ref} - names:
+                names |= more
+                args = [arg for each in derives if each.name in more for arg in each.args]
+            return names
+
+        quotients = [e for e in derives if e.fn in ("divide", "ratio") and whole.name in names_in(e.args[1:])]
+        above = names_in([arg for each in quotients for arg in each.args[:1]])
+        return [
+            part
+            for part in self.measures.values()
+            if part.name in above
+            and part is not whole
+            and all(predicate in part.where for predicate in whole.where)
+        ]
+
+    def _row_resolver(self, rowset: RowSet, metric: Metric | None) -> RowResolver:
+        if metric is None:
+            return rowset.rows.resolver
+        root = rowset.rows.first
+        at_home = root.grain.table and root.grain.table.name == metric.table
+        resolver = RowResolver(
+            rowset.rows, metric.derive, home=root if at_home else rowset.rows.qualified(metric.table)
+        )
+        resolver.from_sql = True
+        return resolver
+
+    def _predicates(self, rowset: RowSet, filters: Sequence[Filter]) -> list[Value]:
+        return [
+            predicate
+            for entry in filters
+            if entry.conditions
+            for predicate in bind_conditions(self._row_resolver(rowset, entry.metric), entry.conditions)
+        ]
+
+    def across_periods(self, function: Function, expression: Expression) -> Value:
+        ref = expression.args[0].ref if len(expression.args) == 1 else None
+        if ref is None or not (figure := self.value(ref)).expr.type.numeric or figure.layer or self.moved:
+            raise PlanError(
+                f"{function.name} takes one argument: a measure, or something derived from measures."
+            )
+        along = date_to_go_along(self.grouping.main.rows, self.keys(), expression)
+        dates = self._with_axis(along.dates)
+        times = self._compare_by(dates)
+        if function.name == "running_balance":
+            return self._running_balance(figure, ref, dates, times)
+        shift, against = earlier_period(self.grouping, expression, along, dates, times)
+        earlier = self._at(shift, ref)
+        value = earlier
+        if function.name != "previous":
+            value = self.call(FUNCTIONS["subtract"], [figure.or_zero(), earlier.or_zero()])
+        if function.name == "growth":
+            # Against its size, so that a smaller loss is growth.
+            rate = divide(self.context, value.expr, absolute(self.context, earlier.expr))
+            value = Value(rate, "", violations=value.violations, percent=True)
+        spoken = words.call_words(function, [words.lowered(figure.label)], against=against)
+        level = figure.snapshot if function.name == "previous" else None
+        return replace(value, words=spoken, role="measure", compares=function.name, of=ref, snapshot=level)  # type: ignore[arg-type]
+
+    def with_earlier_periods(self, ref: str, along: Value) -> tuple[Value, WindowLayers] | None:
+        dates = self._with_axis(along.dates)
+        starts = any(span.start for date, span in self.grouping.main.rows.spans if date.dates & dates)
+        if not starts or ref not in self.measures or self.moved or self.shift:
+            return None
+        self._compare_by(dates)
+        return self._at(Shift("history", dates), ref), self.grouping.openings
+
+    def _with_axis(self, dates: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
+        axis = metrics.time_axis(self.grouping)
+        return dates | axis if dates & axis else dates
+
+    def _compare_by(self, dates: frozenset[tuple[str, str]]) -> list[Value]:
+        """The keys made from these dates. The periods that the step itself lacks are dropped by them."""
+        times = [key for key in self.keys() if key.dates & dates]
+        self.grouping.compared_times |= dict.fromkeys(key.expr for key in times)
+        return times
+
+    def _at(self, shift: Shift, ref: str) -> Value:
+        if shift not in self._other_periods:
+            self._other_periods[shift] = GroupResolver(
+                self.grouping, self.layers, self.values_of_steps, moved=shift
+            )
+        return self._other_periods[shift].value(ref)
+
+    def _running_balance(
+        self, figure: Value, ref: str, dates: frozenset[tuple[str, str]], times: Sequence[Value]
+    ) -> Value:
+        if not figure.zero_if_empty or any(key.role == "time" for key in figure.overlaps):
+            raise PlanError(
+                "running_balance takes a sum or a count of movements, each of which has one date."
+            )
+        if not times and any(
+            picks_scattered_dates(predicate, dates) for predicate in self.grouping.main.rows.predicates
+        ):
+            raise PlanError("running_balance needs one last day. Filter its date by a single period.")
+        expr, level = self._at(Shift("history", dates), ref).expr, None
+        if times:
+            order = [key.expr for key in coarsest_first(times)]
+            others = tuple(key.expr for key in self.keys() if key.expr not in order)
+            expr = self.grouping.openings.add(
+                total(self.context, expr), Over(others, tuple(map(Sort, order))), 1
+            )
+            if len(order) == 1:
+                level = Snapshot(order[0], others, sparse=bool(others) and not self.step.fill)
+        spoken = words.call_words(FUNCTIONS["running_balance"], [words.lowered(figure.label)])
+        return Value(expr, spoken, unit=figure.unit, snapshot=level, role="measure", additive=not times)
+
+
+def _beyond_default(rows: Rows, predicates: Sequence[Value]) -> tuple[tuple[str, bool], ...]:
+    table = rows.first.grain.table
+    if table is None or rows.context.verbatim or rows.lifts or not table.defaults:
+        return ()
+    if lifts_any(rows.selections_on(table)):
+        return ((table.name, True),)
+    narrowed = {selection.column for selection in rows.selections_on(table)}
+    is_whole = not predicates and narrowed.isdisjoint(default.rule.column for default in table.defaults)
+    return ((table.name, False),) if is_whole else ()

@@ -1,0 +1,261 @@
+"""A grouped step: its keys, and the sets of rows that its measures are taken over."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from fidara_core.errors import PlanError
+from fidara_core.ir.binding.derive.layers import WindowLayers
+from fidara_core.ir.binding.model import units, words
+from fidara_core.ir.binding.model.blanks import without_blanks
+from fidara_core.ir.binding.model.grains import determined_by, keyed_by
+from fidara_core.ir.binding.model.namesakes import identifying_columns, keys_of_names
+from fidara_core.ir.binding.model.state import Shift
+from fidara_core.ir.binding.model.values import Snapshot, Value
+from fidara_core.ir.binding.model.violations import assert_none
+from fidara_core.ir.binding.rows.joins import bind_rows
+from fidara_core.ir.binding.rows.rows import Rows
+from fidara_core.ir.binding.sources.earlier_steps import Environment
+from fidara_core.ir.expressions import Call, Const, Expr, Field, field_for
+from fidara_core.ir.functions.coercion import convert
+from fidara_core.ir.periods import Span
+from fidara_core.ir.plan import Condition, Step
+
+
+@dataclass(eq=False)
+class Key:
+    """`read` finds the key in any set of the step's rows. `ref` is None for one that the step does not list.
+    An `implied` key has one value in each group that the others make."""
+
+    field: Field
+    value: Value
+    read: Callable[[Rows], Value]
+    ref: str | None
+    implied: bool = False
+
+
+@dataclass(eq=False)
+class Pass:
+    """Aggregates that can share one pass. With an `identity`, rows that repeat it in a group count once.
+
+    `wanted` has, for each measure, the test of the rows that its metric is about, or None for all.
+    """
+
+    identity: tuple[Expr, ...] | None
+    snapshot: Snapshot | None
+    wanted: list[Expr | None] = field(default_factory=list)
+    inputs: dict[Field, Expr] = field(default_factory=dict)
+    aggregates: dict[Field, Call] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class RowSet:
+    """One reading of the step's rows: as written, from a metric's own table, or for another period."""
+
+    rows: Rows
+    keys: dict[Field, Value] = field(default_factory=dict)
+    passes: dict[Hashable, Pass] = field(default_factory=dict)
+
+    def pass_for(self, identity: tuple[Expr, ...] | None, snapshot: Snapshot | None) -> Pass:
+        return self.passes.setdefault((identity, snapshot), Pass(identity, snapshot))
+
+    def grouped_by(self) -> dict[Field, Expr]:
+        """The keys' expressions. In the result, blank texts and nulls make one group.
+
+        An earlier step keeps them apart, since it may be joined back to its rows on that text.
+        """
+        context = self.rows.context
+        merges = not context.verbatim and self.rows.step.name == self.rows.binder.plan.steps[-1].name
+        return {
+            slot: (without_blanks(context, value) if merges and value.origin else value).expr
+            for slot, value in self.keys.items()
+        }
+
+
+class Grouping:
+    def __init__(self, env: Environment, step: Step, conditions: Sequence[Condition]) -> None:
+        self.env, self.step, self.conditions = env, step, conditions
+        self.keys: list[Key] = []
+        self.rowsets: dict[Hashable, RowSet] = {}
+        # Aggregates that stand for zero in a group where they have no rows.
+        self.counts: set[Field] = set()
+        self.sums: set[Field] = set()
+        # Windows that must see the periods before the filter, and the keys by which those are then dropped.
+        self.openings = WindowLayers()
+        self.compared_times: dict[Expr, None] = {}
+        # For each key that numbers a period within its year, the key that holds that period's first day.
+        self.starts: dict[Key, Key] = {}
+        # The periods that single measures are limited to.
+        self.measured_spans: dict[Span, None] = {}
+        # The keys that are there to keep units apart.
+        self.units: list[Value] = []
+        self._key_by_expr: dict[Expr, Key] = {}
+        self.main = self.rowset(None, None)
+        for ref in dict.fromkeys(step.group):
+            self.add_key(partial(_named, ref), ref)
+
+    def rowset(
+        self, name: Hashable, shift: Shift | None, make: Callable[[Environment], Rows] | None = None
+    ) -> RowSet:
+        if (name, shift) not in self.rowsets:
+            if shift and self.env.shift:
+                raise PlanError(
+                    "A comparison with an earlier period cannot be made of another such comparison."
+                )
+            env = replace(self.env, shift=shift or self.env.shift)
+            if make:
+                rows = make(env)
+            else:
+                rows = bind_rows(env, self.step)
+                rows.restrict(self.conditions)
+            rowset = RowSet(rows)
+            for key in self.keys:
+                self._read_key(rowset, key)
+            self.rowsets[name, shift] = rowset
+        return self.rowsets[name, shift]
+
+    def add_key(self, read: Callable[[Rows], Value], ref: str | None, *, identifying: bool = False) -> Key:
+        named = read(self.main.rows)
+        if known := self._key_by_expr.get(named.actual().expr):
+            return known
+        value = self._as_key(self.main.rows, named)
+        slot = field_for(value.expr)
+        timed = value.period or value.expr.type.temporal
+        grouped = Value(
+            slot,
+            value.words,
+            value.label,
+            origin=value.origin,
+            unit=value.unit,
+            period=value.period,
+            bands=value.bands,
+            role="key" if identifying else "time" if timed else "dimension",
+        )
+        self._key_by_expr[named.actual().expr] = key = Key(slot, grouped, read, ref)
+        self.keys.append(key)
+        for rowset in self.rowsets.values():
+            self._read_key(rowset, key)
+        return key
+
+    def _as_key(self, rows: Rows, value: Value) -> Value:
+        """Only the step that compares periods groups by moved dates. One that it reads keeps its own."""
+        value = units.in_base(value.actual_date() if rows.shift is self.env.shift else value)
+        return value if rows.context.verbatim else value.or_zero()
+
+    def _read_key(self, rowset: RowSet, key: Key) -> None:
+        value = self._as_key(rowset.rows, key.read(rowset.rows))
+        assert_none(rowset.rows.binder, value.violations, rowset.rows.relation)
+        if value.expr.type != key.field.type:
+            if value.expr.type.kind != key.field.type.kind:
+                raise PlanError(
+                    f"{key.value.words} is not of one type in all the tables that the measures read."
+                )
+            value = replace(value, expr=convert(rowset.rows.context, value.expr, key.field.type))
+        rowset.keys[key.field] = value
+        for source in rowset.rows.binder.sources:
+            if source.grain in value.grains:
+                source.grouped_by.update(
+                    name for table, name in key.field.dates if table == source.table.name
+                )
+
+    def key_for(self, rowset: RowSet, expr: Expr) -> Key | None:
+        return next((key for key in self.keys if rowset.keys[key.field].expr is expr), None)
+
+    def key_of(self, ref: str) -> Key:
+        """The key for a column that is not listed as one, but can have only one value in a group."""
+        value = self.main.rows.resolver.value(ref)
+        if known := self._key_by_expr.get(value.actual().expr):
+            return known
+        grains, exprs = self.main.rows.grains(), {key.expr for key in self.main.keys.values()}
+        if not value.grains <= determined_by(keyed_by(exprs, grains), grains):
+            valid = ", ".join([*self.step.group, *(measure.name for measure in self.step.measures)])
+            raise PlanError(f"{ref!r} has many values in a group. Add it to `group`, or use one of: {valid}.")
+        key = self.add_key(partial(_named, ref), None)
+        key.implied = True
+        return key
+
+    def unit_key(self, rowset: RowSet, per_row: Value) -> Key:
+        """The key that keeps amounts of different units apart."""
+        assert per_row.origin
+        alias, column = per_row.origin.source.alias, per_row.origin.column.name
+
+        def read(rows: Rows) -> Value:
+            if rows is rowset.rows:
+                return per_row
+            found = rows.first_column(column, f"{alias}.{column}")
+            return found or replace(per_row, expr=Const(None, per_row.expr.type))
+
+        key = self.add_key(read, None)
+        if rowset.keys[key.field].expr is not per_row.expr:
+            raise PlanError(f"Add {alias}.{column} to `group`: amounts in different units cannot be added.")
+        self.units.append(key.value)
+        self.env.binder.notes[f"kept apart by {per_row.words}"] = None
+        return key
+
+    def keep_namesakes_apart(self) -> None:
+        """Two records with one name are two groups, unless the point is to count the records of each name."""
+        rows = self.main.rows
+        named = [(ref, rows.resolver.value(ref)) for key in self.keys for ref in self._parts(key.ref or "")]
+        for index, _ in enumerate(self._carried_keys(rows)):
+            self.add_key(partial(self._carried_key, index), None, identifying=True)
+        for ref, value in named:
+            if not (origin := value.direct_origin):
+                continue
+            source, table = origin.source, origin.source.table
+            grouped = {
+                other.origin.column.name
+                for _, other in named
+                if other.origin and other.origin.source is source
+            }
+            if not (origin.column.name in table.name_columns and grouped.issuperset(table.name_columns)):
+                continue
+            if not self._only_counts(source.alias):
+                for name in identifying_columns(rows.binder.catalogue, table):
+                    self.add_key(partial(_sibling, ref, name), None, identifying=True)
+
+    def _carried_keys(self, rows: Rows) -> list[Value]:
+        """The keys that an earlier step added to the names which this one groups by again."""
+        names = [rows.resolver.value(ref) for ref in self.step.group]
+        carried = [name for name in names if name.origin and not name.direct_origin]
+        return keys_of_names(rows.binder.catalogue, carried, rows.columns_of_steps)
+
+    def _carried_key(self, index: int, rows: Rows) -> Value:
+        return self._carried_keys(rows)[index]
+
+    def _parts(self, ref: str) -> list[str]:
+        """The refs that a key shows in full: itself, or those that it joins into one text."""
+        derived = self.main.rows.resolver.derives.get(ref)
+        return [arg.ref for arg in derived.args if arg.ref] if derived and derived.fn == "concat" else [ref]
+
+    def _only_counts(self, alias: str) -> bool:
+        def counts_own_rows(fn: str | None, refs: list[str]) -> bool:
+            own = all(ref.partition(".")[0].casefold() == alias.casefold() for ref in refs)
+            return (
+                fn in ("count", "count_distinct")
+                and own
+                and (bool(refs) or alias == self.main.rows.first.alias)
+            )
+
+        return all(counts_own_rows(m.fn, [arg.ref or "" for arg in m.args]) for m in self.step.measures)
+
+    def snapshots(self) -> list[Snapshot]:
+        return [
+            pass_.snapshot
+            for rowset in self.rowsets.values()
+            for pass_ in rowset.passes.values()
+            if pass_.snapshot
+        ]
+
+    def key_words(self) -> str:
+        return words.listed([key.value.words for key in self.keys if key.ref])
+
+
+def _named(ref: str, rows: Rows) -> Value:
+    return rows.resolver.value(ref)
+
+
+def _sibling(ref: str, column: str, rows: Rows) -> Value:
+    """Another column of the record that a key is read from."""
+    origin = rows.resolver.value(ref).origin
+    assert origin
+    return origin.sibling(column)

@@ -1,0 +1,194 @@
+"""The group keys that place a row in time, and the days that a step's filter allows them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+from fidara_core.errors import PlanError
+from fidara_core.ir import periods
+from fidara_core.ir.binding.derive.windows import FINEST_FIRST
+from fidara_core.ir.binding.groups.grouping import Grouping, Key
+from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.grains import determined_by, keyed_by
+from fidara_core.ir.binding.model.values import Value
+from fidara_core.ir.binding.rows.rows import Rows, picks_scattered_dates, rows_of
+from fidara_core.ir.binding.sources.earlier_steps import StepSource
+from fidara_core.ir.caveats import Series
+from fidara_core.ir.functions import FUNCTIONS, Context, Function
+from fidara_core.ir.functions.dates import start_of
+from fidara_core.ir.periods import Span
+from fidara_core.ir.plan import PeriodUnit
+
+# The functions that number a period within its year.
+NUMBERED: dict[str, PeriodUnit] = {
+    "week": "week",
+    "month": "month",
+    "quarter": "quarter",
+    "fiscal_quarter": "fiscal_quarter",
+}
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The keys that are made from one date. `key` is the shortest period among them.
+
+    Each of `follows` is another, with the function that works it out from a day, or None if that is not known.
+    The filter `skips` periods if it picks dates in some other way than by one span.
+    """
+
+    key: Key
+    follows: dict[Key, Function | None]
+    series: Series
+    skips: bool
+
+
+def add_period_start(grouping: Grouping) -> None:
+    """Beside a year and the number of a week, month or quarter, group by that period's first day too.
+
+    It puts the groups in the calendar's order. It also keeps 2 January and 30 December 2024 apart, which are both in
+    a week 1, and it is shown wherever a number can come twice in a year like that.
+    """
+    rows = grouping.main.rows
+    made = [(key, *found) for key in grouping.keys if (found := _made_by(rows, key.ref))]
+    _add_starts(grouping, made, _period_start)
+    if isinstance(source := rows.first, StepSource) and source.step.inner_grains():
+        inner = source.step
+        names = {key: (key.ref or "").removeprefix(f"{source.alias}.") for key in grouping.keys}
+        below = [
+            (key, _made_by(rows_of(inner.rows), inner.refs.get(name, name))) for key, name in names.items()
+        ]
+        _add_starts(grouping, [(key, *found) for key, found in below if found], _earlier_steps_start)
+
+
+def _add_starts(
+    grouping: Grouping, made: list[tuple[Key, Function, str]], read: Callable[[str, PeriodUnit, Rows], Value]
+) -> None:
+    calendar = grouping.main.rows.context.calendar
+    for ref in dict.fromkeys(ref for _, _, ref in made):
+        own = [(key, function) for key, function, of in made if of == ref]
+        numbers = [NUMBERED[function.name] for _, function in own if function.name in NUMBERED]
+        years = [function.grain for _, function in own if function.grain]
+        if not (numbers and years and all(periods.MONTHS.get(year) == 12 for year in years)):
+            continue
+        unit = min(numbers, key=FINEST_FIRST.index)
+        if unit == "week" and len(numbers) > 1:
+            continue
+        offsets = (
+            periods.first_month(year, calendar) - periods.first_month(unit, calendar) for year in years
+        )
+        repeats = unit == "week" or any(offset % periods.MONTHS[unit] for offset in offsets)
+        start = grouping.add_key(partial(read, ref, unit), None)
+        start.implied = not repeats
+        grouping.starts |= {key: start for key, function in own if function.name in NUMBERED}
+
+
+def _period_start(ref: str, unit: PeriodUnit, rows: Rows) -> Value:
+    day, context = rows.resolver.value(ref), _iso_weeks(rows.context)
+    label = f"{words.capitalised(unit.replace('_', ' '))} starting"
+    return replace(
+        rows.resolver.call(FUNCTIONS[f"start_of_{unit}"], [day]),
+        expr=start_of(context, day.expr, unit=unit),
+        unmoved=day.unmoved and start_of(context, day.unmoved, unit=unit),
+        label=label,
+    )
+
+
+def _earlier_steps_start(ref: str, unit: PeriodUnit, rows: Rows) -> Value:
+    source = rows.first
+    if not isinstance(source, StepSource):
+        raise PlanError("Derive the year and the period's number in the step that groups by them.")
+    return source.dated(source.step.project(_period_start(ref, unit, rows_of(source.step.rows))))
+
+
+def _iso_weeks(context: Context) -> Context:
+    """A numbered week starts on Monday, whichever day the overlay's weeks start on."""
+    return replace(context, calendar=replace(context.calendar, week_start=0))
+
+
+def _made_by(rows: Rows, name: str | None) -> tuple[Function, str] | None:
+    """The calendar function that gives a key, and the ref of the date that it is given."""
+    derived = rows.resolver.derives.get(name or "")
+    if derived is None or not (FUNCTIONS[derived.fn].grain or derived.fn in NUMBERED):
+        return None
+    ref = derived.args[0].ref
+    return (FUNCTIONS[derived.fn], ref) if ref and ref != name else None
+
+
+def timelines_of(grouping: Grouping) -> list[Timeline]:
+    """One for each date whose periods the step groups by."""
+    found: list[Timeline] = []
+    timed = [(FINEST_FIRST.index(key.value.period), key) for key in grouping.keys if key.value.period]
+    for _, key in sorted(timed, key=lambda entry: entry[0]):
+        if all(key not in timeline.follows for timeline in found):
+            found.append(_timeline(grouping, key))
+    return found
+
+
+def _timeline(grouping: Grouping, key: Key) -> Timeline:
+    rows, dates = grouping.main.rows, key.field.dates
+    numbered = next((number for number, start in grouping.starts.items() if start is key), None)
+    made = _made_by(rows, (numbered or key).ref)
+    follows: dict[Key, Function | None] = {}
+    for other in grouping.keys:
+        own = _made_by(rows, other.ref)
+        same = own and made and own[1] == made[1]
+        if other is not key and (same or other.field.dates & dates):
+            follows[other] = own[0] if own and same and not _is_shorter(own[0], key) else None
+    date = rows.resolver.value(made[1]) if made else grouping.main.keys[key.field]
+    predicates = list(_predicates(rows))
+    subjects = (date, grouping.main.keys[key.field])
+    spans = [
+        t.date_range[1]
+        for t in predicates
+        if t.date_range and any(_same_date(t.date_range[0], s) for s in subjects)
+    ]
+    skips = any(
+        picks_scattered_dates(predicate, dates)
+        and [selection.op for selection in predicate.selections] != ["not_null"]
+        for predicate in predicates
+    )
+    others = [other for other in grouping.keys if other is not key and other not in follows]
+    assert key.value.period
+    series = Series(
+        grouping.step.name,
+        key.field,
+        key.value.period,
+        (_iso_weeks(rows.context) if numbered else rows.context).calendar,
+        reduce(Span.__and__, spans, Span()),
+        tuple(other.field for other in others),
+        fillable=all(follows.values()) and not (skips or _has_one_date_each(grouping, date, others)),
+    )
+    return Timeline(key, follows, series, skips)
+
+
+def _is_shorter(function: Function, key: Key) -> bool:
+    """A month's first day does not tell which weeks it has."""
+    assert key.value.period
+    return FINEST_FIRST.index(function.grain or NUMBERED[function.name]) < FINEST_FIRST.index(
+        key.value.period
+    )
+
+
+def _predicates(rows: Rows) -> Iterator[Value]:
+    """The tests that these rows have passed, here and in the steps that they come from."""
+    yield from rows.predicates
+    yield from (predicate for kind, predicate in rows.join_predicates if kind in ("inner", "left", "cross"))
+    if isinstance(rows.first, StepSource) and not rows.first.step.step.combine:
+        yield from _predicates(rows_of(rows.first.step.rows))
+
+
+def _same_date(one: Value, other: Value) -> bool:
+    """A filter on the order date says nothing of which months "30 days after the order date" falls in."""
+    if one.actual().expr is other.actual().expr:
+        return True
+    if one.origin and other.origin:
+        return one.origin == other.origin
+    return all(each.origin or each.period for each in (one, other)) and bool(one.dates & other.dates)
+
+
+def _has_one_date_each(grouping: Grouping, date: Value, others: list[Key]) -> bool:
+    """Customers beside the month that each of them joined in are a list, not a series for each customer."""
+    grains = grouping.main.rows.grains()
+    exprs = {grouping.main.keys[other.field].expr for other in others}
+    picked = keyed_by(exprs, grains)
+    return bool(picked) and date.grains <= determined_by(picked, grains)

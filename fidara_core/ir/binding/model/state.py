@@ -1,0 +1,151 @@
+"""What all the steps of one plan share while they are bound."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from fidara_core.catalogue.access import TableAccess
+from fidara_core.catalogue.model import Catalogue, Column, Table
+from fidara_core.errors import PlanError
+from fidara_core.ir.binding.model.grains import Grain
+from fidara_core.ir.caveats import Cutoff, OpenPeriod, RowFacts
+from fidara_core.ir.expressions import INTEGER, Constant, Expr, Field, Type, whole
+from fidara_core.ir.functions import Context
+from fidara_core.ir.outline import AppliedDefault
+from fidara_core.ir.periods import Span
+from fidara_core.ir.plan import Condition, Join, PeriodUnit, Plan, Step
+from fidara_core.ir.relations import Joined, Relation, Select
+from fidara_core.user import User
+
+MOST_READS = 200
+
+
+@dataclass(frozen=True)
+class Shift:
+    """How a step is read again for another period.
+
+    `earlier` moves the `dates` on by so many units, so that earlier rows meet the same filters and fall in the
+    same groups. `history` drops the filters' lower bounds instead. A `stepwise` one sets each group against its
+    neighbour, so a figure for the whole span stays as it is. The days that are `skipped` are the earlier period's
+    counterparts of those still to come.
+    """
+
+    kind: Literal["earlier", "history"]
+    dates: frozenset[tuple[str, str]]
+    unit: PeriodUnit = "day"
+    count: int = 0
+    daily: bool = False
+    stepwise: bool = False
+    skipped: Span | None = None
+
+
+@dataclass(frozen=True)
+class NamedUse:
+    """A `named` condition and the column that it tests. `alias` is None where that comes through an earlier step."""
+
+    condition: Condition
+    table: Table
+    column: Column
+    alias: str | None
+
+
+@dataclass
+class Binder:
+    plan: Plan
+    catalogue: Catalogue
+    context: Context
+    user: User | None = None
+    access: Mapping[str, TableAccess] = field(default_factory=dict)
+    stored_zone: str | None = None
+    facts: RowFacts = field(default_factory=RowFacts)
+
+    rows: list["StepUse"] = field(default_factory=list)
+    # By step, the rankings that may cut a tie.
+    cutoffs: dict[str, list[Callable[[], Cutoff]]] = field(default_factory=dict)
+    # The compared periods that hold today, and the days after today that each comparison takes to have no rows.
+    open_periods: dict[OpenPeriod, None] = field(default_factory=dict)
+    still_to_come: dict[tuple[frozenset[tuple[str, str]], Span], None] = field(default_factory=dict)
+    sources: list["TableUse"] = field(default_factory=list)
+    # Queries that must give no row, each with the message to show if it does.
+    assertions: list[tuple[Callable[[], Select], str]] = field(default_factory=list)
+    # Each gives the date of the latest snapshot that a figure rests on.
+    snapshots: list[Callable[[], Select]] = field(default_factory=list)
+
+    # The left joins that have a `where`, each with its step and its alias there.
+    filtered_joins: list[tuple[Join, "StepUse", str]] = field(default_factory=list)
+    named: dict[int, NamedUse] = field(default_factory=dict)
+    defaults: dict[AppliedDefault, None] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
+    readings: dict[str, str] = field(default_factory=dict)
+    joins: bool = False
+    aggregates: bool = False
+    reads: int = 0
+
+    def count_read(self) -> None:
+        self.reads += 1
+        if self.reads > MOST_READS:
+            raise PlanError(f"The plan reads tables more than {MOST_READS} times. Make it simpler.")
+
+
+class StepUse(ABC):
+    """One use of a step, as the tables in it see it. `Rows` completes it.
+
+    `reader` is the later step that reads this one. What lifts a default there lifts it here too.
+    """
+
+    def __init__(self, binder: Binder, step: Step, shift: Shift | None, reader: "StepUse | None") -> None:
+        self.binder, self.context = binder, binder.context
+        self.step, self.shift, self.reader = step, shift, reader
+        self.lifts: set[tuple[str, str]] = set()
+        self.selections: list[Selection] = []
+
+    @abstractmethod
+    def grains(self) -> list[Grain]:
+        """The grains of all its sources. The first is that of the step's `from`."""
+
+    def selections_on(self, table: Table) -> list["Selection"]:
+        reader = self.reader.selections_on(table) if self.reader else []
+        return [selection for selection in self.selections if selection.source.table is table] + reader
+
+    def lifts_default(self, table: str, column: str) -> bool:
+        return (table, column) in self.lifts or bool(self.reader and self.reader.lifts_default(table, column))
+
+
+class TableUse(Protocol):
+    """One use of a table, as the values read from it see it. `TableSource` implements it."""
+
+    rows: StepUse
+    table: Table
+    alias: str
+    grain: Grain
+    # A parent that is looked up only for its names keeps the rows that its optional defaults would drop.
+    labels_only: bool
+    selections: list["Selection"]
+    # Joins that mark the rows below a node of a tree. They are added wherever this table is read.
+    subtrees: list[Callable[[], Joined]]
+    # What the plan does with the table's dates, which decides whether a current balance may be shown.
+    spans: list[tuple[str, Span]]
+    grouped_by: set[str]
+    aged_in_past: bool
+
+    def field(self, name: str, unlisted: Type | None = None) -> Field: ...
+
+    def lineage(self) -> Sequence["TableUse"]: ...
+
+    def relation(self) -> Relation: ...
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A test that positively picks values of a table's column."""
+
+    source: TableUse
+    column: str
+    op: str
+    values: tuple[Constant, ...] = ()
+
+
+def any_row(relation: Relation, *where: Expr) -> Select:
+    """A query that gives one row if any row meets the conditions, and none if not."""
+    return Select(relation, {Field(INTEGER): whole(1)}, where=where, limit=1)

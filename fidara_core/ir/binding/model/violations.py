@@ -1,0 +1,78 @@
+"""Amounts that cannot be converted, for want of a base amount or a rate.
+
+SQL would skip each as a null. So a value carries its gaps, and whatever filters, ranks or adds by it checks them.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.state import Binder, any_row
+from fidara_core.ir.binding.model.values import Value, Violation
+from fidara_core.ir.expressions import BOOLEAN, Const, Expr
+from fidara_core.ir.functions import Function
+from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, all_of, any_of
+from fidara_core.ir.relations import Relation, Select
+
+# These can give a value although one of their arguments has none.
+CHOOSING = ("case", "coalesce", "least", "greatest", "null_if")
+
+
+def violations_of(values: Iterable[Value]) -> tuple[Violation, ...]:
+    return tuple(dict.fromkeys(violation for value in values for violation in value.violations))
+
+
+def by_message(violations: Iterable[Violation]) -> dict[str, Expr]:
+    predicates: dict[str, list[Expr]] = {}
+    for violation in dict.fromkeys(violations):
+        predicates.setdefault(violation.message, []).append(violation.predicate)
+    return {message: any_of(each) for message, each in predicates.items()}
+
+
+def assert_none(binder: Binder, violations: Sequence[Violation], rows: Callable[[], Relation]) -> None:
+    """Refuse the result if any of these rows has a gap. That takes a query of its own."""
+    if not violations:
+        return
+
+    def first_with(predicate: Expr) -> Callable[[], Select]:
+        return lambda: any_row(rows(), predicate)
+
+    binder.assertions += [
+        (first_with(predicate), message) for message, predicate in by_message(violations).items()
+    ]
+
+
+def carried(
+    function: Function, args: Sequence[Value], result: Expr, *, in_base: bool = False
+) -> tuple[Violation, ...]:
+    """The gaps of a call's arguments, but for the rows where the plan itself puts another amount in their place."""
+    if function.name in ("is_null", "not_null"):
+        return ()
+    falls_back = function.name == "coalesce" and not in_base and any(arg.grains for arg in args[1:])
+    if not (falls_back or function.name == "case") or any(arg.layer for arg in args):
+        return violations_of(args)
+    amounts = violations_of(arg for arg in args if arg.expr.type.numeric)
+    return (
+        *violations_of(arg for arg in args if not arg.expr.type.numeric),
+        *(
+            replace(violation, predicate=all_of([violation.predicate, IS_NULL(BOOLEAN, result)]))
+            for violation in amounts
+        ),
+    )
+
+
+def of_lookup(function: Function, args: Sequence[Value], rate: Value | None) -> tuple[Violation, ...]:
+    """The gap in a calculation with an exchange `rate`, or with what a "latest" join looks up."""
+    if function.units in ("none", "compared") or function.name in CHOOSING or any(arg.layer for arg in args):
+        return ()
+    needed = [arg for arg in args if arg is rate or (arg.origin and arg.origin.source.grain.latest)]
+    needed = needed or [
+        arg for arg in args if any(grain.latest for grain in arg.grains) and not arg.violations
+    ]
+    others = [a.expr for a in args if not isinstance(a.expr, Const) and all(a is not n for n in needed)]
+    if not (needed and others):
+        return ()
+    lacking = any_of([IS_NULL(BOOLEAN, arg.expr) for arg in needed])
+    what = words.lowered(needed[0].origin.column.label) if needed[0].origin else needed[0].words
+    message = f"Some rows have no {what}, so this answer would leave them out."
+    return (Violation(all_of([lacking, *(NOT_NULL(BOOLEAN, other) for other in others)]), message),)

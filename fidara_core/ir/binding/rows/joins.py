@@ -1,0 +1,266 @@
+"""Binding joins, and working out which of them can repeat a row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fidara_core.catalogue.paths import parent_paths
+from fidara_core.errors import PlanError
+from fidara_core.ir.binding.derive.layers import WindowLayers
+from fidara_core.ir.binding.derive.predicates import bind_conditions
+from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.grains import keyed_by
+from fidara_core.ir.binding.model.state import Binder, TableUse
+from fidara_core.ir.binding.model.values import Value, grains_of
+from fidara_core.ir.binding.model.violations import assert_none, violations_of
+from fidara_core.ir.binding.rows.joined import BoundJoin, joined
+from fidara_core.ir.binding.rows.matches import Match, Pair, find_match
+from fidara_core.ir.binding.rows.rows import Rows, Translate, rows_of
+from fidara_core.ir.binding.sources.earlier_steps import Environment
+from fidara_core.ir.binding.sources.paths import Path
+from fidara_core.ir.binding.sources.tables import Source, TableSource, same_key
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, Sort, dates_in, whole
+from fidara_core.ir.functions import FUNCTIONS, apply
+from fidara_core.ir.functions.coercion import unify
+from fidara_core.ir.functions.dates import date_of
+from fidara_core.ir.functions.logic import EQUAL, IS_NULL, NOT_NULL, TRUE, any_of, compare, equal
+from fidara_core.ir.plan import Join, Step
+from fidara_core.ir.relations import Relation, Select
+from fidara_core.text import plural
+
+
+def bind_rows(
+    env: Environment, step: Step, layers: WindowLayers | None = None, translate: Translate | None = None
+) -> Rows:
+    """Binds a step's `from` and its joins. The caller then applies its conditions, with `Rows.restrict`."""
+    rows = Rows(env, step, layers, translate)
+    for join in step.join:
+        bind_join(rows, join)
+    for kind, predicate in rows.join_predicates:
+        if predicate.date_range and kind in ("inner", "left", "cross"):
+            rows.note_date(predicate.date_range[0])
+    return rows
+
+
+def bind_join(rows: Rows, join: Join) -> None:
+    rows.binder.joins = True
+    before = list(dict.fromkeys(rows.sources.values()))
+    source = rows.add_source(join.table, join.as_)
+    match = find_match(rows, join, before, source)
+    rows.followed.append((join, match.path))
+    rows.read |= grains_of(pair.left for pair in match.pairs)
+    rows.linked_dates += [dates_in(pair.left.expr, pair.right.expr) for pair in match.pairs]
+    if match.path:
+        _note_chosen_key(rows, match.path, named=bool(join.via))
+    if join.kind in ("left", "inner") and not rows.context.verbatim and _is_rate_of_exact_day(match, source):
+        raise PlanError(
+            f"{join.table} may have no row for a given day, which would drop that day's amounts. "
+            'Join it with "kind": "latest", and "op": "gte" between the dates.'
+        )
+    if match.up and isinstance(source, TableSource) and join.kind in ("left", "inner") and not join.where:
+        _look_up(rows, join, source, match.up)
+        return
+    own = [rows.record(predicate) for predicate in bind_conditions(rows.resolver_from(source), join.where)]
+    _assert_join_filter_sound(rows, source, own)
+    if join.kind in ("has", "has_no"):
+        del rows.sources[source.alias]
+        _has(rows, join, source, match, own)
+        return
+    _note_determinants(rows, source, match)
+    if isinstance(source, TableSource):
+        source.labels_only = bool(match.up) or join.kind == "latest"
+    rows.join_predicates += [(join.kind, predicate) for predicate in own]
+    if own and join.kind == "left":
+        rows.read -= set(source.grains())
+        rows.binder.filtered_joins.append((join, rows, source.alias))
+    if own:
+        rows.binder.notes[
+            f"taking only {source.spoken} where {words.listed([predicate.words for predicate in own])}"
+        ] = None
+    for grain in source.grains() + (rows.grains() if join.kind == "full" else []):
+        grain.optional |= join.kind in ("left", "full", "latest")
+    if join.kind == "latest":
+        _latest(rows, source, match, own)
+        return
+    on = (*(_compared(rows, pair) for pair in match.pairs), *(predicate.expr for predicate in own))
+    kind, earlier = "inner" if join.kind == "cross" else join.kind, tuple[Expr, ...]()
+    if kind == "full":
+        # Left until the end, the earlier joins' tests would drop the rows that only this table has.
+        earlier = tuple(predicate.expr for predicate in rows.predicates)
+        rows.predicates = [replace(predicate, expr=TRUE) for predicate in rows.predicates]
+    rows.joins.append(BoundJoin(kind, source.relation, on, source, earlier))
+
+
+def refuse_unused_join_filters(binder: Binder) -> None:
+    """A left join keeps every row, so a planner that reads nothing from one mistook its `where` for a filter."""
+    joins = [(join, rows_of(rows).sources[alias]) for join, rows, alias in binder.filtered_joins]
+    read = [join for join, source in joins if not rows_of(source.rows).read.isdisjoint(source.grains())]
+    for join, source in () if binder.context.verbatim else joins:
+        if all(join is not other for other in read):
+            raise PlanError(
+                f"Step {source.rows.step.name!r}: the `where` of the left join to {source.alias} filters nothing, "
+                'since every row is kept and none of its columns is used. Join it as "has" or "has_no".'
+            )
+
+
+def _assert_join_filter_sound(rows: Rows, source: Source, predicates: Sequence[Value]) -> None:
+    own = [predicate for predicate in predicates if predicate.grains <= set(source.grains())]
+    sound = tuple(predicate.expr for predicate in own if not predicate.violations)
+    one_row_steps = [join for join in rows.joins if join.kind == "lookup"]
+
+    def candidates() -> Relation:
+        return Select(joined(source.relation(), one_row_steps, ()), where=sound)
+
+    assert_none(rows.binder, violations_of(own), candidates)
+
+
+def _note_chosen_key(rows: Rows, path: Path, *, named: bool) -> None:
+    """Where another key leads to the same table, the reading says which was followed, unless it is the plain one."""
+    catalogue, holder, parent = rows.binder.catalogue, path.start, path.keys[-1].table
+    for key in path.keys:
+        rivals = [other.table for other in holder.foreign_keys if other != key]
+        if key.table in rivals or (named and any(parent_paths(catalogue, name, parent) for name in rivals)):
+            subject = words.rows_words(catalogue.tables[parent])
+            role = words.lowered(words.role(holder.columns[key.columns[0]]))
+            if plural(role).casefold() != subject.casefold():
+                rows.binder.notes[f"matching {subject} by {role}"] = None
+        holder = catalogue.tables[key.table]
+
+
+def _is_rate_of_exact_day(match: Match, source: Source) -> bool:
+    """Whether a table with no amounts in that currency is looked up by a row's currency and its very date."""
+
+    def unit_columns(of: TableUse) -> set[str]:
+        return {column.unit_column for column in of.table.columns.values() if column.unit_column}
+
+    if match.up or not isinstance(source, TableSource) or unit_columns(source):
+        return False
+    origins = [pair.left.origin for pair in match.equalities if pair.left.origin]
+    by_currency = any(origin.column.name in unit_columns(origin.source) for origin in origins)
+    return by_currency and any(pair.right.expr.type.temporal for pair in match.equalities)
+
+
+def _look_up(rows: Rows, join: Join, stand_in: TableSource, path: Path) -> None:
+    """A plain join to a parent is the same lookup that naming one of its columns makes."""
+    holder, link = path.last_link()
+    parent = holder.parent(link)
+    parent.alias = parent.grain.name = stand_in.alias
+    rows.sources[stand_in.alias] = parent
+    rows.binder.sources.remove(stand_in)
+    if join.kind == "inner":
+        key = parent.field(link.key.references[0])
+        rows.predicates.append(Value(NOT_NULL(BOOLEAN, key.stored or key), ""))
+
+
+def _compared(rows: Rows, pair: Pair) -> Expr:
+    if pair.declared:
+        return same_key(rows.context, pair.left.expr, pair.right.expr)
+    predicate = apply(FUNCTIONS[pair.op], [pair.left.expr, pair.right.expr], rows.context)
+    if pair.op != "neq":
+        return predicate
+    return apply(
+        FUNCTIONS["and"],
+        [predicate, NOT_NULL(BOOLEAN, pair.left.expr), NOT_NULL(BOOLEAN, pair.right.expr)],
+        rows.context,
+    )
+
+
+def _note_determinants(rows: Rows, source: Source, match: Match) -> None:
+    lefts, rights = [pair.left for pair in match.equalities], [pair.right for pair in match.equalities]
+    for grain in source.grains():
+        grain.joined_on.update(value.expr for value in lefts)
+    for grains, own, others in ((source.grains(), rights, lefts), (rows.grains(), lefts, rights)):
+        for grain in keyed_by({value.expr for value in own}, grains):
+            grain.determinants.append(grains_of(others))
+    for pair in match.equalities:
+        # The target of a declared key is unique, even where it is not the primary key.
+        for target, holder in ((pair.right, pair.left), (pair.left, pair.right)):
+            if pair.declared and _is_target(target, holder):
+                next(iter(target.grains)).determinants.append(holder.grains)
+
+
+def _is_target(target: Value, holder: Value) -> bool:
+    if not (target.direct_origin and holder.origin):
+        return False
+    table, column = target.direct_origin.name
+    return any(
+        (key.columns, key.table, key.references) == ((holder.origin.column.name,), table, (column,))
+        for key in holder.origin.source.table.foreign_keys
+    )
+
+
+def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value]) -> None:
+    """A join to the distinct keys, since a subquery could see, and be fooled by, the outer columns."""
+    inside = set(source.grains())
+    if len(match.equalities) < len(match.pairs) or not all(value.grains <= inside for value in own):
+        raise PlanError(
+            f"A {join.kind} join takes only equalities in `on`, and tests only its own table in `where`."
+        )
+    found, keys, on = Field(INTEGER), {}, []
+    collated = all(
+        pair.declared and _stored(pair.left.expr) and _stored(pair.right.expr) for pair in match.pairs
+    )
+    for pair in match.pairs:
+        sides = [pair.left.expr, pair.right.expr]
+        left, right = [_stored(side) or side for side in sides] if collated else unify(rows.context, sides)
+        key = Field(right.type, raw=collated)
+        keys[key] = right
+        on.append(EQUAL(BOOLEAN, left, key) if collated else equal(rows.context, left, key))
+
+    def relation() -> Relation:
+        matching = Select(source.relation(), keys, where=tuple(predicate.expr for predicate in own))
+        if not keys:
+            return Select(matching, {found: whole(1)}, limit=1)
+        return Select(matching, {found: whole(1)}, group=tuple(keys), collated=collated)
+
+    rows.joins.append(BoundJoin("inner" if join.kind == "has" else "left", relation, tuple(on)))
+    spoken = f"there are {'no ' * (join.kind == 'has_no')}{source.spoken}"
+    spoken += f" where {words.listed([predicate.words for predicate in own])}" if own else ""
+    predicate = (NOT_NULL if join.kind == "has" else IS_NULL)(BOOLEAN, found)
+    children = frozenset(source.grains()) if own and join.kind == "has" and not match.up else frozenset()
+    rows.predicates.append(Value(predicate, spoken, grains=children))
+
+
+def _stored(expr: Expr) -> Field | None:
+    return expr.stored if isinstance(expr, Field) else None
+
+
+def _latest(rows: Rows, source: Source, match: Match, own: list[Value]) -> None:
+    """Each row of the joined table holds from its own date until that of the next."""
+    dated = [pair for pair in match.pairs if pair.op != "eq"]
+    if (
+        len(dated) != 1
+        or dated[0].op not in ("gte", "gt")
+        or not all(t.grains <= set(source.grains()) for t in own)
+    ):
+        raise PlanError(
+            'A latest join needs, in `on`, one {"left": the row\'s date, "op": "gte", "right": the joined table\'s '
+            "date} beside any equalities, and tests only its own table in `where`."
+        )
+    context, op = rows.context, dated[0].op
+    day, start = dated[0].left.expr, dated[0].right.expr
+    if day.type.temporal and day.type.kind != start.type.kind:
+        day, start = date_of(context, day), date_of(context, start)
+    order = (Sort(dated[0].right.expr), *map(Sort, _tie_breakers(source)))
+    following = apply(FUNCTIONS["lead"], [start], context)
+    assert isinstance(following, Call)
+    until = Field(start.type)
+    window = replace(following, over=Over(tuple(pair.right.expr for pair in match.equalities), order))
+
+    def relation() -> Relation:
+        return Select(source.relation(), {until: window}, where=tuple(predicate.expr for predicate in own))
+
+    still = any_of([IS_NULL(BOOLEAN, until), compare(context, day, until, op="lt" if op == "gte" else "lte")])
+    on = (*(_compared(rows, pair) for pair in match.equalities), compare(context, day, start, op=op), still)
+    source.grain.determinants.append(grains_of(pair.left for pair in match.pairs))
+    source.grain.latest = True
+    rows.joins.append(BoundJoin("left", relation, on, source))
+    rows.binder.notes[f"with the latest of the {source.spoken} on or before {dated[0].left.words}"] = None
+
+
+def _tie_breakers(source: Source) -> Sequence[Expr]:
+    """Of two rows with one date, the same must win on every run and engine."""
+    if source.grain.keys:
+        return source.grain.identity
+    if isinstance(source, TableSource):
+        return [source.field(name) for name in source.names()]
+    return [source.value(name).actual().expr for name in source.names()]

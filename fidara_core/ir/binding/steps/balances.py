@@ -1,0 +1,67 @@
+"""A current balance says how things stand today, and nothing about any earlier day."""
+
+from datetime import date
+
+from fidara_core.errors import PlanError
+from fidara_core.ir.binding.model.state import Binder
+from fidara_core.ir.binding.rows.rows import rows_of
+from fidara_core.ir.binding.sources.tables import TableSource
+from fidara_core.ir.periods import Span
+
+
+def check_current_balances(binder: Binder) -> None:
+    for source in list(binder.sources):
+        assert isinstance(source, TableSource)
+        columns = source.table.columns
+        if balances := sorted(name for name in source.used if columns[name].balance == "current"):
+            _check(binder, source, balances[0])
+
+
+def _check(binder: Binder, source: TableSource, column: str) -> None:
+    today, step = binder.context.today, source.rows.step
+    lineage = source.lineage()
+    span, grouped = Span(), False
+    for member in (*lineage, *_joined_children(source)):
+        own = member.table.primary_date
+        for name, limit in member.spans:
+            span &= limit if own in (None, name) else Span()
+        grouped |= any(own in (None, name) for name in member.grouped_by)
+    past = (span.end or date.max) <= today
+    confirmed = any(each.balances_now for each in binder.plan.steps) or _merely_listed(binder, source)
+    refusal = (
+        f"Step {step.name!r}: {source.table.name}.{column} is today's balance, so it cannot show how things stood "
+        "on an earlier date. Work that out from the dated rows that make it up, or from snapshots."
+    )
+    if any(member.aged_in_past for member in lineage):
+        raise PlanError(refusal)
+    if not confirmed and (
+        (past and span.start is None) or ((past or grouped) and not binder.context.verbatim)
+    ):
+        raise PlanError(
+            f"{refusal} Only if the question asks what is still open today, on rows from that time, "
+            'set "balances_now": true on the step.'
+        )
+    if past or grouped:
+        binder.notes[f"{source.value(column).words} as it stands today"] = None
+
+
+def _merely_listed(binder: Binder, source: TableSource) -> bool:
+    """A list of whole records shows them as they stand, and claims nothing about a balance that it never names."""
+    plan, step = binder.plan, source.rows.step
+    if step is not plan.steps[-1] or step.select or step.group or step.measures:
+        return False
+    refs = [condition.ref for condition in plan.conditions()] + [order.ref for order in step.order]
+    refs += [arg.ref for arg in plan.args() if arg.ref]
+    named = (source.find(ref.rpartition(".")[2]) for ref in refs)
+    return not any(name and source.table.columns[name].balance for name in named)
+
+
+def _joined_children(source: TableSource) -> list[TableSource]:
+    """Limiting the moves or payments behind a balance to a past date does not wind the balance back."""
+    return [
+        other
+        for other in rows_of(source.rows).sources.values()
+        if isinstance(other, TableSource)
+        and other.table is not source.table
+        and any(key.table == source.table.name for key in other.table.foreign_keys)
+    ]

@@ -1,0 +1,87 @@
+"""Collects the places where a bound plan's result could mislead, for the scoped path to look at."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fidara_core.ir.binding.groups.grouping import Grouping
+from fidara_core.ir.binding.groups.timelines import Timeline
+from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.state import Binder, any_row
+from fidara_core.ir.binding.rows.rows import rows_of
+from fidara_core.ir.binding.steps.steps import BoundStep
+from fidara_core.ir.caveats import Caveats, Overlap
+from fidara_core.ir.expressions import Field
+from fidara_core.ir.functions.logic import within
+from fidara_core.ir.relations import Select
+
+
+def caveats_of(last: BoundStep) -> Caveats:
+    binder = last.env.binder
+    shown, uncut = _shown_groups(last)
+    timelines = shown.timelines if shown else []
+    is_series = uncut and len(timelines) == 1 and not binder.context.verbatim
+    return Caveats(
+        cutoffs={cut.name: cut for cut in (make() for makers in binder.cutoffs.values() for make in makers)},
+        series=tuple(replace(each.series, fillable=each.series.fillable and is_series) for each in timelines),
+        averaged=tuple(each.series for each in _averaged(shown)) if shown else (),
+        open_periods=tuple(binder.open_periods),
+        later_rows=tuple(_later_rows(binder)),
+        overlaps=tuple(_overlaps(shown)) if shown else (),
+    )
+
+
+def _shown_groups(step: BoundStep) -> tuple[BoundStep | None, bool]:
+    """The step whose groups are the result's rows, and whether all of them get there with their figures.
+
+    Only that one is filled unasked: empty periods would change what a later step counts or averages.
+    """
+    uncut = True
+    while not step.merged:
+        if step.grouping:
+            return step, uncut and bool(step.step.measures) and not (
+                step.drops_rows or _adds_balances(step.grouping)
+            )
+        if not step.source:
+            break
+        drops = step.limited or step.step.where or any(join.kind != "left" for join in step.step.join)
+        step, uncut = step.source, uncut and not drops
+    return None, False
+
+
+def _adds_balances(grouping: Grouping) -> bool:
+    """An earlier step's running balance holds on through a period that has no rows, so it must not be shown empty."""
+    return any(not snapshot.table for snapshot in grouping.snapshots())
+
+
+def _averaged(step: BoundStep) -> list[Timeline]:
+    """The periods of an earlier step that this one weighs alike, however short one of them is."""
+    weighs = any(measure.fn in ("avg", "median", "min") for measure in step.step.measures)
+    return step.source.timelines if weighs and step.source else []
+
+
+def _later_rows(binder: Binder) -> Iterator[Select]:
+    for dates, span in binder.still_to_come:
+        for rows in (rows_of(rows) for rows in binder.rows if rows.shift is None):
+            for expr in (expr for expr, date in rows.dated.items() if date.dates & dates):
+                yield any_row(rows.relation(), within(binder.context, expr, span))
+
+
+def _overlaps(step: BoundStep) -> Iterator[Overlap]:
+    assert step.grouping
+    for measure in step.step.measures:
+        figure = step.resolver.value(measure.name)
+        keys = [key.value for key in step.grouping.keys]
+        across = [key for key in keys if any(key.expr is other.expr for other in figure.overlaps)]
+        if not across and (measure.fn == "count_distinct" or (measure.fn == "count" and measure.distinct)):
+            across = [] if _counts_a_key(step, measure.args[0].ref or "") else keys
+        for key in across:
+            if isinstance(key.expr, Field) and key.role != "key":
+                yield Overlap(words.lowered(figure.label), key.expr, key.short_words)
+
+
+def _counts_a_key(step: BoundStep, ref: str) -> bool:
+    """Whether each different value is in one group: it is a group key, or a record's id and so known to the measure."""
+    if ref in step.step.group or ref in step.rows.sources:
+        return True
+    origin = step.rows.resolver.value(ref).origin if "." in ref or step.rows.first.find(ref) else None
+    return bool(origin and origin.source.table.primary_key == (origin.column.name,))

@@ -1,0 +1,138 @@
+"""What only the rows can tell about a plan: whether a ranking ties, and which periods a series lacks.
+
+The binder says where to look. The scoped path looks, and binds the plan again with what it has found.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from fidara_core.catalogue.model import Calendar
+from fidara_core.ir import periods
+from fidara_core.ir.expressions import DATE, Const, Field
+from fidara_core.ir.periods import Span
+from fidara_core.ir.plan import PeriodUnit
+from fidara_core.ir.relations import Select
+
+
+@dataclass(frozen=True)
+class RowFacts:
+    """Facts about the rows that change how a plan is bound.
+
+    `tied` names the rankings that keep all that tie for first place. `filled` gives, by step, the first and the last
+    period of a series that has gaps. `booked_ahead` says that a period which is still running has rows dated after
+    today, as due dates are, so that it is compared whole.
+    """
+
+    tied: frozenset[str] = frozenset()
+    filled: Mapping[str, tuple[date, date]] = field(default_factory=dict)
+    booked_ahead: bool = False
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """The end of a ranking `by` some figure, at each of these `places`. It may fall between rows that tie.
+
+    Either `probe` has a row if it does, or the result's `sort_keys` show it. A cut that `can_widen` is one after first
+    place, where the plan can take all that tie.
+    """
+
+    name: str
+    by: str
+    places: tuple[int, ...]
+    can_widen: bool
+    probe: Select | None = None
+    sort_keys: tuple[Field, ...] = ()
+
+
+@dataclass(frozen=True)
+class Series:
+    """A group key that holds a period, as its first day or as a year's number. The filter allows the days of `span`.
+
+    It is `fillable` if each group that the `others` make is meant to have every period.
+    """
+
+    step: str
+    key: Field
+    unit: PeriodUnit
+    calendar: Calendar
+    span: Span
+    others: tuple[Field, ...] = ()
+    fillable: bool = False
+
+    def period_of(self, day: date) -> Span:
+        start = periods.start_of(day, self.unit, self.calendar)
+        return Span(start, periods.move(start, self.unit, 1))
+
+    def key_of(self, day: date) -> Const:
+        start = periods.start_of(day, self.unit, self.calendar)
+        return Const(start if self.key.type == DATE else start.year + self._name_gap, self.key.type)
+
+    def first_day(self, cell: object) -> date | None:
+        """None for an empty key, and for the stand-ins for "always" and "never" at the calendar's two ends."""
+        if isinstance(cell, date):
+            return cell if 1 < cell.year < 9999 else None
+        if isinstance(cell, int) and 2 < cell < 9999:
+            return date(cell - self._name_gap, periods.first_month(self.unit, self.calendar), 1)
+        return None
+
+    def known_ends(self, today: date) -> tuple[date | None, date | None]:
+        """The first and last day that the filter asks for. Periods still to come are not gaps."""
+        start, last = self.span.start, self.span.end and self.span.end - periods.DAY
+        if (start or last) and not (start and start > today):
+            last = min(last or today, today)
+        return start, last
+
+    def part_periods(self, today: date) -> dict[date, Span]:
+        """The periods within the filter that are still running or that it cuts, by their first day."""
+        start, end = self.span.start, self.span.end
+        days = [day for day in (start, today, end and end - periods.DAY) if day and self.first_day(day)]
+        return {
+            periods.start_of(day, self.unit, self.calendar): period
+            for day in sorted(day for day in days if (start or day) <= day < (end or date.max))
+            if (period := self.period_of(day)) == self.period_of(today) or period & self.span != period
+        }
+
+    def count(self, first: date, last: date) -> int:
+        """How many periods there are from the one that holds `first` to the one that holds `last`."""
+        first, last = (periods.start_of(day, self.unit, self.calendar) for day in (first, last))
+        if self.unit in periods.DAYS:
+            return (last - first).days // periods.DAYS[self.unit] + 1
+        return ((last.year - first.year) * 12 + last.month - first.month) // periods.MONTHS[self.unit] + 1
+
+    @property
+    def _name_gap(self) -> int:
+        return periods.fiscal_name_gap(self.calendar) if self.unit == "fiscal_year" else 0
+
+
+@dataclass(frozen=True)
+class OpenPeriod:
+    """A `period` that holds today and is compared with another: with its `earlier` days alone, if they are given."""
+
+    period: Span
+    earlier: Span | None = None
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """A `figure` in which one record can count under several values of a group `key`, which is called `by`."""
+
+    figure: str
+    key: Field
+    by: str
+
+
+@dataclass(frozen=True)
+class Caveats:
+    """Where a result could mislead.
+
+    `series` are among its own keys, and `averaged` ones are in a step that it averages or takes the lowest of.
+    Each of `later_rows` has a row if a `running` period is booked ahead.
+    """
+
+    cutoffs: Mapping[str, Cutoff]
+    series: tuple[Series, ...]
+    averaged: tuple[Series, ...]
+    open_periods: tuple[OpenPeriod, ...]
+    later_rows: tuple[Select, ...]
+    overlaps: tuple[Overlap, ...]
