@@ -183,11 +183,13 @@ def _column(step: BoundStep, name: str, value: Value) -> ResultColumn:
         unit_column=next(
             (n for n, other in step.columns.items() if per_row and other.expr is per_row.expr), None
         ),
-        percent=value.percent,
-        additive=value.additive and not (unit and unit.varies),
+        percent=value.amount.percent,
+        additive=value.measure.additive and not (unit and unit.varies),
         labels={str(option.value): option.label for option in options if option.label != option.value},
-        compares=value.compares,
-        of=next((n for n, ref in step.refs.items() if value.of and value.of in (n, ref)), None),
+        compares=value.measure.compares,
+        of=next(
+            (n for n, ref in step.refs.items() if value.measure.of and value.measure.of in (n, ref)), None
+        ),
         surname=_surname(step, value.origin) if value.origin and value.role == "dimension" else None,
     )
 

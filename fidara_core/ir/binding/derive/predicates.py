@@ -8,7 +8,7 @@ from fidara_core.ir.binding.derive.resolver import Resolver
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import determined_by
 from fidara_core.ir.binding.model.state import NamedUse, Selection
-from fidara_core.ir.binding.model.values import Value, grains_of
+from fidara_core.ir.binding.model.values import CalendarPeriod, DateRange, Pinned, Rank, Value, grains_of
 from fidara_core.ir.binding.sources.defaults import SEARCHES
 from fidara_core.ir.binding.sources.trees import in_subtree
 from fidara_core.ir.expressions import BOOLEAN, DATE, Const, Expr
@@ -115,27 +115,32 @@ def bind_predicate(resolver: Resolver, function: Function, args: list[Value], pe
         return _in_span(
             resolver, subject, span, f"is from {words.value_words(span.start)} to {others[1].words}"
         )
+    dated = subject.kind.year_of if isinstance(subject.kind, CalendarPeriod) else None
     if (
-        subject.year_of
+        dated
         and not resolver.context.verbatim
         and (years := _years(resolver, function.name, subject, others))
     ):
         spoken = words.call_words(function, [arg.words for arg in args])
-        return replace(_in_span(resolver, subject.year_of, years, ""), words=spoken)
+        return replace(_in_span(resolver, dated, years, ""), words=spoken)
     if function.name in EQUALITIES:
         args = _with_labels(resolver, subject, others)
     value = resolver.call(function, args)
-    if subject.ranks_by and function.name in ("eq", "lte") and isinstance(top := others[0].expr, Const):
+    if (
+        isinstance(subject.kind, Rank)
+        and function.name in ("eq", "lte")
+        and isinstance(top := others[0].expr, Const)
+    ):
         place = f"in the top {top.value}" if function.name == "lte" else f"number {top.value}"
         place = "first" if top.value == 1 else place
-        value = replace(value, words=f"it ranks {place} by {subject.ranks_by}")
+        value = replace(value, words=f"it ranks {place} by {subject.kind.by}")
     inner = () if function.name in ("not", "is_false") else value.selections
     own = _selections(resolver, function.name, subject, others)
     one_text = own and own[0].op == "in" and len(own[0].values) == 1 and isinstance(own[0].values[0], str)
     return replace(
         value,
         selections=(*inner, *own),
-        pins=(subject.expr, str(own[0].values[0])) if one_text else None,
+        kind=Pinned(subject.expr, str(own[0].values[0])) if one_text else None,
         snapshot=next((arg.snapshot for arg in args if arg.snapshot), None),
     )
 
@@ -199,7 +204,7 @@ def _in_span(resolver: Resolver, subject: Value, span: Span, spoken: str) -> Val
         grains=grains_of([subject]),
         layer=subject.layer,
         selections=tuple(selections),
-        date_range=(subject, span),
+        kind=DateRange(subject, span),
     )
 
 

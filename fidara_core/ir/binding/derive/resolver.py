@@ -9,7 +9,14 @@ from fidara_core.ir.binding.derive.layers import WindowLayers
 from fidara_core.ir.binding.model import units, violations, words
 from fidara_core.ir.binding.model.blanks import without_blanks
 from fidara_core.ir.binding.model.state import StepUse
-from fidara_core.ir.binding.model.values import Value, Violation, grains_of
+from fidara_core.ir.binding.model.values import (
+    Buckets,
+    CalendarPeriod,
+    MeasureTraits,
+    Value,
+    Violation,
+    grains_of,
+)
 from fidara_core.ir.expressions import DATE, NULL, TEXT, Call, Const, Expr, walk
 from fidara_core.ir.functions import Function, apply
 from fidara_core.ir.functions.coercion import constant, read_as
@@ -19,7 +26,6 @@ from fidara_core.ir.plan import Arg, Expression
 LARGEST_EXPRESSION = 20_000
 DEEPEST_CHAIN = 30
 AGEING = ("age_bucket", "days_between", "months_between")
-TERMWISE = ("add", "subtract", "coalesce", "case", "round")
 # These ask whether there is a value at all, so for them a sum of no rows has none.
 ABOUT_NULLS = ("is_null", "not_null", "coalesce", "null_if")
 
@@ -119,47 +125,24 @@ class Resolver(ABC):
             _refuse_part_outside_its_whole(*args)
         if function.name in AGEING:
             self._note_ageing(args)
-        own_unit, base = units.of_result(function, args, unit, build)
-        figures = [arg for arg in args if not isinstance(arg.expr, Const)]
-        linear = function.name in ("add", "subtract", "coalesce") and all(
-            arg.additive or arg.expr == Const(0, arg.expr.type) for arg in args
-        )
-        labels = (
-            [node.value for node in walk(expr) if isinstance(node, Const)]
-            if "bucket" in function.name
-            else []
-        )
+        amount = units.amount_of(function, args, unit, expr, build)
+        numbers = args if expr.type.numeric else []
         return Value(
             expr,
             words.call_words(function, [arg.words for arg in args]),
             grains=grains_of(args),
-            unit=own_unit,
-            base=base,
-            snapshot=next(
-                (
-                    arg.snapshot
-                    for arg in args
-                    if arg.snapshot and arg.expr.type.numeric and expr.type.numeric
-                ),
-                None,
-            ),
+            role="measure" if any(arg.role == "measure" for arg in numbers) else "detail",
+            amount=amount,
+            measure=_traits(function, args),
+            kind=_kind(function, args, expr),
+            layer=max((arg.layer for arg in args), default=0),
+            snapshot=next((arg.snapshot for arg in numbers if arg.snapshot and arg.expr.type.numeric), None),
             violations=(
                 *violations.carried(function, args, expr),
                 *self._lookup_violations(function, args, unit),
             ),
-            unmoved=build([arg.actual().expr for arg in args]) if moved else None,
-            period=function.grain,
-            year_of=args[0] if function.grain and expr.type.numeric else None,
-            bands=tuple(label for label in labels if isinstance(label, str)),
-            layer=max((arg.layer for arg in args), default=0),
-            role="measure" if expr.type.numeric and any(arg.role == "measure" for arg in args) else "detail",
-            totals_of=frozenset().union(*(arg.totals_of for arg in args if function.name in TERMWISE)),
-            additive=linear,
-            zero_if_empty=linear and all(arg.zero_if_empty for arg in figures),
-            percent=function.percent or (function.units == "same" and any(arg.percent for arg in figures)),
-            compares="change" if units.gives_points(function, figures) else None,
-            rate=expr.type.numeric and units.gives_a_rate(function, figures),
             selections=tuple(selection for arg in args for selection in arg.selections),
+            unmoved=build([arg.actual().expr for arg in args]) if moved else None,
         )
 
     def _needs_actual_dates(self, function: Function, args: list[Value]) -> bool:
@@ -193,9 +176,33 @@ class Resolver(ABC):
 
 def _refuse_part_outside_its_whole(part: Value, whole: Value) -> None:
     """Within one step, the whole is given the part's rows. Across steps it has been worked out without them."""
-    for table, beyond in part.beyond_default:
-        if beyond and (table, False) in whole.beyond_default:
+    for table, beyond in part.measure.beyond_default:
+        if beyond and (table, False) in whole.measure.beyond_default:
             raise PlanError(
                 f"{part.words} is of {table} that a default leaves out of {whole.words}. "
                 "Make them two measures of one step, the first with its own `where`."
             )
+
+
+def _traits(function: Function, args: Sequence[Value]) -> MeasureTraits:
+    """A sum or a difference of sums is still a sum. Any other function of them is not."""
+    figures = [arg for arg in args if not isinstance(arg.expr, Const)]
+    linear = function.name in ("add", "subtract", "coalesce") and all(
+        arg.measure.additive or arg.expr == Const(0, arg.expr.type) for arg in args
+    )
+    return MeasureTraits(
+        additive=linear,
+        zero_if_empty=linear and all(arg.measure.zero_if_empty for arg in figures),
+        compares="change" if units.gives_points(function, figures) else None,
+    )
+
+
+def _kind(function: Function, args: Sequence[Value], result: Expr) -> CalendarPeriod | Buckets | None:
+    if function.grain:
+        return CalendarPeriod(function.grain, args[0] if result.type.numeric else None)
+    if "bucket" not in function.name:
+        return None
+    labels = tuple(
+        node.value for node in walk(result) if isinstance(node, Const) and isinstance(node.value, str)
+    )
+    return Buckets(labels) if labels else None

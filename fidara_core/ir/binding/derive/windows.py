@@ -8,7 +8,7 @@ from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.resolver import Resolver
 from fidara_core.ir.binding.model import units, words
 from fidara_core.ir.binding.model.namesakes import keys_of_names
-from fidara_core.ir.binding.model.values import Value, grains_of
+from fidara_core.ir.binding.model.values import Amount, Buckets, Rank, Value, grains_of
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.expressions import DATE, INTEGER, TEXT, Const, Expr, Over, Sort, Sql, whole
 from fidara_core.ir.functions import Context, Function, apply
@@ -29,11 +29,11 @@ A_MONDAY = Const(date(1, 1, 1), DATE)
 
 def sort_key(context: Context, value: Value, desc: bool = False) -> Sort:
     """Amounts sort by their worth in the base unit, and buckets in their own order."""
-    if not value.bands:
+    if not isinstance(value.kind, Buckets):
         return Sort(units.in_base(value if context.verbatim else value.zero_if_unmatched()).expr, desc)
     places = [
         (equal(context, value.expr, Const(band, TEXT)), whole(place))
-        for place, band in enumerate(value.bands)
+        for place, band in enumerate(value.kind.labels)
     ]
     return Sort(case(context, *(part for pair in places for part in pair)), desc)
 
@@ -79,7 +79,7 @@ def window(resolver: Resolver, function: Function, expression: Expression) -> Va
         within += keys_of_names(resolver.binder.catalogue, within, resolver.keys)
     args = [_in_one_unit(arg, within) for arg in args]
     # `args` are in the base unit already, wherever they are going to be.
-    figures = [*(replace(arg, base=None) for arg in args[:1]), *(() if context.verbatim else sorted_by[:1])]
+    figures = [*(arg.in_unit(arg.unit) for arg in args[:1]), *(() if context.verbatim else sorted_by[:1])]
     within += filter(None, map(units.kept_apart_by, figures))
 
     layer = 1 + max((value.layer for value in (*args, *sorted_by, *within)), default=0)
@@ -108,25 +108,23 @@ def window(resolver: Resolver, function: Function, expression: Expression) -> Va
         spoken += f" by {order_words(sorted_by, orders)}"
     if expression.within:
         spoken += f" within each {within_words}"
-    keeps = function.units == "same" and bool(args)
+    of = args[0].amount if function.units == "same" and args else Amount()
     return Value(
         layers.add(expr, over, layer),
         spoken,
         grains=grains_of([*args, *sorted_by, *within]),
-        unit=args[0].unit if keeps else None,
+        amount=Amount(of.unit, percent=function.percent or of.percent, rate=of.rate),
         violations=violations_of([*args, *map(units.in_base, sorted_by)]),
         layer=layer,
-        ranks_by=spoken.partition(" by ")[2] if function.name in RANKS else "",
+        kind=Rank(by) if function.name in RANKS and (by := spoken.partition(" by ")[2]) else None,
         role="measure" if expr.type.numeric else "detail",
-        percent=function.percent or (keeps and args[0].percent),
-        rate=keeps and args[0].rate,
     )
 
 
 def _check(resolver: Resolver, function: Function, expression: Expression, args: Sequence[Value]) -> None:
     if not (expression.along or expression.order or function.name in UNORDERED):
         raise PlanError(f"The window {expression.name!r} needs `order`, or a date to go `along`.")
-    if function.name in ("running_total", "window_sum", "share") and args and args[0].rate:
+    if function.name in ("running_total", "window_sum", "share") and args and args[0].amount.rate:
         raise PlanError(
             f"{function.name} would add up {args[0].words}, which is a price, rate or score. "
             "Take it of an amount, or of a measure that is a sum."
@@ -135,7 +133,11 @@ def _check(resolver: Resolver, function: Function, expression: Expression, args:
         raise PlanError(
             f"{args[0].words} is a snapshot, which is a running balance already. Show it as it is."
         )
-    if function.name == "running_total" and args and any(key.role == "time" for key in args[0].overlaps):
+    if (
+        function.name == "running_total"
+        and args
+        and any(key.role == "time" for key in args[0].measure.overlaps)
+    ):
         raise PlanError(
             f"One record can be in {args[0].words} in more than one period, so a running total counts it twice. "
             "Find each record's first date in an earlier step, and count by that."
@@ -202,7 +204,7 @@ def _moving_average(
         return layers.add(mean, replace(over, frame=f"ROWS {reach}"), layer)
     number = period_number(resolver.context, along)
     recent = Over(over.partition, (Sort(number),), f"RANGE {reach}")
-    if not figure.zero_if_empty:
+    if not figure.measure.zero_if_empty:
         return layers.add(mean, recent, layer)
     first = layers.add(MIN(INTEGER, number), Over(), layer)
     so_far = Sql(f"CASE WHEN {{0}} - {{1}} < {length.value} THEN {{0}} - {{1}} + 1 ELSE {length.value} END")

@@ -93,14 +93,14 @@ def refuse_double_counting(rowset: RowSet, measure: Measure, term: Value, grain:
     rows, every = rowset.rows, rowset.rows.grains()
     if measure.whole or rows.context.verbatim:
         return
-    for owner in sorted(term.totals_of, key=lambda owner: owner.name):
+    for owner in sorted(term.amount.totals_of, key=lambda owner: owner.name):
         if not determined_by([owner], every).issuperset([grain] if grain else every):
             raise PlanError(
                 f"{measure.name!r} would take an amount of {owner.name} again for each row joined to it. Sum each "
                 'table\'s amounts in a measure of its own, and derive the result. If that is meant, set "whole": true.'
             )
     kept = {*(key.actual().expr for key in rowset.keys.values()), *rows.pinned}
-    if merged := [key for key in term.overlaps if key.expr not in kept]:
+    if merged := [key for key in term.measure.overlaps if key.expr not in kept]:
         raise PlanError(
             f"One record can be in {term.words} for more than one {merged[0].words}, so adding those counts it twice. "
             'Measure the total from the table itself. If that is meant, set "whole": true.'

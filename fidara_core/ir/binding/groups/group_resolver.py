@@ -16,7 +16,7 @@ from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.binding.groups.measures import arguments, bind_measure
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Shift
-from fidara_core.ir.binding.model.values import Snapshot, Value
+from fidara_core.ir.binding.model.values import Amount, MeasureTraits, Snapshot, Value
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows, as_plain, for_one_row, picks_scattered_dates
 from fidara_core.ir.binding.sources.defaults import lifts_any
@@ -117,7 +117,7 @@ class GroupResolver(DerivingResolver):
         return replace(
             value,
             words=spoken + (f" (where {words.listed(own)})" if own else ""),
-            percent=metric.percent or value.percent,
+            amount=value.amount._replace(percent=metric.percent or value.amount.percent),
         )
 
     def _aggregate(self, measure: Measure, filters: Sequence[Filter], private: object = None) -> Value:
@@ -146,7 +146,7 @@ class GroupResolver(DerivingResolver):
         about = self._groups_to_list(rowset, filters) if self.metric else None
         value = bind_measure(self.grouping, rowset, measure, args, predicates, about)
         beyond = () if self.metric else _beyond_default(rowset.rows, predicates)
-        return replace(value, beyond_default=beyond) if beyond else value
+        return replace(value, measure=value.measure._replace(beyond_default=beyond)) if beyond else value
 
     def _groups_to_list(self, rowset: RowSet, filters: Sequence[Filter]) -> Expr | None:
         """A metric's own conditions, so that receivables by party list no supplier.
@@ -233,10 +233,11 @@ class GroupResolver(DerivingResolver):
         if function.name == "growth":
             # Against its size, so that a smaller loss is growth.
             rate = divide(self.context, value.expr, absolute(self.context, earlier.expr))
-            value = Value(rate, "", violations=value.violations, percent=True)
+            value = Value(rate, "", violations=value.violations, amount=Amount(percent=True))
         spoken = words.call_words(function, [words.lowered(figure.label)], against=against)
         level = figure.snapshot if function.name == "previous" else None
-        return replace(value, words=spoken, role="measure", compares=function.name, of=ref, snapshot=level)  # type: ignore[arg-type]
+        traits = value.measure._replace(compares=function.name, of=ref)  # type: ignore[arg-type]
+        return replace(value, words=spoken, role="measure", measure=traits, snapshot=level)
 
     def with_earlier_periods(self, ref: str, along: Value) -> tuple[Value, WindowLayers] | None:
         dates = self._with_axis(along.dates)
@@ -266,7 +267,7 @@ class GroupResolver(DerivingResolver):
     def _running_balance(
         self, figure: Value, ref: str, dates: frozenset[tuple[str, str]], times: Sequence[Value]
     ) -> Value:
-        if not figure.zero_if_empty or any(key.role == "time" for key in figure.overlaps):
+        if not figure.measure.zero_if_empty or any(key.role == "time" for key in figure.measure.overlaps):
             raise PlanError(
                 "running_balance takes a sum or a count of movements, each of which has one date."
             )
@@ -284,7 +285,8 @@ class GroupResolver(DerivingResolver):
             if len(order) == 1:
                 level = Snapshot(order[0], others, sparse=bool(others) and not self.step.fill)
         spoken = words.call_words(FUNCTIONS["running_balance"], [words.lowered(figure.label)])
-        return Value(expr, spoken, unit=figure.unit, snapshot=level, role="measure", additive=not times)
+        traits = MeasureTraits(additive=not times)
+        return Value(expr, spoken, role="measure", amount=Amount(figure.unit), measure=traits, snapshot=level)
 
 
 def _beyond_default(rows: Rows, predicates: Sequence[Value]) -> tuple[tuple[str, bool], ...]:

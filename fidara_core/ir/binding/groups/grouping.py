@@ -11,7 +11,7 @@ from fidara_core.ir.binding.model.blanks import without_blanks
 from fidara_core.ir.binding.model.grains import determined_by, keyed_by
 from fidara_core.ir.binding.model.namesakes import identifying_columns, keys_of_names
 from fidara_core.ir.binding.model.state import Shift
-from fidara_core.ir.binding.model.values import Snapshot, Value
+from fidara_core.ir.binding.model.values import Amount, Rank, Snapshot, Value
 from fidara_core.ir.binding.model.violations import assert_none
 from fidara_core.ir.binding.rows.joins import bind_rows
 from fidara_core.ir.binding.rows.rows import Rows
@@ -126,9 +126,8 @@ class Grouping:
             value.words,
             value.label,
             origin=value.origin,
-            unit=value.unit,
-            period=value.period,
-            bands=value.bands,
+            amount=Amount(value.unit),
+            kind=None if isinstance(value.kind, Rank) else value.column_kind,
             role="key" if identifying else "time" if timed else "dimension",
         )
         self._key_by_expr[named.actual().expr] = key = Key(slot, grouped, read, ref)

@@ -20,7 +20,7 @@ from fidara_core.ir.binding.model import units, words
 from fidara_core.ir.binding.model.blanks import without_blanks
 from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.namesakes import keys_of_names
-from fidara_core.ir.binding.model.values import Unit, Value, Violation
+from fidara_core.ir.binding.model.values import Amount, CalendarPeriod, MeasureTraits, Unit, Value, Violation
 from fidara_core.ir.binding.model.violations import assert_none, by_message, violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows
 from fidara_core.ir.binding.sources.defaults import default_predicates
@@ -60,7 +60,7 @@ def arguments(resolver: RowResolver, measure: Measure) -> list[Value]:
 
 
 def _refuse_sum_of_rates(value: Value) -> None:
-    if value.rate or value.percent:
+    if value.amount.rate or value.amount.percent:
         raise PlanError(
             f"{value.words} is a price, rate or score, so its sum means nothing. Add up the amount that it "
             "gives (such as price times quantity), or take its average. Only if each row's value is an amount "
@@ -154,7 +154,8 @@ def bind_measure(
 
     inputs = [as_input(index, operand) for index, operand in enumerate(operands)]
     expr = rewrite(apply(function, inputs, rows.context), as_aggregate)
-    zero_if_empty = function.name in ("sum", "count") and not by_value
+    of = args[0].amount if function.units == "same" else Amount()
+    adds = function.name in ("sum", "count") and not by_value
     left = snapshot_of_groups(grouping, rowset, snapshot) if snapshot else None
     if snapshot and snapshot.table and not left and not rows.shift:
         rows.binder.snapshots.append(partial(latest_date, rowset, snapshot))
@@ -162,21 +163,18 @@ def bind_measure(
     return Value(
         expr,
         _spoken(rows, function, args, predicates, grain if whole_parents else None, bool(snapshot)),
-        unit=args[0].unit if function.units == "same" else None,
-        base=in_base,
-        violations=_violations_in_groups(rows, pass_, violations_of([*args, *predicates]), sound),
-        period=args[0].period if function.name in ("min", "max") else None,
-        snapshot=left,
         role="measure",
-        additive=zero_if_empty
-        and not left
-        and not any(map(units.is_percentage, args))
-        and not in_many_groups(rowset, grain),
-        zero_if_empty=zero_if_empty and not snapshot,
-        overlaps=overlapping_keys(grouping, rowset, function, args, grain),
-        counted=function.name == "count",
-        percent=function.units == "same" and args[0].percent,
-        rate=function.units == "same" and function.name != "sum" and args[0].rate,
+        amount=Amount(of.unit, in_base, of.percent, rate=of.rate and function.name != "sum"),
+        measure=MeasureTraits(
+            additive=adds
+            and not (left or any(map(units.is_percentage, args)) or in_many_groups(rowset, grain)),
+            zero_if_empty=adds and not snapshot,
+            is_count=function.name == "count",
+            overlaps=overlapping_keys(grouping, rowset, function, args, grain),
+        ),
+        kind=CalendarPeriod(args[0].period) if function.name in ("min", "max") and args[0].period else None,
+        snapshot=left,
+        violations=_violations_in_groups(rows, pass_, violations_of([*args, *predicates]), sound),
     )
 
 
@@ -211,14 +209,14 @@ def _in_one_unit(grouping: Grouping, rowset: RowSet, value: Value) -> Value:
         return value
     per_row = value.unit.per_row
     key = per_row and grouping.key_for(rowset, per_row.expr)
-    if value.base and not key:
+    if value.amount.base and not key:
         # The base unit may vary too, as each company's own currency does.
         return _in_one_unit(grouping, rowset, units.in_base(value))
     if per_row is None or per_row.origin is None:
         raise PlanError(
             f"{value.words} is in units that differ by row and cannot be read, so it cannot be added up."
         )
-    return replace(value, unit=Unit(per_row=(key or grouping.unit_key(rowset, per_row)).value), base=None)
+    return value.in_unit(Unit(per_row=(key or grouping.unit_key(rowset, per_row)).value))
 
 
 def _defaults_of_parent(rows: Rows, grain: Grain | None) -> list[Expr]:

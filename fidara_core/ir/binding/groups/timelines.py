@@ -138,9 +138,9 @@ def _timeline(grouping: Grouping, key: Key) -> Timeline:
     predicates = list(_predicates(rows))
     subjects = (date, grouping.main.keys[key.field])
     spans = [
-        t.date_range[1]
+        t.date_range.span
         for t in predicates
-        if t.date_range and any(_same_date(t.date_range[0], s) for s in subjects)
+        if t.date_range and any(_same_date(t.date_range.date, s) for s in subjects)
     ]
     skips = any(
         picks_scattered_dates(predicate, dates)

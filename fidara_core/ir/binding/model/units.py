@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.binding.model.values import Unit, Value, Violation
+from fidara_core.ir.binding.model.values import Amount, Unit, Value, Violation
 from fidara_core.ir.binding.model.violations import carried, violations_of
 from fidara_core.ir.expressions import BOOLEAN, Const, Expr, Sql
 from fidara_core.ir.functions import Function
@@ -20,17 +20,13 @@ RATE_COLUMN = re.compile(r"(exchange|fx|conver|currenc).*(rate|factor)|\.fx$|^ra
 SHIFTING = {"add", "subtract", "least", "greatest", "null_if"}
 DIFFERENT = Sql("({0:exact} <> {1:exact})", test=True)
 PERCENT = "%"
+# The result of one of these holds each argument whole, as a term.
+TERMWISE = ("add", "subtract", "coalesce", "case", "round")
 
 
 def is_percentage(value: Value) -> bool:
     """Whether it is one as a fraction, or from 0 to 100."""
-    return value.percent or bool(value.unit and value.unit.fixed == PERCENT)
-
-
-def gives_a_rate(function: Function, figures: Sequence[Value]) -> bool:
-    """A price less its discount is still a price. Times a quantity, it is an amount."""
-    numbers = [value for value in figures if value.expr.type.numeric]
-    return function.units != "none" and bool(numbers) and all(value.rate for value in numbers)
+    return value.amount.percent or bool(value.unit and value.unit.fixed == PERCENT)
 
 
 def gives_points(function: Function, figures: Sequence[Value]) -> bool:
@@ -38,15 +34,15 @@ def gives_points(function: Function, figures: Sequence[Value]) -> bool:
     if not figures or not all(map(is_percentage, figures)):
         return False
     if function.name == "subtract" and len(figures) == 2:
-        return figures[0].compares == "change" or figures[1].compares != "change"
-    return function.units == "same" and all(each.compares == "change" for each in figures)
+        return figures[0].measure.compares == "change" or figures[1].measure.compares != "change"
+    return function.units == "same" and all(each.measure.compares == "change" for each in figures)
 
 
 def in_base(value: Value) -> Value:
     """The value in the base unit, if its own varies and there is one."""
-    if not (value.unit and value.unit.varies and value.base):
+    if not (value.unit and value.unit.varies and value.amount.base):
         return value
-    unit = value.base.unit.name if value.base.unit else ""
+    unit = value.amount.base.unit.name if value.amount.base.unit else ""
     return replace(_converted(value), origin=None, words=f"{value.words} in {unit}")
 
 
@@ -59,9 +55,9 @@ def kept_apart_by(value: Value) -> Value | None:
 
 
 def _converted(value: Value) -> Value:
-    if not (base := value.base):
+    if not (base := value.amount.base):
         return value
-    return replace(value, expr=base.expr, unit=base.unit, base=None, violations=violations_of([value, base]))
+    return replace(value.in_unit(base.unit), expr=base.expr, violations=violations_of([value, base]))
 
 
 def agreeing(values: Sequence[Value]) -> list[Value]:
@@ -104,7 +100,7 @@ def _across_steps(args: list[Value]) -> list[Value]:
         joined = any(grain.joined_on & {left.expr, right.expr} for grain in one.grains | other.grains)
         if joined or left.origin.source.rows is right.origin.source.rows:
             continue
-        if all(arg.base for arg, _ in own):
+        if all(arg.amount.base for arg, _ in own):
             return list(map(in_base, args))
         message = f"Amounts in different units would meet. Match them by {left.words} too."
         violation = Violation(DIFFERENT(BOOLEAN, left.expr, right.expr), message)
@@ -123,7 +119,26 @@ def exchange_rate(function: Function, args: Sequence[Value], stated: str | None)
     return factors[-1] if stated and money and factors else None
 
 
-def of_result(
+def amount_of(
+    function: Function,
+    args: Sequence[Value],
+    stated: str | None,
+    result: Expr,
+    build: Callable[[list[Expr]], Expr],
+) -> Amount:
+    """What a call's result is a quantity of. `stated` is the unit that the plan gives it; `build` makes the call."""
+    figures = [arg for arg in args if not isinstance(arg.expr, Const)]
+    rates = [arg.amount.rate for arg in figures if arg.expr.type.numeric]
+    return Amount(
+        *_unit_and_base(function, args, stated, build),
+        percent=function.percent or (function.units == "same" and any(arg.amount.percent for arg in figures)),
+        # A price less its discount is still a price. Times a quantity, it is an amount.
+        rate=result.type.numeric and function.units != "none" and bool(rates) and all(rates),
+        totals_of=frozenset().union(*(arg.amount.totals_of for arg in args if function.name in TERMWISE)),
+    )
+
+
+def _unit_and_base(
     function: Function, args: Sequence[Value], stated: str | None, build: Callable[[list[Expr]], Expr]
 ) -> tuple[Unit | None, Value | None]:
     """The unit of a call's result, and the same result in the base unit."""
@@ -138,7 +153,7 @@ def of_result(
         return None, None
     plain = [arg for arg in args if not arg.unit and arg.expr.type.numeric]
     shifted = function.name in SHIFTING and any(_is_amount(arg.expr) or arg.grains for arg in plain)
-    rowsets = {id(arg): arg.base for arg in carriers if arg.base}
+    rowsets = {id(arg): arg.amount.base for arg in carriers if arg.amount.base}
     if shifted or len(rowsets) < len(set(map(id, carriers))):
         return carriers[0].unit, None
     converted = [rowsets.get(id(arg), arg) for arg in args]
@@ -161,7 +176,7 @@ def _may_convert(args: Sequence[Value]) -> bool:
 def _carriers(function: Function, args: Sequence[Value]) -> list[Value]:
     """The factor whose unit a product or quotient is in: a price's currency rather than its quantity's unit."""
     # So many percent of a thing are in that thing's unit, and a percentage over 100 is a plain fraction.
-    args = [replace(arg, unit=None) if arg.unit and arg.unit.fixed == PERCENT else arg for arg in args]
+    args = [arg.in_unit(None) if arg.unit and arg.unit.fixed == PERCENT else arg for arg in args]
     money = [arg for arg in args if arg.unit and _is_money(arg.unit)]
     if function.units == "quotient":
         top, bottom = args
@@ -171,7 +186,7 @@ def _carriers(function: Function, args: Sequence[Value]) -> list[Value]:
     prices = money or [arg for arg in varying if arg.unit and not MEASURE_COLUMN.search(arg.unit.name)]
     if len({arg.unit.name for arg in prices or varying if arg.unit and arg.unit.varies}) > 1:
         # It varies in two ways, so no one column keeps it apart.
-        return [replace((prices or varying)[0], unit=Unit(), base=None)]
+        return [(prices or varying)[0].in_unit(Unit())]
     return (prices or varying or [arg for arg in args if arg.unit])[:1]
 
 

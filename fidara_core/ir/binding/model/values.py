@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fidara_core.catalogue.model import Column
 from fidara_core.ir.binding.model import words
@@ -70,55 +70,118 @@ class Snapshot:
     sparse: bool = False
 
 
-# Never changed once made, but not frozen, which makes a class of so many fields slow to build.
+class Amount(NamedTuple):
+    """What a number is a quantity of. `base` is the same amount in the base unit, such as the company's currency."""
+
+    unit: Unit | None = None
+    base: "Value | None" = None
+    # A fraction that is shown as a percentage.
+    percent: bool = False
+    # A price, rate or score, or something made of those alone. Its sum means nothing.
+    rate: bool = False
+    # The tables whose totals are terms of it, such as the order's in "total less payment".
+    totals_of: frozenset[Grain] = frozenset()
+
+
+class MeasureTraits(NamedTuple):
+    """How an aggregate, or a figure made from aggregates, behaves when it is used further."""
+
+    # Adding it up over its groups gives the right total.
+    additive: bool = False
+    # A sum or a count: SQL gives null for a group with no rows, but it stands for zero.
+    zero_if_empty: bool = False
+    is_count: bool = False
+    # The group keys under several of whose values one record can count, so that adding those counts it twice.
+    overlaps: tuple["Value", ...] = ()
+    # By table: True if it asked for rows that a default leaves out, False if it took all that the default keeps.
+    beyond_default: tuple[tuple[str, bool], ...] = ()
+    # How it compares the figure whose ref is `of` with an earlier period. A difference in points is a change too.
+    compares: Literal["previous", "change", "growth"] | None = None
+    of: str | None = None
+
+
+class CalendarPeriod(NamedTuple):
+    """A period's first day, or a year's number. `year_of` is then the date whose year it is."""
+
+    unit: PeriodUnit
+    year_of: "Value | None" = None
+
+
+class Buckets(NamedTuple):
+    """A text that is one of these labels, which sort in this order and not by the alphabet."""
+
+    labels: tuple[str, ...]
+
+
+class Rank(NamedTuple):
+    """A place in a ranking. `by` says in words what is ranked."""
+
+    by: str
+
+
+class DateRange(NamedTuple):
+    """A predicate that keeps a date within a span of days."""
+
+    date: "Value"
+    span: Span
+
+
+class Pinned(NamedTuple):
+    """A predicate that holds a column to one text, as "currency is EUR" does."""
+
+    column: Expr
+    text: str
+
+
+NO_AMOUNT, NO_MEASURE = Amount(), MeasureTraits()
+
+
+# Never changed once made, but not frozen, since that would make it slow to build.
 @dataclass(slots=True, unsafe_hash=True)
 class Value:
-    """`words` read it aloud, and `label` heads its column. `origin` is the table column that it is, unchanged.
+    """A bound expression, with what the binder's rules need to know about it.
 
-    `base` is the same amount in the base unit. `bands` are a bucket's labels in order. `layer` counts the windows
-    that must be worked out before it. `period` is the unit of time that it is the start or number of.
+    `words` say it in a sentence, `label` heads its column, and `grains` are the tables whose rows it is read from.
     """
 
     expr: Expr
     words: str
     label: str = ""
     grains: frozenset[Grain] = frozenset()
+    # The table column that it is, if nothing has been done to it.
     origin: Origin | None = None
-    unit: Unit | None = None
-    base: "Value | None" = None
-    snapshot: Snapshot | None = None
-    period: PeriodUnit | None = None
-    bands: tuple[str, ...] = ()
-    layer: int = 0
     role: Literal["time", "dimension", "measure", "detail", "key"] = "detail"
-    additive: bool = False
-    # A sum or a count: where it has no rows, it stands for zero.
-    zero_if_empty: bool = False
-    counted: bool = False
-    # The tables whose totals it holds as terms, such as an order's in "total less payment".
-    totals_of: frozenset[Grain] = frozenset()
-    # For a measure: the group keys across which one record can count more than once.
-    overlaps: tuple["Value", ...] = ()
-    # For a measure: by table, whether it asked for rows that a default leaves out, or took all that it lets in.
-    beyond_default: tuple[tuple[str, bool], ...] = ()
-    percent: bool = False
-    # A price, rate or score, or something made of those alone: its sum means nothing.
-    rate: bool = False
-    compares: Literal["previous", "change", "growth"] | None = None
-    of: str | None = None
-    # For a rank: what it is by, in words.
-    ranks_by: str = ""
+    amount: Amount = NO_AMOUNT
+    measure: MeasureTraits = NO_MEASURE
+    kind: CalendarPeriod | Buckets | Rank | DateRange | Pinned | None = None
+
+    # A value of any type inherits the rest from the values that it is made of.
+    # How many windows, one inside another, must be worked out before it.
+    layer: int = 0
+    snapshot: Snapshot | None = None
     violations: tuple[Violation, ...] = ()
-    # For a date that is moved to fetch an earlier period, or what is made from one: the same as it really is.
-    unmoved: Expr | None = None
-    # For a year's number: the date that it is the year of.
-    year_of: "Value | None" = None
-    # The tests within it that positively pick values of a column, and so may lift a default.
     selections: tuple[Selection, ...] = ()
-    # For a test that keeps a date within a span of days: that date, and the span.
-    date_range: "tuple[Value, Span] | None" = None
-    # For a test that holds a column to one text: that column, and the text.
-    pins: tuple[Expr, str] | None = None
+    # If a date in it was moved forward to read an earlier period: the same expression without that move.
+    unmoved: Expr | None = None
+
+    @property
+    def unit(self) -> Unit | None:
+        return self.amount.unit
+
+    @property
+    def period(self) -> PeriodUnit | None:
+        return self.kind.unit if isinstance(self.kind, CalendarPeriod) else None
+
+    @property
+    def date_range(self) -> DateRange | None:
+        return self.kind if isinstance(self.kind, DateRange) else None
+
+    @property
+    def column_kind(self) -> CalendarPeriod | Buckets | Rank | None:
+        """Its kind once it is a step's column, where the values that it was made from are out of reach."""
+        if isinstance(self.kind, CalendarPeriod):
+            return CalendarPeriod(self.kind.unit)
+        return self.kind if isinstance(self.kind, Buckets | Rank) else None
 
     @property
     def dates(self) -> frozenset[tuple[str, str]]:
@@ -132,11 +195,21 @@ class Value:
 
     @property
     def unit_column(self) -> "Value | None":
-        return self.unit.per_row if self.unit else None
+        return self.amount.unit.per_row if self.amount.unit else None
 
     @property
     def short_words(self) -> str:
         return words.lowered(self.label) or self.words
+
+    def in_unit(self, unit: Unit | None, base: "Value | None" = None) -> "Value":
+        return replace(self, amount=self.amount._replace(unit=unit, base=base))
+
+    def detached(self, grains: frozenset[Grain]) -> "Value":
+        """The value on other rows than it was read from. What was known about adding it up no longer holds."""
+        amount = self.amount._replace(totals_of=frozenset())
+        return replace(
+            self, grains=grains, amount=amount, measure=self.measure._replace(additive=False, overlaps=())
+        )
 
     def actual(self) -> "Value":
         return replace(self, expr=self.unmoved, unmoved=None) if self.unmoved else self
@@ -145,13 +218,16 @@ class Value:
         return self.actual() if self.expr.type.temporal else self
 
     def or_zero(self) -> "Value":
-        if not self.zero_if_empty:
+        if not self.measure.zero_if_empty:
             return self
-        return replace(self, expr=OR_ZERO(self.expr.type, self.expr), base=self.base and self.base.or_zero())
+        amount = self.amount._replace(base=self.amount.base and self.amount.base.or_zero())
+        return replace(self, expr=OR_ZERO(self.expr.type, self.expr), amount=amount)
 
     def zero_if_unmatched(self) -> "Value":
         """An earlier step's count is shown as zero where an outer join found no group, as the step's own would be."""
-        return self.or_zero() if self.counted and any(grain.optional for grain in self.grains) else self
+        return (
+            self.or_zero() if self.measure.is_count and any(grain.optional for grain in self.grains) else self
+        )
 
 
 def grains_of(values: Iterable[Value]) -> frozenset[Grain]:

@@ -37,7 +37,7 @@ def bind_rows(
         bind_join(rows, join)
     for kind, predicate in rows.join_predicates:
         if predicate.date_range and kind in ("inner", "left", "cross"):
-            rows.note_date(predicate.date_range[0])
+            rows.note_date(predicate.date_range.date)
     return rows
 
 

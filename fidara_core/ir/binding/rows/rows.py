@@ -10,7 +10,7 @@ from fidara_core.ir.binding.derive.layers import WindowLayers
 from fidara_core.ir.binding.derive.predicates import bind_conditions
 from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.state import Shift, StepUse
-from fidara_core.ir.binding.model.values import Unit, Value
+from fidara_core.ir.binding.model.values import DateRange, Pinned, Unit, Value
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
 from fidara_core.ir.binding.rows.joined import BoundJoin, joined
 from fidara_core.ir.binding.sources.defaults import read_lifts
@@ -21,7 +21,6 @@ from fidara_core.ir.expressions import Expr, fields_of
 from fidara_core.ir.functions import Function
 from fidara_core.ir.functions.logic import negated, within
 from fidara_core.ir.lookup import choices, find_table, spelt
-from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Expression, Join, Step
 from fidara_core.ir.relations import Relation
 
@@ -53,7 +52,7 @@ class Rows(StepUse):
         # The grains that something has been read from.
         self.read: set[Grain] = set()
 
-        self.spans: list[tuple[Value, Span]] = []
+        self.spans: list[DateRange] = []
         # The dates that place a row in a period, each under its expression as it really is.
         self.dated: dict[Expr, Value] = {}
         self.binder.rows.append(self)
@@ -98,7 +97,7 @@ class Rows(StepUse):
                     continue
                 self.predicates.append(self.record(predicate))
                 self.spans += [predicate.date_range] if predicate.date_range else []
-                self.pinned.update([predicate.pins] if predicate.pins else [])
+                self.pinned.update([predicate.kind] if isinstance(predicate.kind, Pinned) else [])
         doubtful = [
             predicate for predicate in self.predicates if predicate.violations and not predicate.layer
         ]
@@ -130,7 +129,7 @@ class Rows(StepUse):
     def record(self, predicate: Value) -> Value:
         """Record what a test selects, for the defaults, and the date that it limits."""
         if predicate.date_range:
-            self.note_date(predicate.date_range[0])
+            self.note_date(predicate.date_range.date)
         for selection in predicate.selections:
             selection.source.selections.append(selection)
             for rows in {self, selection.source.rows}:
@@ -239,11 +238,9 @@ class RowResolver(DerivingResolver):
         )
         rows.read |= value.grains
         per_row = value.unit_column
-        return (
-            replace(value, unit=Unit(rows.pinned[per_row.expr]))
-            if per_row and per_row.expr in rows.pinned
-            else value
-        )
+        if per_row and per_row.expr in rows.pinned:
+            return value.in_unit(Unit(rows.pinned[per_row.expr]), value.amount.base)
+        return value
 
     def call(self, function: Function, args: list[Value], unit: str | None = None) -> Value:
         value = super().call(function, args, unit)
@@ -287,8 +284,7 @@ def rows_of(use: StepUse) -> Rows:
 
 def as_plain(value: Value) -> Value:
     """A one-row step's column, which is the same for every row."""
-    rowless = replace(value.actual(), grains=frozenset(), totals_of=frozenset(), overlaps=(), origin=None)
-    return replace(rowless, role="detail", additive=False)
+    return replace(value.actual().detached(frozenset()), origin=None, role="detail")
 
 
 def for_one_row(shift: Shift | None) -> Shift | None:

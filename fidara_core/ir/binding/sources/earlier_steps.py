@@ -70,7 +70,7 @@ class StepSource(Source):
     def value(self, name: str) -> Value:
         value = self.step.columns.get(name) or self.step.project_more(name)
         if self.grain.optional and not self.step.has_every_group:
-            value = replace(value, zero_if_empty=False)
+            value = replace(value, measure=value.measure._replace(zero_if_empty=False))
         return self.dated(value) if value.expr.type.temporal else value
 
     def own_grains(self) -> list[Grain]:

@@ -11,7 +11,7 @@ from fidara_core.catalogue.model import Column, ForeignKey, Table
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Selection, StepUse
-from fidara_core.ir.binding.model.values import Origin, Unit, Value, Violation
+from fidara_core.ir.binding.model.values import Amount, Origin, Unit, Value, Violation
 from fidara_core.ir.binding.sources.defaults import default_predicates
 from fidara_core.ir.binding.sources.snapshot_columns import snapshot_of
 from fidara_core.ir.expressions import (
@@ -212,25 +212,20 @@ class TableSource(Source):
         label = words.column_label(self.table, column, alone=self.is_first)
         if self.role and self.table.name_columns == (name,):
             label = self.role
-        value = Value(
-            field, words.lowered(label), label, frozenset({self.grain}), Origin(self, column, self.value)
-        )
-        if field.type.temporal:
-            return self.dated(value)
-        if field.type.numeric and not column.additive:
-            value = replace(value, rate=True)
-        if field.type.numeric and _is_total(name):
-            value = replace(value, totals_of=value.grains)
-        if not field.type.numeric or not (
-            column.unit or column.unit_column or column.base or column.balance or column.mixed_units
-        ):
-            return value
+        grains = frozenset({self.grain})
+        value = Value(field, words.lowered(label), label, grains, Origin(self, column, self.value))
+        if not field.type.numeric:
+            return self.dated(value) if field.type.temporal else value
         snapshot = snapshot_of(self) if column.balance == "snapshot" else None
-        return replace(value, unit=self._unit(column), base=self._base(column), snapshot=snapshot)
+        totals_of = grains if _is_total(name) else frozenset()
+        amount = Amount(self._unit(column), self._base(column), rate=not column.additive, totals_of=totals_of)
+        return replace(value, amount=amount, snapshot=snapshot)
 
     def _unit(self, column: Column) -> Unit | None:
         if column.unit:
             return Unit(column.unit)
+        if not (column.unit_column or column.mixed_units or column.base):
+            return None
         if column.unit_column in self.table.columns:
             return Unit(per_row=self.value(column.unit_column or ""))
         owner, _, name = (column.unit_column or "").rpartition(".")
@@ -240,7 +235,7 @@ class TableSource(Source):
             path = parent_path(catalogue, member.table.name, owner)
             if path is not None and name in catalogue.tables[owner].columns:
                 return Unit(per_row=member.ancestor(path).value(name))
-        return Unit() if column.mixed_units or column.unit_column or column.base else None
+        return Unit()
 
     def _base(self, column: Column) -> Value | None:
         base = self.table.columns.get(column.base or "")
@@ -249,12 +244,8 @@ class TableSource(Source):
         own, stored, spoken = self.field(column.name), self.field(base.name), words.lowered(base.label)
         message = f"Some {self.spoken} have no {spoken}, so this answer would leave them out."
         violation = Violation(LACKS_BASE(BOOLEAN, own, stored), message)
-        return Value(
-            IN_BASE(stored.type, own, stored),
-            spoken,
-            unit=self._unit(base) or Unit(""),
-            violations=(violation,),
-        )
+        amount = Amount(self._unit(base) or Unit(""))
+        return Value(IN_BASE(stored.type, own, stored), spoken, amount=amount, violations=(violation,))
 
     def link(self, key: ForeignKey) -> Link:
         grains = frozenset({self.grain})

@@ -145,18 +145,17 @@ class StepBody:
             value = value.zero_if_unmatched()
         checked_here = value.violations if own or self.merged else ()
         self.refuse_if_any(checked_here)
+        base = value.amount.base
         given = replace(
             value,
             expr=self._column(value.expr),
             words=words.lowered(value.label),
             grains=frozenset({self.grain}) if own else value.grains,
-            base=value.base and replace(value.base, expr=self._column(value.base.expr)),
+            amount=value.amount._replace(base=base and replace(base, expr=self._column(base.expr))),
+            kind=value.column_kind,
             violations=() if checked_here else value.violations,
             layer=0,
-            year_of=None,
             selections=(),
-            date_range=None,
-            pins=None,
         )
         if isinstance(value.expr, Call) and value.expr.sql is DIVIDE_EXACTLY:
             top, bottom = map(self._column, value.expr.args)

@@ -71,7 +71,7 @@ def _overlaps(step: BoundStep) -> Iterator[Overlap]:
     for measure in step.step.measures:
         figure = step.resolver.value(measure.name)
         keys = [key.value for key in step.grouping.keys]
-        across = [key for key in keys if any(key.expr is other.expr for other in figure.overlaps)]
+        across = [key for key in keys if any(key.expr is other.expr for other in figure.measure.overlaps)]
         if not across and (measure.fn == "count_distinct" or (measure.fn == "count" and measure.distinct)):
             across = [] if _counts_a_key(step, measure.args[0].ref or "") else keys
         for key in across:

@@ -62,7 +62,7 @@ def choose_columns(
     units = [
         value.unit_column
         for _, value in picked
-        if value.unit_column and ((last and not step.combine) or not value.base)
+        if value.unit_column and ((last and not step.combine) or not value.amount.base)
     ]
     for unit in (*units, *(groups.units if groups and last else ())):
         first_figure = next(

@@ -7,7 +7,7 @@ from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model import units
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Binder
-from fidara_core.ir.binding.model.values import Snapshot, Unit, Value
+from fidara_core.ir.binding.model.values import Rank, Snapshot, Unit, Value
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
 from fidara_core.ir.expressions import BOOLEAN, INTEGER, TEXT, Expr, Field, Sql, dates_in, whole
 from fidara_core.ir.functions.aggregates import MAX, MIN
@@ -72,14 +72,9 @@ def combined(binder: Binder, op: str, left: Projection, right: Projection, grain
 
     def shared(one: Value, other: Value) -> Value:
         same_column = one.origin and other.origin and one.origin.name == other.origin.name
-        return replace(
-            one,
-            origin=one.origin if same_column else None,
-            unit=one.unit or (other.unit if other.unit and not other.unit.varies else None),
-            additive=False,
-            period=one.period if one.period == other.period else None,
-            bands=one.bands if one.bands == other.bands else (),
-        )
+        unit = one.unit or (other.unit if other.unit and not other.unit.varies else None)
+        kind = one.kind if one.kind == other.kind or isinstance(one.kind, Rank) else None
+        return replace(one.in_unit(unit), origin=one.origin if same_column else None, kind=kind)
 
     merged = {name: shared(*pair) for name, pair in zip(left.columns, pairs, strict=True)}
     return Projection(_moved(Projection(merged, relation), list(fields), grain), relation)
@@ -88,7 +83,7 @@ def combined(binder: Binder, op: str, left: Projection, right: Projection, grain
 def _agreeing(left: Projection, right: Projection, pair: tuple[Value, Value]) -> list[Value]:
     """Amounts may keep their own units only where both sides bring them in the same column."""
     places = [_unit_place(table, value) for table, value in zip((left, right), pair, strict=True)]
-    if all(value.base for value in pair) or places[0] is None or places[0] != places[1]:
+    if all(value.amount.base for value in pair) or places[0] is None or places[0] != places[1]:
         return units.agreeing([units.in_base(value) for value in pair])
     return list(pair)
 
@@ -113,21 +108,16 @@ def _moved(table: Projection, fields: list[Field], grain: Grain) -> dict[str, Va
     columns = {value.expr: field for value, field in zip(table.columns.values(), fields, strict=True)}
     moved = [
         replace(
-            value,
+            value.detached(frozenset({grain})).in_unit(value.unit),
             expr=field,
-            grains=frozenset({grain}),
-            base=None,
             snapshot=_moved_snapshot(value.snapshot, columns),
             violations=(),
-            totals_of=frozenset(),
-            overlaps=(),
             unmoved=None,
-            additive=False,
         )
         for value, field in zip(table.columns.values(), fields, strict=True)
     ]
     for index, value in enumerate(table.columns.values()):
         if value.unit and value.unit.varies:
             place = _unit_place(table, value)
-            moved[index] = replace(moved[index], unit=Unit(per_row=None if place is None else moved[place]))
+            moved[index] = moved[index].in_unit(Unit(per_row=None if place is None else moved[place]))
     return dict(zip(table.columns, moved, strict=True))
