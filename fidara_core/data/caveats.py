@@ -27,7 +27,7 @@ MOST_FILLED_ROWS = 5000
 
 @dataclass(frozen=True)
 class Fetched:
-    """A bound plan's rows. `cells` has the columns that its checks look at, and `tied_at` the place of a cut tie."""
+    """The rows of a bound plan. `cells` has the columns that its caveats need; `tied_at` is where a limit split a tie."""
 
     bound: Bound
     rows: list[Row]
@@ -38,7 +38,7 @@ class Fetched:
 
 @dataclass
 class CheckedRun:
-    """One run of a plan. `bind` binds it again, `read` gives a bound plan's rows and whether they are all."""
+    """One run of a plan. `bind` binds it again; `read` gives a bound plan's rows, and whether those are all."""
 
     bind: Callable[[RowFacts], Bound]
     read: Callable[[Bound], Awaitable[tuple[list[Row], bool]]]
@@ -62,7 +62,7 @@ class CheckedRun:
         return replace(bound, outline=replace(bound.outline, columns=columns)), fetched.rows, fetched.complete
 
     async def _probed(self, bound: Bound) -> Bound:
-        """Settles what the result's own rows cannot show."""
+        """Sends the extra queries for what the result's own rows cannot show, and binds again if they find anything."""
         for name in bound.caveats.cutoffs:
             cutoff = bound.caveats.cutoffs.get(name)
             if cutoff and cutoff.probe and await self.has_rows(cutoff.probe):
@@ -140,7 +140,7 @@ class CheckedRun:
         return await self._fetch(self._again(replace(self.facts, filled=filled)))
 
     def _part_periods(self, fetched: Fetched, series: Series) -> dict[Cell, Span]:
-        """Those that are in the result, by their cell."""
+        """The incomplete periods that are in the result, by the value of their cell."""
         parts = {series.key_of(first): period for first, period in series.part_periods(self.today).items()}
         return {key.value: period for key, period in parts.items() if key.value in fetched.cells[series.key]}
 

@@ -1,6 +1,6 @@
-"""What only the rows can tell about a plan: whether a ranking ties, and which periods a series lacks.
+"""The ways in which a result could mislead that only its rows can show, such as a tie or a missing period.
 
-The binder says where to look. The scoped path looks, and binds the plan again with what it has found.
+The binder lists them as `Caveats`. `data/caveats.py` checks the rows, and binds the plan again with the `RowFacts`.
 """
 
 from collections.abc import Mapping
@@ -31,10 +31,10 @@ class RowFacts:
 
 @dataclass(frozen=True)
 class Cutoff:
-    """The end of a ranking `by` some figure, at each of these `places`. It may fall between rows that tie.
+    """The point where a ranking `by` some figure is cut off, after each of `places`. It may fall within a tie.
 
-    Either `probe` has a row if it does, or the result's `sort_keys` show it. A cut that `can_widen` is one after first
-    place, where the plan can take all that tie.
+    If it does, either the query `probe` gives a row, or the result's `sort_keys` show it. It `can_widen` if it comes
+    after first place and the plan can keep all that tie.
     """
 
     name: str
@@ -49,7 +49,7 @@ class Cutoff:
 class Series:
     """A group key that holds a period, as its first day or as a year's number. The filter allows the days of `span`.
 
-    It is `fillable` if each group that the `others` make is meant to have every period.
+    It is `fillable` if each combination of the `others`, the remaining keys, should have a row for every period.
     """
 
     step: str
@@ -107,7 +107,7 @@ class Series:
 
 @dataclass(frozen=True)
 class OpenPeriod:
-    """A `period` that holds today and is compared with another: with its `earlier` days alone, if they are given."""
+    """A compared period that is not over. `earlier` is set if the other period was cut to the same days."""
 
     period: Span
     earlier: Span | None = None
@@ -124,10 +124,10 @@ class Overlap:
 
 @dataclass(frozen=True)
 class Caveats:
-    """Where a result could mislead.
+    """All the ways in which one result could mislead.
 
-    `series` are among its own keys, and `averaged` ones are in a step that it averages or takes the lowest of.
-    Each of `later_rows` has a row if a `running` period is booked ahead.
+    `series` are among its own keys. `averaged` ones are in a step that it takes an average, a median or a minimum of.
+    Each query in `later_rows` gives a row if an open period has rows dated after today.
     """
 
     cutoffs: Mapping[str, Cutoff]

@@ -43,7 +43,7 @@ class ResultColumn(BaseModel):
 
 
 class AppliedDefault(BaseModel):
-    """A business default that shaped a result. Adding `lift` to each step's lifts takes it off; None cannot be."""
+    """A business default that shaped a result. Adding `lift` to each step's lifts removes it; None means required."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -53,7 +53,7 @@ class AppliedDefault(BaseModel):
 
 @dataclass(frozen=True)
 class Outline:
-    """`joins` and `aggregates` say what the plan does anywhere; `tables` are those it reads."""
+    """A description of a plan's result. `joins` and `aggregates` say whether any step does so; it reads `tables`."""
 
     columns: tuple[ResultColumn, ...]
     reading: str

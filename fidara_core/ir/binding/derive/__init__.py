@@ -1,0 +1,1 @@
+"""Expressions: calls, predicates and windows, whether over rows or over groups."""

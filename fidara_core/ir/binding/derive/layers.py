@@ -8,9 +8,10 @@ from fidara_core.ir.relations import Relation, Select
 
 
 class WindowLayers:
-    """Windows cannot nest, so each is worked out in a select of its own above those that it uses.
+    """A step's windows, sorted into selects that are stacked one above another.
 
-    Nor do two that sort differently share a select: beside an empty OVER (), MariaDB sorts for only one of them.
+    SQL cannot nest windows, so each goes above those that it uses. Two that sort differently also get a select each,
+    because beside an empty OVER (), MariaDB sorts for only one of them.
     """
 
     def __init__(self) -> None:
@@ -18,7 +19,7 @@ class WindowLayers:
 
     @cached_property
     def shares(self) -> "WindowLayers":
-        """These are worked out before any group is tested, so that each is a share of the whole."""
+        """The windows for shares. They go below HAVING, so that dropping a group does not change the total."""
         return WindowLayers()
 
     def add(self, expr: Expr, over: Over, layer: int) -> Expr:

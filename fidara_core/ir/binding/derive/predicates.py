@@ -1,4 +1,4 @@
-"""Binding tests, and noting what they select: periods, units, and values that a default leaves out."""
+"""Binds conditions to predicates, and records what each picks: a period, a unit, or rows that a default excludes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,12 +30,12 @@ PERIOD_WORDS = {
 }
 EQUALITIES = ("eq", "in", "neq", "not_in")
 NEGATIONS = {"neq": "eq", "not_in": "in", "not_named": "named", "not_contains": "contains"}
-# What each test positively picks, as an op and values that stand in for its own.
+# The selection that each of these ops amounts to: an op, and values to use in place of its arguments.
 PICKS = {"eq": ("in", None), "is_true": ("in", (1,)), "is_false": ("in", (0,))}
 
 
 def bind_conditions(resolver: Resolver, conditions: Sequence[Condition]) -> list[Value]:
-    """One test for each condition, or for each set of conditions that share an `any` label."""
+    """One predicate for each condition. Conditions that share an `any` label are joined by OR."""
     sets: dict[str | int, list[Value]] = {}
     for index, condition in enumerate(conditions):
         sets.setdefault(condition.any or index, []).append(_condition(resolver, condition))
@@ -75,7 +75,10 @@ def _condition(resolver: Resolver, condition: Condition) -> Value:
 
 
 def _of_real_rows(subject: Value, negation: Value) -> Value:
-    """A customer with no orders has none that "is not shipped", although a left join makes up an empty one."""
+    """Makes a negation false where a left join found no row.
+
+    Otherwise a customer with no orders would count as having one that "is not shipped".
+    """
     source = subject.direct_origin.source if subject.direct_origin else None
     if source is None or source.labels_only or not source.grain.optional:
         return negation
@@ -86,7 +89,10 @@ def _of_real_rows(subject: Value, negation: Value) -> Value:
 
 
 def _names_a_branch(resolver: Resolver, function: Function, subject: Value) -> bool:
-    """Rows filed under a category belong to its parents too. That cannot be assumed of a manager."""
+    """Whether the condition names a category, and so means its subcategories too.
+
+    That is assumed only of a tree whose key says "parent". A manager's sales do not include the team's.
+    """
     origin = subject.direct_origin
     if resolver.context.verbatim or function.name not in (*EQUALITIES, "named", "not_named") or not origin:
         return False
@@ -162,7 +168,7 @@ def _in_period(resolver: Resolver, op: str, subject: Value, period: Period | Non
 
 
 def _years(resolver: Resolver, op: str, subject: Value, others: list[Value]) -> Span | None:
-    """The days that a test of a year's number admits."""
+    """The span of days that a condition on a year's number allows."""
     years = [other.expr.value for other in others if isinstance(other.expr, Const)]
     if len(years) != len(others) or len(years) != (2 if op == "between" else int(op in PERIOD_WORDS)):
         return None

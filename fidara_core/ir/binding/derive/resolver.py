@@ -1,4 +1,4 @@
-"""Binding named expressions, wherever they stand: over rows, or over groups."""
+"""Resolves the names in an expression, and binds constants and calls of plain functions."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -26,14 +26,15 @@ from fidara_core.ir.plan import Arg, Expression
 LARGEST_EXPRESSION = 20_000
 DEEPEST_CHAIN = 30
 AGEING = ("age_bucket", "days_between", "months_between")
-# These ask whether there is a value at all, so for them a sum of no rows has none.
+# These look for nulls, so a sum of no rows must reach them as null and not as zero.
 ABOUT_NULLS = ("is_null", "not_null", "coalesce", "null_if")
 
 
 class Resolver(ABC):
-    """The names that an expression can use. `layers` is None where no window may stand.
+    """The names that an expression can use, with their values. There is one kind for rows and one for groups.
 
-    `from_sql` is true within an admin's query or a metric, which keep the meaning that SQL gives them.
+    `layers` is None where no window is allowed. `from_sql` is true within an admin's query or a metric, where blanks
+    and sums keep the meaning that SQL gives them.
     """
 
     def __init__(self, rows: StepUse, derives: Sequence[Expression], layers: WindowLayers | None) -> None:
@@ -45,11 +46,11 @@ class Resolver(ABC):
 
     @abstractmethod
     def plain(self, ref: str) -> Value:
-        """A ref that is not one of the derived names."""
+        """The value of a ref that is not in `derive`: a column, a group key or a measure."""
 
     @abstractmethod
     def keys(self) -> list[Value]:
-        """The group keys in sight, which a window that runs along one of them stays within."""
+        """The group keys that are in effect. A window that runs along one is partitioned by the others."""
 
     @abstractmethod
     def derived(self, expression: Expression) -> Value:
@@ -63,7 +64,7 @@ class Resolver(ABC):
         return False
 
     def with_earlier_periods(self, ref: str, along: Value) -> tuple[Value, WindowLayers] | None:
-        """A figure that is there for the periods before the filter too, and where its windows must stand."""
+        """The figure with the periods before the filter included, and the layers that can see those."""
         return None
 
     def value(self, ref: str) -> Value:
@@ -146,7 +147,7 @@ class Resolver(ABC):
         )
 
     def _needs_actual_dates(self, function: Function, args: list[Value]) -> bool:
-        """A date is moved only to place its row in time. Beside the row's other values, it is what it is."""
+        """Whether to undo an earlier period's move: days between a moved date and another would be wrong."""
         if self.shift is None:
             return False
         if function.kind == "test" or function.name.endswith(("_between", "subtract")):
@@ -175,7 +176,10 @@ class Resolver(ABC):
 
 
 def _refuse_part_outside_its_whole(part: Value, whole: Value) -> None:
-    """Within one step, the whole is given the part's rows. Across steps it has been worked out without them."""
+    """Refuses a ratio such as cancelled orders to all orders, if a default took the cancelled ones out of "all".
+
+    Within one step the denominator gets those rows back. Across steps it has been worked out without them.
+    """
     for table, beyond in part.measure.beyond_default:
         if beyond and (table, False) in whole.measure.beyond_default:
             raise PlanError(

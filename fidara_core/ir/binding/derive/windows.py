@@ -1,4 +1,4 @@
-"""Binding windows, and sort keys."""
+"""Binds window functions and sort keys."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -44,7 +44,7 @@ def beside(keys: Sequence[Value], along: Value) -> list[Value]:
 
 
 def coarsest_first(times: Sequence[Value]) -> list[Value]:
-    """Keys made from one date, so that sorting by them goes by the calendar. A month's number follows its year."""
+    """Puts keys made from one date in the order that sorts by the calendar: the year, then the month."""
     return sorted(times, key=lambda key: -FINEST_FIRST.index(key.period) if key.period else 1)
 
 

@@ -1,0 +1,1 @@
+"""A step's GROUP BY and its measures."""

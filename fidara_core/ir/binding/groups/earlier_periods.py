@@ -1,4 +1,4 @@
-"""Which earlier period a figure is compared with."""
+"""Chooses the earlier period that a figure is compared with. The step is then bound again for that period."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ def earlier_period(
     dates: frozenset[tuple[str, str]],
     times: Sequence[Value],
 ) -> tuple[Shift, str]:
-    """With the words for it. `times` are the group keys that are made from the `dates`."""
+    """The shift that reads the earlier period, and its name in words. `times` are the keys made from the `dates`."""
     rows, starts = grouping.main.rows, [start.value for start in grouping.starts.values()]
     shift, spoken = _shift(rows, expression, along, dates, [key for key in times if key not in starts])
     if MONTHS.get(shift.unit) == 12 and any(key in starts and key.period == "week" for key in times):
@@ -48,7 +48,7 @@ def earlier_period(
 
 
 def _like_for_like(grouping: Grouping, shift: Shift, along: Value) -> Shift:
-    """Fourteen days of this month are set against the same fourteen of the last, not against all of it."""
+    """If the period is not over, cuts the earlier one to match: 14 days of this month against 14 of the last."""
     rows, binder = grouping.main.rows, grouping.env.binder
     today, tomorrow = rows.context.today, rows.context.today + DAY
     span = period = filtered_span(rows, along, shift.dates)
@@ -73,7 +73,7 @@ def _like_for_like(grouping: Grouping, shift: Shift, along: Value) -> Shift:
 
 
 def note_unlike_spans(grouping: Grouping) -> None:
-    """Two measures, each with a period of its own, are a comparison too. They are kept as the plan states them."""
+    """Notes a finished period that is measured beside one still open. The answer then warns that they differ."""
     today, spans = grouping.main.rows.context.today, grouping.measured_spans
     if any(span.start and span.end and span.end <= today for span in spans):
         for span in spans:

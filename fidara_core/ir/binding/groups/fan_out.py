@@ -1,4 +1,8 @@
-"""Whose rows a measure takes once each, however the joins repeat them."""
+"""Repairs fan-out: a join to a child table repeats the parent's rows, which would multiply the parent's amounts.
+
+So each measure is given a grain, the table whose rows it counts once. If the joins repeat those, they are first
+grouped by that table's key.
+"""
 
 from collections.abc import Sequence
 
@@ -17,7 +21,7 @@ INDIFFERENT = ("min", "max", "count_distinct")
 
 
 def measured_grain(rows: Rows, function: Function, measure: Measure, args: Sequence[Value]) -> Grain | None:
-    """The table whose rows the measure takes once each. None takes the joined rows as they are."""
+    """The table whose rows the measure counts once each. None means the joined rows as they are."""
     every = rows.grains()
     if measure.per == "*":
         return None
@@ -48,7 +52,11 @@ def measured_grain(rows: Rows, function: Function, measure: Measure, args: Seque
 
 
 def identity_of(rows: Rows, grain: Grain, args: Sequence[Value]) -> tuple[Expr, ...]:
-    """Where an outer join found no row, a value made up for it still counts once for each row that it is for."""
+    """The columns that tell apart the rows which a measure counts once.
+
+    Where an outer join found no row, the key is null, yet an expression such as `coalesce` still has a value. The
+    keys of the tables that this one determines are then added, so that such rows do not all merge into one.
+    """
     made_up = grain.optional and not all(isinstance(arg.expr, Field) for arg in args)
     every = rows.grains()
     grains = [other for other in every if other in determined_by([grain], every)] if made_up else [grain]
@@ -64,7 +72,7 @@ def in_many_groups(rowset: RowSet, grain: Grain | None) -> bool:
 def overlapping_keys(
     grouping: Grouping, rowset: RowSet, function: Function, args: Sequence[Value], grain: Grain | None
 ) -> tuple[Value, ...]:
-    """The keys across which one record is in several groups, so that those cannot be added up again."""
+    """The group keys under several of whose values one record can count. Adding those groups counts it twice."""
     every = rowset.rows.grains()
     if function.name == "count_distinct":
         origin, own = args[0].origin, frozenset({args[0].expr})
@@ -89,7 +97,7 @@ def overlapping_keys(
 
 
 def refuse_double_counting(rowset: RowSet, measure: Measure, term: Value, grain: Grain | None) -> None:
-    """A sum of what stands in more than one of its rows."""
+    """Refuses a sum in which one amount would be counted for more than one row or group."""
     rows, every = rowset.rows, rowset.rows.grains()
     if measure.whole or rows.context.verbatim:
         return
@@ -108,7 +116,11 @@ def refuse_double_counting(rowset: RowSet, measure: Measure, term: Value, grain:
 
 
 def by_child(rowset: RowSet, grain: Grain, measure: Measure, predicates: Sequence[Value]) -> bool:
-    """Whether a parent's amount is grouped or filtered by its child's column. That is usually a mistake."""
+    """Whether a parent's amount is grouped or filtered by its child's column, as order totals by product.
+
+    Each product would get the whole order's total. If the child has amounts of its own, that is refused unless the
+    measure says `whole`.
+    """
     rows, parent, every = rowset.rows, grain.table, rowset.rows.grains()
     own = determined_by([grain], every)
     beyond = grains_of([*rowset.keys.values(), *rows.all_predicates(), *predicates]) - own

@@ -1,4 +1,4 @@
-"""Names after grouping: keys, measures, metrics, and the same figures for other periods."""
+"""Resolves names after grouping: keys, measures, metrics, and the same figures for other periods."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -31,16 +31,18 @@ from fidara_core.ir.plan import Arg, Condition, Expression, Measure
 
 @dataclass(frozen=True)
 class Filter:
-    """Conditions for a measure, with the metric in whose words they are written, if any."""
+    """A measure's conditions, with the metric that they come from, if any, since their refs are that metric's."""
 
     conditions: Sequence[Condition]
     metric: Metric | None
 
 
 class GroupResolver(DerivingResolver):
-    """The step's own names or, given a `metric`, that metric's. `moved` reads the measures for another period.
+    """The resolver for expressions over groups. Its names are the step's or, given a `metric`, that metric's.
 
-    A metric that a part of itself is divided by is `holding` the rows which that part selects.
+    `filters` apply to each of its measures, and `moved` reads them for another period. If the metric is the
+    denominator of a ratio, `holding` are the numerator's filters: rows that they ask for count here too, despite a
+    default.
     """
 
     layers: WindowLayers
@@ -149,9 +151,9 @@ class GroupResolver(DerivingResolver):
         return replace(value, measure=value.measure._replace(beyond_default=beyond)) if beyond else value
 
     def _groups_to_list(self, rowset: RowSet, filters: Sequence[Filter]) -> Expr | None:
-        """A metric's own conditions, so that receivables by party list no supplier.
+        """A metric's own conditions, to drop groups that it does not cover, such as suppliers in receivables.
 
-        They stay out of it where the step may be looking for the groups that have none.
+        None where the step may be looking for just the groups that have nothing.
         """
         step = self.step
         seeks_none = split_conditions(step)[1] or (step.order and not step.order[0].desc and step.limit)
@@ -169,7 +171,7 @@ class GroupResolver(DerivingResolver):
         )
 
     def _divided_by(self, whole: Measure) -> list[Measure]:
-        """The other measures that stand above this one in a quotient, here or later, and share all its conditions."""
+        """The measures that are divided by this one, here or in the next step, and have all its conditions."""
         if len(self.measures) < 2:
             return []
         derives = list(self.derives.values())
@@ -252,7 +254,7 @@ class GroupResolver(DerivingResolver):
         return dates | axis if dates & axis else dates
 
     def _compare_by(self, dates: frozenset[tuple[str, str]]) -> list[Value]:
-        """The keys made from these dates. The periods that the step itself lacks are dropped by them."""
+        """The keys made from these dates. They are noted, so that periods outside the step's own can be dropped."""
         times = [key for key in self.keys() if key.dates & dates]
         self.grouping.compared_times |= dict.fromkeys(key.expr for key in times)
         return times

@@ -1,4 +1,4 @@
-"""A grouped step: its keys, and the sets of rows that its measures are taken over."""
+"""Binds a step's group keys, and keeps the sets of rows that its measures are taken over."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,8 +24,10 @@ from fidara_core.ir.plan import Condition, Step
 
 @dataclass(eq=False)
 class Key:
-    """`read` finds the key in any set of the step's rows. `ref` is None for one that the step does not list.
-    An `implied` key has one value in each group that the others make."""
+    """A group key. `read` finds its value in any of the step's row sets.
+
+    `ref` is None for a key that the binder added. An `implied` key splits no group, since the other keys decide it.
+    """
 
     field: Field
     value: Value
@@ -36,9 +38,9 @@ class Key:
 
 @dataclass(eq=False)
 class Pass:
-    """Aggregates that can share one pass. With an `identity`, rows that repeat it in a group count once.
+    """Aggregates that one GROUP BY can compute together. Rows of a group with the same `identity` count once.
 
-    `wanted` has, for each measure, the test of the rows that its metric is about, or None for all.
+    `wanted` has an entry for each measure: a predicate for the rows that its metric covers, or None for all rows.
     """
 
     identity: tuple[Expr, ...] | None
@@ -50,7 +52,7 @@ class Pass:
 
 @dataclass(eq=False)
 class RowSet:
-    """One reading of the step's rows: as written, from a metric's own table, or for another period."""
+    """One binding of a grouped step's rows: as written, from a metric's own table, or for another period."""
 
     rows: Rows
     keys: dict[Field, Value] = field(default_factory=dict)
@@ -73,6 +75,8 @@ class RowSet:
 
 
 class Grouping:
+    """The GROUP BY of one step: its keys, and its row sets, of which `main` is the one that the plan states."""
+
     def __init__(self, env: Environment, step: Step, conditions: Sequence[Condition]) -> None:
         self.env, self.step, self.conditions = env, step, conditions
         self.keys: list[Key] = []
@@ -80,7 +84,7 @@ class Grouping:
         # Aggregates that stand for zero in a group where they have no rows.
         self.counts: set[Field] = set()
         self.sums: set[Field] = set()
-        # Windows that must see the periods before the filter, and the keys by which those are then dropped.
+        # Windows that must see the periods before the filter, and the keys by which those periods are dropped later.
         self.openings = WindowLayers()
         self.compared_times: dict[Expr, None] = {}
         # For each key that numbers a period within its year, the key that holds that period's first day.
@@ -137,7 +141,7 @@ class Grouping:
         return key
 
     def _as_key(self, rows: Rows, value: Value) -> Value:
-        """Only the step that compares periods groups by moved dates. One that it reads keeps its own."""
+        """Dates stay moved only in the step that compares periods. A step that it reads groups by the real ones."""
         value = units.in_base(value.actual_date() if rows.shift is self.env.shift else value)
         return value if rows.context.verbatim else value.or_zero()
 
@@ -161,7 +165,7 @@ class Grouping:
         return next((key for key in self.keys if rowset.keys[key.field].expr is expr), None)
 
     def key_of(self, ref: str) -> Key:
-        """The key for a column that is not listed as one, but can have only one value in a group."""
+        """The key for a ref. A column that `group` does not list is added if it has only one value in each group."""
         value = self.main.rows.resolver.value(ref)
         if known := self._key_by_expr.get(value.actual().expr):
             return known
@@ -213,7 +217,7 @@ class Grouping:
                     self.add_key(partial(_sibling, ref, name), None, identifying=True)
 
     def _carried_keys(self, rows: Rows) -> list[Value]:
-        """The keys that an earlier step added to the names which this one groups by again."""
+        """The record keys that an earlier step added beside the names which this step groups by again."""
         names = [rows.resolver.value(ref) for ref in self.step.group]
         carried = [name for name in names if name.origin and not name.direct_origin]
         return keys_of_names(rows.binder.catalogue, carried, rows.columns_of_steps)
@@ -222,7 +226,7 @@ class Grouping:
         return self._carried_keys(rows)[index]
 
     def _parts(self, ref: str) -> list[str]:
-        """The refs that a key shows in full: itself, or those that it joins into one text."""
+        """The refs that a key shows in full: its own, or those that it concatenates."""
         derived = self.main.rows.resolver.derives.get(ref)
         return [arg.ref for arg in derived.args if arg.ref] if derived and derived.fn == "concat" else [ref]
 

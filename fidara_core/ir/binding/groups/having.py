@@ -28,7 +28,7 @@ def after_grouping(step: Step) -> set[str]:
 
 
 def split_conditions(step: Step) -> tuple[list[Condition], list[Condition]]:
-    """Those on rows, and those on groups."""
+    """The conditions on rows, and those on groups."""
     late = after_grouping(step)
     is_late = [not late.isdisjoint([c.ref, *(arg.ref or "" for arg in c.args)]) for c in step.where]
     late_labels = {

@@ -1,4 +1,4 @@
-"""Binding one aggregate: over which rows, each counted how often, and in what unit."""
+"""Binds one aggregate: over which rows, each counted how often, and in what unit."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,7 +69,7 @@ def _refuse_sum_of_rates(value: Value) -> None:
 
 
 def _record_named(resolver: RowResolver, name: Value) -> Value:
-    """The different customers of some orders are not fewer for sharing a name."""
+    """A distinct count of names counts the records' keys instead, so that two customers with one name are two."""
     if name.origin is None or name.origin.source.grain is resolver.rows.first.grain:
         return name
     keys = keys_of_names(resolver.binder.catalogue, [name], resolver.keys)
@@ -93,7 +93,7 @@ def bind_measure(
     predicates: list[Value],
     about: Expr | None = None,
 ) -> Value:
-    """`about` tests for the only rows whose groups this measure gives any reason to list."""
+    """Adds the aggregate to a pass of the row set. It lists only the groups with a row that passes `about`."""
     rows, function = rowset.rows, aggregate_of(measure)
     if not args and (function.name != "count" or measure.distinct):
         raise PlanError(f"The measure {measure.name!r} needs the column that it is taken of, in args.")
@@ -105,7 +105,7 @@ def bind_measure(
         args = [_in_one_unit(grouping, rowset, arg) for arg in args]
         by_unit = function.units == "same" and args[0].unit and args[0].unit.varies
         if by_unit and converted[0].unit and not converted[0].unit.varies:
-            # Figures by currency are ranked, shared and added up further by their worth.
+            # Totals in different currencies can be ranked or added later only in the base unit, so compute that too.
             in_base = bind_measure(grouping, rowset, measure, converted, predicates, about)
     grain = measured_grain(rows, function, measure, args)
     fans_out = grain is not None and repeated([grain], rows.grains())
@@ -181,13 +181,13 @@ def bind_measure(
 def _violations_in_groups(
     rows: Rows, pass_: Pass, violations: Sequence[Violation], among: Sequence[Expr]
 ) -> tuple[Violation, ...]:
-    """A group has a gap if one of its rows has, which the same pass finds out."""
+    """A group has a violation if one of its rows has. The same pass finds that out, which saves a query."""
     violations = [
         Violation(all_of([*among, predicate]), message)
         for message, predicate in by_message(violations).items()
     ]
     if rows.shift and rows.shift.kind == "history":
-        # These rows make up an opening balance, and their groups are dropped.
+        # These rows make up an opening balance. Their groups are dropped, so a flag on them would be lost.
         assert_none(rows.binder, violations, rows.relation)
         return ()
     found = []
@@ -220,7 +220,7 @@ def _in_one_unit(grouping: Grouping, rowset: RowSet, value: Value) -> Value:
 
 
 def _defaults_of_parent(rows: Rows, grain: Grain | None) -> list[Expr]:
-    """A parent that is measured is not there only for its labels."""
+    """A parent that is only looked up keeps all its rows. Once it is measured, its defaults must apply."""
     source = next((source for source in rows.binder.sources if source.grain is grain), None)
     return (
         default_predicates(source, optional=True)

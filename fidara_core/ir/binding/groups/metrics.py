@@ -1,4 +1,4 @@
-"""Reading a step again from a metric's own table and date, so that metrics of different tables can meet."""
+"""Binds a step again from a metric's own table and date, so that metrics of different tables share its groups."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -59,7 +59,7 @@ def _metrics_of(grouping: Grouping) -> Iterator[Metric]:
 
 
 def time_axis(grouping: Grouping) -> set[Dated]:
-    """The dates that, in this step, all mean "the date": each metric reads them as its own."""
+    """The date columns that all mean "the date" in this step. Each metric reads any of them as its own date."""
     catalogue, root = grouping.env.binder.catalogue, grouping.main.rows.first
     dates: set[Dated | None] = set()
     for metric in _metrics_of(grouping):
@@ -90,7 +90,10 @@ def rowset_for(grouping: Grouping, metric: Metric, shift: Shift | None, private:
 
 
 def _ways_to_read(main: Rows, metric: Metric) -> list[Reader]:
-    """Starting afresh from the metric's table follows the shortest keys, which the step may not have meant."""
+    """The ways to bind the step for this metric, in the order to try them.
+
+    Starting from the metric's table follows the shortest keys, so it comes last if the step's joins follow others.
+    """
     catalogue, root = main.binder.catalogue, main.first
     if not isinstance(root, TableSource):
         return [_as_written]
@@ -158,9 +161,9 @@ def _rebased(grouping: Grouping, metric: Metric, translate: Translate, env: Envi
 
 
 def _root_filters(grouping: Grouping, metric: Metric) -> bool:
-    """Whether the step is about a parent's rows, less those that its defaults leave out.
+    """Whether the optional defaults of the step's `from` table should also drop this metric's rows.
 
-    It is not if it starts there only because one of its metrics does.
+    They should not if the step starts from that table only because another of its metrics is read there.
     """
     catalogue, root = grouping.env.binder.catalogue, grouping.main.rows.first
     if not (isinstance(root, TableSource) and any(not default.required for default in root.table.defaults)):

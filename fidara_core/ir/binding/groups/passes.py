@@ -1,7 +1,7 @@
-"""The relation of a grouped step.
+"""Builds a grouped step's relation from its passes.
 
-Measures that cannot share a pass are aggregated apart, then stacked and grouped once more. That meets them on
-their keys as a full join would, nulls included, and every engine can do it with a hash.
+Measures that cannot share a GROUP BY are aggregated apart. The results are stacked with UNION ALL and grouped once
+more. That matches them on their keys as a full join would, nulls included, and every engine does it quickly.
 """
 
 from collections.abc import Iterable, Sequence
@@ -90,9 +90,9 @@ def _aggregated(rowset: RowSet, pass_: Pass) -> Relation:
 
 
 def _in_range(grouping: Grouping, relation: Relation, current: Field, earlier: Field) -> Relation:
-    """Drops the periods that were read only for an opening balance, or that the earlier side pushes past the end.
+    """Drops the periods that were read only for an opening balance, or that moved dates put beyond the last one.
 
-    A period or a group that had rows only on the earlier side stays, since it is part of the change.
+    A period or a group with rows only in the earlier period stays, since its fall to nothing is part of the change.
     """
     times, rows = tuple(grouping.compared_times), grouping.main.rows
     timelines = [each for each in timelines_of(grouping) if each.key.field in times]

@@ -1,7 +1,7 @@
-"""Which rows of a table of levels stand for a period.
+"""Adds up a level, such as stock, by taking each thing at its last date in the period.
 
-Each thing counts at its own last date in the period. Where the table's snapshots are taken whole, a thing is gone
-once those that it was last counted with have been counted again without it.
+Some tables record every thing on every date. There, a thing that is missing from a later snapshot is gone, and its
+last row must not count.
 """
 
 from collections.abc import Sequence
@@ -33,12 +33,12 @@ from fidara_core.ir.functions.logic import EQUAL, NOT_NULL, ORDERINGS, all_of, n
 from fidara_core.ir.relations import Joined, Relation, Select, outputs
 
 DATES_EXAMINED = 60
-# Given each thing's number of dates, and the places of its first and its last among the table's dates.
+# Whether things are on over two thirds of the dates that they span. Takes each one's count, first and last date.
 RARELY_SKIPS = Sql("(3 * SUM({0} - 1) > 2 * SUM({2} - {1}))", test=True, aggregate=True)
 
 
 def depends_on_date(rows: Rows, snapshot: Snapshot, value: Value) -> bool:
-    """Whether a key or a test goes by when the snapshot was taken: by its date, its period or a calendar."""
+    """Whether a key or a predicate reads when the snapshot was taken: its date, its period or a joined calendar."""
     own, dates = {snapshot.on, *snapshot.periods}, dates_in(snapshot.on)
     dates = dates.union(*_linked(rows, dates))
     by_calendar = any(
@@ -55,7 +55,7 @@ def _linked(rows: Rows, dates: frozenset[tuple[str, str]]) -> list[frozenset[tup
 
 
 def snapshot_to_sum(rowset: RowSet, level: Value, predicates: Sequence[Value]) -> Snapshot | None:
-    """A measure with a period of its own takes the last date in that period."""
+    """The snapshot behind a summed value. If the measure has its own period, the last date is sought in that."""
     rows, snapshot = rowset.rows, level.snapshot
     if snapshot is None:
         return None
@@ -77,7 +77,7 @@ def snapshot_to_sum(rowset: RowSet, level: Value, predicates: Sequence[Value]) -
 
 
 def snapshot_of_groups(grouping: Grouping, rowset: RowSet, snapshot: Snapshot) -> Snapshot | None:
-    """A level by period is still a level: a later step must not add its periods up either."""
+    """A sum of levels by period is still a level, so a later step must not add its periods up either."""
     times = [key for key in grouping.keys if depends_on_date(rowset.rows, snapshot, rowset.keys[key.field])]
     if not times:
         return None
@@ -91,7 +91,10 @@ def snapshot_of_groups(grouping: Grouping, rowset: RowSet, snapshot: Snapshot) -
 
 
 def last_snapshots(rowset: RowSet, snapshot: Snapshot) -> Relation:
-    """The rows that stand for each period. A test of the level or the state comes after that choice."""
+    """The rows that stand for each period.
+
+    A condition on the level or the state is applied after they are picked. Before, it would pick an outdated row.
+    """
     rows, on = rowset.rows, snapshot.on
     times = [value.expr for value in rowset.keys.values() if depends_on_date(rows, snapshot, value)]
     late = [
@@ -137,7 +140,7 @@ def _with_last_dates(relation: Relation, snapshot: Snapshot, times: list[Expr]) 
 
 
 def _counted_again(context: Context, on: Expr, last: Field) -> Call:
-    """Over the rows of one day: whether any of their things has a later one in the period."""
+    """An aggregate over one day's rows: whether any of their things has a later row in the period."""
     return ANY(BOOLEAN, ORDERINGS["lt"](BOOLEAN, _day(context, on), _day(context, last)))
 
 
@@ -154,7 +157,7 @@ def _outdated_days(
 
 
 def _rows_of_all_things(rows: Rows, snapshot: Snapshot, times: list[Expr]) -> Relation | None:
-    """The table's rows on the dates that the step takes. None where the table alone cannot say which those are."""
+    """The table's rows under the step's date conditions alone. None if those need another table or a window."""
     assert snapshot.table
     every = rows.all_predicates(("inner", "cross", "left", "full", "latest"))
     predicates = (
@@ -174,7 +177,10 @@ def _rows_of_all_things(rows: Rows, snapshot: Snapshot, times: list[Expr]) -> Re
 
 
 def _taken_whole(source: TableUse, is_whole: Field) -> Relation:
-    """One row. Snapshots are whole if a thing is in most of those between its first and its last."""
+    """One row, which says whether each snapshot records every thing.
+
+    It is taken to if things appear on most of the dates between their first and their last.
+    """
     snapshot = snapshot_of(source)
     day = date_of(source.rows.context, snapshot.on)
     each, place, count, first, last = Field(day.type), *(Field(INTEGER) for _ in range(4))

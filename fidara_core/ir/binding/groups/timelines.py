@@ -1,4 +1,4 @@
-"""The group keys that place a row in time, and the days that a step's filter allows them."""
+"""Finds the group keys that are periods, and the span of days that the step's filter allows them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -30,10 +30,10 @@ NUMBERED: dict[str, PeriodUnit] = {
 
 @dataclass(frozen=True)
 class Timeline:
-    """The keys that are made from one date. `key` is the shortest period among them.
+    """The group keys that are made from one date. `key` is the shortest period among them.
 
-    Each of `follows` is another, with the function that works it out from a day, or None if that is not known.
-    The filter `skips` periods if it picks dates in some other way than by one span.
+    `follows` maps each of the others to the function that works it out from a day, or to None if there is none.
+    `skips` is true if the filter picks dates otherwise than by one span, so that a missing period need not be empty.
     """
 
     key: Key
@@ -162,7 +162,7 @@ def _timeline(grouping: Grouping, key: Key) -> Timeline:
 
 
 def _is_shorter(function: Function, key: Key) -> bool:
-    """A month's first day does not tell which weeks it has."""
+    """Whether the function's period is shorter than the key's. If so, it cannot be worked out from the key."""
     assert key.value.period
     return FINEST_FIRST.index(function.grain or NUMBERED[function.name]) < FINEST_FIRST.index(
         key.value.period
@@ -187,7 +187,10 @@ def _same_date(one: Value, other: Value) -> bool:
 
 
 def _has_one_date_each(grouping: Grouping, date: Value, others: list[Key]) -> bool:
-    """Customers beside the month that each of them joined in are a list, not a series for each customer."""
+    """Whether the other keys decide the date, as with customers beside the month in which each joined.
+
+    That is a list. Filling it would give every customer every month.
+    """
     grains = grouping.main.rows.grains()
     exprs = {grouping.main.keys[other.field].expr for other in others}
     picked = keyed_by(exprs, grains)

@@ -1,4 +1,4 @@
-"""To a person, text that is '' or only spaces is as empty as a null."""
+"""Treats text that is empty or only spaces as null, since a person sees no difference."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ def null_if_blank(context: Context, expr: Expr) -> Expr:
 
 
 def without_blanks(context: Context, value: Value) -> Value:
-    """A primary key is left alone, because plans test it to learn whether a joined row is there."""
+    """A primary key is left alone, because plans check it for null to learn whether a join found a row."""
     if value.origin and value.origin.column.name in value.origin.source.table.primary_key:
         return value
     return replace(value, expr=null_if_blank(context, value.expr))

@@ -1,4 +1,4 @@
-"""Grains."""
+"""Grains: which table's rows a value belongs to, and whether the joins repeat those rows."""
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
@@ -9,10 +9,12 @@ from fidara_core.ir.expressions import Expr, Field
 
 @dataclass(eq=False)
 class Grain:
-    """The rows of one table or step, among the joined rows.
+    """The rows of one table or step, as they appear among a step's joined rows.
 
-    `present` is null where an outer join found none, and `identity` tells one from another. Any one of `keys`
-    picks a single row. Each entry of `determinants` is a set of other grains whose rows together pick one too.
+    `present` is null where an outer join found no row, which only an `optional` grain allows. `identity` tells one
+    row from another. Each of `keys` is a unique key. Each of `determinants` is a set of other grains whose rows
+    together pick one row of this, as an order line picks its order. `joined_on` are the values that it was looked up
+    by.
     """
 
     name: str

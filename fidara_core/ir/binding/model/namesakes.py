@@ -1,4 +1,4 @@
-"""What keeps two records with one name apart."""
+"""Finds the keys that keep two records with the same name from being grouped or joined as one."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,7 +9,10 @@ from fidara_core.ir.lookup import record_key
 
 
 def identifying_columns(catalogue: Catalogue, table: Table) -> tuple[str, ...]:
-    """The columns in which a table's namesakes differ. In a flat table, rows of one name belong together."""
+    """The columns that tell apart records with one name.
+
+    There are none where the name is another thing's, as a customer's name is in a flat table of sales.
+    """
     referred_to = any(key.table == table.name for t in catalogue.tables.values() for key in t.foreign_keys)
     if not referred_to and names_another_thing(table.name, table.name_columns[0]):
         return ()
@@ -19,7 +22,10 @@ def identifying_columns(catalogue: Catalogue, table: Table) -> tuple[str, ...]:
 def keys_of_names(
     catalogue: Catalogue, names: Sequence[Value], keys: Callable[[], list[Value]]
 ) -> list[Value]:
-    """The key of each record whose whole name is among these: from its row, or else from the group `keys`."""
+    """The key of each record whose whole name is among `names`.
+
+    It is read from the record's row or, if an earlier step grouped those rows, found among that step's `keys`.
+    """
     origins = [(value, value.origin) for value in names if value.origin]
     found: list[Value] = []
     for value, origin in origins:

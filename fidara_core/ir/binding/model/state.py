@@ -1,4 +1,4 @@
-"""What all the steps of one plan share while they are bound."""
+"""What is shared while one plan is bound, and the views of a step and a table that values refer back to."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -23,12 +23,14 @@ MOST_READS = 200
 
 @dataclass(frozen=True)
 class Shift:
-    """How a step is read again for another period.
+    """An instruction to bind a step again for another period.
 
-    `earlier` moves the `dates` on by so many units, so that earlier rows meet the same filters and fall in the
-    same groups. `history` drops the filters' lower bounds instead. A `stepwise` one sets each group against its
-    neighbour, so a figure for the whole span stays as it is. The days that are `skipped` are the earlier period's
-    counterparts of those still to come.
+    An `earlier` shift adds `count` units to the `dates`, so that last year's rows pass this year's filters and fall
+    in this year's groups. A `history` shift drops the filters' lower bounds instead, to get an opening balance.
+
+    `daily` compares day with day, so leap days are left out. `stepwise` compares each group with the one before it,
+    so a figure for the whole span is not moved. `skipped` are the earlier period's days that match days still to
+    come.
     """
 
     kind: Literal["earlier", "history"]
@@ -42,7 +44,7 @@ class Shift:
 
 @dataclass(frozen=True)
 class NamedUse:
-    """A `named` condition and the column that it tests. `alias` is None where that comes through an earlier step."""
+    """A `named` condition and the column that it searches. `alias` is None if that comes through an earlier step."""
 
     condition: Condition
     table: Table
@@ -52,6 +54,8 @@ class NamedUse:
 
 @dataclass
 class Binder:
+    """The state of one plan's binding: first its inputs, then what the stages record for the result."""
+
     plan: Plan
     catalogue: Catalogue
     context: Context
@@ -61,9 +65,9 @@ class Binder:
     facts: RowFacts = field(default_factory=RowFacts)
 
     rows: list["StepUse"] = field(default_factory=list)
-    # By step, the rankings that may cut a tie.
+    # By step, the rankings whose limit may fall within a tie.
     cutoffs: dict[str, list[Callable[[], Cutoff]]] = field(default_factory=dict)
-    # The compared periods that hold today, and the days after today that each comparison takes to have no rows.
+    # The compared periods that are not over, and the days after today that each comparison assumes to have no rows.
     open_periods: dict[OpenPeriod, None] = field(default_factory=dict)
     still_to_come: dict[tuple[frozenset[tuple[str, str]], Span], None] = field(default_factory=dict)
     sources: list["TableUse"] = field(default_factory=list)
@@ -138,7 +142,7 @@ class TableUse(Protocol):
 
 @dataclass(frozen=True)
 class Selection:
-    """A test that positively picks values of a table's column."""
+    """A predicate that asks for certain values of a column. If a default excludes those, this lifts it."""
 
     source: TableUse
     column: str

@@ -1,4 +1,4 @@
-"""Amounts in different currencies or units never meet, and rates are told from amounts."""
+"""Keeps amounts in different currencies or units from being added or compared, and tells rates from amounts."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ TERMWISE = ("add", "subtract", "coalesce", "case", "round")
 
 
 def is_percentage(value: Value) -> bool:
-    """Whether it is one as a fraction, or from 0 to 100."""
+    """Whether it is a percentage, held either as a fraction or from 0 to 100."""
     return value.amount.percent or bool(value.unit and value.unit.fixed == PERCENT)
 
 
@@ -47,7 +47,7 @@ def in_base(value: Value) -> Value:
 
 
 def kept_apart_by(value: Value) -> Value | None:
-    """The column within whose values this one must be added up or ranked, if even its base unit varies."""
+    """The unit column to group or rank this value within. None if it can be converted to one unit."""
     unit = in_base(value).unit
     if unit and unit.varies and unit.per_row is None:
         raise PlanError(f"{value.words} is in units that differ by row and cannot be read.")
@@ -61,7 +61,7 @@ def _converted(value: Value) -> Value:
 
 
 def agreeing(values: Sequence[Value]) -> list[Value]:
-    """The same values, those that have a unit all in the same one."""
+    """The values in one unit, converted to the base unit if theirs differ. Refuses those that still differ."""
 
     def names(candidates: Sequence[Value]) -> set[str]:
         found = [value.unit for value in candidates if value.unit]
@@ -92,7 +92,7 @@ def prepared(function: Function, args: Sequence[Value]) -> list[Value]:
 
 
 def _across_steps(args: list[Value]) -> list[Value]:
-    """One column gives two steps their units, but not always the same one."""
+    """Two steps may take their units from one column and still meet on rows where the units differ."""
     own = [(arg, per_row) for arg in args if (per_row := arg.unit_column) and per_row.origin]
     for (one, left), (other, right) in combinations(own, 2):
         assert left.origin
@@ -163,7 +163,7 @@ def _unit_and_base(
 
 
 def _may_convert(args: Sequence[Value]) -> bool:
-    """Neither a plain number nor a count of things is a rate, whatever unit a planner gives the result."""
+    """Whether a factor could be an exchange rate. A constant or a count cannot, whatever unit the plan states."""
     columns = [arg for arg in args if not isinstance(arg.expr, Const)]
     if any(arg.unit and arg.unit.varies and _is_money(arg.unit) for arg in args):
         return (

@@ -1,4 +1,4 @@
-"""A bound expression, with all that the rules need to know about it."""
+"""`Value`, which is what every name and expression in a plan is bound to, and its parts."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,8 @@ OR_ZERO = Sql("COALESCE({0}, 0)", safe=True)
 
 @dataclass(frozen=True)
 class Origin:
+    """A column of one use of a table. `sibling` reads another column of the same row."""
+
     source: TableUse
     column: Column
     sibling: Callable[[str], "Value"] = field(compare=False)
@@ -28,7 +30,10 @@ class Origin:
 
 @dataclass(frozen=True)
 class Unit:
-    """A currency or unit: one `fixed` for all rows, one `per_row`, or, with neither, rows' units that are hidden."""
+    """A currency or unit of measure: `fixed` for all rows, or held in the column `per_row`.
+
+    With neither, it differs by row and the user cannot read it. A `fixed` of "" is a base unit with no known name.
+    """
 
     fixed: str | None = None
     per_row: "Value | None" = None
@@ -46,7 +51,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class Violation:
-    """Where `predicate` holds, an amount could not be converted, and would drop out of any figure made from it."""
+    """A condition that makes the answer wrong if it is true in any row, such as a missing exchange rate."""
 
     predicate: Expr
     message: str
@@ -54,11 +59,12 @@ class Violation:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A level taken `on` a date, of each thing that `series` tells apart.
+    """A description of a level, such as stock, that is recorded `on` dates and must not be added up across them.
 
-    `periods` say when it was taken in other words, and `states` how the thing stood then. `table` is where it
-    was read. The last date is sought `among` the rows that pass these tests.
-    A `sparse` level has a row only for the periods in which it moved.
+    `series` says what it is the level of, such as a product and a warehouse. `periods` are other columns that say
+    when it was taken, and `states` those that say how the thing stood then. `table` is where it was read. The last
+    date is sought `among` the rows that pass those predicates. A `sparse` level has rows only for periods in which it
+    changed.
     """
 
     on: Expr

@@ -1,6 +1,7 @@
-"""Amounts that cannot be converted, for want of a base amount or a rate.
+"""Stops an answer that would silently leave out amounts, for want of a base amount or an exchange rate.
 
-SQL would skip each as a null. So a value carries its gaps, and whatever filters, ranks or adds by it checks them.
+SQL skips a null, so a total with one unconverted amount would look right and be wrong. Each value therefore carries
+its violations, and whatever filters, ranks or adds by it checks that no row has one.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -30,7 +31,7 @@ def by_message(violations: Iterable[Violation]) -> dict[str, Expr]:
 
 
 def assert_none(binder: Binder, violations: Sequence[Violation], rows: Callable[[], Relation]) -> None:
-    """Refuse the result if any of these rows has a gap. That takes a query of its own."""
+    """Has the result refused if any of these rows has a violation. Each message costs a query."""
     if not violations:
         return
 
@@ -45,7 +46,7 @@ def assert_none(binder: Binder, violations: Sequence[Violation], rows: Callable[
 def carried(
     function: Function, args: Sequence[Value], result: Expr, *, in_base: bool = False
 ) -> tuple[Violation, ...]:
-    """The gaps of a call's arguments, but for the rows where the plan itself puts another amount in their place."""
+    """The violations of a call's arguments, except in rows where the plan itself supplies another amount."""
     if function.name in ("is_null", "not_null"):
         return ()
     falls_back = function.name == "coalesce" and not in_base and any(arg.grains for arg in args[1:])
@@ -62,7 +63,7 @@ def carried(
 
 
 def of_lookup(function: Function, args: Sequence[Value], rate: Value | None) -> tuple[Violation, ...]:
-    """The gap in a calculation with an exchange `rate`, or with what a "latest" join looks up."""
+    """The violation of a calculation in rows that lack its exchange `rate`, or what a "latest" join looks up."""
     if function.units in ("none", "compared") or function.name in CHOOSING or any(arg.layer for arg in args):
         return ()
     needed = [arg for arg in args if arg is rate or (arg.origin and arg.origin.source.grain.latest)]

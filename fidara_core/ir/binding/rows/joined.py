@@ -12,7 +12,7 @@ from fidara_core.ir.relations import Branch, Joined, Relation, Scan, Select, Uni
 
 @dataclass(frozen=True)
 class BoundJoin:
-    """`source` is None where the join adds no rows that could be counted."""
+    """One bound join. `source` is None if it only filters, and so adds no rows that could be counted."""
 
     kind: Literal["inner", "left", "lookup", "full"]
     relation: Callable[[], Relation]
@@ -33,7 +33,7 @@ def joined(first: Relation, joins: Sequence[BoundJoin], predicates: Sequence[Exp
 
 
 def _full(left: Select, right: Relation, on: tuple[Expr, ...]) -> Relation:
-    """A left join and the rows that it misses, since not every engine has a full join."""
+    """A full join, written as a left join plus the rows that it misses, since not every engine has one."""
     found = Field(INTEGER)
     left.defines[found] = whole(1)
     fields = tuple(outputs(left) | outputs(right))
@@ -44,7 +44,7 @@ def _full(left: Select, right: Relation, on: tuple[Expr, ...]) -> Relation:
 
 
 def _number_steadily(relation: Relation) -> None:
-    """Rows with no key are told apart by a number. Read twice, each must get the same number both times."""
+    """Rows with no key are told apart by a row number. They are read twice here, so the numbering needs an order."""
     for part in inputs(relation):
         _number_steadily(part)
     if not isinstance(relation, Scan | Select):

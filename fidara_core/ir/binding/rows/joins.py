@@ -1,4 +1,4 @@
-"""Binding joins, and working out which of them can repeat a row."""
+"""Binds a step's joins, and records which of them can repeat a row."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -84,14 +84,17 @@ def bind_join(rows: Rows, join: Join) -> None:
     on = (*(_compared(rows, pair) for pair in match.pairs), *(predicate.expr for predicate in own))
     kind, earlier = "inner" if join.kind == "cross" else join.kind, tuple[Expr, ...]()
     if kind == "full":
-        # Left until the end, the earlier joins' tests would drop the rows that only this table has.
+        # Applied after a full join, the earlier joins' predicates would drop the rows that only this table has.
         earlier = tuple(predicate.expr for predicate in rows.predicates)
         rows.predicates = [replace(predicate, expr=TRUE) for predicate in rows.predicates]
     rows.joins.append(BoundJoin(kind, source.relation, on, source, earlier))
 
 
 def refuse_unused_join_filters(binder: Binder) -> None:
-    """A left join keeps every row, so a planner that reads nothing from one mistook its `where` for a filter."""
+    """Refuses a left join that has a `where` but whose columns are never read.
+
+    A left join keeps every row, so it does nothing. The planner must have meant it as a filter.
+    """
     joins = [(join, rows_of(rows).sources[alias]) for join, rows, alias in binder.filtered_joins]
     read = [join for join, source in joins if not rows_of(source.rows).read.isdisjoint(source.grains())]
     for join, source in () if binder.context.verbatim else joins:
@@ -114,7 +117,7 @@ def _assert_join_filter_sound(rows: Rows, source: Source, predicates: Sequence[V
 
 
 def _note_chosen_key(rows: Rows, path: Path, *, named: bool) -> None:
-    """Where another key leads to the same table, the reading says which was followed, unless it is the plain one."""
+    """If several keys lead to the joined table, adds a note that says which was followed, unless that is obvious."""
     catalogue, holder, parent = rows.binder.catalogue, path.start, path.keys[-1].table
     for key in path.keys:
         rivals = [other.table for other in holder.foreign_keys if other != key]
@@ -127,7 +130,7 @@ def _note_chosen_key(rows: Rows, path: Path, *, named: bool) -> None:
 
 
 def _is_rate_of_exact_day(match: Match, source: Source) -> bool:
-    """Whether a table with no amounts in that currency is looked up by a row's currency and its very date."""
+    """Whether this looks up an exchange rate by a row's currency and its exact date."""
 
     def unit_columns(of: TableUse) -> set[str]:
         return {column.unit_column for column in of.table.columns.values() if column.unit_column}
@@ -189,7 +192,10 @@ def _is_target(target: Value, holder: Value) -> bool:
 
 
 def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value]) -> None:
-    """A join to the distinct keys, since a subquery could see, and be fooled by, the outer columns."""
+    """Binds `has` and `has_no` as a join to the table's distinct keys.
+
+    In an EXISTS subquery, a name that the inner table lacks would silently mean the outer one's column.
+    """
     inside = set(source.grains())
     if len(match.equalities) < len(match.pairs) or not all(value.grains <= inside for value in own):
         raise PlanError(
@@ -225,7 +231,7 @@ def _stored(expr: Expr) -> Field | None:
 
 
 def _latest(rows: Rows, source: Source, match: Match, own: list[Value]) -> None:
-    """Each row of the joined table holds from its own date until that of the next."""
+    """Binds a `latest` join. Each row of the joined table is valid from its own date until that of the next."""
     dated = [pair for pair in match.pairs if pair.op != "eq"]
     if (
         len(dated) != 1

@@ -25,7 +25,10 @@ class Pair:
 
 @dataclass(frozen=True)
 class Match:
-    """How a new source meets the rows so far: by a `path` of declared keys, which is `up` if it is a parent."""
+    """The comparisons that join a new source to the rows so far.
+
+    `path` is the chain of declared keys that they follow, if any. `up` is that path if it leads to a parent.
+    """
 
     pairs: list[Pair]
     path: Path | None = None
@@ -109,7 +112,7 @@ def _named_match(rows: Rows, join: Join, source: Source) -> Match:
 
 
 def _keys_of_joined_names(rows: Rows, pairs: Sequence[Pair]) -> list[Pair]:
-    """Two steps that each have a row for every record do not meet crosswise where records share a name."""
+    """Where two steps are joined on a record's name, joins them on its key too, so that namesakes do not cross."""
     names = [
         pair
         for pair in pairs
@@ -151,7 +154,7 @@ def _refuse_contradiction(pair: Pair) -> None:
 
 
 def _stands_for(value: Value) -> set[tuple[str, str]]:
-    """For a key column: itself, and the column that it refers to."""
+    """For a key column: itself and the column that it refers to. For any other, nothing."""
     if value.origin is None:
         return set()
     table, name = value.origin.source.table, value.origin.column.name

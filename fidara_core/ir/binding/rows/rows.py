@@ -1,4 +1,4 @@
-"""A step's rows before any grouping: its sources, joined and filtered."""
+"""A step's rows before any grouping: its FROM and WHERE, and how a ref finds its column there."""
 
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ Translate = Callable[["Rows", str], Value]
 
 
 class Rows(StepUse):
-    """`translate` may answer for a ref first, when a step is read again from another table."""
+    """The joined and filtered rows of one use of a step. `bind_rows` makes one."""
 
     def __init__(
         self,
@@ -46,14 +46,14 @@ class Rows(StepUse):
         # Each of the step's joins, with the declared keys that it follows, if it does.
         self.followed: list[tuple[Join, Path | None]] = []
         self.predicates: list[Value] = []
-        # The tests in joins' own `where`, each with its join's kind, and the dates that each join's pair compares.
+        # The predicates in the joins' own `where`, each with its join's kind, and the dates that each join compares.
         self.join_predicates: list[tuple[str, Value]] = []
         self.linked_dates: list[frozenset[tuple[str, str]]] = []
         # The grains that something has been read from.
         self.read: set[Grain] = set()
 
         self.spans: list[DateRange] = []
-        # The dates that place a row in a period, each under its expression as it really is.
+        # The dates that put a row in a period, by their unmoved expression.
         self.dated: dict[Expr, Value] = {}
         self.binder.rows.append(self)
         self.pinned: dict[Expr, str] = {}
@@ -77,7 +77,7 @@ class Rows(StepUse):
         return source
 
     def resolver_from(self, home: Source) -> "RowResolver":
-        """The step's names, with bare ones looked for in `home` first."""
+        """A resolver that looks for a name with no table in `home` first."""
         return RowResolver(self, self.step.derive, home=home)
 
     def grains(self) -> list[Grain]:
@@ -104,7 +104,7 @@ class Rows(StepUse):
         assert_none(self.binder, violations_of(doubtful), lambda: self.relation(without=doubtful))
 
     def nested(self) -> list["Rows"]:
-        """These rows, and those of each earlier step that hands its rows on to them unmerged."""
+        """These rows, and those of each earlier step that they read and that does not group or merge its own."""
         steps = [source.step for source in self.sources.values() if isinstance(source, StepSource)]
         return [
             self,
@@ -116,7 +116,7 @@ class Rows(StepUse):
         return [value for step in steps for value in step.columns.values()]
 
     def all_predicates(self, joins: Container[str] = ("inner", "cross")) -> list[Value]:
-        """The tests here and in the nested rows, with those in the `where` of these kinds of join."""
+        """The predicates here and in the nested rows, with those in the `where` of these kinds of join."""
         return [
             predicate
             for rows in self.nested()
@@ -127,7 +127,7 @@ class Rows(StepUse):
         ]
 
     def record(self, predicate: Value) -> Value:
-        """Record what a test selects, for the defaults, and the date that it limits."""
+        """Notes what a predicate selects, which may lift a default, and the date that it limits."""
         if predicate.date_range:
             self.note_date(predicate.date_range.date)
         for selection in predicate.selections:
@@ -164,7 +164,7 @@ class Rows(StepUse):
         if source not in self._values_of_steps.values():
             return value
         if value.expr.type.temporal or value.period:
-            # A date that a step found marks out the later period, as one that the user typed would.
+            # A date from a one-row step bounds the later period, as a typed date would, so it is not moved.
             value = self._value_source(source.alias, None).value(name)
         return as_plain(value)
 
@@ -208,7 +208,7 @@ class Rows(StepUse):
         return source
 
     def relation(self, without: Sequence[Value] = ()) -> Relation:
-        """The rows that pass every test which needs no window, but for those given."""
+        """The rows that pass every predicate, except those `without` and those that need a window."""
         predicates: list[Expr] = [
             predicate.expr
             for predicate in self.predicates
@@ -221,6 +221,8 @@ class Rows(StepUse):
 
 
 class RowResolver(DerivingResolver):
+    """The resolver for expressions over rows, where a plain ref is a column."""
+
     def __init__(
         self,
         rows: Rows,
@@ -262,7 +264,7 @@ class RowResolver(DerivingResolver):
         ]
 
     def across_periods(self, function: Function, expression: Expression) -> Value:
-        """Handed down to the step that did the grouping, which alone can fetch another period."""
+        """Passes the comparison to the earlier step that did the grouping, since only it can read another period."""
         source = self.rows.first
         if not isinstance(source, StepSource) or self.layers is None:
             raise PlanError(f"{function.name} takes a measure. Put it in a step that has measures.")
@@ -283,23 +285,29 @@ def rows_of(use: StepUse) -> Rows:
 
 
 def as_plain(value: Value) -> Value:
-    """A one-row step's column, which is the same for every row."""
+    """A column of a one-row step, as a constant beside every row of the step that reads it."""
     return replace(value.actual().detached(frozenset()), origin=None, role="detail")
 
 
 def for_one_row(shift: Shift | None) -> Shift | None:
-    """How a one-row step is read beside rows that are read with this shift."""
+    """The shift for a one-row step, such as a total, that is read beside shifted rows.
+
+    It moves with them when two whole periods are compared. Otherwise it stays as the plan states it.
+    """
     return shift if shift and shift.kind == "earlier" and not shift.stepwise else None
 
 
 def picks_scattered_dates(predicate: Value, dates: frozenset[tuple[str, str]]) -> bool:
-    """Whether a test goes by these dates alone, but is no span whose start could be left open."""
+    """Whether a predicate reads only these dates but is not one range of days, such as "on Mondays".
+
+    Such a filter has no lower bound that could be dropped to read the history before it.
+    """
     fields = [field for field in fields_of(predicate.expr) if not field.raw]
     return not predicate.date_range and bool(fields) and all(field.dates & dates for field in fields)
 
 
 def _splits(ref: str) -> list[tuple[str, str]]:
-    """Names may hold dots themselves."""
+    """Each way to read a ref as a table and a column, since either name may hold a dot."""
     return [(ref[:at], ref[at + 1 :]) for at, letter in enumerate(ref) if letter == "."]
 
 

@@ -1,4 +1,4 @@
-"""Business defaults: which apply to a table's rows, and what lifts one."""
+"""Adds a table's business defaults to its rows, unless the plan lifts them or asks for the rows that they exclude."""
 
 import operator
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ def read_lifts(catalogue: Catalogue, lifts: Sequence[str]) -> set[tuple[str, str
 
 
 def default_predicates(source: TableUse, *, optional: bool) -> list[Expr]:
-    """The tests that a table's rows must pass: its own defaults, and those of each parent that it is part of."""
+    """The defaults that a table's rows must pass: its own, and those of each parent that it is part of."""
     predicates = []
     for member in source.lineage():
         selections = member.selections if member is source else member.rows.selections_on(member.table)
@@ -69,7 +69,7 @@ def _declared(source: TableUse) -> tuple[Default, ...]:
 
 
 def _predicate(source: TableUse, default: Default, selections: Sequence[Selection]) -> Expr | None:
-    """None where the default is lifted."""
+    """A default as a predicate, or None if the plan's `lift` names it."""
     binder, table, rule = source.rows.binder, source.table, default.rule
     field = _field(source, rule)
     predicate = apply(FUNCTIONS[rule.op], [field, *map(constant, rule.values)], binder.context)
@@ -82,7 +82,7 @@ def _predicate(source: TableUse, default: Default, selections: Sequence[Selectio
                 )
             return None
         if lifting := [selection for selection in selections if _lifted_by(default, selection)]:
-            # Only the rows asked for come back, in case the filter is one side of an "or".
+            # The default still holds for all other rows, since the condition may be just one side of an "or".
             return any_of([predicate, *(_asked_for(source, selection) for selection in lifting)])
     if named:
         lift = None if default.required else f"{table.name}.{rule.column}"
@@ -91,7 +91,7 @@ def _predicate(source: TableUse, default: Default, selections: Sequence[Selectio
 
 
 def _asked_for(source: TableUse, selection: Selection) -> Expr:
-    """A test that every selected row passes. Dates are left open, since another period may be read too."""
+    """A predicate that every selected row passes. It allows any date, since an earlier period may be read too."""
     field, context = source.field(selection.column), source.rows.context
     if selection.op == "is_null":
         return IS_NULL(BOOLEAN, null_if_blank(context, field))
@@ -108,7 +108,7 @@ def _field(source: TableUse, rule: Rule) -> Field:
 
 
 def _same_fact(source: TableUse, default: Default) -> set[str]:
-    """The columns that record the fact that this default is about, whichever of them says so."""
+    """The columns that record the same fact as this default's, such as a status and a cancellation date."""
     column = default.rule.column
     others = [other.rule.column for other in _declared(source) if column in other.same_fact_as]
     return {column, *default.same_fact_as, *others}

@@ -46,7 +46,11 @@ class EarlierStep(Protocol):
 
 @dataclass(frozen=True)
 class Environment:
-    """Where a step is being bound. `earlier` are the steps that it may read, and `reader` is the one reading it."""
+    """The surroundings in which one step is bound.
+
+    `earlier` are the steps that it may read. `bind` binds one of them, for a period and for a reader. `shift` is the
+    period that this step is bound for, and `reader` is the later step that is reading it.
+    """
 
     binder: Binder
     earlier: dict[str, Step]
@@ -56,6 +60,8 @@ class Environment:
 
 
 class StepSource(Source):
+    """An earlier step, read as if it were a table."""
+
     def __init__(self, rows: StepUse, step: EarlierStep, alias: str) -> None:
         super().__init__(rows, alias)
         self.step, self.grain = step, step.grain

@@ -12,7 +12,7 @@ from fidara_core.ir.binding.sources.tables import Link, Source, TableSource
 
 @dataclass(frozen=True)
 class Path:
-    """From a `child` source up through `first`, then through the `rest` of the keys."""
+    """A chain of foreign keys from a `child` source up to an ancestor table: `first`, then the `rest`."""
 
     child: Source
     first: Link
@@ -69,7 +69,7 @@ def shortest(paths: Iterable[Path]) -> list[Path]:
 
 
 def reach(named: Mapping[str, Source], table: Table, home: Source | None) -> Source:
-    """The source for a table that a ref names but the step does not join."""
+    """The source for a table that a ref names but the step does not join. It is looked up as a parent."""
     sources = list(dict.fromkeys(named.values()))
     same = [source for source in sources if isinstance(source, TableSource) and source.table is table]
     if len(same) > 1:

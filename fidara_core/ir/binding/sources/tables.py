@@ -1,4 +1,4 @@
-"""What a step reads from: a table or an earlier step, with the parents that it looks up."""
+"""A table as a step reads it: its columns as values, and the parent tables that it looks up."""
 
 import re
 from abc import ABC, abstractmethod
@@ -44,7 +44,7 @@ LACKS_BASE = Sql("({0} <> 0 AND {1} IS NULL)", test=True)
 
 @dataclass(frozen=True)
 class Link:
-    """A source's values that refer to a table's unique columns."""
+    """A foreign key, with the values that a source has for its columns."""
 
     key: ForeignKey
     values: tuple[Value, ...]
@@ -58,6 +58,8 @@ def same_key(context: Context, left: Expr, right: Expr) -> Expr:
 
 
 class Source(ABC):
+    """Something that a step reads rows from: a table or an earlier step. It looks up its `parents` on demand."""
+
     grain: Grain
     is_first = False
 
@@ -137,11 +139,11 @@ class Source(ABC):
         )
 
     def owner(self) -> "TableSource | None":
-        """The parent that this is part of."""
+        """The parent that this is part of, as an order is for its lines."""
         return None
 
     def dated(self, date: Value) -> Value:
-        """When an earlier period is read, its dates are moved on to meet the later one's filters and groups."""
+        """When an earlier period is read, moves the date forward, so that it meets the later period's filters."""
         shift = self.rows.shift
         if not (shift and shift.kind == "earlier" and date.dates & shift.dates):
             return date
@@ -149,7 +151,7 @@ class Source(ABC):
         return replace(date, expr=later, unmoved=date.expr)
 
     def _lookups(self) -> Iterator[Joined]:
-        """One flat chain, which engines plan best. Only a parent with rows of its own to drop is nested."""
+        """The joins to parents, in one flat chain, which engines plan best. A parent with filters is nested."""
         for parent, on in list(self.parents.values()):
             if parent is not self.owner() and parent.filters():
                 yield Joined(parent.relation(), tuple(on), "lookup")
@@ -160,7 +162,7 @@ class Source(ABC):
 
 
 class TableSource(Source):
-    """A parent that is read `labels_only` gets no optional default. Its `role` heads its name."""
+    """One use of one of the app's tables. `role` is what the app calls it as a parent, such as "Salesperson"."""
 
     def __init__(
         self, rows: StepUse, table: Table, alias: str | None = None, *, labels_only: bool = False

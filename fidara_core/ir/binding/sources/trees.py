@@ -11,7 +11,7 @@ from fidara_core.ir.relations import Branch, Descendants, Joined, Select
 
 
 def in_subtree(subject: Value, predicate: Callable[[Value], Value]) -> Value:
-    """Whether the subject's row, or any row above it, passes the test."""
+    """A predicate: whether the subject's row, or any row above it in the tree, passes the given one."""
     assert subject.origin
     member, table = subject.origin.source, subject.origin.source.table
     keys = [key for key in table.foreign_keys if key.table == table.name and len(key.columns) == 1]

@@ -1,4 +1,4 @@
-"""A current balance says how things stand today, and nothing about any earlier day."""
+"""Refuses to read a current balance as of a past date. It says how things stand today, and nothing of earlier days."""
 
 from datetime import date
 
@@ -46,7 +46,7 @@ def _check(binder: Binder, source: TableSource, column: str) -> None:
 
 
 def _merely_listed(binder: Binder, source: TableSource) -> bool:
-    """A list of whole records shows them as they stand, and claims nothing about a balance that it never names."""
+    """Whether the plan only lists whole records and never names the balance. It then claims nothing about the past."""
     plan, step = binder.plan, source.rows.step
     if step is not plan.steps[-1] or step.select or step.group or step.measures:
         return False
@@ -57,7 +57,7 @@ def _merely_listed(binder: Binder, source: TableSource) -> bool:
 
 
 def _joined_children(source: TableSource) -> list[TableSource]:
-    """Limiting the moves or payments behind a balance to a past date does not wind the balance back."""
+    """The joined child tables. Limiting payments to a past date does not wind their invoice's balance back."""
     return [
         other
         for other in rows_of(source.rows).sources.values()

@@ -32,14 +32,18 @@ from fidara_core.ir.relations import Joined, Relation, Select
 
 
 class StepBody:
-    """`columns` are what later steps see. `refs` gives the ref that each column has within this step."""
+    """A bound step without its order and limit: its rows, its groups and its columns.
+
+    `columns` are what later steps see, and `refs` gives each one's ref within this step. The step is `merged` if it
+    has `distinct` or `combine`. It `drops_rows` if it has a limit, or a condition on a measure or a window.
+    """
 
     def __init__(self, env: Environment, step: Step, *, last: bool) -> None:
         self.env, self.step, self.context = env, step, env.binder.context
         self.layers, self.defines = WindowLayers(), dict[Field, Expr]()
         self.last = last
         self.values_of_steps: dict[tuple[str, Shift | None], StepSource] = {}
-        # The gaps that this step's result rests on, as opposed to those that it hands on with a row's value.
+        # The violations that this step checks itself. Others travel with a column to the step that uses it.
         self.violations: list[Violation] = []
         self.grouping: Grouping | None = None
         self.quotients: dict[Expr, tuple[Field, Field]] = {}
@@ -91,7 +95,7 @@ class StepBody:
             self.grouping.keep_namesakes_apart()
             add_period_start(self.grouping)
         resolver = GroupResolver(self.grouping, self.layers, self.values_of_steps)
-        # Measures first: one may add a key, and a window stays within every key.
+        # Measures come first, since one may add a unit key, and windows must be partitioned by that too.
         for measure in self.step.measures:
             resolver.plain(measure.name)
         self.predicates = bind_conditions(resolver, after)
@@ -114,14 +118,14 @@ class StepBody:
         return alone or first_only
 
     def refuse_if_any(self, violations: Sequence[Violation]) -> None:
-        """The last step tells of its gaps in a column of its result, which saves a query."""
+        """Has the result refused if a row has one of these. The last step flags them in a column, to save a query."""
         if self.last and not self.merged:
             self.violations += violations
         else:
             assert_none(self.env.binder, violations, self._before_having)
 
     def inner_grains(self) -> list[Grain]:
-        """The tables whose rows are still there to be counted, because nothing merged them."""
+        """The grains of its own sources, unless grouping or merging has left no such rows to count."""
         return [] if self.merged or self.grouping else self.rows.grains()
 
     def _link_grains(self) -> None:
@@ -138,7 +142,7 @@ class StepBody:
             self.grain.keys = [frozenset(key.field for key in keys if not key.implied)]
 
     def project(self, value: Value) -> Value:
-        """The value as a column, which is null wherever an outer join finds no row of this step."""
+        """Makes the value a column of this step, so that it is null where an outer join finds no row of the step."""
         own = self.grouping or value.layer or not value.grains
         value = value.actual_date()
         if self.last and not self.context.verbatim:
@@ -181,7 +185,7 @@ class StepBody:
         )
 
     def _before_having(self) -> Relation:
-        """The rows or groups, before any test of a measure or a window."""
+        """The rows or groups, before any condition on a measure or a window."""
         if not self.grouping:
             return self.rows.relation()
         relation = grouped_relation(self.grouping, self.fill)
@@ -189,7 +193,7 @@ class StepBody:
         return Select(relation, joins=joins) if joins else relation
 
     def windowed(self) -> Relation:
-        """The rows or groups with their windows, before any test of a window."""
+        """The rows or groups with their windows, before any condition on a window."""
         relation = self._before_having()
         if self.violations:
             relation = Select(relation, self._violation_flags(among_all=self.drops_rows))
@@ -202,7 +206,7 @@ class StepBody:
         return Select(self.windowed(), dict(self.defines), where=late)
 
     def _or_violated(self, predicates: Iterable[Value]) -> tuple[Expr, ...]:
-        """A result with a gap must have a row to say so."""
+        """The predicates, widened to keep flagged rows. Were those dropped, the violation would go unseen."""
         return tuple(
             any_of([predicate.expr, *self.violation_columns]) if self.violations else predicate.expr
             for predicate in predicates

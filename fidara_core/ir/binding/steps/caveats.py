@@ -1,4 +1,4 @@
-"""Collects the places where a bound plan's result could mislead, for the scoped path to look at."""
+"""Collects the ways in which a bound plan's result could mislead, for `data/caveats.py` to check against the rows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -31,9 +31,9 @@ def caveats_of(last: BoundStep) -> Caveats:
 
 
 def _shown_groups(step: BoundStep) -> tuple[BoundStep | None, bool]:
-    """The step whose groups are the result's rows, and whether all of them get there with their figures.
+    """The step whose groups are the result's rows, and whether it has measures and loses no group on the way.
 
-    Only that one is filled unasked: empty periods would change what a later step counts or averages.
+    Only that step gets its empty periods filled unasked. In another, they would change a later count or average.
     """
     uncut = True
     while not step.merged:
@@ -54,7 +54,7 @@ def _adds_balances(grouping: Grouping) -> bool:
 
 
 def _averaged(step: BoundStep) -> list[Timeline]:
-    """The periods of an earlier step that this one weighs alike, however short one of them is."""
+    """The timelines of an earlier step that this one averages over, where a part period would weigh as a whole one."""
     weighs = any(measure.fn in ("avg", "median", "min") for measure in step.step.measures)
     return step.source.timelines if weighs and step.source else []
 

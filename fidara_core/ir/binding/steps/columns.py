@@ -1,4 +1,4 @@
-"""What a step shows: which columns, under which names, and how it reads aloud."""
+"""Chooses the columns that a step shows, and their names."""
 
 from collections import Counter
 from dataclasses import replace
@@ -58,7 +58,7 @@ def choose_columns(
     for key in groups.keys if groups else ():
         if key.value.role == "key" and (last or not step.select):
             also(key.value, len(picked))
-    # An amount means nothing without its unit, nor do rows that only their unit keeps apart.
+    # Show the unit column beside any amount whose unit varies, and wherever it was added as a group key.
     units = [
         value.unit_column
         for _, value in picked
@@ -73,7 +73,7 @@ def choose_columns(
 
 
 def _with_name(rows: Rows, ref: str, value: Value) -> list[tuple[str, Value]]:
-    """In a list of records, a parent is shown by its name, and its id steps back."""
+    """In a list of records, shows a parent's name before the key that refers to it, and marks that as a key."""
     source, origin = rows.first, value.origin
     if not (isinstance(source, TableSource) and origin and origin.source is source):
         return [(ref, value)]

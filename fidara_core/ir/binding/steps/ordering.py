@@ -1,4 +1,4 @@
-"""A step's order, and the cut that its `limit` makes."""
+"""Binds a step's `order` and `limit`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,9 +21,9 @@ from fidara_core.ir.relations import Relation, Select
 
 @dataclass(frozen=True)
 class Ordering:
-    """A step's sort keys. `ranked` are those that the plan asks for, by these `values`; the rest only break ties.
+    """A step's sort keys. `ranked` are those that the plan asks for, made from `values`. The rest only break ties.
 
-    With `within`, each of that column's values has a top list of its own.
+    If `within` is set, the limit applies to each value of that column, such as to each currency.
     """
 
     sorts: tuple[Sort, ...]
@@ -106,7 +106,7 @@ def _ordered(bound: StepBody, ref: str) -> Value:
 
 
 def _assert_one_unit(bound: StepBody, figure: Value, unit: Value) -> None:
-    """A later step expects no more rows than the limit, so there can be only one list."""
+    """A later step expects no more rows than the limit, so a top list for each unit is not possible here."""
     count = Field(INTEGER)
     message = (
         f"The {figure.words} is in more than one {unit.words}, so it cannot be ranked. Ask about one of them."

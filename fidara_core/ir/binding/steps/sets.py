@@ -1,4 +1,4 @@
-"""`distinct` and the set operations. All are groupings, so they treat text and nulls as any group does."""
+"""Binds `distinct` and the set operations. All are done by grouping, so they treat text and nulls as groups do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ KEEPS = {
 
 @dataclass(frozen=True)
 class Projection:
-    """Named columns, and how to build the rows that hold them."""
+    """A set of named columns, with a function that builds the rows that hold them."""
 
     columns: dict[str, Value]
     relation: Callable[[], Relation]
@@ -96,7 +96,7 @@ def _unit_place(table: Projection, value: Value) -> int | None:
 
 
 def _moved_snapshot(snapshot: Snapshot | None, columns: dict[Expr, Field]) -> Snapshot | None:
-    """A level is still a level if its date comes along. Its other text and key columns say what it is of."""
+    """A level stays a level if its date is among the columns. The text and key columns say what it is of."""
     if snapshot is None or snapshot.on not in columns:
         return None
     series = (field for expr, field in columns.items() if expr in snapshot.series or field.type == TEXT)
@@ -104,7 +104,7 @@ def _moved_snapshot(snapshot: Snapshot | None, columns: dict[Expr, Field]) -> Sn
 
 
 def _moved(table: Projection, fields: list[Field], grain: Grain) -> dict[str, Value]:
-    """The same columns in new fields, which are all that is left of the rows behind them."""
+    """The same columns in new fields. After a merge, the rows behind them can no longer be read."""
     columns = {value.expr: field for value, field in zip(table.columns.values(), fields, strict=True)}
     moved = [
         replace(

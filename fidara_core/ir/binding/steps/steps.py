@@ -1,4 +1,4 @@
-"""Binding a whole step: its rows, its groups, its columns and their order."""
+"""Binds a whole step. This is the entry point, and what a step calls to bind an earlier one."""
 
 from functools import partial
 
@@ -49,7 +49,7 @@ class BoundStep(StepBody):
             env.binder.cutoffs.setdefault(step.name, list(cutoffs_of(self, self.ordering)))
 
     def _refuse_moving_a_limit(self) -> None:
-        """This year's top customers would be set against last year's, who may be others."""
+        """Bound again for last year, "the top ten customers" would be ten others, so the comparison is refused."""
         shift = self.env.shift
         if shift and self.step.limit is not None and any(t.dates & shift.dates for t in self.rows.predicates):
             raise PlanError(

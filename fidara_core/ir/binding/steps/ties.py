@@ -1,4 +1,7 @@
-"""Rankings whose cut may fall between rows that tie, and how a plan takes all that tie for first place."""
+"""Finds the rankings whose limit may fall between rows that tie, and rewrites a plan to keep all that tie for first.
+
+Only the rows can show a tie. So `data/caveats.py` looks, and then binds the plan again with what it found.
+"""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +18,7 @@ from fidara_core.ir.relations import Relation, Select
 
 
 def cutoffs_of(bound: StepBody, ordering: Ordering) -> Iterator[Callable[[], Cutoff]]:
-    """Each is made once the whole plan is bound, since a later step can add to this one's columns."""
+    """A function for each cutoff. They are called once the whole plan is bound, since later steps can add columns."""
     step, plan = bound.step, bound.env.binder.plan
     if step.limit and ordering.ranked and not ordering.keeps_ties:
         yield from _by_limit(bound, ordering, plan)
@@ -31,7 +34,7 @@ def _by_limit(bound: StepBody, ordering: Ordering, plan: Plan) -> Iterator[Calla
     if not (bound.last or any(_reads_rows(later, step.name) for later in _after(plan, step))):
         refs = {ref.casefold() for later in _after(plan, step) for ref in _refs(later)}
         used = [name for name in used if f"{step.name}.{name}".casefold() in refs]
-    # The highest price is the same whichever of the rows that have it is taken.
+    # If only the sort values are used, as in "the highest price", it does not matter which tied row is taken.
     if all(any(bound.columns[name].expr is value.expr for value in ordering.values) for name in used):
         return
     end = step.offset + (step.limit or 0)
@@ -52,7 +55,7 @@ def _by_limit(bound: StepBody, ordering: Ordering, plan: Plan) -> Iterator[Calla
 
 
 def _by_position(bound: StepBody, position: Expression, place: int) -> Callable[[], Cutoff]:
-    """A position by date or by id picks one version of a record, and taking two would count it twice."""
+    """The cutoff of a `row_number`. One by date or id picks one version of a record, so it is never widened."""
     number = bound.resolver.value(position.name)
     rank = bound.resolver.derived(position.model_copy(update={"fn": "rank"}))
     by = bound.resolver.value(position.order[0].ref)
@@ -73,7 +76,7 @@ def _is_shown(bound: StepBody) -> bool:
 
 
 def _tied_across(rows: Relation, number: Expr, rank: Expr, by: Expr, places: Sequence[int]) -> Select:
-    """A row that comes after one of these places, but ranks within it. Rows with no value do not tie."""
+    """A query for a row that is numbered after one of these places but ranks within it. Nulls do not tie."""
     across = [
         all_of([ORDERINGS["gt"](BOOLEAN, number, whole(n)), ORDERINGS["lte"](BOOLEAN, rank, whole(n))])
         for n in places
@@ -113,7 +116,10 @@ def _refs(step: Step) -> list[str]:
 
 
 def keeping_ties(plan: Plan, tied: Container[str]) -> Plan:
-    """The plan with ranks for its `tied` positions, and with "is one of them" for "is the first" of a `tied` step."""
+    """The plan, changed to keep ties in the `tied` rankings.
+
+    A `row_number` becomes a `rank`. A condition "equals that step's row" becomes a join to any of its rows.
+    """
     firsts = [step.name for step in plan.steps if step.name in tied]
 
     def changed(step: Step) -> Step:
