@@ -27,7 +27,7 @@ MOST_FILLED_ROWS = 5000
 
 @dataclass(frozen=True)
 class Fetched:
-    """The rows of a bound plan. `cells` has the columns that its caveats need; `tied_at` is where a limit split a tie."""
+    """The rows of a bound plan. `cells` has the columns that caveats need; `tied_at` is where a limit split a tie."""
 
     bound: Bound
     rows: list[Row]

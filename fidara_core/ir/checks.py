@@ -57,7 +57,7 @@ class Bound:
     caveats: Caveats
 
     def checked_rows(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        """Takes rows of the `outputs` and then the `violations`. Raises if one of the latter is true, else drops them."""
+        """The rows without their trailing `violations` columns. Raises if one of those is true."""
         shown = len(self.outputs)
         for place, message in enumerate(self.violations.values(), shown):
             if any(row[place] for row in rows):
