@@ -13,6 +13,7 @@ tables:
   customers:
     label: Customer
     synonyms: [client, account]
+    owner: sales_rep_id
     columns:
       sales_rep_id: {label: Sales rep, synonyms: [rep, salesperson]}
       segment: {synonyms: [customer type]}

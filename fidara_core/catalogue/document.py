@@ -137,7 +137,9 @@ class TableMeaning(Entry):
     primary_date: Name | None = None
     """The date that "last month" refers to."""
     part_of: Name | None = None
-    """The key column of the row's owner, whose business defaults it inherits."""
+    """The key column of the row's parent, whose business defaults it inherits."""
+    owner: Name | None = None
+    """The column that holds the user id of whoever a row belongs to. It gives "my" a meaning, and is not security."""
     semantic_filters: list[FilterEntry] = []
 
 

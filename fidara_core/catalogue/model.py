@@ -107,6 +107,7 @@ class Table:
     primary_date: str | None = None
     part_of: ForeignKey | None = None
     defaults: tuple[Default, ...] = ()
+    owner: str | None = None
 
 
 @dataclass(frozen=True)

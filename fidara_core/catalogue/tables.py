@@ -71,6 +71,7 @@ class TableBuilder:
             primary_key=tuple(entry.primary_key) if columns.keys() >= set(entry.primary_key) else (),
             foreign_keys=keys,
             name_columns=(shown,) if shown else infer_name_columns(name, columns, links),
+            owner=next((c for c in (added.owner, entry.owner) if c in columns), None),
             primary_date=dated or self._inferred_date(entry, added, columns),
             part_of=owner if owner in keys else None,
             defaults=tuple(default for default in defaults if default.rule.column in columns),

@@ -48,6 +48,8 @@ class CheckedRun:
     locale: str
     facts: RowFacts = field(default_factory=RowFacts)
     notes: list[str] = field(default_factory=list)
+    # A budget has its figures before a period starts, so none of its periods is still running.
+    planned_ahead: bool = False
 
     async def run(self, bound: Bound) -> tuple[Bound, list[Row], bool]:
         """The plan as it was bound in the end, with its part periods marked, and its rows."""
@@ -139,9 +141,13 @@ class CheckedRun:
         filled = {series.step: (min(ends), max(ends))}
         return await self._fetch(self._again(replace(self.facts, filled=filled)))
 
+    def _parts(self, series: Series) -> dict[date, Span]:
+        parts = series.part_periods(self.today).items()
+        return {day: span for day, span in parts if not self.planned_ahead or span & series.span != span}
+
     def _part_periods(self, fetched: Fetched, series: Series) -> dict[Cell, Span]:
         """The incomplete periods that are in the result, by the value of their cell."""
-        parts = {series.key_of(first): period for first, period in series.part_periods(self.today).items()}
+        parts = {series.key_of(first): period for first, period in self._parts(series).items()}
         return {key.value: period for key, period in parts.items() if key.value in fetched.cells[series.key]}
 
     def _marked(self, fetched: Fetched, column: ResultColumn, output: Output) -> ResultColumn:
@@ -164,9 +170,9 @@ class CheckedRun:
                 elif all(running.period != covered for running in caveats.open_periods):
                     yield say("period_running", self.locale, period=name)
         for series in (series for series in caveats.averaged if series.span.start):
-            for period in series.part_periods(self.today).values():
+            for period in self._parts(series).values():
                 yield say("part_as_whole", self.locale, period=self._name(period))
-        for running in caveats.open_periods:
+        for running in (each for each in caveats.open_periods if each.earlier or not self.planned_ahead):
             hidden = any(running.period == each.period_of(self.today) & each.span for each in caveats.series)
             if not hidden or any(period & running.period == running.period for period in shown):
                 yield self._compared(running)

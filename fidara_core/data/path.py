@@ -14,11 +14,13 @@ from fidara_core.api.result import NameMatch, Result, Row, SeveralMatches
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
+from fidara_core.data.budgets import align_with_budget
 from fidara_core.data.caveats import CheckedRun
 from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.local import run_locally
 from fidara_core.data.names import match_names
 from fidara_core.data.names.bulk import match_many
+from fidara_core.data.ownership import settle_mine
 from fidara_core.data.plan_log import PlanLog
 from fidara_core.data.rows import Records, RowReader
 from fidara_core.data.unseen import with_access_notes
@@ -81,11 +83,20 @@ class ScopedData:
         if bound.named:
             settled, matches = await self._match_names(plan, bound)
             bound = self._bind(settled)
-        again, locale = partial(self._bind_with, settled), self._caller.user.locale
+        locale, reading, tables = self._caller.user.locale, bound.outline.reading, bound.outline.tables
+        own, mine = await settle_mine(settled, tables, self._access, self._finds_any, locale)
+        if mine:
+            bound = self._bind(own)
+            reading = " ".join([f"{bound.outline.reading}.", *mine]).removesuffix(".")
+        aligned = await align_with_budget(own, tables, self._access, self._look_up, self._now.date(), locale)
+        if aligned.plan is not own:
+            bound = self._bind(aligned.plan)
+        again = partial(self._bind_with, aligned.plan)
         reader = RowReader()
         checked = CheckedRun(
             again, partial(self._result_rows, reader), self._has_rows, self._row_cap, self._now.date(), locale
         )
+        checked.planned_ahead = aligned.only_budget
         bound, rows, complete = await checked.run(bound)
         note_run(plan.to_json(), len(rows))
         outline = bound.outline
@@ -97,12 +108,12 @@ class ScopedData:
             outline.columns,
             rows,
             complete,
-            outline.reading,
+            reading if mine or aligned.notes else outline.reading,
             self._now,
             outline.defaults,
             matches,
             taken,
-            tuple(dict.fromkeys([*checked.notes, *reader.notes(locale)])),
+            tuple(dict.fromkeys([*mine, *aligned.notes, *checked.notes, *reader.notes(locale)])),
         )
         if self._log:
             await self._log.record(self, self._access, settled, outline, result, self._held)
@@ -121,6 +132,14 @@ class ScopedData:
                 bound.relation, (*bound.outputs, *bound.violations), listing=True, reader=reader
             )
         return bound.checked_rows(rows), complete
+
+    async def _look_up(self, plan: Plan) -> tuple[list[Row], bool]:
+        """The rows of a plan that code wrote to learn something about the data."""
+        bound = self._bind(plan)
+        return await self._rows(bound.relation, bound.outputs)
+
+    async def _finds_any(self, plan: Plan) -> bool:
+        return bool((await self._look_up(plan))[0])
 
     async def _has_rows(self, relation: Select) -> bool:
         return bool((await self._rows(relation, ()))[0])

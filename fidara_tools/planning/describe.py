@@ -50,6 +50,8 @@ def describe_table(table: Table, only: Collection[str] | None = None) -> str:
         facts.append(f"named by {' + '.join(table.name_columns)}")
     if table.primary_date:
         facts.append(f"dated by {table.primary_date}")
+    if table.owner:
+        facts.append(f"owned by {table.owner}")
     if table.part_of:
         facts.append(f"part of {table.part_of.table}")
     facts += map(_default, table.defaults)

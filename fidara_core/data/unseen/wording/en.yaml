@@ -5,3 +5,14 @@ goes_by: This goes by the {rows} that you can see.
 any_rows: records
 no_match: No {label} that you can see matches “{typed}”. Check the spelling, or try a part of the name.
 differences_left_empty: A figure that is set against your sheet is left empty where it may rest on records outside your access.
+mine_is_visible: None of the {rows} is assigned to you, so I took yours to be all the {rows} that you can see.
+none_is_mine: "None of the {rows} is yours: none has you as its “{column}”."
+none_visible_is_mine: "None of the {rows} that you can see is yours: none has you as its “{column}”."
+no_budget: There are no {rows} for {periods}.
+no_seen_budget: There are no {rows} that you can see for {periods}.
+nothing_to_compare: So there is nothing to compare with.
+like_for_like: That time is left out of both sides, so that like is compared with like.
+not_like_for_like: So the figures that are compared may not cover the same months.
+budget_runs_on: The {rows} here run to the end of {last}, which is still to come, so they cover more time than has passed.
+no_field: Your access may leave nothing to compare with, so I cannot tell the overall figure for “{label}”.
+none_seen: They may have some that you cannot see, so this does not show that they have none.
