@@ -1,14 +1,16 @@
 """The sentence that heads an answer. Code writes it, and it claims only what the rows show."""
 
 import re
+from dataclasses import replace
 
 from fidara_core.api.result import Result, Row, as_number
-from fidara_core.data.unseen.sentences import qualified
+from fidara_core.data.unseen.sentences import no_field, qualified
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.references import made_from_measures
 from fidara_core.text import singular
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words, in_words
+from fidara_core.turn.asked import asked_figure, is_difference, is_rank, is_share, sorted_by
 from fidara_core.turn.components import MOST_STATS, figures, group_keys
 
 # A figure is "in" one of these, and "for" anything else.
@@ -29,7 +31,21 @@ def summarise(result: Result, locale: str) -> str:
     if result.snapshot_date:
         day = in_words(result.snapshot_date, ResultColumn(name="", label="", type="date"), locale)
         matches.append(say("snapshot_date", locale, day=day))
-    return " ".join([qualified(_headline(result, locale), result, locale), *matches, *result.notes])
+    alone = _compared_with_nothing(result)
+    opening = (
+        no_field(alone.label, result, locale)
+        if alone
+        else qualified(_headline(result, locale), result, locale)
+    )
+    return " ".join([opening, *matches, *result.notes])
+
+
+def _compared_with_nothing(result: Result) -> ResultColumn | None:
+    """A first place, or a share of 100%, that anyone would get who sees only his own rows."""
+    if len(result.rows) != 1 or not (result.unseen and result.unseen.misleads):
+        return None
+    ones = (each for each in figures(result) if result.cells(each) == [1])
+    return next((each for each in ones if is_rank(result, each) or is_share(result, each)), None)
 
 
 def cell_in_words(result: Result, row: Row, column: ResultColumn, locale: str) -> str:
@@ -47,18 +63,45 @@ def _headline(result: Result, locale: str) -> str:
         return say("nothing", locale)
     if len(result.rows) == 1:
         return _one_row(result, keys, measures, locale)
-    return (_extreme(result, keys, measures, locale) if keys and measures else None) or say(
-        "rows", locale, count=count
+    sentence = None
+    if keys and measures:
+        figure = asked_figure(result, measures)
+        describe = _extreme if len(result.units(figure)) <= 1 else _per_unit
+        sentence = describe(result, keys, figure, locale)
+    return sentence or say("rows", locale, count=count)
+
+
+def _per_unit(result: Result, keys: list[ResultColumn], figure: ResultColumn, locale: str) -> str | None:
+    """Amounts in different currencies cannot be ranked together, so each currency is spoken of by itself."""
+    units = dict.fromkeys(unit for row in result.rows for unit in result.units(figure, row))
+    if len(units) > MOST_STATS:
+        return None
+    if not (others := [key for key in keys if key.name != figure.unit_column]):
+        values = [cell_in_words(result, row, figure, locale) for row in result.rows]
+        return say("figure", locale, label=_capital(figure.label), value="; ".join(values))
+    parts = (
+        (unit, replace(result, rows=[row for row in result.rows if unit in result.units(figure, row)]))
+        for unit in units
     )
+    said = ((unit, _extreme(part, others, figure, locale)) for unit, part in parts)
+    return " ".join(say("in_unit", locale, unit=unit, sentence=text) for unit, text in said if unit and text)
 
 
 def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColumn], locale: str) -> str:
     [row] = result.rows
-    if keys and measures and row[result.columns.index(measures[0])] is not None:
-        return _about_group("group_figure", result, row, keys, measures[0], locale)
+    known = [each for each in measures if row[result.columns.index(each)] is not None]
+    if keys and known:
+        figure = asked_figure(result, known)
+        base = next((each for each in known if each.name == figure.of), None)
+        if base and figure.compares != "previous":
+            level = _about_group("group_figure", result, row, keys, base, locale)
+            return f"{level} {_change('it_{}', result, row, keys, figure, locale)}"
+        return _about_group("group_figure", result, row, keys, figure, locale)
     shown = [column for column in result.columns if column.role != "key"]
     if len(shown) > MOST_STATS:
-        return say("one_row", locale)
+        if not known:
+            return say("one_row", locale)
+        shown = [asked_figure(result, known)]
     return " ".join(
         say(
             "no_figure" if row[result.columns.index(column)] is None else "figure",
@@ -70,26 +113,29 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
     )
 
 
-def _extreme(
-    result: Result, keys: list[ResultColumn], measures: list[ResultColumn], locale: str
-) -> str | None:
+def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, locale: str) -> str | None:
     *earlier, last = result.plan.steps
-    ranked = next(
-        (each for each in measures if last.order and last.order[0].ref in (each.ref, each.name)), None
-    )
-    figure = ranked or measures[0]
+    ranked = sorted_by(result, [figure])
     values = [as_number(cell) for cell in result.cells(figure)]
     known = [value for value in values if value is not None]
-    if not known or len(result.units(figure)) > 1:
+    if not known:
         return None
     end = "lowest" if ranked and not last.order[0].desc else "highest"
     best = min(known) if end == "lowest" else max(known)
     row = result.rows[values.index(best)]
-    if values.count(best) > 1:
+    top, bottom = (result.rows[values.index(each)] for each in (max(known), min(known)))
+    if figure.compares in ("change", "growth") and figure.of and not ranked and any(known):
+        moved = [top] * (max(known) > 0) + [bottom] * (min(known) < 0)
+        sentence = " ".join(_change("{}_most", result, each, keys, figure, locale) for each in moved)
+        if any(cell and values.count(cell) > 1 for cell in (max(max(known), 0), min(min(known), 0))):
+            sentence = say("others_tie", locale, sentence=sentence)
+    elif values.count(best) > 1:
         value = cell_in_words(result, row, figure, locale)
         sentence = say(f"{end}_tied", locale, value=value, **_subject(figure, locale))
     else:
         sentence = _about_group(end, result, row, keys, figure, locale)
+        if not ranked and is_difference(result, figure.ref) and values.count(min(known)) == 1 < len(known):
+            sentence += " " + _about_group("and_lowest", result, bottom, keys, figure, locale)
     # A higher figure may be among the groups that a limit or a test of the figures left out.
     groups_left_out = (
         last.offset
@@ -103,6 +149,24 @@ def _extreme(
         )
     )
     return say("among_shown", locale, sentence=sentence) if groups_left_out else sentence
+
+
+def _change(
+    claim: str, result: Result, row: Row, keys: list[ResultColumn], figure: ResultColumn, locale: str
+) -> str:
+    """Fills `claim` with the direction. The verb then carries the sign, so the figure is given without it."""
+    at = result.columns.index(figure)
+    change = as_number(row[at]) or 0
+    direction = "rose" if change > 0 else "fell" if change < 0 else "held"
+    base = next(each for each in result.columns if each.name == figure.of)
+    unsigned, named = (
+        (*row[:at], abs(change), *row[at + 1 :]),
+        figure.model_copy(update={"label": base.label}),
+    )
+    columns = tuple(named if each is figure else each for each in result.columns)
+    return _about_group(
+        claim.format(direction), replace(result, columns=columns), unsigned, keys, named, locale
+    )
 
 
 def _about_group(

@@ -12,12 +12,37 @@ say = Messages(Path(__file__).with_name("wording"))
 
 def qualified(headline: str, result: Result, locale: str) -> str:
     """The headline of one result, with "that you can see" and the reason where unseen rows could make it untrue."""
-    if not (result.unseen and result.unseen.misleads):
+    if not (result.unseen and (result.unseen.misleads or _is_plain_count(result))):
         return headline
+    doubt = (
+        [say("none_seen", locale)]
+        if result.unseen.misleads and result.rows and _looks_for_none(result)
+        else []
+    )
     if ". " in headline:
-        return f"{headline} {caveat([result], locale)}"
+        return " ".join([headline, caveat([result], locale), *doubt])
     sentence = say("going_by", locale, sentence=headline.removesuffix("."), rows=listed(result.unseen.rows))
-    return " ".join([sentence, *result.access_notes])
+    return " ".join([sentence, *result.access_notes, *doubt])
+
+
+def no_field(label: str, result: Result, locale: str) -> str:
+    """Stands in for a rank or a share that the user's access leaves nothing to compare with."""
+    return " ".join([say("no_field", locale, label=label), caveat([result], locale)])
+
+
+def _is_plain_count(result: Result) -> bool:
+    """A bare count reads as the size of the whole table."""
+    last = result.plan.steps[-1]
+    return not last.group and any(each.fn in ("count", "count_distinct") for each in last.measures)
+
+
+def _looks_for_none(result: Result) -> bool:
+    last = result.plan.steps[-1]
+    figures = {measure.name for step in result.plan.steps for measure in step.measures}
+    tests = (c for c in last.where if c.ref.rpartition(".")[2] in figures)
+    return any(join.kind == "has_no" for join in last.join) or any(
+        c.op == "is_null" or (c.op in ("eq", "lte") and c.args[0].value == 0) for c in tests
+    )
 
 
 def caveat(results: Sequence[Result], locale: str) -> str:

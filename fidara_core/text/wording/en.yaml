@@ -87,6 +87,14 @@ link_for: for
 group_figure: "{label} {link} {group}: {value}."
 highest: "{label} {was} highest {link} {group}: {value}."
 lowest: "{label} {was} lowest {link} {group}: {value}."
+and_lowest: "The lowest was {link} {group}: {value}."
+rose_most: "{label} rose most {link} {group}, by {value}."
+fell_most: "{label} fell most {link} {group}, by {value}."
+it_rose: That is up by {value}.
+it_fell: That is down by {value}.
+it_held: That is no change.
+others_tie: "{sentence} Others changed by just as much."
+in_unit: "In {unit}: {sentence}"
 highest_tied: "{label} {was} highest at {value}, in a tie."
 lowest_tied: "{label} {was} lowest at {value}, in a tie."
 among_shown: "{sentence} That is among the rows shown."

@@ -11,7 +11,7 @@ from fidara_tools.planning.coverage.contents import DAY, Contents
 from fidara_tools.planning.coverage.money import missing_currencies
 from fidara_tools.planning.coverage.periods import days_at_edges, missing_periods, named_months
 from fidara_tools.planning.coverage.values import missing_values
-from fidara_tools.planning.references import column_names_in
+from fidara_tools.planning.references import column_names_in, last_part
 from fidara_tools.planning.words import names_of, word_set
 
 # Far enough to be another day, week, month, quarter and year.
@@ -70,10 +70,22 @@ def _unused(turn: Turn, plan: Plan, outline: Outline, today: date) -> list[str]:
     for day in days_at_edges(question, locale, contents):
         if day in unused:
             unused.remove(day)
-    unused += missing_periods(question, locale, contents)
+    is_now = _reads_current_balance(plan, catalogue, outline) and not contents.periods
+    unused += [
+        p for p in missing_periods(question, locale, contents) if not (is_now and p.lower() == "today")
+    ]
     unused += missing_values(question, plan, outline, catalogue)
     unused += missing_currencies(question, plan, outline, catalogue)
     return list(dict.fromkeys(unused))
+
+
+def _reads_current_balance(plan: Plan, catalogue: Catalogue, outline: Outline) -> bool:
+    """What is owed or in stock is as of today with no period at all."""
+    metrics = (catalogue.metrics.get(m.metric or "") for step in plan.steps for m in step.measures)
+    args = [arg for metric in metrics if metric for measure in metric.measures for arg in measure.args]
+    used = column_names_in(plan) | {last_part(arg.ref) for arg in args if arg.ref}
+    tables = filter(None, map(catalogue.tables.get, outline.tables))
+    return any(c.balance and c.name.casefold() in used for table in tables for c in table.columns.values())
 
 
 def _is_held(figure: Figure, declared: set[Decimal], contents: Contents) -> bool:

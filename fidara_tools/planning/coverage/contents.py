@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from fidara_core.catalogue import Calendar
-from fidara_core.ir import USUAL_AGES, Expression, Period, Plan, period_bounds
+from fidara_core.ir import USUAL_AGES, Expression, Period, Plan, Span, period_bounds
 
 DAY = timedelta(days=1)
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
@@ -32,7 +32,9 @@ class Contents:
         self.days = {day for text in self.texts + bounds if (day := _day(text))}
         self.literals = {abs(Decimal(str(value))) for value in values if not isinstance(value, str)}
         self.literals |= {Decimal(n) for text in self.texts if not _day(text) for n in _DIGITS.findall(text)}
-        self.counts = self.literals | {Decimal(n) for n in self._counts() if n is not None}
+        # A rise of 10% is a factor of 1.1, and the top 10% start at the percentile 0.9.
+        shares = {abs(number - 1) for number in self.literals if 0 < number < 2 and number != 1}
+        self.counts = self.literals | shares | {Decimal(n) for n in self._counts() if n is not None}
         self.numbers = self.counts | {Decimal(n) for n in self._times() if n is not None}
 
     @property
@@ -41,9 +43,15 @@ class Contents:
 
     def edge_days(self) -> set[date]:
         """The first and last day of each period, and each date given. "After" a day starts on the next."""
-        edges = {span.start for span in self.spans} | {span.end - DAY for span in self.spans if span.end}
         near = {day + shift * DAY for day in self.days if date.min < day < date.max for shift in (-1, 0, 1)}
-        return {day for day in edges if day} | near
+        return _edges(self.spans) | near
+
+    def inner_edge_days(self) -> set[date]:
+        """The edges, less those of a filter on whole years: all of 2024 is neither its Q1 nor its December."""
+        tests = (c.period for c in self.plan.conditions() if c.period and c.op in ("in_period", "eq"))
+        whole = [period_bounds(p, self.today, self.calendar) for p in tests if _is_whole_year(p)]
+        others = [span for span in self.spans if span not in whole]
+        return self.edge_days() - (_edges(whole) - _edges(others) - self.days)
 
     def _counts(self) -> set[int | None]:
         numbers: set[int | None] = set()
@@ -79,7 +87,18 @@ class Contents:
                 numbers |= {span.end.year} if span.end and not span.start else set()
         for day in self.days:
             numbers |= {day.year, day.month, day.day}
+        if any(each.against or each.fn in ("previous", "change", "growth") for each in self.derived):
+            years = [int(n) for n in (*numbers, *self.literals) if n and 1900 < n < 2200]
+            numbers |= {year - 1 for year in years}  # the year that it is compared with
         return numbers
+
+
+def _edges(spans: list[Span]) -> set[date]:
+    return {span.start for span in spans if span.start} | {span.end - DAY for span in spans if span.end}
+
+
+def _is_whole_year(period: Period) -> bool:
+    return (period.unit or "").endswith("year") and not (period.to_date or period.rolling)
 
 
 def _band_ends(expression: Expression) -> set[int]:

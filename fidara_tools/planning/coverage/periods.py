@@ -48,7 +48,10 @@ def missing_periods(question: str, tag: str, contents: Contents) -> Iterator[str
             mention = Mention(period, question[:start], question[start:stop], question[stop:])
             if not (_has_recent if rule == reader.relative else _has_named)(contents, mention):
                 missing.append(mention.text)
-    missing += [text for text, month in named_months(question, tag) if not _has_month(contents, month)]
+    months = list(named_months(question, tag))
+    # "January to December" is the whole year, and "December 31" may be its last day.
+    any_edge = len(months) > 1 or any(days_at_edges(question, tag, contents))
+    missing += [text for text, month in months if not _has_month(contents, month, any_edge)]
     # The song "Yesterday" and the customer "April Jones" are in the plan as names.
     return (text for text in missing if not _in_texts(contents, text))
 
@@ -141,14 +144,16 @@ def _is_relative(period: Period) -> bool:
     return period.unit is not None and period.year is None
 
 
-def _has_month(contents: Contents, month: int) -> bool:
-    return Decimal(month) in contents.literals or any(day.month == month for day in contents.edge_days())
+def _has_month(contents: Contents, month: int, any_edge: bool) -> bool:
+    edges = contents.edge_days() if any_edge else contents.inner_edge_days()
+    return Decimal(month) in contents.literals or any(day.month == month for day in edges)
 
 
 def _has_quarter(contents: Contents, quarter: int) -> bool:
     if any(period.number == quarter and "quarter" in (period.unit or "") for period in contents.periods):
         return True
-    months = {day.month for day in contents.edge_days()}
+    by_quarter = any(each.fn.endswith("quarter") for each in contents.derived)
+    months = {day.month for day in (contents.edge_days() if by_quarter else contents.inner_edge_days())}
     starts = (1, contents.calendar.fiscal_start_month)
     return Decimal(quarter) in contents.literals or any(
         (m - s) % 12 // 3 + 1 == quarter for m in months for s in starts

@@ -116,7 +116,7 @@ def test_a_total_only_where_adding_the_rows_is_right():
             result([MONTH, MONEY], [(MONTHS[0], None), (MONTHS[2], D(5))]),
             "Revenue was highest in March 2025: $5.00.",
         ),
-        (result([CURRENCY, MIXED], [("EUR", D(1)), ("JPY", D(2))]), "Found 2 rows."),
+        (result([CURRENCY, MIXED], [("EUR", D(1)), ("JPY", D(2))]), "Revenue: €1.00; ¥2.00."),
         (result([REGION, MONEY], TWO[:1]), "Revenue in West: $18,500.00."),
         (result([MONEY], [(None,)]), "Revenue: no value."),
         (result([*PERSON, MONEY], PEOPLE), "Revenue was highest for Ann Lee: $3.00."),

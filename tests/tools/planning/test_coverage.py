@@ -203,3 +203,22 @@ def test_no_ask_where_something_says_which_amount(question, catalogue):
 def test_the_edges_of_bands_account_for_both_ends(question, fn, args, unused):
     band = {"name": "band", "fn": fn, "args": [{"ref" if isinstance(a, str) else "value": a} for a in args]}
     assert judge(left_out, question, plan_of(derive=[band])) == unused
+
+
+@pytest.mark.parametrize(
+    ("question", "unused"), [("orders in Q1 2024", "Q1 2024"), ("in December 2024", "December")]
+)
+def test_a_whole_year_is_not_its_first_or_last_part(question, unused):
+    assert judge(left_out, question, plan_of(during(unit="year", year=2024))) == [unused]
+
+
+def test_a_comparison_uses_the_year_before():
+    change = {"name": "c", "fn": "change", "args": [{"ref": "n"}], "against": "last_year"}
+    plan = plan_of(during(unit="year", year=2026), measures=[{"name": "n", "fn": "count"}], derive=[change])
+    assert judge(left_out, "change in orders in 2026 from 2025", plan) == []
+    assert judge(left_out, "change in orders in 2026 from 2024", plan) == ["2024"]
+
+
+def test_a_percentage_may_be_a_factor():
+    raised = {"name": "raised", "fn": "multiply", "args": [{"ref": "total"}, {"value": 1.1}]}
+    assert judge(left_out, "totals if raised by 10%", plan_of(derive=[raised])) == []

@@ -1,0 +1,64 @@
+"""Which of a result's figures the question was about."""
+
+from fidara_core.api.result import Result
+from fidara_core.ir.functions import FUNCTIONS
+from fidara_core.ir.outline import ResultColumn
+from fidara_core.ir.plan import Expression
+
+RANKS = ("rank", "dense_rank", "row_number")
+
+
+def derivation(result: Result, ref: str | None) -> Expression | None:
+    """The expression, in any step, that gives this name."""
+    name = (ref or "").rpartition(".")[2]
+    return next((e for step in reversed(result.plan.steps) for e in step.derive if e.name == name), None)
+
+
+def is_rank(result: Result, column: ResultColumn) -> bool:
+    return bool((made := derivation(result, column.ref)) and made.fn in RANKS)
+
+
+def is_share(result: Result, column: ResultColumn) -> bool:
+    """Whether it is a part of one figure over the whole of that same figure."""
+    made = derivation(result, column.ref)
+    if made is None or made.fn not in ("ratio", "divide"):
+        return bool(made and column.percent and FUNCTIONS[made.fn].kind == "window")
+    names = {(arg.ref or "").rpartition(".")[2] for arg in made.args}
+    sides = [m for step in result.plan.steps for m in step.measures if m.name in names]
+    return len(sides) == 2 and len({(m.metric, m.fn, *(arg.ref for arg in m.args)) for m in sides}) == 1
+
+
+def is_difference(result: Result, ref: str | None) -> bool:
+    """Whether its sign matters: it is one figure less another, or that as a part of something."""
+    made = derivation(result, ref)
+    if made and made.fn in ("ratio", "divide"):
+        made = derivation(result, made.args[0].ref)
+    return bool(made and made.fn in ("subtract", "change", "growth"))
+
+
+def sorted_by(result: Result, figures: list[ResultColumn]) -> ResultColumn | None:
+    order = result.plan.steps[-1].order
+    return next((each for each in figures if order and order[0].ref in (each.ref, each.name)), None)
+
+
+def asked_figure(result: Result, figures: list[ResultColumn]) -> ResultColumn:
+    """The one that is sorted by, or else filtered by, or else the last that is worked out from others."""
+    tested = {condition.ref for condition in result.plan.steps[-1].where}
+    derived = [each for each in reversed(figures) if _is_conclusion(result, each)]
+    ranked = sorted_by(result, figures)
+    # A comparison is listed by its figure's size unless the question says otherwise, yet is about the change.
+    if ranked and result.plan.steps[-1].limit is None:
+        ranked = next((each for each in derived if each.of == ranked.name), ranked)
+    ranks = [each for each in figures if is_rank(result, each)]
+    if len(result.rows) == 1 and ranks and ranks[0].ref not in tested:
+        return ranks[0]
+    filtered = [each for each in derived if each.ref in tested]
+    return next(each for each in (ranked, *filtered, *derived, *figures) if each)
+
+
+def _is_conclusion(result: Result, column: ResultColumn) -> bool:
+    """A running total, a rank or last year's figure only stands beside the figure that was asked for."""
+    if column.compares:
+        return column.compares != "previous"
+    made = derivation(result, column.ref)
+    return bool(made and (column.percent or FUNCTIONS[made.fn].kind == "scalar"))
