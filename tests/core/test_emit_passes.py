@@ -2,7 +2,6 @@
 
 import json
 from importlib import import_module
-from textwrap import indent
 
 import pytest
 
@@ -11,14 +10,15 @@ from fidara_core.emit.fence import fence
 from fidara_core.emit.hints import hints_for
 from fidara_core.emit.printer import print_statement
 from fidara_core.emit.prune import prune
-from fidara_core.emit.scope import ScopedTable, apply_scope
+from fidara_core.emit.scope import apply_scope
 from fidara_core.emit.split import split
 from fidara_core.emit.unreadable import flag_unreadable
 from fidara_core.engines import ENGINES
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, NUMBER, TEXT, Call, Const, Field, Sql, column_type
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, NUMBER, TEXT, Const, Field, Sql, column_type
 from fidara_core.ir.functions.logic import EQUAL, ORDERINGS, among
 from fidara_core.ir.functions.text import UPPER
 from fidara_core.ir.relations import Joined, Read, Scan, Select
+from tests.support.sketch import sketch
 
 TABLES = [
     {
@@ -41,40 +41,6 @@ STAFF, TEAMS = scan("staff"), scan("teams")
 (TEAM, SALARY), (CODE,) = STAFF.reads, TEAMS.reads
 IN_SALES = among(TEAM, [Const("sales", TEXT)])
 JUST_TEAM = Select(STAFF, {TEAM: TEAM})
-
-
-def sketch(root):
-    """A relation as an outline, with what each select reads from indented below it."""
-    names = {}
-
-    def said(expr):
-        if isinstance(expr, Call):
-            args = [said(arg) for arg in expr.args]
-            template = (expr.sql.standard or f"{expr.sql.name.upper()}({{0}})").replace(":}", "}")
-            text = template.format(*args, over="")
-            return f"unreadable({args[1]})" if "IS NULL" in text else text[1:-1] if expr.sql.test else text
-        return repr(expr.value) if isinstance(expr, Const) else names[expr]
-
-    def outline(part):
-        if isinstance(part, Scan | ScopedTable):
-            names.update({field: "stored " * of.stored + of.column.name for field, of in part.reads.items()})
-            names.update({field: said(expr) for field, expr in part.defines.items()})
-            columns = ", ".join(map(said, (*part.reads, *part.defines)))
-            if isinstance(part, Scan):
-                return f"{part.table}({columns})"
-            return f"{part.table.name}({columns}) WHERE {part.row_filter}"
-        below = [indent(outline(each), "  ") for each in part.inputs]
-        names.update({field: said(expr) for field, expr in part.defines.items()})
-        clauses = {
-            "SELECT": ", ".join(map(said, part.defines)) or "*",
-            "LOOKUP ON": " AND ".join(said(test) for join in part.joins for test in join.on),
-            "WHERE": " AND ".join(map(said, part.where)),
-            "GROUP BY": ", ".join(map(said, part.group or ())),
-        }
-        head = " ".join(f"{word} {text}" for word, text in clauses.items() if text)
-        return "\n".join([head + " (fenced)" * part.fenced + " (fetched)" * part.fetched, *below])
-
-    return outline(root)
 
 
 def fencing():

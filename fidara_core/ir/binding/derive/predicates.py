@@ -1,4 +1,14 @@
-"""Binds conditions to predicates, and records what each picks: a period, a unit, or rows that a default excludes."""
+"""Binds conditions to predicates, and records what each picks: a period, a unit, or rows that a default excludes.
+
+A period becomes a range of days. A looser range on the stored column lets the engine use its index.
+
+Before:
+    {from: orders, select: [id], where: [{ref: day, op: lt, period: {unit: year, year: 2025}}]}
+
+After:
+    SELECT id WHERE stored day < '2025-01-03' AND day < '2025-01-01'
+      orders(id, stored day, day)
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,12 @@
-"""Binds window functions and sort keys."""
+"""Binds window functions and sort keys.
+
+Before:
+    {from: orders, select: [id, place], derive: [{name: place, fn: rank, order: [{ref: total, desc: true}]}]}
+
+After:
+    SELECT id, RANK() OVER (ORDER BY total DESC)
+      orders(id, total)
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

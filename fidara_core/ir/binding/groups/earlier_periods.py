@@ -1,4 +1,19 @@
-"""Chooses the earlier period that a figure is compared with. The step is then bound again for that period."""
+"""Chooses the earlier period that a figure is compared with. The step is then bound again for that period.
+
+Before:
+    {from: orders, where: [{ref: day, op: in_period, period: {unit: month, year: 2025, number: 3}}],
+     measures: [{name: n, fn: count}], derive: [{name: before, fn: previous, args: [{ref: n}]}]}
+
+After:
+    SELECT COALESCE(MAX(a), 0), COALESCE(MAX(b), 0)
+      UNION ALL
+        SELECT COUNT(*) AS a WHERE stored day >= '2025-02-27' AND stored day < '2025-04-03' AND day >= '2025-03-01'
+            AND day < '2025-04-01'
+          orders(stored day, day)
+        SELECT COUNT(*) AS b WHERE stored day >= '2025-01-30' AND stored day < '2025-03-03' AND day >= '2025-02-01'
+            AND day < '2025-03-01'
+          orders(stored day, day)
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

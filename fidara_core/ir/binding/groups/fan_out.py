@@ -2,6 +2,16 @@
 
 So each measure is given a grain, the table whose rows it counts once. If the joins repeat those, they are first
 grouped by that table's key.
+
+Before:
+    {from: orders, join: [{table: lines, kind: inner}], measures: [{name: sales, fn: sum, args: [{ref: total}]}]}
+
+After:
+    SELECT SUM(a)
+      SELECT MAX(total) AS a GROUP BY id
+        SELECT id, total INNER ON stored id = stored order_id
+          orders(id, total, stored id)
+          lines(stored order_id)
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,17 @@
-"""Binds a step's group keys, and keeps the sets of rows that its measures are taken over."""
+"""Binds a step's group keys, and keeps the sets of rows that its measures are taken over.
+
+Here the customer's id is added as a key, so that two with one name stay apart, and blank names make one group.
+
+Before:
+    {from: orders, group: [customers.name], measures: [{name: orders, fn: count}]}
+
+After:
+    SELECT a, b, id ORDER BY a, id
+      SELECT a, COUNT(*) AS b, id GROUP BY a, id
+        SELECT CASE WHEN LENGTH(TRIM(name)) > 0 THEN name END AS a, id LOOKUP ON stored customer_id = stored id
+          orders(stored customer_id)
+          customers(id, name, stored id)
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace

@@ -2,6 +2,23 @@
 
 Measures that cannot share a GROUP BY are aggregated apart. The results are stacked with UNION ALL and grouped once
 more. That matches them on their keys as a full join would, nulls included, and every engine does it quickly.
+
+Before:
+    {from: orders, join: [{table: lines}],
+     measures: [{name: sales, fn: sum, args: [{ref: total}]}, {name: sold, fn: sum, args: [{ref: quantity}]}]}
+
+After:
+    SELECT MAX(b), MAX(c)
+      UNION ALL
+        SELECT SUM(a) AS b
+          SELECT MAX(total) AS a GROUP BY id
+            SELECT id, total LEFT ON stored id = stored order_id
+              orders(id, total, stored id)
+              lines(stored order_id)
+        SELECT SUM(quantity) AS c
+          SELECT quantity LEFT ON stored id = stored order_id
+            orders(stored id)
+            lines(quantity, stored order_id)
 """
 
 from collections.abc import Iterable, Sequence

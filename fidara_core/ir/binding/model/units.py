@@ -1,4 +1,16 @@
-"""Keeps amounts in different currencies or units from being added or compared, and tells rates from amounts."""
+"""Keeps amounts in different currencies or units from being added or compared, and tells rates from amounts.
+
+Here each bill is in its own currency, so the sum is grouped by that.
+
+Before:
+    {from: bills, measures: [{name: billed, fn: sum, args: [{ref: amount}]}]}
+
+After:
+    SELECT a, b ORDER BY a
+      SELECT a, SUM(amount) AS b GROUP BY a
+        SELECT CASE WHEN LENGTH(TRIM(currency)) > 0 THEN currency END AS a, amount
+          bills(amount, currency)
+"""
 
 import re
 from collections.abc import Callable, Sequence

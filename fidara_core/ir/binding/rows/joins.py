@@ -1,4 +1,15 @@
-"""Binds a step's joins, and records which of them can repeat a row."""
+"""Binds a step's joins, and records which of them can repeat a row.
+
+Before:
+    {from: customers, select: [name], join: [{table: orders, kind: has}]}
+
+After:
+    SELECT name INNER ON stored id = stored customer_id WHERE a IS NOT NULL
+      customers(name, stored id)
+      SELECT 1 AS a, stored customer_id GROUP BY stored customer_id
+        SELECT stored customer_id
+          orders(stored customer_id)
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,14 @@
-"""Adds a table's business defaults to its rows, unless the plan lifts them or asks for the rows that they exclude."""
+"""Adds a table's business defaults to its rows, unless the plan lifts them or asks for the rows that they exclude.
+
+Here void invoices are left out by default.
+
+Before:
+    {from: invoices, select: [day]}
+
+After:
+    SELECT day WHERE void = '0'
+      invoices(day, void)
+"""
 
 import operator
 from collections.abc import Sequence

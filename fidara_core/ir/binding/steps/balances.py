@@ -1,4 +1,13 @@
-"""Refuses to read a current balance as of a past date. It says how things stand today, and nothing of earlier days."""
+"""Refuses to read a current balance as of a past date. It says how things stand today, and nothing of earlier days.
+
+Before:
+    {from: invoices, select: [due], where: [{ref: day, op: lt, period: {unit: year, year: 2025}}]}
+
+After:
+    Step 'result': invoices.due is today's balance, so it cannot show how things stood on an earlier date. Work that
+    out from the dated rows that make it up, or from snapshots. Only if the question asks what is still open today,
+    on rows from that time, set "balances_now": true on the step.
+"""
 
 from datetime import date
 

@@ -1,4 +1,14 @@
-"""Binds a step's `order` and `limit`."""
+"""Binds a step's `order` and `limit`.
+
+The step's columns break ties, so that a limit picks the same rows on every run.
+
+Before:
+    {from: orders, select: [id], order: [{ref: total, desc: true}], limit: 3}
+
+After:
+    SELECT id ORDER BY total DESC, id LIMIT 3
+      orders(id, total)
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,11 @@
-"""Words a bound step as a sentence, so that its asker can see how the question was understood."""
+"""Words a bound step as a sentence, so that its asker can see how the question was understood.
+
+Before:
+    {from: orders, group: [status], measures: [{name: sales, fn: sum, args: [{ref: total}]}]}
+
+After:
+    Sum of total by status
+"""
 
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.steps.body import StepBody

@@ -1,6 +1,16 @@
 """Finds the rankings whose limit may fall between rows that tie, and rewrites a plan to keep all that tie for first.
 
 Only the rows can show a tie. So `data/caveats.py` looks, and then binds the plan again with what it found.
+
+The example shows that second binding.
+
+Before:
+    {from: orders, select: [id], order: [{ref: total, desc: true}], limit: 1}
+
+After:
+    SELECT id WHERE a <= 1 ORDER BY total DESC, id
+      SELECT id, total, RANK() OVER (ORDER BY total DESC) AS a
+        orders(id, total)
 """
 
 from collections.abc import Callable, Container, Iterator, Sequence
