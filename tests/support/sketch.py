@@ -16,13 +16,13 @@ class Template(Formatter):
 
 
 def sketch(root, *, lettered=False):
-    """What each select reads from is indented below it. A field is written as its expression or, if `lettered`, named."""
+    """What each select reads from is indented below it. A field is shown as its expression, or as a letter."""
     names, letters = {}, iter(ascii_lowercase)
 
     def said(expr):
         if isinstance(expr, Const):
             return (
-                "NULL" if expr.value is None else repr(expr.value if expr.type.numeric else str(expr.value))
+                "NULL" if expr.value is None else repr(str(expr.value) if expr.type.temporal else expr.value)
             )
         if not isinstance(expr, Call):
             return names[expr]

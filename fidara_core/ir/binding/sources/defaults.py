@@ -6,7 +6,7 @@ Before:
     {from: invoices, select: [day]}
 
 After:
-    SELECT day WHERE void = '0'
+    SELECT day WHERE void = 0
       invoices(day, void)
 """
 
