@@ -31,7 +31,9 @@ def openapi_document(routes: Sequence[Route]) -> Json:
         *((route.body, "validation") for route in routes if route.body),
         *((route.reply, "serialization") for route in routes if route.reply),
         *((route.query, "validation") for route in routes if route.query),
-        *((model, "serialization") for model in (ErrorReply, Health, *EVENTS.values())),
+        *((model, "serialization") for model in EVENTS.values()),
+        (ErrorReply, "serialization"),
+        (Health, "serialization"),
     ]
     refs, definitions = models_json_schema(
         models, ref_template="#/components/schemas/{model}", schema_generator=_Schemas

@@ -133,7 +133,7 @@ class MessageAnswer(Answer):
     message_id: str
 
     @classmethod
-    def of(cls, answer: Answer) -> Self:
+    def of(cls, answer: Answer) -> "MessageAnswer":
         return cls.model_construct(**dict(answer))
 
 
