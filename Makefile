@@ -3,7 +3,7 @@ BIN := .venv/bin
 FRONTEND := fidara_web/frontend
 SCREEN_SOURCES := $(shell find $(FRONTEND) -name node_modules -prune -o -name generated -prune -o -type f -print)
 
-.PHONY: demo test lint format bench setup
+.PHONY: demo test test-quick lint format reference bench setup
 
 demo: setup
 	$(BIN)/fidara demo
@@ -11,6 +11,9 @@ demo: setup
 test: setup
 	npm --prefix $(FRONTEND) test
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+test-quick: .venv/installed
+	$(BIN)/pytest -q -rf -n auto --dist loadfile -m 'not (database or server or browser or process or seeded)'
 
 lint: setup
 	$(BIN)/ruff check .
@@ -24,6 +27,9 @@ format: setup
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	npm --prefix $(FRONTEND) run format
+
+reference: .venv/installed
+	$(BIN)/python -m scripts.reference
 
 bench: setup
 	$(BIN)/pip install -q -e '.[bench]' -c constraints.txt

@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import pytest
@@ -16,6 +17,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for marker in needs_of(item):
             item.add_marker(marker)
+
+
+def pytest_collection_finish():
+    """Each full garbage collection would walk all modules and collected tests, which takes a second."""
+    gc.freeze()
 
 
 @pytest.fixture(params=STORES)

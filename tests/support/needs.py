@@ -8,12 +8,16 @@ MARKERS = {
     "database": "needs a PostgreSQL, MariaDB or MySQL server",
     "browser": "drives Chromium",
     "process": "starts another program, such as `fidara serve`, LibreOffice or PHP",
+    "server": "serves HTTP from its own process",
+    "seeded": "tries many random cases",
 }
 SERVER_ENGINES = {"postgresql", "mariadb", "mysql"}
 # A test has the marker if it, a fixture of its or a helper of theirs uses one of these names.
 SIGNS = {
     "browser": {"async_playwright", "sync_playwright"},
     "process": {"require_program", "subprocess", "create_subprocess_exec"},
+    "server": {"serving", "serving_routes", "start_server", "TestServer"},
+    "seeded": {"random", "Random", "default_rng"},
 }
 
 
