@@ -66,6 +66,7 @@ class Bound:
 
 
 def parse_plan(data: Any) -> Plan:
+    """The plan that some parsed JSON describes. Raises `PlanError`."""
     try:
         return Plan.model_validate(data)
     except ValidationError as error:
@@ -76,6 +77,7 @@ def parse_plan(data: Any) -> Plan:
 
 
 def check(plan: Plan, catalogue: Catalogue, *, today: date, user: User | None = None) -> Outline:
+    """The outline of a plan, checked against a catalogue without running it. Raises `PlanError`."""
     return bind(plan, catalogue, now=datetime.combine(today, time(12)), user=user).outline
 
 
