@@ -37,9 +37,10 @@ from fidara_core.user import Caller
 
 
 class ScopedData:
-    """`all_local` has the app only fetch whole tables, and leaves all other work to the local engine.
+    """One user's access to data: it checks plans, and runs them within that user's scope.
 
-    `through` stands between it and a source of tables.
+    With `all_local` the app only fetches whole tables, and the local engine does all other work. If the source is an
+    API, `through` is used in its place, so that a `ReadLog` can record each read.
     """
 
     def __init__(

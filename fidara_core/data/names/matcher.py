@@ -32,6 +32,8 @@ class _Typed:
 
 @dataclass(frozen=True)
 class _Test:
+    """A condition that has typed names, with what each of them may mean."""
+
     condition: Condition
     target: Target
     declared: bool

@@ -14,7 +14,7 @@ from fidara_core.text import singular
 
 @dataclass(frozen=True)
 class Record:
-    """`parts` make up the name. `key` is empty for a plain value, and in a table that has no key."""
+    """A stored name, in its `parts`, with its record's key. A plain value has no key, and some tables have none."""
 
     parts: tuple[Cell, ...]
     key: tuple[Cell, ...] = ()
@@ -26,7 +26,11 @@ class Record:
 
 @dataclass(frozen=True)
 class Subject:
-    """`lift` takes off every optional default of the table. Those in `excluding` still hold in the plan."""
+    """The table and columns in which a typed name is looked up.
+
+    `lift` names all its optional defaults, so that the lookup sees every record. `excluding` are those that still
+    apply to the plan itself.
+    """
 
     table: Table
     label: str
@@ -92,7 +96,7 @@ def _whole_name(table: Table, column: str) -> tuple[str, ...]:
 def records_of(
     table: Table, names: tuple[str, ...], key: tuple[str, ...], step: Step, catalogue: Catalogue
 ) -> Subject:
-    # A step that lifts a default, or tests its column, has said for itself which records it wants.
+    # A step that lifts a default, or tests its column, chooses its records itself, so that default excludes none.
     spoken = {ref.rpartition(".")[2] for ref in (*step.lift, *(test.ref for test in step.where))}
     excluding = tuple(
         (lift, default)

@@ -51,7 +51,7 @@ def with_access_notes(
                     if effect is not Effect.AGAINST_SHEET:
                         break
                     rows[at], emptied = (*row[:place], None, *row[place + 1 :]), True
-    # A blank that is in no row has changed nothing.
+    # A limit that can only blank a cell needs no note unless it did, which `misleading` has.
     totals = (limit for value in values for limit, effect in value.doubts if effect > Effect.BLANK)
     tables = sorted({limit.table for limit in (*cells.row_limits, *misleading, *totals)})
     if not tables:
@@ -85,7 +85,7 @@ def _note(access: Access, table: str, locale: str) -> str:
 
 
 class _Cells:
-    """Decides, from the keys in a row, whether a limit can hide anything that the row rests on."""
+    """A check of a result's rows: the keys in a row can show that a `Limit` hides nothing behind it."""
 
     def __init__(
         self, access: Access, columns: Sequence[ResultColumn], values: Sequence[Value], limits: set[Limit]
