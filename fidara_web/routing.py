@@ -15,9 +15,9 @@ from fidara_core.api.rejections import Invalid
 from fidara_core.errors import Unauthorized
 from fidara_core.runtime import Fidara
 from fidara_core.session.session import Session
-from fidara_core.store import preferences
 from fidara_core.text import without_half_pairs
 from fidara_web.problems import BadRequest, first_fault
+from fidara_web.queries import preferences
 from fidara_web.schemas import Preferences
 
 PREFIX = "/api/fidara"

@@ -102,13 +102,12 @@ class Session:
 
     async def access(self) -> Access:
         if self._access is None:
-            self._access = await self._read(await metrics.definitions(self.services.store, self.user))
+            self._access = await self._read({})
         return self._access
 
     async def access_with(self, name: str, definition: MetricDefinition) -> Access:
         """The access as it would be with this metric defined, or redefined."""
-        defined = await metrics.definitions(self.services.store, self.user)
-        return await self._read(defined | {name: definition})
+        return await self._read({name: definition})
 
     async def fingerprint(self) -> str:
         """Changes with whatever decides the rows: the scope, and all that the app is told of the user."""
@@ -172,10 +171,13 @@ class Session:
 
         return await self._plan_log.confirms(note, data_at)
 
-    async def _read(self, definitions: Mapping[str, MetricDefinition]) -> Access:
+    async def _read(self, more_metrics: Mapping[str, MetricDefinition]) -> Access:
         with span("catalogue"):
-            raw = await self.services.source.catalogue(self._caller)
-        overlay = self.services.overlay.with_metrics(definitions)
+            raw, defined = await asyncio.gather(
+                self.services.source.catalogue(self._caller),
+                metrics.definitions(self.services.store, self.user),
+            )
+        overlay = self.services.overlay.with_metrics({**defined, **more_metrics})
         if len(raw) < LARGE_CATALOGUE_BYTES:
             return read_catalogue(raw, tenant=self.user.tenant, overlay=overlay)
         return await asyncio.to_thread(read_catalogue, raw, tenant=self.user.tenant, overlay=overlay)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Executable, Row, Select, Table, exists, select
+from sqlalchemy import Executable, Row, Select, Table, select
 
 from fidara_core.api.answer import ConversationSummary, WireCell
 from fidara_core.api.rejections import NotFound
@@ -96,7 +96,7 @@ async def begin(
     async with store.begin(synced=False) as connection:  # Its answer syncs it.
         await admit(connection)
         if conversation_id is None:
-            await connection.execute(_NEW_CHAT, {"id": chat_id, **owner, **_titled(question)})
+            await connection.execute(_NEW_CHAT, {"id": chat_id, **owner, **titled(question)})
         elif not (
             await connection.execute(_TOUCH_CHAT, given(id=chat_id, **owner) | {"updated_at": now()})
         ).rowcount:
@@ -149,29 +149,9 @@ async def ask(store: Store, user: User, message_id: str) -> Any:
 
 
 async def summary(store: Store, user: User, conversation_id: str) -> ConversationSummary:
-    found = await store.one(_conversations(user, id=conversation_id), not_found(user))
+    query = select(conversations).where(owned(conversations, user, id=conversation_id))
+    found = await store.one(query, not_found(user))
     return ConversationSummary.model_validate(found, from_attributes=True)
-
-
-async def search(
-    store: Store, user: User, text: str = "", limit: int = 50, offset: int = 0
-) -> list[ConversationSummary]:
-    """The latest conversations whose title or questions hold every word of `text`."""
-    query = _conversations(user)
-    for word in text.casefold().split()[:20]:
-        asked = exists().where(
-            messages.c.conversation_id == conversations.c.id,
-            messages.c.searchable.contains(word, autoescape=True),
-        )
-        query = query.where(conversations.c.searchable.contains(word, autoescape=True) | asked)
-    rows = await store.all(query.order_by(conversations.c.updated_at.desc()).limit(limit).offset(offset))
-    return [ConversationSummary.model_validate(row, from_attributes=True) for row in rows]
-
-
-async def rename(store: Store, user: User, conversation_id: str, title: str) -> None:
-    mine = owned(conversations, user, id=conversation_id)
-    if not await store.change(conversations.update().where(mine).values(_titled(title))):
-        raise not_found(user)
 
 
 async def delete(store: Store, user: User, conversation_id: str) -> None:
@@ -183,14 +163,11 @@ async def delete(store: Store, user: User, conversation_id: str) -> None:
             raise not_found(user)
 
 
-def _titled(text: str) -> dict[str, str]:
+def titled(text: str) -> dict[str, str]:
+    """The columns that give a conversation this title."""
     title = " ".join(text.split())
     title = title if len(title) <= TITLE_LENGTH else title[: TITLE_LENGTH - 1] + "…"
     return {"title": title, "searchable": title.casefold()}
-
-
-def _conversations(user: User, **equal: str) -> Select[Any]:
-    return select(conversations).where(owned(conversations, user, **equal))
 
 
 def _messages(user: User) -> Select[Any]:

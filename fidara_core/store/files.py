@@ -49,9 +49,7 @@ async def get(store: Store, user: User, file_id: str) -> StoredFile:
 
 
 async def in_chat(store: Store, user: User, conversation_id: str) -> list[StoredFile]:
-    query = select(chat_files.c.file_id).where(
-        owned(chat_files, user), chat_files.c.conversation_id == conversation_id
-    )
+    query = select(chat_files.c.file_id).where(owned(chat_files, user, conversation_id=conversation_id))
     links = await store.all(query.order_by(chat_files.c.named_at.desc()))
     return await _described(store, user, [link.file_id for link in links]) if links else []
 
@@ -64,20 +62,15 @@ async def join_chat(store: Store, user: User, conversation_id: str, file_ids: Se
 
 
 async def version(store: Store, user: User, file_id: str, number: int | None) -> Row[Any]:
-    query = select(versions).where(owned(versions, user), versions.c.file_id == file_id)
-    query = (
-        query.order_by(versions.c.number.desc())
-        if number is None
-        else query.where(versions.c.number == number)
-    )
-    if (found := await store.first(query.limit(1))) is None:
-        raise no_file(user)
-    return found
+    """With no number, the latest."""
+    query = select(versions).where(owned(versions, user, file_id=file_id))
+    if number is not None:
+        query = query.where(versions.c.number == number)
+    return await store.one(query.order_by(versions.c.number.desc()).limit(1), no_file(user))
 
 
 async def note(store: Store, user: User, file_id: str, key: str) -> Row[Any] | None:
-    which = owned(file_notes, user), file_notes.c.file_id == file_id, file_notes.c.key == key
-    return await store.first(select(file_notes).where(*which))
+    return await store.first(select(file_notes).where(owned(file_notes, user, file_id=file_id, key=key)))
 
 
 async def keep_note(store: Store, user: User, file_id: str, note: Mapping[str, Any]) -> None:
@@ -86,7 +79,7 @@ async def keep_note(store: Store, user: User, file_id: str, note: Mapping[str, A
 
 
 async def delete(store: Store, user: User, file_id: str) -> None:
-    if not await store.change(files.delete().where(owned(files, user), files.c.id == file_id)):
+    if not await store.change(files.delete().where(owned(files, user, id=file_id))):
         raise no_file(user)
 
 

@@ -22,9 +22,11 @@ from fidara_core.store.tables import (
 from fidara_core.text.messages import say
 from fidara_core.user import User
 
-_CACHED = select(plan_cache.c.plan).where(matching(plan_cache, "tenant", "key"))
 _USE = plan_cache.update().where(matching(plan_cache, "tenant", "key"))
-_VERIFIED = select(verified_questions.c.plan).where(matching(verified_questions, "tenant", "id"))
+_KEPT = select(
+    select(verified_questions.c.plan).where(matching(verified_questions, "tenant", "id")).scalar_subquery(),
+    select(plan_cache.c.plan).where(matching(plan_cache, "tenant", "key")).scalar_subquery(),
+)
 
 
 def _digest(*texts: str) -> str:
@@ -35,15 +37,22 @@ def _tidy(question: str) -> str:
     return " ".join(unicodedata.normalize("NFC", question).split()).rstrip("?!. ")
 
 
+def _question_id(question: str) -> str:
+    return _digest(_tidy(question).casefold())
+
+
 def cache_key(question: str, user: User, catalogue_fingerprint: str) -> str:
     """Case counts after the first letter, since a plan may copy a code. The locale decides what 1.500 is."""
     text = _tidy(question)
     return _digest(text[:1].lower() + text[1:], user.locale, catalogue_fingerprint)
 
 
-async def cached(store: Store, user: User, key: str) -> Plan | None:
-    rows = await store.look_up(_CACHED, given(tenant=tenant_of(user), key=key))
-    return Plan.model_validate(rows[0].plan) if rows else None
+async def kept(store: Store, user: User, question: str, key: str) -> tuple[Plan | None, Plan | None]:
+    """The question's verified plan and the plan that is cached under the key, in one look-up."""
+    asked = given(tenant=tenant_of(user), id=_question_id(question), key=key)
+    [found] = await store.look_up(_KEPT, asked)
+    verified, cached = (None if plan is None else Plan.model_validate(plan) for plan in found)
+    return verified, cached
 
 
 async def note_use(connection: AsyncConnection, user: User, key: str) -> None:
@@ -61,20 +70,14 @@ async def cache(store: Store, user: User, key: str, plan: Plan, size: int) -> No
 
 
 async def evict(store: Store, user: User, key: str) -> None:
-    await store.change(plan_cache.delete().where(in_tenant(plan_cache, user), plan_cache.c.key == key))
-
-
-async def verified(store: Store, user: User, question: str) -> Plan | None:
-    asked = given(tenant=tenant_of(user), id=_digest(_tidy(question).casefold()))
-    rows = await store.look_up(_VERIFIED, asked)
-    return Plan.model_validate(rows[0].plan) if rows else None
+    await store.change(plan_cache.delete().where(in_tenant(plan_cache, user, key=key)))
 
 
 async def verify(store: Store, admin: User, question: str, plan: Plan) -> str:
     """Tie a question to a plan, in place of any earlier one. Gives its id."""
     if plan.holds_row_values:
         raise Invalid(say("verified_holds_rows", admin.locale))
-    entry_id = _digest(_tidy(question).casefold())
+    entry_id = _question_id(question)
     entry = {"id": entry_id, "question": question, "plan": plan.to_json(), "created_at": now()}
     await store.change(store.upsert(verified_questions, entry | owner_of(admin)))
     return entry_id

@@ -30,8 +30,9 @@ UNAPPROVED_KEPT = timedelta(days=7)
 
 
 class Held(BaseModel):
-    """`note` is the key of a message. `subject` stands for the one record that it is about, if there is one.
+    """A proposal as it is stored, without its rows.
 
+    `note` is the key of a message. `subject` stands for the one record that it is about, if there is one.
     `fingerprint` is the access that read its old values, and `timezone` the zone of its datetimes. `source` is
     the digest of what its rows came from, such as a file.
     """
@@ -96,9 +97,8 @@ async def renew(store: Store, user: User, held: Held, fresh: Held, rows: Sequenc
     changes = fresh.columns() | {"state": "held", "note": "", "stopping": False}
     stored = await write_rows.as_columns(held.id, rows)
     async with store.begin() as connection:
-        if not (
-            await connection.execute(proposals.update().where(held.unchanged()).values(changes))
-        ).rowcount:
+        renewed = await connection.execute(proposals.update().where(held.unchanged()).values(changes))
+        if not renewed.rowcount:
             return False
         await write_rows.replace(connection, stored, UNSENT)
         await _issue(connection, user, fresh)
@@ -114,9 +114,7 @@ async def read(store: Store, user: User, proposal_id: str) -> Held:
 
 
 async def approved_in_tenant(store: Store, user: User, proposal_id: str) -> Held:
-    return await _one(
-        store, user, in_tenant(proposals, user) & (proposals.c.id == proposal_id) & _was_approved()
-    )
+    return await _one(store, user, in_tenant(proposals, user, id=proposal_id) & _was_approved())
 
 
 async def approved_by(store: Store, user: User, approval_id: str) -> tuple[Held, bool]:

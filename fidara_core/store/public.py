@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import Row, select
 
 from fidara_core.store.database import Store
 from fidara_core.store.tables import owned, owner_of, public_links
@@ -24,16 +24,13 @@ async def find(store: Store, token: str, now: datetime) -> Row[Any] | None:
 
 async def expiries(store: Store, user: User, message_id: str, now: datetime) -> list[datetime]:
     ends = public_links.c.expires_at
-    rows = await store.all(select(ends).where(_to(user, message_id), ends > now).order_by(ends))
+    live = owned(public_links, user, message_id=message_id) & (ends > now)
+    rows = await store.all(select(ends).where(live).order_by(ends))
     return [row.expires_at for row in rows]
 
 
 async def revoke(store: Store, user: User, message_id: str) -> None:
-    await store.change(public_links.delete().where(_to(user, message_id)))
-
-
-def _to(user: User, message_id: str) -> ColumnElement[bool]:
-    return owned(public_links, user) & (public_links.c.message_id == message_id)
+    await store.change(public_links.delete().where(owned(public_links, user, message_id=message_id)))
 
 
 def _digest(token: str) -> str:

@@ -15,14 +15,10 @@ async def rate(
 ) -> None:
     """None takes a rating back. `question` is shown to admins, so must hold nothing from rows."""
     entry = {"message_id": message_id, "comment": comment, "created_at": now(), **owner_of(user)}
-    listed = owned(failed_questions, user) & (failed_questions.c.message_id == message_id)
+    listed = owned(failed_questions, user, message_id=message_id, reason=THUMBS_DOWN)
     async with store.begin() as connection:
-        await connection.execute(
-            feedback.delete().where(owned(feedback, user), feedback.c.message_id == message_id)
-        )
-        await connection.execute(
-            failed_questions.delete().where(listed, failed_questions.c.reason == THUMBS_DOWN)
-        )
+        await connection.execute(feedback.delete().where(owned(feedback, user, message_id=message_id)))
+        await connection.execute(failed_questions.delete().where(listed))
         if rating:
             await connection.execute(store.upsert(feedback, entry | {"rating": rating}))
         if rating == "down":

@@ -46,7 +46,9 @@ class Sqlite:
             await self._queue.acquire()
         try:
             async with self.engine.begin() as connection:
-                await connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
+                # Sent straight to the driver, this crosses to its thread once and not three times.
+                driver: Any = (await connection.get_raw_connection()).driver_connection
+                await driver.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
                 yield connection
         finally:
             self._queue.release()

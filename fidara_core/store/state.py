@@ -18,6 +18,8 @@ _ITEMS = select(plugin_state.c.key, plugin_state.c.value).where(
 
 
 class StoredState:
+    """One plug-in's values for one user, or for that user's whole tenant."""
+
     def __init__(self, store: Store, plugin: str, user: User, *, whole_tenant: bool = False) -> None:
         self._store = store
         self._place = {"tenant": tenant_of(user), "owner": "" if whole_tenant else user.id, "plugin": plugin}

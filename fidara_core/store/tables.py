@@ -17,6 +17,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    Select,
     Table,
     Text,
     TypeDecorator,
@@ -70,13 +71,18 @@ def owner_of(user: User) -> dict[str, str]:
     return {"tenant": tenant_of(user), "owner": user.id}
 
 
-def in_tenant(table: Table, user: User) -> ColumnElement[bool]:
-    return table.c.tenant == tenant_of(user)
+def in_tenant(table: Table, user: User, **equal: Any) -> ColumnElement[bool]:
+    """Finds the rows of this user's tenant whose columns have the values in `equal`."""
+    return and_(table.c.tenant == tenant_of(user), *(table.c[name] == value for name, value in equal.items()))
 
 
 def owned(table: Table, user: User, **equal: Any) -> ColumnElement[bool]:
-    """Holds for this user's rows, such as `owned(files, user, id=file_id)`."""
-    return and_(*(table.c[name] == value for name, value in (owner_of(user) | equal).items()))
+    """The same for the user's own rows, such as `owned(files, user, id=file_id)`."""
+    return in_tenant(table, user, owner=user.id, **equal)
+
+
+def newest_first(table: Table) -> Select[Any]:
+    return table.select().order_by(table.c.created_at.desc())
 
 
 def matching(table: Table, *columns: str) -> ColumnElement[bool]:

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Row, Select, bindparam, func, or_, select
+from sqlalchemy import Column, Row, Select, bindparam, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fidara_core.api.proposal import Earlier, RowState
@@ -41,6 +41,8 @@ _MARK_SENDING = (
 
 @dataclass(frozen=True)
 class Sent:
+    """A row that was sent to the app earlier, and when."""
+
     at: datetime
     row: HeldRow
 
@@ -66,9 +68,7 @@ async def read(
     limit: int | None = None,
 ) -> list[HeldRow]:
     """The caller has checked whose proposal it is."""
-    query = select(proposal_rows).where(
-        proposal_rows.c.proposal_id == proposal_id, proposal_rows.c.number > after
-    )
+    query = select(proposal_rows).filter_by(proposal_id=proposal_id).where(proposal_rows.c.number > after)
     if states:
         query = query.where(proposal_rows.c.state.in_(states))
     found = await store.all(query.order_by(proposal_rows.c.number).offset(offset).limit(limit))
@@ -80,12 +80,8 @@ async def read(
 async def counts(store: Store, proposal_id: str) -> tuple[dict[RowState, int], dict[Earlier, int]]:
     """All rows by state, and those held back as repeats by reason."""
     kinds = proposal_rows.c.state, proposal_rows.c.earlier
-    query = (
-        select(*kinds, func.count().label("size"))
-        .where(proposal_rows.c.proposal_id == proposal_id)
-        .group_by(*kinds)
-    )
-    found = await store.all(query)
+    query = select(*kinds, func.count().label("size")).filter_by(proposal_id=proposal_id)
+    found = await store.all(query.group_by(*kinds))
     states: Counter[RowState] = Counter()
     for group in found:
         states[group.state] += group.size
@@ -161,60 +157,39 @@ async def sent_before(store: Store, user: User, digests: Sequence[str]) -> dict[
     query = select(write_claims.c.digest, write_claims.c.created_at, proposal_rows).join(
         proposal_rows, same_row
     )
-    sent = defaultdict(list)
-    for some in _in_parts(digests):
-        wanted = query.where(owned(write_claims, user), write_claims.c.digest.in_(some))
-        for found in await store.all(wanted.order_by(write_claims.c.turn)):
-            sent[found.digest].append(Sent(found.created_at, _held_row(found)))
-    return sent
+    query = query.where(owned(write_claims, user)).order_by(write_claims.c.turn)
+    return await _sent_by(store, query, write_claims.c.digest, digests)
 
 
 async def sent_from(store: Store, user: User, rows: Sequence[HeldRow]) -> dict[str | None, Sent]:
     """By origin, a row of this user's that was made from the same as one of these, and may have been saved."""
-    query = _made_from_something(user)
-    return {
-        found.origin: Sent(found.created_at, _held_row(found))
-        for some in _in_parts([row.origin for row in rows if row.origin])
-        for found in await store.all(query.where(proposal_rows.c.origin.in_(some)))
-    }
+    origins = [row.origin for row in rows if row.origin]
+    sent = await _sent_by(store, _made_from_something(user), proposal_rows.c.origin, origins)
+    return {origin: sends[-1] for origin, sends in sent.items()}
 
 
 async def sent_with(store: Store, user: User, table: str, rows: Sequence[HeldRow], source: str) -> list[Sent]:
     """The new records that may have been saved by proposals which shared an origin with these rows, or their source."""
     sharing = select(proposal_rows.c.proposal_id).distinct().where(owned(proposal_rows, user))
-    queries = [
-        sharing.where(proposal_rows.c.origin.in_(some))
-        for some in _in_parts([str(row.origin) for row in rows])
-    ]
+    related = await _all_among(store, sharing, proposal_rows.c.origin, [str(row.origin) for row in rows])
     if source:
-        queries.append(select(proposals.c.id).where(owned(proposals, user), proposals.c.source == source))
-    ids = sorted({id for query in queries for (id,) in await store.all(query)})
+        related += await store.all(select(proposals.c.id).where(owned(proposals, user, source=source)))
     creates = _made_from_something(user).where(_form("table") == table, _form("verb") == "create")
-    found = [
-        row for some in _in_parts(ids) for row in await store.all(creates.where(proposals.c.id.in_(some)))
-    ]
+    found = await _all_among(store, creates, proposals.c.id, sorted({id for (id,) in related}))
     return await asyncio.to_thread(lambda: [Sent(row.created_at, _held_row(row)) for row in found])
 
 
 async def sent_to(store: Store, user: User, table: str, keys: Sequence[str]) -> dict[str, list[Sent]]:
     """By key, the rows with an origin that made or changed each of these records, the oldest first."""
     query = _made_from_something(user).where(_form("table") == table)
-    sent = defaultdict(list)
-    for some in _in_parts(keys):
-        for found in await store.all(query.where(proposal_rows.c.record_id.in_(some))):
-            sent[found.record_id].append(Sent(found.created_at, _held_row(found)))
-    return sent
+    return await _sent_by(store, query, proposal_rows.c.record_id, keys)
 
 
 async def created(store: Store, user: User, table: str, keys: Sequence[str]) -> set[str]:
     """Those of the keys that are known to belong to records made by this user's other rows."""
     query = select(proposal_rows.c.record_id).join(proposals)
     query = query.where(owned(proposals, user), _form("table") == table, _form("verb") == "create")
-    return {
-        found.record_id
-        for some in _in_parts(keys)
-        for found in await store.all(query.where(proposal_rows.c.record_id.in_(some)))
-    }
+    return {found.record_id for found in await _all_among(store, query, proposal_rows.c.record_id, keys)}
 
 
 def _made_from_something(user: User) -> Select[Any]:
@@ -227,8 +202,21 @@ def _form(key: str) -> Any:
     return proposals.c.form[key].as_string()
 
 
-def _in_parts(values: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (values[start : start + PER_QUERY] for start in range(0, len(values), PER_QUERY))
+async def _all_among(
+    store: Store, query: Select[Any], column: Column[str], values: Sequence[str]
+) -> list[Row[Any]]:
+    """The rows whose column is one of the values. It asks in parts, since a statement takes only so many."""
+    parts = (values[start : start + PER_QUERY] for start in range(0, len(values), PER_QUERY))
+    return [row for part in parts for row in await store.all(query.where(column.in_(part)))]
+
+
+async def _sent_by(
+    store: Store, query: Select[Any], column: Column[str], values: Sequence[str]
+) -> dict[str, list[Sent]]:
+    sent = defaultdict(list)
+    for found in await _all_among(store, query, column, values):
+        sent[getattr(found, column.name)].append(Sent(found.created_at, _held_row(found)))
+    return sent
 
 
 def _held_row(found: Row[Any]) -> HeldRow:

@@ -48,7 +48,7 @@ def _audit_arguments(parser: ArgumentParser) -> None:
 
 
 async def _audit(arguments: Namespace) -> int:
-    from fidara_core.store.audit import entries
+    from fidara_web.queries.audit_log import entries
 
     async with _store() as store:
         async for entry in entries(store, arguments.tenant, arguments.user, arguments.since):

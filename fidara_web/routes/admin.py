@@ -11,10 +11,11 @@ from fidara_core.catalogue import Catalogue, Table
 from fidara_core.catalogue.overlay import MetricDefinition
 from fidara_core.errors import PlanError
 from fidara_core.ir import Plan, check, find_table, parse_plan, read_metric
-from fidara_core.store import audit, curated, erasure, metrics, plans
+from fidara_core.store import audit, erasure, metrics, plans
 from fidara_core.store.tables import tenant_of
 from fidara_core.text.messages import say
 from fidara_core.turn import history
+from fidara_web.queries import curated
 from fidara_web.routing import Call, Routes, checked
 from fidara_web.schemas import (
     AdminMetric,

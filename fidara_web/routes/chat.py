@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from fidara_core.store import chats
 from fidara_core.turn import history
 from fidara_core.turn.running import RunningTurn
+from fidara_web.queries import chat_list
 from fidara_web.routes.writes import with_approval
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
@@ -95,7 +96,7 @@ async def _keep_open(response: web.StreamResponse, probes: asyncio.Queue[str]) -
 @routes.add("GET", "/conversations")
 async def list_conversations(call: Call, query: ConversationQuery) -> ConversationList:
     """The user's conversations, newest first. `q` searches their titles and questions."""
-    found = await chats.search(call.fidara.store, call.session.user, query.q, query.limit, query.offset)
+    found = await chat_list.search(call.fidara.store, call.session.user, query.q, query.limit, query.offset)
     return ConversationList(conversations=found)
 
 
@@ -109,7 +110,7 @@ async def get_conversation(call: Call, id: str) -> Conversation:
 @routes.add("PATCH", "/conversations/{id}")
 async def rename_conversation(call: Call, id: str, body: Rename) -> None:
     """Rename a conversation."""
-    await chats.rename(call.fidara.store, call.session.user, id, body.title)
+    await chat_list.rename(call.fidara.store, call.session.user, id, body.title)
 
 
 @routes.add("DELETE", "/conversations/{id}")

@@ -2,7 +2,7 @@
 
 from fidara_core.api.roles import worded
 from fidara_core.runtime import LONGEST_MESSAGE
-from fidara_core.store import preferences
+from fidara_web.queries import preferences
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import AgentSwitch, FileTaker, Me, Preferences
 

@@ -5,8 +5,9 @@ from typing import Any
 from sqlalchemy import Row
 
 from fidara_core.api.recipe import Recipe
-from fidara_core.store import saved
+from fidara_core.store import shares
 from fidara_core.turn import history
+from fidara_web.queries import favorites
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     Favorite,
@@ -28,54 +29,54 @@ async def add_favorite(call: Call, body: FavoriteRequest) -> Favorite:
     recipe = await history.recipe(call.session, body.message_id)
     title = body.title or recipe.question
     return _favorite(
-        await saved.add_favorite(call.fidara.store, call.session.user, body.message_id, title, recipe)
+        await favorites.add(call.fidara.store, call.session.user, body.message_id, title, recipe)
     )
 
 
 @routes.add("GET", "/favorites")
 async def list_favorites(call: Call) -> FavoriteList:
     """The user's favorites, newest first."""
-    rows = await saved.list_favorites(call.fidara.store, call.session.user)
+    rows = await favorites.made_by(call.fidara.store, call.session.user)
     return FavoriteList(favorites=[_favorite(row) for row in rows])
 
 
 @routes.add("POST", "/favorites/{id}/run")
 async def run_favorite(call: Call, id: str, body: RunRequest) -> MessageAnswer:
     """Run a favorite on today's data."""
-    return await _run(call, await saved.favorite_recipe(call.fidara.store, call.session.user, id), body)
+    return await _run(call, await favorites.recipe(call.fidara.store, call.session.user, id), body)
 
 
 @routes.add("DELETE", "/favorites/{id}")
 async def remove_favorite(call: Call, id: str) -> None:
     """Remove a favorite."""
-    await saved.remove_favorite(call.fidara.store, call.session.user, id)
+    await favorites.remove(call.fidara.store, call.session.user, id)
 
 
 @routes.add("POST", "/shares")
 async def add_share(call: Call, body: ShareRequest) -> Share:
     """Make a link that holds an answer's question and plan, and no rows."""
     recipe = await history.recipe(call.session, body.message_id)
-    return _share(await saved.add_share(call.fidara.store, call.session.user, body.message_id, recipe))
+    return _share(await shares.add(call.fidara.store, call.session.user, body.message_id, recipe))
 
 
 @routes.add("GET", "/shares")
 async def list_shares(call: Call) -> ShareList:
     """The links that the user has made, newest first."""
     return ShareList(
-        shares=[_share(row) for row in await saved.list_shares(call.fidara.store, call.session.user)]
+        shares=[_share(row) for row in await shares.made_by(call.fidara.store, call.session.user)]
     )
 
 
 @routes.add("POST", "/shares/{token}/open")
 async def open_share(call: Call, token: str, body: RunRequest) -> MessageAnswer:
     """Run a colleague's link in the viewer's own scope."""
-    return await _run(call, await saved.shared_recipe(call.fidara.store, call.session.user, token), body)
+    return await _run(call, await shares.recipe(call.fidara.store, call.session.user, token), body)
 
 
 @routes.add("DELETE", "/shares/{token}")
 async def revoke_share(call: Call, token: str) -> None:
     """Stop one of the user's links from working."""
-    await saved.revoke_share(call.fidara.store, call.session.user, token)
+    await shares.revoke(call.fidara.store, call.session.user, token)
 
 
 async def _run(call: Call, recipe: Recipe, body: RunRequest) -> MessageAnswer:

@@ -6,10 +6,11 @@ import logging
 from aiohttp import web
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from fidara_core.store import audit, chats
+from fidara_core.store import chats
 from fidara_core.testing import Harness, sample_app
 from fidara_core.testing.serving import serving
 from fidara_web.logs import LogFormat
+from fidara_web.queries import audit_log
 from tests.support.research import research, researcher
 from tests.support.turns import PLANS, agent, chat_with, look_up
 
@@ -41,7 +42,7 @@ async def test_the_trail_says_who_ran_what_without_its_values_and_outlives_the_c
         answer = await chat.ask("east", "revenue of Harbor Supply")
         await chats.delete(chat.fidara.store, chat.app.users["east"].user, answer.conversation_id)
         await chat.fidara.run_plan(await chat.fidara.visit("outsider"), PLANS["orders"])
-        turn, direct = [each async for each in audit.entries(chat.fidara.store, None, None, None)]
+        turn, direct = [each async for each in audit_log.entries(chat.fidara.store, None, None, None)]
     assert (turn["user_id"], turn["role"], turn["turn"]) == ("3", "rep", answer.message_id)
     assert turn["plans"][0]["plan"]["steps"][0]["where"] == [
         {"ref": "customers.name", "op": "eq", "args": [{"value": "?"}]}
@@ -54,7 +55,7 @@ async def test_a_job_leaves_its_plans_in_the_trail(store_url):
     async with Harness.open(model=researcher(), database_url=store_url) as harness:
         report = await research(harness)
     async with chat_with(database_url=store_url) as later:
-        [entry] = [each async for each in audit.entries(later.fidara.store, None, None, None)]
+        [entry] = [each async for each in audit_log.entries(later.fidara.store, None, None, None)]
     assert (entry["via"], entry["turn"]) == ("research", report.message_id)
     assert {1, 4} <= {run["rows"] for run in entry["plans"]}
 

@@ -7,9 +7,10 @@ from datetime import timedelta
 
 from sqlalchemy import make_url
 
-from fidara_core.store import audit, erasure, tables
+from fidara_core.store import erasure, tables
 from fidara_core.store.database import Store
 from fidara_web.cli import main
+from fidara_web.queries import audit_log
 from tests.support.api import open_api
 from tests.support.servers import eventually
 from tests.support.services import require_program
@@ -52,7 +53,7 @@ async def test_an_admin_erases_only_within_their_tenant():
         assert await api.ok("outsider", "POST /admin/erase", {"user_id": "2"}) == {"rows": {}}
         assert (await api.ok("admin", "POST /admin/erase", {"user_id": "2"}))["rows"]["messages"] == 1
         assert await api.ok("west", "GET /conversations") == {"conversations": []}
-        assert [each["via"] async for each in audit.entries(api.fidara.store, "", None, None)] == [
+        assert [each["via"] async for each in audit_log.entries(api.fidara.store, "", None, None)] == [
             "retrieval",
             "erasure",
         ]
@@ -76,7 +77,7 @@ async def test_the_commands_list_the_trail_and_erase_only_when_told_to(
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FIDARA_DATABASE_URL", store_url)
-    monkeypatch.setattr(audit, "PER_QUERY", 2)
+    monkeypatch.setattr(audit_log, "PER_QUERY", 2)
     await populate(store, ANN, BOB, (*NAMESAKE, tables.now()))
     assert "holds nothing" in await run("erase", "--user", "1", "--yes")
     assert "Nothing was erased" in await run("erase", "--tenant", "a", "--user", "1")

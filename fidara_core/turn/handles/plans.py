@@ -23,9 +23,10 @@ class KeptPlans:
     async def find(self) -> Plan | None:
         if self._state.question.earlier:
             return None
-        if plan := self._if_valid(await plans.verified(self._store, self._user, self._state.question.text)):
+        verified, cached = await plans.kept(self._store, self._user, self._state.question.text, self._key)
+        if plan := self._if_valid(verified):
             return plan
-        if plan := self._if_valid(await plans.cached(self._store, self._user, self._key)):
+        if plan := self._if_valid(cached):
             self._state.effects.cache_key = self._key
         return plan
 

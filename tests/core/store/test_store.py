@@ -12,10 +12,11 @@ from sqlalchemy import func, make_url, select, text
 from fidara_core import NotFound, StartupError, User
 from fidara_core.api.rejections import RateLimited
 from fidara_core.errors import StoreUnavailable
-from fidara_core.store import chats, database, plans, postgres, preferences, ratings, sqlite, tables
+from fidara_core.store import chats, database, plans, postgres, ratings, sqlite, tables
 from fidara_core.store.database import Store
 from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.state import StoredState
+from fidara_web.queries import chat_list, preferences
 from tests.support.turns import PLANS, chat_with
 
 ANN, BOB, NAMESAKE = User("1", tenant="a"), User("2", tenant="a"), User("1", tenant="b")
@@ -25,6 +26,14 @@ PLAN = PLANS["revenue"]
 
 def begin(store, user, question, conversation_id=None):
     return chats.begin(store, user, conversation_id, question, None, admission(store, user, 0, MOMENT))
+
+
+async def cached(store, user, key):
+    return (await plans.kept(store, user, "", key))[1]
+
+
+async def verified(store, user, question):
+    return (await plans.kept(store, user, question, ""))[0]
 
 
 async def test_the_migration_gives_the_tables_of_the_code(store):
@@ -66,13 +75,13 @@ async def test_a_store_that_cannot_be_opened_is_one_line(tmp_path):
 async def test_a_chat_is_its_owners_alone(store):
     conversation, message = await begin(store, ANN, "revenue")
     for other in (BOB, NAMESAKE):
-        assert await chats.search(store, other) == []
+        assert await chat_list.search(store, other) == []
         assert not await chats.finish(store, other, message, chats.Ending({"answer": {}}))
         for attempt in (
             begin(store, other, "mine now", conversation),
             chats.summary(store, other, conversation),
             chats.message(store, other, message),
-            chats.rename(store, other, conversation, "mine"),
+            chat_list.rename(store, other, conversation, "mine"),
             chats.delete(store, other, conversation),
         ):
             with pytest.raises(NotFound):
@@ -86,13 +95,13 @@ async def test_search_and_rename(store):
     await chats.begin(store, ANN, first, "Secret Customer", "fingerprint", admission(store, ANN, 0, MOMENT))
 
     async def found(words):
-        return [each.id for each in await chats.search(store, ANN, words)]
+        return [each.id for each in await chat_list.search(store, ANN, words)]
 
     assert await found("") == [first, second]
     assert await found("österreich UMSATZ") == [first]
     assert await found("%") == await found("\0") == [second]
     assert await found("secret") == []
-    await chats.rename(store, ANN, first, "Board pack")
+    await chat_list.rename(store, ANN, first, "Board pack")
     assert await found("board") == [first]
 
 
@@ -119,23 +128,23 @@ async def test_the_cache_drops_the_least_used_plan_of_its_own_tenant(store):
     await plans.cache(store, NAMESAKE, "theirs", PLAN, 2)
     for key in ("a", "b"):
         await plans.cache(store, ANN, key, PLAN, 2)
-    assert await plans.cached(store, BOB, "a") == PLAN
+    assert await cached(store, BOB, "a") == PLAN
     _, message = await begin(store, BOB, "revenue")
     await chats.finish(store, BOB, message, chats.Ending({"answer": {}, "cache_key": "a"}))
     await plans.cache(store, ANN, "c", PLAN, 2)
-    assert [await plans.cached(store, ANN, key) for key in ("a", "b", "c", "theirs")] == [
+    assert [await cached(store, ANN, key) for key in ("a", "b", "c", "theirs")] == [
         PLAN,
         None,
         PLAN,
         None,
     ]
-    assert await plans.cached(store, NAMESAKE, "theirs") == PLAN
+    assert await cached(store, NAMESAKE, "theirs") == PLAN
 
 
 async def test_a_verified_question_serves_its_tenant(store):
     await plans.verify(store, ANN, "What is our revenue?", PLAN)
-    assert await plans.verified(store, BOB, "what is our  REVENUE") == PLAN
-    assert await plans.verified(store, NAMESAKE, "What is our revenue?") is None
+    assert await verified(store, BOB, "what is our  REVENUE") == PLAN
+    assert await verified(store, NAMESAKE, "What is our revenue?") is None
 
 
 async def test_state_is_kept_apart_by_plugin_owner_and_tenant(store):

@@ -7,7 +7,14 @@ from sqlalchemy import Row, delete, select
 
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
-from fidara_core.store.tables import failed_questions, in_tenant, metrics, owner_of, verified_questions
+from fidara_core.store.tables import (
+    failed_questions,
+    in_tenant,
+    metrics,
+    newest_first,
+    owner_of,
+    verified_questions,
+)
 from fidara_core.user import User
 
 
@@ -16,18 +23,18 @@ async def save_metric(store: Store, admin: User, name: str, definition: Mapping[
 
 
 async def remove_metric(store: Store, admin: User, name: str) -> None:
-    if not await store.change(delete(metrics).where(in_tenant(metrics, admin), metrics.c.name == name)):
+    if not await store.change(delete(metrics).where(in_tenant(metrics, admin, name=name))):
         raise NotFound("There is no such metric.")
 
 
 async def list_verified(store: Store, admin: User) -> list[Row[Any]]:
     table = verified_questions
-    return await store.all(select(table).where(in_tenant(table, admin)).order_by(table.c.created_at.desc()))
+    return await store.all(newest_first(table).where(in_tenant(table, admin)))
 
 
 async def remove_verified(store: Store, admin: User, id: str) -> None:
     table = verified_questions
-    if not await store.change(delete(table).where(in_tenant(table, admin), table.c.id == id)):
+    if not await store.change(delete(table).where(in_tenant(table, admin, id=id))):
         raise NotFound("There is no such verified question.")
 
 

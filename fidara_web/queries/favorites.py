@@ -1,0 +1,34 @@
+"""A user's favorites. Each keeps an answer's recipe, and none of its rows."""
+
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from fidara_core.api.recipe import Recipe
+from fidara_core.api.rejections import NotFound
+from fidara_core.store.database import Store
+from fidara_core.store.tables import favorites, newest_first, owned, owner_of
+from fidara_core.user import User
+
+NO_FAVORITE = "There is no such favorite."
+
+
+async def add(store: Store, user: User, message_id: str, title: str, recipe: Recipe) -> Row[Any]:
+    """A favorite takes the id of the user's own message, so saving one twice only renames it."""
+    values = {"id": message_id, "title": title, "recipe": recipe.to_json(), **owner_of(user)}
+    [row] = await store.all(store.upsert(favorites, values).returning(favorites))
+    return row
+
+
+async def made_by(store: Store, user: User) -> list[Row[Any]]:
+    return await store.all(newest_first(favorites).where(owned(favorites, user)))
+
+
+async def recipe(store: Store, user: User, id: str) -> Recipe:
+    query = select(favorites.c.recipe).where(owned(favorites, user, id=id))
+    return Recipe.model_validate((await store.one(query, NotFound(NO_FAVORITE))).recipe)
+
+
+async def remove(store: Store, user: User, id: str) -> None:
+    if not await store.change(favorites.delete().where(owned(favorites, user, id=id))):
+        raise NotFound(NO_FAVORITE)
