@@ -3,6 +3,7 @@ import logging
 
 import pytest
 
+from fidara_core.store.database import Store
 from tests.support.needs import MARKERS, needs_of
 from tests.support.writes import STORES, store_address
 
@@ -29,6 +30,13 @@ def store_url(request, tmp_path):
     """The address of an empty store, on each engine in turn."""
     with store_address(request.param, tmp_path) as address:
         yield address
+
+
+@pytest.fixture
+async def store(store_url):
+    store = await Store.open(store_url)
+    yield store
+    await store.close()
 
 
 @pytest.fixture(autouse=True)
