@@ -13,7 +13,7 @@ test: setup
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 test-quick: .venv/installed
-	$(BIN)/pytest -q -rf -n auto --dist loadfile -m 'not (database or server or browser or process or seeded)'
+	$(BIN)/pytest -q -rf -n auto --dist loadfile -m 'not (database or duckdb or server or browser or process or seeded)'
 
 lint: setup
 	$(BIN)/ruff check .

@@ -6,17 +6,26 @@ from types import CodeType
 
 MARKERS = {
     "database": "needs a PostgreSQL, MariaDB or MySQL server",
+    "duckdb": "repeats on DuckDB what it checks on SQLite",
     "browser": "drives Chromium",
     "process": "starts another program, such as `fidara serve`, LibreOffice or PHP",
     "server": "serves HTTP from its own process",
     "seeded": "tries many random cases",
 }
-SERVER_ENGINES = {"postgresql", "mariadb", "mysql"}
+# The marker of a test that has this engine as a parameter. The local engine is DuckDB too.
+ENGINE_MARKERS = {
+    "postgresql": "database",
+    "mariadb": "database",
+    "mysql": "database",
+    "duckdb": "duckdb",
+    "local": "duckdb",
+}
 # A test has the marker if it, a fixture of its or a helper of theirs uses one of these names.
 SIGNS = {
+    "database": {"PostgreSQL", "MariaDB", "MySQL"},
     "browser": {"async_playwright", "sync_playwright"},
     "process": {"require_program", "subprocess", "create_subprocess_exec"},
-    "server": {"serving", "serving_routes", "start_server", "TestServer"},
+    "server": {"serve", "serving", "serving_routes", "start_server", "TestServer"},
     "seeded": {"random", "Random", "default_rng"},
 }
 
@@ -27,9 +36,9 @@ def needs_of(item):
     names = set().union(*map(names_reached, [item.function, *fixtures]))
     needs = {marker for marker, signs in SIGNS.items() if signs & names}
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if any(isinstance(value, str) and value in SERVER_ENGINES for value in parameters):
-        needs.add("database")
-    return needs
+    engines = [getattr(value, "db_type", None) if inspect.isclass(value) else value for value in parameters]
+    named = {engine for engine in engines if isinstance(engine, str)}
+    return needs | {marker for engine, marker in ENGINE_MARKERS.items() if engine in named}
 
 
 @cache
