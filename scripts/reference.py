@@ -5,11 +5,14 @@ It reads the source and imports nothing, so that a signature is shown as it was 
 
 import ast
 import copy
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, zip_longest
 from pathlib import Path
+from textwrap import indent
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "reference.md"
@@ -79,16 +82,13 @@ def find(module: str, name: str) -> Definition:
     return Definition(package, ast.get_docstring(package) or "")
 
 
-def _signature(node: Function, indent: str = "") -> Iterator[str]:
+def _signature(node: Function, margin: str = "") -> Iterator[str]:
     for decorator in map(ast.unparse, node.decorator_list):
         if not decorator.startswith(("cache", "lru_cache")) or decorator == "cached_property":
-            yield f"{indent}@{decorator}"
-    start = f"{indent}{'async ' * isinstance(node, ast.AsyncFunctionDef)}def {node.name}("
-    arguments, end = ast.unparse(node.args), f") -> {ast.unparse(node.returns)}" if node.returns else ")"
-    if len(start + arguments + end) <= WIDTH:
-        yield start + arguments + end
-    else:
-        yield from (start, f"{indent}    {arguments}", indent + end)
+            yield f"{margin}@{decorator}"
+    keyword = "async def" if isinstance(node, ast.AsyncFunctionDef) else "def"
+    returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+    yield f"{margin}{keyword} {node.name}({ast.unparse(node.args)}){returns}:"
 
 
 def _is_public(name: str) -> bool:
@@ -102,17 +102,18 @@ def _class(node: ast.ClassDef) -> Iterator[str]:
     for member in node.body:
         if isinstance(member, Function) and _is_public(member.name):
             yield from _signature(member, "    ")
-            lines = (ast.get_docstring(member) or "").splitlines()
-            yield from (f"        # {line}" for line in lines if line)
+            text = ast.get_docstring(member)
+            yield indent(f'"""{text}"""' if text else "...", " " * 8)
         elif (name := _assigned(member)) and _is_public(name):
             yield f"    {ast.unparse(member)}"
 
 
 def _declaration(node: ast.stmt | ast.Module) -> Iterator[str]:
     if isinstance(node, ast.ClassDef):
-        yield from _class(node)
+        heading, *members = _class(node)
+        yield from (heading, *(members or ["    ..."]))
     elif isinstance(node, Function):
-        yield from _signature(node)
+        yield from (*_signature(node), "    ...")
     elif not isinstance(node, ast.Module):
         statement = ast.unparse(node)
         is_short = len(statement) <= WIDTH or "= Literal[" in statement
@@ -132,7 +133,13 @@ def reference() -> str:
             blocks += [f"### `{name}`\n", f"{found.docstring}\n"]
             if code := "\n".join(_declaration(found.node)):
                 blocks.append(f"```python\n{code}\n```\n")
-    return "\n".join(blocks)
+    return _formatted("\n".join(blocks))
+
+
+def _formatted(page: str) -> str:
+    """`make lint` checks the code in Markdown too."""
+    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(PAGE)]
+    return subprocess.check_output(command, input=page, encoding="utf-8")
 
 
 if __name__ == "__main__":
