@@ -39,4 +39,4 @@ def fence(relation: Relation, access: Access) -> Relation:
 
 
 def is_safe(*exprs: Expr) -> bool:
-    return all(sql.safe or sql.test for sql in operations(*exprs))
+    return all(sql.safe or sql.predicate for sql in operations(*exprs))

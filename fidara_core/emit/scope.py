@@ -24,7 +24,7 @@ from fidara_core.ir.functions.coercion import AS_IS, constant, read_as
 from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, SIGNS, among
 from fidara_core.ir.relations import Joined, Leaf, Read, Relation, Scan, Select, with_inputs
 
-NOT = Sql("(NOT {0:test})", test=True)
+NOT = Sql("(NOT {0:test})", predicate=True)
 TRIM_ZEROS = Sql("RTRIM(RTRIM({0:exact}, '0'), '.')", name="trim_zeros")
 # The second if the first has a decimal point, or else the first.
 IF_FRACTION = Sql("CASE WHEN {0:exact} LIKE '%.%' THEN {1} ELSE {0:exact} END")
@@ -82,7 +82,9 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
         if kind == "string" and rule.op in SIGNS:
             bound, sign = read_as(values[0], kind, context), SIGNS[rule.op]
             return [
-                Sql(f"({{0}} {sign} {{1}} AND {{0:exact}} {sign} {{1}})", test=True)(BOOLEAN, typed, bound)
+                Sql(f"({{0}} {sign} {{1}} AND {{0:exact}} {sign} {{1}})", predicate=True)(
+                    BOOLEAN, typed, bound
+                )
             ]
         if rule.op in SIGNS or kind in ("boolean", "date", "datetime"):
             return [NOT_NULL(BOOLEAN, typed), apply(FUNCTIONS[rule.op], [typed, *values], context)]

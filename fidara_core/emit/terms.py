@@ -55,10 +55,14 @@ class Terms:
                 return self._constant(expr)
             case Pattern():
                 return self._constant(Const(self.engine.pattern(expr.parts), TEXT))
-        return f"CASE WHEN {self._call(expr)} THEN 1 ELSE 0 END" if expr.sql.test else self._call(expr)
+        return f"CASE WHEN {self._call(expr)} THEN 1 ELSE 0 END" if expr.sql.predicate else self._call(expr)
 
     def test(self, expr: Expr) -> str:
-        return self._call(expr) if isinstance(expr, Call) and expr.sql.test else f"({self.value(expr)} <> 0)"
+        return (
+            self._call(expr)
+            if isinstance(expr, Call) and expr.sql.predicate
+            else f"({self.value(expr)} <> 0)"
+        )
 
     def form(self, expr: Expr, form: str) -> str:
         if form == "test":

@@ -34,10 +34,10 @@ from fidara_core.ir.relations import (
 )
 
 # Its operands are a column as it is stored, and the same column as it is read.
-UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", test=True)
+UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", predicate=True)
 # Whatever is no number sorts beyond all numbers, where an index can find it.
 _BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE PRECISION))"
-NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, test=True), Sql(_BEYOND, name="no_decimal", test=True)
+NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, predicate=True), Sql(_BEYOND, name="no_decimal", predicate=True)
 # Each flag, with the label of its column.
 Flags = dict[Field, str]
 

@@ -98,7 +98,7 @@ class Series:
         first, last = (periods.start_of(day, self.unit, self.calendar) for day in (first, last))
         if self.unit in periods.DAYS:
             return (last - first).days // periods.DAYS[self.unit] + 1
-        return ((last.year - first.year) * 12 + last.month - first.month) // periods.MONTHS[self.unit] + 1
+        return periods.months_apart(first, last) // periods.MONTHS[self.unit] + 1
 
     @property
     def _name_gap(self) -> int:

@@ -66,11 +66,11 @@ class Sql:
     standard: str | None = None
     _: KW_ONLY
     name: str = ""
-    test: bool = False
+    predicate: bool = False
     aggregate: bool = False
-    # No value can make it fail, so it may run on a row that the scope has not passed. Every test is safe.
+    # No value can make it fail, so it may run on a row that the scope has not passed. Every predicate is safe.
     safe: bool = False
-    # Marks the tests that a source without SQL can be told of.
+    # Marks the predicates that can be passed as a filter to a source that has no SQL.
     means: Literal["and", "or", "in", "true", "false"] | None = None
 
     def __call__(self, type: Type, *args: "Expr", **options: object) -> "Call":
@@ -117,12 +117,16 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Sort:
+    """A sort key."""
+
     by: "Expr"
     desc: bool = False
 
 
 @dataclass(frozen=True)
 class Over:
+    """A window's OVER clause."""
+
     partition: tuple["Expr", ...] = ()
     order: tuple[Sort, ...] = ()
     frame: str = ""

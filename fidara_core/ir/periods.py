@@ -53,6 +53,10 @@ def move(day: date, unit: PeriodUnit, count: int) -> date:
     return day.replace(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
+def months_apart(start: date, end: date) -> int:
+    return (end.year - start.year) * 12 + end.month - start.month
+
+
 def first_month(unit: PeriodUnit, calendar: Calendar) -> int:
     return calendar.fiscal_start_month if unit.startswith("fiscal") else 1
 
@@ -104,8 +108,9 @@ def _by_unit(period: Period, unit: PeriodUnit, today: date, calendar: Calendar) 
         last = _named(period, unit, today, calendar)
     end = move(last, unit, 1)
     if period.to_date:
-        months = (last.year - current.year) * 12 + last.month - current.month
-        same_day = move(today, "month", months) if unit in MONTHS else today + (last - current)
+        same_day = (
+            move(today, "month", months_apart(current, last)) if unit in MONTHS else today + (last - current)
+        )
         end = same_day + DAY
     return Span(move(last, unit, 1 - period.count), end, (unit, period.count))
 
@@ -140,7 +145,7 @@ def span_words(span: Span) -> str:
     if not start or not end:
         return f"from {day_words(start)}" if start else f"up to {day_words(end - DAY)}" if end else "all time"
     if start.day == end.day == 1:
-        months = (end.year - start.year) * 12 + end.month - start.month
+        months = months_apart(start, end)
         if months == 1:
             return f"{MONTH_NAMES[start.month - 1]} {start.year}"
         if start.month % 3 == 1 and months == 3:

@@ -59,15 +59,22 @@ class Select:
     def inputs(self) -> list["Relation"]:
         return [self.source, *(join.relation for join in self.joins)] if self.source else []
 
-    def tests(self) -> list[Expr]:
-        return [*self.where, *(test for join in self.joins for test in join.on)]
+    def predicates(self) -> list[Expr]:
+        return [*self.where, *(predicate for join in self.joins for predicate in join.on)]
 
     def expressions(self) -> list[Expr]:
-        return [*self.defines.values(), *self.tests(), *(self.group or ()), *(sort.by for sort in self.order)]
+        return [
+            *self.defines.values(),
+            *self.predicates(),
+            *(self.group or ()),
+            *(sort.by for sort in self.order),
+        ]
 
 
 @dataclass(frozen=True)
 class Branch:
+    """One side of a union: a relation, and what it gives for each of the fields."""
+
     relation: "Relation | None"
     values: tuple[Expr, ...]
 
@@ -173,7 +180,7 @@ def with_inputs(relation: Relation, change: Callable[[Relation], Relation]) -> R
 def peeled(select: Select, belongs_below: Callable[[Expr], bool], below: Select) -> Select:
     """The same select in two. `below` takes its inputs, its joins and the conditions that belong there."""
     early = tuple(filter(belongs_below, select.where))
-    late = tuple(test for test in select.where if not belongs_below(test))
+    late = tuple(predicate for predicate in select.where if not belongs_below(predicate))
     return replace(
         select,
         source=replace(below, source=select.source, joins=select.joins, where=early),

@@ -30,9 +30,9 @@ def sketch(root, *, lettered=False):
         template = expr.sql.standard or f"{expr.sql.name.upper()}({{all:, }})"
         over = f" OVER ({clauses(window(expr.over))})" if expr.over else ""
         text = Template().format(template, *args, all=args, over=over, **expr.options)
-        if expr.sql.test and "IS NULL" in text and len(args) == 2:
+        if expr.sql.predicate and "IS NULL" in text and len(args) == 2:
             return f"unreadable({args[1]})"
-        return text[1:-1] if expr.sql.test and text.startswith("(") else text
+        return text[1:-1] if expr.sql.predicate and text.startswith("(") else text
 
     def window(over):
         return {"PARTITION BY": ", ".join(map(said, over.partition)), "ORDER BY": sorts(over.order)}

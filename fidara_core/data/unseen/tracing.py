@@ -247,7 +247,7 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
     ):
         least = Effect.AGAINST_SHEET
     else:
-        least = Effect.DERIVED if combines or expr.sql.test else Effect.PARTIAL
+        least = Effect.DERIVED if combines or expr.sql.predicate else Effect.PARTIAL
     # An operation may turn a null into anything, so a blank no longer shows as one.
     raised = ((limit, max(least, Effect.DERIVED if was is Effect.BLANK else was)) for limit, was in doubts)
     return Value(doubts=frozenset(raised), from_sheet=from_sheet)

@@ -22,7 +22,7 @@ PERCENTILE, CORRELATION = _aggregate(name="percentile"), _aggregate(name="correl
 # Only the local engine both sorts the values and never cuts a long list short.
 LIST = _aggregate(name="list")
 FIRST_VALUE = _aggregate("FIRST_VALUE({0}){over}")
-# Whether a test holds in any row. As a window, MAX would have some engines read the whole partition for each row.
+# Whether a predicate holds in any row. As a window, MAX makes some engines read the whole partition for each row.
 ANY = _aggregate("CASE WHEN COUNT(CASE WHEN {0:test} THEN 1 END){over} > 0 THEN 1 ELSE 0 END")
 ROW_NUMBER = _aggregate("ROW_NUMBER(){over}")
 

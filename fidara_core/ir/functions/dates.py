@@ -141,7 +141,7 @@ def days_between(context: Context, first: Expr, last: Expr) -> Expr:
 
 def is_leap_day(context: Context, value: Expr) -> Expr:
     day = date_of(context, value)
-    return Sql("({0} = 2 AND {1} = 29)", test=True)(BOOLEAN, MONTH(INTEGER, day), DAY(INTEGER, day))
+    return Sql("({0} = 2 AND {1} = 29)", predicate=True)(BOOLEAN, MONTH(INTEGER, day), DAY(INTEGER, day))
 
 
 def month_number(day: Expr) -> Expr:

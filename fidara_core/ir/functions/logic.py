@@ -1,4 +1,4 @@
-"""Tests, and choosing between values. A test is true or false: SQL's unknown counts as false."""
+"""Predicates, and choosing between values. A predicate is true or false: SQL's unknown counts as false."""
 
 import re
 from collections.abc import Sequence
@@ -16,46 +16,47 @@ from fidara_core.ir.periods import DAY, Span
 SIGNS = {"lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
-TRUE, FALSE = Sql("(1 = 1)", test=True)(BOOLEAN), Sql("(1 = 0)", test=True)(BOOLEAN)
-NOT = Sql("(({0:test}) IS NOT TRUE)", test=True)
-IS_NULL, NOT_NULL = Sql("({0} IS NULL)", test=True), Sql("({0} IS NOT NULL)", test=True)
-IS_TRUE, IS_FALSE = Sql("{0:test}", test=True, means="true"), Sql("({0} = 0)", test=True, means="false")
-EQUAL = Sql("({0} = {1})", test=True)
-SAME_TEXT = Sql("({0} = {1} AND {0:exact} = {1:exact})", name="same_text", test=True)
+TRUE, FALSE = Sql("(1 = 1)", predicate=True)(BOOLEAN), Sql("(1 = 0)", predicate=True)(BOOLEAN)
+NOT = Sql("(({0:test}) IS NOT TRUE)", predicate=True)
+IS_NULL, NOT_NULL = Sql("({0} IS NULL)", predicate=True), Sql("({0} IS NOT NULL)", predicate=True)
+IS_TRUE = Sql("{0:test}", predicate=True, means="true")
+IS_FALSE = Sql("({0} = 0)", predicate=True, means="false")
+EQUAL = Sql("({0} = {1})", predicate=True)
+SAME_TEXT = Sql("({0} = {1} AND {0:exact} = {1:exact})", name="same_text", predicate=True)
 LEAST, GREATEST = Sql("LEAST({all:, })", name="least"), Sql("GREATEST({all:, })", name="greatest")
 # The same comparison with its sides swapped.
-ORDERINGS = {op: Sql(f"({{0}} {sign} {{1}})", test=True) for op, sign in SIGNS.items()}
-# An exact test of rows that a looser one, on the column as stored, has found by its index.
-RECHECK = Sql("{0:test}", name="recheck", test=True, means="and")
-NUMBER_NEAR = Sql("({0} {sign} {1})", test=True)
-DECIMAL_NEAR = Sql("({0} {sign} {1})", name="decimal_near", test=True)
+ORDERINGS = {op: Sql(f"({{0}} {sign} {{1}})", predicate=True) for op, sign in SIGNS.items()}
+# An exact predicate, applied after a looser one on the stored column has narrowed the rows by its index.
+RECHECK = Sql("{0:test}", name="recheck", predicate=True, means="and")
+NUMBER_NEAR = Sql("({0} {sign} {1})", predicate=True)
+DECIMAL_NEAR = Sql("({0} {sign} {1})", name="decimal_near", predicate=True)
 # A single-precision float is nearer than one part in so many to the decimal that it stands for.
 FLOAT32_PARTS = 100_000
 
 
-def all_of(tests: Sequence[Expr]) -> Expr:
-    return _joined(tests, "and") if tests else TRUE
+def all_of(predicates: Sequence[Expr]) -> Expr:
+    return _joined(predicates, "and") if predicates else TRUE
 
 
-def any_of(tests: Sequence[Expr]) -> Expr:
-    return _joined(tests, "or") if tests else FALSE
+def any_of(predicates: Sequence[Expr]) -> Expr:
+    return _joined(predicates, "or") if predicates else FALSE
 
 
-def _joined(tests: Sequence[Expr], word: Literal["and", "or"]) -> Expr:
-    if len(tests) == 1:
-        return tests[0]
-    listed = repeated("{#:test}", f" {word.upper()} ", len(tests))
-    return Sql(f"({listed})", test=True, means=word)(BOOLEAN, *tests)
+def _joined(predicates: Sequence[Expr], word: Literal["and", "or"]) -> Expr:
+    if len(predicates) == 1:
+        return predicates[0]
+    listed = repeated("{#:test}", f" {word.upper()} ", len(predicates))
+    return Sql(f"({listed})", predicate=True, means=word)(BOOLEAN, *predicates)
 
 
-def negated(test: Expr) -> Expr:
-    return NOT(BOOLEAN, test)
+def negated(predicate: Expr) -> Expr:
+    return NOT(BOOLEAN, predicate)
 
 
 def among(expr: Expr, values: Sequence[Expr], *, form: str = "", value_form: str = "") -> Expr:
     listed = repeated(f"{{#:{value_form}}}", ", ", len(values), start=1)
-    test = f"= {listed}" if len(values) == 1 else f"IN ({listed})"
-    return Sql(f"({{0:{form}}} {test})", test=True, means="in")(BOOLEAN, expr, *values)
+    predicate = f"= {listed}" if len(values) == 1 else f"IN ({listed})"
+    return Sql(f"({{0:{form}}} {predicate})", predicate=True, means="in")(BOOLEAN, expr, *values)
 
 
 def equal(context: Context, left: Expr, right: Expr) -> Expr:
@@ -85,12 +86,12 @@ def one_of(context: Context, expr: Expr, *options: Expr) -> Expr:
         if expr.type in (INTEGER, NUMBER) and all(number == int(number) for number in numbers):
             return among(_stored(expr) or expr, values)
         ends = (("gte", min(numbers)), ("lte", max(numbers))) if numbers else ()
-        return _rechecked([test for end in ends for test in _near_number(expr, *end)], among(expr, values))
+        return _rechecked([near for end in ends for near in _near_number(expr, *end)], among(expr, values))
     exactly = among(expr, values, form="exact")
     texts = [str(value.value) for value in values if isinstance(value, Const)]
     if not isinstance(expr, Field) or expr.stored is None:
         return exactly
-    # The native test is for the index. A uuid column has one only for the column as stored.
+    # The native comparison lets the engine use an index, which a uuid column has only as it is stored.
     if all(map(UUID.fullmatch, texts)):
         return all_of([among(expr.stored, values, value_form="bare"), exactly])
     # An engine may refuse to compare a latin1 column with text that it could not hold, unless told how.
@@ -125,7 +126,7 @@ def compare(context: Context, left: Expr, right: Expr, *, op: str) -> Expr:
     if isinstance(right, Const) and isinstance(right.value, datetime) and 1 < right.value.year < 9999:
         day = Span(right.value.date() - DAY, right.value.date() + 2 * DAY)
         return _rechecked(_near(left, day_span({"lt": "lte", "gt": "gte"}.get(op, op), day)), exactly)
-    near = [test for bound in _numbers([right]) if op != "eq" for test in _near_number(left, op, bound)]
+    near = [each for bound in _numbers([right]) if op != "eq" for each in _near_number(left, op, bound)]
     return _rechecked(near, exactly)
 
 
@@ -177,19 +178,21 @@ def _near(expr: Expr, span: Span) -> list[Expr]:
 
 
 def case(context: Context, *args: Expr) -> Expr:
-    tests, values = args[0:-1:2], [*args[1::2], *(args[-1:] if len(args) % 2 else ())]
-    if any(test.type.kind not in ("boolean", "null") for test in tests):
+    predicates, values = args[0:-1:2], [*args[1::2], *(args[-1:] if len(args) % 2 else ())]
+    if any(predicate.type.kind not in ("boolean", "null") for predicate in predicates):
         raise PlanError(
             "case takes a test, its value, the next test, its value, and so on, then a last value."
         )
     values = unify(context, values)
-    branches = [f"WHEN {{{index}:test}} THEN {{{len(tests) + index}:mixed}}" for index in range(len(tests))]
+    branches = [
+        f"WHEN {{{index}:test}} THEN {{{len(predicates) + index}:mixed}}" for index in range(len(predicates))
+    ]
     otherwise = f" ELSE {{{len(args) - 1}:mixed}}" if len(args) % 2 else ""
-    return Sql(f"CASE {' '.join(branches)}{otherwise} END", safe=True)(values[0].type, *tests, *values)
+    return Sql(f"CASE {' '.join(branches)}{otherwise} END", safe=True)(values[0].type, *predicates, *values)
 
 
-def only_if(test: Expr, value: Expr) -> Expr:
-    return Sql("CASE WHEN {0:test} THEN {1} END", safe=True)(value.type, test, value)
+def only_if(predicate: Expr, value: Expr) -> Expr:
+    return Sql("CASE WHEN {0:test} THEN {1} END", safe=True)(value.type, predicate, value)
 
 
 def coalesce(context: Context, *args: Expr) -> Expr:
@@ -232,8 +235,8 @@ LOGIC = (
     Function("not_null", "test", "any", "has a value", "{0} is not empty", gives(BOOLEAN, NOT_NULL)),
     Function("is_true", "test", "test", "is true", "{0}", gives(BOOLEAN, IS_TRUE)),
     Function("is_false", "test", "test", "is false", "not ({0})", gives(BOOLEAN, IS_FALSE)),
-    Function("and", "test", "test...", "all are true", "({and})", lambda _, *tests: all_of(tests)),
-    Function("or", "test", "test...", "any is true", "({or})", lambda _, *tests: any_of(tests)),
+    Function("and", "test", "test...", "all are true", "({and})", lambda _, *predicates: all_of(predicates)),
+    Function("or", "test", "test...", "any is true", "({or})", lambda _, *predicates: any_of(predicates)),
     Function("not", "test", "test", "is not true", "not ({0})", gives(BOOLEAN, NOT)),
     Function("copy", "scalar", "any", "the same, under a new name", "{0}", lambda _, value: value, "same"),
     Function("case", "scalar", "test any any?...", "test, value, test, value, ..., value otherwise", "{cases}",

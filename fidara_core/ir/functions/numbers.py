@@ -115,9 +115,9 @@ def bucket_edges(bounds: tuple[Expr, ...]) -> list[Decimal]:
 
 def labelled(context: Context, value: Expr, bounds: tuple[Expr, ...], labels: list[str], op: str) -> Expr:
     """The label of the first bound that the value is under, or the last label."""
-    tests = [compare(context, value, bound, op=op) for bound in bounds]
+    predicates = [compare(context, value, bound, op=op) for bound in bounds]
     last = only_if(compare(context, value, bounds[-1], op="gte"), Const(labels[-1], TEXT))
-    pairs = zip(tests, (Const(label, TEXT) for label in labels), strict=False)
+    pairs = zip(predicates, (Const(label, TEXT) for label in labels), strict=False)
     return case(context, *(part for pair in pairs for part in pair), last)
 
 

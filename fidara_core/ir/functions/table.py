@@ -12,7 +12,7 @@ from fidara_core.ir.plan import PeriodUnit
 
 @dataclass(frozen=True)
 class Context:
-    """What an expression depends on besides its arguments. `now` is wall-clock time in the user's `zone`."""
+    """The settings that an expression depends on. `now` is wall-clock time in the user's `zone`."""
 
     now: datetime
     zone: str
@@ -31,7 +31,7 @@ Build = Callable[..., Expr]
 class Function:
     """A function that a plan can call: one row of the function table.
 
-    `params` lists kinds of argument: `number`, `text`, `date` (or datetime), `test`, `any`, or `whole`
+    `params` lists kinds of argument: `number`, `text`, `date` (or datetime), `predicate`, `any`, or `whole`
     for a whole number given as a value. `?` marks an optional one, and `...` one that may repeat.
 
     `words` reads a call aloud: `{0}` is an argument, `{rest}` all but the first, and `{and}`, `{or}` and

@@ -14,10 +14,11 @@ LONGEST_PATTERN = 500
 # Forms that neither upper() nor lower() of the others gives.
 OTHER_FORMS = {"σ": "ς", "i": "İ", "İ": "i", "ß": "ẞ"}
 
-MATCHES = Sql(name="matches", test=True)
+MATCHES = Sql(name="matches", predicate=True)
 # For a pattern that is not a plain value, so that its letters' forms cannot be listed.
 MATCHES_COLUMN = {
-    name: Sql(name=name, test=True) for name in ("contains", "starts_with", "ends_with", "like", "like_exact")
+    name: Sql(name=name, predicate=True)
+    for name in ("contains", "starts_with", "ends_with", "like", "like_exact")
 }
 # Many engines change the case of ASCII letters only, so these are left to the local one.
 LOWER, UPPER = Sql(name="lower"), Sql(name="upper")

@@ -16,7 +16,7 @@ from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.resolver import Resolver
 from fidara_core.ir.binding.model import units, words
 from fidara_core.ir.binding.model.namesakes import keys_of_names
-from fidara_core.ir.binding.model.values import Amount, Buckets, Rank, Value, grains_of
+from fidara_core.ir.binding.model.values import Amount, Buckets, Rank, Value, grains_of, words_of
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.expressions import DATE, INTEGER, TEXT, Const, Expr, Over, Sort, Sql, whole
 from fidara_core.ir.functions import Context, Function, apply
@@ -80,7 +80,7 @@ def window(resolver: Resolver, function: Function, expression: Expression) -> Va
         _check(resolver, function, expression, args)
         args = [arg.or_zero() if function.name in ADDING else arg for arg in args]
     within = [resolver.value(ref).actual_date() for ref in expression.within or ()]
-    within_words = words.listed([value.words for value in within])
+    within_words = words_of(within)
     if expression.along and expression.within is None:
         within = beside(resolver.keys(), sorted_by[0])
     elif not context.verbatim:

@@ -23,13 +23,13 @@ from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.windows import FINEST_FIRST
 from fidara_core.ir.binding.groups.grouping import Grouping
 from fidara_core.ir.binding.groups.timelines import timelines_of
-from fidara_core.ir.binding.model.state import Shift
+from fidara_core.ir.binding.model.state import Dates, Shift
 from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import Rows
 from fidara_core.ir.caveats import OpenPeriod
 from fidara_core.ir.expressions import DATE
 from fidara_core.ir.functions.numbers import ZERO
-from fidara_core.ir.periods import DAY, MONTHS, Span
+from fidara_core.ir.periods import DAY, MONTHS, Span, months_apart
 from fidara_core.ir.plan import Expression, PeriodUnit
 
 
@@ -51,7 +51,7 @@ def earlier_period(
     grouping: Grouping,
     expression: Expression,
     along: Value,
-    dates: frozenset[tuple[str, str]],
+    dates: Dates,
     times: Sequence[Value],
 ) -> tuple[Shift, str]:
     """The shift that reads the earlier period, and its name in words. `times` are the keys made from the `dates`."""
@@ -100,7 +100,7 @@ def _shift(
     rows: Rows,
     expression: Expression,
     along: Value,
-    dates: frozenset[tuple[str, str]],
+    dates: Dates,
     times: Sequence[Value],
 ) -> tuple[Shift, str]:
     periods = [key.period or "day" for key in times if key.period or key.expr.type == DATE]
@@ -122,14 +122,14 @@ def _shift(
     return Shift("earlier", dates, "year", 1, daily="day" in periods), "a year earlier"
 
 
-def filtered_span(rows: Rows, along: Value, dates: frozenset[tuple[str, str]]) -> Span:
-    spans = [span for date, span in rows.spans if date.dates & dates]
+def filtered_span(rows: Rows, along: Value, dates: Dates) -> Span:
+    spans = rows.spans_of(dates)
     if not spans and (origin := along.origin):
         spans = [span for column, span in origin.source.spans if column == origin.column.name]
     return reduce(Span.__and__, spans, Span())
 
 
-def _filtered_length(rows: Rows, along: Value, dates: frozenset[tuple[str, str]]) -> tuple[PeriodUnit, int]:
+def _filtered_length(rows: Rows, along: Value, dates: Dates) -> tuple[PeriodUnit, int]:
     span = filtered_span(rows, along, dates)
     if not (span.start and span.end):
         raise PlanError(
@@ -137,5 +137,5 @@ def _filtered_length(rows: Rows, along: Value, dates: frozenset[tuple[str, str]]
         )
     if span.length:
         return span.length
-    months = (span.end.year - span.start.year) * 12 + span.end.month - span.start.month
+    months = months_apart(span.start, span.end)
     return ("month", months) if span.start.day == span.end.day == 1 else ("day", (span.end - span.start).days)

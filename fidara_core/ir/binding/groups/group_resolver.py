@@ -15,8 +15,8 @@ from fidara_core.ir.binding.groups.grouping import Grouping, RowSet
 from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.binding.groups.measures import arguments, bind_measure
 from fidara_core.ir.binding.model import words
-from fidara_core.ir.binding.model.state import Shift
-from fidara_core.ir.binding.model.values import Amount, MeasureTraits, Snapshot, Value
+from fidara_core.ir.binding.model.state import Dates, Shift
+from fidara_core.ir.binding.model.values import Amount, MeasureTraits, Snapshot, Value, exprs_of, words_of
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows, as_plain, for_one_row, picks_scattered_dates
 from fidara_core.ir.binding.sources.defaults import lifts_any
@@ -109,16 +109,12 @@ class GroupResolver(DerivingResolver):
             self.grouping, self.layers, self.values_of_steps, metric, every, self.moved, holding
         )
         value = inner.value(metric.result)
-        own = (
-            [predicate.words for predicate in self._predicates(self.grouping.main, filters[-1:])]
-            if self.metric is None
-            else []
-        )
+        own = [] if self.metric else self._predicates(self.grouping.main, filters[-1:])
         unit = value.unit.fixed if value.unit else None
         spoken = words.lowered(metric.label) + (f" in {unit}" if unit else "")
         return replace(
             value,
-            words=spoken + (f" (where {words.listed(own)})" if own else ""),
+            words=spoken + (f" (where {words_of(own)})" if own else ""),
             amount=value.amount._replace(percent=metric.percent or value.amount.percent),
         )
 
@@ -127,15 +123,13 @@ class GroupResolver(DerivingResolver):
             rowset = metrics.rowset_for(self.grouping, self.metric, self.moved, private)
         else:
             rowset = self.grouping.rowset(private, self.moved)
-        args, predicates = (
-            arguments(self._row_resolver(rowset, self.metric), measure),
-            self._predicates(rowset, filters),
-        )
+        args = arguments(self._row_resolver(rowset, self.metric), measure)
+        predicates = self._predicates(rowset, filters)
         for date, span in (predicate.date_range for predicate in predicates if predicate.date_range):
             rowset.rows.note_date(date)
             self.grouping.measured_spans |= {} if rowset.rows.shift else {span: None}
         selecting = [*args, *predicates, *self._predicates(rowset, self.holding)]
-        # The whole must hold its part: a rate of cancellation is out of all orders, the cancelled ones too.
+        # A denominator must include its numerator's rows: a cancellation rate counts cancelled orders in both.
         for part in (part for part in self._divided_by(measure) if part.fn):
             selecting += arguments(self._row_resolver(rowset, self.metric), part)
             selecting += self._predicates(rowset, [Filter(part.where, self.metric)])
@@ -143,7 +137,7 @@ class GroupResolver(DerivingResolver):
             for value in selecting:
                 rowset.rows.record(value)
         elif lifts_any([selection for value in selecting for selection in value.selections]):
-            # It asks for rows that a default leaves out. The step's other measures must not get them too.
+            # It asks for rows that a default leaves out. It gets its own row set, so that other measures do not.
             return self._aggregate(measure, filters, private=object())
         about = self._groups_to_list(rowset, filters) if self.metric else None
         value = bind_measure(self.grouping, rowset, measure, args, predicates, about)
@@ -164,11 +158,7 @@ class GroupResolver(DerivingResolver):
         ):
             return None
         predicates = self._predicates(rowset, [entry for entry in filters if entry.metric])
-        return (
-            all_of([predicate.expr for predicate in predicates])
-            if predicates and not violations_of(predicates)
-            else None
-        )
+        return all_of(exprs_of(predicates)) if predicates and not violations_of(predicates) else None
 
     def _divided_by(self, whole: Measure) -> list[Measure]:
         """The measures that are divided by this one, here or in the next step, and have all its conditions."""
@@ -192,9 +182,7 @@ class GroupResolver(DerivingResolver):
         return [
             part
             for part in self.measures.values()
-            if part.name in above
-            and part is not whole
-            and all(predicate in part.where for predicate in whole.where)
+            if part.name in above and part is not whole and all(each in part.where for each in whole.where)
         ]
 
     def _row_resolver(self, rowset: RowSet, metric: Metric | None) -> RowResolver:
@@ -233,7 +221,7 @@ class GroupResolver(DerivingResolver):
         if function.name != "previous":
             value = self.call(FUNCTIONS["subtract"], [figure.or_zero(), earlier.or_zero()])
         if function.name == "growth":
-            # Against its size, so that a smaller loss is growth.
+            # Dividing by the absolute value makes a smaller loss count as growth.
             rate = divide(self.context, value.expr, absolute(self.context, earlier.expr))
             value = Value(rate, "", violations=value.violations, amount=Amount(percent=True))
         spoken = words.call_words(function, [words.lowered(figure.label)], against=against)
@@ -243,17 +231,17 @@ class GroupResolver(DerivingResolver):
 
     def with_earlier_periods(self, ref: str, along: Value) -> tuple[Value, WindowLayers] | None:
         dates = self._with_axis(along.dates)
-        starts = any(span.start for date, span in self.grouping.main.rows.spans if date.dates & dates)
+        starts = any(span.start for span in self.grouping.main.rows.spans_of(dates))
         if not starts or ref not in self.measures or self.moved or self.shift:
             return None
         self._compare_by(dates)
         return self._at(Shift("history", dates), ref), self.grouping.openings
 
-    def _with_axis(self, dates: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
+    def _with_axis(self, dates: Dates) -> Dates:
         axis = metrics.time_axis(self.grouping)
         return dates | axis if dates & axis else dates
 
-    def _compare_by(self, dates: frozenset[tuple[str, str]]) -> list[Value]:
+    def _compare_by(self, dates: Dates) -> list[Value]:
         """The keys made from these dates. They are noted, so that periods outside the step's own can be dropped."""
         times = [key for key in self.keys() if key.dates & dates]
         self.grouping.compared_times |= dict.fromkeys(key.expr for key in times)
@@ -266,9 +254,7 @@ class GroupResolver(DerivingResolver):
             )
         return self._other_periods[shift].value(ref)
 
-    def _running_balance(
-        self, figure: Value, ref: str, dates: frozenset[tuple[str, str]], times: Sequence[Value]
-    ) -> Value:
+    def _running_balance(self, figure: Value, ref: str, dates: Dates, times: Sequence[Value]) -> Value:
         if not figure.measure.zero_if_empty or any(key.role == "time" for key in figure.measure.overlaps):
             raise PlanError(
                 "running_balance takes a sum or a count of movements, each of which has one date."

@@ -20,7 +20,16 @@ from fidara_core.ir.binding.model import units, words
 from fidara_core.ir.binding.model.blanks import without_blanks
 from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.namesakes import keys_of_names
-from fidara_core.ir.binding.model.values import Amount, CalendarPeriod, MeasureTraits, Unit, Value, Violation
+from fidara_core.ir.binding.model.values import (
+    Amount,
+    CalendarPeriod,
+    MeasureTraits,
+    Unit,
+    Value,
+    Violation,
+    exprs_of,
+    words_of,
+)
 from fidara_core.ir.binding.model.violations import assert_none, by_message, violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows
 from fidara_core.ir.binding.sources.defaults import default_predicates
@@ -115,7 +124,7 @@ def bind_measure(
     if function.name == "sum":
         refuse_double_counting(rowset, measure, args[0], grain)
     defaults = _defaults_of_parent(rows, grain)
-    keeping = [*(predicate.expr for predicate in predicates), *defaults]
+    keeping = [*exprs_of(predicates), *defaults]
 
     counts_all_rows = function.name == "count" and not keeping and not fans_out and _always_present(args)
     operands: list[Expr] = [] if counts_all_rows else [arg.expr for arg in args] or [whole(1)]
@@ -182,10 +191,7 @@ def _violations_in_groups(
     rows: Rows, pass_: Pass, violations: Sequence[Violation], among: Sequence[Expr]
 ) -> tuple[Violation, ...]:
     """A group has a violation if one of its rows has. The same pass finds that out, which saves a query."""
-    violations = [
-        Violation(all_of([*among, predicate]), message)
-        for message, predicate in by_message(violations).items()
-    ]
+    violations = [Violation(all_of([*among, p]), message) for message, p in by_message(violations).items()]
     if rows.shift and rows.shift.kind == "history":
         # These rows make up an opening balance. Their groups are dropped, so a flag on them would be lost.
         assert_none(rows.binder, violations, rows.relation)
@@ -242,7 +248,7 @@ def _spoken(
         words.rows_words(table) if table and len(rows.sources) == 1 else "rows"
     ]
     spoken = words.call_words(function, counted)
-    asides = [f"where {words.listed([predicate.words for predicate in predicates])}"] if predicates else []
+    asides = [f"where {words_of(predicates)}"] if predicates else []
     if whole_of and whole_of.table:
         asides.append(f"of whole {words.rows_words(whole_of.table)}")
     if last:

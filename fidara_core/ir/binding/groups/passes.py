@@ -23,6 +23,7 @@ After:
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.windows import period_number
@@ -114,9 +115,11 @@ def _in_range(grouping: Grouping, relation: Relation, current: Field, earlier: F
     times, rows = tuple(grouping.compared_times), grouping.main.rows
     timelines = [each for each in timelines_of(grouping) if each.key.field in times]
     key = timelines[0].key.field if timelines else next((time for time in times if time.type == DATE), None)
-    span = timelines[0].series.span if timelines else Span()
-    for date, allowed in () if timelines else rows.spans:
-        span &= allowed if date.dates & dates_in(*times) else Span()
+    span = (
+        timelines[0].series.span
+        if timelines
+        else reduce(Span.__and__, rows.spans_of(dates_in(*times)), Span())
+    )
     today, reached = rows.context.today, []
     to_the_end = rows.binder.facts.booked_ahead or (span.start and span.start > today)
     if key is None or (span.end and (to_the_end or span.end <= today)):

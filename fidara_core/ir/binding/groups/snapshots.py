@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.groups.grouping import Grouping, RowSet
-from fidara_core.ir.binding.model.state import TableUse
-from fidara_core.ir.binding.model.values import Snapshot, Value
+from fidara_core.ir.binding.model.state import Dates, TableUse
+from fidara_core.ir.binding.model.values import Snapshot, Value, exprs_of
 from fidara_core.ir.binding.rows.rows import Rows
 from fidara_core.ir.binding.sources.snapshot_columns import snapshot_of
 from fidara_core.ir.expressions import (
@@ -34,7 +34,7 @@ from fidara_core.ir.relations import Joined, Relation, Select, outputs
 
 DATES_EXAMINED = 60
 # Whether things are on over two thirds of the dates that they span. Takes each one's count, first and last date.
-RARELY_SKIPS = Sql("(3 * SUM({0} - 1) > 2 * SUM({2} - {1}))", test=True, aggregate=True)
+RARELY_SKIPS = Sql("(3 * SUM({0} - 1) > 2 * SUM({2} - {1}))", predicate=True, aggregate=True)
 
 
 def depends_on_date(rows: Rows, snapshot: Snapshot, value: Value) -> bool:
@@ -50,7 +50,7 @@ def depends_on_date(rows: Rows, snapshot: Snapshot, value: Value) -> bool:
     )
 
 
-def _linked(rows: Rows, dates: frozenset[tuple[str, str]]) -> list[frozenset[tuple[str, str]]]:
+def _linked(rows: Rows, dates: Dates) -> list[Dates]:
     return [linked for each in rows.nested() for linked in each.linked_dates if linked & dates]
 
 
@@ -103,7 +103,7 @@ def last_snapshots(rowset: RowSet, snapshot: Snapshot) -> Relation:
         if t.snapshot or any(field in snapshot.states for field in fields_of(t.expr))
     ]
     relation, last = _with_last_dates(rows.relation(without=late), snapshot, times)
-    predicates = [EQUAL(BOOLEAN, on, last), *(predicate.expr for predicate in late)]
+    predicates = [EQUAL(BOOLEAN, on, last), *exprs_of(late)]
     if snapshot.table:
         outdated, is_whole = Field(BOOLEAN), Field(BOOLEAN)
         if in_table := _rows_of_all_things(rows, snapshot, times):

@@ -170,9 +170,9 @@ def _is_shorter(function: Function, key: Key) -> bool:
 
 
 def _predicates(rows: Rows) -> Iterator[Value]:
-    """The tests that these rows have passed, here and in the steps that they come from."""
+    """The predicates that these rows have passed, here and in the steps that they come from."""
     yield from rows.predicates
-    yield from (predicate for kind, predicate in rows.join_predicates if kind in ("inner", "left", "cross"))
+    yield from rows.in_joins()
     if isinstance(rows.first, StepSource) and not rows.first.step.step.combine:
         yield from _predicates(rows_of(rows.first.step.rows))
 

@@ -21,6 +21,10 @@ from fidara_core.user import User
 MOST_READS = 200
 
 
+# Date columns, each as its table and its name.
+Dates = frozenset[tuple[str, str]]
+
+
 @dataclass(frozen=True)
 class Shift:
     """An instruction to bind a step again for another period.
@@ -34,7 +38,7 @@ class Shift:
     """
 
     kind: Literal["earlier", "history"]
-    dates: frozenset[tuple[str, str]]
+    dates: Dates
     unit: PeriodUnit = "day"
     count: int = 0
     daily: bool = False
@@ -69,13 +73,12 @@ class Binder:
     cutoffs: dict[str, list[Callable[[], Cutoff]]] = field(default_factory=dict)
     # The compared periods that are not over, and the days after today that each comparison assumes to have no rows.
     open_periods: dict[OpenPeriod, None] = field(default_factory=dict)
-    still_to_come: dict[tuple[frozenset[tuple[str, str]], Span], None] = field(default_factory=dict)
+    still_to_come: dict[tuple[Dates, Span], None] = field(default_factory=dict)
     sources: list["TableUse"] = field(default_factory=list)
     # Queries that must give no row, each with the message to show if it does.
     assertions: list[tuple[Callable[[], Select], str]] = field(default_factory=list)
     # Each gives the date of the latest snapshot that a figure rests on.
     snapshots: list[Callable[[], Select]] = field(default_factory=list)
-
     # The left joins that have a `where`, each with its step and its alias there.
     filtered_joins: list[tuple[Join, "StepUse", str]] = field(default_factory=list)
     named: dict[int, NamedUse] = field(default_factory=dict)

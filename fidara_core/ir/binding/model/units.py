@@ -30,7 +30,7 @@ MEASURE_COLUMN = re.compile(r"(uom|unit|measure|einheit)[^.]*$", re.IGNORECASE)
 RATE_COLUMN = re.compile(r"(exchange|fx|conver|currenc).*(rate|factor)|\.fx$|^rates?\.rate$", re.IGNORECASE)
 # With a plain number, these give a different answer in each unit.
 SHIFTING = {"add", "subtract", "least", "greatest", "null_if"}
-DIFFERENT = Sql("({0:exact} <> {1:exact})", test=True)
+DIFFERENT = Sql("({0:exact} <> {1:exact})", predicate=True)
 PERCENT = "%"
 # The result of one of these holds each argument whole, as a term.
 TERMWISE = ("add", "subtract", "coalesce", "case", "round")

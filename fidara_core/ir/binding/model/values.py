@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from fidara_core.catalogue.model import Column
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
-from fidara_core.ir.binding.model.state import Selection, TableUse
+from fidara_core.ir.binding.model.state import Dates, Selection, TableUse
 from fidara_core.ir.expressions import Expr, Sql, dates_in
 from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import PeriodUnit
@@ -77,7 +77,7 @@ class Snapshot:
 
 
 class Amount(NamedTuple):
-    """What a number is a quantity of. `base` is the same amount in the base unit, such as the company's currency."""
+    """A number's unit and meaning. `base` is the same amount in the base unit, such as the company's currency."""
 
     unit: Unit | None = None
     base: "Value | None" = None
@@ -90,7 +90,7 @@ class Amount(NamedTuple):
 
 
 class MeasureTraits(NamedTuple):
-    """How an aggregate, or a figure made from aggregates, behaves when it is used further."""
+    """The facts that decide how an aggregate, or a figure made from aggregates, may be used further."""
 
     # Adding it up over its groups gives the right total.
     additive: bool = False
@@ -190,7 +190,7 @@ class Value:
         return self.kind if isinstance(self.kind, Buckets | Rank) else None
 
     @property
-    def dates(self) -> frozenset[tuple[str, str]]:
+    def dates(self) -> Dates:
         """The date columns that it is worked out from."""
         return dates_in(self.expr)
 
@@ -238,3 +238,11 @@ class Value:
 
 def grains_of(values: Iterable[Value]) -> frozenset[Grain]:
     return frozenset().union(*(value.grains for value in values))
+
+
+def exprs_of(values: Iterable[Value]) -> tuple[Expr, ...]:
+    return tuple(value.expr for value in values)
+
+
+def words_of(values: Iterable[Value]) -> str:
+    return words.listed([value.words for value in values])

@@ -6,6 +6,7 @@ its violations, and whatever filters, ranks or adds by it checks that no row has
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Binder, any_row
@@ -32,15 +33,12 @@ def by_message(violations: Iterable[Violation]) -> dict[str, Expr]:
 
 def assert_none(binder: Binder, violations: Sequence[Violation], rows: Callable[[], Relation]) -> None:
     """Has the result refused if any of these rows has a violation. Each message costs a query."""
-    if not violations:
-        return
 
-    def first_with(predicate: Expr) -> Callable[[], Select]:
-        return lambda: any_row(rows(), predicate)
+    def query(predicate: Expr) -> Select:
+        return any_row(rows(), predicate)
 
-    binder.assertions += [
-        (first_with(predicate), message) for message, predicate in by_message(violations).items()
-    ]
+    for message, predicate in by_message(violations).items():
+        binder.assertions.append((partial(query, predicate), message))
 
 
 def carried(

@@ -21,7 +21,7 @@ from fidara_core.ir.binding.derive.predicates import bind_conditions
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import keyed_by
 from fidara_core.ir.binding.model.state import Binder, TableUse
-from fidara_core.ir.binding.model.values import Value, grains_of
+from fidara_core.ir.binding.model.values import Value, exprs_of, grains_of, words_of
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
 from fidara_core.ir.binding.rows.joined import BoundJoin, joined
 from fidara_core.ir.binding.rows.matches import Match, Pair, find_match
@@ -46,8 +46,8 @@ def bind_rows(
     rows = Rows(env, step, layers, translate)
     for join in step.join:
         bind_join(rows, join)
-    for kind, predicate in rows.join_predicates:
-        if predicate.date_range and kind in ("inner", "left", "cross"):
+    for predicate in rows.in_joins():
+        if predicate.date_range:
             rows.note_date(predicate.date_range.date)
     return rows
 
@@ -84,19 +84,17 @@ def bind_join(rows: Rows, join: Join) -> None:
         rows.read -= set(source.grains())
         rows.binder.filtered_joins.append((join, rows, source.alias))
     if own:
-        rows.binder.notes[
-            f"taking only {source.spoken} where {words.listed([predicate.words for predicate in own])}"
-        ] = None
+        rows.binder.notes[f"taking only {source.spoken} where {words_of(own)}"] = None
     for grain in source.grains() + (rows.grains() if join.kind == "full" else []):
         grain.optional |= join.kind in ("left", "full", "latest")
     if join.kind == "latest":
         _latest(rows, source, match, own)
         return
-    on = (*(_compared(rows, pair) for pair in match.pairs), *(predicate.expr for predicate in own))
+    on = (*(_compared(rows, pair) for pair in match.pairs), *exprs_of(own))
     kind, earlier = "inner" if join.kind == "cross" else join.kind, tuple[Expr, ...]()
     if kind == "full":
         # Applied after a full join, the earlier joins' predicates would drop the rows that only this table has.
-        earlier = tuple(predicate.expr for predicate in rows.predicates)
+        earlier = exprs_of(rows.predicates)
         rows.predicates = [replace(predicate, expr=TRUE) for predicate in rows.predicates]
     rows.joins.append(BoundJoin(kind, source.relation, on, source, earlier))
 
@@ -171,11 +169,8 @@ def _compared(rows: Rows, pair: Pair) -> Expr:
     predicate = apply(FUNCTIONS[pair.op], [pair.left.expr, pair.right.expr], rows.context)
     if pair.op != "neq":
         return predicate
-    return apply(
-        FUNCTIONS["and"],
-        [predicate, NOT_NULL(BOOLEAN, pair.left.expr), NOT_NULL(BOOLEAN, pair.right.expr)],
-        rows.context,
-    )
+    present = [NOT_NULL(BOOLEAN, side.expr) for side in (pair.left, pair.right)]
+    return apply(FUNCTIONS["and"], [predicate, *present], rows.context)
 
 
 def _note_determinants(rows: Rows, source: Source, match: Match) -> None:
@@ -224,14 +219,14 @@ def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value])
         on.append(EQUAL(BOOLEAN, left, key) if collated else equal(rows.context, left, key))
 
     def relation() -> Relation:
-        matching = Select(source.relation(), keys, where=tuple(predicate.expr for predicate in own))
+        matching = Select(source.relation(), keys, where=exprs_of(own))
         if not keys:
             return Select(matching, {found: whole(1)}, limit=1)
         return Select(matching, {found: whole(1)}, group=tuple(keys), collated=collated)
 
     rows.joins.append(BoundJoin("inner" if join.kind == "has" else "left", relation, tuple(on)))
     spoken = f"there are {'no ' * (join.kind == 'has_no')}{source.spoken}"
-    spoken += f" where {words.listed([predicate.words for predicate in own])}" if own else ""
+    spoken += f" where {words_of(own)}" if own else ""
     predicate = (NOT_NULL if join.kind == "has" else IS_NULL)(BOOLEAN, found)
     children = frozenset(source.grains()) if own and join.kind == "has" and not match.up else frozenset()
     rows.predicates.append(Value(predicate, spoken, grains=children))
@@ -264,7 +259,7 @@ def _latest(rows: Rows, source: Source, match: Match, own: list[Value]) -> None:
     window = replace(following, over=Over(tuple(pair.right.expr for pair in match.equalities), order))
 
     def relation() -> Relation:
-        return Select(source.relation(), {until: window}, where=tuple(predicate.expr for predicate in own))
+        return Select(source.relation(), {until: window}, where=exprs_of(own))
 
     still = any_of([IS_NULL(BOOLEAN, until), compare(context, day, until, op="lt" if op == "gte" else "lte")])
     on = (*(_compared(rows, pair) for pair in match.equalities), compare(context, day, start, op=op), still)

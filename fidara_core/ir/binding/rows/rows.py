@@ -9,18 +9,19 @@ from fidara_core.ir.binding.derive.dispatch import DerivingResolver
 from fidara_core.ir.binding.derive.layers import WindowLayers
 from fidara_core.ir.binding.derive.predicates import bind_conditions
 from fidara_core.ir.binding.model.grains import Grain, repeated
-from fidara_core.ir.binding.model.state import Shift, StepUse
+from fidara_core.ir.binding.model.state import Dates, Shift, StepUse
 from fidara_core.ir.binding.model.values import DateRange, Pinned, Unit, Value
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
 from fidara_core.ir.binding.rows.joined import BoundJoin, joined
 from fidara_core.ir.binding.sources.defaults import read_lifts
-from fidara_core.ir.binding.sources.earlier_steps import Environment, StepSource
+from fidara_core.ir.binding.sources.earlier_steps import EarlierStep, Environment, StepSource
 from fidara_core.ir.binding.sources.paths import Path, reach
 from fidara_core.ir.binding.sources.tables import Source, TableSource
 from fidara_core.ir.expressions import Expr, fields_of
 from fidara_core.ir.functions import Function
 from fidara_core.ir.functions.logic import negated, within
 from fidara_core.ir.lookup import choices, find_table, spelt
+from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Expression, Join, Step
 from fidara_core.ir.relations import Relation
 
@@ -48,10 +49,9 @@ class Rows(StepUse):
         self.predicates: list[Value] = []
         # The predicates in the joins' own `where`, each with its join's kind, and the dates that each join compares.
         self.join_predicates: list[tuple[str, Value]] = []
-        self.linked_dates: list[frozenset[tuple[str, str]]] = []
+        self.linked_dates: list[Dates] = []
         # The grains that something has been read from.
         self.read: set[Grain] = set()
-
         self.spans: list[DateRange] = []
         # The dates that put a row in a period, by their unmoved expression.
         self.dated: dict[Expr, Value] = {}
@@ -85,45 +85,37 @@ class Rows(StepUse):
         return [grain for source in heads for grain in source.grains()]
 
     def restrict(self, conditions: Sequence[Condition]) -> None:
+        history = self.shift if self.shift and self.shift.kind == "history" else None
         # Equalities first, since one that fixes a currency settles what a threshold is in.
         equalities = [c for c in conditions if c.op in ("eq", "in") and not c.any]
         for batch in (equalities, [c for c in conditions if c.op not in ("eq", "in") or c.any]):
             for predicate in bind_conditions(self.resolver, batch):
-                if (
-                    self.shift
-                    and self.shift.kind == "history"
-                    and picks_scattered_dates(predicate, self.shift.dates)
-                ):
+                if history and picks_scattered_dates(predicate, history.dates):
                     continue
                 self.predicates.append(self.record(predicate))
                 self.spans += [predicate.date_range] if predicate.date_range else []
                 self.pinned.update([predicate.kind] if isinstance(predicate.kind, Pinned) else [])
-        doubtful = [
-            predicate for predicate in self.predicates if predicate.violations and not predicate.layer
-        ]
+        doubtful = [each for each in self.predicates if each.violations and not each.layer]
         assert_none(self.binder, violations_of(doubtful), lambda: self.relation(without=doubtful))
+
+    def earlier_steps(self) -> list[EarlierStep]:
+        return [source.step for source in self.sources.values() if isinstance(source, StepSource)]
 
     def nested(self) -> list["Rows"]:
         """These rows, and those of each earlier step that they read and that does not group or merge its own."""
-        steps = [source.step for source in self.sources.values() if isinstance(source, StepSource)]
-        return [
-            self,
-            *(rows for step in steps if step.inner_grains() for rows in rows_of(step.rows).nested()),
-        ]
+        inner = [rows_of(step.rows) for step in self.earlier_steps() if step.inner_grains()]
+        return [self, *(each for rows in inner for each in rows.nested())]
 
     def columns_of_steps(self) -> list[Value]:
-        steps = [source.step for source in self.sources.values() if isinstance(source, StepSource)]
-        return [value for step in steps for value in step.columns.values()]
+        return [value for step in self.earlier_steps() for value in step.columns.values()]
+
+    def in_joins(self, kinds: Container[str] = ("inner", "left", "cross")) -> list[Value]:
+        return [predicate for kind, predicate in self.join_predicates if kind in kinds]
 
     def all_predicates(self, joins: Container[str] = ("inner", "cross")) -> list[Value]:
         """The predicates here and in the nested rows, with those in the `where` of these kinds of join."""
         return [
-            predicate
-            for rows in self.nested()
-            for predicate in (
-                *rows.predicates,
-                *(predicate for kind, predicate in rows.join_predicates if kind in joins),
-            )
+            predicate for rows in self.nested() for predicate in (*rows.predicates, *rows.in_joins(joins))
         ]
 
     def record(self, predicate: Value) -> Value:
@@ -135,6 +127,10 @@ class Rows(StepUse):
             for rows in {self, selection.source.rows}:
                 rows.selections.append(selection)
         return predicate
+
+    def spans_of(self, dates: Dates) -> list[Span]:
+        """The spans of days that the step's `where` keeps any of these dates within."""
+        return [span for date, span in self.spans if date.dates & dates]
 
     def note_date(self, date: Value) -> None:
         if date.grains and not (date.period or date.layer):
@@ -297,7 +293,7 @@ def for_one_row(shift: Shift | None) -> Shift | None:
     return shift if shift and shift.kind == "earlier" and not shift.stepwise else None
 
 
-def picks_scattered_dates(predicate: Value, dates: frozenset[tuple[str, str]]) -> bool:
+def picks_scattered_dates(predicate: Value, dates: Dates) -> bool:
     """Whether a predicate reads only these dates but is not one range of days, such as "on Mondays".
 
     Such a filter has no lower bound that could be dropped to read the history before it.

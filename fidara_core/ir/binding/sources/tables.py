@@ -39,7 +39,7 @@ NUMBERED = Call(ROW_NUMBER, (), INTEGER, Over())
 TOTAL = re.compile(r"^total\b|\b(total|subtotal|amount|balance)$")
 # An amount and its base amount. Zero needs no converting.
 IN_BASE = Sql("COALESCE({1}, CASE WHEN {0} = 0 THEN 0 END)", safe=True)
-LACKS_BASE = Sql("({0} <> 0 AND {1} IS NULL)", test=True)
+LACKS_BASE = Sql("({0} <> 0 AND {1} IS NULL)", predicate=True)
 
 
 @dataclass(frozen=True)

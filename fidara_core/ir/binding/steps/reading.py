@@ -8,6 +8,7 @@ After:
 """
 
 from fidara_core.ir.binding.model import words
+from fidara_core.ir.binding.model.values import words_of
 from fidara_core.ir.binding.steps.body import StepBody
 from fidara_core.ir.binding.steps.ordering import Ordering
 
@@ -39,7 +40,7 @@ def reading(bound: StepBody, ordering: Ordering) -> str:
         derived = [value.words for name, value in bound.shown.items() if name in bound.resolver.derives]
         spoken = f"{subject} with {words.listed(derived)}" if derived else subject
         if step.select:
-            shown = words.listed([value.words for value in bound.shown.values()])
+            shown = words_of(bound.shown.values())
             spoken = f"{'each different ' * step.distinct}{shown} of {subject}"
     predicates = [
         predicate.words for predicate in (*bound.rows.predicates, *bound.predicates) if predicate.words

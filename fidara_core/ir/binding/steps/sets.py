@@ -16,8 +16,8 @@ from fidara_core.ir.relations import Branch, Relation, Select, Union
 
 MIXED = Sql("{0:mixed}")
 KEEPS = {
-    "intersect": Sql("({0} = 0 AND {1} = 1)", test=True),
-    "except": Sql("({0} = 0 AND {1} = 0)", test=True),
+    "intersect": Sql("({0} = 0 AND {1} = 1)", predicate=True),
+    "except": Sql("({0} = 0 AND {1} = 0)", predicate=True),
 }
 
 
