@@ -84,7 +84,7 @@ class Resolver(ABC):
         return self._bound[ref]
 
     def argument(self, arg: Arg) -> Value:
-        if sum(part is not None for part in (arg.ref, arg.value, arg.period, arg.user)) > 1:
+        if (arg.ref, arg.value, arg.period, arg.user).count(None) < 3:
             raise PlanError("An argument has just one of ref, value, period and user.")
         if arg.ref is not None:
             return self.value(arg.ref)

@@ -11,7 +11,7 @@ from fidara_core.catalogue.model import Column, ForeignKey, Table
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Selection, StepUse
-from fidara_core.ir.binding.model.values import Amount, Origin, Unit, Value, Violation
+from fidara_core.ir.binding.model.values import NO_AMOUNT, Amount, Origin, Unit, Value, Violation
 from fidara_core.ir.binding.sources.defaults import default_predicates
 from fidara_core.ir.binding.sources.snapshot_columns import snapshot_of
 from fidara_core.ir.expressions import (
@@ -214,14 +214,16 @@ class TableSource(Source):
         label = words.column_label(self.table, column, alone=self.is_first)
         if self.role and self.table.name_columns == (name,):
             label = self.role
-        grains = frozenset({self.grain})
-        value = Value(field, words.lowered(label), label, grains, Origin(self, column, self.value))
-        if not field.type.numeric:
-            return self.dated(value) if field.type.temporal else value
-        snapshot = snapshot_of(self) if column.balance == "snapshot" else None
-        totals_of = grains if _is_total(name) else frozenset()
-        amount = Amount(self._unit(column), self._base(column), rate=not column.additive, totals_of=totals_of)
-        return replace(value, amount=amount, snapshot=snapshot)
+        grains, amount, snapshot = frozenset({self.grain}), NO_AMOUNT, None
+        if field.type.numeric:
+            snapshot = snapshot_of(self) if column.balance == "snapshot" else None
+            totals = grains if _is_total(name) else frozenset()
+            amount = Amount(
+                self._unit(column), self._base(column), rate=not column.additive, totals_of=totals
+            )
+        origin = Origin(self, column, self.value)
+        value = Value(field, words.lowered(label), label, grains, origin, amount=amount, snapshot=snapshot)
+        return self.dated(value) if field.type.temporal else value
 
     def _unit(self, column: Column) -> Unit | None:
         if column.unit:

@@ -16,7 +16,7 @@ from fidara_core.ir.binding.groups.timelines import Timeline, add_period_start, 
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Shift
-from fidara_core.ir.binding.model.values import Value, Violation
+from fidara_core.ir.binding.model.values import Amount, Value, Violation
 from fidara_core.ir.binding.model.violations import assert_none, by_message
 from fidara_core.ir.binding.rows.joins import bind_rows
 from fidara_core.ir.binding.sources.earlier_steps import Environment, StepSource
@@ -149,13 +149,12 @@ class StepBody:
             value = value.zero_if_unmatched()
         checked_here = value.violations if own or self.merged else ()
         self.refuse_if_any(checked_here)
-        base = value.amount.base
         given = replace(
             value,
             expr=self._column(value.expr),
             words=words.lowered(value.label),
             grains=frozenset({self.grain}) if own else value.grains,
-            amount=value.amount._replace(base=base and replace(base, expr=self._column(base.expr))),
+            amount=self._with_base_column(value.amount),
             kind=value.column_kind,
             violations=() if checked_here else value.violations,
             layer=0,
@@ -165,6 +164,10 @@ class StepBody:
             top, bottom = map(self._column, value.expr.args)
             self.quotients[given.expr] = top, bottom
         return given
+
+    def _with_base_column(self, amount: Amount) -> Amount:
+        base = amount.base
+        return amount._replace(base=replace(base, expr=self._column(base.expr))) if base else amount
 
     def _column(self, expr: Expr) -> Field:
         if isinstance(expr, Field):
