@@ -21,8 +21,8 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """Each full garbage collection would walk all modules and collected tests, which takes a second."""
-    gc.freeze()
+    """A full garbage collection walks all modules and collected tests, which takes a second, so make them rare."""
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
 
 
 @pytest.fixture(params=STORES)
