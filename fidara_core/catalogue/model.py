@@ -109,6 +109,12 @@ class Table:
     defaults: tuple[Default, ...] = ()
     owner: str | None = None
 
+    @property
+    def is_tree(self) -> bool:
+        """Whether each record names a parent in this same table, as a category does. A manager is no parent."""
+        upward = [key.columns for key in self.foreign_keys if key.table == self.name]
+        return [len(columns) == 1 and "parent" in columns[0].lower() for columns in upward] == [True]
+
 
 @dataclass(frozen=True)
 class Metric:

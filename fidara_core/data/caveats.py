@@ -4,6 +4,7 @@ A series gets the periods that it lacks, and "the most" gets all that tie. Eithe
 only if the first one's rows call for it. What cannot be mended is said in a note.
 """
 
+from calendar import isleap
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -60,7 +61,11 @@ class CheckedRun:
             self._marked(fetched, *pair) for pair in zip(bound.outline.columns, bound.outputs, strict=True)
         )
         if fetched.rows:
-            self.notes += [*self._period_notes(fetched), *self._overlap_notes(fetched)]
+            self.notes += [
+                *self._period_notes(fetched),
+                *self._leap_notes(fetched),
+                *self._overlap_notes(fetched),
+            ]
         return replace(bound, outline=replace(bound.outline, columns=columns)), fetched.rows, fetched.complete
 
     async def _probed(self, bound: Bound) -> Bound:
@@ -177,6 +182,16 @@ class CheckedRun:
             if not hidden or any(period & running.period == running.period for period in shown):
                 yield self._compared(running)
 
+    def _leap_notes(self, fetched: Fetched) -> Iterator[str]:
+        caveats = fetched.bound.caveats
+        cells = (
+            cell for each in caveats.series if caveats.by_day_of_year for cell in fetched.cells[each.key]
+        )
+        for day in cells:
+            if isinstance(day, date) and (day.month, day.day) == (2, 28) and isleap(day.year - 1):
+                leap_day = date(day.year - 1, 2, 29)
+                yield say("leap_day_left_out", self.locale, day=self._days(Span(leap_day, leap_day + DAY)))
+
     def _compared(self, running: OpenPeriod) -> str:
         name = self._name(running.period)
         if running.earlier is None:
@@ -199,6 +214,7 @@ class CheckedRun:
 
     def _overlap_notes(self, fetched: Fetched) -> Iterator[str]:
         """One for each figure, by the first key that has more than one value here."""
+        yield from (say("own_rows_only", self.locale, node=node) for node in fetched.bound.caveats.trees)
         keys: dict[str, str] = {}
         for overlap in fetched.bound.caveats.overlaps:
             if len(set(fetched.cells[overlap.key])) > 1:

@@ -136,3 +136,7 @@ class Caveats:
     open_periods: tuple[OpenPeriod, ...]
     later_rows: tuple[Select, ...]
     overlaps: tuple[Overlap, ...]
+    # Days are set against the same days a year earlier, which leaves out a 29 February.
+    by_day_of_year: bool
+    # The group keys, in words, that name the nodes of a tree. A node's figure leaves out its children's.
+    trees: tuple[str, ...]

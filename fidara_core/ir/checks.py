@@ -116,7 +116,7 @@ def bind(
     except OverflowError:
         raise PlanError("A date in the plan is out of range.") from None
     outline = Outline(
-        columns=tuple(_column(step, name, value) for name, value in step.columns.items()),
+        columns=_told_apart([_column(step, name, value) for name, value in step.columns.items()]),
         reading=_reading(binder),
         defaults=tuple(binder.defaults),
         tables=frozenset(source.table.name for source in binder.sources),
@@ -166,6 +166,17 @@ def _check_size(plan: Plan) -> None:
 def _refuse_repeats(names: list[str], what: str) -> None:
     if repeated := [name for place, name in enumerate(names) if name in names[:place]]:
         raise PlanError(f"{what} are named {repeated[0]!r}. Give each its own name.")
+
+
+def _told_apart(columns: list[ResultColumn]) -> tuple[ResultColumn, ...]:
+    """Two figures with one heading, as a metric for two periods has, are headed by their names in the plan."""
+    labels = [column.label for column in columns if column.role == "measure"]
+    return tuple(
+        column.model_copy(update={"label": words.capitalised(words.name_words(column.name))})
+        if column.role == "measure" and labels.count(column.label) > 1
+        else column
+        for column in columns
+    )
 
 
 def _column(step: BoundStep, name: str, value: Value) -> ResultColumn:

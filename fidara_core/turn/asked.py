@@ -46,9 +46,9 @@ def asked_figure(result: Result, figures: list[ResultColumn]) -> ResultColumn:
     tested = {condition.ref for condition in result.plan.steps[-1].where}
     derived = [each for each in reversed(figures) if _is_conclusion(result, each)]
     ranked = sorted_by(result, figures)
-    # A comparison is listed by its figure's size unless the question says otherwise, yet is about the change.
+    # Changes and shares are listed by the size of the figure that they are made from, unless a top few are asked for.
     if ranked and result.plan.steps[-1].limit is None:
-        ranked = next((each for each in derived if each.of == ranked.name), ranked)
+        ranked = next((each for each in derived if each.of == ranked.name or is_share(result, each)), ranked)
     ranks = [each for each in figures if is_rank(result, each)]
     if len(result.rows) == 1 and ranks and ranks[0].ref not in tested:
         return ranks[0]

@@ -104,10 +104,12 @@ period_running: "{period} is still running."
 period_cut: "{period} is only partly covered: {days}."
 running_against_part: "{period} is still running, so {days} is compared with {earlier}."
 running_against_whole: "{period} is still running, and is compared with the whole of the earlier period."
+leap_day_left_out: "{day} has no day to be compared with, so the earlier figures and their total leave it out."
 part_as_whole: "{period} is a part period, but counts here like a whole one."
 periods_left_out: Periods with no rows are left out, as there would be too many to list.
 tie_kept: "There is a tie for first place by {by}, so all that tie are included."
 tie_cut: "The ranking by {by} cuts a tie at place {place}: others with the same value are left out."
+own_rows_only: "A {node} counts only what is filed directly under it, not what is under its subgroups."
 groups_overlap: "The groups overlap wherever the same thing counts under more than one {by}, so adding up their {figure} gives no true total."
 week_of: the week of {day}
 week: Week of {day}

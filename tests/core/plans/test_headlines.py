@@ -6,7 +6,7 @@ import pytest
 
 from fidara_core.turn.summary import summarise
 from tests.support.databases import Sample
-from tests.support.shop import cond, fn
+from tests.support.shop import SHOP, cond, fn
 
 OLD, NEW = date(2023, 5, 1), date(2024, 5, 1)
 ROWS = [("West", OLD, 200, 0), ("West", NEW, 150, 170), ("East", OLD, 10, 0), ("East", NEW, 12, 11)]
@@ -47,3 +47,32 @@ async def test_a_narrowed_count_says_so(load):
         {"from": "sales", "measures": [fn("sales_count", "count", "sales")]}
     )
     assert summarise(result, "en").startswith("Sales count: 2, going by the sales that you can see.")
+
+
+async def test_two_figures_never_share_a_heading(load):
+    measures = [fn(name, "sum", "total", label="Revenue") for name in ("revenue_2024", "revenue_2023")]
+    result = await load([SALES])({"from": "sales", "measures": measures})
+    assert [column.label for column in result.columns] == ["Revenue 2024", "Revenue 2023"]
+
+
+async def test_the_reading_names_the_step_that_a_value_is_from(load):
+    top = BY_REGION | {"name": "biggest", "order": [{"ref": "revenue", "desc": True}], "limit": 1}
+    others = [{"ref": "sales.region", "op": "neq", "args": [{"ref": "biggest.region"}]}]
+    rest = {"from": "sales", "where": others, "measures": [fn("n", "count", "sales.id")]}
+    reading = (await load([SALES])(top, rest)).reading
+    assert reading.startswith("Number of sales, where region is not the region of “biggest”")
+
+
+async def test_customers_counted_by_their_own_column_do_not_overlap(load):
+    buyers = [fn("buyers", "count_distinct", "orders.customer_id")]
+    result = await load(SHOP)({"from": "orders", "group": ["customers.name"], "measures": buyers})
+    assert len(result.rows) > 1 and result.notes == ()
+
+
+async def test_a_parent_category_says_that_it_leaves_out_its_children(load):
+    parent = {"type": "integer", "fk": "categories.id"}
+    categories = Sample("categories", {"name": "string", "parent_id": parent}, [("Tools", None), ("Saws", 1)])
+    items = Sample("items", {"category_id": parent}, [(1,), (2,), (2,)])
+    step = {"from": "items", "group": ["categories.name"], "measures": [fn("n", "count", "items")]}
+    result = await load([categories, items])(step)
+    assert result.rows == [("Saws", 2), ("Tools", 1)] and "directly under it" in result.notes[0]

@@ -19,7 +19,7 @@ MINE = {"ref": "customers.rep", "op": "eq", "args": [{"user": "id"}]}
     ("user", "scope", "count", "said"),
     [
         ("5", IN_REGION, 1, ""),
-        ("2", IN_REGION, 2, "I took yours to be all the customers that you can see"),
+        ("2", IN_REGION, 2, "I took yours to be all of them"),
         ("1", {}, 0, "None of the customers is yours"),
     ],
 )

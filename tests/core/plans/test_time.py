@@ -100,6 +100,7 @@ async def test_a_leap_day_is_not_added_to_the_day_before(load):
     step = counted_by("start_of_day", where=during({"year": 2025}, "at"))
     step["derive"].append(fn("before", "previous", "n", along="k", against="last_year"))
     assert [row for row in shown(await run(step)) if row[1:] != ("0", "0")] == [("2025-02-28", "1", "1")]
+    assert (await run(step)).notes[-1].startswith("Feb 29, 2024 has no day to be compared with")
 
 
 async def test_gaps_are_filled_up_to_today(load):

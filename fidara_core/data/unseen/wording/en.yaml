@@ -5,7 +5,7 @@ goes_by: This goes by the {rows} that you can see.
 any_rows: records
 no_match: No {label} that you can see matches “{typed}”. Check the spelling, or try a part of the name.
 differences_left_empty: A figure that is set against your sheet is left empty where it may rest on records outside your access.
-mine_is_visible: None of the {rows} is assigned to you, so I took yours to be all the {rows} that you can see.
+mine_is_visible: None of the {rows} that you can see is assigned to you, so I took yours to be all of them.
 none_is_mine: "None of the {rows} is yours: none has you as its “{column}”."
 none_visible_is_mine: "None of the {rows} that you can see is yours: none has you as its “{column}”."
 no_budget: There are no {rows} for {periods}.

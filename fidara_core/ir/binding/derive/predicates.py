@@ -107,10 +107,9 @@ def _names_a_branch(resolver: Resolver, function: Function, subject: Value) -> b
     if resolver.context.verbatim or function.name not in (*EQUALITIES, "named", "not_named") or not origin:
         return False
     source, table = origin.source, origin.source.table
-    upward = [key.columns for key in table.foreign_keys if key.table == table.name]
     filed = [o.table for o in resolver.binder.sources if o.rows is source.rows and o.table is not table]
     return (
-        [len(columns) == 1 and "parent" in columns[0].lower() for columns in upward] == [True]
+        table.is_tree
         and origin.column.name in table.name_columns
         and any(key.table == table.name for other in filed for key in other.foreign_keys)
     )

@@ -247,6 +247,9 @@ def _spoken(
     counted = [arg.words for arg in args] or [
         words.rows_words(table) if table and len(rows.sources) == 1 else "rows"
     ]
+    origin = args[0].origin if args and function.name in ("count", "count_distinct") else None
+    if origin and origin.source.table.primary_key == (origin.column.name,):
+        counted = [words.rows_words(origin.source.table)]
     spoken = words.call_words(function, counted)
     asides = [f"where {words_of(predicates)}"] if predicates else []
     if whole_of and whole_of.table:

@@ -8,6 +8,7 @@ from fidara_core.errors import NotInCatalogue, PlanError
 from fidara_core.ir.binding.derive.dispatch import DerivingResolver
 from fidara_core.ir.binding.derive.layers import WindowLayers
 from fidara_core.ir.binding.derive.predicates import bind_conditions
+from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.state import Dates, Shift, StepUse
 from fidara_core.ir.binding.model.values import DateRange, Pinned, Unit, Value
@@ -162,7 +163,7 @@ class Rows(StepUse):
         if value.expr.type.temporal or value.period:
             # A date from a one-row step bounds the later period, as a typed date would, so it is not moved.
             value = self._value_source(source.alias, None).value(name)
-        return as_plain(value)
+        return as_plain(value, source.alias)
 
     def _bare(self, ref: str, home: Source | None) -> Value:
         sources = list(dict.fromkeys(self.sources.values()))
@@ -280,9 +281,11 @@ def rows_of(use: StepUse) -> Rows:
     return use
 
 
-def as_plain(value: Value) -> Value:
+def as_plain(value: Value, step: str) -> Value:
     """A column of a one-row step, as a constant beside every row of the step that reads it."""
-    return replace(value.actual().detached(frozenset()), origin=None, role="detail")
+    # Without the step's name, a test of a column against its own value there would read "x is not x".
+    spoken = f"the {value.words} of “{words.name_words(step)}”" if value.origin else value.words
+    return replace(value.actual().detached(frozenset()), origin=None, role="detail", words=spoken)
 
 
 def for_one_row(shift: Shift | None) -> Shift | None:

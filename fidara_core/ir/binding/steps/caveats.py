@@ -7,11 +7,14 @@ from fidara_core.ir.binding.groups.grouping import Grouping
 from fidara_core.ir.binding.groups.timelines import Timeline
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Binder, any_row
+from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import rows_of
 from fidara_core.ir.binding.steps.steps import BoundStep
 from fidara_core.ir.caveats import Caveats, Overlap
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.functions.logic import within
+from fidara_core.ir.lookup import parent_path
+from fidara_core.ir.plan import Measure
 from fidara_core.ir.relations import Select
 
 
@@ -27,6 +30,8 @@ def caveats_of(last: BoundStep) -> Caveats:
         open_periods=tuple(binder.open_periods),
         later_rows=tuple(_later_rows(binder)),
         overlaps=tuple(_overlaps(shown)) if shown else (),
+        by_day_of_year=any(rows.shift and rows.shift.daily for rows in binder.rows),
+        trees=tuple(_trees(shown)) if shown and not binder.context.verbatim else (),
     )
 
 
@@ -66,6 +71,15 @@ def _later_rows(binder: Binder) -> Iterator[Select]:
                 yield any_row(rows.relation(), within(binder.context, expr, span))
 
 
+def _trees(step: BoundStep) -> Iterator[str]:
+    assert step.grouping
+    for origin in filter(None, (key.value.origin for key in step.grouping.keys if step.step.measures)):
+        table = origin.source.table
+        # A tree that is joined under another name is being rolled up to its parents.
+        if table.is_tree and origin.column.name in table.name_columns and origin.source.alias == table.name:
+            yield words.lowered(words.singular(table.label))
+
+
 def _overlaps(step: BoundStep) -> Iterator[Overlap]:
     assert step.grouping
     for measure in step.step.measures:
@@ -75,8 +89,20 @@ def _overlaps(step: BoundStep) -> Iterator[Overlap]:
         if not across and (measure.fn == "count_distinct" or (measure.fn == "count" and measure.distinct)):
             across = [] if _counts_a_key(step, measure.args[0].ref or "") else keys
         for key in across:
-            if isinstance(key.expr, Field) and key.role != "key":
+            if isinstance(key.expr, Field) and key.role != "key" and not _is_of_counted(step, measure, key):
                 yield Overlap(words.lowered(figure.label), key.expr, key.short_words)
+
+
+def _is_of_counted(step: BoundStep, measure: Measure, key: Value) -> bool:
+    """Whether the key is a fact about the parent that is counted: each of the orders' customers has one region."""
+    if not (key.origin and (measure.fn == "count_distinct" or (measure.fn == "count" and measure.distinct))):
+        return False
+    ref = measure.args[0].ref or ""
+    counted = step.rows.resolver.value(ref).origin if "." in ref or step.rows.first.find(ref) else None
+    if counted is None or step.step.join:
+        return False
+    path = parent_path(step.env.binder.catalogue, counted.source.table.name, key.origin.source.table.name)
+    return bool(path and counted.source is step.rows.first and path[0].columns == (counted.column.name,))
 
 
 def _counts_a_key(step: BoundStep, ref: str) -> bool:
