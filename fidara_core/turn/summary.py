@@ -159,10 +159,8 @@ def _change(
     change = as_number(row[at]) or 0
     direction = "rose" if change > 0 else "fell" if change < 0 else "held"
     base = next(each for each in result.columns if each.name == figure.of)
-    unsigned, named = (
-        (*row[:at], abs(change), *row[at + 1 :]),
-        figure.model_copy(update={"label": base.label}),
-    )
+    unsigned: Row = (*row[:at], change if change >= 0 else -change, *row[at + 1 :])
+    named = figure.model_copy(update={"label": base.label})
     columns = tuple(named if each is figure else each for each in result.columns)
     return _about_group(
         claim.format(direction), replace(result, columns=columns), unsigned, keys, named, locale

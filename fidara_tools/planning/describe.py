@@ -51,7 +51,7 @@ def describe_table(table: Table, only: Collection[str] | None = None) -> str:
     if table.primary_date:
         facts.append(f"dated by {table.primary_date}")
     if table.owner:
-        facts.append(f"owned by {table.owner}")
+        facts.append(f'for "my" rows and their children, test {table.owner} eq {{"user":"id"}}, whoever asks')
     if table.part_of:
         facts.append(f"part of {table.part_of.table}")
     facts += map(_default, table.defaults)

@@ -58,7 +58,7 @@ async def test_two_figures_never_share_a_heading(load):
 async def test_the_reading_names_the_step_that_a_value_is_from(load):
     top = BY_REGION | {"name": "biggest", "order": [{"ref": "revenue", "desc": True}], "limit": 1}
     others = [{"ref": "sales.region", "op": "neq", "args": [{"ref": "biggest.region"}]}]
-    rest = {"from": "sales", "where": others, "measures": [fn("n", "count", "sales.id")]}
+    rest = {"from": "sales", "where": others, "measures": [fn("n", "count", "sales")]}
     reading = (await load([SALES])(top, rest)).reading
     assert reading.startswith("Number of sales, where region is not the region of “biggest”")
 
@@ -71,8 +71,20 @@ async def test_customers_counted_by_their_own_column_do_not_overlap(load):
 
 async def test_a_parent_category_says_that_it_leaves_out_its_children(load):
     parent = {"type": "integer", "fk": "categories.id"}
-    categories = Sample("categories", {"name": "string", "parent_id": parent}, [("Tools", None), ("Saws", 1)])
+    categories = Sample(
+        "categories",
+        {"id": "integer", "name": "string", "parent_id": parent},
+        [(1, "Tools", None), (2, "Saws", 1)],
+    )
     items = Sample("items", {"category_id": parent}, [(1,), (2,), (2,)])
     step = {"from": "items", "group": ["categories.name"], "measures": [fn("n", "count", "items")]}
     result = await load([categories, items])(step)
-    assert result.rows == [("Saws", 2), ("Tools", 1)] and "directly under it" in result.notes[0]
+    assert [row[:2] for row in result.rows] == [
+        ("Saws", 2),
+        ("Tools", 1),
+    ] and "directly under it" in result.notes[0]
+
+
+async def test_a_count_of_keys_reads_as_a_count_of_records(load):
+    result = await load(SHOP)({"from": "customers", "measures": [fn("n", "count", "customers.id")]})
+    assert result.reading.startswith("Number of customers")

@@ -16,6 +16,7 @@ from fidara_core.ir.functions.logic import within
 from fidara_core.ir.lookup import parent_path
 from fidara_core.ir.plan import Measure
 from fidara_core.ir.relations import Select
+from fidara_core.text import singular
 
 
 def caveats_of(last: BoundStep) -> Caveats:
@@ -77,7 +78,7 @@ def _trees(step: BoundStep) -> Iterator[str]:
         table = origin.source.table
         # A tree that is joined under another name is being rolled up to its parents.
         if table.is_tree and origin.column.name in table.name_columns and origin.source.alias == table.name:
-            yield words.lowered(words.singular(table.label))
+            yield words.lowered(singular(table.label))
 
 
 def _overlaps(step: BoundStep) -> Iterator[Overlap]:
@@ -102,7 +103,9 @@ def _is_of_counted(step: BoundStep, measure: Measure, key: Value) -> bool:
     if counted is None or step.step.join:
         return False
     path = parent_path(step.env.binder.catalogue, counted.source.table.name, key.origin.source.table.name)
-    return bool(path and counted.source is step.rows.first and path[0].columns == (counted.column.name,))
+    return bool(
+        path and counted.source.grain is step.rows.first.grain and path[0].columns == (counted.column.name,)
+    )
 
 
 def _counts_a_key(step: BoundStep, ref: str) -> bool:
