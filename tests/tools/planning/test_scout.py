@@ -82,4 +82,5 @@ async def test_the_examples_in_the_builders_instructions_are_valid_plans():
         for question, reply in examples:
             model.says("builder", reply)
             answer = await harness.ask("skipper", question)
-            assert (answer.status, answer.row_count) == ("success", 1), model.prompts[-1].parts[-1]
+            count = 12 if question.startswith("Monthly") else 1  # A series has every month of its year.
+            assert (answer.status, answer.row_count) == ("success", count), model.prompts[-1].parts[-1]
