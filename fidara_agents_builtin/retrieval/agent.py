@@ -1,12 +1,14 @@
 """A kept plan, a saved report or the direct planner where one will do, and otherwise the model."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from cachetools import LRUCache
 from pydantic import Field
 
+from fidara_agents_builtin.retrieval.other_names import with_name_elsewhere
 from fidara_core import (
     Agent,
     Ask,
@@ -18,6 +20,7 @@ from fidara_core import (
     QueryFailed,
     Reply,
     Section,
+    TooManyRows,
     Turn,
 )
 from fidara_core.ir import Plan
@@ -75,7 +78,11 @@ class Retrieval(Agent):
             return await run_plan(turn, plan)
         except PlanError:
             return None
-        except (NoMatch, QueryFailed):
+        except (NoMatch, QueryFailed) as error:
+            if isinstance(error, NoMatch) and not (kept or turn.model):
+                with suppress(PlanError, TooManyRows):
+                    if moved := await with_name_elsewhere(turn, plan, error):
+                        return await run_plan(turn, moved)
             # The direct planner may have taken an ordinary word for a name; a model can tell.
             if kept or not turn.model:
                 raise

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from fidara_core import Offer, QueryFailed, Reply, Tool
+from fidara_core import Offer, QueryFailed, Reply, Tool, User
 from fidara_core.llm.request import reply_schema
-from fidara_core.testing import Harness, ScriptedModel, plugin_of, sample_app
+from fidara_core.testing import AppUser, Harness, MemoryApp, ScriptedModel, plugin_of, sample_app
 from fidara_tools.planning import Draft
 from tests.support.drafts import TOTAL, during, revenue, where
 
@@ -226,3 +226,23 @@ async def test_with_no_model_a_hard_question_offers_questions_that_work():
         assert {(await harness.ask("west", question)).status for question in answer.suggestions} == {
             "success"
         }
+
+
+async def test_with_no_model_a_name_that_is_no_customers_is_found_among_other_parents():
+    def table(name, *columns):
+        return {"name": name, "primary_key": ["id"], "columns": [{"name": "id", "type": "integer"}, *columns]}
+
+    name = {"name": "name", "type": "string"}
+    keys = [
+        {"name": "customer_id", "type": "integer", "fk": "customers.id"},
+        {"name": "category_id", "type": "integer", "fk": "categories.id"},
+    ]
+    tables = [table("customers", name), table("categories", name), table("orders", *keys)]
+    rows = {
+        "customers": [(1, "Acme")],
+        "categories": [(1, "Welding"), (2, "Paint")],
+        "orders": [(1, 1, 1), (2, 1, 1), (3, 1, 2)],
+    }
+    app = MemoryApp(tables, rows, {"admin": AppUser(User("1"))})
+    assert (await ask(None, "how many orders for Welding", app=app)).rows == [[2]]
+    assert not (await ask(None, "how many orders for customer Welding", app=app)).rows

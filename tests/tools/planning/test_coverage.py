@@ -38,7 +38,7 @@ def catalogue_with(*amounts, **extra):
     return read_catalogue(json.dumps(raw).encode(), tenant=None).catalogue
 
 
-CATALOGUE = catalogue_with()
+CATALOGUE = catalogue_with({"name": "owed", "type": "decimal", "balance": "current"})
 
 
 def during(op="in_period", **period):
@@ -222,3 +222,9 @@ def test_a_comparison_uses_the_year_before():
 def test_a_percentage_may_be_a_factor():
     raised = {"name": "raised", "fn": "multiply", "args": [{"ref": "total"}, {"value": 1.1}]}
     assert judge(left_out, "totals if raised by 10%", plan_of(derive=[raised])) == []
+
+
+@pytest.mark.parametrize(("column", "unused"), [("owed", []), ("total", ["today"])])
+def test_a_current_balance_is_as_of_today(column, unused):
+    plan = plan_of(measures=[{"name": "n", "fn": "sum", "args": [{"ref": column}]}])
+    assert judge(left_out, "how much is it today", plan) == unused
