@@ -73,7 +73,9 @@ async def align_with_budget(
     seen = "seen_" if scope_notes(access, [table.name], locale) else ""
     notes = []
     if gaps:
-        periods = listed([span_words(gap).removeprefix("in ") for gap in gaps])
+        periods = listed(
+            [span_words(g) if g.start else say("time_until", locale, until=span_words(g)) for g in gaps]
+        )
         notes.append(say(f"no_{seen}budget", locale, rows=rows_words(table), periods=periods))
         if compares and gaps == [span]:
             raise MissingData(f"{notes[0]} {say('nothing_to_compare', locale)}")

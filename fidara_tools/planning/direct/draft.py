@@ -57,6 +57,8 @@ class Draft:
 
     def derived(self, wanted: str, fn: str, *refs: str, **more: object) -> str:
         name = self.fresh(wanted)
+        if name != wanted and fn.startswith("start_of_"):  # Or else the heading would be "Month 2".
+            more = {"label": wanted.replace("_", " ").capitalize(), **more}
         args = [Arg(ref=ref) for ref in refs]
         self.derive.append(Expression.model_validate({"name": name, "fn": fn, "args": args} | more))
         return name

@@ -10,8 +10,9 @@ none_is_mine: "None of the {rows} is yours: none has you as its “{column}”."
 none_visible_is_mine: "None of the {rows} that you can see is yours: none has you as its “{column}”."
 no_budget: There are no {rows} for {periods}.
 no_seen_budget: There are no {rows} that you can see for {periods}.
+time_until: the time {until}
 nothing_to_compare: So there is nothing to compare with.
-like_for_like: That time is left out of both sides, so that like is compared with like.
+like_for_like: That time is left out of both sides.
 not_like_for_like: So the figures that are compared may not cover the same months.
 budget_runs_on: The {rows} here run to the end of {last}, which is still to come, so they cover more time than has passed.
 no_field: Your access may leave nothing to compare with, so I cannot tell the overall figure for “{label}”.
