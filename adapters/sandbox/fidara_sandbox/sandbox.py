@@ -61,7 +61,8 @@ async def open_sandbox(
     actions: Mapping[str, Action] | None = None,
 ) -> AsyncIterator[Sandbox]:
     """With no `actions`, nothing can be written, whatever the roles say."""
-    reader = open_database(url, time_limit)
+    # The limit is meant for users' queries. A busy server can take longer to describe its tables.
+    reader = open_database(url, max(time_limit, TIME_LIMIT))
     try:
         tables = await reader.inspect(
             lambda connection: reflect(connection, access.schema_, access.table_names())
