@@ -84,9 +84,11 @@ def _locked_notes() -> tuple[str, dict[str, str], dict[str, str]]:
 def _watched(doctype: str, row_filter: str) -> str:
     """Submitted documents make up the large tables. They keep their owner, and all links but a few such as Project."""
     meta = frappe.get_meta(doctype)
+    metas = [meta, *(frappe.get_meta(grid.options) for grid in meta.get_table_fields())]
+    links = [link for each in metas for link in each.get_link_fields()]
     settled = (
         meta.is_submittable
-        and not any(link.allow_on_submit and link.fieldname in row_filter for link in meta.get_link_fields())
+        and not any(link.allow_on_submit and link.fieldname in row_filter for link in links)
         and not DatabaseQuery(doctype).get_permission_query_conditions()
     )
     return f"from `tab{doctype}` where {'docstatus = 0 and ' if settled else ''}(\n{row_filter}\n)"

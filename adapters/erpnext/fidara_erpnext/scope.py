@@ -7,10 +7,11 @@ import frappe
 from frappe.model import get_permitted_fields
 from frappe.model.base_document import get_controller
 from frappe.model.document import Document
-from frappe.permissions import get_role_permissions
+from frappe.permissions import get_allowed_docs_for_doctype, get_role_permissions, get_user_permissions
 from frappe.utils.caching import request_cache
 
 from fidara_erpnext.guards import guarded_only_in_python
+from fidara_erpnext.line_permissions import RestrictedLink, no_forbidden_line
 
 
 def document_scope(doctype: str) -> dict[str, Any] | None:
@@ -18,7 +19,8 @@ def document_scope(doctype: str) -> dict[str, Any] | None:
 
     The scope is the very SQL of the user's list view: `build_match_conditions` alone is empty for someone who
     has only shares. A list also admits rows that the user may pick in a link field but not read, and all rows
-    where a User Permission names a doctype that no role grants. `_readable` takes those away.
+    where a User Permission names a doctype that no role grants. `_readable` takes those away, and
+    `_opens_despite_lines` the documents that a User Permission closes by one of their lines.
     """
     if _decided_only_in_python(doctype) or (readable := _readable(doctype)) is None:
         return None
@@ -31,6 +33,7 @@ def document_scope(doctype: str) -> dict[str, Any] | None:
     table = f"`tab{doctype}`"
     whole = " ".join(listed.split()) in (f"select {name} from {table}" for name in ("name", "`name`"))
     tests = readable if whole else [f"{table}.`name` in (\n{listed}\n)", *readable]
+    tests = [*tests, *_opens_despite_lines(doctype)]
     if doctype == "Payment Ledger Entry":
         tests = [*tests, *_of_visible_parties(table)]
     if not tests:
@@ -88,14 +91,39 @@ def _hooks_by_app() -> list[dict[str, Any]]:
 
 def _readable(doctype: str) -> list[str] | None:
     """Conditions for the right to read: none if a role gives it outright, and None if nothing gives it."""
-    user, table = frappe.session.user, f"`tab{doctype}`"
-    rights = get_role_permissions(doctype, user)
+    rights = get_role_permissions(doctype, frappe.session.user)
     if rights.get("read") and "read" not in rights.get("if_owner", {}):
         return []
-    ways = [f"{table}.`owner` = {_quoted(user)}"] if rights.get("read") else []
+    ways = _owned_or_shared(doctype)
+    return [f"({' or '.join(ways)})"] if ways else None
+
+
+def _owned_or_shared(doctype: str) -> list[str]:
+    """The ways to read a document that hold whatever the user's other roles and User Permissions say."""
+    user, table = frappe.session.user, f"`tab{doctype}`"
+    as_owner = "read" in get_role_permissions(doctype, user).get("if_owner", {})
+    ways = [f"{table}.`owner` = {_quoted(user)}"] if as_owner else []
     if shared := sorted(set(frappe.share.get_shared(doctype, user))):
         ways.append(f"{table}.`name` in ({', '.join(map(_quoted, shared))})")
-    return [f"({' or '.join(ways)})"] if ways else None
+    return ways
+
+
+def _opens_despite_lines(doctype: str) -> list[str]:
+    """No condition if no User Permission bears on the doctype's lines, else one."""
+    permissions = get_user_permissions(frappe.session.user)
+    links = [
+        RestrictedLink(grid.options, grid.fieldname, link.fieldname, allowed)
+        for grid in frappe.get_meta(doctype).get_table_fields()
+        if not (lines := frappe.get_meta(grid.options)).is_virtual
+        for link in lines.get_link_fields()
+        if not link.ignore_user_permissions and not link.is_virtual
+        if (allowed := get_allowed_docs_for_doctype(permissions.get(link.options, []), doctype))
+    ]
+    if not links:
+        return []
+    strict = bool(frappe.get_system_settings("apply_strict_user_permissions"))
+    ways = [no_forbidden_line(doctype, links, _quoted, strict=strict), *_owned_or_shared(doctype)]
+    return [f"({' or '.join(ways)})"]
 
 
 def _quoted(text: str) -> str:
