@@ -166,3 +166,26 @@ def test_a_value_is_checked_before_the_api_can_bend_it(kind, domain, good, sent,
         echo json_encode(Values::forApi('field', $field, $in['value']));"""
     replies = [php(code, kind=kind, domain=domain, value=value) for value in [good, *bad]]
     assert replies == [sent] + [{"error": "This value does not fit the field."}] * len(bad)
+
+
+@pytest.mark.parametrize("version", ["21.0.2", "23.0.0-beta", "220.1"])
+@pytest.mark.parametrize("hook", ["verify", "catalogue", "query", "write"])
+def test_no_webhook_answers_on_a_major_version_that_was_not_checked(version, hook):
+    status, body = webhook_on(version, hook)
+    assert status == 503
+    assert f"Dolibarr 22, and this is {version}" in json.loads(body)["error"]
+
+
+def test_any_release_of_a_checked_version_is_served():
+    assert webhook_on("22.0.9", "other") == [404, '{"error": "No such webhook."}']
+
+
+def webhook_on(version, hook):
+    return php(
+        """define('DOL_VERSION', $in['version']);
+        eval('function getDolGlobalString() { return "secret"; } function isModEnabled() { return true; }
+            function dol_syslog() {}');
+        echo json_encode(Webhooks::answer('/fidara/' . $in['hook'], 'secret', []));""",
+        version=version,
+        hook=hook,
+    )

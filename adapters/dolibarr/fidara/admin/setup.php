@@ -26,6 +26,9 @@ if (GETPOST('action', 'aZ09') === 'update' && $_SERVER['REQUEST_METHOD'] === 'PO
 
 llxHeader('', $langs->trans('FidaraSetup'));
 print load_fiche_titre($langs->trans('FidaraSetup'), '', 'title_setup');
+if ($fault = Fidara\Dolibarr::versionFault()) {
+    print info_admin(dol_escape_htmltag($fault), 0, 0, 'error');
+}
 if ($guards = Fidara\Dolibarr::guardingModules()) {
     print info_admin($langs->trans('FidaraGuarded', implode(', ', $guards)), 0, 0, 'warning');
 }

@@ -5,6 +5,19 @@ namespace Fidara;
 /** What the module asks of the running Dolibarr. */
 final class Dolibarr
 {
+    /** The module copies Dolibarr's access rules, so each major version is compared with them before it is listed. */
+    public const CHECKED_VERSIONS = [22];
+
+    /** Why the module will not run on this version of Dolibarr, or null if it will. */
+    public static function versionFault(): ?string
+    {
+        return in_array((int) DOL_VERSION, self::CHECKED_VERSIONS, true) ? null : sprintf(
+            'The Fidara module follows the access rules of Dolibarr %s, and this is %s. Update the module.',
+            implode(' or ', self::CHECKED_VERSIONS),
+            DOL_VERSION,
+        );
+    }
+
     /** Makes this the current user, if they could sign in. */
     public static function actAs(mixed $id): \User
     {

@@ -14,6 +14,10 @@ final class Webhooks
                 ? [200, '{"error": "The token is unknown."}']
                 : [401, '{"error": "Wrong secret."}'];
         }
+        if ($fault = Dolibarr::versionFault()) { // Dolibarr can be upgraded under a module that is switched on.
+            dol_syslog($fault, LOG_ERR);
+            return [503, Query::json(['error' => $fault])];
+        }
         try {
             return match ($path) {
                 '/fidara/verify' => [200, Query::json(Tokens::verify($request['token'] ?? null))],

@@ -1,6 +1,7 @@
 <?php
 
 require_once DOL_DOCUMENT_ROOT . '/core/modules/DolibarrModules.class.php';
+require_once __DIR__ . '/../../src/autoload.php';
 
 /** Describes the module to Dolibarr. */
 class modFidara extends DolibarrModules
@@ -27,6 +28,10 @@ class modFidara extends DolibarrModules
     {
         if ($this->db->type !== 'mysqli') {
             $this->error = 'The Fidara module needs MariaDB or MySQL.';
+            return 0;
+        }
+        if ($fault = Fidara\Dolibarr::versionFault()) {
+            $this->error = $fault;
             return 0;
         }
         return $this->_load_tables('/fidara/sql/') > 0 ? $this->_init([], $options) : 0;
