@@ -128,7 +128,11 @@ class Settings(Section):
     frame_ancestors: Origins = ()
     public_shares_enabled: bool = False
     disabled_plugins: Names = ()
+    public_url: WebAddress | None = None
     mcp_enabled: bool = False
+    mcp_origins: Origins = ()
+    # Clients compare it with the server's `issuer` letter for letter, so a last slash stays.
+    mcp_authorization_server: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
     page_probes_enabled: bool = False
     product_name: str = Field("Fidara", max_length=60)
     accent_color: str = Field("#4f46e5", pattern=r"^#[0-9a-fA-F]{6}$")
@@ -141,6 +145,13 @@ class Settings(Section):
                 "an API cannot be asked, without their token, what a link's owner may still read"
             )
         return enabled
+
+    @field_validator("mcp_authorization_server")
+    @classmethod
+    def _needs_public_url(cls, server: str | None, others: ValidationInfo) -> str | None:
+        if server and not others.data.get("public_url"):
+            raise ValueError(f"it needs {PREFIX}PUBLIC_URL, the address at which clients reach Fidara")
+        return server
 
     @property
     def store_url(self) -> str:

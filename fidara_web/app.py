@@ -17,6 +17,7 @@ from fidara_core.errors import StartupError, StoreUnavailable
 from fidara_core.registry import Registry
 from fidara_core.runtime import Fidara
 from fidara_core.settings import Settings
+from fidara_web.mcp.authorization import guard_mcp
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
 from fidara_web.routes import admin, approvals, chat, files, me, messages, public, saved, writes
@@ -40,6 +41,8 @@ def create_app(fidara: Fidara, screen: Path = BUILT_SCREEN) -> web.Application:
     routes = api_routes(settings, fidara.registry)
     for route in sorted(routes, key=lambda route: -len(path_shape(route.path).replace("{}", ""))):
         app.router.add_route(route.method, PREFIX + route.path, partial(_verified, fidara, route))
+    if settings.mcp_enabled:
+        guard_mcp(app, settings)
     app.router.add_get("/share/{token}", partial(public.shared_page, fidara))
     config = PageConfig(
         product_name=settings.product_name,

@@ -7,9 +7,11 @@ from contextlib import asynccontextmanager
 import httpx2
 import pytest
 from mcp import Client, MCPError
+from mcp.client.auth.utils import extract_resource_metadata_from_www_auth
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.auth import ProtectedResourceMetadata
 
-from fidara_core import Agent, File, Reply, Tool
+from fidara_core import Agent, File, Reply, StartupError, Tool
 from fidara_core.testing import ScriptedModel, plugin_of, sample_app
 from tests.support.api import open_api
 
@@ -161,3 +163,37 @@ async def test_each_call_is_verified_and_counted():
 async def test_it_is_off_by_default():
     async with open_api() as api:
         assert (await api.fails("west", "POST /mcp", LIST))[0] == 404
+
+
+async def test_only_a_known_origin_or_none_is_served():
+    origins = {None: 200, "https://erp.example": 200, "https://tool.example": 200}
+    origins |= {"https://erp.example.evil.example": 403, "http://erp.example": 403, "null": 403}
+    known = {"public_url": "https://erp.example/fidara", "mcp_origins": "https://tool.example"}
+    async with open_api(mcp_enabled=True, **known) as api:
+        # A page that has rebound its name to this server has the request's own host as its origin.
+        for origin, status in (origins | {api.url: 403}).items():
+            headers = {"Authorization": "Bearer west", "Accept": "application/json, text/event-stream"}
+            headers |= {"Origin": origin} if origin else {}
+            reply = await api.http.post("/api/fidara/mcp", json=LIST, headers=headers)
+            assert reply.status_code == status, origin
+
+
+async def test_a_client_with_no_token_is_led_to_the_apps_authorization_server():
+    named = {"public_url": "https://chat.example", "mcp_authorization_server": "https://erp.example/oauth/"}
+    async with open_api(mcp_enabled=True, **named) as api:
+        refused = await api.send(None, "POST /mcp", LIST)
+        address = extract_resource_metadata_from_www_auth(refused)
+        assert address == "https://chat.example/.well-known/oauth-protected-resource/api/fidara/mcp"
+        published = await api.http.get(address.removeprefix("https://chat.example"))
+    metadata = ProtectedResourceMetadata.model_validate_json(published.text)
+    assert str(metadata.resource) == "https://chat.example/api/fidara/mcp"
+    assert published.json()["authorization_servers"] == ["https://erp.example/oauth/"]
+
+
+async def test_no_metadata_is_published_unless_a_server_and_our_own_address_are_named():
+    async with open_api(mcp_enabled=True) as api:
+        assert (await api.send(None, "POST /mcp", LIST)).headers["WWW-Authenticate"] == "Bearer"
+        assert (await api.http.get("/.well-known/oauth-protected-resource/api/fidara/mcp")).status_code == 404
+    with pytest.raises(StartupError, match=r"MCP_AUTHORIZATION_SERVER .* needs FIDARA_PUBLIC_URL"):
+        async with open_api(mcp_enabled=True, mcp_authorization_server="https://erp.example"):
+            pass
