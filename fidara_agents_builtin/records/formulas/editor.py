@@ -38,7 +38,7 @@ class Editor:
 
     @property
     def xml(self) -> Worksheet:
-        return self.package.sheet(self.table.name)
+        return self.package.sheet(self.table.worksheet)
 
     @property
     def rows(self) -> list[int]:

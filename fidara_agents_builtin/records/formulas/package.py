@@ -11,6 +11,7 @@ from itertools import chain, count, pairwise
 
 from fidara_agents_builtin.records.formulas import styles
 from fidara_agents_builtin.records.formulas.markup import Element, add, child, namespace_of, parse, serialise
+from fidara_agents_builtin.records.formulas.visibility import HiddenBy, hidden_rows
 from fidara_agents_builtin.records.formulas.worksheet import Worksheet, styled_cells
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import TooLarge
@@ -23,6 +24,7 @@ _BLOCK_BYTES = 2**20
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 _MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_HIDDEN = re.compile(rb"""hidden=["'](?:1|true)""")
 _NO_VALUE = re.compile(rb"f>(?:<(?:\w+:)?v ?/>|<v></v>)?</(?:\w+:)?c>")
 
 
@@ -94,6 +96,15 @@ class Package:
     def styled(self, name: str, wanted: Collection[int]) -> Iterator[tuple[int, int, int]]:
         """The row, column and style of each cell in one of these styles, without opening the sheet."""
         return styled_cells(self._blocks(self.sheet_paths[name]), wanted)
+
+    def excel_tables(self, name: str) -> list[Element]:
+        """The ranges of a sheet that the user has formatted as tables."""
+        return [self.part(path) for path in self.related(self.sheet_paths[name], "table").values()]
+
+    def hidden_rows(self, name: str) -> dict[int, HiddenBy]:
+        """As the file was saved, without opening the sheet."""
+        path = self.sheet_paths[name]
+        return hidden_rows(self._blocks(path), self.excel_tables(name)) if self._holds(path, _HIDDEN) else {}
 
     def sheets_with_formulas(self) -> Iterator[Worksheet]:
         for name, path in self.sheet_paths.items():

@@ -5,6 +5,7 @@ import hashlib
 import threading
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import PurePath
 
 from cachetools import LRUCache
@@ -64,10 +65,15 @@ class Book:
     notes: tuple[str, ...] = ()
 
     def sheet(self, name: str | None) -> Sheet:
-        """By default the first. Raises `PlanError`."""
-        for sheet in self.sheets:
-            if not name or sheet.name.casefold() == name.casefold():
-                return sheet
+        """The table with this name, or else with this label. By default the first. Raises `PlanError`."""
+        if not name:
+            return self.sheets[0]
+        for wanted in (attrgetter("name"), attrgetter("label")):
+            if (
+                len(found := [each for each in self.sheets if wanted(each).casefold() == name.casefold()])
+                == 1
+            ):
+                return found[0]
         raise PlanError(say("no_such_sheet", self.locale, sheet=name))
 
     def settled(self, name: str | None) -> Sheet:

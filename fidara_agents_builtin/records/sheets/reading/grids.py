@@ -14,6 +14,7 @@ from typing import cast
 
 from fidara_agents_builtin.records.formulas.calculation import calculated
 from fidara_agents_builtin.records.formulas.package import Package
+from fidara_agents_builtin.records.formulas.visibility import HiddenBy
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_agents_builtin.records.workbook_isolation import isolated
 from fidara_core import Invalid, TooLarge
@@ -47,13 +48,14 @@ Corner = tuple[int, int]
 
 @dataclass(frozen=True)
 class Grid:
-    """Rows and columns count from 0, at A1. `separator` is that of a text file."""
+    """A worksheet's raw cells. Rows and columns count from 0, at A1. `separator` is that of a text file."""
 
     name: str
     rows: list[list[Raw]]
     merged: list[tuple[Corner, Corner]] = field(default_factory=list)
     separator: str | None = None
     guessed_encoding: str | None = None
+    hidden: dict[int, HiddenBy] = field(default_factory=dict)
 
 
 def is_xlsx(content: bytes) -> bool:
@@ -97,6 +99,8 @@ def _workbook(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
             if package.awaits_calculation():
                 grids = _cells(calculated(package, inputs_changed=False)[0], locale, skipped)
             _show_leading_zeros(package, grids)
+            for grid in grids:
+                grid.hidden.update(package.hidden_rows(grid.name))
     except ChildExhausted:
         raise too_large("too_large_to_read", locale) from None
     except (zipfile.BadZipFile, zlib.error, ChildFailed, SyntaxError, ValueError, LookupError, RuntimeError):

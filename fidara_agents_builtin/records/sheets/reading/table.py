@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel
 
 from fidara_agents_builtin.records.formulas.references import address
+from fidara_agents_builtin.records.formulas.visibility import HiddenBy
 from fidara_agents_builtin.records.sheets.reading.columns import RawColumn
 from fidara_agents_builtin.records.sheets.reading.dates import Order
 from fidara_agents_builtin.records.sheets.reading.grids import (
@@ -75,7 +76,11 @@ class SheetColumn:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`layout.rows` gives the place in `grid` of each of `rows`. `notes` say what was set aside, and why."""
+    """One table of a worksheet. A worksheet with several tables gives several of these, which share a `grid`.
+
+    `layout.rows` gives the place in `grid` of each of `rows`. `notes` say what was set aside, and why.
+    `number` counts the worksheet's tables from 1, and `caption` is the title or the Excel name of one of several.
+    """
 
     grid: Grid
     layout: Layout
@@ -83,10 +88,31 @@ class Sheet:
     rows: list[Row]
     doubts: tuple[Doubt, ...]
     notes: tuple[str, ...]
+    number: int = 1
+    caption: str = ""
+
+    @property
+    def worksheet(self) -> str:
+        """The name of the tab that it is on."""
+        return self.grid.name
 
     @property
     def name(self) -> str:
-        return self.grid.name
+        """What addresses it within its file: "Data", then "Data: 2". No worksheet's name can hold a colon.
+
+        It holds no cell's text, so a model that may not see data can be shown it.
+        """
+        return self.worksheet if self.number == 1 else f"{self.worksheet}: {self.number}"
+
+    @property
+    def label(self) -> str:
+        """What to call it before the user. `Book.sheet` finds it by this too."""
+        return self.caption or self.name
+
+    @cached_property
+    def hidden(self) -> dict[int, HiddenBy]:
+        """The rows that the file does not show, by their place in `grid`. They are among `rows` all the same."""
+        return {row: self.grid.hidden[row] for row in self.layout.rows if row in self.grid.hidden}
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -265,3 +265,16 @@ def test_the_limits(monkeypatch):
     monkeypatch.setattr(grids, "MOST_UNPACKED_BYTES", 2**20)
     with pytest.raises(TooLarge, match="unpacks"):
         read(packed.getvalue())
+
+
+def test_hidden_rows_are_read_and_known_by_what_hides_them():
+    def hide(book, sheet):
+        sheet.autofilter("A1:B3")
+        sheet.filter_column_list(0, ["a"])
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_row(3, options={"hidden": True})
+        sheet.set_row(4, options={"hidden": True, "level": 1})
+        sheet.set_row(20, options={"hidden": True})
+
+    sheet = read(workbook([["Name", "Amount"], *([name, 1] for name in "abcde")], hide))
+    assert (len(sheet.rows), sheet.hidden) == (5, {2: "filter", 3: "hand", 4: "collapsed"})
