@@ -27,7 +27,7 @@ MOST_KEYS = 1000
 
 
 def changeable(access: Access, tables: Iterable[str]) -> set[str]:
-    """The tables whose `row_filter` decides, unseen by the fingerprint, which rows of these the user may read."""
+    """The tables, among these and their scoping parents, whose visible rows can change under one fingerprint."""
     found = set()
     for name in tables:
         scope = access.tables[name]
@@ -67,6 +67,7 @@ class PlanLog:
             self.entries[entry_for(plan, rows, result.as_of)] = None
             return
         # The user's file will not be at hand later, so the records that it could have met are logged instead.
+        # Running a plan calls `record` again, which logs it.
         for table in (access.catalogue.tables[name] for name in sorted(tables)):
             if not (await data.run(_keys(table))).complete:
                 counting = {"select": [], "measures": [Measure(name="records", fn="count")]}

@@ -128,10 +128,10 @@ class Session:
             self.depend_on(access_tag)
         return holds
 
-    async def still_holds(self, access_tag: str | None, *, ask_again: bool = True) -> bool:
+    async def still_holds(self, access_tag: str | None, *, recheck_rows: bool = True) -> bool:
         """Whether the access is unchanged, and the app still gives the rows that the tag logs.
 
-        Without `ask_again` the rows are not checked, so only the stored plan may be shown. Call `depend_on`
+        Without `recheck_rows` the rows are not checked, so only the stored plan may be shown. Call `depend_on`
         before quoting them.
         """
         if access_tag is None:
@@ -139,7 +139,7 @@ class Session:
         fingerprint, *notes = access_tag.split(" ")
         if fingerprint != await self.fingerprint():
             return False
-        if not ask_again:
+        if not recheck_rows:
             return True
         if await self.lacks_log(access_tag):
             return False

@@ -22,7 +22,7 @@ from fidara_core.turn.handles.agent_turn import AgentTurn
 from fidara_core.turn.handles.context import open_files
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.row_values import words
-from fidara_core.turn.privacy.taint import Taint, plain_words
+from fidara_core.turn.privacy.taint import Taint, harmless_words
 from fidara_core.turn.state import TurnState
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -131,8 +131,8 @@ async def resume(state: TurnState, chosen: Chosen) -> Reply | Ask:
     if ask.about_a_name:
         state.effects.results.append(await data.run(Plan.model_validate(chosen.choice.value)))
         return Reply(results=state.effects.results)
-    plain = plain_words(data.catalogue, state.locale)
-    state.question = state.question.tainted(Taint.of_label(chosen.choice.label, public, plain))
+    harmless = harmless_words(data.catalogue, state.locale)
+    state.question = state.question.tainted(Taint.of_label(chosen.choice.label, public, harmless))
     agent = state.session.services.registry.agents.get(ask.agent or "")
     if agent is None:
         return fixed("unsure", "no_agent", state.locale)

@@ -26,11 +26,12 @@ Message = Row[Any]
 
 
 async def is_withheld(session: Session, message: Message) -> bool:
+    """Whether the message may not be shown. If it may, this request takes over its log of reads."""
     return not await session.may_still_read(await access_tag_of(session, message))
 
 
 async def access_tag_of(session: Session, message: Message) -> str | None:
-    """The message's tag. If that lacks a log of its plans, one is made from the stored plans and rows."""
+    """The tag in the message's `fingerprint` column. The first release kept no log, so one is made for its answers."""
     access_tag: str | None = message.fingerprint
     if not (
         access_tag
@@ -114,6 +115,7 @@ async def rate(session: Session, message_id: str, rating: ratings.Rating | None,
 
 def public_question(message: Message) -> str:
     """The fullest wording of the question that quotes no value from rows."""
+    # The `standalone` column is written from `Question.public`, so it holds nothing from rows.
     return str(message.standalone or ("" if message.quotes_rows else message.question))
 
 

@@ -19,7 +19,7 @@ from fidara_core.turn import history
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.row_values import periods_in, row_words, words
-from fidara_core.turn.privacy.taint import Taint, plain_words, with_plain_figures
+from fidara_core.turn.privacy.taint import Taint, harmless_words, with_figures_in_digits
 from fidara_core.turn.state import TurnState
 
 INSTRUCTIONS = (Path(__file__).with_name("prompts") / "resolve.md").read_text(encoding="utf-8")
@@ -140,9 +140,12 @@ def _taint_of(
     plans = [each.plan for each in past if each.plan]
     cells = [*(cell for row in shown for cell in row), *row_words(plans)]
     typed = "\n".join([state.question.typed, *(each.question for each in past)])
-    typed, plain = with_plain_figures(typed, state.locale), plain_words(data.catalogue, state.locale)
+    typed, harmless = (
+        with_figures_in_digits(typed, state.locale),
+        harmless_words(data.catalogue, state.locale),
+    )
     own_periods = [each.plan for each in past if each.plan and not history.borrows_period(each.message)]
-    return Taint.of_rewrite(rewrite, cells, typed, plain) | Taint(
+    return Taint.of_rewrite(rewrite, cells, typed, harmless) | Taint(
         clean=words(*(arg.value for plan in plans for arg in plan.args() if not arg.from_rows)),
         clean_periods=tuple(period for plan in own_periods for period in periods_in(plan)),
     )
@@ -153,7 +156,7 @@ async def _recall(state: TurnState, data: Data, message: history.Message) -> Pas
     if len(plans) != 1 or not (message.recipe or {}).get("plans"):
         return Past(message, question)
     quotes_rows = plans[0].holds_row_values or history.borrows_period(message)
-    if not await state.session.still_holds(message.fingerprint, ask_again=quotes_rows):
+    if not await state.session.still_holds(message.fingerprint, recheck_rows=quotes_rows):
         return Past(message, question)
     try:
         # The stored reading may name a matched record, where this one has only what was typed.

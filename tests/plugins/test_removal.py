@@ -24,7 +24,7 @@ async def test_its_routes_go_and_nothing_else_breaks(removed, monkeypatch):
     its_agents = {name for name, each in whole.agents.items() if each.plugin == removed}
     its_tools = [each.item for each in whole.tools.values() if each.plugin == removed]
     its_routes = {f"{tool.http.method} {tool.http.path}" for tool in its_tools if tool.http}
-    assert its_agents or its_tools
+    assert its_agents or its_tools or whole.explorer_plugin == removed
 
     rest = EntryPoints(point for point in entry_points(group="fidara") if point.name != removed)
     monkeypatch.setattr(registry, "entry_points", lambda group: rest)

@@ -15,6 +15,6 @@ A step that reads an earlier step needs all six stages for it. That recursion is
 A step is bound afresh for each use, so two uses never share a column. Relations are built only after the
 whole plan is bound, since a later step can still lift a default or ask for an earlier period.
 
-The main files open with a step and the relations that it is bound to, which a test checks. What a select reads from
-is indented below it, and a `stored` column is read without conversion, so that its index can be used.
+The main files' docstrings show a step (Before) and its bound tree (After), which a test checks. Indented lines are a
+select's inputs. `stored id` is the column `id` read without conversion, so that its index can be used.
 """

@@ -31,12 +31,12 @@ Build = Callable[..., Expr]
 class Function:
     """A function that a plan can call: one row of the function table.
 
-    `params` lists kinds of argument: `number`, `text`, `date` (or datetime), `predicate`, `any`, or `whole`
+    `params` lists kinds of argument: `number`, `text`, `date` (or datetime), `test` (true or false), `any`, or `whole`
     for a whole number given as a value. `?` marks an optional one, and `...` one that may repeat.
 
-    `words` reads a call aloud: `{0}` is an argument, `{rest}` all but the first, and `{and}`, `{or}` and
-    `{list}` all of them. `build` takes the context and the checked arguments; the binder itself works out
-    functions that have none. `units` says what becomes of the arguments' currency or unit.
+    `words` is a call's wording in an answer's reading: `{0}` is an argument, `{rest}` all but the first, and
+    `{and}`, `{or}` and `{list}` all of them. `build` takes the context and the checked arguments; the binder itself
+    works out functions that have none. `units` says what becomes of the arguments' currency or unit.
     """
 
     name: str
@@ -51,7 +51,7 @@ class Function:
 
 
 def gives(type: Type, sql: Sql) -> Build:
-    """The build of a function that is one piece of SQL."""
+    """Makes the `build` of a function that is one piece of SQL."""
     return lambda _, *args: sql(type, *args)
 
 

@@ -29,18 +29,18 @@ class Question:
     @property
     def public(self) -> str:
         """The fullest wording that a colleague or an admin may be shown."""
-        return self.typed if self.taint.is_in(self.standalone) else self.standalone
+        return self.typed if self.taint.has_doubtful_word(self.standalone) else self.standalone
 
     def tainted(self, taint: Taint) -> "Question":
         return replace(self, taint=self.taint | taint)
 
     def rewritten(self, standalone: str, taint: Taint) -> "Question":
-        """In a model's words, which cannot be given without their taint."""
+        """Takes a model's rewrite. Its taint is required, so that no caller can forget it."""
         return replace(self.tainted(taint), text=standalone, standalone=standalone)
 
     def as_change_to(self, earlier: Earlier) -> "Question":
         # "Only the second one" means nothing to an agent that is not shown the rows, so it needs the rewrite.
-        text = self.standalone if self.taint.is_in(self.standalone) else self.typed
+        text = self.standalone if self.taint.has_doubtful_word(self.standalone) else self.typed
         return replace(self, text=text, earlier=earlier)
 
     def as_new(self) -> "Question":

@@ -9,7 +9,8 @@ from fidara_core.errors import DataError
 from fidara_core.ir.plan import Condition, Period, Plan, Step
 from fidara_core.ir.references import needed_derives, refs_of
 
-_EXACT_OPS = {"named": "named", "not_named": "named", "contains": "contains", "starts_with": "starts_with"}
+# How a value is looked up, by the op that the plan tests it with. Any other op is looked up by equality.
+_PROBE_OPS = {"named": "named", "not_named": "named", "contains": "contains", "starts_with": "starts_with"}
 
 
 def words(*texts: object) -> frozenset[str]:
@@ -58,7 +59,7 @@ def values_in(node: Any, in_condition: bool = False) -> Iterator[tuple[dict[str,
 async def can_read_values(plan: Plan, data: Data, *, periods: bool) -> bool:
     """Whether this user's own rows hold every marked value and, with `periods`, a date in each period.
 
-    One that cannot be looked up does not count.
+    It is false if any of them cannot be looked up.
     """
     probes = list(_probes(plan, periods))
     if len(probes) < sum(arg.from_rows for arg in plan.args()) + periods * len(periods_in(plan)):
@@ -94,8 +95,8 @@ def _lookups(condition: Condition, periods: bool) -> Iterator[Condition]:
     ref, period = condition.ref, condition.period
     for arg in condition.args:
         if arg.from_rows:
-            yield Condition(ref=ref, op=_EXACT_OPS.get(condition.op, "eq"), args=[arg], period=period)
+            yield Condition(ref=ref, op=_PROBE_OPS.get(condition.op, "eq"), args=[arg], period=period)
     if periods and period:
-        if not period.unit:  # An open end would let any later row vouch for the day that is named.
+        if not period.unit:  # Look for the boundary day itself, since an open range matches almost any row.
             period = Period(start=period.start or period.end, end=period.end or period.start)
         yield Condition(ref=ref, op="in_period", period=period)

@@ -15,13 +15,14 @@ def may_cache(question: Question, plan: Plan) -> bool:
 
 def may_share_call(question: Question, arguments: Iterable[object]) -> bool:
     """A tool's arguments cannot be looked up for a viewer, so none may have come from rows."""
-    return not question.taint.may_be_in(arguments)
+    return not question.taint.may_have_set(arguments)
 
 
 def recipe_of_plans(question: Question, plans: Sequence[Plan], access_tag: str | None) -> Recipe | None:
     """`plans` are as they ran, with their values marked. `access_tag` is the access that they ran under."""
-    if any(map(question.taint.is_in_limit, plans)):  # It cannot be looked up for a viewer.
-        return None
-    borrows_period = any(map(question.taint.is_in_period, plans))
+    if any(map(question.taint.may_have_set_limit, plans)):
+        return None  # A value can be looked up in a viewer's rows, but a limit cannot, so nothing is shared.
+    borrows_period = any(map(question.taint.may_have_set_period, plans))
     recipe = Recipe(question=question.public, plans=list(plans), borrows_period=borrows_period)
+    # The stored field is named `fingerprint`, and holds a whole access tag.
     return recipe.model_copy(update={"fingerprint": access_tag}) if recipe.holds_row_values else recipe

@@ -19,13 +19,14 @@ from fidara_core.text.messages import say
 from fidara_core.turn.privacy.row_values import periods_in, row_words, values_in, words
 
 # A formula needs these, and they say nothing of any row.
-_PLAIN_NUMBERS = (0, 1, 100)
+_FORMULA_NUMBERS = (0, 1, 100)
 
 
 class Taint(BaseModel, frozen=True):
     """The words and periods of one turn that may have come from rows, and those known not to have.
 
     `doubtful` words reached the planner from rows, or may stand for something in them. `clean` ones did not.
+    A word in both marks any value that holds it, but is never taken to have been reworded into another.
     `inherits_period` says that the plan builds on one whose period may have come from rows. `clean_periods` are
     those of earlier plans that did not.
     """
@@ -50,23 +51,27 @@ class Taint(BaseModel, frozen=True):
         return cls(doubtful=words(*cells) - words(typed), clean=words(typed))
 
     @classmethod
-    def of_label(cls, label: str, typed: str, plain: frozenset[str]) -> "Taint":
+    def of_label(cls, label: str, typed: str, harmless: frozenset[str]) -> "Taint":
         """A chosen option, which may name a record or only a column."""
-        return cls.of_cells([label], typed) | cls(clean=_plain(words(label), plain))
+        return cls.of_cells([label], typed) | cls(clean=_only_harmless(words(label), harmless))
 
     @classmethod
-    def of_rewrite(cls, rewrite: str, cells: Iterable[object], typed: str, plain: frozenset[str]) -> "Taint":
-        """A question that a model wrote with these cells before it."""
+    def of_rewrite(
+        cls, rewrite: str, cells: Iterable[object], typed: str, harmless: frozenset[str]
+    ) -> "Taint":
+        """A question that a model wrote after seeing these cells."""
         added, seen = words(rewrite) - words(typed), words(*cells)
-        # The "and" of a customer's name taints a value that has it, but stands for no figure or date.
+        # A grammar word that is also in a cell ("Smith and Sons") marks values, but cannot have become a number.
         return cls(
-            doubtful=added - _plain(added - seen, plain), clean=words(typed) | _plain(added & seen, plain)
+            doubtful=added - _only_harmless(added - seen, harmless),
+            clean=words(typed) | _only_harmless(added & seen, harmless),
         )
 
-    def is_in(self, text: str) -> bool:
+    def has_doubtful_word(self, text: str) -> bool:
         return not self.doubtful.isdisjoint(words(text))
 
-    def may_be_in(self, values: Iterable[object]) -> bool:
+    def may_have_set(self, values: Iterable[object]) -> bool:
+        """Whether rows reached the planner, and these values have a word that is not known to be clean."""
         return bool(self.doubtful) and not words(*values) <= self.clean - self.doubtful
 
     def mark(self, plan: Plan) -> Plan:
@@ -77,20 +82,24 @@ class Taint(BaseModel, frozen=True):
         values = [
             arg
             for arg, in_condition in values_in(document)
-            if not isinstance(arg["value"], bool) and (in_condition or arg["value"] not in _PLAIN_NUMBERS)
+            if not isinstance(arg["value"], bool) and (in_condition or arg["value"] not in _FORMULA_NUMBERS)
         ]
-        reworded = self.inherits_period or self._unplaced(plan) - words(*(arg["value"] for arg in values))
+        missing = self._unplaced(plan) - words(*(arg["value"] for arg in values))
+        reworded = self.inherits_period or bool(missing)
         for arg in values:
-            if self.is_in(str(arg["value"])) or (reworded and not words(arg["value"]) <= self.clean):
+            if self.has_doubtful_word(str(arg["value"])) or (
+                reworded and not words(arg["value"]) <= self.clean
+            ):
                 arg["from_rows"] = True
         return Plan.model_validate(document)
 
-    def is_in_period(self, plan: Plan) -> bool:
-        """Of a marked plan: a doubtful word that none of its values accounts for may have become a period."""
+    def may_have_set_period(self, plan: Plan) -> bool:
+        """Whether a marked plan's period may come from rows: a doubtful word that is in no value may have set it."""
         unknown = any(period not in self.clean_periods for period in periods_in(plan))
         return unknown and (self.inherits_period or bool(self._unplaced(plan)))
 
-    def is_in_limit(self, plan: Plan) -> bool:
+    def may_have_set_limit(self, plan: Plan) -> bool:
+        """Whether a step's limit or offset is a number that may come from rows."""
         counts = {count for step in plan.steps for count in (step.limit, step.offset)} - {None, 0, 1}
         return not self._unplaced(plan).isdisjoint(map(str, counts))
 
@@ -99,14 +108,14 @@ class Taint(BaseModel, frozen=True):
         return self.doubtful - self.clean - row_words([plan])
 
 
-def with_plain_figures(typed: str, locale: str) -> str:
-    """Who types "3k" or "the top ten" has typed 3000 and 10 too."""
-    plain = (figure.values[0] for figure in typed_figures(typed, locale))
-    return " ".join([typed, *(f"{each:f}" if isinstance(each, Decimal) else str(each) for each in plain)])
+def with_figures_in_digits(typed: str, locale: str) -> str:
+    """Appends each typed number in digits, so that 3000 counts as typed where the user wrote "3k"."""
+    numbers = (figure.values[0] for figure in typed_figures(typed, locale))
+    return " ".join([typed, *(f"{each:f}" if isinstance(each, Decimal) else str(each) for each in numbers)])
 
 
 @lru_cache(maxsize=8)
-def plain_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
+def harmless_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
     """The stems of the words that name no value: grammar, and what tables, columns and metrics are called."""
     tables = catalogue.tables.values()
     columns = [column for table in tables for column in table.columns.values()]
@@ -120,5 +129,5 @@ def plain_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
     return frozenset(singular(word) for word in found if not re.search(r"\d", word))
 
 
-def _plain(found: frozenset[str], plain: frozenset[str]) -> frozenset[str]:
-    return frozenset(word for word in found if singular(word) in plain)
+def _only_harmless(found: frozenset[str], harmless: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in found if singular(word) in harmless)

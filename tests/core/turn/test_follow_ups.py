@@ -293,5 +293,5 @@ def test_a_plain_word_of_a_cell_taints_only_a_value_that_has_it():
     taint = Taint.of_rewrite(
         "revenue and costs since 2024", ["Smith and Sons"], "revenue costs since 2024", {"and"}
     )
-    assert not taint.is_in_period(during(start="2024-01-01"))
+    assert not taint.may_have_set_period(during(start="2024-01-01"))
     assert taint.mark(revenue_where("customers.name", "contains", "and")).holds_row_values

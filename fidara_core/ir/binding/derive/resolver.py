@@ -172,7 +172,7 @@ class Resolver(ABC):
         dated, on = args[0].origin, args[1].expr
         day = read_as(on, "date", self.context).value if isinstance(on, Const) else None
         if dated and isinstance(day, date) and day.toordinal() < self.context.today.toordinal():
-            dated.source.aged_in_past = True
+            dated.source.aged_as_of_past_date = True
 
 
 def _refuse_part_outside_its_whole(part: Value, whole: Value) -> None:

@@ -1,5 +1,7 @@
 """Chooses the earlier period that a figure is compared with. The step is then bound again for that period.
 
+The loose bounds on the stored column let its index be used, and the exact ones beside them decide.
+
 Before:
     {from: orders, where: [{ref: day, op: in_period, period: {unit: month, year: 2025, number: 3}}],
      measures: [{name: n, fn: count}], derive: [{name: before, fn: previous, args: [{ref: n}]}]}
@@ -28,18 +30,17 @@ from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import Rows
 from fidara_core.ir.caveats import OpenPeriod
 from fidara_core.ir.expressions import DATE
-from fidara_core.ir.functions.numbers import ZERO
 from fidara_core.ir.periods import DAY, MONTHS, Span, months_apart
 from fidara_core.ir.plan import Expression, PeriodUnit
 
 
-def date_to_go_along(rows: Rows, keys: Sequence[Value], expression: Expression) -> Value:
+def comparison_date(rows: Rows, keys: Sequence[Value], expression: Expression) -> Value:
     if expression.along:
         along = rows.resolver.value(expression.along)
     else:
-        times = [key for key in keys if key.role == "time"] or [date for date, _ in rows.spans]
-        along = times[0] if times else Value(ZERO, "")
-    if not along.dates:
+        date_keys = [key for key in keys if key.role == "time"] or [date for date, _ in rows.spans]
+        along = date_keys[0] if date_keys else None
+    if along is None or not along.dates:
         raise PlanError(
             f"{expression.name!r} needs a date to go `along`: a group key made by a start_of_ function, "
             "or the date column that a period filters. For the previous row, use lag."
@@ -52,12 +53,16 @@ def earlier_period(
     expression: Expression,
     along: Value,
     dates: Dates,
-    times: Sequence[Value],
+    date_keys: Sequence[Value],
 ) -> tuple[Shift, str]:
-    """The shift that reads the earlier period, and its name in words. `times` are the keys made from the `dates`."""
+    """The shift that reads the earlier period, and its name in words.
+
+    `dates` are the date columns to move, and `date_keys` the group keys made from them.
+    """
+    # The binder adds these keys itself, so that the first days of two years do not share "week 1".
     rows, starts = grouping.main.rows, [start.value for start in grouping.starts.values()]
-    shift, spoken = _shift(rows, expression, along, dates, [key for key in times if key not in starts])
-    if MONTHS.get(shift.unit) == 12 and any(key in starts and key.period == "week" for key in times):
+    shift, spoken = _shift(rows, expression, along, dates, [key for key in date_keys if key not in starts])
+    if MONTHS.get(shift.unit) == 12 and any(key in starts and key.period == "week" for key in date_keys):
         shift, spoken = Shift("earlier", dates, "week", 52), "52 weeks earlier"
     return _like_for_like(grouping, shift, along), spoken
 
@@ -66,6 +71,7 @@ def _like_for_like(grouping: Grouping, shift: Shift, along: Value) -> Shift:
     """If the period is not over, cuts the earlier one to match: 14 days of this month against 14 of the last."""
     rows, binder = grouping.main.rows, grouping.env.binder
     today, tomorrow = rows.context.today, rows.context.today + DAY
+    # `span` is all that the step covers, and `period` the part of it that is grouped with today.
     span = period = filtered_span(rows, along, shift.dates)
     for timeline in timelines_of(grouping):
         if timeline.key.field.dates & shift.dates:
@@ -87,7 +93,7 @@ def _like_for_like(grouping: Grouping, shift: Shift, along: Value) -> Shift:
     return replace(shift, skipped=Span(earlier.end, to_come.moved(shift.unit, -shift.count).end))
 
 
-def note_unlike_spans(grouping: Grouping) -> None:
+def note_finished_beside_open(grouping: Grouping) -> None:
     """Notes a finished period that is measured beside one still open. The answer then warns that they differ."""
     today, spans = grouping.main.rows.context.today, grouping.measured_spans
     if any(span.start and span.end and span.end <= today for span in spans):
@@ -101,9 +107,9 @@ def _shift(
     expression: Expression,
     along: Value,
     dates: Dates,
-    times: Sequence[Value],
+    date_keys: Sequence[Value],
 ) -> tuple[Shift, str]:
-    periods = [key.period or "day" for key in times if key.period or key.expr.type == DATE]
+    periods = [key.period or "day" for key in date_keys if key.period or key.expr.type == DATE]
     if along.expr.type.numeric and not along.period:
         if expression.against == "previous":
             raise PlanError(

@@ -1,7 +1,7 @@
-"""Repairs fan-out: a join to a child table repeats the parent's rows, which would multiply the parent's amounts.
+"""Finds fan-out: a join to a child table repeats the parent's rows, which would multiply the parent's amounts.
 
-So each measure is given a grain, the table whose rows it counts once. If the joins repeat those, they are first
-grouped by that table's key.
+So each measure is given a grain, the table whose rows it counts once. If the joins repeat those, `passes.py`
+first groups them by that table's key. A sum that no grain makes right is refused here.
 
 Before:
     {from: orders, join: [{table: lines, kind: inner}], measures: [{name: sales, fn: sum, args: [{ref: total}]}]}
@@ -27,7 +27,7 @@ from fidara_core.ir.functions import Function
 from fidara_core.ir.plan import Measure
 
 # Repeating a row changes none of these.
-INDIFFERENT = ("min", "max", "count_distinct")
+UNAFFECTED_BY_DUPLICATES = ("min", "max", "count_distinct")
 
 
 def measured_grain(rows: Rows, function: Function, measure: Measure, args: Sequence[Value]) -> Grain | None:
@@ -52,7 +52,7 @@ def measured_grain(rows: Rows, function: Function, measure: Measure, args: Seque
         return None
     finest = [grain for grain in every if grain in grains and grains <= determined_by([grain], every)]
     finest = finest or [grain for grain in every if grains <= determined_by([grain], every)]
-    if not finest and function.name not in INDIFFERENT:
+    if not finest and function.name not in UNAFFECTED_BY_DUPLICATES:
         names = " and ".join(sorted(grain.name for grain in grains))
         raise PlanError(
             f"{measure.name!r} mixes {names}, and each can have many rows for a row of the other. "
@@ -67,13 +67,18 @@ def identity_of(rows: Rows, grain: Grain, args: Sequence[Value]) -> tuple[Expr, 
     Where an outer join found no row, the key is null, yet an expression such as `coalesce` still has a value. The
     keys of the tables that this one determines are then added, so that such rows do not all merge into one.
     """
-    made_up = grain.optional and not all(isinstance(arg.expr, Field) for arg in args)
+    has_value_without_row = grain.optional and not all(isinstance(arg.expr, Field) for arg in args)
     every = rows.grains()
-    grains = [other for other in every if other in determined_by([grain], every)] if made_up else [grain]
+    grains = (
+        [other for other in every if other in determined_by([grain], every)]
+        if has_value_without_row
+        else [grain]
+    )
     return tuple(field for member in grains for field in member.identity)
 
 
 def in_many_groups(rowset: RowSet, grain: Grain | None) -> bool:
+    """Whether one record of the grain can fall in several groups."""
     return grain is not None and not grains_of(rowset.keys.values()) <= determined_by(
         [grain], rowset.rows.grains()
     )
@@ -82,41 +87,46 @@ def in_many_groups(rowset: RowSet, grain: Grain | None) -> bool:
 def overlapping_keys(
     grouping: Grouping, rowset: RowSet, function: Function, args: Sequence[Value], grain: Grain | None
 ) -> tuple[Value, ...]:
-    """The group keys under several of whose values one record can count. Adding those groups counts it twice."""
+    """The group keys that can put one record in several groups. Adding those groups counts it twice."""
     every = rowset.rows.grains()
     if function.name == "count_distinct":
         origin, own = args[0].origin, frozenset({args[0].expr})
         grain = next((grain for grain in every if own in grain.keys), None)
-        is_key = origin and any(
+        is_foreign_key = origin and any(
             key.columns == (origin.column.name,) for key in origin.source.table.foreign_keys
         )
-        if not (grain or is_key):
+        if not (grain or is_foreign_key):
             return ()
     elif function.name not in ("sum", "count") or grain is None:
         return ()
-    settled = determined_by([grain], every) if grain else set()
+    fixed_by_grain = determined_by([grain], every) if grain else set()
     return tuple(
         key.value
         for key in grouping.keys
         if not (
             key.implied
-            or rowset.keys[key.field].grains <= settled
+            or rowset.keys[key.field].grains <= fixed_by_grain
             or any(rowset.keys[key.field].expr is a.expr for a in args)
         )
     )
 
 
 def refuse_double_counting(rowset: RowSet, measure: Measure, term: Value, grain: Grain | None) -> None:
-    """Refuses a sum in which one amount would be counted for more than one row or group."""
+    """Refuses a sum in which one amount would be counted for more than one row or group.
+
+    A measure's `whole` confirms that a parent's full amount is meant, and a `verbatim` plan is an admin's own SQL.
+    """
     rows, every = rowset.rows, rowset.rows.grains()
     if measure.whole or rows.context.verbatim:
         return
+    # In "order total less payment", summed over payments, the order's total would count once for each payment.
     for owner in sorted(term.amount.totals_of, key=lambda owner: owner.name):
         if not determined_by([owner], every).issuperset([grain] if grain else every):
             raise PlanError(
                 f"{measure.name!r} would take an amount of {owner.name} again for each row joined to it. Sum each "
                 'table\'s amounts in a measure of its own, and derive the result. If that is meant, set "whole": true.'
             )
+    # Adding an earlier step's overlapping groups is safe only while each stays apart: grouped by, or held to one value.
     kept = {*(key.actual().expr for key in rowset.keys.values()), *rows.pinned}
     if merged := [key for key in term.measure.overlaps if key.expr not in kept]:
         raise PlanError(
@@ -125,7 +135,7 @@ def refuse_double_counting(rowset: RowSet, measure: Measure, term: Value, grain:
         )
 
 
-def by_child(rowset: RowSet, grain: Grain, measure: Measure, predicates: Sequence[Value]) -> bool:
+def check_split_by_child(rowset: RowSet, grain: Grain, measure: Measure, predicates: Sequence[Value]) -> bool:
     """Whether a parent's amount is grouped or filtered by its child's column, as order totals by product.
 
     Each product would get the whole order's total. If the child has amounts of its own, that is refused unless the
@@ -133,14 +143,16 @@ def by_child(rowset: RowSet, grain: Grain, measure: Measure, predicates: Sequenc
     """
     rows, parent, every = rowset.rows, grain.table, rowset.rows.grains()
     own = determined_by([grain], every)
-    beyond = grains_of([*rowset.keys.values(), *rows.all_predicates(), *predicates]) - own
-    if parent is None or not beyond:
+    others_used = grains_of([*rowset.keys.values(), *rows.all_predicates(), *predicates]) - own
+    if parent is None or not others_used:
         return False
     if measure.whole or rows.context.verbatim:
         return True
     catalogue = rows.binder.catalogue
-    leading_there = {other for other in every if not beyond.isdisjoint(determined_by([other], every))}
-    for child in sorted((beyond | leading_there) - own, key=lambda other: other.name):
+    joined_on_the_way = {
+        other for other in every if not others_used.isdisjoint(determined_by([other], every))
+    }
+    for child in sorted((others_used | joined_on_the_way) - own, key=lambda other: other.name):
         if (
             child.table
             and child.table is not parent

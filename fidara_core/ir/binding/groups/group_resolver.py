@@ -10,7 +10,7 @@ from fidara_core.ir.binding.derive.layers import WindowLayers
 from fidara_core.ir.binding.derive.predicates import bind_conditions
 from fidara_core.ir.binding.derive.windows import coarsest_first
 from fidara_core.ir.binding.groups import metrics
-from fidara_core.ir.binding.groups.earlier_periods import date_to_go_along, earlier_period
+from fidara_core.ir.binding.groups.earlier_periods import comparison_date, earlier_period
 from fidara_core.ir.binding.groups.grouping import Grouping, RowSet
 from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.binding.groups.measures import arguments, bind_measure
@@ -210,7 +210,7 @@ class GroupResolver(DerivingResolver):
             raise PlanError(
                 f"{function.name} takes one argument: a measure, or something derived from measures."
             )
-        along = date_to_go_along(self.grouping.main.rows, self.keys(), expression)
+        along = comparison_date(self.grouping.main.rows, self.keys(), expression)
         dates = self._with_axis(along.dates)
         times = self._compare_by(dates)
         if function.name == "running_balance":

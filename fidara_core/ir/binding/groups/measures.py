@@ -6,8 +6,8 @@ from functools import partial
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.groups.fan_out import (
-    INDIFFERENT,
-    by_child,
+    UNAFFECTED_BY_DUPLICATES,
+    check_split_by_child,
     identity_of,
     in_many_groups,
     measured_grain,
@@ -119,7 +119,9 @@ def bind_measure(
     grain = measured_grain(rows, function, measure, args)
     fans_out = grain is not None and repeated([grain], rows.grains())
     whole_parents = (
-        function.name == "sum" and grain is not None and by_child(rowset, grain, measure, predicates)
+        function.name == "sum"
+        and grain is not None
+        and check_split_by_child(rowset, grain, measure, predicates)
     )
     if function.name == "sum":
         refuse_double_counting(rowset, measure, args[0], grain)
@@ -128,7 +130,7 @@ def bind_measure(
 
     counts_all_rows = function.name == "count" and not keeping and not fans_out and _always_present(args)
     operands: list[Expr] = [] if counts_all_rows else [arg.expr for arg in args] or [whole(1)]
-    by_value = measure.distinct and function.name not in INDIFFERENT
+    by_value = measure.distinct and function.name not in UNAFFECTED_BY_DUPLICATES
     snapshot = snapshot_to_sum(rowset, args[0], predicates) if function.name == "sum" and args else None
     identity = None
     if keeping:
@@ -138,7 +140,7 @@ def bind_measure(
         ]
     if by_value:
         identity = tuple(operands[:1])
-    elif fans_out and grain and function.name not in INDIFFERENT:
+    elif fans_out and grain and function.name not in UNAFFECTED_BY_DUPLICATES:
         identity = identity_of(rows, grain, args)
     pass_ = rowset.pass_for(identity, snapshot)
     pass_.wanted.append(about)

@@ -134,7 +134,7 @@ class TableUse(Protocol):
     # What the plan does with the table's dates, which decides whether a current balance may be shown.
     spans: list[tuple[str, Span]]
     grouped_by: set[str]
-    aged_in_past: bool
+    aged_as_of_past_date: bool
 
     def field(self, name: str, unlisted: Type | None = None) -> Field: ...
 

@@ -175,7 +175,7 @@ class TableSource(Source):
         self.selections: list[Selection] = []
         self.spans: list[tuple[str, Span]] = []
         self.grouped_by: set[str] = set()
-        self.aged_in_past = False
+        self.aged_as_of_past_date = False
         self.used: dict[str, Value] = {}
         self.role = ""
 

@@ -31,17 +31,17 @@ def _check(binder: Binder, source: TableSource, column: str) -> None:
     lineage = source.lineage()
     span, grouped = Span(), False
     for member in (*lineage, *_joined_children(source)):
-        own = member.table.primary_date
-        for name, limit in member.spans:
-            span &= limit if own in (None, name) else Span()
-        grouped |= any(own in (None, name) for name in member.grouped_by)
+        primary_date = member.table.primary_date
+        for name, date_range in member.spans:
+            span &= date_range if primary_date in (None, name) else Span()
+        grouped |= any(primary_date in (None, name) for name in member.grouped_by)
     past = (span.end or date.max) <= today
     confirmed = any(each.balances_now for each in binder.plan.steps) or _merely_listed(binder, source)
     refusal = (
         f"Step {step.name!r}: {source.table.name}.{column} is today's balance, so it cannot show how things stood "
         "on an earlier date. Work that out from the dated rows that make it up, or from snapshots."
     )
-    if any(member.aged_in_past for member in lineage):
+    if any(member.aged_as_of_past_date for member in lineage):
         raise PlanError(refusal)
     if not confirmed and (
         (past and span.start is None) or ((past or grouped) and not binder.context.verbatim)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.binding.groups.earlier_periods import note_unlike_spans
+from fidara_core.ir.binding.groups.earlier_periods import note_finished_beside_open
 from fidara_core.ir.binding.model.state import Binder, Shift, StepUse
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.binding.sources.earlier_steps import Environment, StepSource
@@ -44,7 +44,7 @@ class BoundStep(StepBody):
         self.refuse_if_any(violations_of(self.predicates))
         env.binder.readings.setdefault(step.name, reading(self, self.ordering))
         if self.grouping:
-            note_unlike_spans(self.grouping)
+            note_finished_beside_open(self.grouping)
         if not env.shift:
             env.binder.cutoffs.setdefault(step.name, list(cutoffs_of(self, self.ordering)))
 
