@@ -15,6 +15,7 @@ from fidara_agents_builtin.records.formulas.editor import Editor
 from fidara_agents_builtin.records.formulas.package import MOST_OPENED_BYTES, Package, too_large_to_open
 from fidara_agents_builtin.records.sheets.conversion import as_xlsx
 from fidara_agents_builtin.records.sheets.facts import Facts
+from fidara_agents_builtin.records.sheets.fill.origin import with_inherited_fills, write_origin
 from fidara_agents_builtin.records.sheets.fill.sources import write_sources
 from fidara_agents_builtin.records.sheets.reading import Conventions, Doubt, Sheet, is_xlsx, read_sheets
 from fidara_agents_builtin.records.sheets.wording import say
@@ -109,6 +110,7 @@ class Book:
             return self
         package = Package(self.content, self.locale)
         write_sources(package, self.facts, self.sheets, self.locale)
+        write_origin(package, self.link.file_id, self.link.version + 1)
         return replace(self, content=package.save())
 
     def _holding(self, content: bytes) -> "Book":
@@ -128,6 +130,7 @@ async def open_book(
     context: Context, file_id: str, version: int | None = None, *, to_refresh: bool = False
 ) -> Book:
     stored = await context.files.read(file_id, version, to_refresh=to_refresh)
+    stored = await with_inherited_fills(context, stored, to_refresh=to_refresh)
     said = Conventions.model_validate(await context.files.note(file_id, CONVENTIONS) or {})
     locale = context.user.locale
 

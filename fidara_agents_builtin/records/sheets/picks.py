@@ -44,6 +44,12 @@ async def keep_pick(context: Context, file_id: str, column: str, text: str, pick
     await context.files.keep_note(file_id, NOTE, _PICKS.dump_python(picks, mode="json"))
 
 
+async def copy_picks(context: Context, source_id: str, copy_id: str) -> None:
+    """Give a copy of a file the picks of its source, unless it has its own."""
+    if not await context.files.note(copy_id, NOTE) and (picks := await context.files.note(source_id, NOTE)):
+        await context.files.keep_note(copy_id, NOTE, picks)
+
+
 async def settle_names(
     column: str, cells: Sequence[str], picks: Picks, find: Find, *, exactly: bool = False
 ) -> Settled:

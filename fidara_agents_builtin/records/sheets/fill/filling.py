@@ -15,6 +15,7 @@ from fidara_agents_builtin.records.sheets.book import Book
 from fidara_agents_builtin.records.sheets.facts import Gap, KeptFill
 from fidara_agents_builtin.records.sheets.fill.cells import ALL_TIME, raw_cell, row_ids, still_holds
 from fidara_agents_builtin.records.sheets.fill.fetching import Fetched, fetch
+from fidara_agents_builtin.records.sheets.fill.origin import origin_of
 from fidara_agents_builtin.records.sheets.fill.periods import Periods, as_period
 from fidara_agents_builtin.records.sheets.fill.plan import FillPlan
 from fidara_agents_builtin.records.sheets.fill.sources import fits
@@ -78,7 +79,8 @@ async def refresh(context: Context, book: Book) -> Filled:
     if book.outdated and len(pairs) < len(book.facts.fills):
         raise Withheld(say("cannot_refresh", book.locale))
     if not pairs:
-        raise Invalid(say("nothing_to_refresh", book.locale))
+        is_copy = not book.facts.fills and await asyncio.to_thread(origin_of, book.content)
+        raise Invalid(say("filled_elsewhere" if is_copy else "nothing_to_refresh", book.locale))
     picks = await picks_of(context, book.link.file_id)
     results = []
     for kept, sheet in pairs:
@@ -117,7 +119,9 @@ def _checked(context: Context, sheet: Sheet, plan: FillPlan, request: str) -> Fi
         words = period_words(target.period, context.today, periods.calendar) if target.period else ""
         new = [name for name in target.columns if sheet.find(name) is None]
         said = f"{request} {words} {span.start or ''} {sheet.layout.title}"
-        if unsaid := unsaid_figures(new, said):
+        # Code fills a column with the period that its name gives, so the digits of "Q1" claim nothing.
+        claims = [name for name in new if not (target.is_figure and periods.is_named_by(name))]
+        if unsaid := unsaid_figures(claims, said):
             raise PlanError(f"The user did not type {unsaid[0]}, so no new column can have it in its name.")
         if any(not 0 < len(name.strip()) <= LONGEST_NAME for name in new):
             raise PlanError(f"A new column's name has from 1 to {LONGEST_NAME} letters.")

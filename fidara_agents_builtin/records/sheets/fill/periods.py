@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from fidara_agents_builtin.records.sheets.reading.dates import read_date
+from fidara_core import PlanError
 from fidara_core.catalogue import Calendar
 from fidara_core.ir import Period, PeriodUnit, Span, period_bounds
 from fidara_core.text import full_year
@@ -55,6 +56,15 @@ class Periods:
         if len(inside := [span for span in spans if _overlap(span & within)]) == 1:
             return inside[0]
         raise NoYear(text)
+
+    def is_named_by(self, text: str) -> bool:
+        """Whether the text names a period, with or without its year."""
+        try:
+            return self.read(text, None) is not None
+        except NoYear:
+            return True
+        except (Unreadable, PlanError):
+            return False
 
     def _period(self, text: str) -> Period | None:
         if found := re.fullmatch(rf"({_YEAR})[-/.m ]?(0[1-9]|1[0-2])", text):

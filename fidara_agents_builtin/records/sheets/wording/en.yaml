@@ -107,6 +107,7 @@ fill_many_periods: More than {most} periods can be filled at once only if they a
 fill_too_large: At most {most} cells can be filled at once.
 too_many_names: "{table} has too many records to match a sheet's names against."
 nothing_to_refresh: Nothing in this file was filled from the app, so there is nothing to refresh.
+filled_elsewhere: This file was filled by someone else, or in a chat that has been deleted, so it cannot be refreshed. Empty the filled cells, and fill them again.
 cannot_refresh: The fill no longer fits this file, or your access. Go back to an earlier version, and fill it again.
 own_value: "{table}: {column}"
 sources_sheet: Sources

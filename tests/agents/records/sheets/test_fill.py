@@ -231,3 +231,18 @@ async def test_after_a_change_of_access_filled_versions_are_withheld_until_refre
         await desk.ok("POST", "/refresh")
         assert [row[1] for row in await desk.cells()] == ["Revenue", None, 8200.5]
         assert "15000" not in f"{await desk.ok('GET', '/view')} {await desk.cells('By Customer')}"
+
+
+@pytest.mark.parametrize("names", [["Q1", "Q2", "Q3", "Q4"], [f"Revenue Q{n} 2024" for n in range(1, 5)]])
+async def test_a_list_of_names_gets_a_new_column_for_each_quarter(names):
+    async with open_desk() as desk:
+        change(desk, "UPDATE orders SET ordered_on = date(ordered_on, '-1 year')")
+        await desk.upload("Customer\nHarbor Supply\nPioneer Machine\n", "names.csv")
+        last_year = revenue(*names, period={"unit": "year", "offset": -1})
+        answer = await desk.say("fill in last year's revenue by quarter", fill(last_year))
+        assert (answer["model_calls"], "did not apply" in answer["text"]) == (1, False)
+        assert await desk.cells() == [
+            ["Customer", *names],
+            ["Harbor Supply", 7200.5, 1000, 0, 0],
+            ["Pioneer Machine", 15000, 0, 0, 0],
+        ]
