@@ -12,6 +12,7 @@ FidaraError
 └── DataError           a plan gave no rows
     ├── PlanError       it is not valid; the text is written for its author
     │   └── NotInCatalogue   it names a table or column that this user lacks
+    │       └── UnknownName   SQL does so, and the error carries the name
     ├── NotAvailable    an API refuses this user a table; no other plan is tried
     ├── QueryFailed     the app could not run it; the app's own text is never carried
     ├── TooManyRows     a calculation would rest on a cut result
@@ -67,6 +68,14 @@ class PlanError(DataError):
 
 class NotInCatalogue(PlanError):
     """A plan names a table or column that this user lacks."""
+
+
+class UnknownName(NotInCatalogue):
+    """SQL names a `table` that this user lacks, or a `column`. `table` is empty where SQL left it out."""
+
+    def __init__(self, message: str, table: str = "", column: str | None = None) -> None:
+        super().__init__(message)
+        self.table, self.column = table, column
 
 
 class NotAvailable(DataError):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fidara_core.catalogue.model import Catalogue, Default, ForeignKey, Rule
+from fidara_core.catalogue.overlay_faults import OverlayFault
 from fidara_core.engines.engine import ParamStyle
 
 
@@ -34,7 +35,7 @@ class Access:
     """A user's catalogue with its scope, and the facts about the database behind it.
 
     `tables` has an entry for each table of the catalogue. `fingerprint` changes whenever what the user
-    may read does, and is stored beside fetched rows.
+    may read does, and is stored beside fetched rows. `overlay_faults` are for the operator and admins.
     """
 
     catalogue: Catalogue
@@ -44,6 +45,7 @@ class Access:
     timezone: str | None = None
     max_rows: int | None = None
     fingerprint: str = ""
+    overlay_faults: tuple[OverlayFault, ...] = ()
 
     @property
     def is_changeable(self) -> bool:

@@ -1,17 +1,16 @@
 """The overlay's metrics that exist for one user."""
 
-import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from fidara_core.catalogue.denials import Denials
+from fidara_core.catalogue.formulas import date_column
 from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.model import Catalogue, Metric
 from fidara_core.catalogue.nodes import Condition, Expression, Measure
 from fidara_core.catalogue.overlay import MetricDefinition
-from fidara_core.errors import NotInCatalogue, PlanError
-
-log = logging.getLogger(__name__)
+from fidara_core.catalogue.overlay_faults import FaultLog
+from fidara_core.errors import PlanError, UnknownName
 
 
 @dataclass(frozen=True)
@@ -39,23 +38,26 @@ def read_metric(
 
 
 def readable_metrics(
-    definitions: Mapping[str, MetricDefinition], catalogue: Catalogue, denials: Denials
+    definitions: Mapping[str, MetricDefinition], catalogue: Catalogue, denials: Denials, log: FaultLog
 ) -> dict[str, Metric]:
     """Leaves out each metric that uses something the user lacks, and each that is built on such a metric."""
     read = {}
     for name, definition in definitions.items():
         try:
             read[name] = _read(name, definition, catalogue, denials, frozenset(definitions))
-        except NotInCatalogue as error:
-            log.info("The metric %s does not exist for this catalogue: %s", name, error)
         except PlanError as error:
-            log.warning("The metric %s cannot be used: %s", name, error)
+            log.failed(f"metrics.{name}", definition.table, error)
     # Built from the bottom up, so that metrics defined in a circle never qualify.
     usable: set[str] = set()
-    while ready := {name for name in read.keys() - usable if _parts(read[name]) <= usable}:
-        usable |= ready
-    for name in read.keys() - usable:
-        log.info("The metric %s is built on itself, or on one that this catalogue lacks.", name)
+    waiting = dict(read)
+    while ready := [name for name, metric in waiting.items() if not _parts(metric) & waiting.keys()]:
+        for name in ready:
+            if lacking := sorted(_parts(waiting.pop(name)) - usable):
+                log.built_on(f"metrics.{name}", f"metrics.{lacking[0]}")
+            else:
+                usable.add(name)
+    for name in waiting:
+        log.add(f"metrics.{name}", "It is built on itself.")
     return {name: metric for name, metric in read.items() if name in usable}
 
 
@@ -68,7 +70,7 @@ def _read(
 ) -> Metric:
     table = definition.table
     if table not in catalogue.tables:
-        raise NotInCatalogue(f"There is no table {table}.")
+        raise UnknownName(f"There is no table `{table}`.", table)
     parts = read_metric(definition.sql, definition.where, table, catalogue, names)
     return Metric(
         name=name,
@@ -82,14 +84,13 @@ def _read(
         description=denials.scrub(definition.description, table),
         synonyms=denials.all_clean(definition.synonyms, table),
         percent=definition.percent,
+        unit=definition.unit,
     )
 
 
 def _date_ref(ref: str, table: str, catalogue: Catalogue) -> str:
     owner, _, name = (table, "", ref) if ref in catalogue.tables[table].columns else ref.rpartition(".")
-    column = catalogue.tables[owner].columns.get(name) if owner in catalogue.tables else None
-    if column is None:
-        raise NotInCatalogue(f"There is no column {ref}.")
-    if column.type not in ("date", "datetime"):
-        raise PlanError(f"Its date, {ref}, is of type {column.type}.")
-    return f"{owner}.{name}"
+    owner = owner or table
+    if owner not in catalogue.tables:
+        raise UnknownName(f"There is no table `{owner}`.", owner)
+    return f"{owner}.{date_column(catalogue.tables[owner], name)}"

@@ -34,12 +34,55 @@ class Domain:
 
 
 @dataclass(frozen=True)
+class Rollup:
+    """Figures over the rows of a child `table`, for each record that `path` leads up to.
+
+    A formula refers to them as the columns of `alias`.
+    """
+
+    alias: str
+    table: str
+    path: tuple["ForeignKey", ...]
+    measures: tuple[Measure, ...]
+    derive: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Formula:
+    """How a computed column or a named filter is worked out, as pieces of a step that reads its table.
+
+    A column is the ref `result`. A filter holds where all of `where` does.
+    """
+
+    result: str = ""
+    derive: tuple[Expression, ...] = ()
+    where: tuple[Condition, ...] = ()
+    rollups: tuple[Rollup, ...] = ()
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A word for some of a table's rows, such as "overdue". A plan tests it as it does a boolean column.
+
+    Said with a period, as in "new customers in March", it means that the column `date` is in that period.
+    """
+
+    name: str
+    label: str
+    formula: Formula
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+    date: str | None = None
+
+
+@dataclass(frozen=True)
 class Column:
     """A column that the user may read.
 
     `unit` is fixed (`EUR`); `unit_column` holds one per row (`currency`, or a parent's `orders.currency`).
     `mixed_units` says that each row has a unit that this user cannot read, so only `base` may be added up.
     A price, rate or score is not `additive`: its sum means nothing.
+    A `hidden` column is left out of lists and prompts. One with a `formula` is computed, and not in the database.
     """
 
     name: str
@@ -57,6 +100,8 @@ class Column:
     mixed_units: bool = False
     stored: Literal["float32"] | None = None
     additive: bool = True
+    hidden: bool = False
+    formula: Formula | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +138,7 @@ class Table:
     """A table that the user may read.
 
     `name_columns` make up a record's name: the display column, or a first and a last name.
+    A table with a `broken_default` gives no rows, since those that the default should leave out would count.
     """
 
     name: str
@@ -108,6 +154,8 @@ class Table:
     part_of: ForeignKey | None = None
     defaults: tuple[Default, ...] = ()
     owner: str | None = None
+    filters: Mapping[str, Filter] = field(default_factory=dict)
+    broken_default: bool = False
 
     @property
     def is_tree(self) -> bool:
@@ -135,6 +183,7 @@ class Metric:
     description: str = ""
     synonyms: tuple[str, ...] = ()
     percent: bool = False
+    unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -164,6 +213,7 @@ class Catalogue:
     """The tables, metrics and actions that one user may use.
 
     It is equal only to itself, so it can key a cache. `fingerprint` is a digest of its content, which has no scope.
+    The first of the `key_metrics` is what "best" and "top" rank by.
     """
 
     tables: Mapping[str, Table]
@@ -173,3 +223,4 @@ class Catalogue:
     restricted: tuple[str, ...] = ()
     actions: tuple[Action, ...] = ()
     fingerprint: str = ""
+    key_metrics: tuple[str, ...] = ()

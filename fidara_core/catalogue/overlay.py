@@ -1,7 +1,7 @@
-"""The semantics overlay: wording, defaults, metrics and the calendar that an operator adds."""
+"""The semantics overlay: the wording, defaults, computed columns, filters and metrics that an operator adds."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -37,6 +37,7 @@ _APP_COLUMN_KEYS = {
     "scale",
     "instant",
 }
+_NAMED_IN_TABLE = (("columns",), ("computed",), ("filters",))
 _MAX_DEPTH = 12
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -44,7 +45,7 @@ Month = Literal[
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 ]  # fmt: skip
-MetricName = Annotated[str, Field(pattern=r"^[\p{L}_]\w*$")]
+PlainName = Annotated[str, Field(pattern=r"^[\p{L}_]\w*$")]
 
 
 class CalendarOverlay(Entry):
@@ -66,8 +67,43 @@ class CalendarOverlay(Entry):
         )
 
 
+class ColumnOverlay(ColumnMeaning):
+    """What an overlay says of one of the app's columns."""
+
+    hidden: bool = False
+    """Leaves it out of lists and prompts. It is not security."""
+    optional: bool = False
+    """Some installations or roles lack it, so its absence is no fault. What uses it is then left out."""
+
+
+class ComputedDefinition(ColumnOverlay):
+    """A read-only column. It does not exist for a user who lacks anything that it uses."""
+
+    sql: Name
+    """An expression on the row's columns, its parents' as table.column, and aggregates of a child table's."""
+
+
+class FilterDefinition(Entry):
+    """A word for some of a table's rows. It does not exist for a user who lacks anything that it uses."""
+
+    sql: Name
+    """A condition on the row's columns, its parents' as table.column, and aggregates of a child table's."""
+    label: str = ""
+    synonyms: list[str] = Field(default_factory=list)
+    description: str = ""
+    """What it means, in words that answers show."""
+    date: Name | None = None
+    """With a period, as in "new customers in March", the word means only that this column is in that period."""
+
+
 class TableOverlay(TableMeaning):
-    columns: dict[str, ColumnMeaning] = Field(default_factory=dict)
+    """What an overlay says of one of the app's tables."""
+
+    columns: dict[str, ColumnOverlay] = Field(default_factory=dict)
+    computed: dict[PlainName, ComputedDefinition] = Field(default_factory=dict)
+    filters: dict[PlainName, FilterDefinition] = Field(default_factory=dict)
+    optional: bool = False
+    """Some installations or roles lack it, so its absence is no fault. What uses it is then left out."""
 
 
 class MetricDefinition(Entry):
@@ -85,6 +121,8 @@ class MetricDefinition(Entry):
     description: str = ""
     percent: bool = False
     """Shows 0.25 as 25%."""
+    unit: Name | None = None
+    """The figure's currency or unit, such as USD, where its columns state none."""
 
 
 class Overlay(Entry):
@@ -94,7 +132,9 @@ class Overlay(Entry):
     """What a planner should know about the business. It is added to the app's own."""
     calendar: CalendarOverlay = CalendarOverlay()
     tables: dict[str, TableOverlay] = Field(default_factory=dict)
-    metrics: dict[MetricName, MetricDefinition] = Field(default_factory=dict)
+    metrics: dict[PlainName, MetricDefinition] = Field(default_factory=dict)
+    key_metrics: list[Name] = Field(default_factory=list)
+    """The metrics that say how the business is doing. The first is what "best" and "top" rank by."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -104,27 +144,38 @@ class Overlay(Entry):
         """This overlay with more metrics, by name. Each replaces any of the same name."""
         if not definitions:
             return self
-        metrics = {**self.metrics, **definitions}
-        return Overlay(
-            app_prompt=self.app_prompt, calendar=self.calendar, tables=self.tables, metrics=metrics
+        kept = {key: getattr(self, key) for key in Overlay.model_fields if key != "metrics"}
+        return Overlay(**kept, metrics={**self.metrics, **definitions})
+
+    def merged_with(self, later: "Overlay") -> "Overlay":
+        """Both overlays as one. The later one's values win, and lists are joined."""
+        merged = _merge(self.model_dump(exclude_unset=True), later.model_dump(exclude_unset=True))
+        # A definition is replaced whole: half of one and half of another would mean neither.
+        for name, table in later.tables.items():
+            for key, definitions in (("computed", table.computed), ("filters", table.filters)):
+                if definitions:
+                    merged["tables"][name][key] |= definitions
+        prompts = (self.app_prompt.strip(), later.app_prompt.strip())
+        return Overlay.model_validate(
+            merged
+            | {
+                "metrics": self.metrics | later.metrics,
+                "key_metrics": later.key_metrics or self.key_metrics,
+                "app_prompt": "\n".join(filter(None, prompts)),
+            }
         )
 
 
 def load_overlay(documents: Sequence[Path | Mapping[str, Any]]) -> Overlay:
     """Merges YAML files and plug-ins' documents. Later values win, and lists are joined."""
-    merged: dict[str, Any] = {}
-    prompts = []
+    merged = Overlay()
     for number, document in enumerate(documents, 1):
         source = (
             str(document) if isinstance(document, Path) else f"Overlay document {number} (from a plug-in)"
         )
         overlay = _checked(read_yaml(document) if isinstance(document, Path) else document, source)
-        merged = _merge(merged, overlay.model_dump(exclude_unset=True)) | {
-            # A metric is replaced whole: half of one definition and half of another would mean neither.
-            "metrics": merged.get("metrics", {}) | overlay.metrics
-        }
-        prompts.append(overlay.app_prompt.strip())
-    return Overlay.model_validate(merged | {"app_prompt": "\n".join(filter(None, prompts))})
+        merged = merged.merged_with(overlay)
+    return merged
 
 
 def _checked(data: Any, source: str) -> Overlay:
@@ -133,11 +184,18 @@ def _checked(data: Any, source: str) -> Overlay:
         overlay = Overlay.model_validate(data)
     except ValidationError as error:
         raise StartupError(f"{source}: {describe_fault(error, data, Overlay)}") from None
-    for name, metric in overlay.metrics.items():
-        for key, sql in (("sql", metric.sql), ("where", metric.where)):
-            if sql and (fault := _syntax_fault(sql)):
-                raise StartupError(f"{source}: metrics.{name}.{key}: {fault}")
+    for place, sql in _sql_in(overlay):
+        if sql and (fault := _syntax_fault(sql)):
+            raise StartupError(f"{source}: {place}: {fault}")
     return overlay
+
+
+def _sql_in(overlay: Overlay) -> Iterator[tuple[str, str | None]]:
+    for name, metric in overlay.metrics.items():
+        yield from ((f"metrics.{name}.sql", metric.sql), (f"metrics.{name}.where", metric.where))
+    for table, added in overlay.tables.items():
+        yield from ((f"tables.{table}.computed.{name}.sql", c.sql) for name, c in added.computed.items())
+        yield from ((f"tables.{table}.filters.{name}.sql", f.sql) for name, f in added.filters.items())
 
 
 def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
@@ -149,11 +207,13 @@ def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
     if not isinstance(data, Mapping):
         return data
     # Here the keys are the names of tables, columns or metrics, and a column may well be called "type".
-    holds_names = path in (("tables",), ("metrics",)) or (path[:1], path[2:]) == (("tables",), ("columns",))
+    holds_names = path in (("tables",), ("metrics",)) or (
+        path[:1] == ("tables",) and path[2:] in _NAMED_IN_TABLE
+    )
     kept = {}
     for key, value in data.items():
         place = (*path, str(key))
-        describes_column = path[:1] == ("tables",) and path[2:3] in ((), ("columns",))
+        describes_column = path[:1] == ("tables",) and path[2:3] in ((), ("columns",), ("computed",))
         app_only = not holds_names and (key in _APP_KEYS or (key in _APP_COLUMN_KEYS and describes_column))
         if app_only or str(key).lower() in _SECURITY_KEYS:
             raise StartupError(

@@ -8,11 +8,14 @@ from zoneinfo import ZoneInfo
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.denials import Denials
 from fidara_core.catalogue.document import Document
+from fidara_core.catalogue.formulas import FormulaBuilder
 from fidara_core.catalogue.keys import key_through
 from fidara_core.catalogue.metrics import readable_metrics
 from fidara_core.catalogue.model import Action, Catalogue, ForeignKey
 from fidara_core.catalogue.nodes import ValueType
 from fidara_core.catalogue.overlay import Overlay
+from fidara_core.catalogue.overlay_faults import FaultLog, nearest
+from fidara_core.catalogue.overlay_names import check_names
 from fidara_core.catalogue.tables import TableBuilder
 from fidara_core.engines import ENGINES
 from fidara_core.errors import BadCatalogue
@@ -40,16 +43,25 @@ def build_shape(document: Document, overlay: Overlay) -> Shape:
     denials = Denials(document.tables)
     builder = TableBuilder(document.tables, overlay.tables, denials)
     built = [builder.build(entry) for entry in document.tables]
+    tables = {table.name: table for table, _ in built}
+    log = FaultLog(overlay, tables, denials)
+    FormulaBuilder(tables, builder, denials, log).add(overlay.tables)
+    check_names(overlay.tables, tables, log)
     prompts = (denials.scrub(document.app_prompt), denials.scrub(overlay.app_prompt))
     catalogue = Catalogue(
-        tables={table.name: table for table, _ in built},
+        tables=tables,
         calendar=overlay.calendar.settled(),
         app_prompt="\n".join(filter(None, prompts)),
         restricted=tuple(document.restricted),
     )
+    metrics = readable_metrics(overlay.metrics, catalogue, denials, log)
+    for name in overlay.key_metrics:
+        if name not in overlay.metrics:
+            log.add(f"key_metrics.{name}", f"There is no metric `{name}`.{nearest(name, overlay.metrics)}")
     catalogue = replace(
         catalogue,
-        metrics=readable_metrics(overlay.metrics, catalogue, denials),
+        metrics=metrics,
+        key_metrics=tuple(name for name in overlay.key_metrics if name in metrics),
         actions=tuple(_actions(document, catalogue, denials)),
     )
     readable = sorted((table.name, table.schema or "", sorted(table.columns)) for table, _ in built)
@@ -61,6 +73,7 @@ def build_shape(document: Document, overlay: Overlay) -> Shape:
         timezone=_known_zone(document.timezone),
         max_rows=document.max_rows,
         fingerprint=fingerprint(document.db_type, readable),
+        overlay_faults=tuple(log.faults.values()),
     )
     types = {table.name: {column.name: column.type for column in table.columns} for table in document.tables}
     owners = {

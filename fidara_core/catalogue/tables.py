@@ -7,7 +7,6 @@ from fidara_core.catalogue.access import TableAccess
 from fidara_core.catalogue.denials import Denials
 from fidara_core.catalogue.document import (
     ColumnEntry,
-    ColumnMeaning,
     OptionEntry,
     TableEntry,
     UnitEntry,
@@ -21,11 +20,11 @@ from fidara_core.catalogue.inference import (
 )
 from fidara_core.catalogue.keys import declared_keys, key_through, tables_in_circles
 from fidara_core.catalogue.model import Column, Default, Domain, ForeignKey, Option, Table
-from fidara_core.catalogue.overlay import TableOverlay
+from fidara_core.catalogue.overlay import ColumnOverlay, TableOverlay
 from fidara_core.errors import BadCatalogue
 
 _NOTHING_ADDED = TableOverlay()
-_NO_MEANING = ColumnMeaning()
+_NO_MEANING = ColumnOverlay()
 
 
 class TableBuilder:
@@ -51,7 +50,7 @@ class TableBuilder:
         _refuse_repeats((column.name for column in entry.columns), f"{name} lists the column")
         added = self._additions.get(name, _NOTHING_ADDED)
         columns = {
-            column.name: self._column(name, column, added.columns.get(column.name, _NO_MEANING))
+            column.name: self.column(name, column, added.columns.get(column.name, _NO_MEANING))
             for column in entry.columns
             if column.name in self._readable[name]
         }
@@ -95,7 +94,7 @@ class TableBuilder:
     def _key_is_readable(self, table: str, key: ForeignKey) -> bool:
         return self._readable[table] >= set(key.columns) and self._readable[key.table] >= set(key.references)
 
-    def _column(self, table: str, entry: ColumnEntry, added: ColumnMeaning) -> Column:
+    def column(self, table: str, entry: ColumnEntry, added: ColumnOverlay) -> Column:
         denials = self._denials
         unit, base = added.unit or entry.unit, added.base or entry.base
         unit_column = unit.column if isinstance(unit, UnitEntry) else None
@@ -120,6 +119,7 @@ class TableBuilder:
             balance=added.balance or entry.balance,
             mixed_units=unit_hidden,
             additive=additive,
+            hidden=added.hidden,
         )
 
     def _can_read(self, table: str, ref: str) -> bool:

@@ -8,15 +8,14 @@ from fidara_core.catalogue.model import Catalogue
 from fidara_core.catalogue.nodes import Condition, Expression, Measure
 from fidara_core.catalogue.paths import parent_paths
 from fidara_core.catalogue.sql.aggregates import is_aggregate
-from fidara_core.catalogue.sql.dialect import Dialect
+from fidara_core.catalogue.sql.formula import DIALECT, names_in_sight
 from fidara_core.catalogue.sql.parse import parse_expression
 from fidara_core.catalogue.sql.reader import ExpressionReader, depth_refused
-from fidara_core.catalogue.sql.scope import Output, Scope, table_columns, table_named, table_of
+from fidara_core.catalogue.sql.scope import Output, Scope, table_named
 from fidara_core.catalogue.sql.terms import Term, conjuncts
 from fidara_core.catalogue.sql.writer import Writer
 from fidara_core.errors import PlanError
 
-_DIALECT = Dialect()
 _METRICS = "the metrics"
 
 
@@ -24,25 +23,22 @@ def read_parts(
     sql: str, where: str | None, table: str, catalogue: Catalogue, metric_names: Collection[str]
 ) -> tuple[str, tuple[Measure, ...], tuple[Expression, ...], tuple[Condition, ...]]:
     """The fields of `MetricParts`."""
-    own = table_named(catalogue, _DIALECT, table)
+    own = table_named(catalogue, DIALECT, table)
     with depth_refused():
         figure = parse_expression(sql)
         test = parse_expression(where) if where and where.strip() else exp.true()
         if any(tree.find(exp.Select, exp.Window) for tree in (figure, test)):
             raise PlanError("A metric cannot hold a subquery or a window function.")
-        columns = [column for tree in (figure, test) for column in tree.find_all(exp.Column) if column.table]
-        tables = {found.name: found for found in (own, *(table_of(catalogue, _DIALECT, c) for c in columns))}
+        tables = names_in_sight(catalogue, own, figure, test)
         for name in tables:
             if len(parent_paths(catalogue, own.name, name)) != 1:
                 raise PlanError(
                     f"A metric of {own.name} cannot use {name}: no single chain of keys leads up to it."
                 )
-        visible = {
-            name.casefold(): table_columns(found, name, found is not own) for name, found in tables.items()
-        }
+        visible = {name.casefold(): found for name, found in tables.items()}
         visible[_METRICS] = [Output(name, Term("metric", "decimal", name)) for name in metric_names]
         _mark_metrics(figure, metric_names)
-        reader = ExpressionReader(_DIALECT, Scope(visible, visible[own.name.casefold()]))
+        reader = ExpressionReader(DIALECT, Scope(visible, visible[own.name.casefold()]))
         term, tests = reader.value(figure), conjuncts(reader.truth(test).true)
 
         if (loose := next(_loose_columns(term), None)) or not term.has("aggregate", "metric"):

@@ -1,17 +1,17 @@
 """The names that an expression can see, and the reader that it is bound by."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import NamedTuple, Protocol
 
 from sqlglot import exp
 
 from fidara_core.catalogue.model import Catalogue, Table
+from fidara_core.catalogue.overlay_faults import nearest
 from fidara_core.catalogue.sql.dialect import Dialect
 from fidara_core.catalogue.sql.parse import allow_only
 from fidara_core.catalogue.sql.terms import Term, Truth, column
-from fidara_core.errors import NotInCatalogue, PlanError
+from fidara_core.errors import PlanError, UnknownName
 
 
 class Output(NamedTuple):
@@ -34,7 +34,9 @@ class Scope:
     def missing(self, table: str, name: str) -> PlanError:
         outputs = self.tables.get(table.casefold(), []) if table else self.columns
         written = f"{table}.{name}" if table else name
-        return NotInCatalogue(f"There is no column `{written}`.{hint(name, (o.name for o in outputs))}")
+        return UnknownName(
+            f"There is no column `{written}`.{nearest(name, (o.name for o in outputs))}", table, name
+        )
 
 
 class Reader(Protocol):
@@ -60,7 +62,7 @@ def table_named(catalogue: Catalogue, dialect: Dialect, name: str, schema: str =
     ]
     if not alike:
         written = f"{schema}.{name}" if schema else name
-        raise NotInCatalogue(f"There is no table `{written}`.{hint(name, catalogue.tables)}")
+        raise UnknownName(f"There is no table `{written}`.{nearest(name, catalogue.tables)}", name)
     return next((table for table in alike if table.name == name), alike[0])
 
 
@@ -88,9 +90,3 @@ def table_columns(table: Table, alias: str, optional: bool = False) -> list[Outp
         Output(c.name, column(alias, c.name, c.type, optional or c.name not in table.primary_key))
         for c in table.columns.values()
     ]
-
-
-def hint(name: str, choices: Iterable[str]) -> str:
-    spelt = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(name.casefold(), spelt)
-    return f" The nearest: {', '.join(spelt[choice] for choice in close)}." if close else ""

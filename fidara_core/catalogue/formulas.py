@@ -1,0 +1,96 @@
+"""The overlay's computed columns and named filters that exist for one user."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from fidara_core.catalogue.denials import Denials
+from fidara_core.catalogue.document import ColumnEntry
+from fidara_core.catalogue.inference import plain_label
+from fidara_core.catalogue.model import Catalogue, Filter, Table
+from fidara_core.catalogue.overlay import ComputedDefinition, FilterDefinition, TableOverlay
+from fidara_core.catalogue.overlay_faults import FaultLog, nearest
+from fidara_core.catalogue.tables import TableBuilder
+from fidara_core.errors import PlanError, UnknownName
+
+Definition = ComputedDefinition | FilterDefinition
+
+
+class FormulaBuilder:
+    """A builder that adds computed columns and named filters to `tables`.
+
+    Each is read against the columns that this user has, so one that uses a denied column cannot be built.
+    """
+
+    def __init__(
+        self, tables: dict[str, Table], builder: TableBuilder, denials: Denials, log: FaultLog
+    ) -> None:
+        self._tables, self._builder, self._denials, self._log = tables, builder, denials, log
+        self._waiting: dict[str, tuple[str, str, Definition]] = {}
+        self._begun: dict[str, tuple[str, str, Definition]] = {}
+
+    def add(self, additions: Mapping[str, TableOverlay]) -> None:
+        for table, added in additions.items():
+            for key, definitions in (("computed", added.computed), ("filters", added.filters)):
+                for name, definition in definitions.items():
+                    self._waiting[f"tables.{table}.{key}.{name}"] = table, name, definition
+        while self._waiting:
+            self._define(next(iter(self._waiting)))
+
+    def _define(self, place: str) -> None:
+        """Adds one definition, after any others that it uses."""
+        table, name, definition = self._begun[place] = self._waiting.pop(place)
+        while True:
+            try:
+                self._tables[table] = self._extended(table, name, definition)
+            except PlanError as error:
+                if needed := _missed(error, table, self._waiting):
+                    self._define(needed)
+                    continue
+                if _missed(error, table, self._begun):
+                    self._log.add(place, "It is built on itself.")
+                else:
+                    self._log.failed(place, table, error)
+            del self._begun[place]
+            return
+
+    def _extended(self, table_name: str, name: str, definition: Definition) -> Table:
+        from fidara_core.catalogue.sql.formula import read_formula  # sqlglot is slow to load
+
+        if table_name not in self._tables:
+            raise UnknownName(f"There is no table `{table_name}`.", table_name)
+        table, denials = self._tables[table_name], self._denials
+        if name.casefold() in map(str.casefold, (*table.columns, *table.filters)):
+            raise PlanError(f"{table_name} already has a column or filter called {name}.")
+        if denials.covers(table_name, name):
+            raise UnknownName("It is denied.", table_name, name)
+        is_filter = isinstance(definition, FilterDefinition)
+        formula, kind = read_formula(definition.sql, table, Catalogue(self._tables), as_test=is_filter)
+        if isinstance(definition, ComputedDefinition):
+            column = self._builder.column(table_name, ColumnEntry(name=name, type=kind), definition)
+            return replace(table, columns={**table.columns, name: replace(column, formula=formula)})
+        named = Filter(
+            name=name,
+            label=denials.first_clean([definition.label], table_name) or plain_label(name),
+            formula=formula,
+            description=denials.scrub(definition.description, table_name),
+            synonyms=denials.all_clean(definition.synonyms, table_name),
+            date=definition.date and date_column(table, definition.date),
+        )
+        return replace(table, filters={**table.filters, name: named})
+
+
+def date_column(table: Table, name: str) -> str:
+    """The name, once it is known to be that of one of the table's dates."""
+    if name not in table.columns:
+        raise UnknownName(f"There is no column `{name}`.{nearest(name, table.columns)}", table.name, name)
+    if table.columns[name].type not in ("date", "datetime"):
+        raise PlanError(f"Its date, {name}, is of type {table.columns[name].type}.")
+    return name
+
+
+def _missed(error: PlanError, own: str, among: Mapping[str, tuple[str, str, Definition]]) -> str | None:
+    """The place of the definition whose name an error found missing, if it is one of these."""
+    if not isinstance(error, UnknownName) or error.column is None:
+        return None
+    wanted = (error.table or own).casefold(), error.column.casefold()
+    return next((p for p, (t, name, _) in among.items() if (t.casefold(), name.casefold()) == wanted), None)
