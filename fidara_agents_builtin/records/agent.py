@@ -9,7 +9,7 @@ from typing import Any
 from fidara_agents_builtin.records import tasks
 from fidara_agents_builtin.records.drafting import Drafter, Task
 from fidara_agents_builtin.records.sheets.book import InDoubt, open_book, settle, sheets_of
-from fidara_agents_builtin.records.sheets.imports.review import mapping_of
+from fidara_agents_builtin.records.sheets.imports.review import Mapping, mapping_of
 from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
 from fidara_agents_builtin.records.sheets.reading import Conventions
 from fidara_agents_builtin.records.sheets.tables import NamedSheet, named_sheets
@@ -80,6 +80,11 @@ class Records(Agent):
                 book = await open_book(turn, state["file_id"])
                 task = tasks.in_year(Task.model_validate(state["task"]), choice.value)
                 return await tasks.change(turn, book, state["sheet"], task)
+            case "rows":
+                mapping = Mapping.model_validate(state["mapping"])
+                mapping.plan = mapping.plan.model_copy(update={"rows": choice.value})
+                book = await open_book(turn, state["file_id"])
+                return await tasks.propose_import(turn, book, mapping, state["note"])
             case "name" if choice.value is None:
                 return Reply(say("left_for_now", turn.user.locale))
             case "name":
@@ -145,6 +150,7 @@ def _sheet(task: Task, sheets: Sequence[NamedSheet]) -> NamedSheet:
             "",
             named.table,
             named.sheet.name.casefold(),
+            named.sheet.label.casefold(),
             named.book.link.name.casefold(),
         ):
             return named

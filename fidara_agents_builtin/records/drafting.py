@@ -64,8 +64,9 @@ class Drafter(Builder):
 
 def _sheet(turn: Turn, named: NamedSheet, with_cells: bool) -> str:
     sheet = named.sheet
-    title = f", titled {_quoted(sheet.layout.title[:200])}" if with_cells and sheet.layout.title else ""
-    turn.shows_model([title and sheet.layout.title])
+    titles = " / ".join(dict.fromkeys(filter(None, [sheet.caption, sheet.layout.title])))
+    title = f", titled {_quoted(titles[:200])}" if with_cells and titles else ""
+    turn.shows_model([title and titles])
     head = f"{named.table}: file {_quoted(named.book.link.name)}, sheet {_quoted(sheet.name)}{title}"
     lines = [f"{head}, {len(sheet.rows)} rows{', has a total row' * bool(sheet.layout.totals)}"]
     for position, (column, name) in enumerate(

@@ -15,10 +15,12 @@ from fidara_agents_builtin.records.sheets.fill.coverage import unused_words
 from fidara_agents_builtin.records.sheets.fill.outcome import fill_words
 from fidara_agents_builtin.records.sheets.fill.periods import NoYear
 from fidara_agents_builtin.records.sheets.imports import review as reviews
+from fidara_agents_builtin.records.sheets.imports.plan import checked
 from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
 from fidara_agents_builtin.records.sheets.reading.table import odd_cells
 from fidara_agents_builtin.records.sheets.reshaping import reshaped
 from fidara_agents_builtin.records.sheets.tables import NamedSheet, column_names, keep_links, stored_spellings
+from fidara_agents_builtin.records.sheets.wording import counted
 from fidara_agents_builtin.records.sheets.wording import say as say_of_sheets
 from fidara_core import Ask, Choice, Messages, PlanError, Reply, Turn
 from fidara_core.ir import Period
@@ -90,7 +92,8 @@ async def refresh(turn: Turn, file_id: str) -> Reply | Ask:
     return _with_question(turn, Reply(fill_words(filled, is_refresh=True), file=link), filled)
 
 
-async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply:
+async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply | Ask:
+    """The import that a model has mapped. Only the user can say whether hidden rows are meant."""
     locale, book = turn.user.locale, named.book
     if not await turn.propose.forms():
         return Reply(say("read_only", locale), status="refused")
@@ -105,12 +108,34 @@ async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply:
         if alias.name.casefold() in turn.question.casefold():  # Any other would be the model's own guess.
             column = named.sheet.columns[position_of(named.sheet, alias.column)].name
             await keep_pick(turn, book.link.file_id, column, alias.text, Pick(name=alias.name[:200]))
-    mapping = reviews.Mapping(sheet=named.sheet.name, plan=task.mapping)
+    before = await reviews.mapping_of(turn, book.link.file_id)
+    chosen = before.plan.rows if before and before.sheet == named.sheet.name else None
+    plan = task.mapping.model_copy(update={"rows": chosen if task.mapping.rows in (None, chosen) else None})
+    return await propose_import(turn, book, reviews.Mapping(sheet=named.sheet.name, plan=plan))
+
+
+async def propose_import(turn: Turn, book: Book, mapping: reviews.Mapping, note: str = "") -> Reply | Ask:
+    """Check the rows and show their card. Where some are hidden, first ask which are meant."""
+    locale, sheet = turn.user.locale, book.settled(mapping.sheet)
+    if sheet.hidden and mapping.plan.rows is None:
+        checked(mapping.plan, await turn.propose.forms(), sheet, turn.data.catalogue)
+        return _ask_which_rows(book, mapping, note)
     done, proposal = await reviews.review(turn, book, mapping, turn.step)
-    sentences = [reviews.summary(book, done, proposal), *named.sheet.notes]
+    sentences = [reviews.summary(book, done, proposal), note, *sheet.notes]
+    if sheet.hidden and mapping.plan.rows == "shown":
+        sentences.append(counted("hidden_not_imported", len(sheet.hidden), locale))
     if proposal and proposal.counts.get("ready"):
         sentences.append(say("review", locale))
-    return Reply(" ".join(sentences), proposal=proposal, file=book.link)
+    return Reply(" ".join(filter(None, sentences)), proposal=proposal, file=book.link)
+
+
+def _ask_which_rows(book: Book, mapping: reviews.Mapping, note: str) -> Ask:
+    sheet, locale = book.sheet(mapping.sheet), book.locale
+    counts = {"shown": len(sheet.rows) - len(sheet.hidden), "all": len(sheet.rows)}
+    choices = [Choice(counted(f"rows_{way}", count, locale), way) for way, count in counts.items() if count]
+    state = {"about": "rows", "file_id": book.link.file_id, "mapping": mapping.model_dump(mode="json")}
+    question = say("which_rows", locale, **{way: f"{count:,}" for way, count in counts.items()})
+    return Ask(question, choices, state | {"note": note})
 
 
 async def answer(
@@ -136,6 +161,9 @@ async def answer(
             odd := odd_cells(column, (row[position] for row in sheet.rows), sheet.layout.rows, locale)
         ):
             notes += [odd, say("left_out_of_figures", locale)]
+    read = turn.data.check(outcome.results[0].plan).tables
+    if hidden := sum(len(each.sheet.hidden) for each in sheets if each.table in read):
+        notes.append(counted("hidden_included", hidden, locale))
     for link in links:
         if unmatched := [
             text for text, stored in (await stored_spellings(turn, sheet, link)).items() if not stored

@@ -17,7 +17,7 @@ from fidara_agents_builtin.records.sheets.book import Book
 from fidara_agents_builtin.records.sheets.facts import Gap
 from fidara_agents_builtin.records.sheets.fill.cells import raw_cell, row_ids, texts_of
 from fidara_agents_builtin.records.sheets.fill.sources import filled_cells, fits
-from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan
+from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan, rows_meant
 from fidara_agents_builtin.records.sheets.imports.review import (
     FAILED,
     TROUBLED,
@@ -92,10 +92,14 @@ class Live(BaseModel):
 
 
 class SheetView(BaseModel):
-    """`row_count` counts the rows that can be paged through, and `hidden` those that a filter hides."""
+    """A page of one of a file's tables. `sheets` addresses each of them, and `labels` says what to call each.
+
+    `row_count` counts the rows that can be paged through, and `hidden` those that the file hides.
+    """
 
     file: FileLink
     sheets: list[str]
+    labels: list[str]
     sheet: str
     columns: list[TableColumn]
     rows: list[ViewRow]
@@ -114,7 +118,6 @@ class _Looks:
     formulas: dict[tuple[int, int], str]
     percents: frozenset[int]
     cents: frozenset[int]
-    hidden: frozenset[int]
 
 
 Marks = dict[int, dict[int, Mark]]
@@ -164,7 +167,8 @@ async def view(
         imports.failed = len(review.problems if review else ()) + sum(row.state in FAILED for row in troubled)
     shown = await asyncio.to_thread(_view, book, sheet, page, only_marked, review, troubled)
     if imports and imports.proposal_id and review and not only_marked and shown.rows:
-        proposed = [row + 1 for row in sheet.layout.rows if row + 1 not in review.problems]
+        meant = rows_meant(sheet, review.plan, book.locale).layout.rows
+        proposed = [row + 1 for row in meant if row + 1 not in review.problems]
         first, last = (
             sum(number < row.number for number in proposed) for row in (shown.rows[0], shown.rows[-1])
         )
@@ -184,7 +188,7 @@ def _view(
     review: Review | None,
     troubled: Sequence[ProposedRow],
 ) -> SheetView:
-    layout, looks = sheet.layout, _looks(book.content, sheet.name, next(iter(sheet.layout.rows), 0))
+    layout, looks = sheet.layout, _looks(book.content, sheet.worksheet, next(iter(sheet.layout.rows), 0))
     fills = [fill for fill in book.facts.fills if fits(fill, sheet)]
     gaps = [*(review.gaps if review else ()), *(gap for fill in fills for gap in fill.gaps)]
     gaps = list({(gap.column, gap.text): gap for gap in gaps}.values())
@@ -203,7 +207,9 @@ def _view(
                 marks[row][position] = Mark(kind="problem", message=say(fill.unfilled[id], book.locale))
             if id in fill.unfilled or id in fill.changed:
                 marked.add(row)
-    rows = sorted(marked if only_marked else {*layout.rows, *layout.totals} - looks.hidden)
+    # The user must be able to see every row that they are asked to approve.
+    hidden = set() if review and review.plan.rows == "all" else sheet.grid.hidden.keys()
+    rows = sorted(marked if only_marked else {*layout.rows, *layout.totals} - hidden)
     _mark_fills(book, sheet, set(rows[page]), marks)
     typed = dict(zip(layout.rows, sheet.rows, strict=True))
 
@@ -227,11 +233,12 @@ def _view(
     return SheetView(
         file=book.link,
         sheets=[each.name for each in book.sheets],
+        labels=[each.label for each in book.sheets],
         sheet=sheet.name,
         columns=table_columns(sheet, looks.percents, looks.cents),
         rows=[shown(row) for row in rows[page]],
         row_count=len(rows),
-        hidden=len(looks.hidden & typed.keys()),
+        hidden=len(hidden & typed.keys()),
         marked=len(marked),
         notes=list(sheet.notes),
         doubts=list(sheet.doubts),
@@ -286,7 +293,7 @@ def _mark_fills(book: Book, sheet: Sheet, rows: set[int], marks: Marks) -> None:
 
 @lru_cache(maxsize=4)
 def _looks(content: bytes, name: str, first_row: int) -> _Looks:
-    bare = _Looks({}, frozenset(), frozenset(), frozenset())
+    bare = _Looks({}, frozenset(), frozenset())
     if len(content) > LARGEST_PARSED or not is_xlsx(content):
         return bare
     try:
@@ -298,4 +305,4 @@ def _looks(content: bytes, name: str, first_row: int) -> _Looks:
     ]
     cents = [place for place in xml.cells(first_row) if xml.styles.shows_cents(xml.style(first_row, place))]
     formulas = {(row, column): formula.text or "" for row, column, formula in xml.formulas()}
-    return _Looks(formulas, frozenset(percents), frozenset(cents), frozenset(xml.hidden_rows()))
+    return _Looks(formulas, frozenset(percents), frozenset(cents))

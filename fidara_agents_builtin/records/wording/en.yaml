@@ -7,6 +7,7 @@ file_one: "“{name}” has 1 row, with the columns {columns}."
 unsure: I could not work out what to do with the file. Try naming its columns, as in “fill Revenue for last year” or “add a total row”.
 read_only: The app lets you make no such change, so the file cannot be imported.
 review: Nothing is saved until you apply it.
+which_rows: The sheet shows {shown} of its {all} rows, and hides the others. Which shall I import?
 which_year: Which year is “{text}” in?
 which_record: Which record is “{text}”?
 leave_out: None of these

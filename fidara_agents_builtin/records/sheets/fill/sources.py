@@ -51,7 +51,7 @@ def write_sources(package: Package, facts: Facts, sheets: Sequence[Sheet], local
                 column, record = sheet.columns[cell.position], fill.records.get(cell.row_id, "")
                 place = address(sheet.layout.rows[cell.at], column.place)
                 rows.append(
-                    [sheet.name, place, column.name, record, cell.period, as_of, readings[cell.position]]
+                    [sheet.worksheet, place, column.name, record, cell.period, as_of, readings[cell.position]]
                 )
     xml = package.blank_sheet(str(facts.sources_sheet))
     for number, width in enumerate(WIDTHS):

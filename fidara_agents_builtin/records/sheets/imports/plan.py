@@ -1,12 +1,16 @@
 """An import's mapping: one for the whole file, checked against the action that the app declared."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import Literal
 
 from pydantic import Field
 
 from fidara_agents_builtin.records.formulas.editor import position_of
 from fidara_agents_builtin.records.sheets.reading import Sheet
-from fidara_core import Form, FormField, PlanError
+from fidara_agents_builtin.records.sheets.wording import say
+from fidara_core import Form, FormField, Invalid, PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Node, Scalar
 
@@ -32,12 +36,28 @@ class Mapped(Node):
 
 
 class ImportPlan(Node):
-    """For an update, `target_column` names each row's record, by its name or `target_by` another column."""
+    """The mapping of a sheet's columns to one action's fields.
+
+    For an update, `target_column` names each row's record, by its name or `target_by` another column. `rows` is the
+    user's answer to whether hidden rows are meant too.
+    """
 
     action: str
     fields: list[Mapped] = Field([])
     target_column: str | None = None
     target_by: str | None = None
+    rows: Literal["all", "shown"] | None = None
+
+
+def rows_meant(sheet: Sheet, plan: ImportPlan, locale: str) -> Sheet:
+    """The sheet with only the rows to import. Raises `Invalid` if it hides some and the plan does not say."""
+    if not sheet.hidden or plan.rows == "all":
+        return sheet
+    if plan.rows is None:
+        raise Invalid(say("rows_not_chosen", locale))
+    shown = [row not in sheet.hidden for row in sheet.layout.rows]
+    layout = replace(sheet.layout, rows=[*compress(sheet.layout.rows, shown)])
+    return replace(sheet, layout=layout, rows=[*compress(sheet.rows, shown)])
 
 
 def checked(

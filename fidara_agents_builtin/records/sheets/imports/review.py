@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from fidara_agents_builtin.records.sheets.book import Book, open_book
 from fidara_agents_builtin.records.sheets.conversion import XLSX, Writer
 from fidara_agents_builtin.records.sheets.facts import Gap
-from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan, checked
+from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan, checked, rows_meant
 from fidara_agents_builtin.records.sheets.imports.rows import Problem, convert
 from fidara_agents_builtin.records.sheets.picks import picks_of
 from fidara_agents_builtin.records.sheets.wording import counted, say
@@ -62,7 +62,7 @@ async def review(
 ) -> tuple[Review, Proposal | None]:
     """It revokes the file's earlier proposal. Rows that one has written come back as repeats, and are held back."""
     locale, file_id = book.locale, book.link.file_id
-    sheet = book.settled(mapping.sheet)
+    sheet = rows_meant(book.settled(mapping.sheet), mapping.plan, locale)
     plan, form = checked(mapping.plan, await context.propose.forms(), sheet, context.data.catalogue)
     await context.files.keep_note(
         file_id, MAPPING, Mapping(sheet=sheet.name, plan=plan).model_dump(mode="json")

@@ -124,6 +124,15 @@ step_matching: Matching names
 step_checking: Checking the rows with the app ({percent}%)
 needs_fields: "{label} needs {fields}, which no column gives. Name the column, or say what every row should get."
 import_is_running: This file is being imported. Wait for that to end, or stop it.
+rows_shown: Only the {count} rows that are shown
+rows_shown_one: Only the 1 row that is shown
+rows_all: All {count} rows
+rows_all_one: The 1 hidden row
+hidden_not_imported: "{count} hidden rows are left out."
+hidden_not_imported_one: 1 hidden row is left out.
+hidden_included: This includes {count} rows that are hidden in the sheet.
+hidden_included_one: This includes 1 row that is hidden in the sheet.
+rows_not_chosen: Some rows of this sheet are hidden. Ask for the import in the chat, or set its `rows` to "shown" or "all".
 no_import: This file has no import to check.
 cell_is_error: The cell holds the error {text}.
 cell_is_odd: "“{text}” cannot be read: this field takes {kind}."

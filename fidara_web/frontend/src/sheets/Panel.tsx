@@ -42,8 +42,10 @@ function Pager({
           value={view.sheet}
           onChange={(event) => onMove({ ...START, sheet: event.currentTarget.value })}
         >
-          {view.sheets.map((name) => (
-            <option key={name}>{name}</option>
+          {view.sheets.map((name, at) => (
+            <option key={name} value={name}>
+              {view.labels[at]}
+            </option>
           ))}
         </select>
       )}

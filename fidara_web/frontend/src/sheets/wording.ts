@@ -23,7 +23,7 @@ export const text = {
   live: (asOf: string) => `Filled from the app as of ${asOf}`,
   onlyMarked: (count: string) => `Only marked rows (${count})`,
   rows: (first: string, last: string, count: string) => `${first}–${last} of ${count}`,
-  hidden: (count: string) => `${count} hidden by a filter`,
+  hidden: (count: string) => `${count} hidden`,
   previous: "Previous rows",
   next: "Next rows",
   row: "Row",
