@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from fidara_core.catalogue.model import Catalogue, Default, ForeignKey, Rule
+from fidara_core.catalogue.model import Catalogue, Column, Default, ForeignKey, Rule
 from fidara_core.catalogue.overlay_faults import OverlayFault
 from fidara_core.engines.engine import ParamStyle
 
@@ -17,6 +17,7 @@ class TableAccess:
     conditions if it is `whole`, only keep other organisations' rows out, so they narrow no figure. A `changeable`
     scope can admit other rows tomorrow under the same fingerprint.
     The `unnamed_` fields are business meaning that rests on a denied column: it applies, but is never named.
+    `denied_forms` are the denied columns with a stored form or a JSON key, for the scopes and defaults that use them.
     """
 
     rules: tuple[Rule, ...] = field(default=(), repr=False)
@@ -28,6 +29,7 @@ class TableAccess:
     changeable: bool = False
     unnamed_defaults: tuple[Default, ...] = ()
     unnamed_part_of: ForeignKey | None = None
+    denied_forms: Mapping[str, Column] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,10 @@ class Access:
     max_rows: int | None = None
     fingerprint: str = ""
     overlay_faults: tuple[OverlayFault, ...] = ()
+
+    def column(self, table: str, name: str) -> Column | None:
+        """A column that the user may read, or else a denied one that needs more than its name to be read."""
+        return self.catalogue.tables[table].columns.get(name) or self.tables[table].denied_forms.get(name)
 
     @property
     def is_changeable(self) -> bool:

@@ -16,6 +16,29 @@ def _joined(name: str) -> str:
     return "".join(split_words(name)).casefold()
 
 
+def _denied_names(table: TableEntry) -> set[str]:
+    """The columns that the app denies, and those that would give their values away.
+
+    Denying a JSON column denies its keys. Denying a key denies whatever holds it or lies within it: the whole
+    document, another name for the same key, and the keys below it.
+    """
+    denied = {name.casefold() for name in table.denied_columns}
+    places = {
+        column.name.casefold(): tuple(
+            str(step).casefold()
+            for step in ((column.json_.column, *column.json_.path) if column.json_ else (column.name,))
+        )
+        for column in (table.columns if denied else ())
+    }
+    secrets = {(name,) for name in denied} | {places[name] for name in denied if name in places}
+    holders = {secret[:length] for secret in secrets for length in range(1, len(secret))}
+    return denied | {
+        name
+        for name, place in places.items()
+        if place in holders or any(place[: length + 1] in secrets for length in range(len(place)))
+    }
+
+
 class Denials:
     """The columns that one user is denied, and the search for mentions of them in labels and notes.
 
@@ -25,11 +48,14 @@ class Denials:
     """
 
     def __init__(self, tables: Sequence[TableEntry]) -> None:
-        self._denied = {table.name: {name.casefold() for name in table.denied_columns} for table in tables}
+        self._denied = {table.name: _denied_names(table) for table in tables}
         self._tables_by_term: dict[str, set[str]] = defaultdict(set)
         for table in tables:
             hidden = [column for column in table.columns if self.covers(table.name, column.name)]
-            for term in (*table.denied_columns, *(column.label for column in hidden if column.label)):
+            for term in (
+                *table.denied_columns,
+                *(text for c in hidden for text in (c.name, c.label) if text),
+            ):
                 self._tables_by_term[_joined(term)].add(table.name)
         readable = {c.name for t in tables for c in t.columns if not self.covers(t.name, c.name)}
         self._readable = {_joined(name) for name in readable} if self._tables_by_term else set()

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from fidara_core.catalogue.model import Rule, RuleOp
 from fidara_core.catalogue.nodes import Scalar, ValueType
+from fidara_core.catalogue.storage import FORM_TYPES, PLACES, TICKS_PER_SECOND, JsonKey, StoredForm
 from fidara_core.engines import ENGINES
 from fidara_core.engines.engine import ParamStyle
 from fidara_core.errors import BadCatalogue
@@ -14,6 +15,8 @@ from fidara_core.errors import BadCatalogue
 # Each takes about a kilobyte once it is read.
 MOST_OBJECTS = 250_000
 Name = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
+# Not every engine's JSON paths can spell a quote, a backslash or a control character.
+JsonName = Annotated[str, Field(pattern=r'^[^"\\\x00-\x1f]+$')]
 Names = Annotated[list[Name], Field(min_length=1)]
 
 
@@ -103,6 +106,13 @@ class ColumnMeaning(Entry):
     """False for a price, rate or score, whose sum means nothing. Left out, it goes by the unit and the name."""
 
 
+class JsonEntry(Entry):
+    column: Name
+    """The JSON column, which need not be listed. Denying it denies all its keys."""
+    path: list[JsonName | Annotated[int, Field(ge=0, lt=2**31)]] = Field(min_length=1, max_length=16)
+    """The keys that lead to the value. A number is a position in a list, from 0."""
+
+
 class ColumnEntry(ColumnMeaning):
     name: Name
     type: ValueType
@@ -110,7 +120,27 @@ class ColumnEntry(ColumnMeaning):
     values: ValuesEntry | None = None
     scale: int = Field(6, ge=0, le=38)
     instant: bool = False
-    stored: Literal["float32"] | None = None
+    stored: StoredForm | None = None
+    """How the database holds a value. Plans and answers see the real value; scopes and writes the stored one."""
+    json_: JsonEntry | None = Field(None, alias="json")
+    """Makes the column a key of a JSON column."""
+
+    @model_validator(mode="after")
+    def _form_fits_type(self) -> Self:
+        if self.stored and self.type not in FORM_TYPES[self.stored]:
+            raise ValueError(f"stored as {self.stored}, its type must be {FORM_TYPES[self.stored][0]}")
+        return self
+
+    def storage(self) -> dict[str, Any]:
+        """The fields of a `Column` that say how it is read. A stored form settles the scale, or the zone."""
+        form = self.stored or ""
+        return {
+            "type": "decimal" if form in PLACES else self.type,
+            "scale": PLACES.get(form, self.scale),
+            "instant": self.type == "datetime" if form in TICKS_PER_SECOND else self.instant,
+            "stored": self.stored,
+            "json": self.json_ and JsonKey(self.json_.column, tuple(self.json_.path)),
+        }
 
 
 class KeyEntry(Entry):

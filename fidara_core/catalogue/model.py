@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from fidara_core.catalogue.nodes import Condition, Expression, Measure, Scalar, ValueType
+from fidara_core.catalogue.storage import JsonKey, StoredForm
 
 RuleOp = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null", "not_null"]
 """A comparison that a scope or a business default may make."""
@@ -98,10 +99,16 @@ class Column:
     base: str | None = None
     balance: Literal["current", "snapshot"] | None = None
     mixed_units: bool = False
-    stored: Literal["float32"] | None = None
+    stored: StoredForm | None = None
     additive: bool = True
     hidden: bool = False
     formula: Formula | None = None
+    json: JsonKey | None = None
+
+    @property
+    def is_encoded(self) -> bool:
+        """Whether the table holds something other than the value, such as cents or a JSON document."""
+        return bool(self.json) or self.stored not in (None, "float32")
 
 
 @dataclass(frozen=True)

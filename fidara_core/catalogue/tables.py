@@ -78,6 +78,11 @@ class TableBuilder:
         unseen = TableAccess(
             unnamed_defaults=tuple(default for default in defaults if default.rule.column not in columns),
             unnamed_part_of=None if owner in keys else owner,
+            denied_forms={
+                c.name: Column(c.name, label="", **c.storage())
+                for c in entry.columns
+                if c.name not in columns and (c.stored or c.json_)
+            },
         )
         return table, unseen
 
@@ -105,14 +110,11 @@ class TableBuilder:
             additive = unit != "%" and "%" not in entry.label + added.label and infer_additive(entry.name)
         return Column(
             name=entry.name,
-            type=entry.type,
+            **entry.storage(),
             label=denials.first_clean((added.label, entry.label), table) or plain_label(entry.name),
             note=denials.scrub(added.note or entry.note, table),
             synonyms=denials.all_clean((*entry.synonyms, *added.synonyms), table),
             values=_domain(entry.values) if entry.values else None,
-            scale=entry.scale,
-            instant=entry.instant,
-            stored=entry.stored,
             unit=unit if isinstance(unit, str) else None,
             unit_column=None if unit_hidden else unit_column,
             base=base if base in self._readable[table] else None,

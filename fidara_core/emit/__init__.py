@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fidara_core.catalogue.access import Access
 from fidara_core.emit.fence import fence
 from fidara_core.emit.hints import Hint, hints_for, listed_scan
+from fidara_core.emit.indexed import use_indexes
 from fidara_core.emit.printer import Statement, print_statement
 from fidara_core.emit.prune import prune
 from fidara_core.emit.scope import apply_scope
@@ -49,7 +50,7 @@ def emit(
 ) -> Program:
     """No statement gives more than `most_rows`. The app is never asked for a table that is `held`."""
     fenced = fence(_capped(root, most_rows), access)
-    divided = split(fenced, ENGINES[access.engine], held, all_local=all_local)
+    divided = use_indexes(split(fenced, ENGINES[access.engine], held, all_local=all_local))
     pruned = prune(divided, wanted)
 
     run_by_app: Sequence[Relation] = _fetched(divided)

@@ -133,12 +133,18 @@ class _Printer:
         quote = self.engine.quote
         return quote + _without_marks(name).replace(quote, quote * 2) + quote
 
+    def _text(self, text: str) -> str:
+        return self.engine.params.get("string", "{}").format(self.parameters.mark(text))
+
     def _table(self, scoped: ScopedTable) -> tuple[str, dict[Field, str]]:
         """The table keeps its own name in here, since a row filter may use it."""
         table = self._quoted(scoped.table.name)
 
         def read(of: Read) -> str:
-            name = f"{table}.{self._quoted(of.column.name)}"
+            key = of.column.json
+            name = f"{table}.{self._quoted(key.column if key else of.column.name)}"
+            if key:
+                name = self.engine.json_text(name, key.path, self._text)
             return name if of.stored else read_sql(self.engine, scoped.table, of.column, name)
 
         terms = Terms(self.engine, self.parameters, {field: read(of) for field, of in scoped.reads.items()})

@@ -12,16 +12,27 @@ After:
       staff(team, salary) WHERE office = 7
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Calendar, Column, Rule, Table
+from fidara_core.catalogue.storage import PLACES, TICKS_PER_SECOND
 from fidara_core.errors import BadCatalogue, PlanError
-from fidara_core.ir.expressions import BOOLEAN, NUMBER, TEXT, Const, Expr, Field, Sql, column_type
+from fidara_core.ir.expressions import (
+    BOOLEAN,
+    NUMBER,
+    TEXT,
+    Const,
+    Expr,
+    Field,
+    Sql,
+    column_type,
+    stored_field,
+)
 from fidara_core.ir.functions import FUNCTIONS, Context, apply
 from fidara_core.ir.functions.coercion import AS_IS, constant, read_as
-from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, SIGNS, among
+from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, SIGNS, among, one_of
 from fidara_core.ir.relations import Joined, Leaf, Read, Relation, Scan, Select, with_inputs
 
 NOT = Sql("(NOT {0:test})", predicate=True)
@@ -50,28 +61,46 @@ def apply_scope(relation: Relation, access: Access) -> Relation:
 def _scoped(scan: Scan, access: Access) -> Relation:
     table, scope = access.catalogue.tables[scan.table], access.tables[scan.table]
     given = (*scan.reads, *scan.defines)
-    keys = _stored(scope.via.columns if scope.via else ())
+    keys = _keys(scan.table, scope.via.columns if scope.via else (), access)
     reads = scan.reads | keys
     tests = tuple(test for rule in scope.rules for test in _tests(rule, table, access, reads))
     own = ScopedTable((*given, *keys), table, reads, scan.defines, tests, scope.row_filter)
     if scope.via is None:
         return own
-    targets = _stored(scope.via.references)
+    targets = _keys(scope.via.table, scope.via.references, access)
     on = tuple(EQUAL(BOOLEAN, key, target) for key, target in zip(keys, targets, strict=True))
     parent = Joined(_scoped(Scan(scope.via.table, targets), access), on, "inner")
     return Select(own, {field: field for field in given}, (parent,))
 
 
-def _stored(names: tuple[str, ...]) -> dict[Field, Read]:
-    return {Field(NUMBER, raw=True): Read(Column(name, "number", name), stored=True) for name in names}
+def _keys(table: str, names: tuple[str, ...], access: Access) -> dict[Field, Read]:
+    """A key is joined as it is stored. One inside JSON is stored as text, so it is read as its type."""
+    columns = [access.column(table, name) or Column(name, "number", name) for name in names]
+    return {Field(NUMBER, raw=True): Read(column, stored=not column.json) for column in columns}
+
+
+def _undecoded(column: Column, rule: Rule) -> Column:
+    """The column as a scope sees it: cents as a whole number, and Y as text."""
+    if column.stored == "y_n":
+        if not all(isinstance(value, str) for value in rule.values):
+            raise BadCatalogue(f"A scope value for {rule.column} must be as it is stored: Y or N.")
+        return replace(column, type="string", stored=None)
+    if column.stored == "yyyymmdd":
+        return replace(column, type="integer", stored="text")
+    if column.stored in (*PLACES, *TICKS_PER_SECOND):
+        return replace(column, type="integer", stored=None, instant=False)
+    return column
 
 
 def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -> list[Expr]:
     """A null passes only `is_null`. Adds the columns that it uses to `reads`."""
     kind = rule.type or ("boolean" if any(isinstance(value, bool) for value in rule.values) else None)
-    column = table.columns.get(rule.column) or Column(rule.column, kind or "string", rule.column)
-    stored = Field(column_type(column, None), raw=True)
-    typed = Field(stored.type, stored)
+    column = access.column(table.name, rule.column) or Column(rule.column, kind or "string", rule.column)
+    if column.is_encoded:
+        column = _undecoded(column, rule)
+        kind = column.type
+    stored = stored_field(column, column_type(column, None))
+    typed = Field(column_type(column, None), stored)
     reads |= {typed: Read(column), stored: Read(column, stored=True)}
     # A scope's times are compared as they are stored.
     context = Context(datetime.min, typed.type.zone or access.timezone or "UTC", Calendar(), verbatim=True)
@@ -89,6 +118,8 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
         if rule.op in SIGNS or kind in ("boolean", "date", "datetime"):
             return [NOT_NULL(BOOLEAN, typed), apply(FUNCTIONS[rule.op], [typed, *values], context)]
         wanted = rule.op in ("eq", "in")
+        if stored.form:
+            return _text_tests(stored, typed, rule, context)
         if not values:
             return [FALSE if wanted else NOT_NULL(BOOLEAN, stored)]
         both = _equalities(
@@ -97,6 +128,15 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
         return both if wanted else [NOT(BOOLEAN, test) for test in both]
     except PlanError:
         raise BadCatalogue(f"A scope value for {table.name}.{rule.column} is not a {kind}.") from None
+
+
+def _text_tests(stored: Field, typed: Field, rule: Rule, context: Context) -> list[Expr]:
+    """For a value that is held as text. As for any text, 7 does not admit '007'; but leaving out 7 leaves it out."""
+    same = one_of(context, typed, *map(constant, rule.values))
+    spellings = [Const(str(value), TEXT) for value in rule.values]
+    if rule.op in ("eq", "in"):
+        return [NOT_NULL(BOOLEAN, typed), among(stored, spellings, form="exact") if spellings else FALSE]
+    return [NOT_NULL(BOOLEAN, typed), NOT(BOOLEAN, same)]
 
 
 def _equalities(stored: Field, values: list[Const], kind: str | None) -> list[Expr]:

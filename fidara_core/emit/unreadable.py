@@ -16,10 +16,24 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from fidara_core.catalogue.access import Access
+from fidara_core.catalogue.storage import PLACES
 from fidara_core.emit.columns import may_be_unreadable
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, Sql, fields_of, walk, whole
+from fidara_core.ir.expressions import (
+    BOOLEAN,
+    INTEGER,
+    Call,
+    Const,
+    Expr,
+    Field,
+    Over,
+    Sql,
+    fields_of,
+    stored_field,
+    walk,
+    whole,
+)
 from fidara_core.ir.functions.aggregates import ANY, MAX
-from fidara_core.ir.functions.logic import any_of
+from fidara_core.ir.functions.logic import ORDERINGS, any_of
 from fidara_core.ir.relations import (
     Branch,
     Joined,
@@ -38,6 +52,8 @@ UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", predicate=True)
 # Whatever is no number sorts beyond all numbers, where an index can find it.
 _BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE PRECISION))"
 NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, predicate=True), Sql(_BEYOND, name="no_decimal", predicate=True)
+# The same for a column of whole numbers, whose index is of no use beside a float.
+_WHOLE_ENDS = (("gt", 9 * 10**18), ("lt", -9 * 10**18))
 # Each flag, with the label of its column.
 Flags = dict[Field, str]
 
@@ -94,7 +110,7 @@ def _flagged(
             reads, defines = dict(part.reads), dict(part.defines)
             for field, read in part.reads.items():
                 if field in watched:
-                    stored, flag = field.stored or Field(field.type, raw=True), Field(INTEGER)
+                    stored, flag = field.stored or stored_field(read.column, field.type), Field(INTEGER)
                     reads[stored] = Read(read.column, stored=True)
                     defines[flag], flags[flag] = UNREADABLE(BOOLEAN, stored, field), read.column.label
             return Scan(part.table, reads, defines), flags
@@ -153,12 +169,19 @@ def probes(root: Relation, access: Access) -> Iterator[tuple[Select, Flags]]:
             yield _probe(part, tested, list(flags)), flags
 
 
+def _may_be_odd(stored: Field, read: Field) -> Expr:
+    """Text that is no number sorts anywhere, so each value must be read. Other columns' indexes can find theirs."""
+    if stored.form and stored.form not in PLACES:
+        return UNREADABLE(BOOLEAN, stored, read)
+    if stored.form:
+        return any_of([ORDERINGS[op](BOOLEAN, stored, Const(end, INTEGER)) for op, end in _WHOLE_ENDS])
+    return (NO_DECIMAL if stored.type.kind == "decimal" else NO_NUMBER)(BOOLEAN, stored)
+
+
 def _probe(select: Select, tested: Sequence[Field], flags: Sequence[Field]) -> Select:
     pairs = [(field.stored, field) for field in tested if field.stored]
     others = [test for test in select.where if set(tested).isdisjoint(fields_of(test))]
-    odd = any_of(
-        [(NO_DECIMAL if raw.type.kind == "decimal" else NO_NUMBER)(BOOLEAN, raw) for raw, _ in pairs]
-    )
+    odd = any_of([_may_be_odd(*pair) for pair in pairs])
     defines: dict[Field, Expr] = {
         flag: ANY(INTEGER, UNREADABLE(BOOLEAN, *pair)) for flag, pair in zip(flags, pairs, strict=True)
     }

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from fidara_core.engines import forms
 from fidara_core.engines.engine import SCALED_OPERATIONS, STANDARD_TYPES, Spelling, casts
 from fidara_core.engines.offsets import zone_offset
 from fidara_core.engines.patterns import as_regex
-from fidara_core.engines.postgresql import FAMILY_OPERATIONS, POSTGRESQL, on_calendar
+from fidara_core.engines.postgresql import FAMILY_OPERATIONS, POSTGRESQL, if_like, on_calendar
 
 _TYPES = STANDARD_TYPES | {"integer": "HUGEINT", "decimal": "HUGEINT", "number": "DOUBLE"}
 
@@ -16,6 +17,15 @@ def _list_by_year(values: Mapping[int, object], otherwise: object) -> str:
     """DuckDB would copy a CASE's operand into each of its branches."""
     listed = ", ".join(map(str, values.values()))
     return f"COALESCE(([{listed}])[GREATEST({{1}} - {min(values) - 1}, 0)], {otherwise})"
+
+
+def _json_text(document: str, path: forms.JsonPath, bind: forms.Bind) -> str:
+    text, place = f"CAST({document} AS TEXT)", bind(forms.json_paths(path)[0])
+    return (
+        f"CASE WHEN json_valid({text}) THEN CASE WHEN json_type({text}, {place}) IN ('OBJECT', 'ARRAY')"
+        f" THEN {forms.NO_SCALAR} ELSE json_extract_string({text}, {place}) END"
+        f" WHEN {text} <> '' THEN {forms.NO_SCALAR} END"
+    )
 
 
 OPERATIONS: dict[str, Spelling | None] = {
@@ -58,7 +68,18 @@ DUCKDB = replace(
         "number": "CASE WHEN isfinite({0}) THEN {0} END",
         "number as float32": "CASE WHEN isfinite({0}) THEN CAST(CAST({0} AS TEXT) AS DOUBLE) END",
         "instant": on_calendar("make_timestamp(epoch_us({0}))"),
+        "decimal as whole": "CASE WHEN {0} = TRY_CAST({0} AS HUGEINT) THEN TRY_CAST({0} AS HUGEINT) END",
+        **forms.unix_reads(
+            "CASE WHEN {0} BETWEEN {first} AND {last}"
+            " THEN make_timestamp(TRY_CAST(TRY_CAST({0} AS DECIMAL(24, 6)) * {tick_micros} AS BIGINT)) END"
+        ),
+        "date as yyyymmdd": if_like(forms.DAY_DIGITS, "CAST(try_strptime({text}, '%Y%m%d') AS DATE)"),
+        "integer as text": if_like(forms.WHOLE_TEXT, "TRY_CAST({text} AS BIGINT)"),
+        "decimal as text": if_like(
+            forms.DECIMAL_TEXT, "CAST(TRY_CAST({text} AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)"
+        ),
     },
+    json_text=_json_text,
     params=casts(_TYPES | {"long": "HUGEINT", "huge": "HUGEINT"}),
     types=_TYPES,
     pattern=partial(as_regex, flags="(?s)"),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from fidara_core.engines.forms import Bind, JsonPath
 from fidara_core.engines.patterns import PatternParts
 from fidara_core.engines.tokens import Tokenizer
 
@@ -24,6 +25,8 @@ class Engine:
     # By type: brings the column `{0}`, however it is stored, to the one form that operations expect.
     # A key such as "number as float32" serves a column that the app says is `stored` so.
     reads: Mapping[str, str]
+    # Of a JSON column and a path in it: the value there, as text. No document can make it fail.
+    json_text: Callable[[str, JsonPath, Bind], str]
     # The types whose read gives null for a value that does not fit, such as NaN.
     checked_types: Collection[str]
     # By type: the cast around a parameter, which lets a driver bind a plain JSON value.

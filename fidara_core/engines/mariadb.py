@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from fidara_core.engines import forms
 from fidara_core.engines.engine import Engine, Spelling
 from fidara_core.engines.offsets import zone_offset
 from fidara_core.engines.patterns import as_regex
@@ -23,6 +24,29 @@ _MAYBE_FLOAT32 = (
 )
 # Adding to a date gives null for one such as 2026-03-00, which MariaDB lets an app store.
 _IF_REAL_DAY = "CASE WHEN {0} >= '0001-01-01' THEN CAST({0} + INTERVAL 0 DAY AS %s) END"
+# A number's character set is binary. Text that is no number would be taken for 0.
+_IS_NUMBER = f"(CHARSET({{0}}) = 'binary' OR {{text}} REGEXP {forms.NUMBER_TEXT})"
+_ISO_TIME = (
+    f"CAST({forms.WITHOUT_OFFSET} AS DATETIME(6)) - INTERVAL"
+    f" (CASE WHEN {{text}} REGEXP {forms.HAS_OFFSET} THEN RIGHT({{text}}, 6) ELSE '00:00' END) HOUR_MINUTE"
+)
+
+
+def _if_like(pattern: str, read: str) -> str:
+    return f"CASE WHEN {{text}} REGEXP {pattern} THEN {read} END"
+
+
+def _json_text(document: str, path: forms.JsonPath, bind: forms.Bind) -> str:
+    """It may match a key only as the document spells it, so both spellings are tried."""
+    text = f"CONVERT({document} USING utf8mb4)"
+    found = (
+        f"COALESCE({', '.join(f'JSON_EXTRACT({text}, {bind(place)})' for place in forms.json_paths(path))})"
+    )
+    return (
+        f"CASE WHEN JSON_VALID({text}) THEN CASE JSON_TYPE({found}) WHEN 'NULL' THEN NULL"
+        f" WHEN 'OBJECT' THEN {forms.NO_SCALAR} WHEN 'ARRAY' THEN {forms.NO_SCALAR}"
+        f" ELSE CONVERT(JSON_UNQUOTE({found}) USING utf8mb4) END WHEN {text} <> '' THEN {forms.NO_SCALAR} END"
+    )
 
 
 def _decimal(operand: Any) -> str:
@@ -80,7 +104,22 @@ MARIADB = Engine(
         "date": _IF_REAL_DAY % "DATE",
         "datetime": _IF_REAL_DAY % "DATETIME(6)",
         "instant": "(TIMESTAMP '1970-01-01 00:00:00' + INTERVAL NULLIF(UNIX_TIMESTAMP({0}), 0) SECOND)",
+        **forms.STANDARD_FORMS,
+        "decimal as whole": f"CASE WHEN {_IS_NUMBER} AND {{0}} = TRUNCATE({{0}}, 0)"
+        " THEN CAST({0} AS DECIMAL(60, 0)) * {smallest} END",
+        **forms.unix_reads(
+            f"CASE WHEN {_IS_NUMBER} AND {{0}} BETWEEN {{first}} AND {{last}} THEN CAST('1970-01-01' AS DATETIME(6))"
+            " + INTERVAL ROUND(CAST({0} AS DECIMAL(30, 6)) * {tick_micros}) MICROSECOND END"
+        ),
+        "date as yyyymmdd": _if_like(forms.DAY_DIGITS, "CAST({text} AS DATE)"),
+        "integer as bit": "CAST({0} + 0 AS DECIMAL(20, 0))",
+        "integer as text": _if_like(forms.WHOLE_TEXT, "CAST(CAST({text} AS DECIMAL(20, 0)) AS SIGNED)"),
+        "decimal as text": _if_like(forms.DECIMAL_TEXT, "CAST({text} AS DECIMAL(65, {scale}))"),
+        "number as text": _if_like(forms.NUMBER_TEXT, "CAST({text} AS DOUBLE)"),
+        "date as text": _if_like(forms.ISO_TEXT, "CAST(LEFT({text}, 10) AS DATE)"),
+        **dict.fromkeys(("datetime as text", "instant as text"), _if_like(forms.ISO_TEXT, _ISO_TIME)),
     },
+    json_text=_json_text,
     checked_types={"boolean", "date", "datetime"},
     params={
         "integer": "CAST({} AS SIGNED)",

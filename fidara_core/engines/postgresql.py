@@ -1,5 +1,6 @@
 """PostgreSQL. It keeps close to standard SQL, and works with floats as exact decimals."""
 
+from fidara_core.engines import forms
 from fidara_core.engines.engine import STANDARD_TYPES, Engine, casts
 from fidara_core.engines.offsets import zone_offset
 from fidara_core.engines.patterns import as_regex
@@ -14,6 +15,52 @@ _PARTS = {"quarter": "QUARTER", "week": "WEEK", "weekday": "ISODOW", "day_of_yea
 _VARIES = "MIN(CASE WHEN {1} IS NOT NULL THEN {0} END) < MAX(CASE WHEN {1} IS NOT NULL THEN {0} END)"
 # A real's own text is the shortest decimal that it stands for. A cast would give 19.9899997, or only six digits.
 _IF_REAL = "CASE WHEN pg_typeof({0}) = CAST('real' AS regtype) THEN CAST(CAST({0} AS TEXT) AS NUMERIC)"
+_ISO_TIME = (
+    f"CAST({forms.WITHOUT_OFFSET} AS TIMESTAMP) - CAST(CASE WHEN {{text}} ~ {forms.HAS_OFFSET}"
+    " THEN LTRIM(RIGHT({text}, 6), '+') ELSE '00:00' END AS INTERVAL)"
+)
+# A JSON string that PostgreSQL can turn into text: it has no NUL, and no half of a surrogate pair.
+_JSON_STRING = (
+    r'"([^"\\\x01-\x1f]|\\["\\/bfnrt]|\\u(?!0000|[dD][89a-fA-F])[0-9a-fA-F]{4}'
+    r'|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})*"'
+)
+_JSON_SCALAR = "true|false|null|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?"
+_JSON_FLAT = """[[]((0|"")(,(0|""))*|)[]]|[{](""[:](0|"")(,""[:](0|""))*|)[}]"""
+DEEPEST_JSON_TEXT = 12
+
+
+def _is_json(text: str, bind: forms.Bind) -> str:
+    """Before version 16 it cannot try a cast, and a failed one would tell of a row that the user may not see.
+
+    So strings become "", other scalars 0, and then each innermost list or object 0 too. Valid JSON ends as one 0.
+    """
+    steps = [(bind(_JSON_STRING), '""'), (bind(_JSON_SCALAR), "0"), (bind("[ \t\n\r]+"), "")]
+    for pattern, shorter in steps + [(f"'{_JSON_FLAT}'", "0")] * DEEPEST_JSON_TEXT:
+        text = f"REGEXP_REPLACE({text}, {pattern}, '{shorter}', 'g')"
+    return f"{text} = '0'"
+
+
+def _json_text(document: str, path: forms.JsonPath, bind: forms.Bind) -> str:
+    """The column may be jsonb, json or text. A json column is valid, but may hold an escape that cannot be read."""
+    place = f"ARRAY[{', '.join(bind(str(step)) for step in path)}]"
+    text = f'CAST({document} AS TEXT) COLLATE "C"'
+
+    def value(kind: str) -> str:
+        parsed = f"CAST({document} AS {kind})"
+        is_container = f"{kind}_typeof({parsed} #> {place}) IN ('object', 'array')"
+        return f"CASE WHEN {is_container} THEN {forms.NO_SCALAR} ELSE {parsed} #>> {place} END"
+
+    has_odd_escape = f"{text} ~ {bind('[uU](0000|[dD][89a-fA-F])')}"
+    return (
+        f"CASE WHEN pg_typeof({document}) = CAST('jsonb' AS regtype) THEN {value('jsonb')}"
+        f" WHEN (pg_typeof({document}) = CAST('json' AS regtype) AND NOT {has_odd_escape})"
+        f" OR {_is_json(text, bind)} THEN {value('json')}"
+        f" WHEN {text} NOT IN ('', 'null') THEN {forms.NO_SCALAR} END"
+    )
+
+
+def if_like(pattern: str, read: str) -> str:
+    return f"CASE WHEN {{text}} ~ {pattern} THEN {read} END"
 
 
 def on_calendar(time: str) -> str:
@@ -34,6 +81,8 @@ FAMILY_OPERATIONS = {
     "datetime_add_days": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 day' AS TIMESTAMP)",
     "datetime_add_months": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 month' AS TIMESTAMP)",
     "days_before": "({0} - {1})",
+    # An enum would refuse a letter that it lacks.
+    "stored_letter": "(CAST({0} AS TEXT) IN ('{upper}', '{lower}'))",
     "month_start_before": "CAST(date_trunc('month', CAST({0} AS TIMESTAMP)) - {1} * INTERVAL '1 month' AS DATE)",
     "days_between": "({1} - {0})",
     "seconds_between": "CAST(EXTRACT(EPOCH FROM {1} - {0}) AS DOUBLE PRECISION)",
@@ -68,7 +117,23 @@ POSTGRESQL = Engine(
         "date": on_calendar("CAST({0} AS DATE)"),
         "datetime": on_calendar("CAST({0} AS TIMESTAMP)"),
         "instant": on_calendar("({0} AT TIME ZONE 'UTC')"),
+        **forms.STANDARD_FORMS,
+        "decimal as whole": "CASE WHEN MOD(CAST({0} + 0 AS NUMERIC), 1) = 0"
+        " THEN TRUNC(CAST({0} + 0 AS NUMERIC)) * {smallest} END",
+        **forms.unix_reads(
+            "CASE WHEN {0} BETWEEN {first} AND {last}"
+            " THEN TO_TIMESTAMP(CAST({0} AS DOUBLE PRECISION) / {ticks}) AT TIME ZONE 'UTC' END"
+        ),
+        "date as yyyymmdd": if_like(forms.DAY_DIGITS, "CAST({text} AS DATE)"),
+        "number as interval": "CAST(EXTRACT(EPOCH FROM {0}) AS DOUBLE PRECISION)",
+        "integer as bit": "CAST({0} AS BIGINT)",
+        "integer as text": if_like(forms.WHOLE_TEXT, "CAST(CAST({text} AS NUMERIC) AS BIGINT)"),
+        "decimal as text": if_like(forms.DECIMAL_TEXT, "ROUND(CAST({text} AS NUMERIC), {scale})"),
+        "number as text": if_like(forms.NUMBER_TEXT, "CAST({text} AS DOUBLE PRECISION)"),
+        "date as text": if_like(forms.ISO_TEXT, "CAST(LEFT({text}, 10) AS DATE)"),
+        **dict.fromkeys(("datetime as text", "instant as text"), if_like(forms.ISO_TEXT, _ISO_TIME)),
     },
+    json_text=_json_text,
     checked_types={"decimal", "number", "boolean", "date", "datetime"},
     # A driver that asks the server for a parameter's type would refuse text for a number or a date.
     params=casts(STANDARD_TYPES | {"long": "BIGINT", "huge": "NUMERIC"}, "CAST({} AS TEXT)")

@@ -1,5 +1,6 @@
 """SQLite. It has no exact decimals and no dates: we scale the former to whole numbers, and keep the latter as text."""
 
+from fidara_core.engines import forms
 from fidara_core.engines.engine import LOCAL, SCALED_OPERATIONS, Engine, Spelling, casts
 from fidara_core.engines.offsets import zone_offset
 from fidara_core.engines.patterns import as_glob
@@ -19,6 +20,11 @@ _ADD_MONTHS = (
 )
 _HIGH = "CAST({0} / 1000000000 AS INTEGER)"
 _ROUNDED = "ROUND({0} * 1.000000000000001e0 * 1e{places})"
+_TO_WHOLE = "CAST(CAST({0} AS NUMERIC) AS INTEGER)"
+_WHOLE = f"CASE WHEN {{0}} = {_TO_WHOLE} THEN {_TO_WHOLE} END"
+_DASHED = "SUBSTR({0}, 1, 4) || '-' || SUBSTR({0}, 5, 2) || '-' || SUBSTR({0}, 7)"
+# Its date functions would also read a bare number, or a time with no day.
+_STARTS_WITH_DAY = "{0} GLOB '[1-9]*' AND date(SUBSTR({0}, 1, 10), '+0 days') = SUBSTR({0}, 1, 10)"
 _PARTS = {
     "year": "%Y",
     "month": "%m",
@@ -67,7 +73,28 @@ OPERATIONS: dict[str, Spelling | None] = {
     "days_between": "CAST(julianday({1}) - julianday({0}) AS INTEGER)",
     "seconds_between": "ROUND((julianday({1}) - julianday({0})) * 86400, 3)",
     "zone_offset": zone_offset("%s"),
+    # In a column with no declared type, every number sorts below any text.
+    "day_digits_from": "({0} >= {day})",
 }
+
+
+def _json_text(document: str, path: forms.JsonPath, bind: forms.Bind) -> str:
+    """It matches a key as the document spells it, so both spellings are tried."""
+
+    def at(place: str) -> str:
+        return (
+            f"CASE json_type({document}, {place}) WHEN 'true' THEN 'true' WHEN 'false' THEN 'false'"
+            f" WHEN 'object' THEN {forms.NO_SCALAR} WHEN 'array' THEN {forms.NO_SCALAR}"
+            f" ELSE json_extract({document}, {place}) END"
+        )
+
+    first, *escaped = (at(bind(place)) for place in forms.json_paths(path))
+    found = f"COALESCE({first}, {escaped[0]})" if escaped else first
+    return (
+        f"CAST(CASE WHEN typeof({document}) = 'text' AND json_valid({document}) THEN {found}"
+        f" WHEN {document} <> '' THEN {forms.NO_SCALAR} END AS TEXT)"
+    )
+
 
 SQLITE = Engine(
     name="sqlite",
@@ -78,12 +105,26 @@ SQLITE = Engine(
         " + CAST(ROUND(({0} - CAST({0} AS INTEGER)) * {factor}) AS INTEGER)"
         f" WHEN {_FINITE} THEN {{0}} * {{factor}}.0 END",
         **dict.fromkeys(("integer", "number"), f"CASE WHEN {_FINITE} THEN {{0}} + 0 END"),
-        "boolean": "CASE WHEN LOWER({0}) IN ('0', '0.0', 'f', 'false', 'n', 'no') THEN 0"
-        " WHEN LOWER({0}) IN ('1', '1.0', 't', 'true', 'y', 'yes') THEN 1 END",
+        "boolean": forms.STANDARD_FORMS["boolean as text"].replace("{text}", "{0}"),
         "date": f"CASE WHEN {_REAL_DAY} THEN date({{0}}) END",
         "datetime": _DATETIME,
         "instant": _DATETIME,
+        **forms.STANDARD_FORMS,
+        **dict.fromkeys(("decimal as whole", "integer as text"), _WHOLE),
+        **forms.unix_reads(
+            "CASE WHEN {0} BETWEEN CAST({first} AS INTEGER) AND CAST({last} AS INTEGER)"
+            " THEN strftime('%Y-%m-%d %H:%M:%f', {0} / {ticks}.0, 'unixepoch') END",
+            "date(%s)",
+        ),
+        "date as yyyymmdd": f"CASE WHEN {{0}} GLOB '[1-9]*' AND date({_DASHED}, '+0 days') = {_DASHED}"
+        f" THEN {_DASHED} END",
+        "date as text": f"CASE WHEN {_STARTS_WITH_DAY} AND date({{0}}) IS NOT NULL THEN SUBSTR({{0}}, 1, 10) END",
+        **dict.fromkeys(
+            ("datetime as text", "instant as text"),
+            f"CASE WHEN {_STARTS_WITH_DAY} THEN strftime('%Y-%m-%d %H:%M:%f', {{0}}) END",
+        ),
     },
+    json_text=_json_text,
     checked_types={"integer", "decimal", "number", "boolean", "date", "datetime"},
     params=casts({"integer": "INTEGER", "long": "INTEGER", "huge": "REAL", "number": "REAL"}),
     types={},

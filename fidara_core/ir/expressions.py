@@ -85,7 +85,8 @@ class Sql:
 class Field:
     """A column of some relation, known by identity alone: only the printer names it.
 
-    `stored` is the same column as the table holds it, which its index can serve; that one is `raw`.
+    `stored` is the same column as the table holds it, which its index can serve; that one is `raw`,
+    and has a `form` if it holds something other than the value, such as `hundredths` or `json`.
     `dates` are the (table, column) pairs that it is, or is worked out from.
     """
 
@@ -93,6 +94,30 @@ class Field:
     stored: "Field | None" = None
     dates: frozenset[tuple[str, str]] = frozenset()
     raw: bool = False
+    form: str | None = None
+
+
+def stored_field(column: Column, type: Type) -> Field:
+    """A new field for a column of this type, as its table holds it."""
+    if not column.is_encoded:
+        return Field(type, raw=True)
+    form = "json" if column.json else column.stored
+    return Field(TEXT if form in ("json", "text", "y_n") else NUMBER, raw=True, form=form)
+
+
+def plainly_stored(expr: "Expr") -> Field | None:
+    """The column as its table holds it, if `expr` is a column and the table holds its very values."""
+    return expr.stored if isinstance(expr, Field) and expr.stored and not expr.stored.form else None
+
+
+def stored_keys(left: "Expr", right: "Expr") -> tuple[Field, Field] | None:
+    """The two sides of a declared key as they are stored, unless they are stored in ways that cannot meet."""
+    if not (isinstance(left, Field) and isinstance(right, Field) and left.stored and right.stored):
+        return None
+    forms = {left.stored.form, right.stored.form}
+    # A day such as 20260131 may refer to a key that is declared as a plain number.
+    alike = len(forms) == 1 or left.type.numeric != right.type.numeric
+    return (left.stored, right.stored) if alike and "json" not in forms else None
 
 
 Constant = str | int | Decimal | float | date | datetime | None

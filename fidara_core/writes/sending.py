@@ -3,18 +3,21 @@
 import json
 import logging
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any, cast
 
 from fidara_core.api.proposal import Form, Value, Values
 from fidara_core.api.source import Writable
 from fidara_core.catalogue.access import Access
+from fidara_core.catalogue.model import Column
+from fidara_core.catalogue.storage import PLACES, TICKS_PER_SECOND, as_number
 from fidara_core.errors import AppUnavailable, FidaraError
 from fidara_core.ir.zones import rezone
 from fidara_core.session.session import Session
 from fidara_core.store.held_row import HeldRow
 from fidara_core.store.tables import new_id
-from fidara_core.writes.forms import say, storable
+from fidara_core.writes.forms import BOOLEANS, say, storable
 
 LONGEST_MESSAGE = 2000
 log = logging.getLogger(__name__)
@@ -40,12 +43,14 @@ class Verdict:
 
 
 def outgoing(form: Form, values: Values, access: Access, zone: str) -> Values:
-    """The values as the app takes them: whole numbers as numbers, and times in its own zone."""
+    """The values as the app takes them: whole numbers as numbers, times in its own zone, and stored forms."""
     columns = access.catalogue.tables[form.table].columns
 
     def sent(name: str, value: Value) -> Value:
         column = columns[name]
-        if not isinstance(value, str):
+        if column.stored and value is not None:
+            value = _in_stored_form(column, value, zone, access.timezone)
+        if not isinstance(value, str) or (column.stored == "text" and column.type != "datetime"):
             return value
         if column.type == "integer" and value.lstrip("-").isdecimal():
             return int(value)
@@ -59,13 +64,35 @@ def outgoing(form: Form, values: Values, access: Access, zone: str) -> Values:
     return {name: sent(name, value) for name, value in values.items()}
 
 
+def _in_stored_form(column: Column, value: Value, zone: str, stored_zone: str | None) -> Value:
+    """10.00 as 1000 hundredths, or true as Y. A time was typed in `zone`, and a day starts in the app's own."""
+    form = column.stored or ""
+    if form == "y_n":
+        return "Y" if BOOLEANS[str(value).lower()] else "N"
+    if form == "text":
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    if form in PLACES:
+        return round(as_number(form, Decimal(str(value))))
+    if form == "yyyymmdd":
+        return round(as_number(form, date.fromisoformat(str(value))))
+    if form in TICKS_PER_SECOND:
+        typed_in = zone if column.type == "datetime" else stored_zone
+        return round(as_number(form, rezone(datetime.fromisoformat(str(value)), typed_in, "UTC")))
+    return value
+
+
 async def send(session: Session, form: Form, row: HeldRow, *, dry_run: bool) -> Verdict:
     """Raises `WrongUser`, or `AppUnavailable` where the reply does not say what happened."""
+    access, zone = await session.access(), session.user.timezone
+    target: Value = row.target
+    if target is not None and form.target_key:
+        key = access.catalogue.tables[form.table].columns[form.target_key]
+        target = _in_stored_form(key, target, zone, access.timezone)
     request = {
         "action": form.action,
         "op": form.verb,
-        "target": None if row.target is None else str(row.target),
-        "set": outgoing(form, row.set, await session.access(), session.user.timezone),
+        "target": None if target is None else str(target),
+        "set": outgoing(form, row.set, access, zone),
         "dry_run": dry_run,
         # An app that remembers keys would otherwise answer the real write with the dry run's reply.
         "idempotency_key": f"dry-{new_id()}" if dry_run else row.idempotency_key,

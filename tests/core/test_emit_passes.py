@@ -8,13 +8,24 @@ import pytest
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.emit.fence import fence
 from fidara_core.emit.hints import hints_for
+from fidara_core.emit.indexed import use_indexes
 from fidara_core.emit.printer import print_statement
 from fidara_core.emit.prune import prune
 from fidara_core.emit.scope import apply_scope
 from fidara_core.emit.split import split
 from fidara_core.emit.unreadable import flag_unreadable
 from fidara_core.engines import ENGINES
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, NUMBER, TEXT, Const, Field, Sql, column_type
+from fidara_core.ir.expressions import (
+    BOOLEAN,
+    INTEGER,
+    NUMBER,
+    TEXT,
+    Const,
+    Field,
+    Sql,
+    column_type,
+    stored_field,
+)
 from fidara_core.ir.functions.logic import EQUAL, ORDERINGS, among
 from fidara_core.ir.functions.text import UPPER
 from fidara_core.ir.relations import Joined, Read, Scan, Select
@@ -27,6 +38,7 @@ TABLES = [
         "row_filter": "office = 7",
     },
     {"name": "teams", "columns": [{"name": "code", "type": "string"}]},
+    {"name": "awards", "columns": [{"name": "bonus", "type": "decimal", "stored": "hundredths"}]},
 ]
 ACCESS = read_catalogue(json.dumps({"tables": TABLES, "db_type": "sqlite"}).encode(), tenant=None)
 SQLITE = ENGINES["sqlite"]
@@ -71,6 +83,15 @@ def scoping():
     return JUST_TEAM, sketch(apply_scope(JUST_TEAM, ACCESS))
 
 
+def turning():
+    column = ACCESS.catalogue.tables["awards"].columns["bonus"]
+    stored = stored_field(column, NUMBER)
+    bonus = Field(column_type(column, None), stored)
+    awards = Scan("awards", {bonus: Read(column), stored: Read(column, stored=True)})
+    before = Select(awards, {bonus: bonus}, where=(ORDERINGS["gt"](BOOLEAN, bonus, Const(10, bonus.type)),))
+    return before, sketch(use_indexes(before))
+
+
 def hinting():
     before = Select(STAFF, {SALARY: SALARY}, where=(IN_SALES,))
     [hint] = hints_for(before)[STAFF]
@@ -90,6 +111,7 @@ EXAMPLES = {
     "unreadable": flagging,
     "scope": scoping,
     "hints": hinting,
+    "indexed": turning,
     "printer": printing,
 }
 

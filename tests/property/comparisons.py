@@ -1,4 +1,4 @@
-"""The three comparisons. Each tries about `count` plans, many to a data set, and fails at the first difference."""
+"""The comparisons. Each tries about `count` plans, many to a data set, and fails at the first difference."""
 
 import asyncio
 import math
@@ -10,6 +10,7 @@ from tests.property.plans import plans
 from tests.property.shop import SCOPES, TABLES, cut_down, entries, records, shops
 from tests.property.trials import PLANS_PER_SHOP, comparing, drawn, for_each, same, surroundings
 from tests.support.reader import reader
+from tests.support.stored_forms import FORMS, TICKS, in_forms, use_json_type
 
 VIA_ORDERS = ("items", "payments")
 
@@ -55,6 +56,56 @@ def compare_scoped(whole, cut, count):
             }
             compare(readers, share, salt=f"{whole.db_type}.{number}")
     return tally
+
+
+def compare_stored(plain, encoded, count):
+    """One database holds the values plainly, and the other in stored forms and JSON keys that are drawn afresh."""
+    with comparing(plans()) as (compare, tally):
+        all_dice = st.randoms(use_true_random=True)
+        for number, share, samples, around, dice in worlds(count, shops(), surroundings(), all_dice):
+            dice.seed(f"{dice.random()}.{plain.db_type}")
+            plain_tables, encoded_tables, held = [], [], []
+            for sample, table in zip(samples, entries(), strict=True):
+                kinds = {name: kind for name, kind in TABLES[sample.name].items() if not name.endswith("id")}
+                forms = {name: dice.choice(FORMS[kind]) for name, kind in kinds.items()}
+                in_json = [name for name in kinds if dice.random() < 0.35]
+                copy, columns = in_forms(sample, forms, in_json, around["timezone"])
+                held.append(copy)
+                scope = dice.choice(SCOPES)
+                pairs = list(zip(table["columns"], columns, strict=False))
+                plain_tables.append(
+                    table | scope | {"columns": [own | _implied(other) for own, other in pairs]}
+                )
+                encoded_tables.append(table | scope | {"columns": [own | other for own, other in pairs]})
+            use_json_type(encoded, number + dice.randrange(3))
+            _load_in_utc(plain, samples, plain_tables)
+            encoded.load(held)
+            readers = {
+                "plain": reader(plain, plain_tables, **around),
+                "stored": reader(encoded, encoded_tables, **around),
+                "stored, local": reader(encoded, encoded_tables, all_local=True, **around),
+            }
+            compare(readers, share, salt=f"stored.{plain.db_type}.{number}")
+    return tally
+
+
+def _load_in_utc(database, samples, tables):
+    """An instant needs a column with a zone, and a session in UTC to be written as it is meant."""
+    has_instant = any(column.get("instant") for table in tables for column in table["columns"])
+    usual = type(database).types
+    if database.db_type in ("postgresql", "duckdb"):
+        database.run("SET timezone = 'UTC'")
+        database.types = usual | ({"datetime": "TIMESTAMPTZ"} if has_instant else {})
+    elif database.db_type != "sqlite":
+        database.run("SET time_zone = '+00:00'")
+    database.load(samples)
+
+
+def _implied(column):
+    """What a plain column must declare to mean the same as one in this stored form."""
+    if column["stored"] in TICKS and column["type"] == "datetime":
+        return {"instant": True}
+    return {"scale": 3} if column["stored"] == "thousandths" else {}
 
 
 def compare_with_python(database, count, primary_keys):

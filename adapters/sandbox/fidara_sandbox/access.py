@@ -14,6 +14,9 @@ from fidara_sandbox.errors import SandboxError
 Scalar = bool | int | float | str
 Value = Scalar | list[Scalar]
 Op = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null", "not_null"]
+StoredForm = Literal[
+    "hundredths", "thousandths", "unix_seconds", "unix_millis", "yyyymmdd", "text", "float32", "y_n"
+]
 
 
 def _known_zone(name: str) -> str:
@@ -38,7 +41,7 @@ class Section(BaseModel):
         return data
 
     def stated(self, *without: str) -> dict[str, Any]:
-        return self.model_dump(exclude_unset=True, exclude=set(without))
+        return self.model_dump(exclude_unset=True, exclude=set(without), by_alias=True)
 
 
 class Condition(Section):
@@ -109,6 +112,11 @@ class UnitColumn(Section):
     column: str
 
 
+class JsonKey(Section):
+    column: str
+    path: list[str | int] = Field(min_length=1)
+
+
 class ColumnFacts(Section):
     type: Literal["string", "integer", "decimal", "number", "boolean", "date", "datetime"] | None = None
     fk: str | None = None
@@ -117,6 +125,8 @@ class ColumnFacts(Section):
     synonyms: list[str] = []
     values: dict[str, Any] | None = None
     scale: int | None = None
+    stored: StoredForm | None = None
+    json_: JsonKey | None = Field(None, alias="json")
     unit: str | UnitColumn | None = None
     base: str | None = None
     balance: Literal["current", "snapshot"] | None = None

@@ -14,12 +14,21 @@ from fidara_sandbox.errors import SandboxError
 from fidara_sandbox.reflection import Entry, Key, Table
 
 ATTRIBUTE = re.compile(r"\{user\.([^{}]*)\}")
+# The type of a column whose stored form is given without one.
+FORM_TYPES = {
+    **dict.fromkeys(("hundredths", "thousandths", "text"), "decimal"),
+    **dict.fromkeys(("unix_seconds", "unix_millis"), "datetime"),
+    "yyyymmdd": "date",
+    "float32": "number",
+    "y_n": "boolean",
+}
 
 
 def catalogues(access: Access, tables: Mapping[str, Table], engine: Entry) -> dict[str, Entry]:
     """By login. `engine` holds the keys that describe the database."""
     for name, facts in access.tables.items():
         _require(name, tables, "tables", "table")
+        _add_forms(tables[name], facts)
         tables[name].primary_key = tuple(facts.primary_key) or tables[name].primary_key
         tables[name].unique.add(frozenset(tables[name].primary_key))
     for name, facts in access.tables.items():
@@ -72,6 +81,20 @@ def _parent(table: Table, column: str, place: str) -> str:
         if key.columns == (column,):
             return key.table
     raise SandboxError(f"{place}: {column} is not a foreign key. Declare it with fk under tables.")
+
+
+def _add_forms(table: Table, facts: TableFacts) -> None:
+    """Adds the JSON keys that the file declares, and gives a column the type that its stored form implies."""
+    for name, column in facts.columns.items():
+        place = f"tables.{table.name}.columns.{name}"
+        if column.json_:
+            _require(column.json_.column, {*table.columns, *table.opaque}, f"{place}.json")
+            if name in table.opaque or (name in table.columns and "json" not in table.columns[name]):
+                raise SandboxError(f"{place}: the table has a column of this name. Give the key another.")
+            table.columns[name] = {"name": name, "type": "string"}
+        if column.stored and name in table.columns:
+            table.columns[name]["type"] = FORM_TYPES[column.stored]
+            table.columns[name].pop("values", None)  # those of an enum of Y and N
 
 
 def _add_keys(table: Table, facts: TableFacts, tables: Mapping[str, Table]) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Expr, Field, Sql
+from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Expr, Sql, plainly_stored
 from fidara_core.ir.functions.coercion import convert, read_as, unify
 from fidara_core.ir.functions.table import Context, Function, gives, repeated
 from fidara_core.ir.periods import DAY, Span
@@ -66,7 +66,7 @@ def equal(context: Context, left: Expr, right: Expr) -> Expr:
         return one_of(context, left, right)
     left, right = unify(context, [left, right])
     # Ids that no declared key joins must still meet as they are stored, for their indexes.
-    if left.type in (INTEGER, NUMBER) and (one := _stored(left)) and (other := _stored(right)):
+    if left.type in (INTEGER, NUMBER) and (one := plainly_stored(left)) and (other := plainly_stored(right)):
         same = EQUAL(BOOLEAN, one, other)
         return same if left.type == INTEGER else _rechecked([same], NOT_NULL(BOOLEAN, left))
     return (SAME_TEXT if left.type == TEXT else EQUAL)(BOOLEAN, left, right)
@@ -84,16 +84,16 @@ def one_of(context: Context, expr: Expr, *options: Expr) -> Expr:
         numbers = _numbers(values)
         # A whole number is the same however it is stored, and equals no unreadable value.
         if expr.type in (INTEGER, NUMBER) and all(number == int(number) for number in numbers):
-            return among(_stored(expr) or expr, values)
+            return among(plainly_stored(expr) or expr, values)
         ends = (("gte", min(numbers)), ("lte", max(numbers))) if numbers else ()
         return _rechecked([near for end in ends for near in _near_number(expr, *end)], among(expr, values))
     exactly = among(expr, values, form="exact")
     texts = [str(value.value) for value in values if isinstance(value, Const)]
-    if not isinstance(expr, Field) or expr.stored is None:
+    if (stored := plainly_stored(expr)) is None:
         return exactly
     # The native comparison lets the engine use an index, which a uuid column has only as it is stored.
     if all(map(UUID.fullmatch, texts)):
-        return all_of([among(expr.stored, values, value_form="bare"), exactly])
+        return all_of([among(stored, values, value_form="bare"), exactly])
     # An engine may refuse to compare a latin1 column with text that it could not hold, unless told how.
     beyond_latin1 = max("".join(texts), default="") > "\xff"
     return all_of([among(expr, values, value_form="mixed" if beyond_latin1 else ""), exactly])
@@ -139,10 +139,6 @@ def within(context: Context, expr: Expr, span: Span) -> Expr:
     return _rechecked(_near(expr, span), all_of(bounds)) if bounds else NOT_NULL(BOOLEAN, expr)
 
 
-def _stored(expr: Expr) -> Field | None:
-    return expr.stored if isinstance(expr, Field) else None
-
-
 def _numbers(values: Sequence[Expr]) -> list[Decimal]:
     plain = (value for value in values if isinstance(value, Const) and value.type.numeric)
     return [Decimal(str(value.value)) for value in plain if value.value is not None]
@@ -154,7 +150,7 @@ def _rechecked(near: Sequence[Expr], exactly: Expr) -> Expr:
 
 def _near_number(expr: Expr, op: str, bound: Decimal) -> list[Expr]:
     """A looser bound on the column as stored, for its index: wide enough for a single-precision float."""
-    if (stored := _stored(expr)) is None:
+    if (stored := plainly_stored(expr)) is None:
         return []
     if bound and expr.type != INTEGER:
         margin = abs(bound) / FLOAT32_PARTS
@@ -167,11 +163,11 @@ def _near_number(expr: Expr, op: str, bound: Decimal) -> list[Expr]:
 
 def _near(expr: Expr, span: Span) -> list[Expr]:
     """Looser bounds on the column as stored, for its index: wide enough for any zone and any spelling."""
-    if not isinstance(expr, Field) or expr.stored is None:
+    if (stored := plainly_stored(expr)) is None:
         return []
     margin = 2 * DAY
     return [
-        ORDERINGS[op](BOOLEAN, expr.stored, Const(day + widen, DATE))
+        ORDERINGS[op](BOOLEAN, stored, Const(day + widen, DATE))
         for op, day, widen in (("gte", span.start, -margin), ("lt", span.end, margin))
         if day and 1 < day.year < 9999
     ]

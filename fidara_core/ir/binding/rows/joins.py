@@ -29,7 +29,18 @@ from fidara_core.ir.binding.rows.rows import Rows, Translate, rows_of
 from fidara_core.ir.binding.sources.earlier_steps import Environment
 from fidara_core.ir.binding.sources.paths import Path
 from fidara_core.ir.binding.sources.tables import Source, TableSource, same_key
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, Sort, dates_in, whole
+from fidara_core.ir.expressions import (
+    BOOLEAN,
+    INTEGER,
+    Call,
+    Expr,
+    Field,
+    Over,
+    Sort,
+    dates_in,
+    stored_keys,
+    whole,
+)
 from fidara_core.ir.functions import FUNCTIONS, apply
 from fidara_core.ir.functions.coercion import unify
 from fidara_core.ir.functions.dates import date_of
@@ -208,12 +219,10 @@ def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value])
             f"A {join.kind} join takes only equalities in `on`, and tests only its own table in `where`."
         )
     found, keys, on = Field(INTEGER), {}, []
-    collated = all(
-        pair.declared and _stored(pair.left.expr) and _stored(pair.right.expr) for pair in match.pairs
-    )
+    collated = all(pair.declared and stored_keys(pair.left.expr, pair.right.expr) for pair in match.pairs)
     for pair in match.pairs:
         sides = [pair.left.expr, pair.right.expr]
-        left, right = [_stored(side) or side for side in sides] if collated else unify(rows.context, sides)
+        left, right = (collated and stored_keys(*sides)) or unify(rows.context, sides)
         key = Field(right.type, raw=collated)
         keys[key] = right
         on.append(EQUAL(BOOLEAN, left, key) if collated else equal(rows.context, left, key))
@@ -230,10 +239,6 @@ def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value])
     predicate = (NOT_NULL if join.kind == "has" else IS_NULL)(BOOLEAN, found)
     children = frozenset(source.grains()) if own and join.kind == "has" and not match.up else frozenset()
     rows.predicates.append(Value(predicate, spoken, grains=children))
-
-
-def _stored(expr: Expr) -> Field | None:
-    return expr.stored if isinstance(expr, Field) else None
 
 
 def _latest(rows: Rows, source: Source, match: Match, own: list[Value]) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from fidara_core.catalogue.inference import plain_label, plain_words
 from fidara_core.catalogue.model import Column, ForeignKey, Table
+from fidara_core.catalogue.storage import TICKS_PER_SECOND
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Selection, StepUse
@@ -16,6 +17,7 @@ from fidara_core.ir.binding.sources.defaults import default_predicates
 from fidara_core.ir.binding.sources.snapshot_columns import snapshot_of
 from fidara_core.ir.expressions import (
     BOOLEAN,
+    DATE,
     INTEGER,
     Call,
     Const,
@@ -25,11 +27,14 @@ from fidara_core.ir.expressions import (
     Sql,
     Type,
     column_type,
+    stored_field,
+    stored_keys,
     whole,
 )
 from fidara_core.ir.functions import Context
 from fidara_core.ir.functions.aggregates import ROW_NUMBER
-from fidara_core.ir.functions.dates import is_leap_day, moved
+from fidara_core.ir.functions.coercion import convert
+from fidara_core.ir.functions.dates import DATE_OF, is_leap_day, moved
 from fidara_core.ir.functions.logic import EQUAL, equal, negated
 from fidara_core.ir.lookup import parent_path, spelt
 from fidara_core.ir.periods import Span
@@ -52,9 +57,8 @@ class Link:
 
 def same_key(context: Context, left: Expr, right: Expr) -> Expr:
     """A declared key joins as the app's own database would, and so can use its index."""
-    if isinstance(left, Field) and isinstance(right, Field) and left.stored and right.stored:
-        return EQUAL(BOOLEAN, left.stored, right.stored)
-    return equal(context, left, right)
+    stored = stored_keys(left, right)
+    return EQUAL(BOOLEAN, *stored) if stored else equal(context, left, right)
 
 
 class Source(ABC):
@@ -195,14 +199,25 @@ class TableSource(Source):
         """A column that the catalogue does not list, such as a denied key, is taken to be of the `unlisted` type."""
         if name not in self.fields:
             kind = unlisted.kind if unlisted and unlisted.kind != "null" else "string"
-            column = self.table.columns.get(name) or Column(name, kind, name)
+            access = self.rows.binder.access.get(self.table.name)
+            denied = access.denied_forms if access else {}
+            column = self.table.columns.get(name) or denied.get(name) or Column(name, kind, name)
             type = column_type(column, self.rows.binder.stored_zone)
-            stored = Field(type, raw=True)
+            stored = stored_field(column, type)
             self.fields[name] = Field(
                 type, stored, frozenset({(self.table.name, name)} if type.temporal else ())
             )
             self.scan.reads |= {stored: Read(column, stored=True), self.fields[name]: Read(column)}
+            if column.type == "date" and column.stored in TICKS_PER_SECOND and self.rows.binder.stored_zone:
+                self.scan.defines[self.fields[name]] = self._day_in_stored_zone(column)
         return self.fields[name]
+
+    def _day_in_stored_zone(self, column: Column) -> Expr:
+        """An app stores a day as the unix time of its own midnight, which in UTC may be the day before."""
+        moment = Field(Type("datetime", zone="UTC"))
+        self.scan.reads[moment] = Read(replace(column, type="datetime", instant=True))
+        there = Type("datetime", zone=self.rows.binder.stored_zone)
+        return DATE_OF(DATE, convert(self.rows.context, moment, there))
 
     def value(self, name: str) -> Value:
         if name not in self.used:
