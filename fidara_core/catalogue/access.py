@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fidara_core.catalogue.model import Catalogue, Column, Default, ForeignKey, Rule
+from fidara_core.catalogue.nodes import Scalar
 from fidara_core.catalogue.overlay_faults import OverlayFault
 from fidara_core.engines.engine import ParamStyle
 
@@ -12,6 +13,7 @@ from fidara_core.engines.engine import ParamStyle
 class TableAccess:
     """Which rows of one table the user may read: those that pass all of `rules`, `row_filter` and `via`.
 
+    `row_filter` has a NUL where each of its `row_filter_params` is to be bound.
     A rule's `type` is its column's where that is known, and `via` never leads round in a circle.
     `note` is the app's plain words for what the scope admits. The `tenant_rule`, and all the table's own
     conditions if it is `whole`, only keep other organisations' rows out, so they narrow no figure. A `changeable`
@@ -22,6 +24,7 @@ class TableAccess:
 
     rules: tuple[Rule, ...] = field(default=(), repr=False)
     row_filter: str | None = field(default=None, repr=False)
+    row_filter_params: tuple[Scalar, ...] = field(default=(), repr=False)
     via: ForeignKey | None = None
     note: str = ""
     whole: bool = False

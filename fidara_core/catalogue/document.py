@@ -184,9 +184,15 @@ class TableEntry(TableMeaning):
     denied_columns: list[Name] = []
 
 
+class BoundFilterEntry(Entry):
+    sql: str
+    """A condition with placeholders in the catalogue's param_style, numbered from 1."""
+    params: list[Scalar] = []
+
+
 class ScopeEntry(Entry):
     record_scope: list[ConditionEntry] | None = None
-    row_filter: str | None = None
+    row_filter: str | BoundFilterEntry | None = None
     scope_via: Name | None = None
     scope_note: str = Field("", max_length=200)
     """Plain words for what the scope admits, such as "payments that you took". The user reads them."""

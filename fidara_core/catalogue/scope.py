@@ -8,11 +8,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from fidara_core.catalogue.access import Access, TableAccess
-from fidara_core.catalogue.document import ScopeEntry
+from fidara_core.catalogue.document import BoundFilterEntry, ScopeEntry
 from fidara_core.catalogue.faults import describe_fault
 from fidara_core.catalogue.keys import key_through, tables_in_circles
 from fidara_core.catalogue.model import Rule
-from fidara_core.catalogue.row_filter import row_filter_fault
+from fidara_core.catalogue.nodes import Scalar
+from fidara_core.catalogue.row_filter import read_row_filter
 from fidara_core.catalogue.shape import Shape, fingerprint
 from fidara_core.errors import BadCatalogue
 
@@ -38,7 +39,13 @@ def apply_scopes(
         raise BadCatalogue(f"scope_via leads round in a circle: {', '.join(sorted(circle))}.")
     # An app may list the same tables, conditions or values in another order each time.
     stated = sorted(
-        (name, sorted((r.column, r.op, sorted(map(repr, r.values))) for r in t.rules), t.row_filter, t.via)
+        (
+            name,
+            sorted((r.column, r.op, sorted(map(repr, r.values))) for r in t.rules),
+            t.row_filter,
+            t.via,
+            *t.row_filter_params,
+        )
         for name, t in tables.items()
     )
     digest = fingerprint(shape.unscoped.fingerprint, tenant, stated)
@@ -64,11 +71,7 @@ def _has_scoped_owner(table: str, shape: Shape, entries: Mapping[str, ScopeEntry
 
 
 def _scoped(shape: Shape, table: str, scope: ScopeEntry, tenant: str | None, version: object) -> TableAccess:
-    if scope.row_filter is not None:
-        if scope.record_scope is not None:
-            raise BadCatalogue(f"{table} has both a record_scope and a row_filter.")
-        if fault := row_filter_fault(scope.row_filter, shape.unscoped.engine):
-            raise BadCatalogue(f"The row_filter of {table} {fault}.")
+    row_filter, params = _row_filter(shape.unscoped, table, scope)
     via = key_through(shape.keys[table], scope.scope_via) if scope.scope_via else None
     if scope.scope_via and via is None:
         raise BadCatalogue(
@@ -83,13 +86,26 @@ def _scoped(shape: Shape, table: str, scope: ScopeEntry, tenant: str | None, ver
     return replace(
         shape.unscoped.tables[table],
         rules=rules,
-        row_filter=scope.row_filter,
+        row_filter=row_filter,
+        row_filter_params=params,
         via=via,
         note=note,
         whole=bool(scope.scope_whole),
         tenant_rule=None if is_narrow else _tenant_rule(rules, tenant),
-        changeable=version is None and bool(_SUBQUERY.search(scope.row_filter or "")),
+        changeable=version is None and bool(_SUBQUERY.search(row_filter or "")),
     )
+
+
+def _row_filter(access: Access, table: str, scope: ScopeEntry) -> tuple[str | None, tuple[Scalar, ...]]:
+    if scope.row_filter is None:
+        return None, ()
+    if scope.record_scope is not None:
+        raise BadCatalogue(f"{table} has both a record_scope and a row_filter.")
+    given = BoundFilterEntry(sql=scope.row_filter) if isinstance(scope.row_filter, str) else scope.row_filter
+    try:
+        return read_row_filter(given.sql, access.engine, given.params, access.param_style)
+    except ValueError as fault:
+        raise BadCatalogue(f"The row_filter of {table} {fault}.") from None
 
 
 def _tenant_rule(rules: tuple[Rule, ...], tenant: str | None) -> Rule | None:

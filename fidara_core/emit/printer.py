@@ -154,7 +154,10 @@ class _Printer:
         )
         tests = [terms.test(test) for test in scoped.tests]
         if scoped.row_filter:
-            tests.append(f"(\n{_without_marks(scoped.row_filter)}\n)")
+            first, *rest = scoped.row_filter.split("\0")
+            marks = map(self.parameters.mark, scoped.row_filter_params)
+            condition = first + "".join(mark + text for mark, text in zip(marks, rest, strict=True))
+            tests.append(f"(\n{condition}\n)")
         source = f"{self._quoted(scoped.table.schema)}.{table}" if scoped.table.schema else table
         return f"SELECT {listed} FROM {source}{' WHERE ' * bool(tests)}{' AND '.join(tests)}", columns
 
@@ -207,5 +210,5 @@ class _Printer:
 
 def _without_marks(text: str) -> str:
     if "\0" in text:
-        raise BadCatalogue("A name or a row filter holds a NUL character.")
+        raise BadCatalogue("A name holds a NUL character.")
     return text

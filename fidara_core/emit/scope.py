@@ -33,6 +33,7 @@ from fidara_core.ir.expressions import (
 from fidara_core.ir.functions import FUNCTIONS, Context, apply
 from fidara_core.ir.functions.coercion import AS_IS, constant, read_as
 from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, SIGNS, among, one_of
+from fidara_core.ir.plan import Scalar
 from fidara_core.ir.relations import Joined, Leaf, Read, Relation, Scan, Select, with_inputs
 
 NOT = Sql("(NOT {0:test})", predicate=True)
@@ -50,6 +51,7 @@ class ScopedTable(Leaf):
     defines: dict[Field, Expr]
     tests: tuple[Expr, ...]
     row_filter: str | None
+    row_filter_params: tuple[Scalar, ...]
 
 
 def apply_scope(relation: Relation, access: Access) -> Relation:
@@ -64,7 +66,9 @@ def _scoped(scan: Scan, access: Access) -> Relation:
     keys = _keys(scan.table, scope.via.columns if scope.via else (), access)
     reads = scan.reads | keys
     tests = tuple(test for rule in scope.rules for test in _tests(rule, table, access, reads))
-    own = ScopedTable((*given, *keys), table, reads, scan.defines, tests, scope.row_filter)
+    own = ScopedTable(
+        (*given, *keys), table, reads, scan.defines, tests, scope.row_filter, scope.row_filter_params
+    )
     if scope.via is None:
         return own
     targets = _keys(scope.via.table, scope.via.references, access)

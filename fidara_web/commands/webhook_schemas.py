@@ -48,7 +48,10 @@ class Table(TableEntry, ScopeEntry):
         json_schema_extra={
             "not": {
                 "required": ["record_scope", "row_filter"],
-                "properties": {"record_scope": {"type": "array"}, "row_filter": {"type": "string"}},
+                "properties": {
+                    "record_scope": {"type": "array"},
+                    "row_filter": {"type": ["string", "object"]},
+                },
             }
         }
     )

@@ -24,8 +24,8 @@ async def check_tenants(report: Report, one: Subject, other: Subject, tables: li
             continue
         if shared and (is_scoped(one.access.tables[table]) or is_scoped(other.access.tables[table])):
             report.fault(table, f"the tenants {tenants} share rows", "Add the tenant to the table's scope.")
-        elif shared:
-            mend = "Give it a scope, unless all tenants are meant to share it."
+        elif shared and not (one.access.tables[table].whole and other.access.tables[table].whole):
+            mend = 'Give it a scope, or "scope_whole": true if all tenants are meant to share it.'
             report.warn(table, f"its scope is empty, and the tenants {tenants} read the same rows", mend)
     report.passed_since(before, "tenants", f"{tenants} share no row of a scoped table")
 
@@ -50,4 +50,5 @@ async def _rows(reader: Subject, other: Subject, name: str) -> set[str]:
 
 def _both(own: TableAccess, other: TableAccess) -> TableAccess:
     filters = " AND ".join(f"(\n{sql}\n)" for sql in (own.row_filter, other.row_filter) if sql)
-    return replace(own, rules=own.rules + other.rules, row_filter=filters or None)
+    params = own.row_filter_params + other.row_filter_params
+    return replace(own, rules=own.rules + other.rules, row_filter=filters or None, row_filter_params=params)

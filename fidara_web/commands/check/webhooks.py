@@ -13,7 +13,7 @@ from fidara_core.settings import Settings
 from fidara_core.user import Caller
 from fidara_web.commands.check.actions import check_actions
 from fidara_web.commands.check.binding import can_query, check_binding, check_row_limit
-from fidara_web.commands.check.declarations import check_declarations
+from fidara_web.commands.check.declarations import check_declarations, check_forgotten_scopes
 from fidara_web.commands.check.gates import check_bad_tokens, check_query_errors, check_secret
 from fidara_web.commands.check.report import Report, counted
 from fidara_web.commands.check.tables import check_tables, is_scoped
@@ -79,6 +79,7 @@ async def _subject(
     else:
         report.passed("catalogue", f"{counted(len(access.tables), 'table')} for {user_name(caller)}")
     check_declarations(report, raws[0])
+    check_forgotten_scopes(report, raws[0], access)
     return Subject(wire, caller, access)
 
 

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from fidara_core.catalogue.row_filter import row_filter_fault
+from fidara_core.catalogue.reader import read_catalogue
+from fidara_core.catalogue.row_filter import read_row_filter
 from tests.support.databases import ENGINES, Sample
 
 ALL = ["sqlite", "postgresql", "duckdb", "mariadb", "mysql"]
@@ -57,7 +60,7 @@ def test_what_is_accepted_stays_inside_its_parentheses_on_the_real_engine(engine
     database = ENGINES[engine]([Sample("t", {"x": "integer", "s": "string"}, [(7, "b"), (7, "c"), (8, "b")])])
     try:
         for text in (text for text, engines in ADMITS_SEVEN.items() if engine in engines):
-            assert row_filter_fault(text, engine) is None, text
+            assert read_row_filter(text, engine) == (text, ())
             spliced = text.replace("%", "%%") if database.param_style == "format" else text
             assert database.run(f"SELECT x FROM t WHERE (\n{spliced}\n) AND s = 'b'") == [{"x": 7}], text
     finally:
@@ -66,4 +69,57 @@ def test_what_is_accepted_stays_inside_its_parentheses_on_the_real_engine(engine
 
 @pytest.mark.parametrize("text", REFUSED)
 def test_what_could_escape_or_take_a_parameter_is_refused(text):
-    assert [engine for engine in REFUSED[text] if row_filter_fault(text, engine) is None] == []
+    for engine in REFUSED[text]:
+        for style in ("qmark", "dollar", "format"):
+            with pytest.raises(ValueError, match=r"^(has|is) "):
+                read_row_filter(text, engine, (), style)
+
+
+@pytest.mark.parametrize(
+    ("engine", "style", "text", "read", "values"),
+    [
+        (
+            "postgresql",
+            "dollar",
+            "a = $2::int OR '$1' IN ($1, $2)",
+            "a = \0::int OR '$1' IN (\0, \0)",
+            (8, 7, 8),
+        ),
+        ("sqlite", "qmark", "a IN (?,?) -- ?", "a IN (\0,\0) -- ?", (7, 8)),
+        ("mariadb", "format", "a % %s = %s /* %s */", "a % \0 = \0 /* %s */", (7, 8)),
+    ],
+)
+def test_params_fill_the_placeholders_outside_quotes_and_comments(engine, style, text, read, values):
+    assert read_row_filter(text, engine, [7, 8], style) == (read, values)
+
+
+@pytest.mark.parametrize(
+    ("style", "text"),
+    [
+        ("dollar", "a = $2"),
+        ("dollar", "a = $0"),
+        ("dollar", "a = ?"),
+        ("dollar", "a = '$1'"),
+        ("qmark", "a IN (?, ?)"),
+        ("qmark", "a = ?1"),
+        ("format", "a = %s OR b = $1"),
+        ("format", "a = %(name)s"),
+    ],
+)
+def test_params_that_do_not_fit_the_placeholders_are_refused(style, text):
+    with pytest.raises(ValueError, match="placeholder"):
+        read_row_filter(text, "postgresql", [7], style)
+
+
+def test_other_params_are_another_access():
+    def fingerprint(value):
+        table = {
+            "name": "t",
+            "columns": [{"name": "x", "type": "integer"}],
+            "row_filter": {"sql": "x = ?", "params": [value]},
+        }
+        return read_catalogue(
+            json.dumps({"db_type": "sqlite", "tables": [table]}).encode(), tenant=None
+        ).fingerprint
+
+    assert len({fingerprint(value) for value in (7, 7, 8, "7")}) == 3

@@ -241,3 +241,32 @@ async def test_an_update_may_go_by_its_tables_primary_key(adapter, monkeypatch):
     report, _ = await adapter.checked()
     assert report.faults == []
     assert next(body["set"] for hook, body in adapter.calls if hook == "write") == {"name": "Alder"}
+
+
+@pytest.mark.parametrize(
+    ("scope", "is_fault"), [({}, True), ({"record_scope": []}, False), ({"scope_via": "client_id"}, False)]
+)
+async def test_a_table_with_no_scope_under_a_scoped_parent_is_a_fault(adapter, scope, is_fault):
+    replies("verify", lambda reply, _: reply | {"tenant": None})(adapter)
+    sound = adapter.catalogue
+    adapter.catalogue = lambda body: sound(body | {"tenant": "north"})
+    declares(1, **{"scope_via": None, "part_of": None} | scope)(adapter)
+    report, _ = await adapter.checked()
+    assert any("bills: it has no scope" in line for line in report.faults) == is_fault, report.faults
+
+
+async def test_a_table_that_is_acknowledged_as_shared_raises_no_warning(adapter):
+    declares(1, scope_via=None, record_scope=[], scope_whole=True)(adapter)
+    report, _ = await adapter.checked()
+    assert report.faults == report.warnings == []
+
+
+async def test_tenants_are_compared_under_row_filters_with_params(adapter):
+    def bound(catalogue, body):
+        row_filter = {"sql": "clients.firm = ?", "params": [body["tenant"]]}
+        catalogue["tables"][0] |= {"record_scope": None, "row_filter": row_filter}
+        return catalogue
+
+    replies("catalogue", bound)(adapter)
+    report, _ = await adapter.checked()
+    assert report.faults == report.warnings == []

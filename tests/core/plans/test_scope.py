@@ -187,3 +187,14 @@ async def test_a_table_that_missed_the_scope_is_never_printed(load, monkeypatch)
     with pytest.raises(UnscopedTable):
         await run({"from": "customers"})
     assert run.data._source.sent == []
+
+
+async def test_a_row_filters_own_values_are_bound_beside_the_plans(load, engine):
+    one, two = {"qmark": ("?", "?"), "format": ("%s", "%s"), "dollar": ("$1", "$2")}[engine.param_style]
+    sql = f"owned.owner = {one} OR owned.owner LIKE '%west' OR owned.id = {two}"
+
+    def as_user(*params):
+        return load([OWNED], {"owned": {"row_filter": {"sql": sql, "params": params}}})
+
+    assert await ids(as_user("007", 5), "owned", where=[cond("id", "gt", 0)]) == [1, 2, 5]
+    assert await ids(as_user("x' OR '1' = '1", 0), "owned") == [0, 2]
