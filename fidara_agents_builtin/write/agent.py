@@ -8,6 +8,7 @@ from fidara_agents_builtin.write.filling import CANCEL, USE_FORM, Filler, MustAs
 from fidara_core import Agent, Ask, Choice, Form, Proposal, Reply, Turn
 
 MOST_RECORDS = 20
+MOST_LINES = 50
 MOST_ACTIONS_NAMED = 8
 MOST_FIELDS_NAMED = 12
 
@@ -54,20 +55,39 @@ class Write(Agent):
 
 
 async def _propose(turn: Turn, progress: Progress) -> Reply | Ask:
-    locale = turn.user.locale
-    form = next((each for each in await turn.propose.forms() if each.action == progress.draft.action), None)
-    if form is None:
+    locale, draft = turn.user.locale, progress.draft
+    forms = {each.action: each for each in await turn.propose.forms()}
+    lines = draft.lines if draft.lines and draft.lines.changes else None
+    if draft.action not in forms or (lines and lines.action not in forms):
         return Reply(status="unavailable")
+    if lines and (len(draft.changes) > 1 or len(lines.changes) > MOST_LINES):
+        return Reply(say("one_document", locale, limit=MOST_LINES), status="unsure")
+    form = forms[draft.action]
     filler = Filler(turn, form, progress)
     try:
-        changes = await filler.changes()
+        changes = await filler.changes(draft.changes)
+        if lines:
+            line_filler = Filler(turn, _without_parent(forms[lines.action], form, turn), progress)
+            line_changes = lines.action, await line_filler.changes(lines.changes)
+            filler.notes += line_filler.notes
     except MustAsk as asking:
         return asking.ask
     turn.step(say("step_checking", locale))
-    proposal = await turn.propose.hold(form.action, changes)
+    if lines:
+        proposal = await turn.propose.hold(form.action, changes, lines=line_changes)
+    else:
+        proposal = await turn.propose.hold(form.action, changes)
     if progress.use_form:
         return Reply(say("fill_in", locale), proposal=proposal)
     return _reply(proposal, "review", locale, filler.notes)
+
+
+def _without_parent(lines: Form, parent: Form, turn: Turn) -> Form:
+    """The lines' form without the field that gets the parent's key, which the user cannot be asked for."""
+    part_of = turn.data.catalogue.tables[lines.table].part_of
+    links = [field.name for field in lines.fields if field.table == parent.table]
+    links = [name for name in links if part_of and name in part_of.columns] or links
+    return lines.model_copy(update={"fields": [field for field in lines.fields if field.name not in links]})
 
 
 def _reply(proposal: Proposal, wording: str, locale: str, notes: Sequence[str] = ()) -> Reply:
@@ -75,7 +95,10 @@ def _reply(proposal: Proposal, wording: str, locale: str, notes: Sequence[str] =
         name = proposal.rows[0].name or proposal.form.label
         return " ".join([*dict.fromkeys(notes), say(key, locale, name=name)])
 
-    if "ready" in proposal.counts:
+    if proposal.row_count == 1 and proposal.repeats and (twin := proposal.rows[0].twin):
+        return Reply(say("has_twin", locale, name=twin.name), proposal=proposal)
+    # A document is applied whole, so one bad row holds it all up.
+    if proposal.counts.keys() == {"ready"} if proposal.lines else "ready" in proposal.counts:
         return Reply(text(wording), proposal=proposal)
     if proposal.counts == {"unchanged": 1}:
         return Reply(text("unchanged"))

@@ -12,6 +12,8 @@ from fidara_core import BadReply, Form, FormField, Model, Prompt, Turn, estimate
 from fidara_core.catalogue import Catalogue
 
 INSTRUCTIONS = Path(__file__).with_name("write.md").read_text(encoding="utf-8")
+# Stands for the record that was just written, as a target or as a reference.
+THAT = "@that"
 MOST_OPTIONS = 40
 MOST_LOOKUPS = 12
 LONGEST_NOTE = 120
@@ -34,10 +36,18 @@ class Entry(Loose):
     set: list[Setting] = []
 
 
+class Lines(Loose):
+    """The lines of a new document, such as an order. Code links them to it."""
+
+    action: str
+    changes: list[Entry] = []
+
+
 class Draft(Loose):
     outcome: Literal["propose", "undo", "approve", "unsupported", "bulk", "mixed", "unclear"]
     action: str | None = None
     changes: list[Entry] = []
+    lines: Lines | None = None
 
 
 async def draft_of(turn: Turn, model: Model, forms: Sequence[Form]) -> Draft:
@@ -69,10 +79,30 @@ def _faults(draft: Draft, forms: Sequence[Form], catalogue: Catalogue, question:
         return
     if form.verb == "update" and not (draft.changes and all(entry.set for entry in draft.changes)):
         yield "An update needs a field to set. If none is given, the outcome is unclear."
-    for entry in draft.changes:
+    yield from _entry_faults(draft.changes, form, catalogue, question)
+    if draft.lines and draft.lines.changes:
+        lines = next((each for each in forms if each.action == draft.lines.action), None)
+        if lines is None or not is_line_of(lines, form):
+            yield f"`lines` need a new record, and an action that creates records which refer to {form.table}."
+        else:
+            yield from _entry_faults(draft.lines.changes, lines, catalogue, question)
+
+
+def is_line_of(lines: Form, parent: Form) -> bool:
+    return lines.verb == parent.verb == "create" and any(
+        field.table == parent.table for field in lines.fields
+    )
+
+
+def _entry_faults(entries: Sequence[Entry], form: Form, catalogue: Catalogue, question: str) -> Iterator[str]:
+    for entry in entries:
         if entry.by and entry.by not in catalogue.tables[form.table].columns:
             yield f"{form.table} has no column {entry.by!r}."
-        if form.verb == "update" and entry.target and not _typed(entry.target, question):
+        if (
+            form.verb == "update"
+            and entry.target not in (None, THAT)
+            and not _typed(str(entry.target), question)
+        ):
             yield f"The request does not say {entry.target!r}. Copy the target as it was typed."
         if len({setting.field for setting in entry.set}) < len(entry.set):
             yield "A field is set twice. Each record needs an entry of its own."

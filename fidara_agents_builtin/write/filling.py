@@ -1,12 +1,13 @@
 """From a draft to changes, by code: names become keys, and what is unclear or missing is asked for."""
 
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from fidara_agents_builtin.write.draft import Draft, Entry, Setting
+from fidara_agents_builtin.write.draft import THAT, Draft, Entry, Setting
 from fidara_core import Ask, Cell, Change, Choice, Form, FormField, Messages, MissingData, NoMatch, Turn
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.ir import Arg, Condition, Plan, Step
@@ -32,16 +33,16 @@ class MustAsk(Exception):
 
 
 class Filler:
-    """`notes` say which record each inexact name was taken for."""
+    """Turns a draft's entries into one action's changes. `notes` say which record each inexact name was taken for."""
 
     def __init__(self, turn: Turn, form: Form, progress: Progress) -> None:
         self._turn, self._form, self._progress = turn, form, progress
         self._locale = turn.user.locale
         self.notes: list[str] = []
 
-    async def changes(self) -> list[Change]:
+    async def changes(self, entries: Sequence[Entry]) -> list[Change]:
         """Raises `MustAsk`, `NoMatch` or `MissingData`."""
-        return [await self._change(place, entry) for place, entry in enumerate(self._progress.draft.changes)]
+        return [await self._change(place, entry) for place, entry in enumerate(entries)]
 
     async def _change(self, place: int, entry: Entry) -> Change:
         form, target = self._form, None
@@ -72,6 +73,8 @@ class Filler:
         if topic in self._progress.chosen:
             chosen: Cell = self._progress.chosen[topic]
             return chosen
+        if typed == THAT:
+            return await self._just_written(topic, field, label)
         match = (await self._turn.propose.match(self._form.action, field, [typed], by=by))[typed]
         if match.kind == "none" and by:
             match = (await self._turn.propose.match(self._form.action, field, [typed]))[typed]
@@ -84,12 +87,26 @@ class Filler:
             self.notes.append(say("taken_as", self._locale, typed=typed, name=match.candidates[0].label))
         return match.candidates[0].key
 
+    async def _just_written(self, topic: str, field: str | None, label: str) -> Cell:
+        table = (
+            next((each.table for each in self._form.fields if each.name == field), None) or self._form.table
+        )
+        match = await self._turn.propose.just_written(table)
+        if match.kind == "none":
+            raise MissingData(say("none_written", self._locale, label=label))
+        if match.kind == "several":
+            choices = [Choice(each.label, [topic, each.key]) for each in match.candidates]
+            raise self._asking(say("which_written", self._locale, label=label), choices)
+        self.notes.append(say("taken_as_written", self._locale, name=match.candidates[0].label))
+        return match.candidates[0].key
+
     def _asked_for(self, place: int, missing: list[FormField]) -> dict[str, Cell]:
         """A few options are offered as buttons. Anything else is typed, or filled in on the card."""
         if not all(0 < len(field.options) <= MOST_OPTIONS_OFFERED for field in missing):
             question = say("missing", self._locale, fields=", ".join(field.label for field in missing))
             raise self._asking(question, [Choice(say("use_form", self._locale), USE_FORM)])
-        topics = {field.name: f"{place}:{field.name}" for field in missing}
+        part = "" if self._form.action == self._progress.draft.action else "line "
+        topics = {field.name: f"{part}{place}:{field.name}" for field in missing}
         for field in missing:
             if topics[field.name] not in self._progress.chosen:
                 choices = [Choice(each.label, [topics[field.name], each.value]) for each in field.options]

@@ -20,6 +20,7 @@ RowState = Literal[
     "invalid",  # a check or the app's dry run turned it down
     "unchanged",  # the record already holds these values
     "repeat",  # held back, as `earlier` says, until the user overrides that
+    "skipped",  # the user left it out
     "changed",  # its record changed after it was shown, so it was not sent
     "sending",
     "written",
@@ -37,6 +38,7 @@ ProposalState = Literal[
     "done",
 ]
 Earlier = Literal["in_doubt", "written", "edited", "exists", "same_batch"]
+Likeness = Literal["name", "email", "phone"]
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,26 @@ class Form(BaseModel):
         return next((field for field in self.fields if field.name == name), None)
 
 
+class LineForm(Form):
+    """The action that adds a document's lines. Its field `link` gets the parent's key."""
+
+    link: str
+
+
+class Twin(BaseModel):
+    """What a new record would probably duplicate, going `by` its name, e-mail address or phone number.
+
+    It is a record with a `key`, or an earlier `row` of the same proposal, with that row's `ref`.
+    """
+
+    by: Likeness
+    name: str
+    contacts: list[str] = []
+    key: Value = None
+    row: int | None = None
+    ref: str = ""
+
+
 class Candidate(BaseModel):
     """A record that a typed name may mean."""
 
@@ -115,8 +137,10 @@ class ProposedRow(BaseModel):
     `message` is about `field`, if one is named, and is the app's own, word for word, if `from_app`.
 
     `earlier` points out a likely repeat: an identical write of this user's is `in_doubt` or was `written`
-    (at `earlier_at`), the row was sent and has since been `edited`, such a record `exists`, or an identical row
-    comes first in the `same_batch`.
+    (at `earlier_at`), the row was sent and has since been `edited`, such a record `exists`, or such a row
+    comes first in the `same_batch`. `twin` is that record or row.
+
+    A document's `line` is `untried` until its parent has a key, since the app cannot dry-run it before.
     """
 
     number: int
@@ -133,6 +157,9 @@ class ProposedRow(BaseModel):
     from_app: bool = False
     earlier: Earlier | None = None
     earlier_at: datetime | None = None
+    twin: Twin | None = None
+    line: bool = False
+    untried: bool = False
     record_id: str | None = None
     ok: bool = False
     confirmed: Literal["read_back", "app", "disputed"] | None = None
@@ -143,12 +170,15 @@ class Proposal(BaseModel):
 
     `approval_id` is only ever filled in for the user's own screen. `app_rules_verified` says that the app ran
     all its rules on every ready row. `repeats` counts the rows that are held back, by reason. `successor` is the
-    proposal that edits or undoes this one, and `amendment` the one that updates the records of its edited rows.
+    proposal that edits or undoes this one, and `amendment` the one that updates the records of its edited rows and
+    of its twins. `next_check` takes its place when its file is checked again. With `lines` it is a document: row 0
+    is the parent, and the other rows are its lines.
     One that is `withheld` was made with an access that the user no longer has, so its rows show only their states.
     """
 
     id: str
     form: Form
+    lines: LineForm | None = None
     title: str = ""
     state: ProposalState
     note: str = ""
@@ -162,8 +192,10 @@ class Proposal(BaseModel):
     successor: str | None = None
     undoes: str | None = None
     amendment: str | None = None
+    next_check: str | None = None
     can_undo: bool = False
     can_amend: bool = False
+    can_update_twins: bool = False
     withheld: bool = False
 
 
@@ -171,6 +203,10 @@ class HoldOptions(TypedDict, total=False):
     """The options of `Proposer.hold`.
 
     `source` stands for what the changes came from, such as a file, so that its edited rows are known again.
+    `file` is a source that is a stored file, by its id. A new version of the file revokes the approval, and so does
+    its next proposal, in which unchanged rows keep their status. Such a proposal may have no rows.
+
+    `lines` are an action and its changes, which make one document with a single new record. They get its key.
 
     `replaces` is a proposal whose approval this one revokes. `repeat` lets likely repeats through, and must be
     the user's own choice. `progress` gets the dry runs done and their total.
@@ -178,6 +214,8 @@ class HoldOptions(TypedDict, total=False):
 
     title: str
     source: str
+    file: str
+    lines: tuple[str, Sequence[Change]]
     replaces: str | None
     repeat: bool
     progress: Callable[[int, int], None] | None
@@ -211,6 +249,12 @@ class Proposer(Protocol):
         self, proposal_id: str, *, states: Sequence[RowState] = (), offset: int = 0, limit: int | None = None
     ) -> Sequence[ProposedRow]:
         """The rows in order: all, or those in `states`."""
+
+    async def just_written(self, table: str) -> Match:
+        """What "that order" means: the records that the user's latest proposal about this table is about.
+
+        There are none if it proposes a new record that has not been saved yet.
+        """
 
     async def undo_last(self) -> Proposal:
         """Propose the old values of the write that this user last approved. Raises `Conflict` if there are none."""

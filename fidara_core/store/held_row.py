@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from fidara_core.api.proposal import ProposedRow, RowState, Values
 
 UNSENT: tuple[RowState, ...] = ("ready", "repeat", "changed")
+EDITABLE: tuple[RowState, ...] = (*UNSENT, "invalid", "unchanged", "skipped", "failed")
 UNSETTLED: tuple[RowState, ...] = ("sending", "in_doubt", "disputed")
 MAY_BE_SAVED: tuple[RowState, ...] = (*UNSETTLED, "written")
 
@@ -31,6 +32,8 @@ class HeldRow(ProposedRow):
 
     `twins` are the keys of the records that held a new record's values before it was sent, if that is known.
     `doubted` stays set once the doubt is settled. A row that the app took as another user is `misattributed`.
+
+    `proposed` is what a row set before the user edited it. One that is `merged` updates its twin instead.
     """
 
     digest: str = ""
@@ -43,6 +46,8 @@ class HeldRow(ProposedRow):
     twins: list[str] | None = None
     doubted: bool = False
     misattributed: bool = False
+    proposed: Values | None = None
+    merged: bool = False
 
     def mark(
         self, state: RowState, message: str = "", field: str | None = None, *, from_app: bool = False
@@ -54,7 +59,9 @@ class HeldRow(ProposedRow):
 
     def bare(self) -> ProposedRow:
         """With nothing that came from the app."""
-        return ProposedRow(number=self.number, state=self.state, ok=self.ok, confirmed=self.confirmed)
+        return ProposedRow(
+            number=self.number, state=self.state, line=self.line, ok=self.ok, confirmed=self.confirmed
+        )
 
 
 def digest_of(*facts: object) -> str:

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Row, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from fidara_core.api.proposal import Form
+from fidara_core.api.proposal import Form, LineForm
 from fidara_core.store import write_rows
 from fidara_core.store.chats import not_found
 from fidara_core.store.database import Store
-from fidara_core.store.held_row import UNSENT, HeldRow
+from fidara_core.store.held_row import EDITABLE, HeldRow
 from fidara_core.store.lease import Lease
 from fidara_core.store.tables import (
     in_tenant,
@@ -34,7 +34,7 @@ class Held(BaseModel):
 
     `note` is the key of a message. `subject` stands for the one record that it is about, if there is one.
     `fingerprint` is the access that read its old values, and `timezone` the zone of its datetimes. `source` is
-    the digest of what its rows came from, such as a file.
+    the digest of what its rows came from, such as a file. A document's `lines` are stored within its form.
     """
 
     id: str
@@ -53,9 +53,18 @@ class Held(BaseModel):
     undoes: str | None = None
     source: str = ""
     amendment: str | None = None
+    lines: LineForm | None = None
+
+    @property
+    def is_of_file(self) -> bool:
+        """Whether it is the check of a stored file, which is then its subject as well as its source."""
+        return bool(self.source) and self.subject == self.source
 
     def columns(self) -> dict[str, Any]:
-        return dict(self) | {"form": self.form.model_dump(mode="json")}
+        form = self.form.model_dump(mode="json")
+        if self.lines:
+            form["lines"] = self.lines.model_dump(mode="json")
+        return self.model_dump(exclude={"lines"}) | {"form": form}
 
     def unchanged(self) -> ColumnElement[bool]:
         """Holds while nobody else has moved it on."""
@@ -88,25 +97,49 @@ async def create(
             if not linked.rowcount:
                 return False
         await connection.execute(proposals.insert(), held.columns() | owner_of(user))
-        await connection.execute(proposal_rows.insert().values(owner_of(user)), stored)
+        if stored:
+            await connection.execute(proposal_rows.insert().values(owner_of(user)), stored)
         await _issue(connection, user, held)
     return True
 
 
 async def renew(store: Store, user: User, held: Held, fresh: Held, rows: Sequence[HeldRow]) -> bool:
     changes = fresh.columns() | {"state": "held", "note": "", "stopping": False}
+    del changes["amendment"]
     stored = await write_rows.as_columns(held.id, rows)
     async with store.begin() as connection:
         renewed = await connection.execute(proposals.update().where(held.unchanged()).values(changes))
         if not renewed.rowcount:
             return False
-        await write_rows.replace(connection, stored, UNSENT)
+        await write_rows.replace(connection, stored, EDITABLE)
         await _issue(connection, user, fresh)
     return True
 
 
-async def note_amendment(store: Store, held: Held, amendment: Held) -> None:
-    await store.change(proposals.update().where(proposals.c.id == held.id).values(amendment=amendment.id))
+async def note_amendment(store: Store, held: Held, amendment: str) -> None:
+    await store.change(proposals.update().where(proposals.c.id == held.id).values(amendment=amendment))
+
+
+async def standing_amendment(store: Store, amendment: str | None) -> str | None:
+    """This amendment or, if it was revoked, the one that was approved before it."""
+    query = select(proposals.c.state, proposals.c.amendment).where(proposals.c.id == amendment)
+    found = await store.first(query) if amendment else None
+    return found and (found.amendment if found.state == "revoked" else amendment)
+
+
+async def latest(store: Store, user: User, limit: int, **where: str) -> list[Held]:
+    """The user's newest proposals first."""
+    query = select(proposals.c.id).where(owned(proposals, user, **where))
+    found = await store.all(query.order_by(proposals.c.created_at.desc()).limit(limit))
+    return [await read(store, user, row.id) for row in found]
+
+
+async def next_check(store: Store, user: User, held: Held) -> str | None:
+    """The proposal that the next check of the same file made."""
+    query = select(proposals.c.id).where(owned(proposals, user, subject=held.source))
+    later = query.where(proposals.c.created_at > _made(held)).order_by(proposals.c.created_at).limit(1)
+    found = await store.first(later) if held.source else None
+    return found.id if found else None
 
 
 async def read(store: Store, user: User, proposal_id: str) -> Held:
@@ -126,9 +159,8 @@ async def approved_by(store: Store, user: User, approval_id: str) -> tuple[Held,
 
 async def rivals(store: Store, user: User, held: Held) -> list[str]:
     """The older proposals about the same record that still wait for approval."""
-    made = select(proposals.c.created_at).where(proposals.c.id == held.id).scalar_subquery()
     waiting = owned(proposals, user, subject=held.subject, state="held")
-    query = select(proposals.c.id).where(waiting, proposals.c.created_at < made.correlate(None))
+    query = select(proposals.c.id).where(waiting, proposals.c.created_at < _made(held))
     return [row.id for row in await store.all(query)]
 
 
@@ -139,9 +171,21 @@ async def is_discarded(store: Store, proposal_id: str) -> bool:
 
 async def revoke(store: Store, user: User, proposal_id: str, note: str) -> None:
     """Only one that waits: what was sent stays on record as it is."""
-    waiting = owned(proposals, user, id=proposal_id, state="held")
+    await _revoke(store, owned(proposals, user, id=proposal_id), note, "stopped")
+
+
+async def revoke_source(store: Store, user: User, source: str, note: str) -> None:
+    """Revoke all that waits and came from one source, with its amendments."""
+    own = owned(proposals, user, source=source)
+    amendments = select(proposals.c.amendment).where(own).correlate(None)
+    await _revoke(store, proposals.c.id.in_(amendments), note, note)
+    await _revoke(store, own, note, note)
+
+
+async def _revoke(store: Store, which: ColumnElement[bool], note: str, note_if_begun: str) -> None:
+    waiting = which & (proposals.c.state == "held")
     await store.change(proposals.update().where(waiting, ~_was_approved()).values(state="revoked", note=note))
-    await store.change(proposals.update().where(waiting).values(state="stopped", note="stopped"))
+    await store.change(proposals.update().where(waiting).values(state="stopped", note=note_if_begun))
 
 
 async def spend(store: Store, user: User, held: Held, moment: datetime) -> bool:
@@ -183,7 +227,7 @@ async def approvals(
 
 async def _one(store: Store, user: User, which: ColumnElement[bool]) -> Held:
     found = await store.one(select(proposals).where(which), not_found(user))
-    held = Held.model_validate(found, from_attributes=True)
+    held = Held.model_validate(found._asdict() | {"lines": found.form.get("lines")})
     if held.state == "applying" and found.alive_until < now():
         await finish(store, held, "interrupted", LEASE.lapsed())
         return await _one(store, user, which)
@@ -194,6 +238,10 @@ async def _issue(connection: AsyncConnection, user: User, held: Held) -> None:
     if held.approval_id:
         approval = {"id": held.approval_id, "proposal_id": held.id, **owner_of(user)}
         await connection.execute(write_approvals.insert(), approval)
+
+
+def _made(held: Held) -> ColumnElement[datetime]:
+    return select(proposals.c.created_at).where(proposals.c.id == held.id).correlate(None).scalar_subquery()
 
 
 def _was_approved() -> ColumnElement[bool]:

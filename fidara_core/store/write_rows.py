@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Column, Row, Select, bindparam, func, or_, select
+from sqlalchemy import Column, Row, Select, bindparam, case, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fidara_core.api.proposal import Earlier, RowState
@@ -120,7 +120,8 @@ async def replace(connection: AsyncConnection, stored: Sequence[Columns], was: S
         | {"of": row["proposal_id"], "at": row["number"]}
         for row in stored
     ]
-    await connection.execute(statement, changes)
+    if changes:
+        await connection.execute(statement, changes)
 
 
 async def claim(store: Store, user: User, held: "Held", rows: Sequence[HeldRow]) -> set[int] | None:
@@ -188,7 +189,9 @@ async def sent_to(store: Store, user: User, table: str, keys: Sequence[str]) -> 
 async def created(store: Store, user: User, table: str, keys: Sequence[str]) -> set[str]:
     """Those of the keys that are known to belong to records made by this user's other rows."""
     query = select(proposal_rows.c.record_id).join(proposals)
-    query = query.where(owned(proposals, user), _form("table") == table, _form("verb") == "create")
+    of_lines = func.coalesce(proposals.c.form[("lines", "table")].as_string(), _form("table"))
+    written_to = case((proposal_rows.c.number == 0, _form("table")), else_=of_lines)
+    query = query.where(owned(proposals, user), written_to == table, _form("verb") == "create")
     return {found.record_id for found in await _all_among(store, query, proposal_rows.c.record_id, keys)}
 
 

@@ -9,14 +9,15 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 
-from fidara_core.api.proposal import Form
+from fidara_core.api.proposal import Form, LineForm
 from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavailable
 from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
-from fidara_core.store.held_row import HeldRow
+from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
-from fidara_core.writes import vetting
+from fidara_core.writes import documents, vetting
+from fidara_core.writes.duplicates import find_twins
 from fidara_core.writes.forms import checked, forms_of, say
 from fidara_core.writes.records import Records
 from fidara_core.writes.sending import WrongUser, send
@@ -36,6 +37,16 @@ async def declared(session: Session, shown: Form) -> Form | None:
     form = forms_of((await session.access()).catalogue).get(shown.action)
     same = form and (form.verb, form.table, form.target_key) == (shown.verb, shown.table, shown.target_key)
     return form if same else None
+
+
+async def declared_lines(session: Session, held: Held) -> LineForm | None:
+    """The same for a document's lines."""
+    form = await declared(session, held.lines) if held.lines else None
+    return (
+        LineForm(**dict(form), link=held.lines.link)
+        if form and held.lines and form.field(held.lines.link)
+        else None
+    )
 
 
 class Run:
@@ -68,7 +79,7 @@ class Run:
             await patiently(lambda: proposals.finish(self._store, self._held, note))
 
     async def _all_pages(self) -> str:
-        after, all_sent = -1, True
+        after, all_sent = -1, await patiently(self._hold_back_new_twins)
         while page := await patiently(partial(self._page, after)):
             form, rows = page
             await self._send_page(form, [row for row in rows if row.state == "ready"])
@@ -76,8 +87,28 @@ class Run:
             after = rows[-1].number
         return "" if all_sent else "held_back"
 
+    async def _hold_back_new_twins(self) -> bool:
+        """A colleague may have added the same records since the card was made. True if there are none."""
+        form = await declared(self._session, self._held.form)
+        if form is None or form.verb != "create":
+            return True
+        rows = [
+            row for row in await write_rows.read(self._store, self._held.id, ["ready"]) if not row.earlier
+        ]
+        return not await self._hold_back_twins(form, rows)
+
+    async def _hold_back_twins(self, form: Form, rows: Sequence[HeldRow]) -> list[HeldRow]:
+        twins = await find_twins(await Records.of(self._session), form, rows, among_rows=False)
+        rows = [row for row in rows if row.number in twins]
+        for row in rows:
+            row.mark("repeat", say("repeat_exists", self._locale))
+            row.earlier, row.twin = "exists", twins[row.number]
+        await write_rows.update(self._store, self._held.id, rows, ["ready"], during=self._held)
+        return rows
+
     async def _page(self, after: int) -> tuple[Form, list[HeldRow]] | None:
-        size = PAGE_ROWS[self._held.form.verb]
+        # A document goes row by row: its lines need the parent's key, and keep their order.
+        size = 1 if self._held.lines else PAGE_ROWS[self._held.form.verb]
         if not (
             rows := await write_rows.read(self._store, self._held.id, ["ready"], after=after, limit=size)
         ):
@@ -86,8 +117,23 @@ class Run:
             self._session = self._session.anew()
         if (form := await declared(self._session, self._held.form)) is None:
             raise Halt("withdrawn")
+        if rows[0].line:
+            form = await self._link(form, rows)
         await self._look_again(form, rows)
         return form, rows
+
+    async def _link(self, form: Form, rows: Sequence[HeldRow]) -> LineForm:
+        """Give lines their parent's key, and return their form."""
+        if (lines := await declared_lines(self._session, self._held)) is None:
+            raise Halt("withdrawn")
+        stored = await write_rows.read(self._store, self._held.id)
+        parent = stored[0]
+        # Lines go to a parent that is not as it was approved only after the user has seen it, and renewed them.
+        linked = documents.link(form, lines, parent, rows) if parent.state == "written" else []
+        if any(row.untried for row in rows):
+            raise Halt("parent_unknown" if parent.state in MAY_BE_SAVED else "parent_unsaved")
+        vetting.identify(lines, linked, stored, await self._session.access(), self._held.timezone)
+        return lines
 
     async def _look_again(self, form: Form, rows: Sequence[HeldRow]) -> None:
         for row in rows:
@@ -106,6 +152,9 @@ class Run:
         twins = {}
         if form.verb == "create":
             twins = await (await Records.of(self._session, reading_back=True)).twins(form, ready)
+        # Someone who imports the same list at the same time may have added these since the run began.
+        raced = [row for row in ready if twins.get(row.number) and not row.earlier]
+        await self._hold_back_twins(form, raced)
         for row in ready:
             row.twins = twins.get(row.number)
             row.now = vetting.differences(form, row.old, targets.get(str(row.target), {}))

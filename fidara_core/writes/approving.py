@@ -11,8 +11,8 @@ from fidara_core.store import proposals
 from fidara_core.store.database import Store
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
-from fidara_core.writes import holding, views
-from fidara_core.writes.applying import Run, declared
+from fidara_core.writes import holding, revising, views
+from fidara_core.writes.applying import Run, declared, declared_lines
 from fidara_core.writes.forms import say
 
 
@@ -29,7 +29,9 @@ class Writes:
     async def propose(
         self, session: Session, action: str, change: Change, *, replaces: str | None = None
     ) -> Proposal:
-        return await self._shown(session, await holding.hold(session, action, [change], replaces=replaces))
+        """A twin is only pointed out here: the caller has no card on which to choose."""
+        held = await holding.hold(session, action, [change], hold_twins=False, replaces=replaces)
+        return await self._shown(session, held)
 
     async def show(self, session: Session, proposal_id: str) -> Proposal:
         """The proposal, with its approval id while that can still be used."""
@@ -57,7 +59,9 @@ class Writes:
         if held.expires_at <= session.services.clock():
             raise Conflict(say("expired", locale))
         session = session.anew(held.timezone)
-        if await declared(session, held.form) is None:
+        if await declared(session, held.form) is None or (
+            held.lines and not await declared_lines(session, held)
+        ):
             await proposals.revoke(self._store, session.user, held.id, "withdrawn")
             raise Conflict(say("withdrawn", locale))
         # The user may have switched company since approving, and the rows must not go to the new one.
@@ -73,7 +77,12 @@ class Writes:
 
     async def renew(self, session: Session, proposal_id: str, repeat: Collection[Earlier] = ()) -> Proposal:
         """`repeat` names the kinds of likely repeat that the user wants sent all the same."""
-        await holding.renew(session, await views.current(session, proposal_id), repeat)
+        await revising.renew(session, await views.current(session, proposal_id), repeat)
+        return await self._shown(session, await self._read(session, proposal_id))
+
+    async def revise(self, session: Session, proposal_id: str, revision: revising.Revision) -> Proposal:
+        """Edit, skip or let through rows that have not been saved. The old approval no longer works."""
+        await revising.revise(session, await views.current(session, proposal_id), revision)
         return await self._shown(session, await self._read(session, proposal_id))
 
     async def undo(self, session: Session, proposal_id: str) -> Proposal:
@@ -81,7 +90,7 @@ class Writes:
 
     async def amend(self, session: Session, proposal_id: str) -> Proposal:
         return await self._shown(
-            session, await holding.amend(session, await self._read(session, proposal_id))
+            session, await revising.amend(session, await self._read(session, proposal_id))
         )
 
     async def discard(self, session: Session, proposal_id: str) -> Proposal:

@@ -1,9 +1,10 @@
 """An approved proposal's rows as an admin may see them: only the values that they could read in the app."""
 
-from fidara_core.api.proposal import ProposedRow, Value
+from fidara_core.api.proposal import Form, ProposedRow, Value
 from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.held_row import HeldRow
+from fidara_core.writes import documents
 from fidara_core.writes.forms import as_key
 from fidara_core.writes.records import Records
 
@@ -13,8 +14,15 @@ async def rows_for_admin(session: Session, proposal_id: str, limit: int, offset:
     store = session.services.store
     held = await proposals.approved_in_tenant(store, session.user, proposal_id)
     rows = await write_rows.read(store, held.id, offset=offset, limit=limit)
-    records, key = await Records.of(session, reading_back=True), held.form.target_key
-    table = records.data.catalogue.tables.get(held.form.table)
+    records = await Records.of(session, reading_back=True)
+    groups = documents.by_form(held.form, held.lines, rows)
+    seen = [row for form, group in groups for row in await _readable(records, form, group)]
+    return sorted(seen, key=lambda row: row.number)
+
+
+async def _readable(records: Records, form: Form, rows: list[HeldRow]) -> list[ProposedRow]:
+    key = form.target_key
+    table = records.data.catalogue.tables.get(form.table)
     if table is None or key is None or key not in table.columns:
         return [row.bare() for row in rows]
     keys = [as_key(table.columns[key].type, row.record_id or row.target) for row in rows]

@@ -14,11 +14,14 @@ from fidara_core.data.unseen import scope_notes
 from fidara_core.errors import NoMatch
 from fidara_core.ir.plan import Step
 from fidara_core.session.session import Session
+from fidara_core.store import proposals, write_rows
+from fidara_core.store.held_row import MAY_BE_SAVED
 from fidara_core.writes.forms import as_key, link_of, say
 from fidara_core.writes.holding import form_of
 from fidara_core.writes.records import Records
 
 MOST_CANDIDATES = 10
+MOST_PROPOSALS = 10
 # A few names are each searched for. For more, reading all the stored ones once costs less.
 FEW_NAMES = 5
 NO_MATCH = Match(kind="none")
@@ -127,3 +130,34 @@ def _better(named: Match, keyed: Match) -> Match:
     if not rivals:
         return keyed
     return Match(kind="several", candidates=[*keyed.candidates, *rivals][:MOST_CANDIDATES])
+
+
+async def just_written(session: Session, table: str) -> Match:
+    """The records of a table that the user's latest proposal about it adds, changes or adds lines to."""
+    store, records = session.services.store, await Records.of(session)
+    for held in await proposals.latest(store, session.user, MOST_PROPOSALS):
+        form = held.lines if held.lines and held.lines.table == table else held.form
+        described = records.data.catalogue.tables.get(form.table)
+        parent = described.part_of if described else None
+        is_part = parent is not None and parent.table == table
+        if held.state == "revoked" or not (form.table == table or is_part):
+            continue
+        rows = await write_rows.read(store, held.id, limit=MOST_CANDIDATES + 1)
+        rows = [row for row in rows if row.line == (form is held.lines)]
+        if parent and is_part:
+            key = parent.references[0]
+            keys = [(row.old | row.set).get(parent.columns[0]) for row in rows]
+        else:
+            key = str(form.target_key)
+            keys = [row.record_id if row.state in MAY_BE_SAVED else row.target for row in rows]
+        if table not in records.data.catalogue.tables or key not in records.table(table).columns:
+            break
+        found = await records.by_key(table, key, keys)
+        candidates = [
+            Candidate(key=record[key], label=records.name(table, record) or f"#{text}")
+            for text, record in found.items()
+        ]
+        if candidates:
+            return Match(kind="exact" if len(set(keys)) == 1 else "several", candidates=candidates)
+        break
+    return NO_MATCH

@@ -12,7 +12,7 @@ from fidara_core.api.wire import to_wire
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue, Default, Table
 from fidara_core.errors import PlanError, TooManyRows
-from fidara_core.ir.plan import Arg, Condition, Plan, Step
+from fidara_core.ir.plan import Arg, Condition, Order, Plan, Step
 from fidara_core.session.session import Session
 from fidara_core.store.held_row import HeldRow
 from fidara_core.writes.forms import as_key, comparable, link_of
@@ -127,23 +127,34 @@ class Records:
     async def _read(
         self, table: str, where: Mapping[str, Sequence[Value]], columns: list[str]
     ) -> list[Values]:
+        conditions = [
+            Condition(ref=f"{table}.{name}", op="in", args=[Arg(value=v, from_rows=True) for v in values])
+            for name, values in where.items()
+        ]
+        found, complete = await self.page(table, columns, conditions)
+        if not complete:
+            raise TooManyRows(len(found))
+        return found
+
+    async def page(
+        self, table: str, columns: Sequence[str], where: Sequence[Condition] = (), offset: int = 0
+    ) -> tuple[list[Values], bool]:
+        """As many records as one result holds, in the order of the first column, and whether they are all."""
         step = Step(
             name="records",
             from_=table,
-            where=[
-                Condition(ref=f"{table}.{name}", op="in", args=[Arg(value=v, from_rows=True) for v in values])
-                for name, values in where.items()
-            ],
+            where=list(where),
             select=[f"{table}.{name}" for name in columns],
+            order=[] if where else [Order(ref=f"{table}.{columns[0]}")],
+            offset=offset,
             balances_now=True,
         )
         result = await self.data.run(Plan(steps=[step]))
-        if not result.complete:
-            raise TooManyRows(len(result.rows))
         # The result may have more columns, such as the currency of an amount.
         sources = [column.source for column in result.columns]
         places = {name: sources.index(f"{table}.{name}") for name in columns}
-        return [{name: to_wire(row[place]) for name, place in places.items()} for row in result.rows]
+        found = [{name: to_wire(row[place]) for name, place in places.items()} for row in result.rows]
+        return found, result.complete
 
 
 def _kept(defaults: tuple[Default, ...], reading_back: bool) -> tuple[Default, ...]:

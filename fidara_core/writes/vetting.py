@@ -13,6 +13,7 @@ from fidara_core.store import write_rows
 from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow, digest_of
 from fidara_core.store.tables import new_id
 from fidara_core.user import User
+from fidara_core.writes.duplicates import find_twins
 from fidara_core.writes.forms import as_key, checked, same, say, storable
 from fidara_core.writes.records import Records
 from fidara_core.writes.sending import WrongUser, outgoing, send
@@ -23,26 +24,63 @@ Progress = Callable[[int, int], None]
 
 def rows_of(form: Form, changes: Sequence[Change], access: Access, user: User) -> list[HeldRow]:
     """A row for each change, after the checks that read no data. Raises `Invalid` for a field that the action lacks."""
-    allowed = [field.name for field in form.fields]
-    if unknown := sorted({name for change in changes for name in change.set}.difference(allowed)):
-        raise Invalid(
-            say("no_field", user.locale, name=storable(unknown[0], LONGEST_REF), fields=", ".join(allowed))
-        )
+    _require_fields(form, {name for change in changes for name in change.set}, user.locale)
     rows = [_row(number, change, form, access, user) for number, change in enumerate(changes)]
-    seen: Counter[str] = Counter()
+    identify(form, _ready(rows), (), access, user.timezone)
     origins: Counter[str] = Counter()
-    for row in _ready(rows):
-        sent = outgoing(form, row.set, access, user.timezone)
-        change = digest_of(form.table, form.verb, row.target, sent)
-        identity = change if form.verb == "create" else str(row.target)
-        row.occurrence, row.digest = seen[identity], digest_of(change, seen[identity])
-        seen[identity] += 1
-        if form.verb == "create" and (origin := changes[row.number].origin):
-            row.origin = digest_of(form.table, origin, origins[origin])
-            origins[origin] += 1
-        if form.verb == "update" and row.occurrence:
+    for row, change in zip(rows, changes, strict=True):
+        if form.verb == "create" and change.origin:
+            row.origin = digest_of(form.table, change.origin, origins[change.origin])
+            origins[change.origin] += 1
+    targets = set()
+    for row in _ready(rows) if form.verb == "update" else ():
+        if row.target in targets:
             row.mark("invalid", say("same_target", user.locale))
+        targets.add(row.target)
     return rows
+
+
+def identify(
+    form: Form, rows: Sequence[HeldRow], others: Sequence[HeldRow], access: Access, zone: str
+) -> None:
+    """Give each row its digest. Identical rows are numbered, so that no two rows of a proposal share one."""
+    numbers = {row.number for row in rows}
+    taken = {row.digest for row in others if row.number not in numbers}
+    seen: Counter[str] = Counter()
+    for row in rows:
+        if row.state in (
+            "invalid",
+            "skipped",
+        ):  # Its values may be unfit, and an edit will bring it back here.
+            continue
+        change = digest_of(form.table, form.verb, row.target, outgoing(form, row.set, access, zone))
+        while digest_of(change, seen[change]) in taken:
+            seen[change] += 1
+        row.occurrence, row.digest = seen[change], digest_of(change, seen[change])
+        seen[change] += 1
+
+
+def edit(
+    form: Form, row: HeldRow, values: Values, rows: Sequence[HeldRow], access: Access, user: User
+) -> None:
+    """Put values over a row's own, with the checks that read no data. A repeat that was accepted no longer is."""
+    _require_fields(form, values.keys(), user.locale)
+    edited = _row(row.number, Change(row.set | values, row.target), form, access, user)
+    row.proposed = row.set if row.proposed is None else row.proposed
+    row.set, row.earlier, row.twin, row.merged = edited.set, None, None, False
+    row.mark(edited.state, edited.message, edited.field)
+    rivals = (each for each in rows if each is not row and each.state in ("ready", *MAY_BE_SAVED))
+    if form.verb == "update" and any(each.target == row.target for each in rivals):
+        row.mark("invalid", say("same_target", user.locale))
+    identify(form, _ready([row]), rows, access, user.timezone)
+
+
+def _require_fields(form: Form, names: Collection[str], locale: str) -> None:
+    allowed = [field.name for field in form.fields]
+    if unknown := sorted(set(names).difference(allowed)):
+        raise Invalid(
+            say("no_field", locale, name=storable(unknown[0], LONGEST_REF), fields=", ".join(allowed))
+        )
 
 
 def _row(number: int, change: Change, form: Form, access: Access, user: User) -> HeldRow:
@@ -114,25 +152,38 @@ async def look_up(session: Session, form: Form, rows: Sequence[HeldRow]) -> None
 
 
 async def point_out_repeats(
-    session: Session, form: Form, rows: Sequence[HeldRow], allowed: Collection[Earlier], *, alone: bool
+    session: Session,
+    form: Form,
+    rows: Sequence[HeldRow],
+    allowed: Collection[Earlier],
+    *,
+    alone: bool,
+    hold_twins: bool = True,
 ) -> None:
     """Hold back each row that may repeat an earlier write, unless the user has accepted that.
 
     They accept whole kinds of repeat through `allowed`, and a row that they accepted before stays accepted.
     A proposal's only row (`alone`) gets just a warning, since the user cannot miss it on the card. It is
-    still held back if the earlier write was ever in doubt, or if it looks like an edit of an imported row.
+    still held back if the earlier write was ever in doubt, if it looks like an edit of an imported row, or
+    with `hold_twins` if it has a twin.
     """
     rows, records = _ready(rows), await Records.of(session)
     sent = await write_rows.sent_before(session.services.store, session.user, [row.digest for row in rows])
     same_origin = await write_rows.sent_from(session.services.store, session.user, rows)
-    names = records.table(form.table).name_columns
-    named = [row for row in rows if form.verb == "create" and names and row.set.keys() >= set(names)]
-    twins = await records.twins(form, named, names if alone else ())
+    twins = await find_twins(records, form, rows)
     for row in rows:
         sends = sent.get(row.digest, [])
         accepted = row.earlier if row.turn == len(sends) else None
-        last = next((each for each in reversed(sends) if each.row.state in MAY_BE_SAVED), None)
-        last = last or same_origin.get(row.origin)
+        # A row that the app turned down may have been edited since, and saved with other values.
+        saved_before = (each for each in reversed(sends) if each.row.state in MAY_BE_SAVED)
+        last = next(
+            (each for each in saved_before if each.row.digest == row.digest), same_origin.get(row.origin)
+        )
+        was, row.twin = row.twin, twins.get(row.number)
+        if (
+            was and row.twin and row.twin.row is None
+        ):  # A row that has been saved since is still the same twin.
+            row.twin.row, row.twin.ref = was.row, was.ref
         row.turn, row.idempotency_key, row.earlier, row.earlier_at = len(sends), new_id(), None, None
         if last and last.row.state != "written":
             row.earlier, row.earlier_at = "in_doubt", last.at
@@ -144,14 +195,13 @@ async def point_out_repeats(
         elif row.edit:
             saved: Earlier = "edited" if row.edit.changed else "written"
             row.earlier, row.earlier_at = saved if row.edit.record_id else "in_doubt", row.edit.at
-        elif row.occurrence:
+        elif row.twin:
+            row.earlier = "exists" if row.twin.row is None else "same_batch"
+        elif row.occurrence and not row.line:
             row.earlier = "same_batch"
-        elif twins.get(row.number):
-            row.earlier = "exists"
         if row.earlier:
-            warn_only = (
-                alone and row.earlier not in ("in_doubt", "edited") and not (last and last.row.doubted)
-            )
+            warn_only = alone and row.earlier in ("written", "exists") and not (last and last.row.doubted)
+            warn_only &= not (row.twin and hold_twins)
             may_send = warn_only or row.earlier in allowed or row.earlier == accepted
             row.mark("ready" if may_send else "repeat", say(f"repeat_{row.earlier}", session.user.locale))
 
@@ -163,7 +213,7 @@ async def dry_run(
 
     Raises `Invalid` if the app acts as another user, and `AppUnavailable`.
     """
-    ready, done = _ready(rows), 0
+    ready, done = [row for row in _ready(rows) if not row.untried], 0
     waiting = iter(ready)
 
     async def work() -> None:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, StringConstraints
 from fidara_core.api.answer import Answer
 from fidara_core.api.proposal import Change, Earlier, Match, Proposal, ProposedRow, RowState, Value
 from fidara_core.writes.matching import match_for
+from fidara_core.writes.revising import Revision
 from fidara_web.problems import Explained
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import MAX_PAGE_ROWS, Id, Incoming, Index, MessageAnswer, Problem, Zone
@@ -64,6 +65,15 @@ class Applied(BaseModel):
 
 class RenewRequest(Incoming):
     repeat: list[Earlier] = Field(default_factory=list)
+
+
+class ReviseRequest(Incoming):
+    """A choice for one `row`, or for all rows that are `held_as` one kind of repeat. `set` is for an edit."""
+
+    choice: Literal["edit", "skip", "add", "update"]
+    row: Index | None = None
+    held_as: Earlier | None = None
+    set: dict[Name, Value] = Field(default_factory=dict)
 
 
 class MatchRequest(Incoming):
@@ -147,6 +157,14 @@ async def stop(call: Call, id: str) -> Proposal:
 async def renew(call: Call, id: str, body: RenewRequest) -> Proposal:
     """Check the unsent rows again, under a new approval. `repeat` lets kinds of likely repeat through."""
     return await call.fidara.writes.renew(call.session, id, body.repeat)
+
+
+@routes.add("POST", "/write/proposals/{id}/revise")
+async def revise(call: Call, id: str, body: ReviseRequest) -> Proposal:
+    """Edit or skip a row, add it though it looks like a repeat, or update its twin. The old approval ends."""
+    return await call.fidara.writes.revise(
+        call.session, id, Revision(body.choice, body.row, body.held_as, body.set)
+    )
 
 
 @routes.add("POST", "/write/proposals/{id}/undo")

@@ -21,6 +21,7 @@ BODIES = {
     "PUT /files/{file_id}/cell": {"row": 2, "column": "Name", "text": "Lumen"},
     "PUT /files/{file_id}/names": {"column": "Name", "text": "Acme", "skip": True},
     "POST /files/{file_id}/restore": {"version": 1},
+    "POST /write/proposals/{id}/revise": {"choice": "edit", "row": 1},
     "PUT /messages/{id}/feedback": {"rating": "down"},
 }
 

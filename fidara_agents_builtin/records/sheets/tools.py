@@ -146,7 +146,8 @@ async def view_page(context: Context, page: Page) -> SheetView:
 
 async def set_conventions(context: Context, said: Said) -> None:
     """Say how to read a file's ambiguous dates or numbers."""
-    await books.settle(context, said.file_id, Conventions(dates=said.dates, decimal=said.decimal))
+    async with reviews.kept_in_step(context, said.file_id):
+        await books.settle(context, said.file_id, Conventions(dates=said.dates, decimal=said.decimal))
 
 
 async def type_cell(context: Context, typed: TypedCell) -> Changed:
@@ -155,7 +156,9 @@ async def type_cell(context: Context, typed: TypedCell) -> Changed:
     book, note = await asyncio.to_thread(
         with_typed_cell, book, typed.sheet, typed.row, typed.column, typed.text
     )
-    return Changed(file=await add_version(context, book, note), text=" ".join([note, *book.notes]))
+    async with reviews.kept_in_step(context, typed.file_id):
+        link = await add_version(context, book, note)
+    return Changed(file=link, text=" ".join([note, *book.notes]))
 
 
 async def upload_version(context: Context, new: NewVersion) -> Changed:
@@ -168,9 +171,10 @@ async def upload_version(context: Context, new: NewVersion) -> Changed:
     # Its sheets are known by the file's name, which must outlast a "(1)" that a browser has added.
     name = f"{before.link.name.rpartition('.')[0]}.{new.file.name.rpartition('.')[2]}"
     file = Upload(name=name, content=new.file.content)
-    link = await context.files.add_version(
-        before.link, file, note, facts=kept, from_app=bool(kept and facts.fills)
-    )
+    async with reviews.kept_in_step(context, new.file_id):
+        link = await context.files.add_version(
+            before.link, file, note, facts=kept, from_app=bool(kept and facts.fills)
+        )
     return Changed(file=link, text=note)
 
 
@@ -179,13 +183,14 @@ async def restore(context: Context, which: Restore) -> Changed:
     old = await context.files.read(which.file_id, which.version)
     latest = (await context.files.get(which.file_id)).versions[-1].number
     note = say("restored", context.user.locale, version=which.version)
-    link = await context.files.add_version(
-        old.link.model_copy(update={"version": latest}),
-        Upload(name=old.link.name, content=old.content),
-        note,
-        facts=old.facts,
-        from_app=bool(Facts.model_validate(old.facts or {}).fills),
-    )
+    async with reviews.kept_in_step(context, which.file_id):
+        link = await context.files.add_version(
+            old.link.model_copy(update={"version": latest}),
+            Upload(name=old.link.name, content=old.content),
+            note,
+            facts=old.facts,
+            from_app=bool(Facts.model_validate(old.facts or {}).fills),
+        )
     return Changed(file=link, text=note)
 
 
@@ -214,6 +219,17 @@ async def check_import(context: Context, check: Check) -> Checked:
     return Checked(text=reviews.summary(book, done, proposal), proposal=proposal)
 
 
+async def import_status(context: Context, which: FileId) -> Checked:
+    """A file's import as it stands now: what is saved, what is ready and what is not."""
+    done = await reviews.review_of(context, which.file_id)
+    if done is None or done.proposal_id is None:
+        await context.files.get(which.file_id)
+        raise NotFound(say("no_import", context.user.locale))
+    book = await open_book(context, which.file_id, done.version)
+    proposal = await reviews.current_proposal(context, done.proposal_id)
+    return Checked(text=reviews.summary(book, done, proposal), proposal=proposal)
+
+
 async def failed_rows(context: Context, which: FileId) -> File:
     """The rows of the last import that failed, each with its message."""
     return await reviews.failed_rows(context, which.file_id)
@@ -229,13 +245,20 @@ TOOLS = (
         _tool("view_sheet", view_page, Http("GET", "/files/{file_id}/view"), "read", "propose"),
         tables=local_tables,
     ),
-    _tool("set_conventions", set_conventions, Http("PUT", "/files/{file_id}/conventions")),
-    _tool("type_cell", type_cell, Http("PUT", "/files/{file_id}/cell")),
-    _tool("upload_version", upload_version, Http("POST", "/files/{file_id}/versions", takes="file")),
-    _tool("restore_version", restore, Http("POST", "/files/{file_id}/restore")),
+    _tool("set_conventions", set_conventions, Http("PUT", "/files/{file_id}/conventions"), "read", "propose"),
+    _tool("type_cell", type_cell, Http("PUT", "/files/{file_id}/cell"), "read", "propose"),
+    _tool(
+        "upload_version",
+        upload_version,
+        Http("POST", "/files/{file_id}/versions", takes="file"),
+        "read",
+        "propose",
+    ),
+    _tool("restore_version", restore, Http("POST", "/files/{file_id}/restore"), "read", "propose"),
     _tool("refresh_file", refresh_file, Http("POST", "/files/{file_id}/refresh"), "read"),
     _tool("say_meaning", say_meaning, Http("PUT", "/files/{file_id}/names")),
     _tool("check_import", check_import, Http("POST", "/files/{file_id}/import"), "read", "propose"),
+    _tool("import_status", import_status, Http("GET", "/files/{file_id}/import"), "propose"),
     _tool(
         "failed_rows",
         failed_rows,

@@ -137,6 +137,11 @@ class NameList:
         return sum(w * f for w, f in zip(weights, found, strict=True)) / (sum(weights) or 1)
 
 
+def is_same_name(one: Spelling, other: Spelling) -> bool:
+    """Whether two names differ only by case, marks, word order, a missing legal form or a typing slip."""
+    return _agree(one, other) and (_slips(one, other) == 0 or _is_mistyped(one, other))
+
+
 def _word_likeness(word: str, other: str) -> float:
     likeness = fuzz.ratio(word, other) / 100
     if min(len(word), len(other)) > 1 and (word in other if not word.isascii() else other.startswith(word)):

@@ -10,7 +10,8 @@ from fidara_core.api.files import FileContent, FileLink, StoredFile, Upload
 from fidara_core.api.rejections import Withheld
 from fidara_core.api.tool import Tool
 from fidara_core.session.session import Session
-from fidara_core.store import chats, files
+from fidara_core.store import chats, files, proposals
+from fidara_core.store.held_row import digest_of
 from fidara_core.text.messages import say
 from fidara_core.turn.state import TurnState
 
@@ -58,6 +59,8 @@ class UserFiles:
             "facts": facts,
             "fingerprint": await self._fingerprint(from_app),
         }
+        # An approval covers the file as the user saw it.
+        await proposals.revoke_source(self._store, self._user, digest_of(link.file_id), "file_changed")
         await files.add_version(self._store, self._user, version, self._quota)
         return link
 

@@ -10,7 +10,7 @@ from fidara_core.turn.state import TurnState
 from fidara_core.turn.timeout import pauses_timeout
 from fidara_core.writes import holding, views
 from fidara_core.writes.forms import say
-from fidara_core.writes.matching import match_for
+from fidara_core.writes.matching import just_written, match_for
 
 
 class Proposing:
@@ -44,6 +44,11 @@ class Proposing:
     ) -> Sequence[ProposedRow]:
         held = await proposals.read(self._session.services.store, self._session.user, proposal_id)
         return await views.rows(self._session, held, states, offset, limit)
+
+    @pauses_timeout
+    async def just_written(self, table: str) -> Match:
+        await self._state.open_tables()
+        return await just_written(self._session, table)
 
     @pauses_timeout
     async def undo_last(self) -> Proposal:

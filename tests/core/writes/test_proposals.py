@@ -282,7 +282,16 @@ async def test_a_plug_in_matches_in_scope_and_can_neither_apply_nor_learn_an_app
             ("none", []),
             ("exact", [2]),
         ]
-        assert agent.offered == {"forms", "match", "hold", "get", "rows", "undo_last", "discard"}
+        assert agent.offered == {
+            "forms",
+            "match",
+            "hold",
+            "get",
+            "rows",
+            "just_written",
+            "undo_last",
+            "discard",
+        }
         assert agent.proposal.approval_id is answer.proposal.approval_id is None
         assert (await harness.apply("west", answer.proposal.id)).counts == {"written": 1}
         app.users["west"].user = User("2", "trainee")

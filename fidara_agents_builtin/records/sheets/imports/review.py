@@ -1,7 +1,8 @@
 """The check of a whole import, which ends in one proposal for the ready rows."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import get_args
 
 from pydantic import BaseModel
@@ -13,11 +14,22 @@ from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan, checke
 from fidara_agents_builtin.records.sheets.imports.rows import Problem, convert
 from fidara_agents_builtin.records.sheets.picks import picks_of
 from fidara_agents_builtin.records.sheets.wording import counted, say
-from fidara_core import Context, File, Invalid, NotFound, Proposal, ProposedRow, RowState
+from fidara_core import (
+    Conflict,
+    Context,
+    FidaraError,
+    File,
+    Invalid,
+    NotFound,
+    Proposal,
+    ProposedRow,
+    RowState,
+)
 
 MAPPING, REVIEW, PROPOSAL = "mapping", "review", "proposal"
-FINE: tuple[RowState, ...] = ("ready", "sending", "written", "unchanged")
+FINE: tuple[RowState, ...] = ("ready", "sending", "written", "unchanged", "skipped")
 TROUBLED = [state for state in get_args(RowState) if state not in FINE]
+REFUSED: tuple[RowState, ...] = ("invalid", "failed", "changed")
 FAILED = [state for state in TROUBLED if state != "repeat"]
 
 
@@ -27,7 +39,7 @@ class Mapping(BaseModel):
 
 
 class Review(Mapping):
-    """`version` is the one that was checked. `problems` are the rows, by number, that were not proposed."""
+    """The result of checking one `version` of a file. `problems` are the rows, by number, that were not proposed."""
 
     version: int
     proposal_id: str | None = None
@@ -57,9 +69,38 @@ async def current_proposal(context: Context, proposal_id: str) -> Proposal:
     return await current_proposal(context, str(proposal.successor)) if is_replaced else proposal
 
 
+async def last_proposal(context: Context, file_id: str) -> Proposal | None:
+    """The proposal of the file's last check. Raises `Invalid` while it is being applied."""
+    proposal_id = await context.files.note(file_id, PROPOSAL)
+    try:
+        proposal = await current_proposal(context, proposal_id) if proposal_id else None
+    except NotFound:  # One that was never approved is dropped after a while.
+        return None
+    if proposal and proposal.state == "applying":
+        raise Invalid(say("import_is_running", context.user.locale))
+    return proposal
+
+
+@asynccontextmanager
+async def kept_in_step(context: Context, file_id: str) -> AsyncIterator[None]:
+    """Around a change to a file: checks its import again afterwards, if that was waiting for approval."""
+    before = await last_proposal(context, file_id)
+    yield
+    mapping = await mapping_of(context, file_id)
+    if (
+        mapping
+        and before
+        and before.state != "revoked"
+        and (before.state == "held" or "ready" in before.counts)
+    ):
+        # The change itself is saved and the old approval revoked. The panel offers the check that failed here.
+        with suppress(FidaraError):
+            await review(context, await open_book(context, file_id), mapping)
+
+
 async def review(
     context: Context, book: Book, mapping: Mapping, step: Callable[[str], None] = lambda text: None
-) -> tuple[Review, Proposal | None]:
+) -> tuple[Review, Proposal]:
     """It revokes the file's earlier proposal. Rows that one has written come back as repeats, and are held back."""
     locale, file_id = book.locale, book.link.file_id
     sheet = rows_meant(book.settled(mapping.sheet), mapping.plan, locale)
@@ -74,33 +115,27 @@ async def review(
         raise Invalid(say("needs_fields", locale, label=form.label, fields=", ".join(lacking)))
     step(say("step_matching", locale))
     converted = await convert(context, sheet, plan, form, await picks_of(context, file_id))
-    earlier = await context.files.note(file_id, PROPOSAL)
-    if earlier:
-        before = await current_proposal(context, earlier)
-        if before.state == "applying":
-            raise Invalid(say("import_is_running", locale))
-        if before.state in ("held", "expired", "stopped"):
-            await context.propose.discard(before.id)
-        if before.amendment:
-            await context.propose.discard(before.amendment)
-    proposal = None
-    if converted.changes:
+    await last_proposal(context, file_id)
 
-        def progress(done: int, total: int) -> None:
-            step(say("step_checking", locale, percent=done * 20 // max(total, 1) * 5))
+    def progress(done: int, total: int) -> None:
+        step(say("step_checking", locale, percent=done * 20 // max(total, 1) * 5))
 
-        proposal = await context.propose.hold(
-            form.action, converted.changes, title=book.link.name, source=file_id, progress=progress
-        )
+    proposal = await context.propose.hold(
+        form.action, converted.changes, title=book.link.name, file=file_id, progress=progress
+    )
+    if (await context.files.get(file_id)).versions[-1].number != book.link.version:
+        # The file was edited during the check, before there was an approval for that to revoke.
+        await context.propose.discard(proposal.id)
+        raise Conflict(say("changed_during_check", locale))
     done = Review(
         sheet=sheet.name,
         plan=plan,
         version=book.link.version,
-        proposal_id=proposal and proposal.id,
+        proposal_id=proposal.id,
         problems=converted.problems,
         gaps=converted.gaps,
     )
-    await context.files.keep_note(file_id, PROPOSAL, done.proposal_id or "")
+    await context.files.keep_note(file_id, PROPOSAL, proposal.id)
     await context.files.keep_note(file_id, REVIEW, done.model_dump(mode="json"), from_app=True)
     return done, proposal
 
@@ -112,25 +147,28 @@ def summary(book: Book, done: Review, proposal: Proposal | None) -> str:
     open_gaps = [gap for gap in done.gaps if gap.kind != "probable"]
     gap_columns = {gap.column for gap in open_gaps}
     figures = {
+        "saved": counts.get("written", 0),
         "ready": counts.get("ready", 0),
         "unmatched": len(open_gaps),
         "probable": len(done.gaps) - len(open_gaps),
-        "invalid": counts.get("invalid", 0)
+        "invalid": sum(counts.get(state, 0) for state in REFUSED)
         + sum(each.column not in gap_columns for each in done.problems.values()),
         "unchanged": counts.get("unchanged", 0),
+        "skipped": counts.get("skipped", 0),
+        "unclear": counts.get("in_doubt", 0) + counts.get("disputed", 0),
         **{str(kind): count for kind, count in repeats.items()},
     }
     parts = [
         counted(f"count_{name}", count, book.locale)
         for name, count in figures.items()
-        if count or name == "ready"
+        if count or (name == "ready" and not figures["saved"])
     ]
     used = {done.plan.target_column, *(each.column for each in done.plan.fields)}
     unused = [f"“{column.name}”" for column in book.sheet(done.sheet).columns if column.name not in used]
     sentences = [f"{', '.join(parts)}."]
     if proposal and "edited" in repeats:
         sentences.append(say("edits_can_update" if proposal.can_amend else "edits_are_held", book.locale))
-    elif repeats.get("written") and not figures["ready"]:
+    elif repeats.get("written") and not (figures["ready"] or figures["saved"]):
         sentences.append(say("imported_before", book.locale))
     if unused:
         sentences.append(say("columns_unused", book.locale, columns=", ".join(unused)))

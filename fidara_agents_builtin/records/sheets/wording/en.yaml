@@ -136,6 +136,13 @@ rows_not_chosen: Some rows of this sheet are hidden. Ask for the import in the c
 no_import: This file has no import to check.
 cell_is_error: The cell holds the error {text}.
 cell_is_odd: "“{text}” cannot be read: this field takes {kind}."
+count_saved: "{count} rows saved"
+count_saved_one: 1 row saved
+count_skipped: "{count} rows skipped"
+count_skipped_one: 1 row skipped
+count_unclear: "{count} rows sent with no clear result"
+count_unclear_one: 1 row sent with no clear result
+changed_during_check: The file changed while it was being checked. Check it again.
 count_ready: "{count} rows ready"
 count_ready_one: 1 row ready
 count_unmatched: "{count} names unmatched"
