@@ -35,6 +35,7 @@ from fidara_core.ir.plan import Expression, PeriodUnit
 
 
 def comparison_date(rows: Rows, keys: Sequence[Value], expression: Expression) -> Value:
+    along: Value | None
     if expression.along:
         along = rows.resolver.value(expression.along)
     else:
