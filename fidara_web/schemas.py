@@ -287,7 +287,13 @@ class MetricView(BaseModel):
     description: str
 
 
+class OverlayFaultView(BaseModel):
+    place: str
+    message: str
+
+
 class CatalogueView(BaseModel):
+    faults: list[OverlayFaultView]
     tables: list[TableView]
     metrics: list[MetricView]
     restricted: list[str]

@@ -12,7 +12,7 @@ from fidara_core.api.page import Pointer
 from fidara_core.api.proposal import Proposal
 from fidara_core.api.report import Report
 from fidara_core.api.result import NameMatch
-from fidara_core.ir.outline import AppliedDefault, ResultColumn
+from fidara_core.ir.outline import AppliedDefault, AppliedFilter, ResultColumn
 
 # Decimals, dates and integers past 2^53 travel as text.
 WireCell = str | int | float | bool | None
@@ -64,6 +64,7 @@ class Part(BaseModel):
     complete: bool = True
     component: Component = Component(kind="text")
     defaults: list[AppliedDefault] = []
+    filters: list[AppliedFilter] = []
     matches: list[NameMatch] = []
     notes: list[str] = []
     access_notes: list[str] = []

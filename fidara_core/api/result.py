@@ -9,7 +9,7 @@ from decimal import Decimal, localcontext
 from pydantic import BaseModel, ConfigDict
 
 from fidara_core.errors import DataError
-from fidara_core.ir.outline import AppliedDefault, ResultColumn
+from fidara_core.ir.outline import AppliedDefault, AppliedFilter, ResultColumn
 from fidara_core.ir.plan import Plan
 from fidara_core.text.values import EXACT
 
@@ -71,6 +71,7 @@ class Result:
     notes: tuple[str, ...] = ()
     access_notes: tuple[str, ...] = ()
     unseen: Unseen | None = None
+    filters: tuple[AppliedFilter, ...] = ()
 
     def is_whole(self, column: str, key: Mapping[str, Cell] | None = None) -> bool:
         """Whether the user can read all the rows behind a column, so that a zero or a missing row means "none".

@@ -54,7 +54,9 @@ class Access:
 
     def column(self, table: str, name: str) -> Column | None:
         """A column that the user may read, or else a denied one that needs more than its name to be read."""
-        return self.catalogue.tables[table].columns.get(name) or self.tables[table].denied_forms.get(name)
+        column = self.catalogue.tables[table].columns.get(name)
+        # An overlay may give a computed column the name of an unlisted one, which must not change a scope.
+        return column if column and not column.formula else self.tables[table].denied_forms.get(name)
 
     @property
     def is_changeable(self) -> bool:

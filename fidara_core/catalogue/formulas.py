@@ -6,7 +6,7 @@ from dataclasses import replace
 from fidara_core.catalogue.denials import Denials
 from fidara_core.catalogue.document import ColumnEntry
 from fidara_core.catalogue.inference import plain_label
-from fidara_core.catalogue.model import Catalogue, Filter, Table
+from fidara_core.catalogue.model import Catalogue, Column, Filter, Formula, Table
 from fidara_core.catalogue.overlay import ComputedDefinition, FilterDefinition, TableOverlay
 from fidara_core.catalogue.overlay_faults import FaultLog, nearest
 from fidara_core.catalogue.tables import TableBuilder
@@ -67,7 +67,14 @@ class FormulaBuilder:
         formula, kind = read_formula(definition.sql, table, Catalogue(self._tables), as_test=is_filter)
         if isinstance(definition, ComputedDefinition):
             column = self._builder.column(table_name, ColumnEntry(name=name, type=kind), definition)
-            return replace(table, columns={**table.columns, name: replace(column, formula=formula)})
+            parts = self._parts(formula)
+            column = replace(
+                column,
+                formula=formula,
+                reads_children=bool(formula.rollups) or any(map(self._reads_children, _refs(formula))),
+                additive=column.additive and (definition.additive or not _is_rate(formula, parts)),
+            )
+            return replace(table, columns={**table.columns, name: column})
         named = Filter(
             name=name,
             label=denials.first_clean([definition.label], table_name) or plain_label(name),
@@ -77,6 +84,37 @@ class FormulaBuilder:
             date=definition.date and date_column(table, definition.date),
         )
         return replace(table, filters={**table.filters, name: named})
+
+    def _parts(self, formula: Formula) -> dict[str, Column]:
+        """The columns that a formula uses, by their refs."""
+        found = ((ref, self._named(ref)) for ref in _refs(formula))
+        return {ref: column for ref, column in found if isinstance(column, Column)}
+
+    def _named(self, ref: str) -> Column | Filter | None:
+        owner, _, name = ref.rpartition(".")
+        table = self._tables.get(owner)
+        return table and (table.columns.get(name) or table.filters.get(name))
+
+    def _reads_children(self, ref: str) -> bool:
+        part = self._named(ref)
+        formula = part and part.formula
+        return bool(formula and (formula.rollups or any(map(self._reads_children, _refs(formula)))))
+
+
+def _refs(formula: Formula) -> list[str]:
+    args = [arg for each in (*formula.derive, *formula.where) for arg in each.args]
+    return [formula.result, *(each.ref for each in formula.where), *(arg.ref for arg in args if arg.ref)]
+
+
+def _is_rate(formula: Formula, parts: Mapping[str, Column]) -> bool:
+    """Whether it is made of prices and rates alone, or is one amount per another. Its sum then means nothing."""
+    numbers = [column for column in parts.values() if column.type in ("integer", "decimal", "number")]
+    divisors = [each.args[1].ref for each in formula.derive if each.fn == "divide"]
+    guarded = {each.name: each.args[0].ref for each in formula.derive if each.fn == "null_if"}
+    by = [parts.get(guarded.get(ref) or ref) for ref in divisors if ref]
+    return any(column and column.additive for column in by) or (
+        bool(numbers) and not any(column.additive for column in numbers)
+    )
 
 
 def date_column(table: Table, name: str) -> str:

@@ -84,6 +84,7 @@ class Column:
     `mixed_units` says that each row has a unit that this user cannot read, so only `base` may be added up.
     A price, rate or score is not `additive`: its sum means nothing.
     A `hidden` column is left out of lists and prompts. One with a `formula` is computed, and not in the database.
+    If that `reads_children`, it costs a pass over another table, so a list shows it only when asked.
     """
 
     name: str
@@ -103,6 +104,7 @@ class Column:
     additive: bool = True
     hidden: bool = False
     formula: Formula | None = None
+    reads_children: bool = False
     json: JsonKey | None = None
 
     @property
@@ -163,6 +165,16 @@ class Table:
     owner: str | None = None
     filters: Mapping[str, Filter] = field(default_factory=dict)
     broken_default: bool = False
+
+    @property
+    def own_columns(self) -> list[str]:
+        """The names of the columns that the app itself has."""
+        return [name for name, column in self.columns.items() if not column.formula]
+
+    @property
+    def listed_columns(self) -> list[str]:
+        """The names of the columns that a list of its records shows."""
+        return [name for name, column in self.columns.items() if not (column.hidden or column.reads_children)]
 
     @property
     def is_tree(self) -> bool:

@@ -115,6 +115,7 @@ class ScopedData:
             matches,
             taken,
             tuple(dict.fromkeys([*mine, *aligned.notes, *checked.notes, *reader.notes(locale)])),
+            filters=outline.filters,
         )
         if self._log:
             await self._log.record(self, self._access, settled, outline, result, self._held)

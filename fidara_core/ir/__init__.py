@@ -5,7 +5,7 @@ from fidara_core.ir.checks import check, parse_plan
 from fidara_core.ir.functions import FUNCTIONS, Function
 from fidara_core.ir.functions.dates import USUAL_AGES
 from fidara_core.ir.lookup import find_table, parent_path
-from fidara_core.ir.outline import AppliedDefault, Outline, ResultColumn
+from fidara_core.ir.outline import AppliedDefault, AppliedFilter, Outline, ResultColumn
 from fidara_core.ir.periods import Span, period_bounds, period_words
 from fidara_core.ir.plan import (
     Arg,
@@ -31,6 +31,7 @@ __all__ = [
     "FUNCTIONS",
     "USUAL_AGES",
     "AppliedDefault",
+    "AppliedFilter",
     "Arg",
     "Combine",
     "Condition",

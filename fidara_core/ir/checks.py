@@ -122,9 +122,14 @@ def bind(
         tables=frozenset(source.table.name for source in binder.sources),
         joins=binder.joins,
         aggregates=binder.aggregates,
+        filters=tuple(binder.filters),
     )
     outputs = tuple(
-        Output(value.expr, step.quotients.get(value.expr), computed=value.origin is None)
+        Output(
+            value.expr,
+            step.quotients.get(value.expr),
+            computed=not value.origin or bool(value.origin.column.formula),
+        )
         for value in step.columns.values()
         if isinstance(value.expr, Field)
     )
@@ -225,4 +230,5 @@ def _reading(binder: Binder) -> str:
         for name in earlier
         if name in binder.readings
     ]
+    sentences += [f"“{each.label}” means {each.meaning}" for each in binder.filters]
     return ". ".join(map(words.capitalised, sentences))

@@ -51,6 +51,15 @@ class AppliedDefault(BaseModel):
     lift: str | None
 
 
+class AppliedFilter(BaseModel):
+    """A named filter that a result uses, such as "Overdue", with what it means."""
+
+    model_config = ConfigDict(frozen=True)
+
+    label: str
+    meaning: str
+
+
 @dataclass(frozen=True)
 class Outline:
     """A description of a plan's result. `joins` and `aggregates` say whether any step does so; it reads `tables`."""
@@ -61,3 +70,4 @@ class Outline:
     tables: frozenset[str]
     joins: bool
     aggregates: bool
+    filters: tuple[AppliedFilter, ...] = ()

@@ -1,9 +1,11 @@
 """What a process holds for all its turns. None of it is about one user."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
+
+from cachetools import LRUCache
 
 from fidara_core.api.source import Source
 from fidara_core.api.turn import Model
@@ -42,6 +44,8 @@ class Services:
     source: Source
     models: Models | None
     clock: Callable[[], datetime]
+    # The catalogues whose overlay has been tried, and the faults that the log already has.
+    noticed: LRUCache[object, bool] = field(default_factory=lambda: LRUCache(10_000), compare=False)
 
     @property
     def has_public_links(self) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime
@@ -14,10 +15,12 @@ from fidara_core.api.rejections import Invalid
 from fidara_core.api.source import Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.overlay import MetricDefinition
+from fidara_core.catalogue.overlay_faults import OverlayFault
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.path import ScopedData
 from fidara_core.data.plan_log import PREFIX, PlanLog
 from fidara_core.data.read_log import ReadLog
+from fidara_core.ir.overlay_trials import overlay_faults
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
 from fidara_core.store import metrics
@@ -25,6 +28,7 @@ from fidara_core.text.messages import say
 from fidara_core.trail import span
 from fidara_core.user import Caller, User
 
+log = logging.getLogger(__name__)
 LARGE_CATALOGUE_BYTES = 50_000
 _zones = cache(available_timezones)
 
@@ -103,7 +107,22 @@ class Session:
     async def access(self) -> Access:
         if self._access is None:
             self._access = await self._read({})
+            self._warn_of_typos(self._access)
         return self._access
+
+    async def overlay_faults(self) -> list[OverlayFault]:
+        """The parts of the overlay that are misspelt or broken, as far as this user's catalogue shows."""
+        faults = overlay_faults(await self.access(), self._now.replace(tzinfo=None))
+        return [fault for fault in faults if fault.kind in ("mistake", "no_table")]
+
+    def _warn_of_typos(self, access: Access) -> None:
+        noticed, catalogue = self.services.noticed, (access.catalogue.fingerprint, access.overlay_faults)
+        if catalogue not in noticed:
+            noticed[catalogue] = True
+            for fault in overlay_faults(access, self._now.replace(tzinfo=None)):
+                if fault.kind == "mistake" and fault.place not in noticed:
+                    noticed[fault.place] = True
+                    log.warning("The overlay's %s cannot be used. %s", fault.place, fault.message)
 
     async def access_with(self, name: str, definition: MetricDefinition) -> Access:
         """The access as it would be with this metric defined, or redefined."""

@@ -142,6 +142,7 @@ def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bo
         complete=result.complete,
         component=component,
         defaults=list(result.defaults),
+        filters=list(result.filters),
         matches=list(result.matches),
         notes=list(result.notes),
         access_notes=list(result.access_notes),

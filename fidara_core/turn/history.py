@@ -143,6 +143,7 @@ def as_result(plan: Plan, part: Part, cells: list[list[WireCell]]) -> Result:
         reading=part.reading or "",
         as_of=part.as_of or now(),
         defaults=tuple(part.defaults),
+        filters=tuple(part.filters),
         matches=tuple(part.matches),
         notes=tuple(part.notes),
         access_notes=tuple(part.access_notes),

@@ -29,6 +29,7 @@ from fidara_web.schemas import (
     MetricList,
     MetricRequest,
     MetricView,
+    OverlayFaultView,
     RunPlanRequest,
     TableView,
     VerifiedList,
@@ -48,7 +49,7 @@ async def run_plan(call: Call, body: RunPlanRequest) -> Answer:
 
 @routes.add("GET", "/admin/catalogue")
 async def get_catalogue(call: Call) -> CatalogueView:
-    """The tables and metrics, as this admin sees them."""
+    """The tables and metrics as this admin sees them, and the parts of the overlay that cannot be used."""
     catalogue = (await call.session.data()).catalogue
     return CatalogueView(
         tables=[_table_view(table) for table in catalogue.tables.values()],
@@ -56,6 +57,10 @@ async def get_catalogue(call: Call) -> CatalogueView:
             MetricView.model_validate(each, from_attributes=True) for each in catalogue.metrics.values()
         ],
         restricted=list(catalogue.restricted),
+        faults=[
+            OverlayFaultView(place=fault.place, message=fault.message)
+            for fault in await call.session.overlay_faults()
+        ],
     )
 
 

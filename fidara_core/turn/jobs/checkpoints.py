@@ -8,7 +8,17 @@ from fidara_core.api.wire import to_wire
 from fidara_core.ir.plan import Plan
 from fidara_core.turn.history import as_result
 
-_FACTS = ("reading", "columns", "complete", "defaults", "matches", "notes", "access_notes", "as_of")
+_FACTS = (
+    "reading",
+    "columns",
+    "complete",
+    "defaults",
+    "filters",
+    "matches",
+    "notes",
+    "access_notes",
+    "as_of",
+)
 
 
 def to_json(checkpoint: Checkpoint) -> dict[str, Any]:

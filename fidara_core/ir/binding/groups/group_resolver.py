@@ -16,7 +16,15 @@ from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.binding.groups.measures import arguments, bind_measure
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Dates, Shift
-from fidara_core.ir.binding.model.values import Amount, MeasureTraits, Snapshot, Value, exprs_of, words_of
+from fidara_core.ir.binding.model.values import (
+    Amount,
+    MeasureTraits,
+    Snapshot,
+    Unit,
+    Value,
+    exprs_of,
+    words_of,
+)
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows, as_plain, for_one_row, picks_scattered_dates
 from fidara_core.ir.binding.sources.defaults import lifts_any
@@ -110,6 +118,8 @@ class GroupResolver(DerivingResolver):
         )
         value = inner.value(metric.result)
         own = [] if self.metric else self._predicates(self.grouping.main, filters[-1:])
+        if metric.unit and not (value.unit and value.unit.varies):
+            value = value.in_unit(Unit(metric.unit))
         unit = value.unit.fixed if value.unit else None
         spoken = words.lowered(metric.label) + (f" in {unit}" if unit else "")
         return replace(

@@ -3,16 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from fidara_core.catalogue.access import TableAccess
-from fidara_core.catalogue.model import Catalogue, Column, Table
+from fidara_core.catalogue.model import Catalogue, Column, Formula, Table
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.caveats import Cutoff, OpenPeriod, RowFacts
 from fidara_core.ir.expressions import INTEGER, Constant, Expr, Field, Type, whole
 from fidara_core.ir.functions import Context
-from fidara_core.ir.outline import AppliedDefault
+from fidara_core.ir.outline import AppliedDefault, AppliedFilter
 from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Join, PeriodUnit, Plan, Step
 from fidara_core.ir.relations import Joined, Relation, Select
@@ -83,6 +83,7 @@ class Binder:
     filtered_joins: list[tuple[Join, "StepUse", str]] = field(default_factory=list)
     named: dict[int, NamedUse] = field(default_factory=dict)
     defaults: dict[AppliedDefault, None] = field(default_factory=dict)
+    filters: dict[AppliedFilter, None] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
     readings: dict[str, str] = field(default_factory=dict)
     joins: bool = False
@@ -110,6 +111,10 @@ class StepUse(ABC):
     @abstractmethod
     def grains(self) -> list[Grain]:
         """The grains of all its sources. The first is that of the step's `from`."""
+
+    @abstractmethod
+    def computed(self, source: Any, formula: Formula) -> Any:
+        """The `Value` of a formula for a `TableSource`. Both are defined later, as is the code that binds it."""
 
     def selections_on(self, table: Table) -> list["Selection"]:
         reader = self.reader.selections_on(table) if self.reader else []

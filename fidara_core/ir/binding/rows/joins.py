@@ -279,5 +279,5 @@ def _tie_breakers(source: Source) -> Sequence[Expr]:
     if source.grain.keys:
         return source.grain.identity
     if isinstance(source, TableSource):
-        return [source.field(name) for name in source.names()]
+        return [source.field(name) for name in source.table.own_columns]
     return [source.value(name).actual().expr for name in source.names()]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from fidara_core.catalogue.model import Formula
 from fidara_core.errors import NotInCatalogue, PlanError
 from fidara_core.ir.binding.derive.dispatch import DerivingResolver
 from fidara_core.ir.binding.derive.layers import WindowLayers
@@ -13,6 +14,7 @@ from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.state import Dates, Shift, StepUse
 from fidara_core.ir.binding.model.values import DateRange, Pinned, Unit, Value
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
+from fidara_core.ir.binding.rows.formulas import bind_formula, splits
 from fidara_core.ir.binding.rows.joined import BoundJoin, joined
 from fidara_core.ir.binding.sources.defaults import read_lifts
 from fidara_core.ir.binding.sources.earlier_steps import EarlierStep, Environment, StepSource
@@ -81,6 +83,9 @@ class Rows(StepUse):
         """A resolver that looks for a name with no table in `home` first."""
         return RowResolver(self, self.step.derive, home=home)
 
+    def computed(self, source: TableSource, formula: Formula) -> Value:
+        return bind_formula(self.env, source, formula)
+
     def grains(self) -> list[Grain]:
         heads = [self.first, *(join.source for join in self.joins if join.source)]
         return [grain for source in heads for grain in source.grains()]
@@ -139,12 +144,12 @@ class Rows(StepUse):
 
     def column(self, ref: str, home: Source | None = None) -> Value:
         """`home` is the source that a bare name, or a parent table, is looked for from first."""
-        for qualifier, name in _splits(ref):
+        for qualifier, name in splits(ref):
             if source := self.qualified(qualifier, home):
                 if (found := source.find(name)) is None:
                     raise _missing(
                         source,
-                        f"{qualifier} has no column {name!r}. Columns: {choices(source.names(), name)}.",
+                        f"{qualifier} has no column {name!r}. Columns: {choices(source.known_names(), name)}.",
                     )
                 return self._from(source, found)
         return self._bare(ref, home)
@@ -177,7 +182,7 @@ class Rows(StepUse):
                 return holders[0][0].value(holders[0][1])
         known = [
             *(expression.name for expression in self.step.derive),
-            *(f"{alias}.{name}" for alias, s in self.sources.items() for name in s.names()),
+            *(f"{alias}.{name}" for alias, s in self.sources.items() for name in s.known_names()),
         ]
         raise _missing(self.first, f"There is no {ref!r} here. Choose from: {choices(known, ref)}.")
 
@@ -303,11 +308,6 @@ def picks_scattered_dates(predicate: Value, dates: Dates) -> bool:
     """
     fields = [field for field in fields_of(predicate.expr) if not field.raw]
     return not predicate.date_range and bool(fields) and all(field.dates & dates for field in fields)
-
-
-def _splits(ref: str) -> list[tuple[str, str]]:
-    """Each way to read a ref as a table and a column, since either name may hold a dot."""
-    return [(ref[:at], ref[at + 1 :]) for at, letter in enumerate(ref) if letter == "."]
 
 
 def _missing(source: Source, message: str) -> PlanError:

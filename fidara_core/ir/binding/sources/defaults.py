@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fidara_core.catalogue.model import Catalogue, Default, Rule
-from fidara_core.errors import PlanError
+from fidara_core.errors import MissingData, PlanError
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.blanks import null_if_blank
 from fidara_core.ir.binding.model.state import Selection, TableUse
@@ -53,6 +53,11 @@ def default_predicates(source: TableUse, *, optional: bool) -> list[Expr]:
     """The defaults that a table's rows must pass: its own, and those of each parent that it is part of."""
     predicates = []
     for member in source.lineage():
+        if member.table.broken_default:
+            raise MissingData(
+                f"I can't give figures on {words.rows_words(source.table)} yet: a rule about which "
+                f"{words.rows_words(member.table)} count is set up wrongly. An admin can see what to correct."
+            )
         selections = member.selections if member is source else member.rows.selections_on(member.table)
         for default in _declared(member):
             if (

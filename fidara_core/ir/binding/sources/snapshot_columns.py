@@ -14,13 +14,14 @@ STATE = re.compile(r"\b(notes?|comments?|remarks?|memo|status|by)\b")
 
 def snapshot_of(source: TableUse) -> Snapshot:
     table = source.table
-    dates = [name for name, column in table.columns.items() if column.type in ("date", "datetime")]
+    own = {name: table.columns[name] for name in table.own_columns}
+    dates = [name for name, column in own.items() if column.type in ("date", "datetime")]
     on = table.primary_date or (dates[0] if len(dates) == 1 else None)
     if on is None:
         raise PlanError(
             f"{table.name} holds snapshots, but the catalogue does not say which date they are of."
         )
-    spoken = {n: " ".join(plain_words(n)) for n, c in table.columns.items() if n != on and not c.balance}
+    spoken = {n: " ".join(plain_words(n)) for n, c in own.items() if n != on and not c.balance}
     periods = [name for name in spoken if PERIOD.search(spoken[name]) or table.primary_key == (name,)]
     states = [name for name in spoken if STATE.search(spoken[name])]
     lasting = [name for name in spoken if name not in (*periods, *states)]

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from fidara_core.catalogue.inference import plain_label, plain_words
-from fidara_core.catalogue.model import Column, ForeignKey, Table
+from fidara_core.catalogue.model import Column, Filter, ForeignKey, Formula, Table
 from fidara_core.catalogue.storage import TICKS_PER_SECOND
+from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Selection, StepUse
-from fidara_core.ir.binding.model.values import NO_AMOUNT, Amount, Origin, Unit, Value, Violation
+from fidara_core.ir.binding.model.values import NO_AMOUNT, Amount, Buckets, Origin, Unit, Value, Violation
 from fidara_core.ir.binding.sources.defaults import default_predicates
 from fidara_core.ir.binding.sources.snapshot_columns import snapshot_of
 from fidara_core.ir.expressions import (
@@ -35,10 +36,12 @@ from fidara_core.ir.functions import Context
 from fidara_core.ir.functions.aggregates import ROW_NUMBER
 from fidara_core.ir.functions.coercion import convert
 from fidara_core.ir.functions.dates import DATE_OF, is_leap_day, moved
-from fidara_core.ir.functions.logic import EQUAL, equal, negated
+from fidara_core.ir.functions.logic import EQUAL, NOT_NULL, all_of, equal, negated, only_if
 from fidara_core.ir.lookup import parent_path, spelt
+from fidara_core.ir.outline import AppliedFilter
 from fidara_core.ir.periods import Span
 from fidara_core.ir.relations import Joined, Read, Relation, Scan, Select
+from fidara_core.text import singular
 
 NUMBERED = Call(ROW_NUMBER, (), INTEGER, Over())
 TOTAL = re.compile(r"^total\b|\b(total|subtotal|amount|balance)$")
@@ -72,9 +75,15 @@ class Source(ABC):
         self.rows, self.alias = rows, alias
         self.parents: dict[ForeignKey, tuple[TableSource, list[Expr]]] = {}
         self.subtrees: list[Callable[[], Joined]] = []
+        # A computed date is a column of its own, so that reading an earlier period moves it and not its parts.
+        self.computed_dates: dict[Field, Expr] = {}
 
     @abstractmethod
     def names(self) -> Sequence[str]: ...
+
+    def known_names(self) -> Sequence[str]:
+        """All that `find` knows, to offer in place of a wrong name."""
+        return self.names()
 
     @abstractmethod
     def find(self, name: str) -> str | None:
@@ -133,14 +142,12 @@ class Source(ABC):
     def grains(self) -> list[Grain]:
         return [grain for member in self.family() for grain in member.own_grains()]
 
-    def relation(self) -> Relation:
-        filters = tuple(self.filters())
-        joins = tuple(self._lookups())
-        return (
-            Select(self.own_relation(), joins=joins, where=filters)
-            if joins or filters
-            else self.own_relation()
-        )
+    def relation(self, *, filtered: bool = True) -> Relation:
+        filters = tuple(self.filters()) if filtered else ()
+        relation, joins = self.own_relation(), tuple(self._lookups())
+        for field, expr in self.computed_dates.items():
+            relation, joins = Select(relation, {field: expr}, joins=joins), ()
+        return Select(relation, joins=joins, where=filters) if joins or filters else relation
 
     def owner(self) -> "TableSource | None":
         """The parent that this is part of, as an order is for its lines."""
@@ -159,6 +166,8 @@ class Source(ABC):
         for parent, on in list(self.parents.values()):
             if parent is not self.owner() and parent.filters():
                 yield Joined(parent.relation(), tuple(on), "lookup")
+            elif parent.computed_dates:
+                yield Joined(parent.relation(filtered=False), tuple(on), "lookup")
             else:
                 yield Joined(parent.scan, tuple(on), "lookup")
                 yield from parent._lookups()
@@ -190,10 +199,13 @@ class TableSource(Source):
         self.grain = Grain(self.alias, present, key if keyed else (number,), table, [frozenset(key)] * keyed)
 
     def names(self) -> Sequence[str]:
-        return list(self.table.columns)
+        return [name for name, column in self.table.columns.items() if not column.reads_children]
+
+    def known_names(self) -> Sequence[str]:
+        return [*self.table.columns, *self.table.filters]
 
     def find(self, name: str) -> str | None:
-        return spelt(self.table.columns, name)
+        return spelt(self.table.columns, name) or spelt(self.table.filters, name)
 
     def field(self, name: str, unlisted: Type | None = None) -> Field:
         """A column that the catalogue does not list, such as a denied key, is taken to be of the `unlisted` type."""
@@ -202,6 +214,8 @@ class TableSource(Source):
             access = self.rows.binder.access.get(self.table.name)
             denied = access.denied_forms if access else {}
             column = self.table.columns.get(name) or denied.get(name) or Column(name, kind, name)
+            if column.formula:
+                raise PlanError(f"{name} is computed, and only one of the app's own columns will do here.")
             type = column_type(column, self.rows.binder.stored_zone)
             stored = stored_field(column, type)
             self.fields[name] = Field(
@@ -221,20 +235,71 @@ class TableSource(Source):
 
     def value(self, name: str) -> Value:
         if name not in self.used:
-            self.used[name] = self._column_value(name)
+            named = self.table.filters.get(name)
+            self.used[name] = self._filter_value(named) if named else self._column_value(name)
         return self.used[name]
 
+    def _filter_value(self, named: Filter) -> Value:
+        test: Value = self.rows.computed(self, named.formula)
+        spoken = words.lowered(named.label)
+        meaning = words.lowered(named.description).rstrip(".") or test.words
+        self.rows.binder.filters[AppliedFilter(label=named.label, meaning=meaning)] = None
+        expr = self._if_present(test.expr)
+        if self.labels_only and expr is not test.expr:
+            # An order with no customer is not a lapsed customer's, so it counts among the others.
+            expr = all_of([test.expr, NOT_NULL(BOOLEAN, self.grain.present)])
+        if not self.is_first:
+            spoken = f"the {words.lowered(singular(self.table.label))} is {spoken}"
+        return replace(test, expr=expr, words=spoken, label=named.label, grains=frozenset({self.grain}))
+
+    def _computed_value(self, column: Column, formula: Formula, label: str) -> Value:
+        inner: Value = self.rows.computed(self, formula)
+        grains, amount, expr = frozenset({self.grain}), inner.amount, self._if_present(inner.expr)
+        if expr.type.temporal:
+            expr = Field(expr.type, dates=frozenset({(self.table.name, column.name)}))
+            self.computed_dates[expr] = inner.expr
+        elif expr.type.numeric:
+            unit, base = self._unit(column), amount.base
+            if unit:
+                base = self._base(column, expr)
+            elif base:
+                base = replace(base, expr=self._if_present(base.expr))
+            totals = grains if amount.totals_of or _is_total(column.name) else frozenset()
+            amount = Amount(unit or amount.unit, base, rate=not column.additive, totals_of=totals)
+        return Value(
+            expr,
+            words.lowered(label),
+            label,
+            grains,
+            Origin(self, column, self.value),
+            amount=amount,
+            kind=inner.kind if isinstance(inner.kind, Buckets) else None,
+            snapshot=snapshot_of(self) if column.balance == "snapshot" else inner.snapshot,
+            violations=inner.violations,
+            selections=inner.selections,
+        )
+
+    def _if_present(self, expr: Expr) -> Expr:
+        """Null where an outer join finds no row, as a stored column is. COALESCE(x, 0) alone would give 0."""
+        if self.is_first and all(join.kind != "full" for join in self.rows.step.join):
+            return expr
+        return only_if(NOT_NULL(BOOLEAN, self.grain.present), expr)
+
     def _column_value(self, name: str) -> Value:
-        column, field = self.table.columns[name], self.field(name)
+        column = self.table.columns[name]
         label = words.column_label(self.table, column, alone=self.is_first)
         if self.role and self.table.name_columns == (name,):
             label = self.role
+        if column.formula:
+            value = self._computed_value(column, column.formula, label)
+            return self.dated(value) if value.expr.type.temporal else value
+        field = self.field(name)
         grains, amount, snapshot = frozenset({self.grain}), NO_AMOUNT, None
         if field.type.numeric:
             snapshot = snapshot_of(self) if column.balance == "snapshot" else None
             totals = grains if _is_total(name) else frozenset()
             amount = Amount(
-                self._unit(column), self._base(column), rate=not column.additive, totals_of=totals
+                self._unit(column), self._base(column, field), rate=not column.additive, totals_of=totals
             )
         origin = Origin(self, column, self.value)
         value = Value(field, words.lowered(label), label, grains, origin, amount=amount, snapshot=snapshot)
@@ -256,11 +321,11 @@ class TableSource(Source):
                 return Unit(per_row=member.ancestor(path).value(name))
         return Unit()
 
-    def _base(self, column: Column) -> Value | None:
+    def _base(self, column: Column, own: Expr) -> Value | None:
         base = self.table.columns.get(column.base or "")
         if base is None:
             return None
-        own, stored, spoken = self.field(column.name), self.field(base.name), words.lowered(base.label)
+        stored, spoken = self.field(base.name), words.lowered(base.label)
         message = f"Some {self.spoken} have no {spoken}, so this answer would leave them out."
         violation = Violation(LACKS_BASE(BOOLEAN, own, stored), message)
         amount = Amount(self._unit(base) or Unit(""))
@@ -309,7 +374,7 @@ class TableSource(Source):
         shift, context = self.rows.shift, self.rows.context
         if shift and shift.daily:
             # A leap day has no day of its own a year later.
-            moving = [field for field in self.fields.values() if field.dates & shift.dates]
+            moving = [f for f in (*self.fields.values(), *self.computed_dates) if f.dates & shift.dates]
             predicates += [negated(is_leap_day(context, field)) for field in moving]
         return predicates
 

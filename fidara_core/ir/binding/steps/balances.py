@@ -21,8 +21,8 @@ from fidara_core.ir.periods import Span
 def check_current_balances(binder: Binder) -> None:
     for source in list(binder.sources):
         assert isinstance(source, TableSource)
-        columns = source.table.columns
-        if balances := sorted(name for name in source.used if columns[name].balance == "current"):
+        used = (column for name, column in source.table.columns.items() if name in source.used)
+        if balances := sorted(column.name for column in used if column.balance == "current"):
             _check(binder, source, balances[0])
 
 
@@ -61,8 +61,8 @@ def _merely_listed(binder: Binder, source: TableSource) -> bool:
         return False
     refs = [condition.ref for condition in plan.conditions()] + [order.ref for order in step.order]
     refs += [arg.ref for arg in plan.args() if arg.ref]
-    named = (source.find(ref.rpartition(".")[2]) for ref in refs)
-    return not any(name and source.table.columns[name].balance for name in named)
+    named = (source.table.columns.get(source.find(ref.rpartition(".")[2]) or "") for ref in refs)
+    return not any(column and column.balance for column in named)
 
 
 def _joined_children(source: TableSource) -> list[TableSource]:

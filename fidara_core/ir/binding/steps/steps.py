@@ -20,8 +20,9 @@ from fidara_core.ir.relations import Select
 def bind_step(
     binder: Binder, step: Step, shift: Shift | None = None, reader: StepUse | None = None
 ) -> "BoundStep":
-    position = next(index for index, other in enumerate(binder.plan.steps) if other is step)
-    earlier = {other.name: other for other in binder.plan.steps[:position]}
+    # A formula's rollup is a step too, but not one of the plan's.
+    position = next((index for index, other in enumerate(binder.plan.steps) if other is step), None)
+    earlier = {other.name: other for other in binder.plan.steps[: position or 0]}
     env = Environment(binder, earlier, partial(bind_step, binder), shift, reader)
     try:
         return BoundStep(env, step, last=position == len(binder.plan.steps) - 1)
