@@ -22,6 +22,14 @@ FidaraError
     └── SeveralMatches  a typed name fits several records; it carries plans, so it is in api/result.py
 """
 
+import re
+from itertools import takewhile
+
+_STEP_PREFIX = re.compile(r"^(Step '[^']*': )+")
+_PLAN_VOCABULARY = re.compile(
+    r"`|\b(steps?|plans?|measures?|derived?|args|joins?)\b|\bto_[a-z]+|funnel_", re.I
+)
+
 
 class FidaraError(Exception):
     """The base of every error that Fidara raises on purpose."""
@@ -64,6 +72,11 @@ class DataError(FidaraError):
 
 class PlanError(DataError):
     """A plan is not valid. The text is written for its author."""
+
+    def in_plain_words(self) -> str:
+        """The text, up to where it speaks of the plan's parts: for someone who filled in a form. It may be empty."""
+        sentences = re.split(r"(?<=\.) (?=[A-Z`])", _STEP_PREFIX.sub("", str(self)))
+        return " ".join(takewhile(lambda sentence: not _PLAN_VOCABULARY.search(sentence), sentences))
 
 
 class NotInCatalogue(PlanError):

@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from fidara_core.api.rejections import RateLimited, Rejected
 from fidara_core.errors import AppUnavailable, BadCatalogue, DataError, FidaraError, PlanError, Unauthorized
@@ -32,12 +32,6 @@ class Explained(Exception):
     def __init__(self, status: int, body: BaseModel) -> None:
         super().__init__(status)
         self.status, self.body = status, body
-
-
-def first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    place = ".".join(map(str, fault["loc"]))[:100] or "The request"
-    return f"{place}: {fault['msg'].removeprefix('Value error, ')}."
 
 
 @web.middleware

@@ -16,7 +16,8 @@ from fidara_core.errors import Unauthorized
 from fidara_core.runtime import Fidara
 from fidara_core.session.session import Session
 from fidara_core.text import without_half_pairs
-from fidara_web.problems import BadRequest, first_fault
+from fidara_core.text.bad_input import first_fault
+from fidara_web.problems import BadRequest
 from fidara_web.queries import preferences
 from fidara_web.schemas import Preferences
 

@@ -57,7 +57,8 @@ class State(Protocol):
 
     async def delete(self, key: str) -> None: ...
 
-    async def items(self, prefix: str = "") -> Mapping[str, Any]: ...
+    async def items(self, prefix: str | tuple[str, ...] = "") -> Mapping[str, Any]:
+        """The values whose keys start with the prefix, or with any of several, in the keys' order."""
 
 
 class Plans(Protocol):

@@ -1,9 +1,10 @@
 """JSON that a plug-in keeps by key, so that it needs no table of its own."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Select, bindparam, false, func, or_, select
 
 from fidara_core.store.database import Store
 from fidara_core.store.tables import AnyText, given, matching, plugin_state, tenant_of
@@ -11,10 +12,15 @@ from fidara_core.user import User
 
 _PLACE = ("tenant", "owner", "plugin")
 _VALUE = select(plugin_state.c.value).where(matching(plugin_state, *_PLACE, "key"))
-_PREFIX = bindparam("prefix", type_=AnyText)
-_ITEMS = select(plugin_state.c.key, plugin_state.c.value).where(
-    matching(plugin_state, *_PLACE), func.substr(plugin_state.c.key, 1, func.length(_PREFIX)) == _PREFIX
-)
+
+
+@cache
+def _items(count: int) -> Select[Any]:
+    """The statement for this many prefixes, whose parameters are prefix0, prefix1 and so on."""
+    prefixes = [bindparam(f"prefix{number}", type_=AnyText) for number in range(count)]
+    starts = (func.substr(plugin_state.c.key, 1, func.length(each)) == each for each in prefixes)
+    place = matching(plugin_state, *_PLACE)
+    return select(plugin_state.c.key, plugin_state.c.value).where(place, or_(false(), *starts))
 
 
 class StoredState:
@@ -36,7 +42,9 @@ class StoredState:
     async def delete(self, key: str) -> None:
         await self._store.change(plugin_state.delete().filter_by(**self._place, key=key))
 
-    async def items(self, prefix: str = "") -> Mapping[str, Any]:
-        rows = await self._store.look_up(_ITEMS, given(**self._place) | {"prefix": prefix})
+    async def items(self, prefix: str | tuple[str, ...] = "") -> Mapping[str, Any]:
+        prefixes = [prefix] if isinstance(prefix, str) else prefix
+        values = {f"prefix{number}": each for number, each in enumerate(prefixes)}
+        rows = await self._store.look_up(_items(len(prefixes)), given(**self._place) | values)
         # PostgreSQL's own order would follow its collation.
         return {row.key: row.value for row in sorted(rows, key=lambda row: row.key)}

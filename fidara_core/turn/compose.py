@@ -22,7 +22,7 @@ from fidara_core.turn.privacy.sharing import recipe_of_plans
 from fidara_core.turn.state import TurnState
 from fidara_core.turn.summary import summarise
 
-FAILED = ("unsure", "unavailable", "error")
+FAILED = ("unsure", "unavailable", "refused", "error")
 
 
 def compose(

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 
 from fidara_core import Context, Invalid, Messages, Reply, Result, Row, Tool, babel_locale, format_value
 from fidara_core.ir import ResultColumn
-from fidara_tools.definitions import Named, Shelf
+from fidara_tools.definitions import Named, Saving, Shelf
 from fidara_tools.forecasts.history import (
     MAX_HORIZON,
     SEASON,
@@ -39,6 +39,10 @@ shelf = Shelf(
 
 class PredictionCall(Named):
     horizon: int | None = Field(None, ge=1, le=MAX_HORIZON)
+
+
+class PredictionSaving(Saving, Prediction):
+    pass
 
 
 class PredictionList(BaseModel):
@@ -129,11 +133,10 @@ async def list_predictions(context: Context) -> PredictionList:
     return PredictionList(predictions=await shelf.usable(context))
 
 
-async def save_prediction(context: Context, prediction: Prediction) -> Prediction:
+async def save_prediction(context: Context, request: PredictionSaving) -> Prediction:
     if not find_spec("statsmodels"):
         raise Invalid(say("not_installed", context.user.locale))
-    await shelf.put(context, prediction)
-    return prediction
+    return await shelf.put(context, request)
 
 
 TOOLS = (

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Period, Plan, check, find_table, parse_plan, read_metric
-from fidara_tools.definitions import Definition, Label
+from fidara_tools.definitions import Definition, DefinitionError, Label
 
 Json = dict[str, Any]
 REACHED = "funnel_reached_at"
@@ -37,7 +37,7 @@ def funnel_plan(funnel: Funnel, catalogue: Catalogue, period: Period | None = No
     # A day has no hour, so a date that meets a datetime is compared by the day.
     by_day = len({_type_of(ref, catalogue) for ref in dates if ref}) > 1
     if period and not dates[0]:
-        raise PlanError(f"The step {funnel.steps[0].label!r} has no date.")
+        raise DefinitionError(f"The step {funnel.steps[0].label!r} has no date.")
     entity_table = _entity_table(funnel, catalogue)
     steps: list[Json] = []
     lifts: list[set[str]] = []
@@ -83,7 +83,10 @@ def funnel_plan(funnel: Funnel, catalogue: Catalogue, period: Period | None = No
 def _taken(number: int, step: FunnelStep, catalogue: Catalogue) -> Json:
     """One row for each entity that has a row fitting the step."""
     table, entity = find_table(catalogue, step.table).name, _ref(step.entity, step, catalogue)
-    chosen = read_metric("COUNT(*)", step.where or None, table, catalogue, ())
+    try:
+        chosen = read_metric("COUNT(*)", step.where or None, table, catalogue, ())
+    except PlanError as error:
+        raise DefinitionError(f"In the condition of the step {step.label!r}: {error}") from None
     return {
         "name": f"funnel_step_{number}",
         "from": table,
@@ -128,7 +131,7 @@ def _date(step: FunnelStep, catalogue: Catalogue) -> str | None:
         return None
     ref = _ref(name, step, catalogue)
     if _type_of(ref, catalogue) not in (None, "date", "datetime"):
-        raise PlanError(f"The date of the step {step.label!r}, {ref}, does not hold dates.")
+        raise DefinitionError(f"The date of the step {step.label!r}, {ref}, does not hold dates.")
     return ref
 
 
@@ -148,7 +151,7 @@ def _entity_table(funnel: Funnel, catalogue: Catalogue) -> str | None:
         parents = [key.table for key in table.foreign_keys if key.columns == (column,)]
         kinds.update(parents[:1] or ([table.name] if table.primary_key == (column,) else []))
     if len(kinds) > 1:
-        raise PlanError(
+        raise DefinitionError(
             f"Each step must follow the same entity, but these follow {' and '.join(sorted(kinds))}."
         )
     return next(iter(kinds), None)

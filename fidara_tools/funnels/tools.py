@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from fidara_core import Context, Messages, Reply, Tool, count_in_words, format_value
 from fidara_core.ir import Period, ResultColumn, period_words
-from fidara_tools.definitions import Named, Shelf
+from fidara_tools.definitions import Named, Saving, Shelf
 from fidara_tools.funnels.plan import Funnel, funnel_plan
 from fidara_tools.planning.direct import read_period
 
@@ -24,6 +24,10 @@ shelf = Shelf(
 
 class FunnelCall(Named):
     period: Period | None = None
+
+
+class FunnelSaving(Saving, Funnel):
+    pass
 
 
 class FunnelList(BaseModel):
@@ -101,9 +105,8 @@ async def list_funnels(context: Context) -> FunnelList:
     return FunnelList(funnels=await shelf.usable(context))
 
 
-async def save_funnel(context: Context, funnel: Funnel) -> Funnel:
-    await shelf.put(context, funnel)
-    return funnel
+async def save_funnel(context: Context, request: FunnelSaving) -> Funnel:
+    return await shelf.put(context, request)
 
 
 TOOLS = (

@@ -13,6 +13,7 @@ from fidara_core.store.tables import (
     metrics,
     newest_first,
     owner_of,
+    plan_cache,
     verified_questions,
 )
 from fidara_core.user import User
@@ -43,3 +44,7 @@ async def list_failed(store: Store, admin: User, offset: int, limit: int) -> lis
     shown = select(table.c.question, table.c.reason, table.c.comment, table.c.created_at)
     newest = shown.where(in_tenant(table, admin)).order_by(table.c.created_at.desc())
     return await store.all(newest.offset(offset).limit(limit))
+
+
+async def forget_cached_plans(store: Store, admin: User) -> None:
+    await store.change(delete(plan_cache).where(in_tenant(plan_cache, admin)))

@@ -9,6 +9,7 @@ from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
 from fidara_core.api.tool import Http, Tool
 from fidara_core.registry import Registry
+from fidara_web.queries import curated
 from fidara_web.routing import Call, Route, path_names
 from fidara_web.uploads import read_upload
 
@@ -29,7 +30,7 @@ def _route(tool: Tool, http: Http) -> Route:
     return Route(
         http.method,
         http.path,
-        partial(_call, tool.name, takes_file),
+        partial(_call, tool.name, takes_file, tool.admin_only and http.method in ("PUT", "DELETE")),
         tool.description,
         body=rest if has_body else None,
         query=None if has_body else rest,
@@ -49,9 +50,12 @@ def _outside_the_path(arguments: type[BaseModel], path: str) -> type[BaseModel] 
     return create_model(f"{arguments.__name__}Request", **fields) if fields else None
 
 
-async def _call(name: str, takes_file: bool, call: Call) -> Any:
+async def _call(name: str, takes_file: bool, redefines: bool, call: Call) -> Any:
     if takes_file:
         await call.fidara.count_as_turn(call.session)
     body = {"file": await read_upload(call.request)} if takes_file else await call.json()
     arguments = {**call.request.query, **body, **call.request.match_info}
-    return await call.fidara.call_tool(call.session, name, arguments)
+    reply = await call.fidara.call_tool(call.session, name, arguments)
+    if redefines:  # A plan that was cached for a question would win over a funnel that now has that name.
+        await curated.forget_cached_plans(call.fidara.store, call.session.user)
+    return reply

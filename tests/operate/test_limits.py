@@ -19,7 +19,7 @@ from fidara_core.settings import Settings
 from fidara_core.turn.jobs.handle import MOST_JOBS_PER_USER
 from fidara_core.turn.public_links import MOST_LINKS
 from fidara_core.writes import holding
-from fidara_tools.definitions import MAX_PER_TENANT
+from fidara_tools.definitions.shelf import MAX_PER_TENANT
 from fidara_web.problems import MAX_BODY_BYTES
 from fidara_web.schemas import MAX_PAGE_ROWS
 from fidara_web.server import MAX_HEADER_BYTES

@@ -12,6 +12,18 @@ reads_no_files: "{name} cannot read a file. Remove the file, or ask about it in 
 no_such_choice: That is not one of the options.
 bad_timezone: That is not the name of a time zone. One looks like Europe/Paris.
 bad_argument: "{name} is not valid: {reason}."
+the_request: The request
+input_missing: it is missing
+input_extra_forbidden: there is no such field
+input_literal_error: it must be {expected}
+input_string_pattern_mismatch: it is empty, or not in the expected form
+input_string_too_short: it is empty or too short
+input_string_too_long: it can have at most {max_length} characters
+input_too_short: it needs at least {min_length}
+input_too_long: it can have at most {max_length}
+input_greater_than_equal: it must be {ge} or more
+input_less_than_equal: it must be {le} or less
+input_other: it is the wrong kind of value
 still_running: That answer is not ready yet.
 no_rows: That message has no such result.
 not_replayable: That answer cannot be run again, saved or shared.

@@ -13,6 +13,7 @@ from fidara_core.api.rejections import Forbidden, Invalid, NotFound
 from fidara_core.api.tool import NoArguments, Tool
 from fidara_core.api.turn import Offer
 from fidara_core.session.routing import Installed
+from fidara_core.text.bad_input import first_fault
 from fidara_core.text.messages import say
 from fidara_core.turn.handles.context import ToolContext
 from fidara_core.turn.privacy.sharing import may_share_call
@@ -97,12 +98,7 @@ async def run_tool(
     try:
         typed = tool.arguments.model_validate(arguments)
     except ValidationError as error:
-        fault = error.errors()[0]
-        name, reason = (
-            ".".join(map(str, fault["loc"])) or "The request",
-            fault["msg"].removeprefix("Value error, "),
-        )
-        raise Invalid(say("bad_argument", state.locale, name=name, reason=reason.rstrip("."))) from None
+        raise Invalid(first_fault(error, state.locale)) from None
     if "read" in tool.capabilities:
         await state.open_tables()
     context = ToolContext(state, entry, may_read)

@@ -73,3 +73,12 @@ async def test_a_prediction_needs_a_metric_with_a_date(api):
     await api.ok("admin", "PUT /admin/metrics/clients", {"table": "customers", "sql": "COUNT(*)"})
     assert "no date" in (await api.fails("admin", "PUT /admin/predictions/x", {"metric": "clients"}))[2]
     assert "takings" in (await api.fails("admin", "PUT /admin/predictions/x", {"metric": "nothing"}))[2]
+
+
+@pytest.mark.parametrize(
+    "name", ["Takings outlook", "Takings forecast 2026", "Forecast of takings", "Forecast", "takings-ahead"]
+)
+async def test_it_is_reached_by_its_name(api, name):
+    monthly(api, -14, -1)
+    await api.ok("admin", f"PUT /admin/predictions/{name}", {"metric": "takings", "horizon": 4})
+    assert (await api.ask("west", name))["rows"][-1][:3] == ["2025-08-01", None, "100.00"]

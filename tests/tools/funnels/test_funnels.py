@@ -2,6 +2,7 @@ import json
 from contextlib import closing
 
 import pytest
+from sqlalchemy import event
 
 from fidara_core import Agent, Reply
 from fidara_core.api.source import Fetched
@@ -129,3 +130,44 @@ async def test_a_conversion_over_a_part_of_the_rows_says_so(api):
     await counts(api, [SHIPPED, OPEN])
     answer = await api.ask("west", "loyalty funnel")
     assert "the orders that you can see" in answer["text"] and answer["access_notes"]
+
+
+async def test_a_name_that_is_taken_needs_confirming_and_what_it_replaced_can_be_restored(api):
+    first, second = {"steps": [JOINED, OPEN]}, {"steps": [JOINED, JOINED]}
+    saved = await api.ok("admin", "PUT /admin/funnels/Order to cash", first)
+    for name, more in (("Order-to-cash", {}), ("Order to cash", {"new": True})):
+        status, _, message = await api.fails("admin", f"PUT /admin/funnels/{name}", second | more)
+        assert status == 409 and "“Order to cash”" in message
+    assert await api.ok("admin", "GET /admin/funnels") == {"funnels": [saved]}
+    await api.ok("admin", "PUT /admin/funnels/Order-to-cash", second | {"confirm": True})
+    await api.ok("admin", "DELETE /admin/funnels/Order-to-cash")
+    deleted, replaced = (await api.ok("admin", "GET /admin/versions/funnels"))["versions"]
+    assert (deleted["name"], deleted["deleted"], replaced["deleted"]) == ("Order-to-cash", True, False)
+    assert await api.ok("admin", f"PUT /admin/funnels/{replaced['name']}", replaced["definition"]) == saved
+    assert await api.ok("outsider", "GET /admin/versions/funnels") == {"versions": []}
+
+
+@pytest.mark.parametrize(
+    ("steps", "said"),
+    [
+        ([JOINED], "steps is not valid: it needs at least 2."),
+        ([JOINED, OPEN | {"label": " "}], "steps no. 2 label is not valid: it is empty"),
+        ([JOINED, OPEN | {"entity": "id"}], "Each step must follow the same entity"),
+        ([JOINED, OPEN | {"entity": "nothing"}], "nothing"),
+        ([JOINED, OPEN | {"where": "totl > 1"}], "In the condition of the step"),
+        ([JOINED, OPEN | {"where": "ordered_on > 'soon'"}], "soon"),
+    ],
+)
+async def test_a_fault_is_told_in_the_admins_words(api, steps, said):
+    message = (await api.fails("admin", "PUT /admin/funnels/bad", {"steps": steps}))[2]
+    assert said in message
+    assert "funnel_" not in message
+
+
+async def test_a_turn_looks_funnels_and_predictions_up_once(api):
+    statements = []
+    event.listen(
+        api.fidara.store.engine.sync_engine, "before_cursor_execute", lambda *a: statements.append(a[2])
+    )
+    await api.ask("admin", "revenue")
+    assert sum(each.startswith("SELECT plugin_state") for each in statements) == 1
