@@ -79,7 +79,8 @@ class Records(Agent):
             case "year":
                 book = await open_book(turn, state["file_id"])
                 task = tasks.in_year(Task.model_validate(state["task"]), choice.value)
-                return await tasks.change(turn, book, state["sheet"], task)
+                do = tasks.compare if task.outcome == "compare" else tasks.change
+                return await do(turn, book, state["sheet"], task)
             case "rows":
                 mapping = Mapping.model_validate(state["mapping"])
                 mapping.plan = mapping.plan.model_copy(update={"rows": choice.value})
@@ -131,6 +132,8 @@ async def _do(turn: Turn, named: NamedSheet, task: Task, failures: Sequence[Fail
             # A fill that failed halfway may have left its marks on the book, so each round opens its own.
             book = await open_book(turn, named.book.link.file_id)
             return await tasks.change(turn, book, named.sheet.name, task, insist=not failures)
+        case "compare":
+            return await tasks.compare(turn, named.book, named.sheet.name, task, insist=not failures)
         case "import":
             return await tasks.check_import(turn, named, task)
         case "refresh":

@@ -27,9 +27,10 @@ class Alias(BaseModel):
 
 
 class Task(ModelReply):
-    outcome: Literal["change", "import", "answer", "refresh", "describe", "missing", "unsure"]
+    outcome: Literal["change", "import", "compare", "answer", "refresh", "describe", "missing", "unsure"]
     sheet: str = ""
     fill: FillPlan | None = None
+    per_period: bool = False
     operations: list[Operation] = Field([])
     mapping: ImportPlan | None = None
     names: list[Alias] = Field([])

@@ -10,13 +10,17 @@ from fidara_agents_builtin.records.drafting import Drafter, Task
 from fidara_agents_builtin.records.formulas.editor import position_of
 from fidara_agents_builtin.records.formulas.operation import check_said
 from fidara_agents_builtin.records.sheets.book import Book, add_version, open_book
+from fidara_agents_builtin.records.sheets.comparison.answer import Comparison
+from fidara_agents_builtin.records.sheets.comparison.pairing import pair
+from fidara_agents_builtin.records.sheets.comparison.unmatched import without_unmatched_differences
 from fidara_agents_builtin.records.sheets.fill import filling
 from fidara_agents_builtin.records.sheets.fill.coverage import unused_words
 from fidara_agents_builtin.records.sheets.fill.outcome import fill_words
 from fidara_agents_builtin.records.sheets.fill.periods import NoYear
 from fidara_agents_builtin.records.sheets.imports import review as reviews
 from fidara_agents_builtin.records.sheets.imports.plan import checked
-from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
+from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick, picks_of
+from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.reading.table import odd_cells
 from fidara_agents_builtin.records.sheets.reshaping import reshaped
 from fidara_agents_builtin.records.sheets.tables import NamedSheet, column_names, keep_links, stored_spellings
@@ -50,22 +54,11 @@ async def change(turn: Turn, book: Book, sheet: str, task: Task, *, insist: bool
     position = book.sheets.index(book.sheet(sheet))
     if task.fill:
         turn.step(say("step_filling", locale))
-        unused = await asyncio.to_thread(unused_words, turn, book.sheet(sheet), task.fill, task.operations)
-        if unused and insist:
-            raise PlanError(
-                f"The request says {unused}, which the fill does not use. Put that in, or send it again."
-            )
+        unused = await _unused(turn, book.sheet(sheet), task, insist)
         try:
             filled = await filling.fill(turn, book, sheet, task.fill, turn.question)
         except NoYear as error:
-            state = {
-                "about": "year",
-                "file_id": book.link.file_id,
-                "sheet": sheet,
-                "task": task.model_dump(mode="json", exclude={"steps"}),
-            }
-            years = [Choice(str(year), year) for year in range(turn.today.year, turn.today.year - 3, -1)]
-            return Ask(say("which_year", locale, text=error), years, state)
+            return _ask_which_year(turn, book, sheet, task, error)
         sentences += [fill_words(filled, is_refresh=False)]
         sentences += [say("not_applied", locale, words=_listed(unused))] if unused else []
         book = replace(filled.book, notes=())
@@ -77,6 +70,58 @@ async def change(turn: Turn, book: Book, sheet: str, task: Task, *, insist: bool
         sentences += [*done, *book.notes]
     reply = Reply(" ".join(sentences), file=await add_version(turn, book, turn.question))
     return _with_question(turn, reply, filled) if filled else reply
+
+
+async def compare(turn: Turn, book: Book, name: str, task: Task, *, insist: bool = False) -> Reply | Ask:
+    """The app's figures against the sheet's. The task's fill says which, and is not written."""
+    if task.fill is None:
+        raise PlanError("`compare` needs a `fill`, whose targets name the sheet's columns of figures.")
+    locale, sheet = turn.user.locale, book.settled(name)
+    unused = await _unused(turn, sheet, task, insist)
+    plan, comparisons = filling.checked_fill(turn, sheet, task.fill, turn.question), []
+    picks = await picks_of(turn, book.link.file_id)
+    for target in plan.targets:
+        own = plan.model_copy(update={"targets": [target]})
+        try:
+            comparisons.append(Comparison(turn, own, await pair(turn, sheet, own, picks), task.per_period))
+        except NoYear as error:
+            return _ask_which_year(turn, book, name, task, error)
+    sentences = [each.text for each in comparisons]
+    sentences += _notes_on(sheet, [position_of(sheet, column) for column in plan.columns], locale)
+    sentences += [counted("hidden_included", len(sheet.hidden), locale)] if sheet.hidden else []
+    sentences += [say("not_applied", locale, words=_listed(unused))] if unused else []
+    return Reply(" ".join(sentences), [result for each in comparisons for result in each.results])
+
+
+async def _unused(turn: Turn, sheet: Sheet, task: Task, insist: bool) -> list[str]:
+    """The words of the request that the task's fill ignores."""
+    assert task.fill
+    unused = await asyncio.to_thread(unused_words, turn, sheet, task.fill, task.operations)
+    if unused and insist:
+        raise PlanError(
+            f"The request says {unused}, which the fill does not use. Put that in, or send it again."
+        )
+    return unused
+
+
+def _notes_on(sheet: Sheet, positions: Sequence[int], locale: str) -> list[str]:
+    """Names the cells of these columns that are not of their type, and so count as empty."""
+    notes = [
+        odd_cells(sheet.columns[at], (row[at] for row in sheet.rows), sheet.layout.rows, locale)
+        for at in positions
+    ]
+    return [text for note in notes if note for text in (note, say("left_out_of_figures", locale))]
+
+
+def _ask_which_year(turn: Turn, book: Book, sheet: str, task: Task, error: NoYear) -> Ask:
+    state = {
+        "about": "year",
+        "file_id": book.link.file_id,
+        "sheet": sheet,
+        "task": task.model_dump(mode="json", exclude={"steps"}),
+    }
+    years = [Choice(str(year), year) for year in range(turn.today.year, turn.today.year - 3, -1)]
+    return Ask(say("which_year", turn.user.locale, text=error), years, state)
 
 
 def in_year(task: Task, year: int) -> Task:
@@ -155,12 +200,9 @@ async def answer(
     outcome = await plan_and_answer(turn, turn.model, drafter, Draft(steps=task.steps))
     if not isinstance(outcome, Reply) or not outcome.results:
         return outcome
-    notes, written = [outcome.note], outcome.results[0].plan.model_dump_json()
-    for position, (column, name) in enumerate(zip(sheet.columns, column_names(sheet), strict=True)):
-        if f'{name}"' in written and (
-            odd := odd_cells(column, (row[position] for row in sheet.rows), sheet.layout.rows, locale)
-        ):
-            notes += [odd, say("left_out_of_figures", locale)]
+    written = outcome.results[0].plan.model_dump_json()
+    used = [position for position, name in enumerate(column_names(sheet)) if f'{name}"' in written]
+    notes = [outcome.note, *_notes_on(sheet, used, locale)]
     read = turn.data.check(outcome.results[0].plan).tables
     if hidden := sum(len(each.sheet.hidden) for each in sheets if each.table in read):
         notes.append(counted("hidden_included", hidden, locale))
@@ -169,6 +211,10 @@ async def answer(
             text for text, stored in (await stored_spellings(turn, sheet, link)).items() if not stored
         ]:
             notes.append(say("unmatched", locale, names=_listed(unmatched)))
+            result, column = outcome.results[0], column_names(sheet)[position_of(sheet, link.column)]
+            shown = [each.ref for each in result.columns if each.ref and each.role != "key"]
+            if (plan := without_unmatched_differences(result.plan, column, unmatched, shown)) != result.plan:
+                outcome = replace(outcome, results=[await turn.data.run(plan)])
     return replace(outcome, note=" ".join(filter(None, notes)))
 
 

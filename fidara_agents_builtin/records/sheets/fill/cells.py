@@ -43,13 +43,18 @@ def still_holds(cell: Raw, written: str) -> bool:
     return cell is not None and label(cell) == written
 
 
+def titled_year(sheet: Sheet) -> Period | None:
+    """The one year that the table's title or its worksheet's name gives."""
+    years = set(re.findall(r"\b(?:19|20)\d\d\b", f"{sheet.layout.title} {sheet.worksheet}"))
+    return Period(year=int(years.pop())) if len(years) == 1 else None
+
+
 class CellPeriods:
     """A header's period comes first, then the row's, then the plan's. Each narrows the one after it."""
 
     def __init__(self, sheet: Sheet, plan: FillPlan, periods: Periods, locale: str) -> None:
         self._plan, self._periods, self._locale = plan, periods, locale
-        years = set(re.findall(r"\b(?:19|20)\d\d\b", f"{sheet.layout.title} {sheet.name}"))
-        self._titled = periods.span(Period(year=int(years.pop()))) if len(years) == 1 else None
+        self._titled = periods.span(year) if (year := titled_year(sheet)) else None
         position = position_of(sheet, plan.period_column) if plan.period_column else None
         self._cells = [None if position is None else row[position] for row in sheet.rows]
         self._days = periods.of_dates([cell for cell in self._cells if isinstance(cell, date)], plan.grain)

@@ -14,7 +14,7 @@ from fidara_agents_builtin.records.sheets.fill.query import FillQuery, Found, ta
 from fidara_agents_builtin.records.sheets.picks import Picks, settle_names
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.wording import say
-from fidara_core import Cell, Context, Invalid, NotInCatalogue, PlanError, Row, TooManyRows
+from fidara_core import Cell, Context, Invalid, NotInCatalogue, PlanError, Result, Row, TooManyRows
 from fidara_core.ir import ResultColumn, Span, find_table
 
 MOST_CELLS = 500_000
@@ -29,17 +29,24 @@ class FetchedColumn:
     about: ResultColumn
     query: Query
     partial: list[bool]
+    result: Result
 
 
 @dataclass
 class Fetched:
-    """`records` names each row's record, or is None for a row that has none. `unfilled` is by row."""
+    """What the app has for a whole fill.
+
+    `records` names each row's record, and `keys` holds its values of `refs`. Both are None for a row that has none.
+    `unfilled` is by row.
+    """
 
     records: list[str | None]
     gaps: list[Gap]
     columns: dict[str, FetchedColumn] = field(default_factory=dict)
     unfilled: dict[int, str] = field(default_factory=dict)
     as_of: datetime | None = None
+    keys: Sequence[Row | None] = ()
+    refs: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -65,10 +72,10 @@ async def fetch(context: Context, sheet: Sheet, plan: FillPlan, picks: Picks) ->
     parts = [[each.cells[at] for each in named] for at in range(len(sheet.rows))]
     keys = [None if None in row else tuple(cell for part in row if part for cell in part[0]) for row in parts]
     records = [None if None in row else ", ".join(part[1] for part in row if part) for row in parts]
-    fetched = Fetched(records, [gap for each in named for gap in each.gaps])
+    refs = [ref for each in named for ref in each.refs]
+    fetched = Fetched(records, [gap for each in named for gap in each.gaps], keys=keys, refs=refs)
     if not (known := {key for key in keys if key is not None}):
         return fetched
-    refs = [ref for each in named for ref in each.refs]
     for places in groups.values():
         wanted = {
             place: {span for name in plan.targets[place].columns for span in spans[name] if span}
@@ -79,16 +86,16 @@ async def fetch(context: Context, sheet: Sheet, plan: FillPlan, picks: Picks) ->
         table = table_of(plan.targets[places[0]], plan, data.catalogue)
         results = await FillQuery(plan, table, refs, known, wanted, periods, data, locale).run()
         for place, found in results.items():
-            fetched.as_of = found.as_of
-            partial = {key for key in known if not found.is_whole(key)} if found.access_notes else set()
-            notes = found.access_notes if partial else ()
-            query = found.query.model_copy(update={"access_notes": list(notes)})
+            fetched.as_of = found.result.as_of
+            notes = found.result.access_notes
+            partial = {key for key in known if not found.is_whole(key)} if notes else set()
+            query = found.query.model_copy(update={"access_notes": list(notes if partial else ())})
             for name in plan.targets[place].columns:
                 values = await asyncio.to_thread(
                     _values, found, keys, spans[name], context.today, fetched.unfilled, partial
                 )
                 fetched.columns[name] = FetchedColumn(
-                    values, spans[name], found.column, query, [key in partial for key in keys]
+                    values, spans[name], found.column, query, [key in partial for key in keys], found.result
                 )
     return fetched
 

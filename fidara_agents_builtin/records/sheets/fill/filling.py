@@ -59,7 +59,7 @@ async def fill(context: Context, book: Book, name: str | None, plan: FillPlan, r
     position = book.sheets.index(book.settled(name))
     book = await asyncio.to_thread(book.editable)
     sheet = book.sheets[position]
-    kept = KeptFill(sheet=sheet.name, plan=_checked(context, sheet, plan, request))
+    kept = KeptFill(sheet=sheet.name, plan=checked_fill(context, sheet, plan, request))
     fetched = await fetch(context, sheet, kept.plan, await picks_of(context, book.link.file_id))
 
     def write() -> Filled:
@@ -105,7 +105,7 @@ async def refresh(context: Context, book: Book) -> Filled:
     return await asyncio.to_thread(write)
 
 
-def _checked(context: Context, sheet: Sheet, plan: FillPlan, request: str) -> FillPlan:
+def checked_fill(context: Context, sheet: Sheet, plan: FillPlan, request: str) -> FillPlan:
     """The plan with the sheet's own spelling of each column, and with the year of bare months made fast."""
     if not plan.row_columns and len(sheet.rows) > 1:
         raise PlanError("A fill needs `keys` or a `period_column`, to say what each row is about.")

@@ -53,7 +53,7 @@ class Periods:
             raise NoYear(text)
         years = range(within.start.year - 1, within.end.year + 2)
         spans = [self.span(period.model_copy(update={"year": year})) for year in years]
-        if len(inside := [span for span in spans if _overlap(span & within)]) == 1:
+        if len(inside := [span for span in spans if overlaps(span & within)]) == 1:
             return inside[0]
         raise NoYear(text)
 
@@ -110,7 +110,8 @@ def _words_of(text: str) -> list[str]:
     return [word for word in words if len(word) > 4 or word not in foreign]
 
 
-def _overlap(span: Span) -> bool:
+def overlaps(span: Span) -> bool:
+    """Whether the intersection of two spans has any day."""
     return span.start is None or span.end is None or span.start < span.end
 
 

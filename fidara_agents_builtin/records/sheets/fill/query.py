@@ -37,17 +37,16 @@ class Found:
     """The values of one target, by key and period. A key with more than one value is `torn`.
 
     `counts` says that they are counts. `is_whole` says whether the user can read all the rows behind a key's
-    values, and `access_notes` why not.
+    values.
     """
 
     values: Mapping[tuple[Row, Span], Cell]
     torn: Collection[Row]
     column: ResultColumn
     query: Query
-    as_of: datetime
+    result: Result
     counts: bool
     is_whole: Callable[[Row], bool]
-    access_notes: tuple[str, ...]
 
 
 def table_of(target: Target, plan: FillPlan, catalogue: Catalogue) -> str:
@@ -77,12 +76,15 @@ def date_of(target: Target, name: str, catalogue: Catalogue) -> str:
 
 @dataclass(frozen=True)
 class FillQuery:
-    """`wanted` holds the periods that each target needs, by its place in the plan."""
+    """The query for one table's targets.
+
+    `wanted` holds the periods that each target needs, by its place in the plan. With no `keys`, it reads every key.
+    """
 
     plan: FillPlan
     table: str
     refs: Sequence[str]
-    keys: Collection[Row]
+    keys: Collection[Row] | None
     wanted: Mapping[int, Collection[Span]]
     periods: Periods
     data: Data
@@ -121,7 +123,7 @@ class FillQuery:
                     (n for n, c in enumerate(result.columns) if c.name == column.unit_column), None
                 )
                 for key, row in zip(keys, result.rows, strict=True):
-                    if row[at] is None or key not in self.keys:
+                    if row[at] is None or (self.keys is not None and key not in self.keys):
                         continue
                     if (own := span or starts.get(_day(row[places["period"]]))) is None:
                         continue
@@ -133,15 +135,16 @@ class FillQuery:
                 raise Invalid(say("fill_mixed_units", self.locale, units=", ".join(sorted(map(str, units)))))
             reading = self._reading(place, column)
             query = Query(reading=reading, plan=self._plan(slots, unit, listed=False).to_json())
+            if len(units) == 1:
+                column = column.model_copy(update={"unit": str(units.pop())})
             found[place] = Found(
                 values,
                 torn,
                 column,
                 query,
-                result.as_of,
+                result,
                 str(self.plan.targets[place].fn).startswith("count"),
                 partial(self._is_whole, result, column.name),
-                result.access_notes,
             )
         return found
 
@@ -219,7 +222,7 @@ class FillQuery:
 
     def _among_keys(self) -> list[Condition]:
         values: dict[str, set[Cell]] = defaultdict(set)
-        for key in self.keys:
+        for key in self.keys or ():
             for ref, cell in zip(self.refs, key, strict=True):
                 values[ref].add(cell)
         if sum(map(len, values.values())) > MOST_LISTED_KEYS:

@@ -119,6 +119,43 @@ source_period: Period
 source_as_of: As of
 source_query: Query
 
+# Comparisons
+comparison: "{figure} ({during}): {actual} against {planned} in “{column}”, {difference}."
+comparison_of_named: "{figure} ({during}) for {names}: {actual} against {planned} in “{column}”, {difference}."
+comparison_of_rows: "{figure} ({during}) for the {count} that can be compared: {actual} against {planned} in “{column}”, {difference}."
+comparison_by_row: "{figure} ({during}) is set against “{column}”, row by row."
+above: which is {by} above
+below: which is {by} below
+level: which is the same
+furthest_above: "Furthest above: {names}, by {by}."
+furthest_below: "Furthest below: {names}, by {by}."
+still_running: "{period} is still running, so the app's figure is not yet the whole of it."
+nothing_compared: None of the sheet's figures can be compared with the app's.
+taken_as: "Matched by a close spelling: {names}."
+left_not_in_app: "Not compared, as no record that you can see has the name: {names}."
+left_unclear: "Not compared, as it is not clear which record is meant: {names}."
+left_no_period: "Not compared, as a period cannot be read: {names}."
+left_unseen: "Not compared, as they may have records outside your access: {names}."
+left_no_app_figure: "Not compared for periods in which the app has no figure yet: {names}."
+left_not_in_sheet: "Not compared where the sheet has no figure: {names}."
+no_leftovers: The app may also have figures for names that the sheet lacks. They could not be listed.
+reason: Why not compared
+reason_not_in_app: Name not found in the app
+reason_unclear: Not clear which record is meant
+reason_no_period: Period cannot be read
+reason_unseen: May be outside your access
+reason_no_app_figure: No figure in the app yet
+reason_not_in_sheet: No figure in the sheet
+difference: Difference
+all_time: all time
+and_more: "{names} and {count} more"
+comparison_reading: "{reading} ({during}), less “{column}” in the sheet"
+leftovers_reading: Not compared, and so in no total
+nothing_matched: No name in “{columns}” matches a record that you can see, so there is nothing to compare.
+other_unit: The sheet's figures are in {theirs} and the app's in {ours}, so they cannot be compared.
+periods_overlap: The sheet's periods overlap, so some days would count twice. Name columns whose periods do not.
+repeated_row: “{name}” has several rows for one period, and this figure cannot be added up.
+
 # Imports
 step_matching: Matching names
 step_checking: Checking the rows with the app ({percent}%)

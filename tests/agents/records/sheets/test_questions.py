@@ -27,7 +27,7 @@ STEPS = [
     },
 ]
 ASKING = {"outcome": "answer", "steps": STEPS, "links": [{"column": "Region", "ref": "customers.region"}]}
-ROWS = [["East", 8000.5, 8200.5, 200], ["Mars", 777, None, -777], ["West", 20000, 18500, -1500]]
+ROWS = [["East", 8000.5, 8200.5, 200], ["Mars", 777, None, None], ["West", 20000, 18500, -1500]]
 
 
 def figures(answer):
