@@ -38,7 +38,7 @@ class JsonKey:
 def as_number(form: str, value: Decimal | float | date) -> Fraction:
     """A real value in a form that stores it as a number: 19.99 as 1999 hundredths. A time is taken to be in UTC."""
     if not isinstance(value, date):
-        return Fraction(str(value)) * 10 ** PLACES[form]
+        return Fraction(Decimal(str(value)).scaleb(PLACES[form]))
     if form == "yyyymmdd":
         return Fraction(value.year * 10_000 + value.month * 100 + value.day)
     moment = value if isinstance(value, datetime) else datetime.combine(value, time())

@@ -18,15 +18,14 @@ def read_sql(engine: Engine, table: Table, column: Column, stored: str) -> str:
     kind = "instant" if column.instant else column.type
     form = _FAMILIES.get(column.stored or "", column.stored)
     if column.json and form in ("whole", "unix"):
-        number = "integer" if form == "whole" else "number"
-        stored = _filled(engine.reads[f"{number} as text"], engine, column, stored)
+        stored = _read(engine, column, "integer" if form == "whole" else "number", "text", stored)
     elif column.json and form not in ("yyyymmdd", "y_n"):
         form = "text"
+    return _read(engine, column, kind, form, stored)
+
+
+def _read(engine: Engine, column: Column, kind: str, form: str | None, stored: str) -> str:
     template = engine.reads.get(f"{kind} as {form}") or engine.reads.get(kind, "{0}")
-    return _filled(template, engine, column, stored)
-
-
-def _filled(template: str, engine: Engine, column: Column, stored: str) -> str:
     ticks = TICKS_PER_SECOND.get(column.stored or "", 1)
     return template.format(
         stored,

@@ -111,7 +111,9 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
     values = [constant(value) for value in rule.values]
     try:
         if rule.op in ("is_null", "not_null"):
-            return [apply(FUNCTIONS[rule.op], [stored], context)]
+            # A broken JSON document passes neither.
+            tested = typed if column.json and rule.op == "not_null" else stored
+            return [apply(FUNCTIONS[rule.op], [tested], context)]
         if kind == "string" and rule.op in SIGNS:
             bound, sign = read_as(values[0], kind, context), SIGNS[rule.op]
             return [

@@ -25,16 +25,17 @@ _JSON_STRING = (
     r'|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})*"'
 )
 _JSON_SCALAR = "true|false|null|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?"
-_JSON_FLAT = """[[]((0|"")(,(0|""))*|)[]]|[{](""[:](0|"")(,""[:](0|""))*|)[}]"""
+_JSON_FLAT = "[[]([0K](,[0K])*|)[]]|[{](K[:][0K](,K[:][0K])*|)[}]"
 DEEPEST_JSON_TEXT = 12
 
 
 def _is_json(text: str, bind: forms.Bind) -> str:
     """Before version 16 it cannot try a cast, and a failed one would tell of a row that the user may not see.
 
-    So strings become "", other scalars 0, and then each innermost list or object 0 too. Valid JSON ends as one 0.
+    So strings become K, other scalars 0, and then each innermost list or object 0 too. Valid JSON ends as one 0.
     """
-    steps = [(bind(_JSON_STRING), '""'), (bind(_JSON_SCALAR), "0"), (bind("[ \t\n\r]+"), "")]
+    steps = [(bind(_JSON_STRING), "K"), (bind(_JSON_SCALAR), "0"), (bind("[ \t\n\r]+"), "")]
+    text = f"REPLACE({text}, 'K', 'X')"
     for pattern, shorter in steps + [(f"'{_JSON_FLAT}'", "0")] * DEEPEST_JSON_TEXT:
         text = f"REGEXP_REPLACE({text}, {pattern}, '{shorter}', 'g')"
     return f"{text} = '0'"

@@ -82,10 +82,13 @@ def _json_text(document: str, path: forms.JsonPath, bind: forms.Bind) -> str:
     """It matches a key as the document spells it, so both spellings are tried."""
 
     def at(place: str) -> str:
+        value = f"json_extract({document}, {place})"
+        # Half a surrogate pair comes out as bytes that a driver fails on. Only GLOB takes them for U+FFFD.
+        is_half = f"{value} GLOB char(42, 65533, 42) AND INSTR({value}, char(65533)) = 0"
         return (
             f"CASE json_type({document}, {place}) WHEN 'true' THEN 'true' WHEN 'false' THEN 'false'"
             f" WHEN 'object' THEN {forms.NO_SCALAR} WHEN 'array' THEN {forms.NO_SCALAR}"
-            f" ELSE json_extract({document}, {place}) END"
+            f" ELSE CASE WHEN {is_half} THEN {forms.NO_SCALAR} ELSE {value} END END"
         )
 
     first, *escaped = (at(bind(place)) for place in forms.json_paths(path))

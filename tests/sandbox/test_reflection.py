@@ -20,6 +20,7 @@ async def described(engine, folder, *statements):
         ("", "('a'), (2)", {"type": "string"}),
         ("INT", "(1), (2.5)", {"type": "number"}),
         ("INT", "(1), ('')", {"type": "integer"}),
+        ("", "(9.5), (10), ('')", {"type": "number"}),
         ("INT", "(1), ('A7')", {"type": "string"}),
         ("DATE", "('2026-03-05'), (''), ('2026-03-00')", {"type": "date"}),
         ("NUMERIC(10, 2)", "(5e19), (9e999), ('')", {"type": "decimal", "scale": 2}),

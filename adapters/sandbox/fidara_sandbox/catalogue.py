@@ -38,7 +38,7 @@ def catalogues(access: Access, tables: Mapping[str, Table], engine: Entry) -> di
     for name, role in access.roles.items():
         _check_role(role, tables, f"roles.{name}.tables")
 
-    described = {name: _describe(table, access) for name, table in tables.items()}
+    described = {name: _describe(table, access) for name, table in tables.items() if table.columns}
     shared = engine | {"app_prompt": access.app_prompt, "timezone": access.timezone}
     result = {}
     for login, user in access.users.items():
@@ -91,7 +91,16 @@ def _add_forms(table: Table, facts: TableFacts) -> None:
             _require(column.json_.column, {*table.columns, *table.opaque}, f"{place}.json")
             if name in table.opaque or (name in table.columns and "json" not in table.columns[name]):
                 raise SandboxError(f"{place}: the table has a column of this name. Give the key another.")
-            table.columns[name] = {"name": name, "type": "string"}
+            place_in_json = column.json_.stated()
+            found = [other for other, entry in table.columns.items() if entry.get("json") == place_in_json]
+            # The same key, as it was reflected, gives its type and makes way.
+            twins = [
+                table.columns.pop(other) for other in found if other == name or other not in facts.columns
+            ]
+            kind = twins[0]["type"] if twins else "string"
+            table.columns[name] = {"name": name, "type": kind, "json": place_in_json}
+        if column.type == "string" and name in table.columns:
+            table.columns[name].pop("stored", None)  # digits that were taken for an amount
         if column.stored and name in table.columns:
             table.columns[name]["type"] = FORM_TYPES[column.stored]
             table.columns[name].pop("values", None)  # those of an enum of Y and N

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -191,6 +192,18 @@ class PostgreSQL(Database):
             connect_args={"server_settings": session, "timeout": 10},
         )
         self.dialect = self.engine.dialect
+        event.listen(self.engine.sync_engine, "connect", lambda driver, _: driver.run_async(self._set_up))
+
+    async def _set_up(self, driver: Any) -> None:
+        """`money` would come as text in the server's locale, such as $1,234.50."""
+        places = await driver.fetchval("SELECT scale(CAST(CAST(1 AS money) AS numeric))")
+        await driver.set_type_codec(
+            "money",
+            schema="pg_catalog",
+            format="binary",
+            encoder=lambda value: int(Decimal(str(value)).scaleb(places)).to_bytes(8, signed=True),
+            decoder=lambda raw: Decimal(int.from_bytes(raw, signed=True)).scaleb(-places),
+        )
 
     async def _connected(self, work: Callable[[Connection], T]) -> T:
         async with self.engine.connect() as connection:

@@ -1,19 +1,29 @@
 """Reads a database's tables, types and keys."""
 
+import re
 import warnings
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, inspect, types
+from sqlalchemy import Connection, inspect, sql, types
 from sqlalchemy.engine import ObjectKind
-from sqlalchemy.exc import SAWarning
+from sqlalchemy.exc import DBAPIError, SAWarning
 
+from fidara_sandbox.json_keys import json_keys
 from fidara_sandbox.sqlite_types import types_by_content
 
 Entry = dict[str, Any]
 # These hold 19.99 as 19.9899997.
 SINGLE_PRECISION = {("postgresql", "REAL"), ("mysql", "FLOAT")}
+SHORTEST_JSON_COLUMN = 255
+# By the name of the type, for those that only one engine has.
+OWN_TYPES: dict[str, Entry] = {
+    "YEAR": {"type": "integer"},
+    "MONEY": {"type": "decimal"},
+    "INTERVAL": {"type": "number", "stored": "interval", "unit": "seconds"},
+    **{name: {"type": "string"} for name in ("INET", "CIDR", "MACADDR", "MACADDR8", "INET4", "INET6")},
+}
 
 
 @dataclass(frozen=True)
@@ -35,9 +45,15 @@ class Table:
     unique: set[frozenset[str]] = field(default_factory=set)
     keys: list[Key] = field(default_factory=list)
 
+    def left_out(self) -> list[str]:
+        """The opaque columns, but for JSON columns whose keys are read."""
+        return sorted(
+            self.opaque - {entry["json"]["column"] for entry in self.columns.values() if "json" in entry}
+        )
+
 
 def reflect(connection: Connection, schema: str | None, views: Collection[str]) -> dict[str, Table]:
-    """Every table, and the views among `views`. Others are left out, since they repeat the tables' rows."""
+    """Every table, even one with no usable column, and the views among `views`. Other views only repeat rows."""
     inspector = inspect(connection)
     names = set(inspector.get_table_names(schema))
     wanted = sorted(names | set(views))
@@ -60,13 +76,20 @@ def reflect(connection: Connection, schema: str | None, views: Collection[str]) 
             if (entry := kinds[column["name"]]) is None:
                 table.opaque.add(column["name"])
                 continue
+            if type(column["type"]).__name__ == "TINYINT" and entry["type"] == "boolean":
+                entry = (
+                    entry if _is_flag(connection, schema, table.name, column["name"]) else {"type": "integer"}
+                )
             note = {"note": column["comment"]} if column.get("comment") else {}
             table.columns[column["name"]] = {"name": column["name"], **entry, **note}
+        for column in columns[place]:
+            is_text = kinds[column["name"]] == {"type": "string"}
+            if isinstance(column["type"], types.JSON) or (is_text and _is_long(column["type"])):
+                _add_json_keys(connection, schema, table, column["name"])
         table.primary_key = _spelt(primary_keys[place]["constrained_columns"], table.columns)
         table.unique = {frozenset(table.primary_key)} | {
             frozenset(map(str, index["column_names"])) for index in indexes[place] if _covers_all_rows(index)
         }
-    tables = {name: table for name, table in tables.items() if table.columns}
     for place, declared in foreign_keys.items():
         if place[1] in tables:
             found = (
@@ -74,6 +97,41 @@ def reflect(connection: Connection, schema: str | None, views: Collection[str]) 
             )
             tables[place[1]].keys = list(dict.fromkeys(filter(None, found)))
     return tables
+
+
+def _is_flag(connection: Connection, schema: str | None, table: str, column: str) -> bool:
+    """MariaDB's BOOLEAN is a tinyint(1), but so is many a rating from 0 to 5. In doubt it is a number."""
+    values = sql.table(table, sql.column(column), schema=schema).c[column]
+    try:
+        return connection.scalar(sql.select(values).where(values.not_in([0, 1])).limit(1)) is None
+    except DBAPIError:  # the time limit
+        return False
+
+
+def _is_long(kind: types.TypeEngine[Any]) -> bool:
+    """Whether a text column has room for a JSON document."""
+    is_text = isinstance(kind, types.String | types.NullType)
+    return is_text and (getattr(kind, "length", None) or SHORTEST_JSON_COLUMN) >= SHORTEST_JSON_COLUMN
+
+
+def _add_json_keys(connection: Connection, schema: str | None, table: Table, column: str) -> None:
+    """The key `tier` of `extras` becomes the column `extras_tier`, which people call Tier if that name is free."""
+    try:
+        keys = json_keys(connection, schema, table.name, column)
+    except DBAPIError:  # the time limit, or a table that this account may not read
+        return connection.rollback()
+    for path, entry in keys.items():
+        short, name = ("_".join(parts).replace(" ", "_") for parts in (path, (column, *path)))
+        taken = {other.casefold() for other in (*table.columns, *table.opaque)}
+        while name.casefold() in taken:
+            name += "_"
+        label = re.sub(r"[_-]|(?<=[a-z])(?=[A-Z])", " ", short).strip().capitalize()
+        is_free = short.casefold() not in taken and all(
+            e.get("label") != label for e in table.columns.values()
+        )
+        place = {"json": {"column": column, "path": list(path)}}
+        table.columns[name] = {"name": name, **entry, **place} | ({"label": label} if is_free else {})
+    return None
 
 
 def _declared_type(kind: types.TypeEngine[Any], engine: str) -> Entry | None:
@@ -100,7 +158,11 @@ def _declared_type(kind: types.TypeEngine[Any], engine: str) -> Entry | None:
             return {"type": "string"}
     if (underlying := getattr(kind, "data_type", None)) is not None:  # a PostgreSQL domain
         return _declared_type(underlying, engine)
-    return {"type": "integer"} if type(kind).__name__ == "YEAR" else None
+    if type(kind).__name__ == "BIT":
+        if not getattr(kind, "varying", False) and getattr(kind, "length", None) in (None, 1):
+            return {"type": "boolean"}
+        return {"type": "integer", "stored": "bit"} if engine == "mysql" else {"type": "string"}
+    return OWN_TYPES.get(type(kind).__name__)
 
 
 def _covers_all_rows(index: Mapping[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """A database with its users: all that the webhooks and the host page need."""
 
 import hmac
+import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from fidara_sandbox.tokens import issue_tokens
 from fidara_sandbox.writes import Action, Writer
 
 TIME_LIMIT = 20.0
+log = logging.getLogger(__name__)
 
 
 def same_secret(given: str, expected: str) -> bool:
@@ -69,9 +71,11 @@ async def open_sandbox(
         )
     finally:
         await reader.close()
-    if not tables:
+    if not any(table.columns for table in tables.values()):
         raise SandboxError(f"{shown(url)} has no tables.")
     by_login = catalogues(access, tables, {"db_type": reader.db_type, "param_style": reader.param_style})
+    if left_out := [f"{table.name}.{name}" for table in tables.values() for name in table.left_out()]:
+        log.warning("These columns are left out, since Fidara cannot use their type: %s", ", ".join(left_out))
     tokens = issue_tokens(folder, access)
     accounts = [
         Account(

@@ -5,6 +5,7 @@ import json
 import logging
 import math
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -30,6 +31,10 @@ def to_wire(value: object) -> object:
             return f"{value:f}" if value.is_finite() else None
         case bytes():
             return value.decode(errors="replace")
+        case timedelta():  # MariaDB's TIME, which may be negative or past 24 hours
+            minutes, seconds = divmod(abs(value) // timedelta(seconds=1), 60)
+            fraction = f".{abs(value).microseconds:06d}" if value.microseconds else ""
+            return f"{'-' * (value.days < 0)}{minutes // 60:02d}:{minutes % 60:02d}:{seconds:02d}{fraction}"
     return str(value)
 
 

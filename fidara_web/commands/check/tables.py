@@ -4,20 +4,20 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from decimal import Decimal
-from typing import Any
 
 from fidara_core.catalogue.access import Access, TableAccess
 from fidara_core.catalogue.model import Column, Table
-from fidara_core.data.cells import cell_reader
-from fidara_core.engines import ENGINES
+from fidara_core.emit.columns import may_be_unreadable
+from fidara_core.emit.unreadable import UNREADABLE
 from fidara_core.errors import BadCatalogue, PlanError, QueryFailed
 from fidara_core.ir.checks import bind, parse_plan
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, Field, column_type, whole
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, TEXT, Const, Expr, Field, column_type, whole
 from fidara_core.ir.functions.aggregates import COUNT_ROWS
-from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, any_of
+from fidara_core.ir.functions.coercion import AS_IS
+from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, among, any_of, negated
 from fidara_core.ir.relations import Read, Scan, Select
 from fidara_web.commands.check.report import Report, counted, quoted
+from fidara_web.commands.check.values import BLANKS, Cell, check_values
 from fidara_web.commands.check.wire import Subject
 
 SAMPLE_ROWS, COLUMNS_AT_ONCE, TABLES_AT_ONCE = 200, 200, 4
@@ -93,7 +93,8 @@ async def _check_scope(report: Report, subject: Subject, table: Table) -> int | 
 
 async def _check_columns(report: Report, subject: Subject, table: Table, names: Sequence[str]) -> bool:
     """Whether all can be read. If not, each half is tried, to name the ones that cannot."""
-    reads = scan_of(table, names).reads | scan_of(table, names, stored=True).reads
+    asked, stored = scan_of(table, names).reads, scan_of(table, names, stored=True).reads
+    reads = asked | stored
     try:
         rows = await subject.select(Select(Scan(table.name, reads)), list(reads), SAMPLE_ROWS)
     except QueryFailed as error:
@@ -104,36 +105,27 @@ async def _check_columns(report: Report, subject: Subject, table: Table, names: 
         mend = "Spell it as the database does and check its type, or take it out of the catalogue."
         report.fault(f"{table.name}.{names[0]}", f"the column cannot be read {quoted(error)}", mend)
         return False
-    for place, name in enumerate(names):
-        cells = [(row[place], row[len(names) + place]) for row in rows]
-        _check_values(report, f"{table.name}.{name}", table.columns[name], cells, subject.access)
+    scan, is_sample = Scan(table.name, reads), len(rows) == SAMPLE_ROWS
+    for place, (name, read, raw) in enumerate(zip(names, asked, stored, strict=True)):
+        column, cells = table.columns[name], [(row[place], row[len(names) + place]) for row in rows]
+        if is_sample and may_be_unreadable(subject.access, table.name, column):
+            cells += await _search(subject, scan, read, raw, UNREADABLE(BOOLEAN, raw, read), _is_filled(raw))
+        if is_sample and column.json and all(value is None for _, value in cells):
+            cells += await _search(subject, scan, read, raw, NOT_NULL(BOOLEAN, raw))
+        check_values(report, f"{table.name}.{name}", column, cells, subject.access)
     return True
 
 
-def _check_values(
-    report: Report, name: str, column: Column, cells: Sequence[tuple[Any, Any]], access: Access
-) -> None:
-    """Each cell comes as Fidara asks for it and as it is stored: a cast can hide a value that does not fit."""
-    kind = column_type(column, None)
-    read = cell_reader(kind, scaled=ENGINES[access.engine].scaled)
-    options = {str(option.value) for option in column.values.options} if column.values else set()
-    for asked, stored in cells:
-        if stored in (None, ""):
-            continue
-        try:
-            value = read(asked)
-            if kind.numeric or kind.temporal:
-                cell_reader(kind, scaled=False)(stored)
-        except (KeyError, ValueError, ArithmeticError):
-            mend = "Declare the type that it has, or convert it in a view."
-            return report.fault(name, f"it is declared {column.type}, but holds {quoted(stored)}", mend)
-        # The margin is for the noise of a float.
-        if isinstance(value, Decimal) and abs(Decimal(str(stored)) - value) > (abs(value) + 1) / 10**9:
-            what = f"{stored} has more places than its scale of {column.scale}, so it is rounded"
-            return report.warn(name, what, "Raise its scale, or declare it a number.")
-        if options and column.type in ("string", "integer") and str(value) not in options:
-            return report.warn(name, f"it holds {quoted(value)}, which its enum lacks", "Add the option.")
-    return None
+def _is_filled(stored: Field) -> Expr:
+    return negated(among(AS_IS(TEXT, stored), [Const(blank, TEXT) for blank in BLANKS], form="exact"))
+
+
+async def _search(subject: Subject, scan: Scan, read: Field, stored: Field, *tests: Expr) -> list[Cell]:
+    """Looks through all rows for one such cell. A table that is too large for that is judged by its sample."""
+    try:
+        return [(row[0], row[1]) for row in await subject.select(Select(scan, where=tests), [read, stored])]
+    except QueryFailed:
+        return []
 
 
 async def _check_defaults(report: Report, subject: Subject, table: Table) -> None:

@@ -170,6 +170,27 @@ BROKEN = {
     "clients.since: it is declared date, but holds (31/01/2024)": holds(
         "UPDATE clients SET since = '31/01/2024'"
     ),
+    'bills.at: it is declared datetime, but holds (1709287200). Declare "stored": "unix_seconds"': holds(
+        "UPDATE bills SET at = 1709287200"
+    ),
+    'clients.since: it is declared date, but holds (20240105). Declare "stored": "yyyymmdd"': holds(
+        "UPDATE clients SET since = 20240105"
+    ),
+    "bills.at: it is declared datetime stored as unix_millis, but holds (1709287200)": lambda adapter: (
+        holds("UPDATE bills SET at = 1709287200")(adapter),
+        declares_column(1, name="at", type="datetime", stored="unix_millis")(adapter),
+    ),
+    "bills.total: it is declared decimal stored as hundredths, but holds (10.25)": declares_column(
+        1, name="total", type="decimal", stored="hundredths"
+    ),
+    "clients.active: it is declared boolean, but holds (3)": holds("UPDATE clients SET active = 3"),
+    "clients.tier: it is declared string, but holds (no JSON scalar)": declares_column(
+        0, name="tier", type="string", json={"column": "name", "path": ["tier"]}
+    ),
+    "bills.total: it is declared decimal, but holds (n/a)": holds(
+        "WITH RECURSIVE s(n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM s WHERE n < 400)"
+        " INSERT INTO bills SELECT n, 1, CASE n WHEN 400 THEN 'n/a' ELSE '' END, NULL FROM s"
+    ),
     "bills: its scope cannot be run (no such column": declares(1, row_filter="bills.regoin = 'x'"),
     "bills: its business defaults cannot be run": declares(
         1, semantic_filters=[{"column": "gone", "op": "eq", "value": 1}]
@@ -204,6 +225,10 @@ DOUBTFUL = {
     "10.25 has more places than its scale of 1": declares_column(1, name="total", type="decimal", scale=1),
     "it holds (south), which its enum lacks": declares_column(
         0, name="firm", type="string", values={"kind": "enum", "options": ["north"]}
+    ),
+    "clients.tier: no row has this key in prefs": lambda adapter: (
+        holds("""ALTER TABLE clients ADD prefs TEXT DEFAULT '{"teir": 1}'""")(adapter),
+        declares_column(0, name="tier", type="integer", json={"column": "prefs", "path": ["tier"]})(adapter),
     ),
     "its primary_date names created": declares(1, primary_date="created"),
     "bills: its scope is empty, and the tenants": declares(1, scope_via=None, record_scope=[]),

@@ -1,6 +1,7 @@
 """The scope and the exact tests leave the app's indexes usable, on a table of a million rows."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -21,6 +22,14 @@ EVENTS = Sample(
     },
     [],
 )
+FORMS = {
+    "cents": ("decimal", "hundredths"),
+    "seconds": ("datetime", "unix_seconds"),
+    "millis": ("datetime", "unix_millis"),
+    "digits": ("date", "yyyymmdd"),
+    "day_text": ("date", "yyyymmdd"),
+    "flag": ("boolean", "y_n"),
+}
 NUMBERS = {
     "sqlite": "(WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 1e6) SELECT n FROM s) AS s",
     "postgresql": "generate_series(1, 1000000) AS s(n)",
@@ -73,9 +82,68 @@ async def test_an_index_is_used(million, scope, where, index, count):
     assert (await data.run(plan(step | {"measures": [fn("n", "sum", "twice")]}))).rows == [(2 * count,)]
     # Only a filter on a number is followed by a search for unreadable ones.
     assert len(data._source.sent) == 1 or where[0]["ref"] in ("size", "owner")
-    for sql, params in data._source.sent:
-        explained = million.run(f"EXPLAIN {'QUERY PLAN ' * (million.db_type == 'sqlite')}{sql}", params)
-        if million.db_type == "mariadb":
+    assert_uses(index, million, data._source.sent)
+
+
+@pytest.fixture(scope="module", params=list(NUMBERS))
+def encoded(request):
+    """Row n holds n cents, the nth hour of 2020 and that hour's day. Ten rows are flagged."""
+    database = ENGINES[request.param]()
+    database.types = database.types | {"string": "VARCHAR(8)"}
+    hours = [(n, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=n)) for n in range(8000)]
+    rows = [
+        (
+            n,
+            int(at.timestamp()),
+            int(at.timestamp()) * 1000,
+            int(f"{at:%Y%m%d}"),
+            f"{at:%Y%m%d}",
+            "NY"[n < 10],
+        )
+        for n, at in hours
+    ]
+    columns = {name: "string" if name in ("day_text", "flag") else "integer" for name in FORMS}
+    database.run("BEGIN")
+    database.load([Sample("events", columns, rows)])
+    database.run("COMMIT")
+    for column in FORMS:
+        database.run(f"CREATE INDEX by_{column} ON events ({column})")
+    # SQLite's statistics would only say that half of all rows have each flag.
+    if request.param != "sqlite":
+        database.run("ANALYZE TABLE events" if request.param == "mariadb" else "ANALYZE events")
+    yield database
+    database.close()
+
+
+MARCH_1_AND_2 = {"period": {"start": "2020-03-01", "end": "2020-03-02"}}
+
+
+@pytest.mark.parametrize(
+    ("where", "count"),
+    [
+        (cond("cents", "between", 10, 10.5), 51),
+        (cond("cents", "gt", 79.895), 10),
+        (cond("cents", "in", 0.07, 12), 2),
+        *(
+            (cond(name, "in_period", **MARCH_1_AND_2), 48)
+            for name in ("seconds", "millis", "digits", "day_text")
+        ),
+        (cond("digits", "eq", "2020-03-01"), 24),
+        (cond("flag", "is_true"), 10),
+    ],
+)
+async def test_a_condition_on_a_stored_form_uses_its_index(encoded, where, count):
+    columns = [{"name": name, "type": kind, "stored": form} for name, (kind, form) in FORMS.items()]
+    data = reader(encoded, [{"name": "events", "columns": columns}], user=User("1", timezone="Asia/Tokyo"))
+    step = {"from": "events", "where": [where], "select": list(FORMS)}
+    assert len((await data.run(plan(step))).rows) == count
+    assert_uses(f"by_{where['ref']}", encoded, data._source.sent)
+
+
+def assert_uses(index, database, statements):
+    for sql, params in statements:
+        explained = database.run(f"EXPLAIN {'QUERY PLAN ' * (database.db_type == 'sqlite')}{sql}", params)
+        if database.db_type == "mariadb":
             assert [row["key"] for row in explained if row["table"] == "events"] == [index]
         else:
             text = json.dumps(explained)
