@@ -8,6 +8,8 @@ from typing import Any
 
 from fidara_agents_builtin.records import tasks
 from fidara_agents_builtin.records.drafting import Drafter, Task
+from fidara_agents_builtin.records.guided import jobs
+from fidara_agents_builtin.records.guided.answers import Answers
 from fidara_agents_builtin.records.sheets.book import InDoubt, open_book, settle, sheets_of
 from fidara_agents_builtin.records.sheets.imports.review import Mapping, mapping_of
 from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
@@ -63,9 +65,9 @@ class Records(Agent):
         books = [book for book in books if not book.outdated]
         sheets = named_sheets(books, turn.data.catalogue.tables)
         if not turn.model:
-            return tasks.describe(turn, sheets[0], "no_model")
+            return await jobs.start(turn, books[0].link.file_id)
         if doubts := sheets[0].sheet.doubts:
-            return _ask_about(InDoubt(doubts[0]), sheets[0])
+            return tasks.ask_about(InDoubt(doubts[0]), sheets[0].book)
         await turn.files.open_as_tables([book.link.file_id for book in books])
         drafter = Drafter(
             turn, turn.model, sheets, await turn.propose.forms(), await _history(turn, files[0])
@@ -81,6 +83,10 @@ class Records(Agent):
                 task = tasks.in_year(Task.model_validate(state["task"]), choice.value)
                 do = tasks.compare if task.outcome == "compare" else tasks.change
                 return await do(turn, book, state["sheet"], task)
+            case "guided":
+                return await jobs.go_on(
+                    turn, Answers.model_validate(state["answers"]).with_pick(choice.value)
+                )
             case "rows":
                 mapping = Mapping.model_validate(state["mapping"])
                 mapping.plan = mapping.plan.model_copy(update={"rows": choice.value})
@@ -93,6 +99,8 @@ class Records(Agent):
                 return await tasks.refresh(turn, state["file_id"])
             case about:
                 await settle(turn, state["file_id"], Conventions.model_validate({about: choice.value}))
+                if "answers" in state:
+                    return await jobs.go_on(turn, Answers.model_validate(state["answers"]))
                 await turn.files.open_as_tables([])
                 return await self.run(turn)
 
@@ -113,7 +121,7 @@ async def _rounds(turn: Turn, drafter: Drafter, sheets: Sequence[NamedSheet]) ->
         try:
             return await _do(turn, named, task, failures)
         except InDoubt as doubt:
-            return _ask_about(doubt, named)
+            return tasks.ask_about(doubt, named.book)
         except PlanError as error:
             given = task.model_dump_json(
                 include={"outcome", "fill", "operations", "mapping"}, exclude_defaults=True
@@ -141,7 +149,7 @@ async def _do(turn: Turn, named: NamedSheet, task: Task, failures: Sequence[Fail
         case "answer":
             raise InDoubt(named.sheet.doubts[0])
         case "describe":
-            return tasks.describe(turn, named, "described")
+            return tasks.describe(turn, named)
         case "missing":
             return Reply(status="unavailable")
     return Reply(say("unsure", turn.user.locale), status="unsure")
@@ -158,12 +166,6 @@ def _sheet(task: Task, sheets: Sequence[NamedSheet]) -> NamedSheet:
         ):
             return named
     raise PlanError(f"`sheet` is one of: {', '.join(named.table for named in sheets)}.")
-
-
-def _ask_about(error: InDoubt, named: NamedSheet) -> Ask:
-    doubt = error.doubt
-    choices = [Choice(label, way) for way, label in doubt.options.items()]
-    return Ask(doubt.question, choices, {"about": doubt.about, "file_id": named.book.link.file_id})
 
 
 async def _history(turn: Turn, file: StoredFile) -> list[str]:

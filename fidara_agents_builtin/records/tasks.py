@@ -9,7 +9,7 @@ from pathlib import Path
 from fidara_agents_builtin.records.drafting import Drafter, Task
 from fidara_agents_builtin.records.formulas.editor import position_of
 from fidara_agents_builtin.records.formulas.operation import check_said
-from fidara_agents_builtin.records.sheets.book import Book, add_version, open_book
+from fidara_agents_builtin.records.sheets.book import Book, InDoubt, add_version, open_book
 from fidara_agents_builtin.records.sheets.comparison.answer import Comparison
 from fidara_agents_builtin.records.sheets.comparison.pairing import pair
 from fidara_agents_builtin.records.sheets.comparison.unmatched import without_unmatched_differences
@@ -35,17 +35,37 @@ MOST_NAMED = 12
 say = Messages(Path(__file__).with_name("wording"))
 
 
-def describe(turn: Turn, named: NamedSheet, wording: str) -> Reply:
-    sheet, link, locale = named.sheet, named.book.link, turn.user.locale
-    file = say(
-        "file_one" if len(sheet.rows) == 1 else "file",
+def describe(turn: Turn, named: NamedSheet) -> Reply:
+    file = file_in_words(named.book, named.sheet)
+    text = " ".join([say("described", turn.user.locale, file=file), *named.sheet.notes])
+    return Reply(text, file=named.book.link)
+
+
+def file_in_words(book: Book, sheet: Sheet) -> str:
+    """A table's rows and columns, after a list of the file's tables if it has several."""
+    locale, name = book.locale, book.link.name
+    wording = "file_one" if len(sheet.rows) == 1 else "file"
+    size = {"rows": f"{len(sheet.rows):,}", "columns": _listed([column.name for column in sheet.columns])}
+    if len(book.sheets) == 1:
+        return say(wording, locale, name=name, **size)
+    tables = ", ".join(sheet_in_words(each, locale) for each in book.sheets[:MOST_NAMED])
+    opening = say("file_of_tables", locale, name=name, count=len(book.sheets), tables=tables)
+    return f"{opening} {say(wording, locale, name=sheet.label, **size)}"
+
+
+def sheet_in_words(sheet: Sheet, locale: str) -> str:
+    return say(
+        "table_one" if len(sheet.rows) == 1 else "table",
         locale,
-        name=link.name,
+        name=sheet.label,
         rows=f"{len(sheet.rows):,}",
-        columns=_listed([c.name for c in sheet.columns]),
     )
-    text = " ".join([say(wording, locale, file=file), *sheet.notes])
-    return Reply(text, status="success" if turn.model else "unsure", file=link)
+
+
+def ask_about(error: InDoubt, book: Book) -> Ask:
+    doubt = error.doubt
+    choices = [Choice(label, way) for way, label in doubt.options.items()]
+    return Ask(doubt.question, choices, {"about": doubt.about, "file_id": book.link.file_id})
 
 
 async def change(turn: Turn, book: Book, sheet: str, task: Task, *, insist: bool = False) -> Reply | Ask:
@@ -68,7 +88,8 @@ async def change(turn: Turn, book: Book, sheet: str, task: Task, *, insist: bool
             reshaped, book, book.sheets[position].name, task.operations, turn.question
         )
         sentences += [*done, *book.notes]
-    reply = Reply(" ".join(sentences), file=await add_version(turn, book, turn.question))
+    note = turn.question if turn.model else sentences[0]
+    reply = Reply(" ".join(sentences), file=await add_version(turn, book, note))
     return _with_question(turn, reply, filled) if filled else reply
 
 
@@ -96,6 +117,8 @@ async def compare(turn: Turn, book: Book, name: str, task: Task, *, insist: bool
 async def _unused(turn: Turn, sheet: Sheet, task: Task, insist: bool) -> list[str]:
     """The words of the request that the task's fill ignores."""
     assert task.fill
+    if not turn.model:  # Code has read every word, or has said that it could not.
+        return []
     unused = await asyncio.to_thread(unused_words, turn, sheet, task.fill, task.operations)
     if unused and insist:
         raise PlanError(

@@ -34,11 +34,19 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
     if earlier and (chosen := await asks.typed(state.session, earlier[-1], state.question.typed)):
         return await asks.resume(state, chosen)
     if state.model is None:
-        return await shortcuts(state) or await run_default(state)
+        return await shortcuts(state) or await _without_triage(state, earlier)
     attached = await _reopen_files(state, earlier)
     if attached or worth_resolving(earlier, state.question.typed):
         return await _follow_up(state, state.model, earlier, attached)
     return await shortcuts(state) or await _first_question(state, state.model)
+
+
+async def _without_triage(state: TurnState, earlier: Sequence[history.Message]) -> Outcome:
+    """A message that no shortcut can read is taken to be about the chat's latest file, if it has one."""
+    services, user = state.session.services, state.session.user
+    attached = await files.in_chat(services.store, user, state.conversation_id or "") if earlier else []
+    taker = services.registry.agent_for_file(attached[0].name) if attached else None
+    return await (run_agent(state, taker) if taker else run_default(state))
 
 
 async def _first_question(state: TurnState, model: Model) -> Outcome:

@@ -4,7 +4,10 @@ import type { FileTaker } from "../api/types";
 import { save } from "../chat/download";
 import { IconButton } from "../controls/buttons";
 import { Notice } from "../controls/states";
+import { busy, draft } from "../state/chat";
 import { attempt } from "../state/notices";
+import { me } from "../state/session";
+import { ask } from "../state/turns";
 import { ProposalCard } from "../writes/ProposalCard";
 import { type FileLink, files } from "./api";
 import {
@@ -31,6 +34,13 @@ export function chooseFile(take: (file: File) => void, among: FileTaker[]): void
   input.click();
 }
 
+/** With no model to read a request, a sheet is sent at once, and the answer offers what can be done with it. */
+async function attachAndOffer(file: File): Promise<void> {
+  const stored = await attach(file);
+  const isIdle = !me.value?.model_set && !busy.value && !draft.value.trim();
+  if (stored && isIdle && takerOf(stored.name)?.sheet_panel) await ask(stored.name);
+}
+
 /** Lets a file be dropped on an element. */
 export const takesDrops = {
   onDragOver: (event: DragEvent) =>
@@ -39,7 +49,7 @@ export const takesDrops = {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    void attach(file);
+    void attachAndOffer(file);
   },
 };
 
@@ -52,7 +62,7 @@ export function AttachButton() {
         icon={Paperclip}
         label={second ? text.attach : first.label}
         disabled={!!uploading.value}
-        onClick={() => chooseFile(attach, takers.value)}
+        onClick={() => chooseFile(attachAndOffer, takers.value)}
       />
     </span>
   );

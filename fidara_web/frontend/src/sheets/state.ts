@@ -39,7 +39,8 @@ function objection(file: File): string {
   return taker && waiting.value.some(({ name }) => takerOf(name) !== taker) ? text.otherKind : "";
 }
 
-export async function attach(file: File): Promise<void> {
+/** Gives the stored file, unless it was turned down. */
+export async function attach(file: File): Promise<StoredFile | undefined> {
   uploadProblem.value = objection(file);
   if (uploadProblem.value || uploading.value) return;
   uploading.value = file.name;
@@ -47,10 +48,13 @@ export async function attach(file: File): Promise<void> {
     const stored = await files.upload(file);
     waiting.value = [stored, ...waiting.value];
     if (roomForPanel.matches && takerOf(stored.name)?.sheet_panel) shown.value = stored;
+    return stored;
   } catch (error) {
     uploadProblem.value = problemOf(error);
+    return;
+  } finally {
+    uploading.value = "";
   }
-  uploading.value = "";
 }
 
 export async function remove(id: string): Promise<void> {

@@ -110,5 +110,5 @@ async def test_a_bad_upload_is_refused_and_not_kept(desk, monkeypatch):
 async def test_with_no_model_a_file_is_still_read():
     async with open_api() as api:
         file_id = (await api.send("admin", "POST /files", files={"file": ("a.csv", CSV)})).json()["file_id"]
-        answer = await api.ask("admin", "fill it", file_ids=[file_id])
-    assert answer["status"] == "unsure" and "“Amount”" in answer["text"] and "model" in answer["text"]
+        answer = await api.ask("admin", "sort it", file_ids=[file_id])
+    assert answer["status"] == "ambiguous" and "“Amount”" in answer["text"] and "model" in answer["text"]
