@@ -1,3 +1,4 @@
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -48,12 +49,11 @@ class Desk:
         return cells((await (await downloading.value).path()).read_bytes())
 
 
-@pytest_asyncio.fixture(loop_scope="session")
-async def desk(tabs):
+@asynccontextmanager
+async def open_desk(tabs, model):
     async def host_page(request):
         return web.Response(text=PAGE.format(chat_url), content_type="text/html")
 
-    model = scripted()
     async with (
         serving_routes(web.get("/", host_page)) as address,
         Harness.open(sample_app(writable=True), model=model, port=0, frame_ancestors=(address,)) as harness,
@@ -63,6 +63,12 @@ async def desk(tabs):
         await screen.page.goto(address)
         yield Desk(screen, model, harness.app)
         await screen.page.goto("about:blank")
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def desk(tabs):
+    async with open_desk(tabs, scripted()) as desk:
+        yield desk
 
 
 async def test_a_margin_and_a_total_with_versions_that_outlast_a_reload(desk):
