@@ -1,6 +1,6 @@
 """Which names of a step depend on which."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from fidara_core.ir.plan import Condition, Expression, Measure, Step
 
@@ -23,6 +23,14 @@ def made_from_measures(step: Step) -> set[str]:
     while later := {each.name for each in step.derive if names.intersection(refs_of(each))} - names:
         names |= later
     return names
+
+
+def picks_lowest(step: Step, figures: Collection[str]) -> bool:
+    """Whether a step keeps the low end of one of these figures: by an upper bound, a rank or a limit."""
+    orders = [each.order for each in step.derive] + ([step.order] if step.limit is not None else [])
+    low = [order[0].ref for order in orders if order and not order[0].desc]
+    low += [each.ref for each in step.where if each.op in ("eq", "lt", "lte")]
+    return any(ref.rpartition(".")[2] in figures for ref in low)
 
 
 def needed_derives(step: Step, refs: Iterable[str]) -> list[Expression]:

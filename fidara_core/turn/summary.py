@@ -96,7 +96,8 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
         if base and figure.compares != "previous":
             level = _about_group("group_figure", result, row, keys, base, locale)
             return f"{level} {_change('it_{}', result, row, keys, figure, locale)}"
-        return _about_group("group_figure", result, row, keys, figure, locale)
+        sentence = _about_group("group_figure", result, row, keys, figure, locale)
+        return sentence + _earlier_figure(result, row, figure, locale)
     shown = [column for column in result.columns if column.role != "key"]
     if len(shown) > MOST_STATS:
         if not known:
@@ -129,11 +130,16 @@ def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, loc
         sentence = " ".join(_change("{}_most", result, each, keys, figure, locale) for each in moved)
         if any(cell and values.count(cell) > 1 for cell in (max(max(known), 0), min(min(known), 0))):
             sentence = say("others_tie", locale, sentence=sentence)
+    elif figure.compares in ("change", "growth") and figure.of and best and values.count(best) == 1:
+        # Among falls, the highest change is the smallest fall.
+        claim = "{}_most" if (best > 0) == (end == "highest") else "{}_least"
+        sentence = _change(claim, result, row, keys, figure, locale)
     elif values.count(best) > 1:
         value = cell_in_words(result, row, figure, locale)
         sentence = say(f"{end}_tied", locale, value=value, **_subject(figure, locale))
     else:
         sentence = _about_group(end, result, row, keys, figure, locale)
+        sentence += _earlier_figure(result, row, figure, locale)
         if not ranked and is_difference(result, figure.ref) and values.count(min(known)) == 1 < len(known):
             sentence += " " + _about_group("and_lowest", result, bottom, keys, figure, locale)
     # A higher figure may be among the groups that a limit or a test of the figures left out.
@@ -162,9 +168,21 @@ def _change(
     unsigned: Row = (*row[:at], change if change >= 0 else -change, *row[at + 1 :])
     named = figure.model_copy(update={"label": base.label})
     columns = tuple(named if each is figure else each for each in result.columns)
-    return _about_group(
+    sentence = _about_group(
         claim.format(direction), replace(result, columns=columns), unsigned, keys, named, locale
     )
+    # From 40% to 36% is a fall of 10%, which a reader would take for ten points.
+    is_relative = change and figure.compares == "growth" and (base.percent or base.unit == "%")
+    return say("of_earlier_level", locale, sentence=sentence.removesuffix(".")) if is_relative else sentence
+
+
+def _earlier_figure(result: Result, row: Row, figure: ResultColumn, locale: str) -> str:
+    """Where the row has an earlier period's figure too, it is said, so that neither is taken for the other."""
+    for column, cell in zip(result.columns, row, strict=True):
+        if column.compares == "previous" and column.of == figure.name and cell is not None:
+            value = cell_in_words(result, row, column, locale)
+            return " " + say("figure", locale, label=_capital(column.label), value=value)
+    return ""
 
 
 def _about_group(

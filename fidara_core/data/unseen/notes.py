@@ -38,19 +38,23 @@ def with_access_notes(
     if opaque:
         trace.missing, values = set(), [Value()] * len(values)
     cells = _Cells(access, result.columns, values, trace.missing | trace.false)
-    rows, misleading, emptied = (
-        list(result.rows),
-        set(trace.false if result.rows else cells.row_limits),
-        False,
-    )
+    misleading = set(trace.false if result.rows else cells.row_limits)
+    rows, notes = list(result.rows), dict.fromkeys(result.notes)
     for place, value in enumerate(values):
         for limit, effect in value.doubts:
             for at, row in enumerate(rows):
-                if (effect >= Effect.DERIVED or not row[place]) and not cells.is_passed(limit, row):
-                    misleading.add(limit)
-                    if effect is not Effect.AGAINST_SHEET:
-                        break
-                    rows[at], emptied = (*row[:place], None, *row[place + 1 :]), True
+                if (effect < Effect.DERIVED and row[place]) or cells.is_passed(limit, row):
+                    continue
+                misleading.add(limit)
+                if effect is Effect.AGAINST_SHEET:
+                    notes[say("differences_left_empty", locale)] = None
+                elif effect is Effect.ONE_SIDED and row[place]:
+                    limited = rows_words(access.catalogue.tables[limit.table])
+                    notes[say("one_sided", locale, label=result.columns[place].label, rows=limited)] = None
+                if effect is Effect.AGAINST_SHEET or (
+                    effect >= Effect.DERIVED and cells.is_of_nothing(row, place)
+                ):
+                    rows[at] = (*row[:place], None, *row[place + 1 :])
     # A limit that can only blank a cell needs no note unless it did, which `misleading` has.
     totals = (limit for value in values for limit, effect in value.doubts if effect > Effect.BLANK)
     tables = sorted({limit.table for limit in (*cells.row_limits, *misleading, *totals)})
@@ -61,7 +65,7 @@ def with_access_notes(
     return replace(
         result,
         rows=rows,
-        notes=(*result.notes, *[say("differences_left_empty", locale)] * emptied),
+        notes=tuple(notes),
         access_notes=tuple(dict.fromkeys(_note(access, table, locale) for table in tables)),
         unseen=Unseen(words, bool(misleading), cells.is_whole),
     )
@@ -98,6 +102,19 @@ class _Cells:
         return any(
             all(any(self._proves(place, cell, *part) for place, cell in known) for part in proof)
             for proof in limit.proofs
+        )
+
+    def is_of_nothing(self, row: Row, place: int) -> bool:
+        """Whether a cell is a zero beside totals that are all empty, as an unseen budget less unseen sales is."""
+        totals = [
+            cell
+            for cell, column, value in zip(row, self._columns, self._values, strict=True)
+            if column.role == "measure" and all(effect < Effect.DERIVED for _, effect in value.doubts)
+        ]
+        return (
+            row[place] == 0
+            and self._columns[place].role == "measure"
+            and all(cell is None for cell in totals)
         )
 
     def is_whole(self, column: str, key: Mapping[str, Cell]) -> bool:

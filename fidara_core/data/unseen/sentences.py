@@ -12,13 +12,11 @@ say = Messages(Path(__file__).with_name("wording"))
 
 def qualified(headline: str, result: Result, locale: str) -> str:
     """The headline of one result, with "that you can see" and the reason where unseen rows could make it untrue."""
-    if not (result.unseen and (result.unseen.misleads or _is_plain_count(result))):
+    if not (result.unseen and (result.unseen.misleads or _reads_as_overall(result))):
         return headline
-    doubt = (
-        [say("none_seen", locale)]
-        if result.unseen.misleads and result.rows and _looks_for_none(result)
-        else []
-    )
+    doubt = []
+    if result.unseen.misleads and (not result.rows or _looks_for_none(result)):
+        doubt = [say("none_seen" if result.rows else "no_rows_seen", locale)]
     if ". " in headline:
         return " ".join([headline, caveat([result], locale), *doubt])
     sentence = say("going_by", locale, sentence=headline.removesuffix("."), rows=listed(result.unseen.rows))
@@ -30,10 +28,12 @@ def no_field(label: str, result: Result, locale: str) -> str:
     return " ".join([say("no_field", locale, label=label), caveat([result], locale)])
 
 
-def _is_plain_count(result: Result) -> bool:
-    """A bare count reads as the size of the whole table."""
+def _reads_as_overall(result: Result) -> bool:
+    """A bare count reads as the size of the whole table, and a lone group as the only one that there is."""
     last = result.plan.steps[-1]
-    return not last.group and any(each.fn in ("count", "count_distinct") for each in last.measures)
+    if last.group:
+        return bool(last.measures) and len(result.rows) == 1
+    return any(each.fn in ("count", "count_distinct") for each in last.measures)
 
 
 def _looks_for_none(result: Result) -> bool:

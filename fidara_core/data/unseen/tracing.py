@@ -31,7 +31,8 @@ class Effect(IntEnum):
     BLANK = 1  # It is right, or else null because its row is hidden.
     PARTIAL = 2  # It is a total of the readable rows alone.
     DERIVED = 3  # It is worked out from such values, as a share, a rank or a difference is.
-    AGAINST_SHEET = 4  # It sets such a value against one from the user's own file.
+    ONE_SIDED = 4  # It sets such a total against one that the scope does not limit.
+    AGAINST_SHEET = 5  # It sets such a value against one from the user's own file.
 
 
 Doubts = frozenset[tuple[Limit, Effect]]
@@ -45,6 +46,7 @@ class Value:
     facts: frozenset[Fact] = frozenset()
     doubts: Doubts = frozenset()
     from_sheet: bool = False
+    is_total: bool = False
 
 
 @dataclass
@@ -117,6 +119,7 @@ class Tracer:
                 frozenset.intersection(*(value.facts for value in values)),
                 frozenset().union(*(value.doubts for value in values)),
                 any(value.from_sheet for value in values),
+                any(value.is_total for value in values),
             )
         return whole
 
@@ -237,6 +240,7 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
         return Value(
             doubts=frozenset((limit.within(terms), max(effect, least)) for limit, effect in open_),
             from_sheet=from_sheet,
+            is_total=True,
         )
     combines = sum(map(_varies, expr.args)) > 1
     if (
@@ -246,11 +250,13 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
         and not all(arg.from_sheet for arg in args if arg.doubts)
     ):
         least = Effect.AGAINST_SHEET
+    elif {bool(arg.doubts) for arg in args if arg.is_total} == {True, False} and expr.type.numeric:
+        least = Effect.ONE_SIDED
     else:
         least = Effect.DERIVED if combines or expr.sql.predicate else Effect.PARTIAL
     # An operation may turn a null into anything, so a blank no longer shows as one.
     raised = ((limit, max(least, Effect.DERIVED if was is Effect.BLANK else was)) for limit, was in doubts)
-    return Value(doubts=frozenset(raised), from_sheet=from_sheet)
+    return Value(doubts=frozenset(raised), from_sheet=from_sheet, is_total=any(arg.is_total for arg in args))
 
 
 def _only_respells(call: Call) -> bool:

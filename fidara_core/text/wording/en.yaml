@@ -102,6 +102,9 @@ lowest: "{label} {was} lowest {link} {group}: {value}."
 and_lowest: "The lowest was {link} {group}: {value}."
 rose_most: "{label} rose most {link} {group}, by {value}."
 fell_most: "{label} fell most {link} {group}, by {value}."
+rose_least: "{label} rose least {link} {group}, by {value}."
+fell_least: "{label} fell least {link} {group}, by {value}."
+of_earlier_level: "{sentence} of its earlier level."
 it_rose: That is up by {value}.
 it_fell: That is down by {value}.
 it_held: That is no change.

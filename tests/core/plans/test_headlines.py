@@ -88,3 +88,60 @@ async def test_a_parent_category_says_that_it_leaves_out_its_children(load):
 async def test_a_count_of_keys_reads_as_a_count_of_records(load):
     result = await load(SHOP)({"from": "customers", "measures": [fn("n", "count", "customers.id")]})
     assert result.reading.startswith("Number of customers")
+
+
+@pytest.mark.parametrize(
+    ("desc", "text"),
+    [(True, "Revenue fell least in East, by 5."), (False, "Revenue fell most in West, by 50.")],
+)
+async def test_a_ranked_change_gives_its_direction(load, desc, text):
+    falling = Sample("sales", SALES.columns, [*ROWS[:3], ("East", NEW, 5, 0)])
+    change = {"derive": [fn("change", "change", "revenue", against="last_year")]}
+    ranked = BY_REGION | change | {"order": [{"ref": "change", "desc": desc}], "limit": 5}
+    assert summarise(await load([falling])(ranked), "en") == text
+
+
+async def test_the_growth_of_a_rate_is_not_taken_for_points(load):
+    rates = Sample(
+        "sales",
+        {"region": "string", "day": "date", "total": {"type": "integer", "unit": "%"}},
+        [("West", OLD, 40), ("West", NEW, 36)],
+    )
+    growth = {
+        "measures": [fn("rate", "avg", "total", label="Rate")],
+        "derive": [fn("growth", "growth", "rate", against="last_year")],
+    }
+    text = summarise(await load([rates])(BY_REGION | growth), "en")
+    assert text == "Rate in West: 36%. That is down by 10% of its earlier level."
+
+
+async def test_an_earlier_figure_is_said_beside_the_later_one(load):
+    before = {"derive": [fn("before", "previous", "revenue", against="last_year", label="In 2023")]}
+    text = summarise(await load([SALES])(BY_REGION | before), "en")
+    assert text == "Revenue was highest in West: 150. In 2023: 200."
+
+
+async def test_a_lone_group_is_not_taken_for_the_only_one(load):
+    text = summarise(await load([SALES], WEST_ONLY)(BY_REGION), "en")
+    assert text.startswith("Revenue in West: 150, going by the sales that you can see.")
+
+
+@pytest.mark.parametrize(
+    "lowest",
+    [
+        {"order": [{"ref": "n"}], "limit": 1},
+        {"derive": [fn("place", "rank", order=[{"ref": "n"}])], "where": [cond("place", "eq", 1)]},
+        {"where": [cond("n", "lt", 1)]},
+    ],
+)
+async def test_the_month_with_the_fewest_may_be_one_with_none(load, lowest):
+    spring = cond("day", "in_period", period={"start": "2025-01-01", "end": "2025-04-30"})
+    step = {
+        "from": "orders",
+        "group": ["month"],
+        "measures": [fn("n", "count", "orders")],
+        "select": ["month", "n"],
+    } | lowest
+    step["derive"] = [fn("month", "start_of_month", "day"), *lowest.get("derive", ())]
+    step["where"] = [spring, *lowest.get("where", ())]
+    assert (await load(SHOP)(step)).rows == [(date(2025, 1, 1), 0)]

@@ -93,15 +93,27 @@ async def test_years_are_a_series_as_numbers_too(load):
 @pytest.mark.parametrize(
     "steps",
     [
-        [by("month", during=Q1, order=[{"ref": "sold"}], limit=5)],
-        [by("month", where=[cond("sold", "lt", 100)])],
+        [by("month", during=Q1, order=[{"ref": "period"}], limit=5)],
+        [by("month", where=[cond("sold", "gt", -1)])],
         [by("month", where=[cond("day", "eq", day, any="a") for day in ("2025-01-10", "2025-03-10")])],
         [by("month", during=Q1, group=["id", "period"])],
-        [by("month", during=Q1), {"from": "step1", "where": [cond("sold", "lt", 100)]}],
+        [by("month", during=Q1), {"from": "step1", "where": [cond("sold", "gt", -1)]}],
     ],
 )
 async def test_a_ranking_a_test_of_the_figure_or_a_list_of_records_is_no_series(load, steps):
     assert [row[-1] for row in (await load([SPARSE])(*steps)).rows] == [5, 7]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [by("month", during=Q1, order=[{"ref": "sold"}], limit=5)],
+        [by("month", where=[cond("sold", "lt", 100)])],
+        [by("month", during=Q1), {"from": "step1", "where": [cond("sold", "lt", 100)]}],
+    ],
+)
+async def test_the_lowest_periods_include_those_with_no_rows(load, steps):
+    assert sorted(row[-1] for row in (await load([SPARSE])(*steps)).rows) == [0, 5, 7]
 
 
 async def test_a_later_step_counts_only_the_months_that_had_rows(load):
@@ -200,7 +212,7 @@ async def test_weeks_that_the_filter_cuts_are_marked_and_meet_the_same_weekdays(
     assert figures(result)[:2] == [(8, 2), (0, 12)]
     assert result.columns[0].partial == ("2025-03-31", "2025-04-28")
     assert summarise(result, "en") == (
-        "Sold was highest in the week of Mar 31, 2025 (part period): 8. "
+        "Sold was highest in the week of Mar 31, 2025 (part period): 8. Before: 2. "
         "The week of Mar 31, 2025 is only partly covered: Apr 1, 2025 to Apr 6, 2025. "
         "The week of Apr 28, 2025 is only partly covered: Apr 28, 2025 to Apr 30, 2025."
     )

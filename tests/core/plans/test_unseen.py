@@ -154,3 +154,33 @@ async def test_a_difference_from_a_sheet_stays_empty_where_rows_may_be_unseen(lo
 async def test_a_scope_without_words_gets_plain_ones_unless_it_is_whole(load, keys, notes):
     result = await load(SAMPLES, {"payments": {"row_filter": "staff_id = 7"} | keys})(UNPAID)
     assert result.access_notes == notes
+
+
+async def test_a_difference_of_two_unseen_totals_is_empty_and_not_zero(load):
+    figures = [fn("paid", "sum", "payments.amount"), fn("rented", "sum", "rentals.id")]
+    step = {
+        "from": "regions",
+        "join": [{"table": table} for table in ("customers", "rentals", "payments")],
+        "group": ["regions.id"],
+        "measures": figures,
+        "derive": [fn("gap", "subtract", "paid", "rented")],
+        "select": ["regions.id", "gap"],
+        "order": [{"ref": "regions.id"}],
+    }
+    # East is the manager's and has nothing. Europe is not theirs.
+    assert (await load(SAMPLES, MANAGER)(step)).rows == [(1, Decimal("3.99")), (2, 0), (3, None)]
+
+
+async def test_a_ratio_with_one_limited_side_says_which(load):
+    rentals = {"name": "all", "from": "rentals", "measures": [fn("n", "count", "rentals")]}
+    ratio = TAKINGS | {"derive": [fn("each", "divide", "revenue", "all.n", label="Per rental")]}
+    [note] = (await load(SAMPLES, CLERK)(rentals, ratio)).notes
+    assert note.startswith(
+        "“Per rental” sets only the payments that you can see against a figure that your access"
+    )
+    assert (await load(SAMPLES, MANAGER)(rentals, ratio)).notes == ()
+
+
+async def test_no_rows_is_not_taken_for_no(load):
+    text = summarise(await load(SAMPLES, CLERK)(*COMPARISONS["no rows"]), "en")
+    assert text.endswith("Limited to payments that you took. That does not show that there are none.")

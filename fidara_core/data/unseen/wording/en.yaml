@@ -17,3 +17,5 @@ not_like_for_like: So the figures that are compared may not cover the same month
 budget_runs_on: The {rows} here run to the end of {last}, which is still to come, so they cover more time than has passed.
 no_field: Your access may leave nothing to compare with, so I cannot tell the overall figure for “{label}”.
 none_seen: They may have some that you cannot see, so this does not show that they have none.
+no_rows_seen: That does not show that there are none.
+one_sided: "“{label}” sets only the {rows} that you can see against a figure that your access does not limit, so it is not the overall figure."

@@ -28,6 +28,7 @@ from fidara_core.ir.functions.logic import any_of
 from fidara_core.ir.functions.numbers import DIVIDE_EXACTLY
 from fidara_core.ir.lookup import choices
 from fidara_core.ir.plan import Expression, Step
+from fidara_core.ir.references import picks_lowest
 from fidara_core.ir.relations import Joined, Relation, Select
 
 
@@ -74,11 +75,28 @@ class StepBody:
 
     def _timeline_to_fill(self) -> Timeline | None:
         if self.step.fill is None:
-            lacks_periods = self.step.name in self.env.binder.facts.filled and not self.env.shift
-            return self.timelines[0] if lacks_periods else None
+            lacks_periods = self.step.name in self.env.binder.facts.filled or self._ranks_empty_periods()
+            return self.timelines[0] if lacks_periods and not self.env.shift else None
         if not self.grouping:
             raise PlanError("`fill` belongs in the step that does the grouping.")
         return timeline_to_fill(self.grouping, self.timelines, self.step.fill)
+
+    def _ranks_empty_periods(self) -> bool:
+        """Whether this step's lowest periods are picked. The month with the fewest orders may be one that has none."""
+        if (
+            not self.grouping
+            or len(self.timelines) != 1
+            or self.context.verbatim
+            or self.grouping.snapshots()
+        ):
+            return False
+        series = self.timelines[0].series
+        # Every customer on every day would be a grid of zeros.
+        fits = series.fillable and not (series.others and series.unit == "day")
+        figures = [measure.name for measure in self.step.measures]
+        readers = [later for later in self.env.binder.plan.steps if later.from_ == self.step.name]
+        read_low = bool(readers) and all(picks_lowest(later, figures) for later in readers)
+        return fits and (read_low or picks_lowest(self.step, figures))
 
     def _bind_rows(self) -> Resolver:
         self.rows = bind_rows(self.env, self.step, self.layers)
