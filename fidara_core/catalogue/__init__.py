@@ -17,6 +17,7 @@ from fidara_core.catalogue.model import (
     RuleOp,
     Table,
 )
+from fidara_core.catalogue.storage import JsonKey
 
 __all__ = [
     "Action",
@@ -28,6 +29,7 @@ __all__ = [
     "Filter",
     "ForeignKey",
     "Formula",
+    "JsonKey",
     "Metric",
     "Option",
     "Rollup",

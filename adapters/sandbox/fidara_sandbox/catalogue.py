@@ -22,6 +22,13 @@ FORM_TYPES = {
     "float32": "number",
     "y_n": "boolean",
 }
+# The types under which a form that was reflected still holds.
+KEPT_FORMS = {
+    "text": ("integer", "decimal", "number"),
+    "float32": ("decimal", "number"),
+    "interval": ("number",),
+    "bit": ("integer",),
+}
 
 
 def catalogues(access: Access, tables: Mapping[str, Table], engine: Entry) -> dict[str, Entry]:
@@ -99,8 +106,9 @@ def _add_forms(table: Table, facts: TableFacts) -> None:
             ]
             kind = twins[0]["type"] if twins else "string"
             table.columns[name] = {"name": name, "type": kind, "json": place_in_json}
-        if column.type == "string" and name in table.columns:
-            table.columns[name].pop("stored", None)  # digits that were taken for an amount
+        reflected = table.columns.get(name, {})
+        if column.type and column.type not in KEPT_FORMS.get(reflected.get("stored", ""), ()):
+            reflected.pop("stored", None)
         if column.stored and name in table.columns:
             table.columns[name]["type"] = FORM_TYPES[column.stored]
             table.columns[name].pop("values", None)  # those of an enum of Y and N

@@ -73,7 +73,7 @@ async def _unchanged_record(subject: Subject, action: Action) -> dict[str, Any]:
     if (key := key_of(action, subject.access.catalogue)) is None:
         return {"target": NO_RECORD}
     texts = [name for name in action.fields if name in table.columns and table.columns[name].type == "string"]
-    scan = scan_of(table, [key, *texts[:1]])
+    scan = scan_of(table, [key, *texts[:1]], stored=table.columns[key].is_encoded)
     filled = tuple(NOT_NULL(BOOLEAN, field) for field in scan.reads)
     rows = await subject.select(Select(scan, where=filled), list(scan.reads))
     target, *held = rows[0] if rows else [NO_RECORD]
