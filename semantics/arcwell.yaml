@@ -4,8 +4,9 @@
 app_prompt: >-
   Revenue is the value of orders, by order date. Net revenue is what was invoiced less credit notes, by posting date.
   A customer is lost if it ordered in an earlier period and not since.
-  An invoice is open or unpaid while anything is left to pay, so part-paid ones count.
   What was owed on a past day is the invoices posted by then, less the payments and credit notes dated by then.
+
+key_metrics: [revenue, margin, receivables]
 
 tables:
   regions: {label: Region, synonyms: [territory]}
@@ -19,6 +20,18 @@ tables:
       segment: {synonyms: [customer type]}
       created_on: {label: Customer since}
       payment_terms_days: {label: Payment terms in days, synonyms: [payment terms]}
+    computed:
+      first_order_on: {sql: MIN(CAST(orders.ordered_at AS date)), label: First order}
+      last_order_on: {sql: MAX(CAST(orders.ordered_at AS date)), label: Last order}
+    filters:
+      new:
+        sql: first_order_on > CURRENT_DATE - 90
+        date: first_order_on
+        description: The first order was in the last 90 days
+      lapsed:
+        sql: last_order_on <= CURRENT_DATE - 180
+        synonyms: [dormant, inactive, churned]
+        description: Has ordered, but not in the last 180 days
   orders:
     label: Order
     synonyms: [sales order]
@@ -30,6 +43,11 @@ tables:
       channel: {synonyms: [sales channel]}
       total: {label: Order total, synonyms: [order value]}
       total_usd: {label: Order total in USD}
+    filters:
+      open:
+        sql: status IN ('pending', 'confirmed')
+        synonyms: [unshipped, unfulfilled]
+        description: Pending or confirmed, and so not shipped yet
   order_lines:
     label: Order line
     synonyms: [line item]
@@ -38,6 +56,14 @@ tables:
       amount_usd: {label: Line amount in USD}
       cost_usd: {label: Line cost}
       discount_percent: {label: Discount, synonyms: [discount percent], unit: "%"}
+    computed:
+      discount_usd:
+        sql: >-
+          ROUND((quantity * unit_price - amount)
+          * CASE WHEN orders.currency = 'USD' THEN 1 ELSE orders.total_usd / orders.total END, 2)
+        unit: USD
+        additive: true
+        hidden: true
   invoices:
     label: Invoice
     columns:
@@ -48,6 +74,15 @@ tables:
       amount: {label: Invoice amount}
       amount_usd: {label: Invoice amount in USD}
       balance_due_usd: {label: Balance due in USD}
+    filters:
+      unpaid:
+        sql: status IN ('open', 'part_paid')
+        synonyms: [open, outstanding]
+        description: Something is left to pay, so part-paid ones count
+      overdue:
+        sql: balance_due > 0 AND due_on < CURRENT_DATE
+        synonyms: [past due]
+        description: The due date has passed, and something is left to pay
   credit_notes:
     label: Credit note
     synonyms: [credit memo]
@@ -65,6 +100,7 @@ tables:
       amount_usd: {label: Payment amount in USD}
   budgets:
     label: Budget line
+    optional: true  # Reps have no budgets, supplier prices or stock moves.
     columns:
       month: {label: Budget month}
       amount_usd: {label: Budget amount}
@@ -74,20 +110,32 @@ tables:
     columns:
       sku: {label: SKU}
       list_price: {synonyms: [price]}
+    filters:
+      low_stock:
+        sql: COUNT(stock_levels.warehouse_id) FILTER (WHERE stock_levels.below_reorder_point) > 0
+        label: Low on stock
+        synonyms: [low in stock, running low]
+        description: Below its reorder point in at least one warehouse
   categories: {label: Category, synonyms: [product category, product group]}
   suppliers:
     label: Supplier
     synonyms: [vendor]
     columns:
       lead_time_days: {label: Lead time in days, synonyms: [lead time]}
-  supplier_prices: {label: Supplier price}
+  supplier_prices: {label: Supplier price, optional: true}
   exchange_rates:
     label: Exchange rate
     columns:
       usd_rate: {label: Rate in USD}
   warehouses: {label: Warehouse}
-  stock_levels: {label: Stock level}
-  stock_moves: {label: Stock move, synonyms: [stock movement]}
+  stock_levels:
+    label: Stock level
+    filters:
+      below_reorder_point:
+        sql: on_hand < reorder_point
+        synonyms: [low]
+        description: Fewer are on hand than the reorder point
+  stock_moves: {label: Stock move, synonyms: [stock movement], optional: true}
   stock_snapshots:
     label: Stock snapshot
     columns:
@@ -128,6 +176,13 @@ metrics:
     percent: true
     label: Margin rate
     synonyms: [margin percent, margin percentage]
+  discount_given:
+    table: order_lines
+    sql: SUM(discount_usd)
+    date: orders.ordered_at
+    label: Discount given
+    synonyms: [discount amount, discounts granted]
+    description: The value of order lines before discount less their value after it, in dollars
   average_order_value:
     table: orders
     sql: AVG(total_usd)
@@ -161,12 +216,18 @@ metrics:
     table: invoices
     sql: SUM(balance_due_usd)
     label: Receivables
-    synonyms: [accounts receivable, outstanding balance]
+    synonyms: [accounts receivable, outstanding balance, outstanding amount, unpaid amount]
     description: What customers owe today
+  overdue_receivables:
+    table: invoices
+    sql: SUM(balance_due_usd)
+    where: overdue
+    label: Overdue receivables
+    synonyms: [overdue amount, amount overdue, overdue balance]
   open_invoices:
     table: invoices
     sql: COUNT(*)
-    where: status IN ('open', 'part_paid')
+    where: unpaid
     label: Open invoices
     description: Those with something left to pay, the part-paid ones too
   budget:

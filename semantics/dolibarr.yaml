@@ -4,17 +4,83 @@ app_prompt: >-
   Revenue is what was invoiced, without tax and net of credit notes, whose amounts are negative.
   Orders and proposals are not revenue.
 
+key_metrics: [net_revenue, margin, receivables]
+
+# Every table is optional, since its module may not be installed, or a role may lack it.
 tables:
-  customers: {synonyms: [client, third party]}
-  suppliers: {synonyms: [vendor]}
-  sales_reps: {synonyms: [sales representative, salesperson]}
-  products: {synonyms: [item, article]}
-  proposals: {synonyms: [quote, quotation, commercial proposal]}
-  orders: {synonyms: [sales order, customer order]}
-  invoices: {synonyms: [customer invoice, sales invoice]}
-  supplier_invoices: {synonyms: [bill, vendor invoice, purchase invoice]}
-  payments: {synonyms: [customer payment]}
-  supplier_payments: {synonyms: [vendor payment]}
+  customers:
+    optional: true
+    synonyms: [client, third party]
+    computed:
+      first_invoice_on:
+        sql: >-
+          MIN(invoices.date) FILTER (WHERE invoices.type <> 'credit note')
+        label: First invoice
+      last_invoice_on:
+        sql: >-
+          MAX(invoices.date) FILTER (WHERE invoices.type <> 'credit note')
+        label: Last invoice
+    filters:
+      new:
+        sql: first_invoice_on > CURRENT_DATE - 90
+        date: first_invoice_on
+        description: The first invoice was in the last 90 days
+      lapsed:
+        sql: last_invoice_on <= CURRENT_DATE - 180
+        synonyms: [dormant, churned]
+        description: Has been invoiced, but not in the last 180 days
+  suppliers: {synonyms: [vendor], optional: true}
+  sales_reps: {synonyms: [sales representative, salesperson], optional: true}
+  products:
+    optional: true
+    synonyms: [item, article]
+    columns:
+      stock_alert_level: {optional: true}
+    filters:
+      low_stock:
+        sql: stock_alert_level > 0 AND COALESCE(SUM(stock_levels.quantity), 0) < stock_alert_level
+        label: Low on stock
+        synonyms: [low in stock, running low]
+        description: All warehouses together hold less than its stock alert level
+  proposals: {synonyms: [quote, quotation, commercial proposal], optional: true}
+  orders:
+    optional: true
+    synonyms: [sales order, customer order]
+    filters:
+      open:
+        sql: status IN ('validated', 'in progress')
+        description: Validated or in progress, and so not delivered yet
+  purchase_orders:
+    optional: true
+    filters:
+      open:
+        sql: status IN ('validated', 'approved', 'ordered', 'partly received')
+        description: Validated, and not received in full
+  invoices:
+    optional: true
+    synonyms: [customer invoice, sales invoice]
+    filters: &unpaid
+      unpaid:
+        sql: status = 'unpaid'
+        synonyms: [open, outstanding]
+        description: Validated, and not closed as paid or abandoned
+  invoice_lines:
+    optional: true
+    columns:
+      cost: {optional: true}
+  stock_levels:
+    optional: true
+    columns:
+      value: {optional: true}
+  supplier_invoices:
+    optional: true
+    synonyms: [bill, vendor invoice, purchase invoice]
+    filters: *unpaid
+  payments: {synonyms: [customer payment], optional: true}
+  supplier_payments: {synonyms: [vendor payment], optional: true}
+  order_lines: {optional: true}
+  supplier_invoice_lines: {optional: true}
+  payment_allocations: {optional: true}
 
 metrics:
   net_revenue:
@@ -32,6 +98,14 @@ metrics:
     date: invoices.date
     label: Units sold
     synonyms: [quantity sold]
+  discount_given:
+    table: invoice_lines
+    sql: SUM(quantity * unit_price * discount_percent / 100)
+    where: invoices.in_turnover
+    date: invoices.date
+    label: Discount given
+    synonyms: [discount amount, discounts granted]
+    description: The percentage discounts on invoice lines, less those on credit notes, without tax
   order_intake:
     table: order_lines
     sql: SUM(net_amount)

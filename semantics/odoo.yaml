@@ -4,28 +4,82 @@ app_prompt: >-
   Revenue is what was invoiced, without tax and net of credit notes. Orders are not revenue.
   An invoice is overdue if its due date has passed and an amount is still due.
 
+key_metrics: [net_revenue, margin, receivables]
+
+# Every table is optional, since its module may not be installed, or a role may lack it.
 tables:
-  contacts: {synonyms: [partner]}
-  customers: {synonyms: [client]}
-  suppliers: {synonyms: [vendor]}
+  contacts: {synonyms: [partner], optional: true}
+  customers:
+    optional: true
+    synonyms: [client]
+    computed:
+      first_invoice_on:
+        sql: >-
+          MIN(invoices.invoice_date) FILTER (WHERE invoices.move_type <> 'out_refund')
+        label: First invoice
+      last_invoice_on:
+        sql: >-
+          MAX(invoices.invoice_date) FILTER (WHERE invoices.move_type <> 'out_refund')
+        label: Last invoice
+    filters:
+      new:
+        sql: first_invoice_on > CURRENT_DATE - 90
+        date: first_invoice_on
+        description: The first invoice was in the last 90 days
+      lapsed:
+        sql: last_invoice_on <= CURRENT_DATE - 180
+        synonyms: [dormant, churned]
+        description: Has been invoiced, but not in the last 180 days
+  suppliers: {synonyms: [vendor], optional: true}
   products:
+    optional: true
     description: One row for each variant
     synonyms: [item, article, SKU, variant]
-  product_categories: {synonyms: [category, product group]}
+    columns:
+      is_storable: {optional: true}
+    filters:
+      out_of_stock:
+        sql: is_storable AND COALESCE(SUM(stock_levels.quantity), 0) <= 0
+        description: Its stock is tracked, and none is in an internal location
+  product_categories: {synonyms: [category, product group], optional: true}
   sales_orders:
+    optional: true
     synonyms: [order, customer order]
     columns:
       user_id: &salesperson {synonyms: [sales rep, rep, salespeople]}
+      delivery_status: {optional: true}
+    filters:
+      open:
+        sql: delivery_status <> 'full'
+        synonyms: [undelivered]
+        description: Confirmed, with goods still to deliver
+  purchase_orders:
+    optional: true
+    columns:
+      receipt_status: {optional: true}
+    filters:
+      open: {sql: receipt_status <> 'full', description: "Confirmed, with goods still to receive"}
   quotations:
+    optional: true
     description: The sales orders that are neither confirmed nor cancelled
     synonyms: [quote, open quotation, open quote]
     columns:
       user_id: *salesperson
   purchase_requests:
+    optional: true
     description: The purchase orders that are neither confirmed nor cancelled
     synonyms: [RFQ, request for quotation]
-  sales_order_lines: {synonyms: [order line]}
+  sales_order_lines:
+    optional: true
+    synonyms: [order line]
+    columns:
+      margin_base: {optional: true}
+  invoice_lines:
+    optional: true
+    columns:
+      cost: {optional: true}
   invoices:
+    optional: true
     description: Customer invoices and credit notes
     synonyms: [customer invoice]
     columns:
@@ -34,12 +88,14 @@ tables:
       is_unpaid: &unpaid {synonyms: [outstanding, open]}
       is_overdue: &overdue {synonyms: [late, past due]}
   credit_notes:
+    optional: true
     description: The credit notes among the invoices. Their amounts are negative.
     synonyms: [customer credit note, credit memo]
     columns:
       invoice_date: {label: Credit note date}
       invoice_user_id: *salesperson
   bills:
+    optional: true
     description: Vendor bills and their refunds
     synonyms: [vendor bill, supplier invoice]
     columns:
@@ -47,27 +103,37 @@ tables:
       is_unpaid: *unpaid
       is_overdue: *overdue
   supplier_credit_notes:
+    optional: true
     description: The refunds among the bills. Their amounts are negative.
     synonyms: [vendor credit note, vendor refund, supplier refund]
     columns:
       invoice_date: {label: Credit note date}
   receivable_items:
+    optional: true
     description: Every invoice, credit note, payment and journal item that changes what a customer owes
   payable_items:
+    optional: true
     description: Every bill, refund, payment and journal item that changes what a supplier is owed
-  payments: {synonyms: [customer payment]}
-  supplier_payments: {synonyms: [vendor payment]}
+  payments: {synonyms: [customer payment], optional: true}
+  supplier_payments: {synonyms: [vendor payment], optional: true}
   stock_levels:
+    optional: true
     description: Today's stock of one product in one location
     synonyms: [quant]
   transfers:
+    optional: true
     description: Deliveries, receipts and internal transfers
     synonyms: [picking]
   stock_moves:
+    optional: true
     description: One product moved between two locations. Quantities are positive in either direction.
     synonyms: [stock movement]
   stock_valuations:
+    optional: true
     description: One change in the value of stock. What leaves is negative.
+    columns:
+      value_today: {optional: true}
+  bill_lines: {optional: true}
 
 metrics:
   net_revenue:
@@ -103,6 +169,13 @@ metrics:
     percent: true
     label: Margin rate
     synonyms: [margin percent, margin percentage]
+  discount_given:
+    table: invoice_lines
+    sql: SUM(quantity * price_unit * discount / 100)
+    date: invoices.invoice_date
+    label: Discount given
+    synonyms: [discount amount, discounts granted]
+    description: The percentage discounts on invoice lines, less those on credit notes, in each invoice's currency
   order_intake:
     table: sales_order_lines
     sql: SUM(price_subtotal_base)

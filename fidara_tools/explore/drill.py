@@ -59,7 +59,7 @@ def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], 
         derive=derive,
         where=where,
         # Naming no column lets a viewer who is denied one open a share of the list.
-        select=[f"{alias}.{name}" for name in table.columns] if derive or not own else [],
+        select=[f"{alias}.{name}" for name in table.listed_columns] if derive or not own else [],
         distinct=repeats,
         order=[Order(ref=f"{alias}.{table.primary_date}", desc=True)]
         if table.primary_date in table.columns

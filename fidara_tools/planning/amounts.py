@@ -81,7 +81,7 @@ def _amounts(table: Table) -> list[Column]:
         column
         for column in table.columns.values()
         if column.type in ("decimal", "number")
-        and not column.balance
+        and not (column.balance or column.hidden)
         and column.name not in copies
         and (named := word_set(names_of(column))) & _WHOLE_AMOUNT
         and (not named & _OTHER_AMOUNT or named & _INCLUSION)

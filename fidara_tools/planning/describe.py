@@ -5,7 +5,8 @@ import json
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from fidara_core.catalogue import Catalogue, Column, Default, Metric, Table
+from fidara_core.catalogue import Catalogue, Column, Default, Filter, Metric, Table
+from fidara_tools.planning.references import visible_columns
 from fidara_tools.planning.words import words
 
 OPTIONS_SHOWN = 40
@@ -22,6 +23,8 @@ def assemble(catalogue: Catalogue, tables: Iterable[str], metrics: Iterable[Metr
     sections = ["# Tables", *tables]
     if lines := [describe_metric(metric) for metric in metrics]:
         sections += ["# Metrics", *lines]
+    if key := catalogue.key_metrics:
+        sections.append(f'Key metrics: {", ".join(key)}. "Best" and "top" alone rank by {key[0]}.')
     if catalogue.calendar.week_start:
         sections.append(f"Weeks start on {calendar.day_name[catalogue.calendar.week_start]}.")
     if (month := catalogue.calendar.fiscal_start_month) != 1:
@@ -55,10 +58,12 @@ def describe_table(table: Table, only: Collection[str] | None = None) -> str:
     if table.part_of:
         facts.append(f"part of {table.part_of.table}")
     facts += map(_default, table.defaults)
-    columns = [column for column in table.columns.values() if only is None or column.name in only]
+    visible = visible_columns(table)
+    columns = [column for column in visible if only is None or column.name in only]
     lines = [describe_column(table, column) for column in columns]
-    if hidden := len(table.columns) - len(columns):
-        lines.append(f"({hidden} more columns not shown)")
+    lines += map(_filter, table.filters.values())
+    if more := len(visible) - len(columns):
+        lines.append(f"({more} more columns not shown)")
     return "\n  ".join([_sentence(f"{table.name}{aliases(table)}", facts), *lines])
 
 
@@ -86,7 +91,7 @@ def describe_metric(metric: Metric) -> str:
     return _sentence(f"{metric.name}{aliases(metric)}", facts)
 
 
-def aliases(thing: Table | Column | Metric) -> str:
+def aliases(thing: Table | Column | Filter | Metric) -> str:
     """Its other names, leaving out a label that only respells the name."""
     others = [
         name for name in (thing.label, *thing.synonyms) if not set(words(name)) <= set(words(thing.name))
@@ -113,6 +118,12 @@ def _default(default: Default) -> str:
     test = " ".join([rule.column, rule.op, *map(_json, rule.values[:OPTIONS_SHOWN])])
     note = f" ({clip(default.note)})" if default.note else ""
     return f"{'always' if default.required else 'default'}: {test}{note}"
+
+
+def _filter(named: Filter) -> str:
+    """A plan tests a filter as it does a boolean column, so the model needs no other instruction."""
+    facts = [clip(named.description), named.date and f"with a period, test {named.date} instead"]
+    return _sentence(f"{named.name}{aliases(named)} boolean", facts)
 
 
 def _json(value: object) -> str:

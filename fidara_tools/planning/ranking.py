@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from fidara_core.catalogue import Catalogue, Column, Table
+from fidara_tools.planning.references import visible_columns
 from fidara_tools.planning.words import names_of, word_set
 
 NAME_WEIGHT, COLUMN_WEIGHT, PROSE_WEIGHT = 4.0, 1.0, 0.5
@@ -25,6 +26,9 @@ class TableIndex:
             )
             self._add(
                 table.name, (t for c in table.columns.values() for t in _column_texts(c)), COLUMN_WEIGHT
+            )
+            self._add(
+                table.name, (t for each in table.filters.values() for t in names_of(each)), COLUMN_WEIGHT
             )
             self._add_names(table.name, names_of(table))
             for key in table.foreign_keys:
@@ -93,7 +97,7 @@ def rank_columns(table: Table, question: str) -> list[str]:
     def place(name: str) -> tuple[bool, float]:
         return name not in own, -sum(1 / spread[word] for word in matches[name]) - 0.3 * (name in references)
 
-    return sorted(table.columns, key=place)
+    return sorted((column.name for column in visible_columns(table)), key=place)
 
 
 def _column_texts(column: Column) -> list[str]:

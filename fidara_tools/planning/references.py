@@ -1,8 +1,8 @@
 """Which of a catalogue's columns a plan speaks of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from fidara_core.catalogue import Catalogue, Column, Table
+from fidara_core.catalogue import Catalogue, Column, Filter, Table
 from fidara_core.ir import Condition, Plan, Step
 
 
@@ -17,6 +17,18 @@ def columns_of(ref: str, step: Step, catalogue: Catalogue) -> Iterator[tuple[Tab
         table = catalogue.tables.get(source)
         if table and name in table.columns:
             yield table, table.columns[name]
+
+
+def visible_columns(table: Table) -> list[Column]:
+    """The columns that a prompt may show. A hidden key stays, since joins are made on it."""
+    keys = {*table.primary_key, *(name for key in table.foreign_keys for name in key.columns)}
+    return [column for column in table.columns.values() if not column.hidden or column.name in keys]
+
+
+def filters_in(plan: Plan, tables: Iterable[Table]) -> list[Filter]:
+    """The named filters of these tables that a plan uses."""
+    used = column_names_in(plan)
+    return [each for table in tables for each in table.filters.values() if each.name.casefold() in used]
 
 
 def refs_in(plan: Plan) -> set[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from fidara_core.catalogue import Column, Metric, Table
+from fidara_core.catalogue import Column, Filter, Metric, Table
 from fidara_core.text import fold, singular
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -20,7 +20,7 @@ def word_set(texts: Iterable[str]) -> set[str]:
     return {word for text in texts for word in words(text)}
 
 
-def names_of(thing: Table | Column | Metric) -> tuple[str, ...]:
+def names_of(thing: Table | Column | Filter | Metric) -> tuple[str, ...]:
     return (thing.name, thing.label, *thing.synonyms)
 
 

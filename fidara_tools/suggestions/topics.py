@@ -127,7 +127,7 @@ def _by_record(route: Route, catalogue: Catalogue) -> Iterator[tuple[float, Brea
 
 def _is_list_of_kinds(table: Table) -> bool:
     """Such a table, as of regions, holds little more than a name."""
-    return len(table.columns) - len(table.foreign_keys) <= 3
+    return len(table.own_columns) - len(table.foreign_keys) <= 3
 
 
 def _by_kind(table: Table, *, own: bool) -> Iterator[tuple[float, Breakdown]]:
@@ -135,6 +135,8 @@ def _by_kind(table: Table, *, own: bool) -> Iterator[tuple[float, Breakdown]]:
     linked = {column for key in table.foreign_keys for column in key.columns}
     for column in table.columns.values():
         if column.name in (*linked, *table.name_columns, *table.primary_key) or column.type != "string":
+            continue
+        if column.hidden:
             continue
         listed = column.values is not None and column.values.kind == "enum"
         if column.values and {str(option.value).lower() for option in column.values.options} == {"yes", "no"}:

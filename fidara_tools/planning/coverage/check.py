@@ -80,12 +80,14 @@ def _unused(turn: Turn, plan: Plan, outline: Outline, today: date) -> list[str]:
 
 
 def _reads_current_balance(plan: Plan, catalogue: Catalogue, outline: Outline) -> bool:
-    """What is owed or in stock is as of today with no period at all."""
+    """What is owed, in stock or overdue is as of today with no period at all."""
     metrics = (catalogue.metrics.get(m.metric or "") for step in plan.steps for m in step.measures)
     args = [arg for metric in metrics if metric for measure in metric.measures for arg in measure.args]
     used = column_names_in(plan) | {last_part(arg.ref) for arg in args if arg.ref}
     tables = filter(None, map(catalogue.tables.get, outline.tables))
-    return any(c.balance and c.name.casefold() in used for table in tables for c in table.columns.values())
+    return bool(outline.filters) or any(
+        c.balance and c.name.casefold() in used for table in tables for c in table.columns.values()
+    )
 
 
 def _is_held(figure: Figure, declared: set[Decimal], contents: Contents) -> bool:
@@ -109,6 +111,7 @@ def _declared_numbers(plan: Plan, outline: Outline, catalogue: Catalogue) -> set
             if column.name.casefold() in used:
                 options = column.values.options if column.values else ()
                 texts += [*names_of(column), *(f"{o.value} {o.label}" for o in options if o.value in values)]
+    texts += [text for each in outline.filters for text in (each.label, each.meaning)]
     for step in plan.steps:
         metrics = filter(None, (catalogue.metrics.get(measure.metric or "") for measure in step.measures))
         texts += [name for metric in metrics for name in names_of(metric)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fidara_core.catalogue import Catalogue, Column, Option, Table
 from fidara_core.ir import Outline, Plan
-from fidara_tools.planning.references import column_names_in, conditions_on
+from fidara_tools.planning.references import column_names_in, conditions_on, filters_in
 from fidara_tools.planning.words import holds, names_of, words
 
 SHORTEST_VALUE = 3
@@ -63,6 +63,8 @@ def _other_texts(plan: Plan, tables: list[Table], catalogue: Catalogue) -> Itera
         for column in table.columns.values():
             if column.name.casefold() in used or column.name in implied:
                 yield from names_of(column)
+    for named in filters_in(plan, tables):
+        yield from names_of(named)
     for step in plan.steps:
         for measure in step.measures:
             if metric := catalogue.metrics.get(measure.metric or ""):

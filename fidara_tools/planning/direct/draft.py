@@ -52,7 +52,11 @@ class Draft:
         """A name for a measure or an expression that hides no column or table."""
         tables = self.meanings.catalogue.tables
         taken = {each.name for each in self.derive} | {each.name for each in self.measures}
-        taken |= {name.casefold() for table in self.routes for name in (table, *tables[table].columns)}
+        taken |= {
+            name.casefold()
+            for table in self.routes
+            for name in (table, *tables[table].columns, *tables[table].filters)
+        }
         return _unlike(wanted, taken)
 
     def derived(self, wanted: str, fn: str, *refs: str, **more: object) -> str:

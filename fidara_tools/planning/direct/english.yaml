@@ -78,7 +78,7 @@ grainly:
 
 # Ranks and order
 top:
-  desc: top
+  desc: top | best
   asc: bottom
 rank_by: by | in terms of | based on | ranked by
 most:

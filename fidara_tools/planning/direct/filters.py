@@ -32,6 +32,7 @@ from fidara_tools.planning.direct.syntax import (
     OneOf,
     Place,
     Related,
+    Term,
     Test,
     Threshold,
     Turn,
@@ -127,6 +128,8 @@ class Filtering:
         return replace(head, item=item) if isinstance(head, Related) else replace(head, figure=item)
 
     def _test(self, test: Test) -> list[Condition]:
+        if test.name and test.op == "not_null" and all(term.is_filter for term in test.name.terms):
+            return self._one_of(OneOf((test.name,), test.negated))  # "With low stock".
         if test.name is None:
             field = self.meanings.called(test.about, self.anchor)
         else:
@@ -168,6 +171,8 @@ class Filtering:
 
     def _one_of(self, each: OneOf) -> list[Condition]:
         found = [self.meanings.find_term(name, self.anchor, "value") for name in each.names]
+        if any(term.is_filter for _, term in found):
+            return self._named_filters(found, negated=each.negated)
         if len({field for field, _ in found}) > 1:
             raise Unreadable
         # In "payments received", a table is meant sooner than some parent's value of that name.
@@ -182,6 +187,16 @@ class Filtering:
             raise Unreadable
         values = list(dict.fromkeys(value for _, term in found for value in term.covers or (term.value,)))
         return [one_of(self.draft.ref(found[0][0]), values, negated=each.negated)]
+
+    def _named_filters(self, found: list[tuple[Field, Term]], *, negated: bool) -> list[Condition]:
+        # "New orders" are not the orders of new customers, so a parent's word does not count.
+        if any(not term.is_filter or field.route != self.anchor.route for field, term in found):
+            raise Unreadable
+        conditions = [
+            Condition(ref=self.draft.ref(field), op="is_false" if term.value == negated else "is_true")
+            for field, term in found
+        ]
+        return conditions if negated else self.draft.any_of(conditions)
 
     def called(self, each: Called, *, negated: bool = False) -> list[Condition]:
         table = self.meanings.table(self.anchor)

@@ -122,6 +122,8 @@ def _ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
     for direction, after in text.means("top", at):
         counts: list[tuple[int | None, int]] = [(None, after), *text.whole_numbers(after)]
         tops += [((Top(count, direction == "desc"),), end) for count, end in counts]
+    for count, after in text.whole_numbers(at):
+        tops += [((Top(count, direction == "desc"),), end) for direction, end in text.means("top", after)]
     leads = tops[1:]
     for top, start in tops:
         for meaning, after in text.means("superlative", start):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from fidara_core.catalogue import Catalogue, Column, Metric, Table
+from fidara_core.catalogue import Catalogue, Column, Filter, Metric, Table
 from fidara_core.ir import Arg
 from fidara_tools.planning.direct.routes import Routes
 from fidara_tools.planning.direct.syntax import Term
@@ -24,9 +24,14 @@ class Lexicon:
         for table in catalogue.tables.values():
             for phrase, term in _table_entries(table, catalogue):
                 found["".join(phrase)][term] = None
+            _add_filters(found, table)
         for metric in catalogue.metrics.values():
             for name in (metric.name, metric.label, *metric.synonyms):
-                if not _define_status(found, stems(name), metric, catalogue.tables[metric.table]):
+                table = catalogue.tables[metric.table]
+                if not (
+                    _counts_a_filter(stems(name), metric, table)
+                    or _define_status(found, stems(name), metric, table)
+                ):
                     found["".join(stems(name))][Term("metric", metric.table, value=metric.name)] = None
         self.terms = {key: tuple(terms) for key, terms in found.items() if key and terms}
 
@@ -36,17 +41,51 @@ def lexicon_of(catalogue: Catalogue) -> Lexicon:
     return Lexicon(catalogue)
 
 
+def _add_filters(found: dict[str, dict[Term, None]], table: Table) -> None:
+    """A filter called "open" says what that means on its table, whatever status has the same name."""
+    for named in table.filters.values():
+        for phrase in _filter_phrases(named, table):
+            terms = found["".join(phrase)]
+            for term in [each for each in terms if each.table == table.name and not each.is_filter]:
+                if term.kind == "value" or term.loose:
+                    del terms[term]
+            term = Term("value", table.name, (named.name,), value=True, is_filter=True)
+            terms[term] = None
+            found["".join(("non", *phrase))][replace(term, value=False)] = None
+
+
+def _filter_phrases(named: Filter, table: Table) -> list[Phrase]:
+    """Without the table's own noun, which a question says for itself: "lapsed customers" gives "lapsed"."""
+    nouns = _phrases(table)
+    return [
+        next((phrase[: -len(noun)] for noun in nouns if phrase[1:][-len(noun) :] == noun), phrase)
+        for phrase in _phrases(named)
+    ]
+
+
+def _only_counts(metric: Metric, table: Table) -> bool:
+    """Whether it counts the rows that pass one condition, by the table's own date."""
+    measures = [(each.fn, each.args, each.where) for each in metric.measures]
+    return (
+        measures == [("count", [Arg(ref=table.name)], [])]
+        and metric.date in (None, f"{table.name}.{table.primary_date}")
+        and not metric.derive
+        and len(metric.where) == 1
+    )
+
+
+def _counts_a_filter(name: Phrase, metric: Metric, table: Table) -> bool:
+    """The words "open invoices" are left to the filter, which can list them too, if the metric only counts it."""
+    if not _only_counts(metric, table) or metric.where[0].op != "is_true":
+        return False
+    named = table.filters.get(metric.where[0].ref.removeprefix(f"{table.name}."))
+    words = _filter_phrases(named, table) if named else []
+    return any(name == (*word, *noun) for word in words for noun in _phrases(table))
+
+
 def _define_status(found: dict[str, dict[Term, None]], name: Phrase, metric: Metric, table: Table) -> bool:
     """A metric "open invoices" that counts some statuses says what "open" means, in lists and totals too."""
-    counts = [(each.fn, each.args, each.where) for each in metric.measures] == [
-        ("count", [Arg(ref=table.name)], [])
-    ]
-    own_date = metric.date in (None, f"{table.name}.{table.primary_date}")
-    if (
-        not (counts and own_date)
-        or metric.derive
-        or [each.op for each in metric.where] not in (["eq"], ["in"])
-    ):
+    if not _only_counts(metric, table) or metric.where[0].op not in ("eq", "in"):
         return False
     column = metric.where[0].ref.removeprefix(f"{table.name}.")
     values = tuple(arg.value for arg in metric.where[0].args if arg.value is not None)
@@ -64,7 +103,7 @@ def _define_status(found: dict[str, dict[Term, None]], name: Phrase, metric: Met
     return False
 
 
-def _phrases(named: Table | Column) -> list[Phrase]:
+def _phrases(named: Table | Column | Filter) -> list[Phrase]:
     return [
         phrase for phrase in dict.fromkeys(map(stems, (named.name, named.label, *named.synonyms))) if phrase
     ]
@@ -94,7 +133,8 @@ def _table_entries(table: Table, catalogue: Catalogue) -> Entries:
                     yield role, Term("record", table.name, key=key)
                 if role == phrase and column.type != "string" and not is_a("vague", phrase[-1]):
                     continue
-            yield from _column_entries(table, column, phrase)
+            if not column.hidden:
+                yield from _column_entries(table, column, phrase)
         for option in column.values.options if column.values else ():
             for name in (option.label, option.value):
                 if isinstance(name, str) and re.search(r"[^\W\d]{2}", name):

@@ -50,6 +50,7 @@ def is_amount(column: Column) -> bool:
     return (
         column.type in NUMBERS
         and column.additive
+        and not column.hidden
         and any(
             is_a("amount", *words[-1:]) or words[:1] in (("total",), ("amount",))
             for words in map(stems, (column.name, column.label))
@@ -150,7 +151,9 @@ class Meanings:
         table, wanted = self.table(anchor), set(words)
         if "@date" in wanted:
             return self._own_date(anchor)
-        numbers = [column for column in table.columns.values() if column.type in NUMBERS]
+        numbers = [
+            column for column in table.columns.values() if column.type in NUMBERS and not column.hidden
+        ]
         own = stems(table.name)
         found = [c for c in numbers if stems(c.name) in [(*lead, w) for w in wanted for lead in ((), own)]]
         if not found and not wanted & {"total", "amount"}:

@@ -123,7 +123,9 @@ def rows_of_a_kind(text: Text, at: int) -> Items:
     """A value that stands for the records which have it: "credit notes", "prospects"."""
     tables = text.lexicon.catalogue.tables
     for name, end in text.names(at):
-        if name.plural and not name.owner and all(term.kind == "value" or term.loose for term in name.terms):
+        # A filter of several words, such as "low stock", needs no noun either.
+        several = name.plural or (end > at + 1 and all(term.is_filter for term in name.terms))
+        if several and not name.owner and all(term.kind == "value" or term.loose for term in name.terms):
             holders = (term.table for term in name.of_kind("value") if not tables[term.table].part_of)
             records = {Term("record", table) for table in holders}
             if len(records) == 1:

@@ -117,5 +117,5 @@ class Routes:
 def _only_pairs(table: Table) -> bool:
     """Whether a table holds two keys, and nothing more but its own id and dates."""
     keyed = {*table.primary_key, *(column for key in table.foreign_keys for column in key.columns)}
-    rest = [column for name, column in table.columns.items() if name not in keyed]
+    rest = [column for name, column in table.columns.items() if name not in keyed and not column.formula]
     return len(table.foreign_keys) == 2 and all("date" in c.type for c in rest)

@@ -26,7 +26,7 @@ class Term:
     A `record` is a row of `table`, or with `key` the row that this key of `table` points to. A `value` is
     one that `columns` may hold. An `event` is a date, named by its verb. A `loose` term is only part of its
     column's name, and counts where nothing fits better. `covers` lists the stored values that a value's word
-    stands for, where the overlay has defined it.
+    stands for, where the overlay has defined it. A value that `is_filter` is the named filter in `columns`.
     """
 
     kind: Literal["record", "column", "metric", "value", "event"]
@@ -36,6 +36,7 @@ class Term:
     value: Scalar = ""
     loose: bool = False
     covers: tuple[Scalar, ...] = ()
+    is_filter: bool = False
 
 
 @dataclass(frozen=True)

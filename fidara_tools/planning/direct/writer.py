@@ -6,6 +6,7 @@ from itertools import product
 from typing import TypeVar
 
 from fidara_core.ir import Plan
+from fidara_tools.planning.direct.defined_words import with_dated_filter, with_key_metric
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, tables_of
 from fidara_tools.planning.direct.filters import admits_no_rows
@@ -22,6 +23,7 @@ Choice = TypeVar("Choice")
 
 def plans_of(question: Question, meanings: Meanings) -> list[Plan]:
     """A plan for each way to tie the question's names to the catalogue."""
+    question = with_key_metric(with_dated_filter(question, meanings.catalogue), meanings.catalogue)
     drafts = _drafts(_with_subject(question, meanings), meanings)
     return [Plan(steps=[*draft.earlier, _sound(draft).step("result")]) for draft in drafts]
 

@@ -8,6 +8,7 @@ from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.errors import AppUnavailable, BadCatalogue, NotAvailable, QueryFailed, Unauthorized
 from fidara_tools.openapi import OVER_BUDGET, OVER_ROW_CAP, ApiTable, OpenApiSource
 from fidara_web.commands.check.gates import bad_tokens
+from fidara_web.commands.check.overlay import check_overlay
 from fidara_web.commands.check.report import Report, counted
 from fidara_web.commands.check.webhooks import verified
 from fidara_web.commands.check.wire import user_name
@@ -22,16 +23,18 @@ async def check_api(report: Report, source: OpenApiSource, overlay: Overlay, tok
     if not (callers := await verified(report, source, tokens)):
         return
     await _check_bad_tokens(report, source, callers[0].token)
-    seen, before = [], report.fault_count
+    seen, accesses, before = [], [], report.fault_count
     for caller in callers:
         try:
-            read_catalogue(await source.catalogue(caller), tenant=caller.user.tenant, overlay=overlay)
+            raw = await source.catalogue(caller)
+            accesses.append(read_catalogue(raw, tenant=caller.user.tenant, overlay=overlay))
         except (AppUnavailable, BadCatalogue, QueryFailed, Unauthorized) as error:
             report.fault("catalogue", str(error), "Correct the overlay.")
         tables = source.tables_for(caller, REQUESTS_PER_TABLE)
         rows = {name: await _check_table(report, tables, api.tables[name]) for name in sorted(api.tables)}
         seen.append((user_name(caller), rows))
     report.passed_since(before, "tables", "the first pages of each fit the document")
+    check_overlay(report, overlay, accesses)
     report.side_by_side(seen)
 
 

@@ -40,7 +40,7 @@ async def _rows(reader: Subject, other: Subject, name: str) -> set[str]:
         table: _both(scope, theirs.get(table, TableAccess())) for table, scope in reader.access.tables.items()
     }
     table = reader.access.catalogue.tables[name]
-    common = sorted(table.columns.keys() & other.access.catalogue.tables[name].columns.keys())
+    common = sorted({*table.own_columns} & {*other.access.catalogue.tables[name].own_columns})
     scan = scan_of(table, common[:COLUMNS_AT_ONCE])
     key = [field for field, read in scan.reads.items() if read.column.name in table.primary_key]
     select = Select(scan, order=tuple(map(Sort, key or scan.reads)))

@@ -15,6 +15,7 @@ from fidara_web.commands.check.actions import check_actions
 from fidara_web.commands.check.binding import can_query, check_binding, check_row_limit
 from fidara_web.commands.check.declarations import check_declarations, check_forgotten_scopes
 from fidara_web.commands.check.gates import check_bad_tokens, check_query_errors, check_secret
+from fidara_web.commands.check.overlay import check_overlay
 from fidara_web.commands.check.report import Report, counted
 from fidara_web.commands.check.tables import check_tables, is_scoped
 from fidara_web.commands.check.tenants import check_tenants
@@ -33,6 +34,7 @@ async def check_webhooks(
         if not (callers := await verified(report, source, tokens)):
             return
         subjects = [s for caller in callers if (s := await _subject(report, source, wire, caller, overlay))]
+        check_overlay(report, overlay, [subject.access for subject in subjects])
         writes = any(subject.access.catalogue.actions for subject in subjects)
         await check_secret(report, wire, callers[0], writes=writes)
         await check_bad_tokens(report, wire, callers[0].token)
@@ -99,7 +101,7 @@ async def _check_data(report: Report, subjects: Sequence[Subject]) -> None:
 
 def _seen(subject: Subject, rows: dict[str, int]) -> dict[str, str]:
     return {
-        name: f"{counted(rows[name], 'row')}, {counted(len(table.columns), 'column')}"
+        name: f"{counted(rows[name], 'row')}, {counted(len(table.own_columns), 'column')}"
         + (", scoped" if is_scoped(subject.access.tables[name]) else "")
         if name in rows
         else "unreadable"

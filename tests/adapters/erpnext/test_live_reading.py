@@ -192,7 +192,7 @@ def test_a_supplier_with_a_customers_id_is_not_taken_for_the_customer(webhook, r
 def test_unpaid_invoices_include_those_that_are_overdue(answer, desks):
     unpaid = desks["admin"].find("Sales Invoice", ["status"], docstatus=1, outstanding_amount=[">", 0])
     assert {"status": "Overdue"} in unpaid
-    assert answer("unpaid invoices") == [{"Number of unpaid invoices": len(unpaid)}]
+    assert [[*row.values()] for row in answer("how many unpaid invoices")] == [[len(unpaid)]]
 
 
 def test_payments_received_are_those_of_customers(answer):

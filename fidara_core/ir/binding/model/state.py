@@ -113,7 +113,7 @@ class StepUse(ABC):
         """The grains of all its sources. The first is that of the step's `from`."""
 
     @abstractmethod
-    def computed(self, source: Any, formula: Formula) -> Any:
+    def computed(self, source: Any, formula: Formula, *, own_unit: bool = False) -> Any:
         """The `Value` of a formula for a `TableSource`. Both are defined later, as is the code that binds it."""
 
     def selections_on(self, table: Table) -> list["Selection"]:

@@ -83,8 +83,8 @@ class Rows(StepUse):
         """A resolver that looks for a name with no table in `home` first."""
         return RowResolver(self, self.step.derive, home=home)
 
-    def computed(self, source: TableSource, formula: Formula) -> Value:
-        return bind_formula(self.env, source, formula)
+    def computed(self, source: TableSource, formula: Formula, *, own_unit: bool = False) -> Value:
+        return bind_formula(self.env, source, formula, own_unit=own_unit)
 
     def grains(self) -> list[Grain]:
         heads = [self.first, *(join.source for join in self.joins if join.source)]

@@ -253,7 +253,7 @@ class TableSource(Source):
         return replace(test, expr=expr, words=spoken, label=named.label, grains=frozenset({self.grain}))
 
     def _computed_value(self, column: Column, formula: Formula, label: str) -> Value:
-        inner: Value = self.rows.computed(self, formula)
+        inner: Value = self.rows.computed(self, formula, own_unit=bool(column.unit or column.unit_column))
         grains, amount, expr = frozenset({self.grain}), inner.amount, self._if_present(inner.expr)
         if expr.type.temporal:
             expr = Field(expr.type, dates=frozenset({(self.table.name, column.name)}))

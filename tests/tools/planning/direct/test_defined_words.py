@@ -1,0 +1,139 @@
+"""Arcwell's everyday words, asked with no model and set against plain SQL."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+from importlib.resources import files
+
+import pytest
+import pytest_asyncio
+
+from fidara_core import Fidara
+from fidara_sandbox import arcwell
+from fidara_sandbox.access import load_access
+from fidara_tools.planning.describe import describe_all
+from fidara_tools.planning.direct import read_question
+from tests.support.arcwell import ENGINES, SECRET, execute, running_sandbox, scratch_database
+
+NOW = datetime(2025, 8, 20, 12, tzinfo=UTC)
+OVERDUE = "status IN ('open', 'part_paid') AND due_on < '2025-08-20'"
+ORDERED = """(SELECT customer_id, MIN(ordered_at) AS first_at, MAX(ordered_at) AS last_at FROM orders
+    WHERE status <> 'cancelled' GROUP BY customer_id) f"""
+LAPSED, NEW = "last_at < '2025-02-22'", "first_at >= '2025-05-23'"
+LINES = "order_lines l JOIN orders o ON o.id = l.order_id AND o.status <> 'cancelled'"
+LOW = "SELECT DISTINCT product_id FROM stock_levels WHERE on_hand < reorder_point"
+BEST = f"SELECT SUM(amount_usd) FROM {LINES} GROUP BY o.customer_id ORDER BY 1 DESC LIMIT"
+# The question, and SQL for its figures. For a list of records, that is their ids.
+CASES = {
+    "overdue invoices": f"SELECT id FROM invoices WHERE {OVERDUE}",
+    "how many invoices are past due": f"SELECT COUNT(*) FROM invoices WHERE {OVERDUE}",
+    "how many invoices are not overdue": f"SELECT COUNT(*) FROM invoices WHERE status <> 'void' AND NOT ({OVERDUE})",
+    "overdue amount": f"SELECT SUM(balance_due_usd) FROM invoices WHERE {OVERDUE}",
+    "customers with overdue invoices": f"SELECT DISTINCT customer_id FROM invoices WHERE {OVERDUE}",
+    "list unpaid invoices": "SELECT id FROM invoices WHERE status <> 'void' AND balance_due > 0",
+    "how many open invoices": "SELECT COUNT(*) FROM invoices WHERE status <> 'void' AND balance_due > 0",
+    "open orders": "SELECT id FROM orders WHERE shipped_on IS NULL AND status <> 'cancelled'",
+    "low stock": LOW,
+    "products with low stock": LOW,
+    "which products are low on stock": LOW,
+    "lapsed customers": f"SELECT customer_id FROM {ORDERED} WHERE {LAPSED}",
+    "how many customers are not lapsed": (
+        f"SELECT COUNT(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM {ORDERED} WHERE {LAPSED})"
+    ),
+    "new or lapsed customers": f"SELECT customer_id FROM {ORDERED} WHERE {LAPSED} OR {NEW}",
+    "new customers": f"SELECT customer_id FROM {ORDERED} WHERE {NEW}",
+    "how many new customers in 2024": (
+        f"SELECT COUNT(*) FROM {ORDERED} WHERE first_at >= '2024-01-01' AND first_at < '2025-01-01'"
+    ),
+    "new customers by year": f"SELECT COUNT(*) FROM {ORDERED} GROUP BY SUBSTR(CAST(first_at AS CHAR(19)), 1, 4)",
+    "revenue from new customers": (
+        f"SELECT SUM(amount_usd) FROM {LINES} JOIN {ORDERED} ON f.customer_id = o.customer_id WHERE {NEW}"
+    ),
+    "top 5 customers": f"{BEST} 5",
+    "our 3 best customers": f"{BEST} 3",
+    "who is our best customer": f"{BEST} 1",
+}
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module", params=ENGINES)
+async def company(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("words")
+    with scratch_database(request.param, folder) as url:
+        await arcwell.build(url, NOW.date(), 3000)
+        async with (
+            running_sandbox(url, load_access(arcwell.ACCESS_FILE), folder) as app,
+            Fidara.open(
+                values={},
+                clock=lambda: NOW,
+                app_url=app.address,
+                webhook_secret=SECRET,
+                data_dir=folder,
+                semantics_file=str(files("fidara_semantics") / "arcwell.yaml"),
+            ) as fidara,
+        ):
+
+            async def data_of(login):
+                return await (await fidara.visit(app.tokens[login])).data()
+
+            yield data_of, url
+
+
+async def answered(data, question):
+    plan = read_question(question, data.catalogue, today=NOW.date())
+    assert plan, question
+    result = await data.run(plan)
+    figures = [place for place, column in enumerate(result.columns) if column.role == "measure"]
+    place = figures[0] if figures else [column.name for column in result.columns].index("id")
+    return cents((row[place],) for row in result.rows)
+
+
+def cents(rows):
+    return sorted(round(Decimal(str(value)), 2) for (value,) in rows)
+
+
+@pytest.mark.parametrize(("question", "sql"), CASES.items(), ids=list(CASES))
+async def test_an_everyday_word_gives_what_plain_sql_does(company, question, sql):
+    data_of, url = company
+    expected = cents(execute(url, sql))
+    assert any(expected)
+    assert await answered(await data_of("admin"), question) == expected
+
+
+async def test_discount_given_is_in_dollars(company):
+    """The reference converts at each line's own rate, so the two may differ by a cent for each line in euros."""
+    data_of, url = company
+    given = "SUM((quantity * unit_price - amount) * 1.0 * amount_usd / amount)"
+    ((total, lines),) = execute(
+        url,
+        f"SELECT {given}, COUNT(*) FROM {LINES} WHERE discount_percent > 0 AND o.ordered_at >= '2025-01-01'",
+    )
+    (answer,) = await answered(await data_of("admin"), "discount given this year")
+    assert total > 1000 and abs(float(answer) - float(total)) < lines / 100
+
+
+async def test_a_rep_gets_the_words_within_their_scope(company):
+    data_of, url = company
+    theirs = "SELECT id FROM customers WHERE sales_rep_id = 5"
+    own = f"SELECT id FROM invoices WHERE {OVERDUE} AND customer_id IN ({theirs})"
+    assert await answered(await data_of("sam"), "overdue invoices") == cents(execute(url, own)) != []
+
+
+async def test_what_would_need_a_guess_is_passed_on(company):
+    catalogue = (await company[0]("admin")).catalogue
+    for question in (
+        "new orders",
+        "overdue payments",
+        "revenue from new customers last year",
+        "lapsed customers last year",
+        "how many invoices were overdue last year",
+        "top 5 invoices",
+    ):
+        assert read_question(question, catalogue, today=NOW.date()) is None, question
+
+
+async def test_the_model_is_told_of_filters_and_not_of_hidden_columns(company):
+    told = describe_all((await company[0]("admin")).catalogue)
+    assert "overdue (past due) boolean: The due date has passed" in told
+    assert "with a period, test first_order_on instead" in told
+    assert '"top" alone rank by revenue' in told and "discount_usd" not in told
