@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, StrictBool
 
 from fidara_core import BadReply, Form, FormField, Model, Prompt, Turn, estimate_tokens
 from fidara_core.catalogue import Catalogue
@@ -25,7 +25,8 @@ class Loose(BaseModel):
 
 class Setting(Loose):
     field: str
-    value: bool | str | None = None
+    # Strict, or a quantity of 1 would be read as true.
+    value: StrictBool | str | None = None
     by: str | None = None
     adjust: Literal["add", "percent"] | None = None
 

@@ -12,7 +12,7 @@ from fidara_core.api.proposal import Form, Likeness, Twin, Values
 from fidara_core.catalogue.model import Table
 from fidara_core.data.names.bulk import MOST_STORED_NAMES
 from fidara_core.data.names.ranking import is_same_name
-from fidara_core.data.names.spelling import Spelling, searchable_words, spell
+from fidara_core.data.names.spelling import Spelling, searchable_words, spell, without_accents
 from fidara_core.ir.plan import Arg, Condition
 from fidara_core.store.held_row import HeldRow
 from fidara_core.writes.records import Records
@@ -70,8 +70,9 @@ class Index:
     def clues(self, values: Values) -> Iterator[tuple[str, str]]:
         """Columns and short texts, such that a twin of these values is likely to contain one of them."""
         for name in self._names:
-            word = max(searchable_words(str(values.get(name) or "")), key=len, default="")
-            yield from ((name, end) for end in {word[:END_LETTERS], word[-END_LETTERS:]} if end)
+            for word in sorted(searchable_words(str(values.get(name) or "")), key=len)[-2:]:
+                for form in (word.lower(), without_accents(word)):
+                    yield from ((name, form[:END_LETTERS]), (name, form[-END_LETTERS:]))
         for name, by in self._contacts.items():
             if contact := _contact(by, values.get(name)):
                 alike = (column for column, kind in self._contacts.items() if kind == by)

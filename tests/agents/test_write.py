@@ -1,6 +1,7 @@
 import pytest
 
 from fidara_core.testing import Harness, ScriptedModel, sample_app
+from tests.support.writes import full_shop
 
 
 def draft(action, target=None, by=None, **values):
@@ -112,3 +113,40 @@ async def test_what_cannot_be_done_gets_fixed_words(chat, model):
     chat.app.users["west"].catalogue["actions"] = []
     assert (await chat.ask("west", "Add Acme")).status == "refused"
     assert model.steps.count("write") == 2
+
+
+def order_of(customer, *lines):
+    entries = [draft("create_line", item=item, quantity=quantity)["changes"][0] for item, quantity in lines]
+    return draft("create_order", customer_id=customer) | {
+        "lines": {"action": "create_line", "changes": entries}
+    }
+
+
+async def test_a_whole_order_is_one_card_and_that_order_is_the_one_just_written(model):
+    async with Harness.open(full_shop(), model=model) as chat:
+
+        async def add_a_cog():
+            model.says("write", draft("create_line", order_id="@that", item="Cog", quantity=3))
+            return await chat.ask("west", "add 3 Cog to that order")
+
+        for _ in range(2):
+            model.says("write", order_of("Pioneer", ("Bolt", 2), ("Nut", len(chat.app.writes) + 1)))
+            asked = await chat.ask("west", "New order for Pioneer: 2 Bolt and some Nut")
+            order = (await chat.choose("west", asked, "Foods")).proposal
+            assert order.counts == {"ready": 3}
+            # An older order is not taken for the one that has yet to be applied.
+            assert "apply that first" in (await add_a_cog()).text
+            await chat.apply("west", order.id)
+        await chat.apply("west", (await add_a_cog()).proposal.id)
+        model.says("write", draft("update_order", "@that", status="shipped"))
+        assert (await chat.ask("west", "ship that order")).proposal.rows[0].target == 9
+        assert [write["set"].get("order_id") for write in chat.app.writes] == [None, 8, 8, None, 9, 9, 9]
+
+
+async def test_a_name_that_is_in_the_app_already_is_held_back(chat, model):
+    model.says("write", draft("create_customer", name="Cut Ltd"))
+    await chat.apply("west", (await chat.ask("west", "add Cut Ltd")).proposal.id)
+    for name in ("cut ltd", "Cut Ltd"):
+        model.says("write", draft("create_customer", name=name))
+        answer = await chat.ask("west", f"add {name}")
+        assert (answer.proposal.counts, answer.text[:29]) == ({"repeat": 1}, "Cut Ltd is already in the app")

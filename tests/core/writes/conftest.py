@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.writes import open_desk
+from tests.support.writes import full_shop, open_desk
 
 
 @pytest.fixture
@@ -12,4 +12,10 @@ async def each_store(store_url):
 @pytest.fixture
 async def desk(tmp_path):
     async with open_desk(f"sqlite:///{tmp_path}/store.sqlite") as desk:
+        yield desk
+
+
+@pytest.fixture
+async def shop(store_url):
+    async with open_desk(store_url, full_shop()) as desk:
         yield desk

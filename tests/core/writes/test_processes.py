@@ -9,7 +9,7 @@ import httpx
 
 from fidara_core.store.tables import proposals
 from tests.support.servers import fidara_process
-from tests.support.writes import never, outcomes
+from tests.support.writes import never, outcomes, states
 
 
 @asynccontextmanager
@@ -74,3 +74,42 @@ async def test_twenty_applies_over_two_processes_and_then_a_kill_in_mid_apply(ea
     names = [write["set"]["name"] for write in desk.app.writes]
     assert len(names) == len(set(names)) == 10
     assert set(names).isdisjoint(arrived[3:])
+
+
+async def test_a_whole_order_survives_a_kill_after_its_parent_and_another_between_its_lines(shop, tmp_path):
+    shop.clock.now = datetime.now(UTC)
+    held = await shop.order(("Bolt", 2), ("Bolt", 2), ("Nut", 1))
+
+    async def killed_after_saving(count):
+        """Applies in a process that dies once the app has saved that many records, before it hears of the last."""
+        saved = asyncio.Event()
+
+        async def hangs(request, save):
+            reply = await save()
+            if len(shop.app.writes) < count:
+                return reply
+            saved.set()
+            return await never()
+
+        shop.app.fault = hangs
+        async with another_process(shop, tmp_path) as (other, process):
+            applying = asyncio.create_task(other.apply(held))
+            await asyncio.wait_for(saved.wait(), 60)
+            process.kill()
+            assert isinstance(
+                (await asyncio.gather(applying, return_exceptions=True))[0], httpx.TransportError
+            )
+        shop.app.fault = None
+        await shop.fidara.store.change(
+            proposals.update().values(alive_until=datetime(2000, 1, 1, tzinfo=UTC))
+        )
+        assert await shop.refused(held) == 409
+        return states(await shop.show(held))
+
+    assert await killed_after_saving(1) == "written ready ready ready"
+    assert (await shop.order(("Nut", 1), ("Bolt", 2), ("Bolt", 2)))["approval_id"] is None
+    held = await shop.act(held, "renew")
+    assert await killed_after_saving(3) == "written written written ready"
+    assert states(await shop.apply(await shop.act(held, "renew"))) == "written written written written"
+    assert shop.sql("SELECT id FROM orders WHERE id > 7") == [(8,)]
+    assert shop.lines() == [(8, "Bolt", 2), (8, "Bolt", 2), (8, "Nut", 1)]

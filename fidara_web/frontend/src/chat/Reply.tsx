@@ -12,7 +12,7 @@ import type { Entry } from "../state/chat";
 import { me } from "../state/session";
 import { choose, rerun } from "../state/turns";
 import { words } from "../words";
-import { ProposalCard } from "../writes/ProposalCard";
+import { Proposed } from "../writes/Proposed";
 import { Actions } from "./Actions";
 import { focusComposer } from "./Composer";
 import { Questions } from "./Questions";
@@ -77,11 +77,21 @@ export function Reply({ entry, answer, latest }: { entry: Entry; answer: Answer;
   const barred = status === "refused" || status === "unavailable";
   return (
     <>
-      {barred ? <Notice tone="locked" text={answer.text} /> : <Prose text={answer.text} />}
+      {!answer.proposal &&
+        (barred ? <Notice tone="locked" text={answer.text} /> : <Prose text={answer.text} />)}
       {ask && !answer.text.includes(ask.question) && <Prose text={ask.question} />}
       {answer.pointer && <Places places={answer.pointer.places} />}
-      {answer.file && <AnswerFile file={answer.file} proposal={answer.proposal?.id} />}
-      {answer.proposal && !answer.file && <ProposalCard key={answer.proposal.id} id={answer.proposal.id} />}
+      {answer.file && !answer.proposal && <AnswerFile file={answer.file} />}
+      {answer.proposal && (
+        <Proposed key={answer.proposal.id} proposal={answer.proposal} said={answer.text} file={answer.file}>
+          {(sentence) => (
+            <>
+              <Prose text={sentence} />
+              {answer.file && <AnswerFile file={answer.file} />}
+            </>
+          )}
+        </Proposed>
+      )}
       {ask && <Clarification ask={ask} open={latest} />}
       {parts.length === 0 && answer.columns.length > 0 && <Result part={answer} at={{ message, part: 0 }} />}
       {parts.length > 0 && (

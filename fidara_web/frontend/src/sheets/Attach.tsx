@@ -8,13 +8,10 @@ import { busy, draft } from "../state/chat";
 import { attempt } from "../state/notices";
 import { me } from "../state/session";
 import { ask } from "../state/turns";
-import { ProposalCard } from "../writes/ProposalCard";
 import { type FileLink, files } from "./api";
 import {
   attach,
   chatFiles,
-  filesChanged,
-  laterProposals,
   remove,
   shown,
   takerOf,
@@ -116,24 +113,16 @@ export function Attachments() {
   );
 }
 
-/** The file that an answer made or read, and the import that it proposes. */
-export function AnswerFile({ file, proposal }: { file: FileLink; proposal?: string }) {
-  const id = proposal && (laterProposals.value[file.file_id] ?? proposal);
+/** The file that an answer made or read. */
+export function AnswerFile({ file }: { file: FileLink }) {
   return (
-    <>
-      <div class="file-chip">
-        <Opener file={file} />
-        <IconButton
-          icon={Download}
-          label={`${text.download} ${file.name}`}
-          onClick={() =>
-            attempt(async () => save(await files.download(file.file_id, file.version), file.name))
-          }
-        />
-      </div>
-      {id && (
-        <ProposalCard key={id} id={id} onChange={({ state }) => state !== "applying" && filesChanged()} />
-      )}
-    </>
+    <div class="file-chip">
+      <Opener file={file} />
+      <IconButton
+        icon={Download}
+        label={`${text.download} ${file.name}`}
+        onClick={() => attempt(async () => save(await files.download(file.file_id, file.version), file.name))}
+      />
+    </div>
   );
 }

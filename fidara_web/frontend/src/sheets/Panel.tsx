@@ -15,7 +15,7 @@ import { chooseFile } from "./Attach";
 import { type FileLink, files, PAGE_ROWS, type Place, type SheetView } from "./api";
 import { Grid } from "./Grid";
 import { Review } from "./Review";
-import { filesChanged, laterProposals, remove, revision, roomForPanel, shown, takers } from "./state";
+import { filesChanged, remove, revision, roomForPanel, shown, takers } from "./state";
 import { text } from "./wording";
 
 /** Runs one change to the file, and shows what the server says of it. */
@@ -114,12 +114,9 @@ export function SheetPanel({ file: { file_id: id, name } }: { file: Pick<FileLin
   const [said, setSaid] = useState<{ tone: "info" | "error"; text: string } | null>(null);
   const versions = useLoad(() => files.get(id), revision.value).value?.versions ?? [];
   const loaded = useLoad(() => files.view(id, place), [place, revision.value]);
-  const [latest, proposal] = [versions.at(-1)?.number, loaded.value?.imports?.proposal_id];
+  const latest = versions.at(-1)?.number;
   const earlier = place.version !== latest ? place.version : undefined;
 
-  useEffect(() => {
-    if (proposal) laterProposals.value = { ...laterProposals.value, [id]: proposal };
-  }, [proposal]);
   useEffect(() => {
     if (!roomForPanel.matches) root.current?.focus();
   }, []);

@@ -54,6 +54,7 @@ export const files = {
     call("PUT", "/files/{file_id}/cell", { ...at(id), body }),
   mean: (id: string, { column, text }: Gap, meaning: Meaning) =>
     call("PUT", "/files/{file_id}/names", { ...at(id), body: { column, text, ...meaning } }),
+  importStatus: (id: string) => call("GET", "/files/{file_id}/import", at(id)),
   checkImport: (id: string, sheet: string, plan: ImportPlan) =>
     call("POST", "/files/{file_id}/import", { ...at(id), body: { sheet, plan } }),
 };

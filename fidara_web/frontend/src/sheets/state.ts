@@ -19,8 +19,6 @@ export const chatFiles = signal<StoredFile[]>([]);
 export const shown = signal<Pick<FileLink, "file_id" | "name"> | null>(null);
 /** Goes up whenever a file may have changed on the server. */
 export const revision = signal(0);
-/** The proposal that the panel has made in place of the one that an answer showed. */
-export const laterProposals = signal<Record<string, string>>({});
 
 export function filesChanged(): void {
   revision.value = revision.peek() + 1;

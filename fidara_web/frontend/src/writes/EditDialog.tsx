@@ -1,9 +1,17 @@
 import { useId, useState } from "preact/hooks";
-import { ApiError, hasStatus } from "../api/http";
+import { ApiError } from "../api/http";
 import { FormDialog } from "../controls/Dialog";
-import { timezone } from "../state/session";
 import { words } from "../words";
-import { type FormField, type Match, type Proposal, type ProposedRow, type Value, writes } from "./api";
+import {
+  type Choice,
+  type FormField,
+  type Match,
+  type Proposal,
+  type ProposedRow,
+  type Value,
+  type Values,
+  writes,
+} from "./api";
 import { shown } from "./shown";
 import { text } from "./wording";
 
@@ -71,9 +79,16 @@ interface Props {
   onClose: () => void;
 }
 
-/** Makes a new proposal of the old one's values and those that were edited. */
+/** Edits one row. That ends the card's approval, and the row is checked again. */
 export function EditDialog({ proposal, row, reload, onClose }: Props) {
-  const { action, fields } = proposal.form;
+  const lines = row.line ? proposal.lines : null;
+  const form = lines ?? proposal.form;
+  const { action } = form;
+  const fields = form.fields.filter(({ name }) => name !== lines?.link);
+  const revise = (choice: Choice, set?: Values) =>
+    writes.revise(proposal.id, { choice, row: row.number, set }).finally(reload);
+  const skippable = proposal.row_count > 1 && row.state !== "skipped" && (row.line || !proposal.lines);
+  const [leftOut, setLeftOut] = useState(false);
   const [edits, setEdits] = useState<Record<string, string>>({});
   const [rivals, setRivals] = useState<Record<string, Match["candidates"]>>({});
 
@@ -95,18 +110,13 @@ export function EditDialog({ proposal, row, reload, onClose }: Props) {
   }
 
   async function submit() {
-    const set = { ...row.set };
+    if (leftOut) return void (await revise("skip"));
+    const set: Values = {};
     for (const field of fields) {
       const typed = edits[field.name]?.trim();
       if (typed !== undefined && typed !== initial(field)) set[field.name] = await settled(field, typed);
     }
-    try {
-      await writes.replace(proposal, set, timezone.value);
-    } catch (error) {
-      // A value that is turned down still makes a new card, which shows the reason on its field.
-      if (!(await reload())?.successor || !hasStatus(error, 422)) throw error;
-    }
-    await reload();
+    await revise("edit", set);
   }
 
   function hint(field: FormField): string | undefined {
@@ -116,23 +126,30 @@ export function EditDialog({ proposal, row, reload, onClose }: Props) {
 
   return (
     <FormDialog
-      title={`${text.edit}: ${row.name || proposal.form.label}`}
+      title={`${text.edit}: ${row.name || form.label}`}
       action={text.check}
       onClose={onClose}
       onSubmit={submit}
     >
       <div class="edited">
-        {fields.map((field) => (
-          <Input
-            key={field.name}
-            field={field.name in rivals ? { ...field, required: true } : field}
-            value={edits[field.name] ?? initial(field)}
-            options={optionsOf(field, rivals[field.name])}
-            hint={hint(field)}
-            onChange={(value) => setEdits((before) => ({ ...before, [field.name]: value }))}
-          />
-        ))}
+        {!leftOut &&
+          fields.map((field) => (
+            <Input
+              key={field.name}
+              field={field.name in rivals ? { ...field, required: true } : field}
+              value={edits[field.name] ?? initial(field)}
+              options={optionsOf(field, rivals[field.name])}
+              hint={hint(field)}
+              onChange={(value) => setEdits((before) => ({ ...before, [field.name]: value }))}
+            />
+          ))}
       </div>
+      {skippable && (
+        <label class="leave-out">
+          <input type="checkbox" checked={leftOut} onChange={() => setLeftOut(!leftOut)} />
+          {text.leaveOut}
+        </label>
+      )}
     </FormDialog>
   );
 }

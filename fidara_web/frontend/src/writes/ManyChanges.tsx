@@ -1,10 +1,12 @@
+import { Pencil } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { Choice } from "../controls/buttons";
+import { Choice, IconButton } from "../controls/buttons";
 import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { type FormField, type Proposal, type ProposedRow, type RowState, writes } from "./api";
 import { RowMessage } from "./OneChange";
 import { Pages } from "./Pages";
+import { type Editing, isEditable, RowChoices } from "./RowChoices";
 import { count, shown, tally, toneOf } from "./shown";
 import { text } from "./wording";
 
@@ -21,8 +23,20 @@ function Cell({ field, row }: { field: FormField; row: ProposedRow }) {
   );
 }
 
-function Rows({ form, rows }: { form: Proposal["form"]; rows: ProposedRow[] }) {
-  const fields = form.fields.filter(({ name }) => rows.some((row) => name in row.set || name in row.now));
+const placeOf = (row: ProposedRow) => row.ref || String(row.line ? row.number : row.number + 1);
+
+export function Rows({
+  form,
+  rows,
+  editing,
+}: {
+  form: Proposal["form"];
+  rows: ProposedRow[];
+  editing?: Editing;
+}) {
+  const fields = form.fields.filter(({ name }) =>
+    rows.some((row) => name in row.set || name in row.now || name === row.field),
+  );
   const updating = form.verb === "update";
   const headings = [text.columns.row, text.columns.state, ...(updating ? [text.columns.record] : [])];
   return (
@@ -41,10 +55,21 @@ function Rows({ form, rows }: { form: Proposal["form"]; rows: ProposedRow[] }) {
         <tbody>
           {rows.map((row) => (
             <tr key={row.number}>
-              <td class="muted">{row.ref || row.number + 1}</td>
+              <td class="muted place">
+                {placeOf(row)}
+                {editing && isEditable(row) && (
+                  <IconButton
+                    icon={Pencil}
+                    label={text.editRow(placeOf(row))}
+                    disabled={editing.busy}
+                    onClick={() => editing.onEdit(row)}
+                  />
+                )}
+              </td>
               <td>
                 <span class={toneOf(row.state)}>{text.rowStates[row.state]}</span>
                 {row.message && <RowMessage row={row} />}
+                {editing && <RowChoices row={row} editing={editing} />}
               </td>
               {updating && <td dir="auto">{row.name || row.target}</td>}
               {fields.map((field) => (
@@ -59,7 +84,7 @@ function Rows({ form, rows }: { form: Proposal["form"]; rows: ProposedRow[] }) {
 }
 
 /** A batch: its counts, each of which lists its rows. */
-export function ManyChanges({ proposal }: { proposal: Proposal }) {
+export function ManyChanges({ proposal, editing }: { proposal: Proposal; editing?: Editing }) {
   const { id, counts, row_count } = proposal;
   const [wanted, setWanted] = useState<{ state: RowState | "all"; offset: number }>({
     state: "all",
@@ -70,7 +95,7 @@ export function ManyChanges({ proposal }: { proposal: Proposal }) {
   const offset = wanted.offset < total ? wanted.offset : 0;
   const page = useLoad(
     () => writes.rows(id, state, offset, PAGE),
-    [id, state, offset, counts, proposal.approval_id],
+    [id, state, offset, counts, proposal.approval_id, proposal.expires_at, proposal.rows],
   );
   const labels: Record<string, string> = { all: `${text.all} ${count(row_count)}` };
   for (const [each, amount] of tally(counts)) labels[each] = `${text.rowStates[each]} ${count(amount)}`;
@@ -83,7 +108,7 @@ export function ManyChanges({ proposal }: { proposal: Proposal }) {
         value={state ?? "all"}
         onChange={(name) => setWanted({ state: name as RowState | "all", offset: 0 })}
       />
-      <Await loaded={page}>{(rows) => <Rows form={proposal.form} rows={rows} />}</Await>
+      <Await loaded={page}>{(rows) => <Rows form={proposal.form} rows={rows} editing={editing} />}</Await>
       <Pages
         offset={offset}
         size={PAGE}

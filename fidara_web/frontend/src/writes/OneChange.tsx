@@ -1,9 +1,11 @@
 import { words } from "../words";
 import type { Proposal, ProposedRow } from "./api";
+import { showsTwin, TwinNote } from "./RowChoices";
 import { shown, toneOf } from "./shown";
 import { text } from "./wording";
 
 export function RowMessage({ row }: { row: ProposedRow }) {
+  if (showsTwin(row) && row.earlier !== "in_doubt" && row.earlier !== "edited") return <TwinNote row={row} />;
   return (
     <p class={`remark ${toneOf(row.state) || "wary"}`} dir="auto">
       {row.from_app && <b>{text.appSays} </b>}

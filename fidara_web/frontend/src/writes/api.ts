@@ -10,6 +10,8 @@ export type Values = ProposedRow["set"];
 export type Value = Values[string];
 export type RowState = ProposedRow["state"];
 export type Earlier = NonNullable<ProposedRow["earlier"]>;
+export type Revision = Schemas["ReviseRequest"];
+export type Choice = Revision["choice"];
 export type Counts = Proposal["counts"];
 
 const at = (id: string) => ({ path: { id } });
@@ -22,6 +24,7 @@ export const writes = {
   stop: (id: string) => call("POST", "/write/proposals/{id}/stop", at(id)),
   renew: (id: string, repeat: Earlier[] = []) =>
     call("POST", "/write/proposals/{id}/renew", { ...at(id), body: { repeat } }),
+  revise: (id: string, body: Revision) => call("POST", "/write/proposals/{id}/revise", { ...at(id), body }),
   undo: (id: string) => call("POST", "/write/proposals/{id}/undo", at(id)),
   amend: (id: string) => call("POST", "/write/proposals/{id}/amend", at(id)),
   discard: (id: string) => call("DELETE", "/write/proposals/{id}", at(id)),

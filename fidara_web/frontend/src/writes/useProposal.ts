@@ -5,7 +5,7 @@ import { type Proposal, writes } from "./api";
 const POLL_MS = 700;
 
 /** The server's word on a proposal. No request is ever sent again by itself: after any outcome it is only read. */
-export function useProposal(id: string, onChange?: (proposal: Proposal) => void) {
+export function useProposal(id: string, watch: unknown, onChange?: (proposal: Proposal) => void) {
   const [proposal, setProposal] = useState<Proposal>();
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
@@ -34,7 +34,7 @@ export function useProposal(id: string, onChange?: (proposal: Proposal) => void)
     setBusy(false);
   }
 
-  useEffect(() => void reload(), [id]);
+  useEffect(() => void reload(), [id, watch]);
   const watching = busy || proposal?.state === "applying";
   useEffect(() => {
     if (!watching) return;

@@ -1,4 +1,4 @@
-from tests.support.sheets import cells, open_desk
+from tests.support.sheets import cells, open_desk, operations
 
 ORDERS = """Client;Date;State;Amount;Memo
 Pioneer Machine;14.03.2025;offen;1.200,50;a
@@ -146,3 +146,45 @@ async def test_no_cell_reaches_a_model_that_may_not_see_data():
         sent = desk.model.sent()
     assert '"Amount" decimal' in sent
     assert not [text for text in ("Pioneer", "Harbour", "The Lab", "1200", "lots", "Secret") if text in sent]
+
+
+async def standing(desk):
+    return await desk.ok("GET", "/import")
+
+
+async def test_a_corrected_cell_revokes_the_approval_and_only_its_row_is_checked_again(desk):
+    first = (await reviewed(desk))["proposal"]
+    await desk.api.ok("admin", f"POST /write/proposals/{first['id']}/revise", {"choice": "add", "row": 3})
+    shown = await desk.api.ok("admin", f"GET /write/proposals/{first['id']}")
+    desk.api.app.dry_runs.clear()
+    await desk.ok("PUT", "/cell", {"row": 3, "column": "Amount", "text": "81"})
+    assert (await desk.api.fails("admin", "POST /write/apply", {"approval_id": shown["approval_id"]}))[
+        0
+    ] == 409
+    assert [run["set"]["total"] for run in desk.api.app.dry_runs] == ["81.00"]
+    view = await desk.ok("GET", "/view")
+    assert [row["state"] for row in view["rows"]] == ["ready", "ready", *["invalid"] * 4, "ready"]
+    second = (await standing(desk))["proposal"]
+    assert (await desk.api.ok("admin", f"GET /write/proposals/{first['id']}"))["next_check"] == second["id"]
+    await apply(desk, second)
+    assert [order[3] for order in orders(desk)] == [1200.5, 1200.5, 81]
+    assert (await standing(desk))["text"].startswith("3 rows saved, 1 name unmatched")
+
+
+async def test_what_was_edited_or_skipped_on_the_card_outlasts_a_corrected_cell(desk):
+    await desk.upload("Company\nAcme\nBolt\nCog\n", "new.csv")
+    answer = await desk.say("import", importing("create_customer", [{"field": "name", "column": "Company"}]))
+    route = f"POST /write/proposals/{answer['proposal']['id']}/revise"
+    await desk.api.ok("admin", route, {"choice": "edit", "row": 0, "set": {"name": "Apex"}})
+    await desk.api.ok("admin", route, {"choice": "skip", "row": 1})
+    await desk.ok("PUT", "/cell", {"row": 4, "column": "Company", "text": "Dart"})
+    assert (await desk.api.fails("admin", route, {"choice": "edit", "row": 1}))[0] == 409
+    await apply(desk, (await standing(desk))["proposal"])
+    assert sorted(write["set"]["name"] for write in desk.api.app.writes) == ["Apex", "Dart"]
+
+
+async def test_a_change_to_the_file_by_a_message_revokes_the_approval(desk):
+    first = (await reviewed(desk))["proposal"]
+    await desk.say("add a total", operations({"op": "total_row"}))
+    shown = await desk.api.ok("admin", f"GET /write/proposals/{first['id']}")
+    assert (shown["approval_id"], shown["note"][:20]) == (None, "The file has changed")

@@ -1,0 +1,101 @@
+"""New records that look like one in the app, or like an earlier row."""
+
+import pytest
+
+from fidara_core import Change
+from tests.support.writes import full_shop, open_desk, states
+
+QUARTZ = {"name": "Quartz Valves Ltd", "email": "a@quartz.example", "phone": "+1 775 555 0001"}
+LIKENESS = [
+    ({"name": "quartz valves"}, "name"),
+    ({"name": "Quärtz-Valves, Limited"}, "name"),
+    ({"name": "Valves Quartz"}, "name"),
+    ({"name": "Quarzt Valves"}, "name"),
+    ({"name": "QV", "email": "A@Quartz.example"}, "email"),
+    ({"name": "Head office", "phone": "(775) 555-0001"}, "phone"),
+    ({"name": "Quartz Valves 2"}, None),
+    ({"name": "Quartz Pumps", "email": "b@quartz.example", "phone": "+1 775 555 0002"}, None),
+]
+
+
+def adding(desk, *records, token="west"):
+    return desk.hold("create_customer", [Change(each) for each in records], token)
+
+
+def customers(desk):
+    return desk.sql("SELECT name, region FROM customers WHERE id > 4 ORDER BY id")
+
+
+@pytest.mark.parametrize("row_cap", [1000, 2], ids=["one result", "a long table"])
+async def test_a_twin_is_found_by_name_email_or_phone(tmp_path, row_cap):
+    async with open_desk(f"sqlite:///{tmp_path}/store.sqlite", full_shop(), row_cap=row_cap) as desk:
+
+        def found(held):
+            return [row["twin"] and row["twin"]["by"] for row in held["rows"]]
+
+        records, expected = map(list, zip(*LIKENESS, strict=True))
+        assert found(await adding(desk, QUARTZ, *records)) == [None, *expected]
+        await desk.apply(await adding(desk, QUARTZ))
+        assert found(await adding(desk, *records)) == expected
+        for record, by in LIKENESS:
+            held = await adding(desk, record)
+            assert (found(held), held["approval_id"] is None) == ([by], by is not None), record
+
+
+async def test_a_placeholder_makes_no_twins(shop):
+    blank = {"email": "n/a", "phone": "000 000 0000"}
+    assert states(await adding(shop, {"name": "K1 Co", **blank}, {"name": "K2 Co", **blank})) == "ready ready"
+
+
+async def test_a_twin_is_looked_for_only_in_the_users_scope(shop):
+    [row] = (await adding(shop, {"name": "harbor supply"}))["rows"]
+    assert (row["state"], row["twin"]) == ("ready", None)
+    [row] = (await adding(shop, {"name": "harbor supply"}, token="east"))["rows"]
+    assert (row["state"], row["twin"]["name"], row["twin"]["key"]) == ("repeat", "Harbor Supply", 3)
+
+
+async def test_a_colleagues_import_is_noticed_when_checking_and_when_applying(shop):
+    mine = await adding(shop, {"name": "ACME inc"}, {"name": "Bolt"}, token="admin")
+    await shop.apply(await adding(shop, {"name": "Acme"}, {"name": "Cog"}))
+    assert states(await shop.apply(mine, "admin")) == "repeat written"
+    assert states(await adding(shop, {"name": "Acme"}, {"name": "Cog"}, token="admin")) == "repeat repeat"
+    assert len(customers(shop)) == 3
+
+
+async def test_each_row_is_skipped_added_or_given_to_its_twin(shop):
+    names = ["Acme", "ACME", "acme inc", "pioneer foods", "Pioneer Machine Co", "Pioneer Foods."]
+    held = await adding(shop, *({"name": name, "region": f"R{n}"} for n, name in enumerate(names)))
+    assert states(held) == "ready repeat repeat repeat repeat repeat"
+    await shop.revise(held, "update", 1)
+    await shop.revise(held, "add", 2)
+    await shop.revise(held, "skip", 5)
+    first = await shop.show({"id": (await shop.revise(held, "update", 3))["amendment"]})
+    assert await shop.refused(held) == 409
+    await shop.apply(first)
+    chosen = await shop.revise(held, "update", held_as="exists")
+    second = await shop.show({"id": chosen["amendment"]})
+    assert ([row["target"] for row in second["rows"]], second["amendment"]) == ([1], first["id"])
+    await shop.apply(second)
+    assert states(await shop.apply(chosen)) == "written skipped written skipped skipped skipped"
+    assert sorted(customers(shop)) == [("Acme", "R1"), ("acme inc", "R2")]
+    assert shop.sql("SELECT name, region FROM customers WHERE id < 3") == [
+        ("Pioneer Machine", "R4"),
+        ("Pioneer Foods", "R3"),
+    ]
+
+
+async def test_putting_a_row_back_withdraws_the_update_of_its_twin(shop):
+    held = await adding(shop, {"name": "pioneer foods", "region": "North"})
+    update = await shop.show({"id": (await shop.revise(held, "update", 0))["amendment"]})
+    back = await shop.revise(held, "edit", 0)
+    assert (states(back), back["amendment"], await shop.refused(update)) == ("repeat", None, 409)
+
+
+async def test_an_edit_checks_its_own_row_and_frees_that_rows_twin(shop):
+    held = await adding(shop, {"name": "Acme"}, {"name": "Bolt"}, {"name": "acme"})
+    shop.app.dry_runs.clear()
+    edited = await shop.revise(held, "edit", 0, set={"name": "Cog"})
+    assert (states(edited), await shop.refused(held)) == ("ready ready ready", 409)
+    assert sorted(run["set"]["name"] for run in shop.app.dry_runs) == ["Cog", "acme"]
+    await shop.apply(edited)
+    assert sorted(name for name, _ in customers(shop)) == ["Bolt", "Cog", "acme"]
