@@ -25,6 +25,7 @@ from fidara_agents_builtin.records.sheets.imports.review import (
     current_proposal,
     mapping_of,
     review_of,
+    state_in_sheet,
 )
 from fidara_agents_builtin.records.sheets.reading import Doubt, Sheet, is_xlsx
 from fidara_agents_builtin.records.sheets.reading.columns import native
@@ -195,7 +196,7 @@ def _view(
     marks = _gap_marks(sheet, gaps, book.locale)
     states: dict[int, tuple[RowState, str]] = {}
     if review:
-        found = [(int(row.ref), row.state, review.problem_of(row)) for row in troubled if row.ref]
+        found = [(int(row.ref), state_in_sheet(row), review.problem_of(row)) for row in troubled if row.ref]
         for number, state, problem in [*((n, "invalid", p) for n, p in review.problems.items()), *found]:
             states[number - 1] = state, problem.message
             if problem.column and (position := sheet.find(problem.column)) is not None:

@@ -8,7 +8,7 @@ table: "{name} ({rows} rows)"
 table_one: "{name} (1 row)"
 unsure: I could not work out what to do with the file. Try naming its columns, as in “fill Revenue for last year” or “add a total row”.
 read_only: The app lets you make no such change, so the file cannot be imported.
-review: Nothing is saved until you apply it.
+review: Nothing is saved until you press Apply.
 which_rows: The sheet shows {shown} of its {all} rows, and hides the others. Which shall I import?
 which_year: Which year is “{text}” in?
 which_record: Which record is “{text}”?

@@ -139,7 +139,8 @@ class NameList:
 
 def is_same_name(one: Spelling, other: Spelling) -> bool:
     """Whether two names differ only by case, marks, word order, a missing legal form or a typing slip."""
-    return _agree(one, other) and (_slips(one, other) == 0 or _is_mistyped(one, other))
+    slips = _slips(one, other)
+    return slips <= 2 and _agree(one, other) and (slips == 0 or _is_mistyped(one, other))
 
 
 def _word_likeness(word: str, other: str) -> float:

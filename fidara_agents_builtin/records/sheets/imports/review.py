@@ -52,6 +52,11 @@ class Review(Mapping):
         return Problem(message=row.message or row.state, column=column)
 
 
+def state_in_sheet(row: ProposedRow) -> RowState:
+    """A row that an earlier check has saved stays saved in the panel, though this check holds it back."""
+    return "written" if (row.state, row.earlier) == ("repeat", "written") else row.state
+
+
 async def mapping_of(context: Context, file_id: str) -> Mapping | None:
     note = await context.files.note(file_id, MAPPING)
     return None if note is None else Mapping.model_validate(note)

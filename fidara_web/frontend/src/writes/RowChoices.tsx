@@ -47,13 +47,16 @@ export function RowChoices({ row, editing }: { row: ProposedRow; editing: Editin
     </Button>
   );
   const skip = (row.line || !proposal.lines) && button("skip", text.skip);
+  const hasMoreThanName = Object.keys(row.set).length > 1;
   const inFile = row.twin?.key === null;
   return (
     <div class="row-choices">
       {row.state === "repeat" && row.twin && (
         <>
           {skip}
-          {(inFile || proposal.can_update_twins) && button("update", inFile ? text.merge : text.updateTwin)}
+          {(inFile || proposal.can_update_twins) &&
+            hasMoreThanName &&
+            button("update", inFile ? text.merge : text.updateTwin)}
           {button("add", text.addAnyway)}
         </>
       )}

@@ -73,6 +73,7 @@ async def test_checking_again_or_importing_the_file_again_repeats_no_row(desk):
     assert (await desk.ok("GET", "/view"))["imports"]["stale"]
     checked = await desk.ok("POST", "/import")
     assert checked["text"].startswith("1 row ready") and "2 rows imported before" in checked["text"]
+    assert [row["state"] for row in (await desk.ok("GET", "/view"))["rows"][:2]] == ["written"] * 2
     await apply(desk, checked["proposal"])
     again = await reviewed(desk)
     assert again["text"].startswith("0 rows ready") and "imported already" in again["text"]
