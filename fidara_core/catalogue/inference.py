@@ -29,6 +29,10 @@ _RATE_ANYWHERE = re.compile(
 _RATE_AT_END = re.compile(
     r"(\brate|price|\bscore|\brating|\bmsrp|\bprobability)( in)?( (usd|eur|gbp|chf|cents|base|net|gross|ht|ttc))?$"
 )
+_STORAGE_WORD = re.compile(
+    r"( in)? (cents?|pence|pennies|minor( units)?|mills|milli|(unix|epoch)( \w+)?|ms|millis|ts|yyyymmdd|yn)$",
+    re.I,
+)
 _LINE_TOTAL = re.compile(r"total|\b(extended|ext|line|sum|amount)\b")
 
 
@@ -55,6 +59,12 @@ def plain_label(name: str) -> str:
     ]
     label = " ".join(words) or name
     return label[0].upper() + label[1:]
+
+
+def column_label(name: str, stored: str | None) -> str:
+    """Without a last word that tells how it is stored: `total_cents` reads 19.99, so it is "Total"."""
+    label = plain_label(name)
+    return _STORAGE_WORD.sub("", label) if stored not in (None, "float32", "interval", "bit") else label
 
 
 def person_name_columns(columns: Mapping[str, Column]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from fidara_core.catalogue.document import (
     ValuesEntry,
 )
 from fidara_core.catalogue.inference import (
+    column_label,
     infer_additive,
     infer_name_columns,
     infer_primary_date,
@@ -111,7 +112,8 @@ class TableBuilder:
         return Column(
             name=entry.name,
             **entry.storage(),
-            label=denials.first_clean((added.label, entry.label), table) or plain_label(entry.name),
+            label=denials.first_clean((added.label, entry.label), table)
+            or column_label(entry.name, entry.stored),
             note=denials.scrub(added.note or entry.note, table),
             synonyms=denials.all_clean((*entry.synonyms, *added.synonyms), table),
             values=_domain(entry.values) if entry.values else None,

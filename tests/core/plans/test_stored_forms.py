@@ -250,3 +250,13 @@ async def test_a_key_in_json_joins_and_scopes(engine, load):
 async def test_a_form_that_cannot_hold_the_type_is_refused(things):
     with pytest.raises(BadCatalogue, match="stored as hundredths, its type must be decimal"):
         things({"type": "integer", "stored": "hundredths"}, "integer", [])
+
+
+async def test_a_label_does_not_call_real_values_by_their_stored_form(things):
+    more = [
+        {"name": "amount_in_cents", "type": "decimal", "stored": "hundredths"},
+        {"name": "createdUnixMs", "type": "datetime", "stored": "unix_millis"},
+        {"name": "fee_cents", "type": "integer"},
+    ]
+    columns = things({"type": "integer"}, "integer", [], more=more).data.catalogue.tables["things"].columns
+    assert [columns[entry["name"]].label for entry in more] == ["Amount", "Created", "Fee cents"]

@@ -44,7 +44,7 @@ from fidara_core.ir.relations import Joined, Read, Relation, Scan, Select
 from fidara_core.text import singular
 
 NUMBERED = Call(ROW_NUMBER, (), INTEGER, Over())
-TOTAL = re.compile(r"^total\b|\b(total|subtotal|amount|balance)$")
+TOTAL = re.compile(r"^total\b|\b(total|subtotal|amount|balance)(( in)? (cents|pence))?$")
 # An amount and its base amount. Zero needs no converting.
 IN_BASE = Sql("COALESCE({1}, CASE WHEN {0} = 0 THEN 0 END)", safe=True)
 LACKS_BASE = Sql("({0} <> 0 AND {1} IS NULL)", predicate=True)
