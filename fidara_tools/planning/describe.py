@@ -11,6 +11,7 @@ from fidara_tools.planning.words import words
 
 OPTIONS_SHOWN = 40
 NOTE_LENGTH = 400
+SCALED_FORMS = ("hundredths", "thousandths")
 
 
 @lru_cache(maxsize=32)
@@ -76,6 +77,8 @@ def describe_column(table: Table, column: Column) -> str:
             head += f" -> {key.table}.{key.references[0]}"
     facts = [
         _options(column),
+        # A name or a note may still say cents.
+        "already in whole units, such as 19.99: never scale it" if column.stored in SCALED_FORMS else None,
         column.unit and f"unit {column.unit}",
         column.unit_column and f"unit per row in {column.unit_column}",
         column.base and f"in base units as {column.base}",

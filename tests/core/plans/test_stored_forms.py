@@ -8,6 +8,7 @@ import pytest
 
 from fidara_core import User
 from fidara_core.errors import BadCatalogue, PlanError
+from fidara_tools.planning.describe import describe_table
 from tests.support.databases import Sample
 from tests.support.shop import cond, fn, ref
 from tests.support.stored_forms import use_json_type
@@ -258,5 +259,8 @@ async def test_a_label_does_not_call_real_values_by_their_stored_form(things):
         {"name": "createdUnixMs", "type": "datetime", "stored": "unix_millis"},
         {"name": "fee_cents", "type": "integer"},
     ]
-    columns = things({"type": "integer"}, "integer", [], more=more).data.catalogue.tables["things"].columns
-    assert [columns[entry["name"]].label for entry in more] == ["Amount", "Created", "Fee cents"]
+    table = things({"type": "integer"}, "integer", [], more=more).data.catalogue.tables["things"]
+    assert [table.columns[entry["name"]].label for entry in more] == ["Amount", "Created", "Fee cents"]
+    assert [line.split()[0] for line in describe_table(table).splitlines() if "whole units" in line] == [
+        "amount_in_cents"
+    ]
