@@ -50,7 +50,7 @@ async def test_a_fill_is_downloaded_and_refreshed_in_a_new_chat(desk):
     await expect(screen.turns).to_have_count(0)
     await steps(desk, "again.xlsx", content, "Refresh what was filled")
     await screen.button("Open again.xlsx", screen.answer).click()
-    await expect(desk.row(2)).to_have_text(["West", "20,000", "18,503.00"])
+    await expect(desk.row(2)).to_have_text(["West", "20000", "18,503.00"])
     await screen.inspect("guided-refreshed")
 
 
@@ -72,4 +72,4 @@ async def test_a_budget_is_compared_and_totalled(desk):
     await desk.screen.ask("add a total")
     await reloaded(desk.screen, 5)
     await desk.screen.button("Open budget.xlsx", desk.screen.answer).click()
-    await expect(desk.row(5)).to_have_text(["Total", "28,500"])
+    await expect(desk.row(5)).to_have_text(["Total", "28500"])

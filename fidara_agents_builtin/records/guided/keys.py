@@ -31,7 +31,9 @@ def period_column(sheet: Sheet, periods: Periods) -> tuple[str | None, str | Non
 
 async def find_keys(context: Context, sheet: Sheet, period: str | None, answers: Answers) -> list[Key]:
     """Raises `OpenQuestion` for a column that its header does not explain, if the rows need it to be told apart."""
-    catalogue, refs, unexplained = context.data.catalogue, {}, {}
+    catalogue = context.data.catalogue
+    refs: dict[str, str] = {}
+    unexplained: dict[str, list[str]] = {}
     for column in sheet.columns:
         if column.name == period or not any(texts_of(sheet, column.name)):
             continue

@@ -59,32 +59,7 @@ class Comparison:
         if not (compared := self._compared):
             yield self._say("nothing_compared")
             return
-        if self._about.additive or len(compared) == 1:
-            planned = sum((each.planned or 0 for each in compared), Decimal())
-            actual = sum((each.actual or 0 for each in compared), Decimal())
-            is_some = len(compared) == 1 or (len(compared) < len(self._pairs) and len(compared) <= MOST_NAMED)
-            yield self._say(
-                "comparison_of_named"
-                if is_some and self._name_columns
-                else "comparison_of_rows"
-                if len(compared) < len(self._pairs)
-                else "comparison",
-                names=self._listed(compared),
-                count=f"{len(compared):,}",
-                figure=self._about.label,
-                during=self._during,
-                actual=self._amount(actual),
-                planned=self._amount(planned),
-                column=self._figures[0].label,
-                difference=self._distance(actual - planned),
-            )
-        else:
-            yield self._say(
-                "comparison_by_row",
-                figure=self._about.label,
-                during=self._during,
-                column=self._figures[0].label,
-            )
+        yield self._headline(compared)
         if len(compared) > 1:
             for wording, sign in (("furthest_above", 1), ("furthest_below", -1)):
                 if (most := max(sign * _difference(each) for each in compared)) > 0:
@@ -94,6 +69,26 @@ class Comparison:
         for span in self.paired.spans:
             if span.start and span.end and span.start <= today < span.end:
                 yield self._say("still_running", period=self._period(span))
+
+    def _headline(self, compared: Sequence[Pair]) -> str:
+        about = {"figure": self._about.label, "during": self._during, "column": self._figures[0].label}
+        if len(compared) > 1 and not self._about.additive:
+            return self._say("comparison_by_row", **about)
+        is_all = len(compared) == len(self._pairs)
+        wording = "comparison" if is_all else "comparison_of_rows"
+        if self._name_columns and len(compared) <= (1 if is_all else MOST_NAMED):
+            wording = "comparison_of_named"
+        actual = sum((each.actual or Decimal() for each in compared), Decimal())
+        difference = sum(map(_difference, compared), Decimal())
+        return self._say(
+            wording if self._name_columns else "comparison",
+            **about,
+            names=self._listed(compared),
+            count=f"{len(compared):,}",
+            actual=self._amount(actual),
+            planned=self._amount(actual - difference),
+            difference=self._distance(difference),
+        )
 
     def _left_out(self) -> Iterator[str]:
         if close := [gap for gap in self.paired.gaps if gap.kind == "probable"]:
@@ -105,9 +100,12 @@ class Comparison:
         if not self.paired.has_leftovers:
             yield self._say("no_leftovers")
 
-    @property
+    @cached_property
     def _about(self) -> ResultColumn:
-        return self.paired.figure.about
+        """The app's column. An aggregate has no label of its own, so it takes its reading's first clause."""
+        figure = self.paired.figure
+        label = figure.about.label if self.plan.targets[0].metric else figure.query.reading.partition(", ")[0]
+        return figure.about.model_copy(update={"label": label})
 
     @cached_property
     def _by_period(self) -> bool:
@@ -154,13 +152,11 @@ class Comparison:
 
     @property
     def _during(self) -> str:
-        spans = [
-            each.span for each in self.paired.pairs if not each.reason and each.span
-        ] or self.paired.spans
-        periods = [self._period(span) for span in self.paired.spans if span in set(spans)]
+        compared = {each.span for each in self.paired.pairs if not each.reason}
+        periods = [self._period(span) for span in self.paired.spans if span in compared or not compared]
         return periods[0] if len(periods) == 1 else f"{periods[0]} … {periods[-1]}"
 
-    def _result(self, columns: Sequence[ResultColumn], rows: list[Row], wording: str) -> Result:
+    def _result(self, columns: Sequence[ResultColumn], rows: Sequence[Row], wording: str) -> Result:
         read = self.paired.figure
         whole = [column.type == "integer" for column in columns]
         return replace(
@@ -184,7 +180,7 @@ class Comparison:
         return [cells[column.name] or None for column in self._name_columns]
 
     def _listed(self, pairs: Sequence[Pair]) -> str:
-        return self._few([", ".join(filter(None, self._names(each))) or self._say("blank") for each in pairs])
+        return self._few([", ".join(filter(None, self._names(each))) or self._say("no_name") for each in pairs])
 
     def _few(self, names: Sequence[str]) -> str:
         joined = ("; " if any("," in name for name in names) else ", ").join(names[:MOST_NAMED])

@@ -95,7 +95,7 @@ def _of_sheet(sheet: Sheet, plan: FillPlan, fetched: Fetched, *, adds_up: bool, 
     for each in _cells(sheet, plan, fetched):
         if (before := merged.get((each.key, each.span))) and not adds_up:
             raise Invalid(say("repeated_row", locale, name=each.name))
-        planned = _added(before and before.planned, each.planned)
+        planned = _added(before.planned if before else None, each.planned)
         merged[each.key, each.span] = replace(each, planned=planned)
     return [
         each if each.planned is not None else replace(each, reason="not_in_sheet")

@@ -79,7 +79,8 @@ async def refresh(context: Context, book: Book) -> Filled:
     if book.outdated and len(pairs) < len(book.facts.fills):
         raise Withheld(say("cannot_refresh", book.locale))
     if not pairs:
-        is_copy = not book.facts.fills and await asyncio.to_thread(origin_of, book.content)
+        origin = await asyncio.to_thread(origin_of, book.content)
+        is_copy = origin and not book.facts.fills
         raise Invalid(say("filled_elsewhere" if is_copy else "nothing_to_refresh", book.locale))
     picks = await picks_of(context, book.link.file_id)
     results = []

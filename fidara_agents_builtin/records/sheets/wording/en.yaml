@@ -147,9 +147,10 @@ reason_unseen: May be outside your access
 reason_no_app_figure: No figure in the app yet
 reason_not_in_sheet: No figure in the sheet
 difference: Difference
+no_name: (blank)
 all_time: all time
 and_more: "{names} and {count} more"
-comparison_reading: "{reading} ({during}), less “{column}” in the sheet"
+comparison_reading: "{reading} ({during}), against “{column}” in the sheet"
 leftovers_reading: Not compared, and so in no total
 nothing_matched: No name in “{columns}” matches a record that you can see, so there is nothing to compare.
 other_unit: The sheet's figures are in {theirs} and the app's in {ours}, so they cannot be compared.

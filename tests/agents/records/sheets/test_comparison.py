@@ -46,6 +46,7 @@ async def test_the_totals_are_of_what_was_compared_and_both_sides_leftovers_are_
         [None, None, 250.25, "No figure in the sheet"],
     ]
     assert others["component"]["totals"] == {} and exported.is_success
+    assert answer["text"].startswith("Sum of total (all time) for West, North:")
     assert "$18,500.00 against $20,100.00 in “Budget”, which is $1,600.00 below." in answer["text"]
     assert "APAC" in answer["text"] and "East" in answer["text"]
 
