@@ -155,7 +155,7 @@ class Targets:
             assert part.start and part.end
             if part.start < span.start:
                 break
-            names = _names(part.start, unit)
+            names = _names(part.start, unit, is_fiscal=is_fiscal)
             yield next((name for name in names if self.periods.read(name, None) == part), names[0]), part
             if (day := part.end) >= span.end:
                 return
@@ -241,11 +241,12 @@ class Targets:
         return say(key, self.figures.context.user.locale, **fields)
 
 
-def _names(first_day: date, unit: Split) -> list[str]:
+def _names(first_day: date, unit: Split, *, is_fiscal: bool) -> list[str]:
     """What the period that starts on this day may be called. A quarter's name depends on the fiscal calendar."""
     if unit != "quarter":
         return [f"{first_day:%b %Y}" if unit == "month" else str(first_day.year)]
-    return [f"Q{number} {first_day.year + shift}" for shift in (0, 1, -1) for number in range(1, 5)]
+    years = [first_day.year + shift for shift in (0, 1, -1)]
+    return [f"Q{number} {'FY' * is_fiscal}{year}" for year in years for number in range(1, 5)]
 
 
 def _span_of(group: Sequence[str]) -> str:

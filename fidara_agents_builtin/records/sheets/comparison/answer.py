@@ -180,7 +180,9 @@ class Comparison:
         return [cells[column.name] or None for column in self._name_columns]
 
     def _listed(self, pairs: Sequence[Pair]) -> str:
-        return self._few([", ".join(filter(None, self._names(each))) or self._say("no_name") for each in pairs])
+        return self._few(
+            [", ".join(filter(None, self._names(each))) or self._say("no_name") for each in pairs]
+        )
 
     def _few(self, names: Sequence[str]) -> str:
         joined = ("; " if any("," in name for name in names) else ", ").join(names[:MOST_NAMED])
