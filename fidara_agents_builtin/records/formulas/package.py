@@ -123,6 +123,10 @@ class Package:
     def defined_names(self) -> list[Element]:
         return self._book.findall("{*}definedNames/{*}definedName")
 
+    def define_hidden_name(self, name: str, formula: str) -> None:
+        names = child(self._book, "definedNames", _BEFORE_CALCULATION)
+        add(names, "definedName", name=name, hidden="1").text = formula
+
     def add_sheet(self, wanted: str) -> Worksheet:
         """A new last sheet, under the nearest name that is free and allowed."""
         wanted = re.sub(r"[\[\]:*?/\\']", " ", wanted).strip()

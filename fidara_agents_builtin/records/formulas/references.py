@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
+LAST_ROW, LAST_COLUMN = 1_048_575, 16_383
 _CORNER = r"\$?[A-Z]{1,3}\$?[0-9]{1,7}"
 _TOKEN = re.compile(
     r'"(?:[^"]|"")*"'
@@ -81,6 +82,33 @@ class Reference:
     def row(self) -> int | None:
         """The row that it lies in, if it lies in one."""
         return self.corners[0].row if self.corners[0].row == self.corners[-1].row else None
+
+    @property
+    def rows(self) -> range:
+        return _between(self.corners[0].row, self.corners[-1].row, LAST_ROW)
+
+    @property
+    def columns(self) -> range:
+        return _between(self.corners[0].column, self.corners[-1].column, LAST_COLUMN)
+
+
+def _between(first: int | None, last: int | None, most: int) -> range:
+    return range(most + 1) if first is None or last is None else range(min(first, last), max(first, last) + 1)
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def references(formula: str) -> list[Reference]:
+    found: list[Reference] = []
+
+    def note(reference: Reference) -> Reference:
+        found.append(reference)
+        return reference
+
+    rewritten(formula, note)
+    return found
 
 
 def rewritten(formula: str, change: Callable[[Reference], Reference | str]) -> str:

@@ -13,6 +13,7 @@ from fidara_agents_builtin.records.formulas.package import LONGEST_SHEET_NAME
 from fidara_agents_builtin.records.formulas.worksheet import LARGEST_EXACT
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.reading.grids import Raw
+from fidara_agents_builtin.records.sheets.reading.lines import cell_at
 from fidara_agents_builtin.records.sheets.reading.numbers import read_number
 from fidara_core import Cell
 
@@ -70,27 +71,41 @@ class Writer:
 
 def as_xlsx(sheets: Sequence[Sheet]) -> bytes:
     writer = Writer()
-    for sheet in sheets:
-        layout, columns = sheet.layout, sheet.columns
-        widths = {
-            column.place: max([len(column.name), *(len(str(row[at])) for row in sheet.rows[:200])])
-            for at, column in enumerate(columns)
-        }
-        target = writer.add_sheet(sheet.name, widths)
-        typed, totals = dict(zip(layout.rows, sheet.rows, strict=True)), set(layout.totals)
-        units = {column.place: column.unit for column in columns}
-        for row, line in enumerate(sheet.grid.rows):
-            cells: dict[int, Cell | Raw] = dict(enumerate(line))
-            for column, cell in zip(columns, typed.get(row, ()), strict=False):
-                if cell is not None and (
-                    isinstance(cells.get(column.place), str) or not cells.get(column.place)
-                ):
-                    cells[column.place] = cell
-            for place, each in cells.items():
-                if row in totals and isinstance(each, str) and (written := read_number(each)):
-                    meanings = set(written.readings.values())
-                    each = meanings.pop() if len(meanings) == 1 else each
-                writer.write(
-                    target, row, place, each, units.get(place), bold=row == layout.header or row in totals
-                )
+    for name in dict.fromkeys(sheet.worksheet for sheet in sheets):
+        tables = [sheet for sheet in sheets if sheet.worksheet == name]
+        widths: dict[int, int] = {}
+        for table in tables:
+            for at, column in enumerate(table.columns):
+                lengths = (len(str(row[at])) for row in table.rows[:200])
+                widths[column.place] = max(widths.get(column.place, 0), len(column.name), *lengths)
+        target, grid = writer.add_sheet(name, widths), tables[0].grid
+        for row, line in enumerate(grid.rows):
+            for place, cell in enumerate(line):
+                writer.write(target, row, place, cell)
+        for table in tables:
+            _write_typed(writer, target, table)
+        for row in grid.hidden:
+            target.set_row(row, options={"hidden": True})
     return writer.save()
+
+
+def _write_typed(writer: Writer, target: Any, table: Sheet) -> None:
+    """Over the table's raw cells, so that a number which was text becomes a number."""
+    layout, lines = table.layout, table.grid.rows
+    for at, column in enumerate(table.columns):
+        if layout.header is not None:
+            writer.write(
+                target, layout.header, column.place, cell_at(lines[layout.header], column.place), bold=True
+            )
+        for row, cells in zip(layout.rows, table.rows, strict=True) if not column.is_heading else ():
+            raw = cell_at(lines[row], column.place)
+            writer.write(
+                target, row, column.place, cells[at] if isinstance(raw, str) or not raw else raw, column.unit
+            )
+        for row in layout.totals:
+            total: Cell | Raw = cell_at(lines[row], column.place)
+            unit = column.unit
+            if isinstance(total, str) and (written := read_number(total)):
+                meanings = set(written.readings.values())
+                total, unit = meanings.pop() if len(meanings) == 1 else total, unit or written.unit or None
+            writer.write(target, row, column.place, total, unit, bold=True)

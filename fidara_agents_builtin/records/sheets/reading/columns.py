@@ -14,7 +14,7 @@ from fidara_core import Cell
 from fidara_core.ir import ValueType
 
 Way = TypeVar("Way")
-_NO_VALUE = frozenset({"-", "--", "–", "—", "n/a", "na", "n.a.", "null", "none", "nan", "\\n"})
+NO_VALUE = frozenset({"-", "--", "–", "—", "n/a", "na", "n.a.", "null", "none", "nan", "\\n"})
 _TRUTHS = {"true": True, "false": False, "wahr": True, "falsch": False, "vrai": True, "faux": False}
 _NAMES_A_CODE = re.compile(
     r"(?:\b|_)(?:zip|post ?code|plz|phone|mobile|fax|sku|code|iban|ean|upc|isbn)$", re.I
@@ -29,7 +29,7 @@ class RawColumn:
 
     def __init__(self, name: str, cells: Sequence[Raw]) -> None:
         self._name, self._cells = name, cells
-        texts = Counter(cell for cell in cells if isinstance(cell, str) and cell.casefold() not in _NO_VALUE)
+        texts = Counter(cell for cell in cells if isinstance(cell, str) and cell.casefold() not in NO_VALUE)
         native = Counter(_kind(cell) for cell in cells if cell is not None and not isinstance(cell, str))
         written = {text: found for text in texts if (found := read_number(text))}
         self._numbers = {text: found.readings for text, found in written.items()}
@@ -74,7 +74,7 @@ class RawColumn:
                 return known[text]
             folded = text.casefold()
             return (
-                None if folded in _NO_VALUE else _TRUTHS.get(folded, text) if self.kind == "boolean" else text
+                None if folded in NO_VALUE else _TRUTHS.get(folded, text) if self.kind == "boolean" else text
             )
 
         cells = [typed(cell) if isinstance(cell, str) else native(cell) for cell in self._cells]

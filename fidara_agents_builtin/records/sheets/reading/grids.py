@@ -13,7 +13,10 @@ from datetime import date, time, timedelta
 from typing import cast
 
 from fidara_agents_builtin.records.formulas.calculation import calculated
+from fidara_agents_builtin.records.formulas.edges import edges_of
+from fidara_agents_builtin.records.formulas.markup import Element
 from fidara_agents_builtin.records.formulas.package import Package
+from fidara_agents_builtin.records.formulas.references import bounds
 from fidara_agents_builtin.records.formulas.visibility import HiddenBy
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_agents_builtin.records.workbook_isolation import isolated
@@ -47,8 +50,24 @@ Corner = tuple[int, int]
 
 
 @dataclass(frozen=True)
+class ExcelTable:
+    """A range that the user has formatted as a table."""
+
+    name: str
+    top: int
+    left: int
+    bottom: int
+    right: int
+    has_header: bool
+    has_totals: bool
+
+
+@dataclass(frozen=True)
 class Grid:
-    """A worksheet's raw cells. Rows and columns count from 0, at A1. `separator` is that of a text file."""
+    """A worksheet's raw cells. Rows and columns count from 0, at A1. `separator` is that of a text file.
+
+    Each of `edges` gives the rows and the column where a table begins with no empty column before it.
+    """
 
     name: str
     rows: list[list[Raw]]
@@ -56,6 +75,8 @@ class Grid:
     separator: str | None = None
     guessed_encoding: str | None = None
     hidden: dict[int, HiddenBy] = field(default_factory=dict)
+    tables: list[ExcelTable] = field(default_factory=list)
+    edges: list[tuple[range, int]] = field(default_factory=list)
 
 
 def is_xlsx(content: bytes) -> bool:
@@ -101,6 +122,8 @@ def _workbook(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
             _show_leading_zeros(package, grids)
             for grid in grids:
                 grid.hidden.update(package.hidden_rows(grid.name))
+                grid.tables.extend(map(_excel_table, package.excel_tables(grid.name)))
+                grid.edges.extend(edges_of(package, grid.name))
     except ChildExhausted:
         raise too_large("too_large_to_read", locale) from None
     except (zipfile.BadZipFile, zlib.error, ChildFailed, SyntaxError, ValueError, LookupError, RuntimeError):
@@ -119,6 +142,15 @@ def _cells(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
             case rows:
                 grids[-1].rows.extend(rows)
     return grids
+
+
+def _excel_table(part: Element) -> ExcelTable:
+    return ExcelTable(
+        part.get("displayName", ""),
+        *bounds(part.get("ref", "A1")),
+        has_header=part.get("headerRowCount") != "0",
+        has_totals=part.get("totalsRowCount", "0") != "0",
+    )
 
 
 def _show_leading_zeros(package: Package, grids: list[Grid]) -> None:

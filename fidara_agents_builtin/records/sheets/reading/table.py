@@ -1,16 +1,19 @@
 """A sheet as a table of typed cells, with each cell's place in the file."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain, count
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
 from fidara_agents_builtin.records.formulas.references import address
 from fidara_agents_builtin.records.formulas.visibility import HiddenBy
+from fidara_agents_builtin.records.sheets.reading.areas import MOST_TABLES, find_layouts
 from fidara_agents_builtin.records.sheets.reading.columns import RawColumn
 from fidara_agents_builtin.records.sheets.reading.dates import Order
 from fidara_agents_builtin.records.sheets.reading.grids import (
@@ -20,13 +23,22 @@ from fidara_agents_builtin.records.sheets.reading.grids import (
     read_grids,
     too_large,
 )
-from fidara_agents_builtin.records.sheets.reading.layout import Layout, find_layout
+from fidara_agents_builtin.records.sheets.reading.layout import Layout
+from fidara_agents_builtin.records.sheets.reading.lines import cell_at
 from fidara_agents_builtin.records.sheets.reading.numbers import Mark
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Invalid, Row
 from fidara_core.ir import ValueType
 
-COVER_LINES = 5
+COVER_LINES, CONTENTS_LINES = 5, 100
+LONGEST_CAPTION = 60
+_FRONT_MATTER = re.compile(
+    r"(?:table of )?contents?|toc|index|cover(?:[ _]?(?:sheet|page))?|title(?: page)?|notes|read[ _]?me|about|"
+    r"info(?:rmation)?|intro(?:duction)?|instructions|metadata|definitions|inhalt(?:sverzeichnis)?|deckblatt|"
+    r"hinweise|sommaire|índice|indice|inhoud",
+    re.IGNORECASE,
+)
+_GROUPED_BY = re.compile(r"\b(?:by|nach|par|por) ([^\W\d]+)", re.IGNORECASE)
 Way = TypeVar("Way")
 _HOLDS: dict[ValueType, tuple[type, ...]] = {
     "integer": (int, Decimal),
@@ -55,12 +67,16 @@ class Doubt(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class SheetColumn:
-    """`place` counts from 0, at column A."""
+    """A table's column. `place` counts from 0, at column A.
+
+    One that `is_heading` gives each row the heading of its group, and has no cells of its own in the file.
+    """
 
     name: str
     place: int
     type: ValueType
     unit: str | None = None
+    is_heading: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -126,23 +142,57 @@ class Sheet:
 def read_sheets(
     content: bytes, locale: str = "en", said: Conventions | None = None, skipped: str | None = None
 ) -> list[Sheet]:
-    """Every visible sheet that holds something, but the one named `skipped`.
+    """The tables of every visible worksheet but the one named `skipped`. Covers and contents come last.
 
     Blocks, and raises `Invalid` or `TooLarge`.
     """
-    sheets = [_read(grid, locale, said or Conventions()) for grid in read_grids(content, locale, skipped)]
-    if not (sheets := [sheet for sheet in sheets if sheet.columns]):
+    sheets = [
+        sheet
+        for grid in read_grids(content, locale, skipped)
+        for sheet in _tables(grid, locale, said or Conventions())
+    ]
+    if not sheets:
         raise Invalid(say("empty_file", locale))
-    return sorted(sheets, key=_is_cover)
+    tabs = {sheet.worksheet.casefold() for sheet in sheets}
+    return sorted(sheets, key=lambda sheet: _is_front_matter(sheet, tabs))
 
 
-def _is_cover(sheet: Sheet) -> bool:
-    """A few lines of words, which come after the tables wherever they stand in the file."""
-    return len(sheet.rows) <= COVER_LINES and [column.type for column in sheet.columns] == ["string"]
+def _is_front_matter(sheet: Sheet, tabs: set[str]) -> bool:
+    """A cover of a few lines, a list of the other worksheets, or words on a tab with a name such as "Notes"."""
+    kinds = [column.type for column in sheet.columns]
+    if len(sheet.rows) <= COVER_LINES and kinds == ["string"]:
+        return True
+    if len(sheet.rows) > CONTENTS_LINES or len(kinds) - kinds.count("string") > 1 or "decimal" in kinds:
+        return False
+    others = tabs - {sheet.worksheet.casefold()}
+    listing = [row for row in sheet.rows if any(str(cell).casefold() in others for cell in row)]
+    is_named_so = any(map(_FRONT_MATTER.fullmatch, (sheet.worksheet, sheet.layout.caption)))
+    return is_named_so or (
+        len(listing) * 2 > len(sheet.rows) and not any(c.is_number for c in sheet.columns[1:])
+    )
 
 
-def _read(grid: Grid, locale: str, said: Conventions) -> Sheet:
-    layout = find_layout(grid)
+def _tables(grid: Grid, locale: str, said: Conventions) -> list[Sheet]:
+    layouts = find_layouts(grid)
+    sheets = [_read(grid, layout, locale, said) for layout in layouts]
+    if len(sheets) < 2:
+        return sheets
+    captions = [layout.caption[:LONGEST_CAPTION] for layout in layouts]
+    is_cut = len(layouts) >= MOST_TABLES
+    note = (
+        say("too_many_tables", locale, most=MOST_TABLES)
+        if is_cut
+        else say("several_tables", locale, count=len(sheets))
+    )
+    return [
+        replace(
+            sheet, number=number, caption=caption * (captions.count(caption) == 1), notes=(*sheet.notes, note)
+        )
+        for number, (sheet, caption) in enumerate(zip(sheets, captions, strict=True), 1)
+    ]
+
+
+def _read(grid: Grid, layout: Layout, locale: str, said: Conventions) -> Sheet:
     if len(layout.rows) > MOST_ROWS or len(layout.names) > MOST_COLUMNS:
         raise too_large("too_many_rows" if len(layout.rows) > MOST_ROWS else "too_many_columns", locale)
     _check_widths(grid, layout, locale)
@@ -158,7 +208,9 @@ def _read(grid: Grid, locale: str, said: Conventions) -> Sheet:
     usual_mark: Mark | None = "." if grid.separator == "," else None
     file_mark = said.decimal or _only(each.marks for each in raw.values()) or usual_mark
     file_order = said.dates or _only(each.orders for each in raw.values())
-    columns, values, doubts = [], [], []
+    columns: list[SheetColumn] = []
+    values: list[list[Cell]] = []
+    doubts = []
     notes = _set_aside(layout, locale)
     if grid.guessed_encoding:
         notes.append(say("guessed_encoding", locale, encoding=grid.guessed_encoding))
@@ -176,7 +228,31 @@ def _read(grid: Grid, locale: str, said: Conventions) -> Sheet:
             notes.append(say("mixed_units", locale, column=name, units=", ".join(each.units)))
         columns.append(column)
         values.append(typed)
+    for place, headings in reversed(layout.groups.items()):
+        column = _heading_column(grid, layout, place, columns, locale)
+        kept = [at for at, each in enumerate(columns) if each.place != column.place]
+        columns = [column, *(columns[at] for at in kept)]
+        values = [[headings.get(row) for row in layout.rows], *(values[at] for at in kept)]
+        notes.append(say("headings_read", locale, column=column.name))
     return Sheet(grid, layout, tuple(columns), list(zip(*values, strict=True)), tuple(doubts), tuple(notes))
+
+
+def _heading_column(
+    grid: Grid, layout: Layout, place: int, columns: Sequence[SheetColumn], locale: str
+) -> SheetColumn:
+    """It is named by the header above the headings, or by a title such as "Bills by Vendor"."""
+    is_shared = any(cell_at(grid.rows[row], place) is not None for row in layout.rows)
+    if place in layout.names and not is_shared:
+        return SheetColumn(layout.names[place], place, "string", is_heading=True)
+    titled = _GROUPED_BY.search(layout.caption) if place == min(layout.groups) else None
+    word = titled[1].capitalize() if titled else say("group_column", locale)
+    taken = {column.name.casefold() for column in columns}
+    name = next(
+        name for name in chain([word], (f"{word} {n}" for n in count(2))) if name.casefold() not in taken
+    )
+    # Where the headings stand among another column's cells, theirs is placed beyond all that the grid holds.
+    beyond = max(*map(len, grid.rows), *(column.place + 1 for column in columns))
+    return SheetColumn(name, beyond if is_shared else place, "string", is_heading=True)
 
 
 def odd_cells(column: SheetColumn, cells: Iterable[Cell], rows: Sequence[int], locale: str) -> str:
@@ -196,8 +272,9 @@ def _check_widths(grid: Grid, layout: Layout, locale: str) -> None:
     """A separator that lacks its quotation marks moves the rest of its row into the wrong columns."""
     if grid.separator and layout.header is not None:
         width = len(grid.rows[layout.header])
+        right = max(layout.names, default=0) + 1
         for row in layout.rows:
-            if any(cell is not None for cell in grid.rows[row][width:]):
+            if any(cell is not None for cell in grid.rows[row][width:right]):
                 raise Invalid(
                     say("too_many_fields", locale, row=row + 1, found=len(grid.rows[row]), width=width)
                 )
@@ -222,8 +299,6 @@ def _set_aside(layout: Layout, locale: str) -> list[str]:
     if layout.totals:
         rows = ", ".join(str(row + 1) for row in layout.totals[:10]) + ", …" * (len(layout.totals) > 10)
         notes.append(say("totals_left_out", locale, rows=rows))
-    if layout.second_table is not None:
-        notes.append(say("second_table", locale, row=layout.second_table + 1))
     return notes
 
 

@@ -28,7 +28,10 @@ kind_string: text
 odd_cells: "Some cells in “{column}” are not {kind}: {cells}."
 mixed_units: The column “{column}” mixes {units}, so it is read as text.
 totals_left_out: "Rows of totals are not read as data: {rows}."
-second_table: Another table begins at row {row}, and is not read. Put it on a sheet of its own.
+several_tables: This is one of {count} tables on its sheet.
+too_many_tables: Only the first {most} tables of this sheet are read. Put the others on another sheet.
+headings_read: The headings between the rows are read as the column “{column}”.
+group_column: Group
 guessed_encoding: The file does not state its encoding, and was read as {encoding}. If letters look wrong, save it as “CSV UTF-8”.
 
 # Files

@@ -1,0 +1,169 @@
+"""The rows under a header that are no records: totals, the headings of groups, and footnotes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from fidara_agents_builtin.records.sheets.reading.grids import Raw
+from fidara_agents_builtin.records.sheets.reading.lines import (
+    LOOKED_AT,
+    Line,
+    as_numbers,
+    cell_at,
+    filled,
+    is_figure,
+    is_word,
+    label,
+    lone_text,
+    places,
+)
+
+SENTENCE_WORDS = 4
+_TOTAL = (
+    r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|zwischensumme|totale|totaal|totalt|total général|"
+    r"итого|всего|合计|合計|总计|합계"
+)
+_ONLY_TOTAL = re.compile(rf"(?:{_TOTAL})(?: ?\(.*\))? ?:?", re.IGNORECASE)
+_WITH_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
+_TOTAL_OF = re.compile(
+    rf"(?:{_TOTAL}):? (?:for |of |für |pour |de |- )?(?P<after>.+?):?|(?P<before>.+?)(?: -)? (?:{_TOTAL}):?",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(
+    r"[*†‡¹²³⁴⁵⁶⁷⁸⁹©]|[(\[](?:note )?\w{1,2}[)\]](?: |$)|\w\) |"
+    r"(?:(?:foot)?notes?|sources?|quelle|hinweis|anmerkung(?:en)?|fuente|nota)(?: \d+)? ?:|(?:foot)?notes$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A report's headings, each of which names the rows under it.
+
+    `names` holds, by the column that the headings stand in, each row's heading. `totals` close the groups.
+    """
+
+    headings: list[int]
+    totals: list[int]
+    names: dict[int, dict[int, str]]
+
+
+def says_total(line: Line) -> bool:
+    """Under columns that are all figures, the word stands after them."""
+    cells = filled(line)
+    return any(isinstance(cell, str) and _ONLY_TOTAL.fullmatch(cell) for cell in (cells[0], cells[-1]))
+
+
+def begins_note(line: Line) -> bool:
+    """Whether a row opens as a footnote does: with "*", "1)", "Source:" or "Notes"."""
+    return bool(_NOTE.match(label(filled(line)[0])))
+
+
+def without_footnotes(lines: Sequence[Line], body: list[int]) -> list[int]:
+    """Texts at the end that are marked as notes, or are set off from the table by an empty row or its totals."""
+    end = len(body)
+    while end and _may_be_note(lines[body[end - 1]]):
+        end -= 1
+    # In a list of bare names, an empty row does not make the names after it notes.
+    is_full = end > 0 and sum(len(filled(lines[row])) > 1 for row in body[:end][-LOOKED_AT:]) * 2 > min(
+        end, LOOKED_AT
+    )
+    for at in range(max(end, 1), len(body)):
+        is_set_off = body[at] > body[at - 1] + 1 or says_total(lines[body[at - 1]])
+        is_marked = begins_note(lines[body[at]])
+        is_lone = len(filled(lines[body[at]])) == 1 or len(filled(lines[body[at - 1]])) > 2
+        if (is_full and is_lone and (is_set_off or is_marked)) or (is_set_off and is_marked):
+            return body[:at]
+    return body
+
+
+def _may_be_note(line: Line) -> bool:
+    first, *rest = filled(line)
+    if not rest:
+        return isinstance(first, str) and not as_numbers(first) and (is_word(first) or ":" in first)
+    is_numbered = label(first).rstrip(".").isdigit() and len(label(rest[0]).split()) >= SENTENCE_WORDS
+    return len(rest) == 1 and is_word(rest[0]) and (is_numbered or begins_note(line))
+
+
+def find_groups(lines: Sequence[Line], body: list[int], header: Line, *, is_grouped: bool) -> Groups:
+    """A lone text may also be a record whose other cells are empty, so it is a heading only on more evidence.
+
+    That is a total that names it, or a column in which the records have nothing, or only figures.
+    """
+    lone = {row: text for row in body if (text := lone_text(lines[row]))}
+    if not lone or body[0] not in lone:
+        return Groups([], [], {})
+    texts = {text.casefold() for text in lone.values()}
+    closing = {row: name for row in body if row not in lone and (name := _closed_group(lines[row])) in texts}
+    records = [lines[row] for row in body if row not in lone and row not in closing]
+    records = [line for line in records[:LOOKED_AT] if not says_total(line)]
+    column_of = {row: places(lines[row])[0] for row in lone}
+    closed = set(closing.values())
+    columns = {column_of[row] for row, text in lone.items() if is_grouped or text.casefold() in closed}
+    for column in set(column_of.values()) if records and header else ():
+        cells = [cell_at(line, column) for line in records]
+        is_leftmost = all(places(line)[0] >= column for line in records)
+        if is_leftmost and all(cell is None or is_figure(cell) for cell in cells):
+            columns.add(column)
+    headings = {row: column for row, column in column_of.items() if column in columns}
+    names: dict[int, dict[int, str]] = {column: {} for column in sorted(columns)}
+    opened: list[int] = []
+    for row in body:
+        if row in headings:
+            # A group that no total closes ends at the next heading that is not indented further.
+            while (
+                opened and headings[opened[-1]] >= headings[row] and lone[opened[-1]].casefold() not in closed
+            ):
+                opened.pop()
+            opened.append(row)
+        elif row in closing:
+            named = (at for at, each in enumerate(opened) if lone[each].casefold() == closing[row])
+            del opened[max(named, default=len(opened)) :]
+        else:
+            for heading in opened:
+                names[headings[heading]][row] = lone[heading]
+    return Groups(list(headings), list(closing), names)
+
+
+def _closed_group(line: Line) -> str:
+    """The name in "Total for Acme" or "Acme Total"."""
+    found = _TOTAL_OF.fullmatch(label(filled(line)[0]))
+    return (found["after"] or found["before"]).casefold() if found else ""
+
+
+def find_totals(lines: Sequence[Line], body: list[int]) -> list[int]:
+    """A row that only says "Total" is one. "Total Energies", or a last row with no name, must also add up."""
+    totals: list[int] = []
+    rows: list[int] = []
+    group = 0
+    for place in body:
+        line = lines[place]
+        first: Raw = next(cell for cell in line if cell is not None)
+        if place == body[-1]:  # Under columns that are all figures, the word stands beside them.
+            first = next(filter(is_word, line), first)
+        has_word = isinstance(first, str) and _WITH_TOTAL.search(first)
+        is_total = False
+        if rows and (has_word or place == body[-1]):
+            words = [cell for cell in line if is_word(cell) and cell != "-"]
+            if has_word and len(words) == 1:
+                is_total = bool(_ONLY_TOTAL.fullmatch(str(first))) or _adds_up(line, lines, rows[group:])
+            if not is_total and place == body[-1] and len(rows) > 1 and len(words) == bool(has_word):
+                lacks_name = any(
+                    is_word(a) and b is None for a, b in zip(lines[rows[-1]], line, strict=False)
+                )
+                is_total = bool(has_word or lacks_name) and _adds_up(line, lines, rows)
+        (totals if is_total else rows).append(place)
+        group = len(rows) if is_total else group
+    return totals
+
+
+def _adds_up(line: Line, lines: Sequence[Line], rows: Sequence[int]) -> bool:
+    for column, cell in enumerate(line):
+        if stated := as_numbers(cell):
+            cells = [as_numbers(lines[row][column]) for row in rows if column < len(lines[row])]
+            readings = [sorted(map(Decimal, each), key=Decimal.copy_abs) for each in cells if each]
+            sums = [sum(each[end] for each in readings) for end in (0, -1)]
+            if any(total and abs(total - each) < Decimal("0.011") for total in sums for each in stated):
+                return True
+    return False
