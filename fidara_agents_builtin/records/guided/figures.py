@@ -103,8 +103,10 @@ class Figures:
             return say("number_of", locale, records=_records(catalogue.tables[owner]))
         return self.context.data.check(Plan(steps=[step.model_copy(update={"group": []})])).reading[:80]
 
-    def has_dates(self, target: Target) -> bool:
-        """Whether a period can apply to the figure."""
+    def takes_period(self, target: Target) -> bool:
+        """Whether the figure has a date, and no condition such as "since March" that already limits it."""
+        if any(condition.period for condition in target.where):
+            return False
         try:
             return target.is_figure and bool(
                 date_of(target, self._table(target), self.context.data.catalogue)

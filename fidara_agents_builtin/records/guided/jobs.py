@@ -43,6 +43,8 @@ async def go_on(turn: Turn, answers: Answers) -> Reply | Ask:
 
 
 async def _do(turn: Turn, book: Book, answers: Answers) -> Reply | Ask:
+    if not any(sheet.rows for sheet in book.sheets):
+        book.settled(None)  # It raises, since no job can be done.
     if answers.job is None:
         raise await _which_job(turn, book)
     if answers.job == "refresh":

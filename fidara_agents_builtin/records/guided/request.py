@@ -8,9 +8,11 @@ from fidara_agents_builtin.records.guided.answers import Job, Split
 from fidara_agents_builtin.records.guided.words import ENGLISH, FILLER, any_of, words_of
 from fidara_agents_builtin.records.sheets.reading import Sheet
 
+_ANY_COLUMNS = frozenset(ENGLISH["headers"]["period"])  # "fill the months with revenue"
 _POSSESSIVE = re.compile(r"(.+?)['’]s (.+)")
 _OPENING = re.compile(
-    r"(?:(?:in|out|the|it|this|file|sheet|my|actual|with|against|to|from the app)\b[ ,:]*)*", re.I
+    r"(?:(?:in|out|the|it|this (?:file|sheet)|file|sheet|my|actual|with|against|to|from the app)\b[ ,:]*)*",
+    re.I,
 )
 
 
@@ -18,12 +20,17 @@ _OPENING = re.compile(
 class Request:
     """A request about a sheet: "fill Actual with last year's revenue by quarter".
 
-    `columns` are the sheet's that it names. `figure` is the rest, as a question would put it: "revenue last year".
+    `columns` are the sheet's that it names. `figure` is the rest, in the user's words.
     """
 
     columns: tuple[str, ...] = ()
     figure: str = ""
     split: Split | None = None
+
+    @property
+    def question(self) -> str:
+        """The figure as the direct planner reads it: "revenue last year"."""
+        return f"{found[2]} {found[1]}" if (found := _POSSESSIVE.fullmatch(self.figure)) else self.figure
 
 
 def job_of(message: str) -> Job | None:
@@ -52,11 +59,11 @@ def read_request(message: str, job: Job, sheet: Sheet) -> Request:
     assert verb
     before, after = text[: verb.start()], text[verb.end() :]
     if columns := _columns(before, sheet):  # "my budget against sales"
-        return Request(columns, _as_question(after), split)
+        return Request(columns, _figure(after), split)
     named, *figure = re.split(r"\b(?:with|against|versus|vs)\b", after, maxsplit=1, flags=re.I)
-    if (columns := _columns(named, sheet)) or (figure and adds_nothing(named, job)):
-        return Request(columns, _as_question("".join(figure)), split)
-    return Request((), _as_question(after) if adds_nothing(before, job) else text, split)
+    if (columns := _columns(named, sheet)) or (figure and words_of(named) <= FILLER | _ANY_COLUMNS):
+        return Request(columns, _figure("".join(figure)), split)
+    return Request((), _figure(after) if adds_nothing(before, job) else text, split)
 
 
 def _columns(text: str, sheet: Sheet) -> tuple[str, ...]:
@@ -67,8 +74,6 @@ def _columns(text: str, sheet: Sheet) -> tuple[str, ...]:
     return tuple(filter(None, found)) if all(found) else ()
 
 
-def _as_question(text: str) -> str:
+def _figure(text: str) -> str:
     text = _OPENING.sub("", " ".join(text.split()), count=1)
-    if words_of(text) <= FILLER:
-        return ""
-    return f"{found[2]} {found[1]}" if (found := _POSSESSIVE.fullmatch(text)) else text
+    return "" if words_of(text) <= FILLER else text

@@ -9,7 +9,7 @@ from fidara_agents_builtin.records.guided.answers import Answers, OpenQuestion, 
 from fidara_agents_builtin.records.guided.figures import Figures
 from fidara_agents_builtin.records.guided.request import Request
 from fidara_agents_builtin.records.sheets.fill.cells import titled_year
-from fidara_agents_builtin.records.sheets.fill.periods import Periods
+from fidara_agents_builtin.records.sheets.fill.periods import Periods, as_period
 from fidara_agents_builtin.records.sheets.fill.plan import Target
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.reading.dates import read_date
@@ -18,6 +18,7 @@ from fidara_core import Invalid
 from fidara_core.ir import Period, Span, period_words
 
 MOST_NEW_COLUMNS = 60
+LONGEST_LABEL = 80
 # Stands for the columns that a fill adds, among the user's picks.
 _NEW = ""
 
@@ -39,7 +40,7 @@ class Targets:
 
     def find(self) -> list[Target]:
         """Blocks."""
-        said = self.figures.read(self.request.figure) if self.request.figure else None
+        said = self.figures.read(self.request.question) if self.request.figure else None
         groups = self._groups(said)
         if not groups:
             return self._new_columns(said)
@@ -119,7 +120,7 @@ class Targets:
             self._is_dated(group[0])
             or self.rows_have_periods
             or target.period
-            or not self.figures.has_dates(target)
+            or not self.figures.takes_period(target)
         ):
             return target
         return target.model_copy(update={"period": self._when(may_split=False).period})
@@ -127,22 +128,36 @@ class Targets:
     def _new_columns(self, said: Target | None) -> list[Target]:
         target = said or self._picked(_NEW, "")
         assert target
-        label, when = self.figures.label(target) or "", When(period=target.period, split=self.request.split)
-        if self.rows_have_periods or not self.figures.has_dates(target):
-            return [target.model_copy(update={"columns": [label]})]
-        when = when if when.period else self._when(may_split=True)
+        # The user's own words also give the figure's conditions, which its label lacks.
+        label = _capital(self.request.question[:LONGEST_LABEL]) if said else self.figures.label(target) or ""
+        if self.rows_have_periods or not (target.period or self.figures.takes_period(target)):
+            if self.request.split and not self.rows_have_periods:
+                raise Invalid(self._say("cannot_split", unit=self.request.split))
+            return [target.model_copy(update={"columns": [self._free(label)]})]
+        when = (
+            When(period=target.period, split=self.request.split)
+            if target.period
+            else self._when(may_split=True)
+        )
         span = self.periods.span(when.period) if when.period else Span()
         if not when.split:
-            is_year = when.period and span.start and span == self.periods.span(Period(year=span.start.year))
-            name = f"{label} {span.start and span.start.year}" if is_year else label
+            dated = (
+                f"{label} {period_words(as_period(span), self.periods.today, self.periods.calendar)}"
+                if when.period
+                else label
+            )
+            name = dated if not target.period and self._stands_for(dated, span) else label
             return [target.model_copy(update={"columns": [self._free(name)], "period": when.period})]
-        parts = {self._free(name, label): part for name, part in self._parts(span, when.split)}
-        if all(
-            self.periods.is_named_by(name) and self.periods.read(name, span) == part
-            for name, part in parts.items()
-        ):
+        parts = {
+            self._free(name, self.figures.label(target) or ""): part
+            for name, part in self._parts(span, when.split)
+        }
+        if all(self._stands_for(name, part) for name, part in parts.items()):
             return [target.model_copy(update={"columns": list(parts), "period": when.period})]
         raise Invalid(self._say("cannot_split", unit=when.split))
+
+    def _stands_for(self, header: str, span: Span) -> bool:
+        return self.periods.is_named_by(header) and self.periods.read(header, span) == span
 
     def _parts(self, span: Span, unit: Split) -> Iterator[tuple[str, Span]]:
         """The name and the days of each month, quarter or year. A sheet's quarters are the business's own."""
@@ -210,7 +225,7 @@ class Targets:
         options = {}
         for period in periods:
             words = period_words(period, today, calendar)
-            options[words[:1].upper() + words[1:]] = When(period=period, split=split)
+            options[_capital(words)] = When(period=period, split=split)
         if may_split and not split:
             last_year = Period(unit="year", offset=-1)
             for unit in ("quarter", "month"):
@@ -247,6 +262,10 @@ def _names(first_day: date, unit: Split, *, is_fiscal: bool) -> list[str]:
         return [f"{first_day:%b %Y}" if unit == "month" else str(first_day.year)]
     years = [first_day.year + shift for shift in (0, 1, -1)]
     return [f"Q{number} {'FY' * is_fiscal}{year}" for year in years for number in range(1, 5)]
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _span_of(group: Sequence[str]) -> str:

@@ -113,6 +113,17 @@ async def test_a_column_that_may_narrow_the_figures_is_asked_about(desk):
     assert [row[2] for row in await desk.cells()][1:] == [15000, 8200.5]
 
 
+@pytest.mark.parametrize("message", ["fill in this year's revenue", "fill the months with revenue this year"])
+async def test_a_typed_period_gives_bare_months_their_year(desk, message):
+    await send(desk, "Customer,Jan,Feb\nPioneer Machine,,\n", message)
+    assert (await desk.cells())[1] == ["Pioneer Machine", 10000, 5000]
+
+
+async def test_a_new_column_is_named_by_its_conditions_and_its_period(desk):
+    await send(desk, NAMES, "fill in number of open orders", "This year")
+    assert (await desk.cells())[:2] == [["Customer", "Number of open orders 2025"], ["Harbor Supply", 1]]
+
+
 async def test_a_budget_is_compared(desk):
     sheet = "Region,Budget\nWest,20000\nEast,8000\n"
     answer = await send(desk, sheet, "my budget against actual revenue by region", "This year")
