@@ -11,12 +11,13 @@ from fidara_agents_builtin.records.guided.words import (
     names_of,
     words_of,
 )
+from fidara_agents_builtin.records.sheets.fill.periods import as_period
 from fidara_agents_builtin.records.sheets.fill.plan import FillPlan, Key, Target
 from fidara_agents_builtin.records.sheets.fill.query import date_of, table_of
 from fidara_agents_builtin.records.tasks import say
 from fidara_core import Context, PlanError
 from fidara_core.catalogue import Table
-from fidara_core.ir import Arg, Measure, Plan, Step, parent_path
+from fidara_core.ir import Arg, Measure, Plan, Span, Step, parent_path, period_bounds
 from fidara_core.text import plural
 from fidara_tools.planning import read_question
 
@@ -45,7 +46,12 @@ class Figures:
         if extras or len(args) > 1 or not set(step.group) <= {key.ref for key in self.keys}:
             return None
         where = [*step.where, *measure.where]
-        during = next((each for each in where if each.op == "in_period" and not each.any), None)
+        during = next((each for each in where if each.period), None)
+        if during and (during.any or during.op not in ("in_period", "gte")):
+            return None
+        period = during and during.period
+        if during and period and during.op == "gte":  # "since March"
+            period = as_period(Span(period_bounds(period, context.today, catalogue.calendar).start))
         target = Target(
             columns=UNPLACED,
             table=step.from_,
@@ -54,7 +60,7 @@ class Figures:
             ref=next(iter(args), None),
             where=[each for each in where if each is not during],
             date=during and during.ref,
-            period=during and during.period,
+            period=period,
         )
         return target if self.label(target) else None
 
@@ -104,9 +110,7 @@ class Figures:
         return self.context.data.check(Plan(steps=[step.model_copy(update={"group": []})])).reading[:80]
 
     def takes_period(self, target: Target) -> bool:
-        """Whether the figure has a date, and no condition such as "since March" that already limits it."""
-        if any(condition.period for condition in target.where):
-            return False
+        """Whether the figure has a date for a period to apply to."""
         try:
             return target.is_figure and bool(
                 date_of(target, self._table(target), self.context.data.catalogue)

@@ -130,7 +130,7 @@ class Targets:
         assert target
         # The user's own words also give the figure's conditions, which its label lacks.
         label = _capital(self.request.question[:LONGEST_LABEL]) if said else self.figures.label(target) or ""
-        if self.rows_have_periods or not (target.period or self.figures.takes_period(target)):
+        if self.rows_have_periods or not self.figures.takes_period(target):
             if self.request.split and not self.rows_have_periods:
                 raise Invalid(self._say("cannot_split", unit=self.request.split))
             return [target.model_copy(update={"columns": [self._free(label)]})]

@@ -122,6 +122,8 @@ async def test_a_typed_period_gives_bare_months_their_year(desk, message):
 async def test_a_new_column_is_named_by_its_conditions_and_its_period(desk):
     await send(desk, NAMES, "fill in number of open orders", "This year")
     assert (await desk.cells())[:2] == [["Customer", "Number of open orders 2025"], ["Harbor Supply", 1]]
+    await send(desk, NAMES, "fill in revenue since April 2025")
+    assert (await desk.cells())[:2] == [["Customer", "Revenue since April 2025"], ["Harbor Supply", 1000]]
 
 
 async def test_a_budget_is_compared(desk):
