@@ -28,6 +28,7 @@ class Answers(BaseModel):
     """
 
     file_id: str
+    request: str = ""
     job: Job | None = None
     sheet: str | None = None
     action: str | None = None

@@ -22,11 +22,14 @@ from fidara_core import Ask, Invalid, PlanError, Reply, Turn
 
 
 async def start(turn: Turn, file_id: str) -> Reply | Ask:
-    job = job_of(turn.question)
+    # A file that is attached with no words is sent under its name, and "budget vs actual.xlsx" asks for nothing.
+    is_bare = turn.question.strip() == (await turn.files.get(file_id)).name
+    request = "" if is_bare else turn.question
+    job = job_of(request)
     # These jobs take no details, so other words may ask for something else: "import only the West".
-    if job in ("import", "total", "refresh") and not adds_nothing(turn.question, job):
+    if job in ("import", "total", "refresh") and not adds_nothing(request, job):
         job = None
-    return await go_on(turn, Answers(file_id=file_id, job=job))
+    return await go_on(turn, Answers(file_id=file_id, request=request, job=job))
 
 
 async def go_on(turn: Turn, answers: Answers) -> Reply | Ask:
@@ -46,7 +49,7 @@ async def _do(turn: Turn, book: Book, answers: Answers) -> Reply | Ask:
     if not any(sheet.rows for sheet in book.sheets):
         book.settled(None)  # It raises, since no job can be done.
     if answers.job is None:
-        raise await _which_job(turn, book)
+        raise await _which_job(turn, book, answers.request)
     if answers.job == "refresh":
         return await tasks.refresh(turn, answers.file_id)
     if answers.sheet is None and len(tables := [each for each in book.sheets if each.rows]) > 1:
@@ -65,7 +68,7 @@ async def _do(turn: Turn, book: Book, answers: Answers) -> Reply | Ask:
     return await (tasks.compare if answers.job == "compare" else tasks.change)(turn, book, sheet.name, task)
 
 
-async def _which_job(turn: Turn, book: Book) -> OpenQuestion:
+async def _which_job(turn: Turn, book: Book, request: str) -> OpenQuestion:
     locale, columns = book.locale, [column for sheet in book.sheets for column in sheet.columns]
     has_numbers = any(column.is_number for column in columns)
     possible: dict[Job, object] = {
@@ -78,9 +81,8 @@ async def _which_job(turn: Turn, book: Book) -> OpenQuestion:
     options = {
         say(f"job_{job}", locale): {"job": job} for job, is_possible in possible.items() if is_possible
     }
-    is_bare = turn.question.strip() in (file.name for file in await turn.files.in_chat())
     opening = tasks.file_in_words(book, book.sheets[0])
-    return OpenQuestion(say("which_job" if is_bare else "which_job_instead", locale, file=opening), options)
+    return OpenQuestion(say("which_job_instead" if request else "which_job", locale, file=opening), options)
 
 
 async def _fill_task(turn: Turn, sheet: Sheet, answers: Answers, job: Job) -> Task:
@@ -89,7 +91,7 @@ async def _fill_task(turn: Turn, sheet: Sheet, answers: Answers, job: Job) -> Ta
     keys = await find_keys(turn, sheet, period, answers)
     taken, request = (
         [*(key.column for key in keys), *filter(None, [period])],
-        read_request(turn.question, job, sheet),
+        read_request(answers.request, job, sheet),
     )
     finder = Targets(sheet, taken, bool(period), Figures(turn, keys), periods, request, answers)
     plan = {

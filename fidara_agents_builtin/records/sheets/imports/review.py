@@ -195,7 +195,7 @@ async def failed_rows(context: Context, file_id: str) -> File:
     def written() -> bytes:
         sheet, writer = book.sheet(done.sheet), Writer()
         names = [*(column.name for column in sheet.columns), say("problem_column", book.locale)]
-        target = writer.add_sheet(sheet.name, {place: len(name) + 8 for place, name in enumerate(names)})
+        target = writer.add_sheet(sheet.worksheet, {place: len(name) + 8 for place, name in enumerate(names)})
         for place, name in enumerate(names):
             writer.write(target, 0, place, name, bold=True)
         failed = (each for each in zip(sheet.layout.rows, sheet.rows, strict=True) if each[0] + 1 in problems)

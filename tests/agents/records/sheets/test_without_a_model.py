@@ -37,6 +37,12 @@ async def test_a_file_is_offered_the_jobs_that_fit_it(desk):
     assert answer["model_calls"] == 0 and (await desk.cells())[3] == ["Total", 3.25]
 
 
+async def test_a_files_name_is_no_request(desk):
+    name = "budget vs actual.csv"
+    answer = await desk.api.ask("admin", name, file_ids=[await desk.upload("Region,Budget\nWest,1\n", name)])
+    assert answer["text"].endswith("What shall I do with it?")
+
+
 async def test_a_request_with_words_that_code_cannot_read_does_nothing(desk):
     for message in ("import only the first", "add a total of the large ones", "sort it"):
         answer = await send(desk, "Customer,Cost\na,1.25\nb,2\n", message)
