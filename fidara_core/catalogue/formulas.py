@@ -35,6 +35,8 @@ class FormulaBuilder:
                     self._waiting[f"tables.{table}.{key}.{name}"] = table, name, definition
         while self._waiting:
             self._define(next(iter(self._waiting)))
+        for name in additions.keys() & self._tables.keys():
+            self._tables[name] = _with_computed_roles(self._tables[name], additions[name])
 
     def _define(self, place: str) -> None:
         """Adds one definition, after any others that it uses."""
@@ -99,6 +101,16 @@ class FormulaBuilder:
         part = self._named(ref)
         formula = part and part.formula
         return bool(formula and (formula.rollups or any(map(self._reads_children, _refs(formula)))))
+
+
+def _with_computed_roles(table: Table, added: TableOverlay) -> Table:
+    """A computed column may name a record, date it or say whose it is."""
+    computed = table.columns.keys() - set(table.own_columns)
+    if added.display_column and added.display_column in computed:
+        table = replace(table, name_columns=(added.display_column,))
+    if added.primary_date in computed:
+        table = replace(table, primary_date=added.primary_date)
+    return replace(table, owner=added.owner) if added.owner in computed else table
 
 
 def _refs(formula: Formula) -> list[str]:

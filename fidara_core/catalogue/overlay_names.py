@@ -8,6 +8,8 @@ from fidara_core.catalogue.model import Table
 from fidara_core.catalogue.overlay import TableOverlay
 from fidara_core.catalogue.overlay_faults import FaultLog, nearest
 
+_MAY_BE_COMPUTED = ("display_column", "primary_date", "owner")
+
 
 def check_names(additions: Mapping[str, TableOverlay], tables: dict[str, Table], log: FaultLog) -> None:
     """Logs what is misspelt, and marks each table that loses a default by it."""
@@ -24,6 +26,11 @@ def check_names(additions: Mapping[str, TableOverlay], tables: dict[str, Table],
             elif ref not in table.columns and column not in holder.columns:
                 message = f"There is no column `{ref}`.{nearest(column, holder.columns)}"
                 log.no_column(f"tables.{name}.{key}", holder.name, column, message)
+            elif (table.columns.get(ref) or holder.columns[column]).formula and key not in _MAY_BE_COMPUTED:
+                log.add(
+                    f"tables.{name}.{key}",
+                    f"`{ref}` is computed, and this takes one of the app's own columns.",
+                )
         for number, default in enumerate(added.semantic_filters):
             if fault := _default_fault(table, default):
                 log.add(f"tables.{name}.semantic_filters[{number}]", fault)
@@ -52,8 +59,6 @@ def _columns_named(added: TableOverlay) -> Iterator[tuple[str, str]]:
 
 def _default_fault(table: Table, default: FilterEntry) -> str | None:
     column = table.columns.get(default.column)
-    if column and column.formula:
-        return f"`{column.name}` is computed, and a default tests one of the app's own columns."
     listed = column.values.options if column and column.values and column.type == "string" else ()
     if not listed or default.op not in ("eq", "neq", "in", "not_in"):
         return None

@@ -5,6 +5,7 @@ import math
 
 from hypothesis import strategies as st
 
+from tests.property.computed import formulas_for, in_parts, keys_first, parts_entry
 from tests.property.fan_out import as_plan, by_hand, questions
 from tests.property.plans import plans
 from tests.property.shop import SCOPES, TABLES, cut_down, entries, records, shops
@@ -86,6 +87,27 @@ def compare_stored(plain, encoded, count):
                 "stored, local": reader(encoded, encoded_tables, all_local=True, **around),
             }
             compare(readers, share, salt=f"stored.{plain.db_type}.{number}")
+    return tally
+
+
+def compare_computed(plain, coded, count):
+    """One database holds the values plainly. The other holds what the overlay's formulas work them out from."""
+    with comparing(plans()) as (compare, tally):
+        for number, share, samples, around in worlds(count, shops(), surroundings()):
+            # Whole, since a narrowing scope leaves a zero empty sooner where it rests on a formula.
+            scope = SCOPES[number % len(SCOPES)] | {"scope_whole": True}
+            tables = [table | scope for table in entries(primary_keys=number % 3 != 2)]
+            plain.load(samples)
+            coded.load([in_parts(sample) for sample in samples])
+            expected = reader(plain, [keys_first(table) for table in tables], **around)
+            formulas = around | {"overlay": around["overlay"].merged_with(formulas_for(expected.catalogue))}
+            parts = [parts_entry(table) for table in tables]
+            readers = {
+                "plain": expected,
+                "computed": reader(coded, parts, **formulas),
+                "computed, local": reader(coded, parts, all_local=True, **formulas),
+            }
+            compare(readers, share, salt=f"computed.{plain.db_type}.{number}")
     return tally
 
 

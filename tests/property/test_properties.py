@@ -2,7 +2,13 @@
 
 import pytest
 
-from tests.property.comparisons import compare_engines, compare_scoped, compare_stored, compare_with_python
+from tests.property.comparisons import (
+    compare_computed,
+    compare_engines,
+    compare_scoped,
+    compare_stored,
+    compare_with_python,
+)
 from tests.property.trials import PLANS
 from tests.support.databases import ENGINES
 
@@ -28,6 +34,14 @@ def test_stored_forms_and_json_keys_agree_with_a_plain_copy(database, engine):
     tally = compare_stored(database(engine), database(engine), PLANS // len(ENGINES))
 
     print(f"Different plans, equal when plain and when in stored forms, on {engine}: {dict(tally)}")
+    assert tally["with rows"] > 0.25 * tally.total()
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_computed_columns_agree_with_a_plain_copy(database, engine):
+    tally = compare_computed(database(engine), database(engine), PLANS // len(ENGINES))
+
+    print(f"Different plans, equal when plain and when computed, on {engine}: {dict(tally)}")
     assert tally["with rows"] > 0.25 * tally.total()
 
 

@@ -67,6 +67,7 @@ async def analyse(
         reading="",
         as_of=min(each.as_of for each in used.values()),
         defaults=tuple(dict.fromkeys(default for each in used.values() for default in each.defaults)),
+        filters=tuple(dict.fromkeys(named for each in used.values() for named in each.filters)),
         matches=(),
         notes=tuple(dict.fromkeys(note for each in used.values() for note in each.notes)),
         access_notes=tuple(dict.fromkeys(note for each in used.values() for note in each.access_notes)),

@@ -107,6 +107,7 @@ export const words = {
     incomplete: (count: string) => `Incomplete: only the first ${count} rows`,
     asOf: (time: string) => `As of ${time}`,
     matched: (typed: string, matched: string) => `“${typed}” matched ${matched}`,
+    filter: (label: string, meaning: string) => `${label}: ${meaning}`,
     lift: "Remove",
     liftLabel: (note: string) => `Remove the default: ${note}`,
     plan: "Plan",

@@ -110,11 +110,14 @@ test("a month with no rows keeps its place on a chart, with no point", () => {
 test("a reading is parted without losing a condition", () => {
   const defaults = [{ note: "void excluded", lift: null }];
   const reading = "Revenue, cost and margin by region, where city is “A, B”, sorted by cost, void excluded";
-  expect(splitReading({ reading, defaults })).toEqual([
+  expect(splitReading({ reading, defaults, filters: [] })).toEqual([
     "Revenue, cost and margin by region",
     "where city is “A, B”, sorted by cost",
   ]);
-  expect(splitReading({ reading: "Umsatz, nach Region", defaults })).toEqual(["Umsatz, nach Region", ""]);
+  expect(splitReading({ reading: "Umsatz, nach Region", defaults, filters: [] })).toEqual([
+    "Umsatz, nach Region",
+    "",
+  ]);
 });
 
 test("a part period is marked in its label and in its point", () => {
@@ -131,4 +134,11 @@ test("a part period is marked in its label and in its point", () => {
 test("a year that is a number is marked too", () => {
   const year = column("year", "integer", "time", { grain: "year", partial: ["2025"] });
   expect(new Sheet([year], "en-US").text([2025], year)).toBe("2025 (part period)");
+});
+
+test("a filter's meaning is left to its label", () => {
+  const filters = [{ label: "Overdue", meaning: "past due" }];
+  const defaults = [{ note: "void excluded", lift: null }];
+  const reading = "Invoices, where overdue, void excluded. “Overdue” means past due";
+  expect(splitReading({ reading, defaults, filters })).toEqual(["Invoices", "where overdue"]);
 });

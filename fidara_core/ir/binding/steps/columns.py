@@ -44,8 +44,9 @@ def choose_columns(
     ]
     if not picked:
         raise PlanError("The step gives no column.")
-    if last and not (step.select or grouping or merged or rows.context.verbatim):
+    if last and not (step.select or grouping or step.combine):
         picked = [each for each in picked if not (each[1].origin and each[1].origin.column.hidden)] or picked
+    if last and not (step.select or grouping or merged or rows.context.verbatim):
         picked = [column for ref, value in picked for column in _with_name(rows, ref, value)]
 
     def also(value: Value, after: int) -> None:

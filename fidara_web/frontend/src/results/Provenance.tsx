@@ -1,4 +1,4 @@
-import { Check, ChevronDown, EyeOff, Funnel, TextSearch, TriangleAlert } from "lucide-preact";
+import { Check, ChevronDown, EyeOff, Funnel, Tag, TextSearch, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Part, PartAddress } from "../api/types";
@@ -31,7 +31,7 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
   const count = formatCount(part.row_count, locale.value);
   return (
     <footer class="provenance">
-      {part.access_notes.length + part.matches.length + part.defaults.length > 0 && (
+      {[part.access_notes, part.matches, part.filters, part.defaults].some((labels) => labels.length > 0) && (
         <ul>
           {part.access_notes.map((note) => (
             <li key={note}>
@@ -43,6 +43,12 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
             <li key={typed + matched} title={label}>
               <TextSearch aria-hidden />
               <span>{words.result.matched(typed, matched)}</span>
+            </li>
+          ))}
+          {part.filters.map(({ label, meaning }) => (
+            <li key={label + meaning}>
+              <Tag aria-hidden />
+              <span>{words.result.filter(label, meaning)}</span>
             </li>
           ))}
           {part.defaults.map(({ note, lift: name }) => (
