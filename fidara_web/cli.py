@@ -8,6 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from fidara_core.api.tool import Command
 from fidara_core.errors import FidaraError
@@ -57,6 +58,7 @@ def _parser(registry: Registry) -> ArgumentParser:
         Command("serve", "Serve the API and the chat screen.", lambda parser: None, _serve),
         Command("demo", "Try Fidara on a sample company or on your own database.", _demo_arguments, _demo),
         Command("check", "Test the configured app and model.", _check_arguments, partial(_check, registry)),
+        Command("draft", "Print a first overlay for the configured app.", _draft_arguments, _draft),
         Command("openapi", "Show the tables inferred from the API's document.", _openapi_arguments, _openapi),
         Command(
             "plugins", "List the installed plug-ins.", plugins.add_arguments, partial(plugins.run, registry)
@@ -118,6 +120,32 @@ async def _check(registry: Registry, arguments: Namespace) -> int:
     report_unknown(values, [Settings, *registry.sections])
     _silence_logs()
     return await check(Report(), read_section(Settings, values), registry, arguments.token)
+
+
+def _draft_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--token", required=True, help="a user's token; only what they may read is looked at")
+    add("--accept", action="store_true", help="print the guesses accepted, not commented out")
+    add("--values", action="store_true", help="copy the values of columns that have only a few into notes")
+    add(
+        "--dbt",
+        type=Path,
+        metavar="PATH",
+        help="take descriptions and metrics from dbt's YAML file or folder",
+    )
+
+
+async def _draft(arguments: Namespace) -> int:
+    from fidara_tools.openapi import SOURCES
+    from fidara_web.commands.draft.run import write_draft
+
+    _silence_logs()
+    settings = read_section(Settings, read_values())
+    draft = await write_draft(
+        settings, SOURCES, arguments.token, with_values=arguments.values, dbt=arguments.dbt
+    )
+    print(draft.as_yaml(accepted=arguments.accept))
+    return 0
 
 
 def _silence_logs() -> None:

@@ -38,6 +38,7 @@ async def described(engine, folder, *statements):
         ("DATE", "('31/01/2024')", {"type": "string"}),
         ("DATE", "('2024-01-31 08:00:00')", {"type": "datetime"}),
         ("TIMESTAMP", "(1700000000)", {"type": "integer"}),
+        ("TIMESTAMP", "(1700000000), ('')", {"type": "integer"}),
         ("TIMESTAMP", "(NULL)", {"type": "datetime"}),
         ("BLOB SUB_TYPE TEXT", "('words')", {"type": "string"}),
         ("BLOB", "(x'00ff')", None),

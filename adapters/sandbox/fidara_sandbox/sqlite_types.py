@@ -37,7 +37,8 @@ def _without_strays(values: list[Any], storage: str | None, declared: Type) -> t
     filled = [value for value in values if not isinstance(value, str) or value.strip()]
     if storage != "text" or wanted == "string":
         return set(filled), storage
-    is_date = wanted in ("date", "datetime")
+    # A date column may hold unix times, which are numbers like any other.
+    is_date = wanted in ("date", "datetime") and any(isinstance(value, str) for value in filled)
     fit = [v for v in filled if (DATETIME.fullmatch(str(v)) if is_date else not isinstance(v, str))]
     if len(filled) - len(fit) > STRAY_SHARE * len(filled):
         return set(filled), storage
