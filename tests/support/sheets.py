@@ -8,6 +8,12 @@ from dataclasses import dataclass
 import openpyxl
 import xlsxwriter
 
+from fidara_agents_builtin.records.formulas.operation import Operation
+from fidara_agents_builtin.records.sheets.book import Book, sheets_of
+from fidara_agents_builtin.records.sheets.facts import Facts
+from fidara_agents_builtin.records.sheets.reading import Conventions
+from fidara_agents_builtin.records.sheets.reshaping import reshaped
+from fidara_core import FileLink
 from fidara_core.testing import ScriptedModel, sample_app
 from tests.support.api import Api, open_api
 from tests.support.services import require_program
@@ -29,6 +35,16 @@ def cells(content, sheet=None, *, formulas=False):
     """As another library reads them: the cached values, or the formulas."""
     book = openpyxl.load_workbook(io.BytesIO(content), data_only=not formulas)
     return [list(row) for row in (book[sheet] if sheet else book.worksheets[0]).iter_rows(values_only=True)]
+
+
+def opened(content):
+    link = FileLink(file_id="f", name="plan.xlsx", version=1)
+    return Book(link, content, sheets_of(content, "en", Conventions()), Facts(), Conventions(), "en")
+
+
+def reshape(content, *operations, table=None, request=""):
+    """The changed book, and what each operation says it did."""
+    return reshaped(opened(content), table, [Operation(**each) for each in operations], request)
 
 
 def recalculated(contents, folder):

@@ -1,12 +1,23 @@
 """Gives every formula its cached value, so that a previewer shows numbers without calculating."""
 
 import re
+from collections.abc import Container
+from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from fidara_agents_builtin.records.formulas.markup import Element, add, escaped, remove
+from fidara_agents_builtin.records.formulas.markup import Element, add, escaped, remove, unescaped
 from fidara_agents_builtin.records.formulas.package import Package
-from fidara_agents_builtin.records.formulas.references import Reference, address, area, bounds, rewritten
+from fidara_agents_builtin.records.formulas.references import (
+    LAST_ROW,
+    Corner,
+    Reference,
+    address,
+    bounds,
+    rewritten,
+)
+from fidara_agents_builtin.records.formulas.worksheet import Worksheet
 from fidara_agents_builtin.records.workbook_isolation import isolated
 from fidara_tools.isolation import ChildFailed
 
@@ -19,48 +30,76 @@ _ERRORS = {
     "Ref": "#REF!",
     "Null": "#NULL!",
 }
-_LAST_ROW = 1_048_575
 _SUBTOTAL = re.compile(r"SUBTOTAL\((\d+),([^()]*)\)")
+_VOLATILE = re.compile(r"\b(?:NOW\(\)|RAND\(\)|RANDBETWEEN\([^()]*\))")
+
+# A formula's sheet, row and column, which count from 1.
+Place = tuple[str, int, int]
 
 
-def calculated(package: Package, *, inputs_changed: bool) -> tuple[bytes, int]:
+def calculated(
+    package: Package, *, inputs_changed: bool, unchanged: Container[Place] = ()
+) -> tuple[bytes, int]:
     """The saved workbook, and how many formulas are left for the spreadsheet program to work out.
 
-    A formula that is beyond the engine keeps its value, unless that may be out of date.
+    A formula that is beyond the engine keeps its value, unless that may be out of date. So does one that is known
+    to be `unchanged`, since the program that saved it knows best.
     """
-    cells, formulas, stand_ins, tables = {}, {}, {}, []
-    for sheet in package.sheets_with_formulas():
-        hidden = sheet.hidden_rows()
-        parts = package.parts_of(sheet, "table")
-        is_filtered = any(
-            part.find("{*}autoFilter/{*}filterColumn") is not None for part in [sheet.root, *parts]
-        )
-        for row, column, formula in sheet.formulas():
-            place, text = (sheet.name, row + 1, column + 1), formula.text or ""
-            cells[place] = sheet.cell(row, column)
-            formulas[place] = text, None if inputs_changed else _cached(cells[place])
-            if "[#This Row]" in text:
-                text = stand_ins[place] = _with_own_row(text, row, parts)
-            if hidden and "SUBTOTAL(" in text:
-                stand_ins[place] = _without_hidden_rows(text, hidden, parts, is_filtered)
-    if not formulas:
+    if not (cells := _formula_cells(package)):
         return package.save(), 0
-    for name, path in package.sheet_paths.items():
-        tables += [_table(name, package.part(part)) for part in package.related(path, "table").values()]
-    try:
-        [results] = isolated("calculate", package.save(), formulas, stand_ins, tables)
-        values = dict(zip(formulas, results, strict=True))
-    except ChildFailed:
-        values = {}
-    left = 0
+    kept = {
+        place: None if inputs_changed and place not in unchanged else _cached(cell)
+        for place, cell in cells.items()
+    }
+    values, left = _results(package, kept, {}), 0
     for place, cell in cells.items():
         value = values.get(place)
-        if value is None or (isinstance(value, dict) and value["kind"] not in _ERRORS):
-            value = formulas[place][1]
+        if is_beyond_engine(value) or (place in unchanged and kept[place] is not None):
+            value = kept[place]
         left += value is None
         _keep(cell, value)
     package.calculate_on_opening(bool(left))
     return package.save(), left
+
+
+def steady_results(package: Package) -> dict[Place, Any]:
+    """Each formula's value, with the clock and random numbers held still so that two workbooks can be compared."""
+    cells = _formula_cells(package)
+    texts = {place: cell.findtext("{*}f") or "" for place, cell in cells.items()}
+    held = {place: _VOLATILE.sub("1", text) for place, text in texts.items() if _VOLATILE.search(text)}
+    return _results(package, dict.fromkeys(cells), held)
+
+
+def is_beyond_engine(value: Any) -> bool:
+    return value is None or (isinstance(value, dict) and value["kind"] not in _ERRORS)
+
+
+def _formula_cells(package: Package) -> dict[Place, Element]:
+    return {
+        (sheet.name, row + 1, column + 1): sheet.cell(row, column)
+        for sheet in package.sheets_with_formulas()
+        for row, column, _ in sheet.formulas()
+    }
+
+
+def _results(package: Package, kept: dict[Place, Any], held: dict[Place, str]) -> dict[Place, Any]:
+    """`kept` has each formula's value in case it is beyond the engine, and `held` other texts to calculate."""
+    formulas, stand_ins, showing = {}, dict(held), _Showing(package)
+    for place, value in kept.items():
+        sheet, row = package.sheet(place[0]), place[1] - 1
+        written = held.get(place) or sheet.formula(row, place[2] - 1)
+        text = _with_own_row(written, row, sheet.tables) if "[#This Row]" in written else written
+        if "SUBTOTAL(" in text:
+            text = showing.in_subtotals(text, sheet)
+        formulas[place] = written, value
+        if text != written:
+            stand_ins[place] = text
+    tables = [_table(name, part) for name in package.sheet_paths for part in package.excel_tables(name)]
+    try:
+        [results] = isolated("calculate", package.save(), formulas, stand_ins, tables)
+    except ChildFailed:
+        return {}
+    return dict(zip(formulas, results, strict=True))
 
 
 def _cached(cell: Element) -> str | float | bool | None:
@@ -88,34 +127,48 @@ def _keep(cell: Element, value: Any) -> None:
 
 
 def _table(sheet: str, table: Element) -> tuple[Any, ...]:
-    names = [column.get("name") for column in table.iterfind("{*}tableColumns/{*}tableColumn")]
+    names = [unescaped(column.get("name", "")) for column in table.iterfind("{*}tableColumns/{*}tableColumn")]
     corners = tuple(number + 1 for number in bounds(table.get("ref", "A1")))
     return table.get("displayName"), sheet, corners, names, table.get("totalsRowCount") == "1"
 
 
-def _without_hidden_rows(formula: str, hidden: set[int], tables: list[Element], is_filtered: bool) -> str:
-    """The engine does not know which rows are hidden, so it is given the runs of rows that show."""
+class _Showing:
+    """The engine does not know which rows are hidden, so SUBTOTAL is given the runs of rows that show."""
 
-    def showing(to: Reference) -> Reference | str:
-        first, last = to.corners[0], to.corners[-1]
-        if to.sheet or first.column is None or last.column is None:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._hidden: dict[str, set[int]] = {}
+
+    def in_subtotals(self, formula: str, on: Worksheet) -> str:
+        def subtotal(found: re.Match[str]) -> str:
+            cells = self._columns.get(found[2]) or self._columns.get(f"{on.name}!{found[2]}", found[2])
+            shown = rewritten(cells, lambda to: self._runs(to, on, int(found[1])))
+            return found[0] if shown == cells else f"SUBTOTAL({found[1]},{shown})"
+
+        return _SUBTOTAL.sub(subtotal, formula)
+
+    @cached_property
+    def _columns(self) -> dict[str, str]:
+        found = (_column_areas(name, self._package.excel_tables(name)) for name in self._package.sheet_paths)
+        return {name: cells for each in found for name, cells in each.items()}
+
+    def _runs(self, to: Reference, on: Worksheet, code: int) -> Reference | str:
+        if (name := to.sheet or on.name) not in self._package.sheet_paths or to.corners[0].column is None:
             return to
-        rows = range(first.row or 0, (_LAST_ROW if last.row is None else last.row) + 1)
-        runs = [list(run) for is_hidden, run in groupby(rows, hidden.__contains__) if not is_hidden]
-        spare = area(_LAST_ROW, first.column, _LAST_ROW, first.column)
-        return ",".join(area(run[0], first.column, run[-1], last.column) for run in runs) or spare
-
-    def subtotal(found: re.Match[str]) -> str:
+        sheet = self._package.sheet(name)
+        if name not in self._hidden:
+            self._hidden[name] = sheet.hidden_rows()
         # The functions below 100 leave out only the rows that a filter hides.
-        if int(found[1]) < 100 and not is_filtered:
-            return found[0]
-        return f"SUBTOTAL({found[1]},{rewritten(_column_areas(tables).get(found[2], found[2]), showing)})"
-
-    return _SUBTOTAL.sub(subtotal, formula)
+        if not (hidden := self._hidden[name]) or (code < 100 and not sheet.filters()):
+            return to
+        runs = [list(run) for is_hidden, run in groupby(to.rows, hidden.__contains__) if not is_hidden]
+        first, last = to.corners[0], to.corners[-1]
+        parts = ((replace(first, row=run[0]), replace(last, row=run[-1])) for run in runs or [[LAST_ROW]])
+        return ",".join(str(Reference(to.sheet, corners)) for corners in parts)
 
 
 def _with_own_row(formula: str, row: int, tables: list[Element]) -> str:
-    """Nor does it know what Sales[[#This Row],[Cost]] stands for."""
+    """The engine does not know what Sales[[#This Row],[Cost]] stands for."""
     for table in tables:
         name, _, (_, left, _, _), columns, _ = _table("", table)
         for place, column in enumerate(columns, left - 1):
@@ -124,13 +177,12 @@ def _with_own_row(formula: str, row: int, tables: list[Element]) -> str:
     return formula
 
 
-def _column_areas(tables: list[Element]) -> dict[str, str]:
-    """What `Table1[Amount]` and `[Amount]` stand for."""
+def _column_areas(sheet: str, tables: list[Element]) -> dict[str, str]:
+    """What `Table1[Amount]` stands for, and `[Amount]` on that sheet."""
     areas = {}
     for table in tables:
         name, _, (top, left, bottom, _), columns, has_totals = _table("", table)
         for place, column in enumerate(columns, left - 1):
-            areas[f"{name}[{column}]"] = areas[f"[{column}]"] = area(
-                top, place, bottom - 1 - has_totals, place
-            )
+            cells = Reference(sheet, (Corner(top, place), Corner(bottom - 1 - has_totals, place)))
+            areas[f"{name}[{column}]"] = areas[f"{sheet}![{column}]"] = str(cells)
     return areas

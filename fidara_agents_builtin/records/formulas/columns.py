@@ -8,16 +8,18 @@ from babel.numbers import get_currency_symbol
 
 from fidara_agents_builtin.records.formulas.editor import DECIMALS, PERCENT, Editor
 from fidara_agents_builtin.records.formulas.expression import OVER_ROWS, Term, parse_expression
-from fidara_agents_builtin.records.formulas.markup import child, escaped
+from fidara_agents_builtin.records.formulas.markup import child, escaped, unescaped
 from fidara_agents_builtin.records.formulas.operation import Operation, check_said
-from fidara_agents_builtin.records.formulas.references import Corner, Reference, address
+from fidara_agents_builtin.records.formulas.references import Corner, Reference, address, bounds
 from fidara_agents_builtin.records.formulas.totals import stored_as_values, write_totals
-from fidara_agents_builtin.records.sheets.wording import say
+from fidara_agents_builtin.records.sheets.wording import counted, say
 from fidara_core import Invalid, PlanError
 
 # What a formula needs for its form, as in 1 + 20%, whatever the user typed.
 PLAIN_NUMBERS = " 0 1 100"
 MOST_PLACES = 10
+# These pass over text in the cells that they are given.
+_SKIP_TEXT = (*OVER_ROWS, "SUM", "MIN", "MAX", "AVERAGE")
 
 
 def add_column(editor: Editor, operation: Operation, said: str, left_empty: Container[int] = ()) -> str:
@@ -40,6 +42,14 @@ def add_column(editor: Editor, operation: Operation, said: str, left_empty: Cont
     if totals and totals[0] < rows[-1] and set(OVER_ROWS) & set(term.named("call")):
         raise Invalid(say("has_subtotals", editor.locale))
 
+    # Arithmetic on a dash or a remark gives #VALUE!, which would spoil the column's total too.
+    needed = [used[text] for text in dict.fromkeys(_calculated_with(term)) if used[text].type != "string"]
+    with_text = {
+        each.place: found
+        for each in needed
+        if (found := [row for row in empty if xml.holds_text(row, each.place)])
+    }
+
     def formula(row: int) -> str:
         def reference(text: str, over: str) -> str:
             top = Corner(rows[0], used[text].place, fixed_row=True)
@@ -47,7 +57,12 @@ def add_column(editor: Editor, operation: Operation, said: str, left_empty: Cont
             return str(Reference(None, (top, end) if over else (end,)))
 
         printed = term.printed(reference)
-        return f'IFERROR({printed},"")' if divides and term.text != "IFERROR" else printed
+        if term.text == "IFERROR":
+            return printed
+        if divides:
+            return f'IFERROR({printed},"")'
+        tests = ",".join(f"ISTEXT({address(row, each)})" for each in with_text)
+        return f'IF({f"OR({tests})" if len(with_text) > 1 else tests},"",{printed})' if tests else printed
 
     first = next(iter(used.values()))
     inherits = first.is_number and not divides and term.kind != "text"
@@ -59,6 +74,8 @@ def add_column(editor: Editor, operation: Operation, said: str, left_empty: Cont
     is_amount = first.is_number and not term.named("text") and term.text not in ("MIN", "MAX", "AVERAGE")
     if totals and totals[0] > rows[-1] and is_amount and not xml.is_blank(totals[-1], first.place):
         write_totals(xml, totals[-1], [place], rows[0], rows[-1])
+    if term.text != "IFERROR" and (lacking := {row for found in with_text.values() for row in found}):
+        note += " " + counted("formulas_lack_numbers", len(lacking), editor.locale)
     shown = f"{address(empty[0], place)} ={formula(empty[0])}"
     return say("added_column", editor.locale, column=name, formula=shown) + note
 
@@ -69,11 +86,19 @@ def rename(editor: Editor, operation: Operation, said: str) -> str:
         raise Invalid(say("no_header", editor.locale))
     if editor.table.find(name) not in (None, editor.table.find(column.name)):
         raise PlanError(f"There is already a column {name!r}.")
-    editor.xml.write(header, column.place, name)
+    # A merged header shows the text of its first cell.
+    merged = (
+        top
+        for top, left, bottom, _ in editor.xml.merged()
+        if top <= header <= bottom and left == column.place
+    )
+    editor.xml.write(next(merged, header), column.place, name)
     if (table := editor.excel_table()) is not None:
-        for entry in child(table, "tableColumns"):
-            if " ".join(entry.get("name", "").split()) == column.name:
-                _rename_in_formulas(editor, table.get("displayName", ""), entry.get("name", ""), name)
+        for place, entry in enumerate(child(table, "tableColumns"), bounds(table.get("ref", "A1"))[1]):
+            if place == column.place:
+                _rename_in_formulas(
+                    editor, table.get("displayName", ""), unescaped(entry.get("name", "")), name
+                )
                 entry.set("name", escaped(name))
     return say("renamed", editor.locale, old=column.name, new=name)
 
@@ -86,7 +111,7 @@ def set_format(editor: Editor, operation: Operation, said: str) -> str:
         raise PlanError("`format` needs `columns` with a `look`, or `bold`.")
     rows = [*layout.rows, *layout.totals] if columns else [] if layout.header is None else [layout.header]
     note = stored_as_values(editor, columns) if look else ""
-    for column in columns or editor.table.columns:
+    for column in columns or [each for each in editor.table.columns if each.place in editor.span]:
         for row in rows:
             style = xml.styles.changed(xml.style(row, column.place), number_format=look, bold=operation.bold)
             xml.set_style(row, column.place, style)
@@ -99,6 +124,15 @@ def _checked_name(editor: Editor, operation: Operation, said: str) -> str:
         raise PlanError(f"`{operation.op}` needs a `name`.")
     check_said([name], said)
     return name
+
+
+def _calculated_with(term: Term) -> list[str]:
+    """The columns whose cells a formula needs to be numbers."""
+    if term.kind == "column":
+        return [term.text]
+    skips_text = term.text == "&" or (term.kind == "call" and term.text in _SKIP_TEXT)
+    inner = (each for each in term.terms if not (skips_text and each.kind == "column"))
+    return [name for each in inner for name in _calculated_with(each)]
 
 
 def _figures(term: Term) -> list[str]:
@@ -134,13 +168,16 @@ def _rename_in_formulas(editor: Editor, table: str, old: str, new: str) -> None:
     def bracketed(name: str) -> str:
         return "[{}]".format(re.sub(r"['#\[\]]", r"'\g<0>", name))
 
+    def renamed(found: re.Match[str]) -> str:
+        text = re.sub("_x000a_", "\n", found[0], flags=re.IGNORECASE)
+        changed = re.sub(re.escape(bracketed(old)), lambda _: bracketed(new), text, flags=re.IGNORECASE)
+        return found[0] if changed == text else changed
+
     mention = re.compile(rf"(?<![\w.]){re.escape(table)}\[(?:'.|[^\[\]]|\[(?:'.|[^\]])*\])*\]", re.IGNORECASE)
     holders = [
         formula for sheet in editor.package.sheets_with_formulas() for _, _, formula in sheet.formulas()
     ]
-    for part in editor.package.parts_of(editor.xml, "table"):
+    for part in (part for name in editor.package.sheet_paths for part in editor.package.excel_tables(name)):
         holders += part.iter("{*}calculatedColumnFormula", "{*}totalsRowFormula")
     for holder in [*holders, *editor.package.defined_names()]:
-        holder.text = mention.sub(
-            lambda found: found[0].replace(bracketed(old), bracketed(new)), holder.text or ""
-        )
+        holder.text = mention.sub(renamed, holder.text or "")

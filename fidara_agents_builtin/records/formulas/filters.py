@@ -9,7 +9,7 @@ from typing import Any
 from fidara_agents_builtin.records.formulas.editor import Editor, position_of
 from fidara_agents_builtin.records.formulas.markup import Element, add, child, remove
 from fidara_agents_builtin.records.formulas.operation import Keep, Operation
-from fidara_agents_builtin.records.formulas.references import area, bounds
+from fidara_agents_builtin.records.formulas.references import address, area, bounds, overlap
 from fidara_agents_builtin.records.formulas.worksheet import BEFORE_FILTER
 from fidara_agents_builtin.records.sheets.reading import SheetColumn
 from fidara_agents_builtin.records.sheets.wording import say
@@ -31,7 +31,11 @@ def set_filter(editor: Editor, operation: Operation, said: str) -> str:
     holder = editor.excel_table()
     if holder is None:
         rules = child(xml.root, "autoFilter", BEFORE_FILTER)
-        rules.set("ref", area(header, table.columns[0].place, editor.rows[-1], table.columns[-1].place))
+        top, left, _, right = bounds(rules.get("ref", address(header, editor.span.start)))
+        # A sheet has one filter of its own, and this one may be another table's.
+        if not overlap(range(left, right + 1), editor.span) or not header - 1 <= top <= editor.rows[-1]:
+            raise Invalid(say("filter_is_taken", editor.locale, cell=address(top, left)))
+        rules.set("ref", area(header, editor.span.start, editor.rows[-1], editor.span[-1]))
     else:
         top, left, bottom, right = bounds(holder.get("ref", "A1"))
         rules = child(holder, "autoFilter")
@@ -39,7 +43,7 @@ def set_filter(editor: Editor, operation: Operation, said: str) -> str:
     remove(rules, "filterColumn", "sortState")
     showing = set(range(len(table.rows)))
     for position in sorted({position_of(table, keep.column) for keep in operation.keep}):
-        column, cells = table.columns[position], [row[position] for row in table.rows]
+        column, cells = editor.column(table.columns[position].name), [row[position] for row in table.rows]
         tests = [keep for keep in operation.keep if table.find(keep.column) == position]
         checks = [_check(keep, column) for keep in tests]
         passing = {at for at, cell in enumerate(cells) if all(check(cell) for check in checks)}
@@ -48,6 +52,9 @@ def set_filter(editor: Editor, operation: Operation, said: str) -> str:
         _state(entry, column, tests, [cells[at] for at in sorted(passing)])
     if not showing:
         raise Invalid(say("filter_hides_all", editor.locale))
+    editor.check_rows_are_own(
+        row for at, row in enumerate(editor.rows) if (at in showing) == (row in table.hidden)
+    )
     for at, row in enumerate(editor.rows):
         xml.row(row).attrib.pop("hidden", "")
         if at not in showing:

@@ -44,6 +44,11 @@ def remove(parent: Element, *names: str) -> None:
         parent.remove(each)
 
 
+def unescaped(text: str) -> str:
+    """An Excel table spells a line break in a column's name as _x000a_."""
+    return re.sub(r"_x([0-9A-Fa-f]{4})_", lambda found: chr(int(found[1], 16)), text)
+
+
 def escaped(text: str) -> str:
     """Text as a cell holds it."""
     return _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)

@@ -1,39 +1,59 @@
 """Sorting a table's rows, with all that hangs on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, time
 
+from fidara_agents_builtin.records.formulas.edges import PREFIX
 from fidara_agents_builtin.records.formulas.editor import Editor, position_of
+from fidara_agents_builtin.records.formulas.lookups import ordered_ranges
 from fidara_agents_builtin.records.formulas.operation import Operation
-from fidara_agents_builtin.records.formulas.references import Reference, address, bounds, rewritten
+from fidara_agents_builtin.records.formulas.references import (
+    Reference,
+    address,
+    bounds,
+    overlap,
+    references,
+    rewritten,
+)
+from fidara_agents_builtin.records.formulas.running import running_columns
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Invalid, PlanError
 from fidara_core.text import fold
 
+# What a row says of itself that belongs to its record.
+_SHOWING = ("hidden", "outlineLevel", "collapsed")
+
 
 def sort(editor: Editor, operation: Operation, said: str) -> str:
+    """Only the table's own cells move."""
     if not operation.by:
         raise PlanError("`sort` needs `by`.")
-    table, xml, rows = editor.table, editor.xml, editor.rows
+    table, xml, rows, span = editor.table, editor.xml, editor.rows, editor.span
     keys = [(position_of(table, key.column), key.desc) for key in operation.by]
+    body = range(rows[0], rows[-1] + 1)
     if any(row < rows[-1] for row in table.layout.totals):
         raise Invalid(say("has_subtotals", editor.locale))
-    if any(top <= rows[-1] and bottom >= rows[0] and bottom > top for top, _, bottom, _ in xml.merged()):
-        raise Invalid(say("sort_merged", editor.locale))
+    if table.layout.groups:
+        raise Invalid(say("sort_headings", editor.locale))
+    for top, left, bottom, right in xml.merged():
+        is_within = top == bottom and left in span and right in span
+        if overlap(range(top, bottom + 1), body) and overlap(range(left, right + 1), span) and not is_within:
+            raise Invalid(say("sort_merged", editor.locale))
+    running = running_columns(editor)
+    if by_running := [column for position, _ in keys if (column := table.columns[position]).place in running]:
+        raise Invalid(say("sort_by_running", editor.locale, column=by_running[0].name))
     moves = {rows[position]: row for position, row in zip(sorted_positions(table, keys), rows, strict=True)}
-    _follow_in_formulas(editor, moves)
-    _follow_in_notes(editor, moves)
-    hidden = xml.hidden_rows()
-    taken = {row: {place: xml.take(row, place) for place in list(xml.cells(row))} for row in rows}
-    for row, cells in taken.items():
-        for place, cell in cells.items():
-            if cell is not None:
-                xml.place(moves[row], place, cell)
-        if (row in hidden) != (moves[row] in hidden):
-            xml.row(moves[row]).set("hidden", str(int(row in hidden)))
+    if any(row != to for row, to in moves.items()):
+        _follow_in_formulas(editor, moves, running)
+        _follow_in_notes(editor, moves)
+        _move_cells(editor, moves, running)
+        editor.touched.append((body, span))
+        editor.moved = True
     names = ", ".join(f"“{table.columns[position].name}”{' ↓' * desc}" for position, desc in keys)
-    return say("sorted", editor.locale, columns=names)
+    runs = ", ".join(f"“{column.name}”" for column in table.columns if column.place in running)
+    note = f" {say('runs_anew', editor.locale, columns=runs)}" if runs else ""
+    return say("sorted", editor.locale, columns=names) + note
 
 
 def sorted_positions(table: Sheet, keys: Sequence[tuple[int, bool]]) -> list[int]:
@@ -55,50 +75,84 @@ def _rank(cell: Cell) -> tuple[int, float, str, str]:
     return 0, float(cell or 0), "", ""
 
 
-def _follow_in_formulas(editor: Editor, moves: Mapping[int, int]) -> None:
-    """A reference to one row goes where that row goes, from anywhere in the workbook.
+def _move_cells(editor: Editor, moves: Mapping[int, int], running: Collection[int]) -> None:
+    """A hidden record stays hidden."""
+    xml = editor.xml
+    showing = {row: {name: xml.row(row).get(name) for name in _SHOWING} for row in moves}
+    hidden = xml.hidden_rows()
+    editor.check_rows_are_own(to for row, to in moves.items() if (row in hidden) != (to in hidden))
+    places = [place for place in editor.span if place not in running]
+    taken = {row: {place: xml.take(row, place) for place in places} for row in moves}
+    for row, to in moves.items():
+        for place, cell in taken[row].items():
+            if cell is not None:
+                xml.place(to, place, cell)
+        for name, value in showing[row].items():
+            xml.row(to).attrib.pop(name, "")
+            if value is not None:
+                xml.row(to).set(name, value)
+
+
+def _follow_in_formulas(editor: Editor, moves: Mapping[int, int], running: Collection[int]) -> None:
+    """A reference to one record goes where that record goes, from anywhere in the workbook.
 
     A range over some of the rows would come to mean others, so a sort is refused where a formula has one.
     """
-    own, first, last = editor.xml, min(moves), max(moves)
+    own, span, first, last = editor.xml, editor.span, min(moves), max(moves)
 
-    def followed(text: str, on: str | None, where: str) -> str:
+    def followed(text: str, on: str, where: str, own_row: int | None = None) -> str:
         def follow(to: Reference) -> Reference:
-            top, bottom = to.corners[0].row, to.corners[-1].row
-            if (to.sheet or on or "").casefold() != own.name.casefold() or top is None or bottom is None:
+            if not editor.is_read_by(to, on) or not overlap(to.rows, range(first, last + 1)):
                 return to
-            if top == bottom:
-                return to.in_row(moves.get(top, top))
-            if first < top <= last or first <= bottom < last:
-                raise Invalid(say("sort_breaks_formula", editor.locale, cell=where))
-            return to
+            if to.row is None:
+                if first not in to.rows or last not in to.rows:
+                    raise Invalid(say("sort_breaks_formula", editor.locale, cell=where))
+                return to
+            # The last cell of a running balance is the closing balance, whichever record stands there.
+            stays = to.row != own_row and any(column in to.columns for column in running)
+            return to if stays else to.in_row(moves.get(to.row, to.row))
 
+        for searched in ordered_ranges(text):
+            ranges = (to for to in references(searched) if len(overlap(to.rows, range(first, last + 1))) > 1)
+            if any(editor.is_read_by(to, on) for to in ranges) or editor.is_named_in(searched):
+                raise Invalid(say("sort_breaks_lookup", editor.locale, cell=where))
         return rewritten(text, follow)
 
     for sheet in editor.package.sheets_with_formulas():
         for row, column, formula in sheet.formulas():
+            is_inside = sheet is own and row in moves and column in span
+            if is_inside and column in running:
+                continue
             where = f"{sheet.name}!{address(row, column)}"
-            formula.text = followed(formula.text or "", sheet.name, where)
-            if sheet is own and (spill := formula.get("ref")) and row in moves:
+            formula.text = followed(formula.text or "", sheet.name, where, row if is_inside else None)
+            if is_inside and (spill := formula.get("ref")):
                 if bounds(spill)[2] != row:
                     raise Invalid(say("sort_breaks_formula", editor.locale, cell=where))
-                formula.set("ref", followed(spill, own.name, where))
+                formula.set("ref", followed(spill, own.name, where, row))
     for name in editor.package.defined_names():
-        if not name.get("name", "").startswith("_xlnm"):
-            name.text = followed(name.text or "", None, name.get("name", ""))
+        if not name.get("name", "").startswith(("_xlnm", PREFIX)):
+            name.text = followed(name.text or "", "", name.get("name", ""))
 
 
 def _follow_in_notes(editor: Editor, moves: Mapping[int, int]) -> None:
     """Links and comments stay with their rows."""
     package, xml = editor.package, editor.xml
+
+    def follow(to: Reference) -> Reference:
+        return (
+            to
+            if to.row not in moves or to.columns.start not in editor.span
+            else to.in_row(moves[to.rows.start])
+        )
+
     holders = list(xml.root.iterfind("{*}hyperlinks/{*}hyperlink")) + xml.root.findall("{*}mergeCells/*")
     for kind in ("comments", "threadedComment"):
         holders += [each for part in package.parts_of(xml, kind) for each in part.iterfind(".//*[@ref]")]
     for holder in holders:
-        moved = rewritten(
-            holder.get("ref", ""), lambda to: to if to.row is None else to.in_row(moves.get(to.row, to.row))
-        )
-        holder.set("ref", moved)
+        holder.set("ref", rewritten(holder.get("ref", ""), follow))
     for drawing in package.parts_of(xml, "vmlDrawing"):
-        for row in drawing.iterfind(".//{*}ClientData[@ObjectType='Note']/{*}Row"):
-            row.text = str(moves.get(int(row.text or 0), row.text))
+        for note in drawing.iterfind(".//{*}ClientData[@ObjectType='Note']"):
+            if (row := note.find("{*}Row")) is not None and int(
+                note.findtext("{*}Column") or 0
+            ) in editor.span:
+                row.text = str(moves.get(int(row.text or 0), row.text))

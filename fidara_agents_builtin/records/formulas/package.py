@@ -85,6 +85,7 @@ class Package:
             from_1904 = options is not None and options.get("date1904") in ("1", "true")
             day_zero = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
             self._sheets[name] = Worksheet(name, path, self.part(path), self.styles, day_zero)
+            self._sheets[name].tables = self.excel_tables(name)
         return self._sheets[name]
 
     def blank_sheet(self, name: str) -> Worksheet:

@@ -1,4 +1,4 @@
-"""A total row, and subtotals by group. Both use SUBTOTAL, which follows filters and never counts itself."""
+"""A total row, and subtotals by group. Both use SUBTOTAL, which follows a filter and never counts itself."""
 
 import re
 from collections.abc import Sequence
@@ -6,19 +6,29 @@ from copy import deepcopy
 from dataclasses import replace
 from itertools import count, groupby
 
-from fidara_agents_builtin.records.formulas.editor import Editor
+from fidara_agents_builtin.records.formulas.editor import Editor, position_of
 from fidara_agents_builtin.records.formulas.operation import Operation
 from fidara_agents_builtin.records.formulas.ordering import sorted_positions
-from fidara_agents_builtin.records.formulas.references import Corner, Reference, area, rewritten
+from fidara_agents_builtin.records.formulas.references import (
+    Corner,
+    Reference,
+    area,
+    bounds,
+    references,
+    rewritten,
+)
 from fidara_agents_builtin.records.formulas.worksheet import Worksheet
 from fidara_agents_builtin.records.sheets.reading import SheetColumn
 from fidara_agents_builtin.records.sheets.reading.table import odd_cells
-from fidara_agents_builtin.records.sheets.wording import say
+from fidara_agents_builtin.records.sheets.wording import counted, say
 from fidara_core import Invalid, PlanError
 
 _CODES = {"average": 101, "count": 103, "max": 104, "min": 105, "sum": 109}
+# SUBTOTAL's codes above 100 also leave out rows that are collapsed or hidden by hand.
+_SKIPS_HIDDEN = 100
+_PLAIN = {"average": "AVERAGE", "count": "COUNTA", "max": "MAX", "min": "MIN", "sum": "SUM"}
 _NOT_ADDED = re.compile(
-    r"%|#|(?:\b|_)(?:id|no|nr|pos|code|zip|year|month|week|rank|price|rate|ratio)\b", re.I
+    r"%|#|(?:\b|_)(?:id|no|nr|num|pos|code|zip|year|month|week|rank|price|rate|ratio)\b", re.I
 )
 _DIVIDES_BY_CELL = re.compile(r"/\(*(?:SUM\()?\$?[A-Z]{1,3}\$?\d")
 _RUNS_DOWN = re.compile(r"\$\d+:[A-Z]+\d")
@@ -34,20 +44,32 @@ def total_row(editor: Editor, operation: Operation, said: str) -> str:
     if totals and totals[-1] > rows[-1] and operation.function == "sum":
         row = totals[-1]
     else:
-        row = next(row for row in count(rows[-1] + 1) if all(xml.is_blank(row, c) for c in xml.cells(row)))
+        below = count(max([rows[-1], *totals]) + 1)
+        row = next(row for row in below if editor.claim(range(row, row + 1), editor.span, "no_room_below"))
+        if row in editor.table.grid.hidden:
+            editor.check_rows_are_own([row])
+            xml.row(row).attrib.pop("hidden")
         word = say(f"total_{operation.function}", editor.locale)
+        if (place := _label_place(editor, columns)) not in editor.span:
+            editor.claim(range(row, row + 1), range(place, place + 1), "no_room_beside")
+            editor.keep_apart(range(row, row + 1), place)
         _write_label(editor, xml, row, rows[-1], word, columns)
-    if not write_totals(
-        xml, row, [column.place for column in columns], rows[0], rows[-1], operation.function
-    ):
+    places = [column.place for column in columns]
+    if not write_totals(xml, row, places, rows[0], rows[-1], operation.function):
         raise Invalid(say("totals_are_there", editor.locale, row=row + 1))
     names = ", ".join(f"“{column.name}”" for column in columns if xml.has_formula(row, column.place))
+    if hidden := len(editor.table.hidden):
+        follows_filter = "SUBTOTAL(1" in _total_formula(xml, "sum", places[0], rows[0], rows[-1])
+        note += " " + counted(
+            "total_skips_hidden" if follows_filter else "total_has_hidden", hidden, editor.locale
+        )
     return say("added_totals", editor.locale, row=row + 1, columns=names) + note
 
 
 def subtotals(editor: Editor, operation: Operation, said: str) -> str:
     """On a sheet of their own: rows put between the user's would be counted twice by their sums and charts."""
-    table, source, group = editor.table, editor.xml, editor.column(operation.column)
+    table, source = editor.table, editor.xml
+    group = table.columns[position_of(table, operation.column)]
     columns = [column for column in _figures(editor, operation) if column != group]
     note = stored_as_values(editor, columns)
     position, places = table.columns.index(group), [column.place for column in columns]
@@ -83,10 +105,10 @@ def write_totals(
 ) -> int:
     """Into empty cells, and gives how many. A ratio is worked out from the totals, since ratios do not add up."""
     written = 0
-    own = {place: xml.cell(top, place).findtext("{*}f") or "" for place in places}
+    own = {place: xml.formula(top, place) for place in places}
     for place in sorted(places, key=lambda place: bool(_DIVIDES_BY_CELL.search(own[place]))):
-        formula: str | None = f"SUBTOTAL({_CODES[function]},{area(top, place, bottom, place)})"
-        if function == "sum" and _RUNS_DOWN.search(own[place]):
+        formula: str | None = _total_formula(xml, function, place, top, bottom)
+        if function == "sum" and _accumulates(xml, place, top, bottom):
             formula = None
         elif function == "sum" and _DIVIDES_BY_CELL.search(own[place]):
             formula = _of_totals(xml, own[place], top, row)
@@ -98,6 +120,30 @@ def write_totals(
             )
             written += 1
     return written
+
+
+def _total_formula(xml: Worksheet, function: str, place: int, top: int, bottom: int) -> str:
+    """It leaves out the rows that the table's own filter hides, and no others."""
+    cells = area(top, place, bottom, place)
+    rows = [row for number in range(top, bottom + 1) if (row := xml.rows.get(number)) is not None]
+    is_folded = any(row.get("hidden") in ("1", "true") or row.get("outlineLevel", "0") != "0" for row in rows)
+    filtered = [bounds(each.get("ref", "A1")) for each in xml.filters()]
+    if not is_folded or any(
+        first < top <= last and left <= place <= right for first, left, last, right in filtered
+    ):
+        return f"SUBTOTAL({_CODES[function]},{cells})"
+    # While any filter on the sheet is on, Excel's SUBTOTAL takes every hidden row to be filtered out.
+    has_subtotals = any("SUBTOTAL(" in xml.formula(row, place) for row in range(top, bottom + 1))
+    if filtered and not has_subtotals:
+        return f"{_PLAIN[function]}({cells})"
+    return f"SUBTOTAL({_CODES[function] - _SKIPS_HIDDEN},{cells})"
+
+
+def _accumulates(xml: Worksheet, place: int, top: int, bottom: int) -> bool:
+    """A running balance is a total already."""
+    formula = xml.formula(min(top + 1, bottom), place)
+    above = (to for to in references(formula) if not to.sheet and to.row == top and place in to.columns)
+    return bool(_RUNS_DOWN.search(formula)) or any(not to.corners[0].fixed_row for to in above)
 
 
 def stored_as_values(editor: Editor, columns: Sequence[SheetColumn]) -> str:
@@ -137,7 +183,7 @@ def _figures(editor: Editor, operation: Operation) -> list[SheetColumn]:
         return columns
 
     def adds_up(column: SheetColumn) -> bool:
-        if _DIVIDES_BY_CELL.search(xml.cell(top, column.place).findtext("{*}f") or ""):
+        if _DIVIDES_BY_CELL.search(xml.formula(top, column.place)):
             return True
         return not (_NOT_ADDED.search(column.name) or xml.styles.shows_percent(xml.style(top, column.place)))
 
@@ -150,12 +196,16 @@ def _figures(editor: Editor, operation: Operation) -> list[SheetColumn]:
     return columns
 
 
+def _label_place(editor: Editor, figures: Sequence[SheetColumn]) -> int:
+    """The first column that holds no total, or else the one beside the last."""
+    places = (column.place for column in editor.table.columns if column not in figures)
+    return next((place for place in places if place in editor.span), editor.span.stop)
+
+
 def _write_label(
     editor: Editor, xml: Worksheet, row: int, like: int, text: str, figures: Sequence[SheetColumn]
 ) -> None:
-    """In the first column that holds no total, or else beside the last."""
-    columns = editor.table.columns
-    place = next((column.place for column in columns if column not in figures), columns[-1].place + 1)
+    place = _label_place(editor, figures)
     xml.write(row, place, text)
     xml.set_style(row, place, xml.styles.changed(xml.style(like, place), bold=True))
 

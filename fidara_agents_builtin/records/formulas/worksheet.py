@@ -32,7 +32,7 @@ _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 class Worksheet:
-    """`day_zero` is the day from which the workbook counts its dates."""
+    """An open sheet. `day_zero` is the day from which the workbook counts dates, and `tables` are its Excel tables."""
 
     def __init__(self, name: str, path: str, root: Element, styles: Styles, day_zero: datetime) -> None:
         self.name, self.path, self.root, self.styles, self._day_zero = name, path, root, styles, day_zero
@@ -45,6 +45,7 @@ class Worksheet:
             row.set("r", str(number + 1))
             self.rows[number] = row
         self._order = sorted(self.rows)
+        self.tables: list[Element] = []
         self._texts: Sequence[Sequence[str]] = ()
 
     def cells(self, row: int) -> dict[int, Element]:
@@ -97,6 +98,15 @@ class Worksheet:
     def has_formula(self, row: int, column: int) -> bool:
         cell = self.cells(row).get(column)
         return cell is not None and cell.find("{*}f") is not None
+
+    def formula(self, row: int, column: int) -> str:
+        cell = self.cells(row).get(column)
+        return "" if cell is None else cell.findtext("{*}f") or ""
+
+    def holds_text(self, row: int, column: int) -> bool:
+        """Typed or worked out. Even a space, or a formula's empty text, makes arithmetic fail."""
+        cell = self.cells(row).get(column)
+        return cell is not None and cell.get("t") in ("s", "str", "inlineStr") and len(cell) > 0
 
     def style(self, row: int, column: int) -> int:
         """Where there is no cell, that of its row or its column."""
@@ -155,6 +165,11 @@ class Worksheet:
 
     def hidden_rows(self) -> set[int]:
         return {number for number, row in self.rows.items() if row.get("hidden") in ("1", "true")}
+
+    def filters(self) -> list[Element]:
+        """Those that are on: the sheet's own, and its Excel tables'."""
+        found = (each for holder in [self.root, *self.tables] for each in holder.iterfind("{*}autoFilter"))
+        return [each for each in found if each.find("{*}filterColumn") is not None]
 
     def merged(self) -> list[tuple[int, int, int, int]]:
         return [bounds(each.get("ref", "A1")) for each in self.root.iterfind("{*}mergeCells/{*}mergeCell")]

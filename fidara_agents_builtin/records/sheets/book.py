@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import threading
+from collections.abc import Container
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -10,7 +11,7 @@ from pathlib import PurePath
 
 from cachetools import LRUCache
 
-from fidara_agents_builtin.records.formulas.calculation import calculated
+from fidara_agents_builtin.records.formulas.calculation import Place, calculated
 from fidara_agents_builtin.records.formulas.editor import Editor
 from fidara_agents_builtin.records.formulas.package import MOST_OPENED_BYTES, Package, too_large_to_open
 from fidara_agents_builtin.records.sheets.conversion import as_xlsx
@@ -99,8 +100,8 @@ class Book:
     def editor(self, sheet: Sheet, package: Package | None = None) -> Editor:
         return Editor(package or Package(self.content, self.locale), sheet, self.locale)
 
-    def saved(self, package: Package, *, inputs_changed: bool) -> "Book":
-        content, left = calculated(package, inputs_changed=inputs_changed)
+    def saved(self, package: Package, *, inputs_changed: bool, unchanged: Container[Place] = ()) -> "Book":
+        content, left = calculated(package, inputs_changed=inputs_changed, unchanged=unchanged)
         notes = [say("not_calculated", self.locale, count=left)] if left else []
         return replace(self._holding(content), notes=tuple(dict.fromkeys([*self.notes, *notes])))
 

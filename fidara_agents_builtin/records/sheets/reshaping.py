@@ -5,16 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from babel.dates import get_date_format
 from babel.numbers import get_decimal_symbol
 
+from fidara_agents_builtin.records.formulas.calculation import Place
 from fidara_agents_builtin.records.formulas.columns import add_column, rename, set_format
 from fidara_agents_builtin.records.formulas.editor import Editor, format_for
 from fidara_agents_builtin.records.formulas.filters import set_filter
 from fidara_agents_builtin.records.formulas.operation import Operation
 from fidara_agents_builtin.records.formulas.ordering import sort
+from fidara_agents_builtin.records.formulas.package import Package
 from fidara_agents_builtin.records.formulas.references import address
+from fidara_agents_builtin.records.formulas.safeguard import unchanged_results
 from fidara_agents_builtin.records.formulas.totals import subtotals, total_row
 from fidara_agents_builtin.records.sheets.book import Book
 from fidara_agents_builtin.records.sheets.fill.unseen import mark_unseen_rows
-from fidara_agents_builtin.records.sheets.reading import SheetColumn
+from fidara_agents_builtin.records.sheets.reading import Sheet, SheetColumn
 from fidara_agents_builtin.records.sheets.reading.dates import read_date
 from fidara_agents_builtin.records.sheets.reading.numbers import read_number
 from fidara_agents_builtin.records.sheets.wording import counted, say
@@ -41,8 +44,9 @@ def reshaped(
         raise PlanError(f"Give from 1 to {MOST_OPERATIONS} operations.")
     position = book.sheets.index(book.settled(sheet))
     book, done = book.editable(), []
+    name = book.sheets[position].name
     for operation in operations:
-        editor = book.editor(table := book.sheets[position])
+        editor = book.editor(table := book.sheet(name))
         before = set(editor.package.sheet_paths)
         said = " ".join([request, *(column.name for column in table.columns)])
         if operation.op == "add_column" and (
@@ -59,8 +63,31 @@ def reshaped(
                 fill.rename(editor.column(operation.column).name, " ".join(operation.name.split()))
         if book.facts.fills:
             book.facts.copies += sorted(set(editor.package.sheet_paths) - before)
-        book = book.saved(editor.package, inputs_changed=operation.op == "filter")
+        book = _saved(book, editor, operation)
     return book, done
+
+
+def _saved(book: Book, editor: Editor, operation: Operation) -> Book:
+    """The changed book. Raises `Invalid` if the change has reached beyond its table."""
+    # What reads a filtered table, or a column that was there to be filled, is meant to follow it.
+    is_followed = operation.op == "filter" or (operation.op == "add_column" and not editor.touched)
+    unchanged: set[Place] = set()
+    if not is_followed:
+        before = Package(book.content, book.locale)
+        unchanged = unchanged_results(
+            before, editor, [" ".join(operation.name.split())] * (operation.op == "rename")
+        )
+        unchanged = set() if before.awaits_calculation() else unchanged
+    changed = book.saved(editor.package, inputs_changed=is_followed, unchanged=unchanged)
+    if _outline(changed, editor.table) != _outline(book, editor.table):
+        raise Invalid(say("runs_into_neighbour", book.locale))
+    return changed
+
+
+def _outline(book: Book, table: Sheet) -> list[object]:
+    """How the table's worksheet is read: the rows of each of its tables, and the columns of the others."""
+    tables = (each for each in book.sheets if each.worksheet == table.worksheet)
+    return [(each.layout.rows, each.name == table.name or each.layout.names) for each in tables]
 
 
 def with_typed_cell(book: Book, sheet: str | None, row: int, name: str, text: str) -> tuple[Book, str]:

@@ -70,6 +70,25 @@ stored_as_values: "Cells that held a number or a date as text now hold the value
 sorted: Sorted by {columns}.
 sort_merged: Rows that share merged cells cannot be sorted. Unmerge them first.
 sort_breaks_formula: The formula in {cell} reads a range of these rows, and a sort would change its result. Nothing was changed.
+sort_breaks_lookup: The formula in {cell} looks up the nearest value in this table, and is right only in its present order. Nothing was changed.
+sort_breaks_running: "{cell} is in a column that runs down the rows, but does not follow that column's formula, so a sort would spoil it. Nothing was changed."
+sort_by_running: “{column}” is worked out from the order of the rows, so they cannot be sorted by it.
+sort_headings: The rows stand under headings, which a sort would part them from. Nothing was changed.
+runs_anew: The formulas in {columns} now run down the new order.
+column_is_headings: “{column}” is read from the headings between the rows, and has no cells to change or calculate with.
+changes_other_result: That would change the result of the formula in {cell}, outside the table's rows. Nothing was changed.
+cannot_check_formula: The formula in {cell} reads these cells and cannot be worked out here, so its result might change. Nothing was changed.
+no_room_beside: There is no free column beside the table, as {cell} is in use. Insert one in your spreadsheet program, and upload the file again.
+no_room_below: There is no free row under the table, as {cell} is in use. Insert one in your spreadsheet program, and upload the file again.
+hides_neighbour: That would hide or show {cell} too, which stands beside the table. Nothing was changed.
+filter_is_taken: The sheet's one filter belongs to the table at {cell}. Remove it there, or format this one as an Excel table.
+runs_into_neighbour: After that change, it would no longer be clear where the table ends. Nothing was changed.
+total_has_hidden: They include the {count} hidden rows.
+total_has_hidden_one: They include the hidden row.
+total_skips_hidden: They leave out the {count} rows that the filter hides.
+total_skips_hidden_one: They leave out the row that the filter hides.
+formulas_lack_numbers: It is empty in {count} rows that lack a number to work with.
+formulas_lack_numbers_one: It is empty in 1 row that lacks a number to work with.
 filtered: The filter shows {showing} of {rows} rows. The others are hidden, not deleted.
 filter_hides_all: No row passes that filter, so nothing was changed.
 

@@ -6,14 +6,10 @@ import openpyxl
 import pytest
 
 from fidara_agents_builtin.records.formulas.expression import parse_expression
-from fidara_agents_builtin.records.formulas.operation import Operation
 from fidara_agents_builtin.records.formulas.references import copied
-from fidara_agents_builtin.records.sheets.book import Book, sheets_of
-from fidara_agents_builtin.records.sheets.facts import Facts
-from fidara_agents_builtin.records.sheets.reading import Conventions
-from fidara_agents_builtin.records.sheets.reshaping import reshaped, with_typed_cell
-from fidara_core import FileLink, Invalid, PlanError
-from tests.support.sheets import cells, recalculated, workbook
+from fidara_agents_builtin.records.sheets.reshaping import with_typed_cell
+from fidara_core import Invalid, PlanError
+from tests.support.sheets import cells, opened, recalculated, reshape, workbook
 
 ROWS = [
     ["Region", "Day", "Revenue", "Cost"],
@@ -29,13 +25,8 @@ BY_REVENUE = {"op": "sort", "by": [{"column": "Revenue", "desc": True}]}
 EAST = {"op": "filter", "keep": [{"column": "Region", "test": "in", "values": ["east"]}]}
 
 
-def opened(content):
-    link = FileLink(file_id="f", name="plan.xlsx", version=1)
-    return Book(link, content, sheets_of(content, "en", Conventions()), Facts(), Conventions(), "en")
-
-
 def changed(content, *operations, request=""):
-    return reshaped(opened(content), None, [Operation(**each) for each in operations], request)[0].content
+    return reshape(content, *operations, request=request)[0].content
 
 
 def furnish(book, sheet):
