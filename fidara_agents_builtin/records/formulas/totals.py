@@ -132,9 +132,10 @@ def _total_formula(xml: Worksheet, function: str, place: int, top: int, bottom: 
         first < top <= last and left <= place <= right for first, left, last, right in filtered
     ):
         return f"SUBTOTAL({_CODES[function]},{cells})"
-    # While any filter on the sheet is on, Excel's SUBTOTAL takes every hidden row to be filtered out.
+    # Excel takes every hidden row to be filtered out while any filter is on, and LibreOffice under any filter button.
+    has_buttons = any(each.find("{*}autoFilter") is not None for each in (xml.root, *xml.tables))
     has_subtotals = any("SUBTOTAL(" in xml.formula(row, place) for row in range(top, bottom + 1))
-    if filtered and not has_subtotals:
+    if has_buttons and not has_subtotals:
         return f"{_PLAIN[function]}({cells})"
     return f"SUBTOTAL({_CODES[function] - _SKIPS_HIDDEN},{cells})"
 
