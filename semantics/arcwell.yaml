@@ -21,13 +21,13 @@ tables:
       created_on: {label: Customer since}
       payment_terms_days: {label: Payment terms in days, synonyms: [payment terms]}
     computed:
-      first_order_on: {sql: MIN(CAST(orders.ordered_at AS date)), label: First order}
       last_order_on: {sql: MAX(CAST(orders.ordered_at AS date)), label: Last order}
     filters:
       new:
-        sql: first_order_on > CURRENT_DATE - 90
-        date: first_order_on
-        description: The first order was in the last 90 days
+        # Not the first order: the books begin years after the oldest customers did.
+        sql: created_on > CURRENT_DATE - 90
+        date: created_on
+        description: Became a customer in the last 90 days
       lapsed:
         sql: last_order_on <= CURRENT_DATE - 180
         synonyms: [dormant, inactive, churned]
@@ -223,7 +223,7 @@ metrics:
     sql: SUM(balance_due_usd)
     where: overdue
     label: Overdue receivables
-    synonyms: [overdue amount, amount overdue, overdue balance]
+    synonyms: [overdue amount, amount overdue, overdue balance, total of overdue invoices]
   open_invoices:
     table: invoices
     sql: COUNT(*)

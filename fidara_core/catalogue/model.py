@@ -147,7 +147,7 @@ class Table:
     """A table that the user may read.
 
     `name_columns` make up a record's name: the display column, or a first and a last name.
-    A table with a `broken_default` gives no rows, since those that the default should leave out would count.
+    A `broken_default` is the kind of a default that is misspelt. No answer is given where it would have applied.
     """
 
     name: str
@@ -164,7 +164,7 @@ class Table:
     defaults: tuple[Default, ...] = ()
     owner: str | None = None
     filters: Mapping[str, Filter] = field(default_factory=dict)
-    broken_default: bool = False
+    broken_default: Literal["optional", "required"] | None = None
 
     @property
     def own_columns(self) -> list[str]:

@@ -35,9 +35,11 @@ def check_names(additions: Mapping[str, TableOverlay], tables: dict[str, Table],
             if fault := _default_fault(table, default):
                 log.add(f"tables.{name}.semantic_filters[{number}]", fault)
         # Without its `part_of`, a table would not inherit its parent's defaults.
-        keys = ["part_of", *(f"semantic_filters[{n}]" for n in range(len(added.semantic_filters)))]
-        if any(log.is_mistake(f"tables.{name}.{key}") for key in keys):
-            tables[name] = replace(table, broken_default=True)
+        broken = ["required"] if log.is_mistake(f"tables.{name}.part_of") else []
+        for number, default in enumerate(added.semantic_filters):
+            broken += [default.kind] if log.is_mistake(f"tables.{name}.semantic_filters[{number}]") else []
+        if broken:
+            tables[name] = replace(table, broken_default="required" if "required" in broken else "optional")
 
 
 def _columns_named(added: TableOverlay) -> Iterator[tuple[str, str]]:

@@ -230,5 +230,5 @@ def _reading(binder: Binder) -> str:
         for name in earlier
         if name in binder.readings
     ]
-    sentences += [f"“{each.label}” means {each.meaning}" for each in binder.filters]
+    sentences += [f"“{each.label}”: {each.meaning}" for each in binder.filters]
     return ". ".join(map(words.capitalised, sentences))

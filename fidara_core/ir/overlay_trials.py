@@ -7,7 +7,7 @@ from typing import Any
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.catalogue.overlay_faults import OverlayFault
-from fidara_core.errors import MissingData, PlanError
+from fidara_core.errors import PlanError
 from fidara_core.ir.checks import bind, parse_plan
 
 
@@ -19,8 +19,6 @@ def overlay_faults(access: Access, now: datetime) -> list[OverlayFault]:
             bind(parse_plan({"steps": [{"name": "tried", **step}]}), access.catalogue, now=now, access=access)
         except PlanError as error:
             faults.append(OverlayFault(place, str(error).split(": ", 1)[-1]))
-        except MissingData:
-            continue  # It reads a table whose default is broken, and that is listed already.
     return faults
 
 

@@ -14,6 +14,7 @@ from fidara_core.text import fold, singular
 from fidara_tools.periods import PeriodReader
 from fidara_tools.phrases import LONGEST_PHRASE, Words
 from fidara_tools.planning.direct.lexicon import Lexicon
+from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.syntax import Name, Unreadable
 from fidara_tools.planning.direct.words import english, grammar_words, is_a, stems
 
@@ -115,10 +116,19 @@ class Text(Words):
                 if end == at + 1 and word in grammar_words():
                     # A value such as "In" or "All" is far more likely to be the English word.
                     terms = tuple(term for term in terms if term.kind != "value")
+                if any(term.is_filter for term in terms) and self._begins_a_name(at, end):
+                    terms = tuple(term for term in terms if not term.is_filter)
                 if terms:
                     longest = Name(terms, plural=singular(word) != word), end
         if longest:
             yield longest
+
+    def _begins_a_name(self, at: int, end: int) -> bool:
+        """Whether these words run on into a name, as "new" does in "new york" and "New Horizons"."""
+        typed = [token.typed for token in self.tokens[at : end + 1]]
+        if len(typed) <= end - at or self.names(end):
+            return False
+        return bool(kind_of_place(" ".join(typed))) or (at > 0 and typed[0].istitle() and typed[-1].istitle())
 
     def numbers(self, at: int) -> Iterator[tuple[Decimal, int]]:
         for numeral, end in self.means("numeral", at):

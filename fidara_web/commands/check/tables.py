@@ -9,7 +9,7 @@ from fidara_core.catalogue.access import Access, TableAccess
 from fidara_core.catalogue.model import Column, Table
 from fidara_core.emit.columns import may_be_unreadable
 from fidara_core.emit.unreadable import UNREADABLE
-from fidara_core.errors import BadCatalogue, MissingData, PlanError, QueryFailed
+from fidara_core.errors import BadCatalogue, PlanError, QueryFailed
 from fidara_core.ir.checks import bind, parse_plan
 from fidara_core.ir.expressions import BOOLEAN, INTEGER, TEXT, Const, Expr, Field, column_type, whole
 from fidara_core.ir.functions.aggregates import COUNT_ROWS
@@ -136,8 +136,6 @@ async def _check_defaults(report: Report, subject: Subject, table: Table) -> Non
     try:
         bound = bind(plan, access.catalogue, now=datetime.now(), user=subject.caller.user, access=access)
         await subject.select(bound.relation, [output.field for output in bound.outputs])
-    except MissingData:
-        pass  # The overlay's check names the misspelt default.
     except (PlanError, QueryFailed) as error:
         mend = "Correct the columns and values in its semantic_filters."
         report.fault(table.name, f"its business defaults cannot be run {quoted(error)}", mend)

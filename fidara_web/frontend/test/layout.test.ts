@@ -139,6 +139,6 @@ test("a year that is a number is marked too", () => {
 test("a filter's meaning is left to its label", () => {
   const filters = [{ label: "Overdue", meaning: "past due" }];
   const defaults = [{ note: "void excluded", lift: null }];
-  const reading = "Invoices, where overdue, void excluded. “Overdue” means past due";
+  const reading = "Invoices, where overdue, void excluded. “Overdue”: past due";
   expect(splitReading({ reading, defaults, filters })).toEqual(["Invoices", "where overdue"]);
 });

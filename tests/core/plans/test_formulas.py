@@ -181,7 +181,7 @@ async def test_a_filter_says_what_it_means(opened):
         {"from": "bills", "where": where("overdue"), "measures": [fn("n", "count", "bills")]}
     )
     assert [(each.label, each.meaning) for each in result.filters] == [("Overdue", "past due, and unpaid")]
-    assert result.reading.endswith("where overdue, void left out. “Overdue” means past due, and unpaid")
+    assert result.reading.endswith("where overdue, void left out. “Overdue”: past due, and unpaid")
 
 
 async def test_a_filter_that_asks_for_excluded_rows_lifts_the_default(opened):
@@ -248,3 +248,47 @@ async def test_a_misspelt_default_gives_no_figure(opened, table):
     with pytest.raises(MissingData, match="which bills count"):
         await run({"from": table, "measures": [fn("n", "count", table)]})
     assert (await run({"from": "customers", "measures": [fn("n", "count", "customers")]})).rows == [(4,)]
+
+
+async def test_a_misspelt_default_spares_a_parent_that_is_only_named(opened):
+    wrong = {"column": "regon", "op": "eq", "value": 1}
+    run = opened({"tables": {"customers": {"semantic_filters": [wrong]}}})
+    result = await run({"from": "bills", "select": ["customers.name"], "where": [cond("bills.id", "eq", 1)]})
+    assert result.rows == [("Ash",)]
+
+
+async def test_a_computed_column_can_name_and_date_a_record(opened):
+    computed = {"code": {"sql": "'B' || id"}, "chased_on": {"sql": "day + 30"}}
+    run = opened(
+        {"tables": {"bills": {"computed": computed, "display_column": "code", "primary_date": "chased_on"}}}
+    )
+    assert run.data.catalogue.tables["bills"].primary_date == "chased_on"
+    result = await run({"from": "lines", "where": [cond("bills.code", "named", "b3")]})
+    assert [row[1] for row in result.rows] == ["B3"]
+
+
+async def test_a_total_of_children_in_different_units_gives_no_figure(load):
+    columns = {"customer_id": {"type": "integer", "fk": "customers.id"}, "coin": "string"}
+    columns["sum"] = {"type": "integer", "unit": {"column": "coin"}}
+    overlay = load_overlay([{"tables": {"customers": {"computed": {"held": {"sql": 'SUM(purses."sum")'}}}}}])
+    rows = [(1, "EUR", 5), (1, "EUR", 6), (2, "USD", 7)]
+
+    def held(rows):
+        run = load(
+            [CUSTOMERS, numbered("purses", columns, rows)], {"customers": KEYS["customers"]}, overlay=overlay
+        )
+        return run({"from": "customers", "measures": [fn("t", "sum", "held")]})
+
+    assert {row for row in (await held(rows)).rows if row[0]} == {("EUR", 11), ("USD", 7)}
+    with pytest.raises(MissingData, match="different units"):
+        await held([*rows, (2, "EUR", 1)])
+
+
+async def test_a_column_with_its_own_unit_is_plain_arithmetic(load):
+    """Dividing one amount by another would otherwise convert both first, and so give a rate of 1."""
+    amounts = {"coin": "string", "usd": {"type": "decimal", "unit": "USD"}}
+    own = {"type": "decimal", "unit": {"column": "coin"}}
+    sales = numbered("sales", amounts | {"net": own | {"base": "usd"}, "tax": own}, [("EUR", 110, 100, 20)])
+    computed = {"tax_usd": {"sql": "ROUND(tax * (usd / net), 2)", "unit": "USD", "additive": True}}
+    run = load([sales], overlay=load_overlay([{"tables": {"sales": {"computed": computed}}}]))
+    assert (await run({"from": "sales", "measures": [fn("t", "sum", "tax_usd")]})).rows == [(22,)]

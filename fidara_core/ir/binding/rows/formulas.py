@@ -30,6 +30,7 @@ def bind_formula(env: Environment, source: TableSource, formula: Formula, *, own
     """
     resolver = FormulaResolver(env, source, formula, own_unit=own_unit)
     spans = {member: list(member.spans) for member in source.family() if isinstance(member, TableSource)}
+    filters = dict(env.binder.filters)
     if formula.result:
         value = resolver.value(formula.result)
     else:
@@ -40,6 +41,8 @@ def bind_formula(env: Environment, source: TableSource, formula: Formula, *, own
             violations=violations_of(tests),
             selections=tuple(selection for test in tests for selection in test.selections),
         )
+    # An answer explains the filters that its plan names, and not those that they are built on.
+    env.binder.filters = filters
     # "Due before today" is part of a definition. Kept as a period, it would look like a question about the past.
     for member in source.family():
         if isinstance(member, TableSource):

@@ -12,19 +12,21 @@ After:
 
 import operator
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from fidara_core.catalogue.model import Catalogue, Default, Rule
-from fidara_core.errors import MissingData, PlanError
+from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.blanks import null_if_blank
-from fidara_core.ir.binding.model.state import Selection, TableUse
+from fidara_core.ir.binding.model.state import Selection, TableUse, any_row
 from fidara_core.ir.expressions import BOOLEAN, TEXT, Const, Expr, Field, Type
 from fidara_core.ir.functions import FUNCTIONS, Context, apply
 from fidara_core.ir.functions.coercion import constant, read_as
 from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, any_of, one_of
 from fidara_core.ir.lookup import choices, spelt
 from fidara_core.ir.outline import AppliedDefault
+from fidara_core.ir.relations import Scan
 
 ORDERINGS = {"lt": operator.lt, "lte": operator.le, "gt": operator.gt, "gte": operator.ge}
 SEARCHES = ("contains", "starts_with", "ends_with", "like", "like_exact", "named")
@@ -53,11 +55,8 @@ def default_predicates(source: TableUse, *, optional: bool) -> list[Expr]:
     """The defaults that a table's rows must pass: its own, and those of each parent that it is part of."""
     predicates = []
     for member in source.lineage():
-        if member.table.broken_default:
-            raise MissingData(
-                f"I can't give figures on {words.rows_words(source.table)} yet: a rule about which "
-                f"{words.rows_words(member.table)} count is set up wrongly. An admin can see what to correct."
-            )
+        if member.table.broken_default == "required" or (optional and member.table.broken_default):
+            _refuse_rows_of(member)
         selections = member.selections if member is source else member.rows.selections_on(member.table)
         for default in _declared(member):
             if (
@@ -68,6 +67,17 @@ def default_predicates(source: TableUse, *, optional: bool) -> list[Expr]:
             orphan = IS_NULL(BOOLEAN, member.grain.present)
             predicates.append(predicate if member is source else any_of([predicate, orphan]))
     return predicates
+
+
+def _refuse_rows_of(source: TableUse) -> None:
+    """Has the result refused when it is run, since the rows that a misspelt default should leave out would count."""
+    assertions = source.rows.binder.assertions
+    message = (
+        f"I can't answer that yet: a rule about which {words.rows_words(source.table)} count is set up wrongly. "
+        "An admin can see what to correct."
+    )
+    if all(message != known for _, known in assertions):
+        assertions.append((partial(any_row, Scan(source.table.name)), message))
 
 
 def lifts_any(selections: Sequence[Selection]) -> bool:

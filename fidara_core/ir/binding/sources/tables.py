@@ -191,6 +191,7 @@ class TableSource(Source):
         self.aged_as_of_past_date = False
         self.used: dict[str, Value] = {}
         self.role = ""
+        self._applied: dict[str, AppliedFilter] = {}
 
         present, number = Field(INTEGER), Field(INTEGER)
         self.scan.defines = {present: whole(1), number: NUMBERED}
@@ -237,13 +238,15 @@ class TableSource(Source):
         if name not in self.used:
             named = self.table.filters.get(name)
             self.used[name] = self._filter_value(named) if named else self._column_value(name)
+        if name in self._applied:
+            self.rows.binder.filters[self._applied[name]] = None
         return self.used[name]
 
     def _filter_value(self, named: Filter) -> Value:
         test: Value = self.rows.computed(self, named.formula)
         spoken = words.lowered(named.label)
         meaning = words.lowered(named.description).rstrip(".") or test.words
-        self.rows.binder.filters[AppliedFilter(label=named.label, meaning=meaning)] = None
+        self._applied[named.name] = AppliedFilter(label=named.label, meaning=meaning)
         expr = self._if_present(test.expr)
         if self.labels_only and expr is not test.expr:
             # An order with no customer is not a lapsed customer's, so it counts among the others.

@@ -9,7 +9,7 @@ export function splitReading({
   filters,
 }: Pick<Part, "reading" | "defaults" | "filters">): [string, string] {
   const plain = filters.reduce(
-    (rest, { label, meaning }) => rest.replace(`. “${label}” means ${meaning}`, ""),
+    (rest, { label, meaning }) => rest.replace(`. “${label}”: ${meaning}`, ""),
     reading ?? "",
   );
   const text = defaults.reduceRight(

@@ -8,17 +8,19 @@ import pytest
 import pytest_asyncio
 
 from fidara_core import Fidara
+from fidara_core.ir import Arg
 from fidara_sandbox import arcwell
 from fidara_sandbox.access import load_access
+from fidara_tools.explore.drill import drill_down
 from fidara_tools.planning.describe import describe_all
 from fidara_tools.planning.direct import read_question
 from tests.support.arcwell import ENGINES, SECRET, execute, running_sandbox, scratch_database
 
 NOW = datetime(2025, 8, 20, 12, tzinfo=UTC)
 OVERDUE = "status IN ('open', 'part_paid') AND due_on < '2025-08-20'"
-ORDERED = """(SELECT customer_id, MIN(ordered_at) AS first_at, MAX(ordered_at) AS last_at FROM orders
+ORDERED = """(SELECT customer_id, MAX(ordered_at) AS last_at FROM orders
     WHERE status <> 'cancelled' GROUP BY customer_id) f"""
-LAPSED, NEW = "last_at < '2025-02-22'", "first_at >= '2025-05-23'"
+LAPSED, NEW = "last_at < '2025-02-22'", "SELECT id FROM customers WHERE created_on >= '2025-05-23'"
 LINES = "order_lines l JOIN orders o ON o.id = l.order_id AND o.status <> 'cancelled'"
 LOW = "SELECT DISTINCT product_id FROM stock_levels WHERE on_hand < reorder_point"
 BEST = f"SELECT SUM(amount_usd) FROM {LINES} GROUP BY o.customer_id ORDER BY 1 DESC LIMIT"
@@ -39,14 +41,15 @@ CASES = {
     "how many customers are not lapsed": (
         f"SELECT COUNT(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM {ORDERED} WHERE {LAPSED})"
     ),
-    "new or lapsed customers": f"SELECT customer_id FROM {ORDERED} WHERE {LAPSED} OR {NEW}",
-    "new customers": f"SELECT customer_id FROM {ORDERED} WHERE {NEW}",
+    "new or lapsed customers": f"SELECT customer_id FROM {ORDERED} WHERE {LAPSED} UNION {NEW}",
+    "new customers": NEW,
     "how many new customers in 2024": (
-        f"SELECT COUNT(*) FROM {ORDERED} WHERE first_at >= '2024-01-01' AND first_at < '2025-01-01'"
+        "SELECT COUNT(*) FROM customers WHERE created_on BETWEEN '2024-01-01' AND '2024-12-31'"
     ),
-    "new customers by year": f"SELECT COUNT(*) FROM {ORDERED} GROUP BY SUBSTR(CAST(first_at AS CHAR(19)), 1, 4)",
-    "revenue from new customers": (
-        f"SELECT SUM(amount_usd) FROM {LINES} JOIN {ORDERED} ON f.customer_id = o.customer_id WHERE {NEW}"
+    "new customers by year": "SELECT COUNT(*) FROM customers GROUP BY SUBSTR(CAST(created_on AS CHAR(10)), 1, 4)",
+    "revenue from new customers": f"SELECT SUM(amount_usd) FROM {LINES} WHERE o.customer_id IN ({NEW})",
+    "revenue from lapsed customers": (
+        f"SELECT SUM(amount_usd) FROM {LINES} JOIN {ORDERED} ON f.customer_id = o.customer_id WHERE {LAPSED}"
     ),
     "top 5 customers": f"{BEST} 5",
     "our 3 best customers": f"{BEST} 3",
@@ -135,5 +138,26 @@ async def test_what_would_need_a_guess_is_passed_on(company):
 async def test_the_model_is_told_of_filters_and_not_of_hidden_columns(company):
     told = describe_all((await company[0]("admin")).catalogue)
     assert "overdue (past due) boolean: The due date has passed" in told
-    assert "with a period, test first_order_on instead" in told
+    assert "with a period, test created_on instead" in told
     assert '"top" alone rank by revenue' in told and "discount_usd" not in told
+
+
+@pytest.mark.parametrize(
+    "question", ["customers in New York", "customers in new zealand", "orders for New Horizons"]
+)
+async def test_a_filters_word_may_begin_a_name(company, question):
+    plan = read_question(question, (await company[0]("admin")).catalogue, today=NOW.date())
+    (condition,) = plan.conditions()
+    assert condition.op == "named" and question.endswith(condition.args[0].value)
+
+
+@pytest.mark.parametrize("question", ["overdue amount by region", "lapsed customers by segment"])
+async def test_a_filtered_figure_drills_down_to_its_records(company, question):
+    data = await company[0]("admin")
+    result = await data.run(read_question(question, data.catalogue, today=NOW.date()))
+    cells = [Arg(value=cell if isinstance(cell, int | str) else str(cell)) for cell in result.rows[0]]
+    records = await data.run(drill_down(result.plan, result.columns, cells, data))
+    names = [column.name for column in records.columns]
+    owed = names.index("balance_due_usd") if "balance_due_usd" in names else None
+    assert sum(row[owed] if owed else 1 for row in records.rows) == result.rows[0][1]
+    assert records.filters == result.filters != ()
