@@ -55,7 +55,7 @@ def sheets_of(content: bytes, locale: str, said: Conventions, skipped: str | Non
 
 @dataclass(frozen=True)
 class Book:
-    """`link` names the version that it was read from. The methods that change it block, and give a new one."""
+    """One version of a file, with its tables in `sheets`. The methods that change it block, and give a new one."""
 
     link: FileLink
     content: bytes

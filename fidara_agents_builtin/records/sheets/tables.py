@@ -16,6 +16,8 @@ from fidara_core import Cell, Context, LocalTable, TooManyRows
 from fidara_core.catalogue import Column, Table
 
 MOST_SHEETS = 8
+# Besides the main one of each sheet.
+MOST_FURTHER_TABLES = 8
 MOST_PLACES = 12
 LINKS = "links"
 
@@ -33,7 +35,9 @@ def named_sheets(books: Sequence[Book], taken: Collection[str]) -> list[NamedShe
     """A name depends only on the file's and the sheet's own, so a stored plan finds it in later versions."""
     named: dict[str, NamedSheet] = {}
     for book in books:
-        for place, sheet in enumerate(book.sheets[:MOST_SHEETS]):
+        mains = [sheet.name for sheet in book.sheets if sheet.number == 1][:MOST_SHEETS]
+        further = [sheet.name for sheet in book.sheets if sheet.number > 1][:MOST_FURTHER_TABLES]
+        for place, sheet in enumerate(each for each in book.sheets if each.name in (*mains, *further)):
             words = f"file {PurePath(book.link.name).stem[:30]} {sheet.name if place else ''}"
             name = "_".join(re.findall(r"[^\W_]+", words.casefold()))
             while name in named or name in taken:
@@ -115,7 +119,9 @@ def _local(named: NamedSheet, spellings: Mapping[str, Mapping[str, str | None]])
             [cell if cell is None else float(str(cell)) for cell in cells] if kind == "number" else cells
         )
         columns[name] = Column(name, kind, column.name, scale=max(places, 2 * (kind == "decimal")))
-    title = PurePath(named.book.link.name).stem if sheet is named.book.sheets[0] else sheet.name
+    title = PurePath(named.book.link.name).stem if sheet is named.book.sheets[0] else sheet.worksheet
+    if sheet.number > 1:  # Not its caption: that is a cell's text, and a model is shown this label.
+        title = say("further_table", named.book.locale, sheet=title, number=sheet.number)
     label = say("table_label", named.book.locale, name=title)
     table = Table(named.table, label, columns, description="A sheet that the user attached.")
     return LocalTable(table, list(zip(*values, strict=True)))

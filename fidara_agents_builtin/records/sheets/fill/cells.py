@@ -11,7 +11,7 @@ from fidara_agents_builtin.records.sheets.fill.periods import Periods, Unreadabl
 from fidara_agents_builtin.records.sheets.fill.plan import FillPlan, Target
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.reading.grids import Raw
-from fidara_agents_builtin.records.sheets.reading.layout import label
+from fidara_agents_builtin.records.sheets.reading.lines import cell_at, label
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Invalid, PlanError
 from fidara_core.ir import Period, Span
@@ -31,8 +31,7 @@ def row_ids(sheet: Sheet, plan: FillPlan) -> list[str]:
 
 
 def raw_cell(sheet: Sheet, row: int, place: int) -> Raw:
-    line = sheet.grid.rows[row]
-    return line[place] if place < len(line) else None
+    return cell_at(sheet.grid.rows[row], place)
 
 
 def still_holds(cell: Raw, written: str) -> bool:

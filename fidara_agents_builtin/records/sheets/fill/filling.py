@@ -21,7 +21,7 @@ from fidara_agents_builtin.records.sheets.fill.plan import FillPlan
 from fidara_agents_builtin.records.sheets.fill.sources import fits
 from fidara_agents_builtin.records.sheets.picks import picks_of
 from fidara_agents_builtin.records.sheets.reading import Sheet
-from fidara_agents_builtin.records.sheets.reading.layout import label
+from fidara_agents_builtin.records.sheets.reading.lines import label
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Context, Invalid, PlanError, Withheld
 from fidara_core.ir import ResultColumn, Span, period_words

@@ -14,7 +14,7 @@ from fidara_agents_builtin.records.sheets.fill.cells import raw_cell
 from fidara_agents_builtin.records.sheets.imports.plan import ImportPlan, Mapped
 from fidara_agents_builtin.records.sheets.picks import Picks, Settled, settle_names
 from fidara_agents_builtin.records.sheets.reading import Sheet
-from fidara_agents_builtin.records.sheets.reading.layout import label
+from fidara_agents_builtin.records.sheets.reading.lines import label
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Change, Context, Form, FormField
 

@@ -51,8 +51,9 @@ class Groups:
 
 def says_total(line: Line) -> bool:
     """Under columns that are all figures, the word stands after them."""
-    cells = filled(line)
-    return any(isinstance(cell, str) and _ONLY_TOTAL.fullmatch(cell) for cell in (cells[0], cells[-1]))
+    first, last = (cells := filled(line))[0], cells[-1]
+    word = first if isinstance(first, str) and not first[-1].isdigit() else last
+    return isinstance(word, str) and bool(_ONLY_TOTAL.fullmatch(word))
 
 
 def begins_note(line: Line) -> bool:
@@ -91,9 +92,9 @@ def find_groups(lines: Sequence[Line], body: list[int], header: Line, *, is_grou
 
     That is a total that names it, or a column in which the records have nothing, or only figures.
     """
-    lone = {row: text for row in body if (text := lone_text(lines[row]))}
-    if not lone or body[0] not in lone:
+    if not body or not lone_text(lines[body[0]]):
         return Groups([], [], {})
+    lone = {row: text for row in body if (text := lone_text(lines[row]))}
     texts = {text.casefold() for text in lone.values()}
     closing = {row: name for row in body if row not in lone and (name := _closed_group(lines[row])) in texts}
     records = [lines[row] for row in body if row not in lone and row not in closing]

@@ -18,6 +18,7 @@ from fidara_agents_builtin.records.formulas.markup import Element
 from fidara_agents_builtin.records.formulas.package import Package
 from fidara_agents_builtin.records.formulas.references import bounds
 from fidara_agents_builtin.records.formulas.visibility import HiddenBy
+from fidara_agents_builtin.records.sheets.reading import ods
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_agents_builtin.records.workbook_isolation import isolated
 from fidara_core import Invalid, TooLarge
@@ -124,6 +125,14 @@ def _workbook(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
                 grid.hidden.update(package.hidden_rows(grid.name))
                 grid.tables.extend(map(_excel_table, package.excel_tables(grid.name)))
                 grid.edges.extend(edges_of(package, grid.name))
+        elif (
+            content.startswith(_ZIP)
+            and "content.xml" in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist()
+        ):
+            with archive.open("content.xml") as stream:
+                hidden = ods.hidden_rows(stream, {grid.name: len(grid.rows) for grid in grids})
+            for grid in grids:
+                grid.hidden.update(hidden[grid.name])
     except ChildExhausted:
         raise too_large("too_large_to_read", locale) from None
     except (zipfile.BadZipFile, zlib.error, ChildFailed, SyntaxError, ValueError, LookupError, RuntimeError):

@@ -15,8 +15,6 @@ from fidara_agents_builtin.records.sheets.reading.lines import (
 )
 from fidara_agents_builtin.records.sheets.reading.stacking import Stack
 
-__all__ = ["Layout", "find_layout", "label"]
-
 
 @dataclass(frozen=True)
 class Layout:

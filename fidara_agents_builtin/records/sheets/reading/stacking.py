@@ -32,17 +32,19 @@ class Stack:
         self._lines, self._above, self._header, self._body = lines, above, lines[header], body
         self._titles = {_without_page(lines[row]) for row in above} | {""}
         repeats = [at for at, row in enumerate(body) if at and lines[row] == self._header]
-        self._is_paged = len(repeats) >= MOST_ALIKE
+        self._has_pages = bool(repeats)
+        self._has_many_blocks = len(repeats) >= MOST_ALIKE
         headings = {lone_text(lines[body[at - 1]]) for at in repeats}
-        self.is_grouped = self._is_paged and "" not in headings and len(headings) > 1
+        self.is_grouped = self._has_many_blocks and "" not in headings and len(headings) > 1
         self.is_grouped &= not any(map(_PAGE.search, headings))
 
     def next_table(self) -> int | None:
         """The row of the next table's title, or else of its header."""
         lines, body, start = self._lines, self._body, None
+        totals = {row for row in body if says_total(lines[row])}
         for at in range(1, len(body) - 1):
-            line, before = lines[body[at]], lines[body[at - 1]]
-            is_set_off = body[at] > body[at - 1] + 1 or says_total(before)
+            line = lines[body[at]]
+            is_set_off = body[at] > body[at - 1] + 1 or body[at - 1] in totals
             if lone_text(line):
                 start = at if is_set_off or (lines[body[at + 1]] == self._header and start is None) else start
                 continue
@@ -55,7 +57,7 @@ class Stack:
     def is_page_top(self, row: int) -> bool:
         """A printed report repeats its title and its header on each page."""
         line = self._lines[row]
-        return line == self._header or (isinstance(line[places(line)[0]], str) and self._is_title(line))
+        return line == self._header or (self._has_pages and self._is_title(line))
 
     def _is_title(self, line: Line) -> bool:
         return len(line) - line.count(None) <= 2 and _without_page(line) in self._titles
@@ -65,7 +67,7 @@ class Stack:
         line, below = lines[body[at]], lines[body[at + 1]]
         is_titled = not all(self._is_title(lines[row]) for row in body[start:at])
         if line == self._header:
-            return not self._is_paged and (is_titled or says_total(lines[body[start - 1]]))
+            return not self._has_many_blocks and (is_titled or says_total(lines[body[start - 1]]))
         if len(filled(line)) < 2 or begins_note(line) or not is_labels(line, below):
             return False
         earlier = [lines[row] for row in body[max(start - LOOKED_AT, 0) : start]]

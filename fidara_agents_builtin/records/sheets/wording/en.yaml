@@ -37,6 +37,7 @@ guessed_encoding: The file does not state its encoding, and was read as {encodin
 # Files
 no_such_sheet: The file has no sheet “{sheet}”.
 table_label: "“{name}” row"
+further_table: "{sheet}, table {number}"
 no_such_row: Row {row} is not a row of the table.
 no_rows: The sheet “{sheet}” has no rows under its header.
 converted: The new version is an xlsx with the original's values. To keep formats and formulas too, upload the file as xlsx.

@@ -278,3 +278,30 @@ def test_hidden_rows_are_read_and_known_by_what_hides_them():
 
     sheet = read(workbook([["Name", "Amount"], *([name, 1] for name in "abcde")], hide))
     assert (len(sheet.rows), sheet.hidden) == (5, {2: "filter", 3: "hand", 4: "collapsed"})
+
+
+def test_hidden_rows_are_known_in_an_opendocument_file_too():
+    def row(text, more=""):
+        cell = f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        return f"<table:table-row {more}>{cell}</table:table-row>"
+
+    spaces = " ".join(
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
+    )
+    folded = row("d", 'table:visibility="collapse"')
+    rows = [
+        row("Name"),
+        row("a", 'table:number-rows-repeated="2"'),
+        row("b", 'table:visibility="filter"'),
+        folded,
+    ]
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><table:table table:name="Data">{"".join(rows)}'
+            f"<table:table-row-group>{folded}</table:table-row-group></table:table></office:document-content>",
+        )
+    assert read(saved.getvalue()).hidden == {3: "filter", 4: "hand", 5: "collapsed"}

@@ -1,60 +1,58 @@
-"""Each of a sheet's several tables can be asked about, filled, imported and shown."""
+"""A sheet's second table, through the chat: asked about, filled, imported and changed."""
 
-import pytest
+from tests.support.sheets import fill, open_desk, operations, revenue
 
-from tests.agents.records.sheets.test_import import apply, importing
-from tests.support.api import open_api
-from tests.support.sheets import Desk, cells, fill, revenue, workbook
+STACKED = """Hoped for
+Customer,Day,Amount
+Lumen Labs,2025-03-01,1
+Lumen Labs,2025-03-02,2
 
-FIRST = [["Budget"], ["Region", "Q1", "Q2"], ["North", 100, 110], ["South", 200, 210], ["West", 50, 55]]
-SECOND = [
-    ["Accounts"],
-    ["Customer", "Aim", "Sold"],
-    ["Harbor Supply", 90, None],
-    ["Pioneer Machine", 190, None],
-]
-STACKED = workbook([*FIRST, [], *SECOND])
-SIDE_BY_SIDE = workbook(FIRST, lambda _, sheet: [sheet.write_row(n, 5, row) for n, row in enumerate(SECOND)])
-TABLE = "file_plan_plan_2"
-layouts = pytest.mark.parametrize("content", [STACKED, SIDE_BY_SIDE], ids=["stacked", "side_by_side"])
-
-
-async def shown(desk, sheet):
-    return [row["cells"] for row in (await desk.ok("GET", f"/view?sheet={sheet}"))["rows"]]
+Agreed on
+Customer,Day,Amount
+Pioneer Machine,2025-03-14,20
+Harbor Supply,2025-03-15,30
+"""
+SECOND = "file_plan_sheet1_2"
+SUM = {
+    "name": "all",
+    "from": SECOND,
+    "measures": [{"name": "sum", "fn": "sum", "args": [{"ref": f"{SECOND}.Amount"}]}],
+}
+ASKING = {"outcome": "answer", "sheet": SECOND, "steps": [SUM]}
 
 
-@layouts
-async def test_the_second_table_is_asked_about_filled_and_refreshed(desk, content):
-    await desk.upload(content)
-    view = await desk.ok("GET", "/view")
-    assert (view["sheets"], view["labels"]) == (["Plan", "Plan: 2"], ["Budget", "Accounts"])
-    total = {"name": "aim", "fn": "sum", "args": [{"ref": f"{TABLE}.Aim"}]}
-    steps = [{"name": "all", "from": TABLE, "measures": [total]}]
-    assert (await desk.say("total aim", {"outcome": "answer", "sheet": TABLE, "steps": steps}))["rows"] == [
-        [280]
-    ]
-    await desk.say("fill in sold", fill(revenue("Sold")) | {"sheet": TABLE})
-    desk.api.app.database.execute("UPDATE orders SET total = total + 1")
-    await desk.ok("POST", "/refresh")
-    assert await shown(desk, "Plan: 2") == [["Harbor Supply", 90, 8202.5], ["Pioneer Machine", 190, 15002]]
-    assert await shown(desk, "Plan") == FIRST[2:]
-    assert (await desk.cells("Sources"))[1][:2] == ["Plan", "C9" if content is STACKED else "H3"]
+async def test_it_is_asked_about_and_shown_by_its_title(desk):
+    await desk.upload(STACKED, "plan.csv")
+    answer = await desk.say("what was agreed in all?", ASKING)
+    assert answer["rows"] == [[50]]
+    table = await desk.ok("GET", "/table?sheet=Agreed on")
+    assert (table["sheet"], table["sheets"], len(table["rows"])) == ("Sheet1: 2", ["Sheet1", "Sheet1: 2"], 2)
 
 
-@layouts
-async def test_the_second_table_is_imported(desk, content):
-    await desk.upload(content)
-    fields = [{"field": "customer_id", "column": "Customer"}, {"field": "total", "column": "Aim"}]
-    answer = await desk.say("import the accounts", importing("create_order", fields) | {"sheet": TABLE})
-    await apply(desk, answer["proposal"])
-    assert [float(write["set"]["total"]) for write in desk.api.app.writes] == [90, 190]
-    assert cells(await desk.download("/import/failed.xlsx"))[0][:2] == ["Customer", "Aim"]
+async def test_it_is_filled_totalled_and_refreshed_alone(desk):
+    await desk.upload(STACKED, "plan.csv")
+    await desk.say("fill in revenue", fill(revenue("Revenue")) | {"sheet": SECOND})
+    await desk.say("add a total", operations({"op": "total_row"}) | {"sheet": SECOND})
+    rows = await desk.cells()
+    assert [row[3] for row in rows[:7]] == [*[None] * 6, "Revenue"]
+    assert (rows[7][3], rows[9][2:]) == (15000, [50, rows[7][3] + rows[8][3]])
+    assert (await desk.ok("POST", "/refresh"))["text"].startswith("Refreshed: nothing has changed.")
 
 
-async def test_with_no_model_the_user_picks_the_table():
-    async with open_api() as api:
-        desk = Desk(api, None)
-        asked = await api.ask("admin", "add a total", file_ids=[await desk.upload(STACKED)])
-        assert [each["label"] for each in asked["ask"]["options"]] == ["Budget (3 rows)", "Accounts (2 rows)"]
-        await desk.choose(asked, "Accounts")
-        assert (await shown(desk, "Plan: 2"))[-1][:2] == ["Total", 280]
+async def test_it_is_imported_alone(desk):
+    await desk.upload(STACKED, "plan.csv")
+    fields = {"customer_id": "Customer", "ordered_on": "Day", "total": "Amount"}
+    mapping = {"action": "create_order", "fields": [{"field": f, "column": c} for f, c in fields.items()]}
+    await desk.say("import what was agreed", {"outcome": "import", "sheet": SECOND, "mapping": mapping})
+    rows = (await desk.ok("GET", "/view?sheet=Sheet1: 2"))["rows"]
+    assert [(row["number"], row["state"]) for row in rows] == [(8, "ready"), (9, "ready")]
+
+
+async def test_its_title_is_data_that_a_model_may_be_kept_from():
+    async with open_desk(sees_data=False) as desk:
+        await desk.upload(STACKED, "plan.csv")
+        await desk.say("the sum of the second table?", ASKING)
+        await desk.say("what is it?", {"outcome": "describe", "sheet": SECOND})
+        await desk.say("total it", operations({"op": "total_row"}) | {"sheet": SECOND})
+        await desk.say("and again", ASKING)
+        assert "Agreed" not in desk.model.sent()
