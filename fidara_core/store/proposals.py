@@ -136,7 +136,9 @@ async def latest(store: Store, user: User, limit: int, **where: str) -> list[Hel
 
 async def next_check(store: Store, user: User, held: Held) -> str | None:
     """The proposal that the next check of the same file made."""
-    query = select(proposals.c.id).where(owned(proposals, user, subject=held.source))
+    # Stores from before a file was its proposal's subject have only the source to go by.
+    same_file = proposals.c.source if held.state == "revoked" else proposals.c.subject
+    query = select(proposals.c.id).where(owned(proposals, user), same_file == held.source)
     later = query.where(proposals.c.created_at > _made(held)).order_by(proposals.c.created_at).limit(1)
     found = await store.first(later) if held.source else None
     return found.id if found else None

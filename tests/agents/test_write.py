@@ -149,4 +149,4 @@ async def test_a_name_that_is_in_the_app_already_is_held_back(chat, model):
     for name in ("cut ltd", "Cut Ltd"):
         model.says("write", draft("create_customer", name=name))
         answer = await chat.ask("west", f"add {name}")
-        assert (answer.proposal.counts, answer.text[:29]) == ({"repeat": 1}, "Cut Ltd is already in the app")
+        assert (answer.proposal.counts, answer.text[:23]) == ({"repeat": 1}, "This looks like Cut Ltd")

@@ -88,12 +88,12 @@ async def test_a_whole_order_is_edited_fails_in_part_and_is_finished(phone):
     await phone.says(WAITS)
     phone.app.rule = lambda request: ("item", "Sold out.") if request["set"].get("item") == "Nut" else None
     await phone.press("Apply")
-    partly = "Saved Orders #8 with 2 of its 3 lines. 1 line is not saved."
+    partly = "Saved record #8 with 2 of its 3 lines. 1 line is not saved."
     await phone.says(partly, "order-partly")
     await phone.edit(2, "Item", "Washer")
     await phone.says(f"{partly} Nothing more is saved until you press Apply.")
     await phone.press("Apply 1 row")
-    await phone.says("Saved Orders #8 with 3 lines.", "order-saved")
+    await phone.says("Saved record #8 with 3 lines.", "order-saved")
     saved = phone.app.database.execute("SELECT order_id, item, quantity FROM order_lines")
     assert list(map(tuple, saved)) == [(8, "Bolt", 20), (8, "Cog", 3), (8, "Washer", 1)]
 
@@ -132,7 +132,7 @@ async def test_duplicates_stand_beside_their_twins_and_an_update_is_undone(phone
     sheet = b"Company,Mail\nQuartz,a@q.example\nQV,A@q.example\npioneer foods,p@f.example\nHarbour Supply,\n"
     await phone.send("new.csv", sheet, "import", mapped("create_customer", name="Company", email="Mail"))
     await phone.says(f"1 row ready, 2 rows already in the app, 1 row repeated in the file. {WAITS}", "twins")
-    rows = phone.card.get_by_role("row")
+    rows = phone.card.get_by_role("rowgroup")
     await expect(rows.nth(2)).to_contain_text("Like row 2, going by its e-mail: Quartz")
     await phone.press("Skip", rows.nth(2))
     await phone.says(f"1 row ready, 1 row skipped, 2 rows already in the app. {WAITS}")
@@ -151,9 +151,7 @@ async def test_duplicates_stand_beside_their_twins_and_an_update_is_undone(phone
 
 async def test_a_single_duplicate_and_the_sentence_after_an_undo(phone):
     await phone.write("add lumen labs", draft("create_customer", name="lumen labs"))
-    await phone.says(
-        "Lumen Labs is already in the app, so I held this back. Choose what to do with it.", "twin"
-    )
+    await phone.says("This looks like Lumen Labs, which is already in the app, so I held it back.", "twin")
     await phone.press("Skip")
     await phone.says("Nothing was saved.")
     await phone.write("Move Lumen Labs to North", draft("update_customer", "Lumen Labs", region="North"))

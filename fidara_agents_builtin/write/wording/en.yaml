@@ -23,7 +23,7 @@ review_undo: This puts back what your last change replaced. Nothing is saved unt
 fill_in: Fill in what is missing. Nothing is saved until you press Apply.
 not_ready: I checked the change as you asked for it, and it needs your attention.
 unchanged: "{name} already has that value, so there is nothing to change."
-has_twin: "{name} is already in the app, so I held this back. Choose what to do with it."
+has_twin: "This looks like {name}, which is already in the app, so I held it back."
 one_document: I add one record with its lines at a time, and up to {limit} lines.
 none_written: "I don't know which one you mean ({label}). If its card is still waiting, apply that first. Otherwise say its name or number."
 which_written: Which {label} do you mean?

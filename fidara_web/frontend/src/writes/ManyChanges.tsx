@@ -52,9 +52,9 @@ export function Rows({
             ))}
           </tr>
         </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr key={row.number}>
+        {rows.map((row) => (
+          <tbody key={row.number}>
+            <tr>
               <td class="muted place">
                 {placeOf(row)}
                 {editing && isEditable(row) && (
@@ -66,18 +66,23 @@ export function Rows({
                   />
                 )}
               </td>
-              <td>
-                <span class={toneOf(row.state)}>{text.rowStates[row.state]}</span>
-                {row.message && <RowMessage row={row} />}
-                {editing && <RowChoices row={row} editing={editing} />}
-              </td>
+              <td class={toneOf(row.state)}>{text.rowStates[row.state]}</td>
               {updating && <td dir="auto">{row.name || row.target}</td>}
               {fields.map((field) => (
                 <Cell key={field.name} field={field} row={row} />
               ))}
             </tr>
-          ))}
-        </tbody>
+            {/* On a line of its own, so that on a phone it does not push the values out of sight. */}
+            {(row.message || (editing && row.state === "skipped")) && (
+              <tr class="about">
+                <td colSpan={headings.length + fields.length}>
+                  {row.message && <RowMessage row={row} />}
+                  {editing && <RowChoices row={row} editing={editing} />}
+                </td>
+              </tr>
+            )}
+          </tbody>
+        ))}
       </table>
     </section>
   );

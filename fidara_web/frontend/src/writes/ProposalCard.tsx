@@ -40,9 +40,12 @@ const proposeAgain = (proposal: Proposal, row: ProposedRow) =>
 function Badge({ proposal }: { proposal: Proposal }) {
   const row = onlyRow(proposal);
   const own = row && row.state !== "ready" && proposal.state !== "revoked" ? row.state : undefined;
+  const { counts, state, row_count } = proposal;
+  const partly =
+    counts.written && state !== "applying" && sumOf(counts, "written", "skipped", "unchanged") < row_count;
   return (
     <span class={`badge ${own ? toneOf(own) : ""}`} role="status">
-      {own ? text.rowStates[own] : text.states[proposal.state]}
+      {own ? text.rowStates[own] : partly ? text.partlySaved : text.states[state]}
     </span>
   );
 }

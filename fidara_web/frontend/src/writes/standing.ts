@@ -20,7 +20,7 @@ function ofDocument({ rows: [parent], counts, row_count, form }: Proposal): stri
   if (parent?.state === "in_doubt" || parent?.state === "disputed")
     return text.said.parentInDoubt(form.label);
   if (parent?.state !== "written") return text.said.nothing;
-  const name = parent.name || `${form.label} #${parent.record_id}`;
+  const name = parent.name || text.said.unnamed(parent.record_id ?? "");
   const [saved, all] = [sumOf(counts, "written") - 1, row_count - 1 - sumOf(counts, "skipped")];
   const unclear = sumOf(counts, "in_doubt", "disputed");
   return [

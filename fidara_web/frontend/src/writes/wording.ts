@@ -13,6 +13,7 @@ export const text = {
     stopped: "Stopped",
     done: "Done",
   },
+  partlySaved: "Partly saved",
   rowStates: {
     ready: "Ready",
     invalid: "Not accepted",
@@ -40,6 +41,7 @@ export const text = {
   twinRecord: (by: string) => `Already in the app, going by its ${by}:`,
   twinRow: (by: string, row: string) => `Like row ${row}, going by its ${by}:`,
   said: {
+    unnamed: (key: string) => `record #${key}`,
     waits: "Nothing is saved until you press Apply.",
     restWaits: "Nothing more is saved until you press Apply.",
     saving: "Saving…",
