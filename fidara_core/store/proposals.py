@@ -182,6 +182,8 @@ async def revoke_source(store: Store, user: User, source: str, note: str) -> Non
     amendments = select(proposals.c.amendment).where(own).correlate(None)
     await _revoke(store, proposals.c.id.in_(amendments), note, note)
     await _revoke(store, own, note, note)
+    # One that was stopped has no approval, but could be given a new one for the old values.
+    await store.change(proposals.update().where(own, proposals.c.state == "stopped").values(note=note))
 
 
 async def _revoke(store: Store, which: ColumnElement[bool], note: str, note_if_begun: str) -> None:

@@ -189,3 +189,12 @@ async def test_a_change_to_the_file_by_a_message_revokes_the_approval(desk):
     await desk.say("add a total", operations({"op": "total_row"}))
     shown = await desk.api.ok("admin", f"GET /write/proposals/{first['id']}")
     assert (shown["approval_id"], shown["note"][:20]) == (None, "The file has changed")
+
+
+async def test_a_stopped_import_is_not_resumed_once_its_file_has_changed(desk):
+    first = (await reviewed(desk))["proposal"]
+    desk.api.app.database.execute("DELETE FROM customers WHERE id = 3")
+    assert (await apply(desk, first)).json()["proposal"]["state"] == "stopped"
+    await desk.say("add a total", operations({"op": "total_row"}))
+    refusal = await desk.api.fails("admin", f"POST /write/proposals/{first['id']}/renew")
+    assert (refusal[0], "file has changed" in refusal[2]) == (409, True)
