@@ -9,6 +9,7 @@ from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.model import Catalogue, Column, Filter, Formula, Table
 from fidara_core.catalogue.overlay import ComputedDefinition, FilterDefinition, TableOverlay
 from fidara_core.catalogue.overlay_faults import FaultLog, nearest
+from fidara_core.catalogue.storage import PLACES
 from fidara_core.catalogue.tables import TableBuilder
 from fidara_core.errors import PlanError, UnknownName
 
@@ -70,6 +71,7 @@ class FormulaBuilder:
         if isinstance(definition, ComputedDefinition):
             column = self._builder.column(table_name, ColumnEntry(name=name, type=kind), definition)
             parts = self._parts(formula)
+            _refuse_second_scaling(formula, parts)
             column = replace(
                 column,
                 formula=formula,
@@ -116,6 +118,15 @@ def _with_computed_roles(table: Table, added: TableOverlay) -> Table:
 def _refs(formula: Formula) -> list[str]:
     args = [arg for each in (*formula.derive, *formula.where) for arg in each.args]
     return [formula.result, *(each.ref for each in formula.where), *(arg.ref for arg in args if arg.ref)]
+
+
+def _refuse_second_scaling(formula: Formula, parts: Mapping[str, Column]) -> None:
+    """An overlay may divide cents by 100. Once the app says that it stores cents, that would be done twice."""
+    steps = [each for each in formula.derive if each.fn != "round"]
+    if len(steps) == 1 and steps[0].fn == "divide" and (column := parts.get(steps[0].args[0].ref or "")):
+        factor = 10 ** PLACES.get(column.stored or "", 0)
+        if factor > 1 and str(steps[0].args[1].value).partition(".")[0] == str(factor):
+            raise PlanError(f"{column.name} is stored as {column.stored}, so it is already divided by {factor}.")
 
 
 def _is_rate(formula: Formula, parts: Mapping[str, Column]) -> bool:

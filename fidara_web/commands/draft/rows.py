@@ -15,7 +15,7 @@ REMOVED = re.compile(r"(is |date )?(deleted|removed|discarded|cancell?ed|voided|
 ACTIVE = re.compile(r"(is )?(active|enabled)( flag| bool| yn)?")
 # A date that is empty until something happens, and the word for the rows that still wait.
 WAITING = {
-    r"paid|payment date": "unpaid",
+    r"paid": "unpaid",
     r"ship(ped)?": "unshipped",
     r"return(ed)?": "unreturned",
     r"deliver(ed|y)": "undelivered",
@@ -79,10 +79,7 @@ def guess_filters(draft: Draft, sample: Sample, columns: Mapping[str, Column]) -
             if own.type != "boolean":
                 name_rows("active", f"{in_sql(own.name)} = {test}", evidence)
             name_rows("inactive", f"{in_sql(own.name)} <> {test}", evidence)
-        is_sometimes_empty = not all(sample.cells.get(own.name, ()))
-        for event, word in (
-            WAITING.items() if column.type in ("date", "datetime") and is_sometimes_empty else ()
-        ):
+        for event, word in WAITING.items() if column.type in ("date", "datetime") else ():
             if re.fullmatch(f"(date )?({event})( at| on| date)?", spoken(column.label)):
                 waits[word] = f"{in_sql(column.name)} IS NULL"
                 name_rows(word, waits[word], f"{own.name} is {sample.share_filled(own.name)}")
