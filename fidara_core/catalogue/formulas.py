@@ -126,7 +126,9 @@ def _refuse_second_scaling(formula: Formula, parts: Mapping[str, Column]) -> Non
     if len(steps) == 1 and steps[0].fn == "divide" and (column := parts.get(steps[0].args[0].ref or "")):
         factor = 10 ** PLACES.get(column.stored or "", 0)
         if factor > 1 and str(steps[0].args[1].value).partition(".")[0] == str(factor):
-            raise PlanError(f"{column.name} is stored as {column.stored}, so it is already divided by {factor}.")
+            raise PlanError(
+                f"{column.name} is stored as {column.stored}, so it is already divided by {factor}."
+            )
 
 
 def _is_rate(formula: Formula, parts: Mapping[str, Column]) -> bool:

@@ -79,7 +79,10 @@ def guess_filters(draft: Draft, sample: Sample, columns: Mapping[str, Column]) -
             if own.type != "boolean":
                 name_rows("active", f"{in_sql(own.name)} = {test}", evidence)
             name_rows("inactive", f"{in_sql(own.name)} <> {test}", evidence)
-        for event, word in WAITING.items() if column.type in ("date", "datetime") else ():
+        # The date of the row's own event, such as a payment's, is never waited for.
+        dated_by = draft.guesses.get(("tables", table.name, "primary_date"))
+        may_wait = column.type in ("date", "datetime") and not (dated_by and dated_by.value == column.name)
+        for event, word in WAITING.items() if may_wait else ():
             if re.fullmatch(f"(date )?({event})( at| on| date)?", spoken(column.label)):
                 waits[word] = f"{in_sql(column.name)} IS NULL"
                 name_rows(word, waits[word], f"{own.name} is {sample.share_filled(own.name)}")

@@ -13,6 +13,7 @@ from fidara_web.commands.draft.rows import guess_defaults, guess_filters
 
 NUMERIC = ("integer", "decimal", "number")
 PERCENT = re.compile(r"\b(percent|percentage|pct)\b")
+BEGUN = re.compile(r"\b(issued?|placed|ordered|creat\w+)\b")
 RECORD_NAME = re.compile(r"\b(name|title|number|no|code|reference|ref|sku|email)$")
 LINES = re.compile(r"(.+) (line|item|detail|line item|position)")
 # The tables and then the columns that revenue may be, the likeliest first.
@@ -74,11 +75,9 @@ def _guess_names(draft: Draft, sample: Sample) -> None:
 
 def _guess_date(draft: Draft, sample: Sample, columns: Mapping[str, Column]) -> None:
     table = sample.table
-    created = [n for n, c in columns.items() if c.type.startswith("date") and "creat" in spoken(n)]
-    # A date that the table seems to have stands only if no stored form hides a better one.
-    found = (table.primary_date if columns == table.columns else None) or infer_primary_date(
-        table.name, columns
-    )
+    created = [n for n, c in columns.items() if c.type.startswith("date") and BEGUN.search(spoken(n))]
+    is_declared = table.primary_date != infer_primary_date(table.name, table.columns)
+    found = table.primary_date if is_declared else infer_primary_date(table.name, columns)
     if name := found or table.primary_date or next(iter(created), None):
         evidence = f"named like the date of the row's event, and {sample.share_filled(name)}"
         draft.guess(("tables", table.name, "primary_date"), columns[name].name, evidence)
