@@ -1,5 +1,6 @@
 """The overlay's computed columns and named filters that exist for one user."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from fidara_core.catalogue.tables import TableBuilder
 from fidara_core.errors import PlanError, UnknownName
 
 Definition = ComputedDefinition | FilterDefinition
+# One column divided by 100 or 1000, and perhaps rounded.
+_BY_CONSTANT = re.compile(r'(round *\( *)?[\w."]+ */ *(?P<by>1000?)(\.0*)?( *, *\d *\))?', re.IGNORECASE)
 
 
 class FormulaBuilder:
@@ -71,7 +74,7 @@ class FormulaBuilder:
         if isinstance(definition, ComputedDefinition):
             column = self._builder.column(table_name, ColumnEntry(name=name, type=kind), definition)
             parts = self._parts(formula)
-            _refuse_second_scaling(formula, parts)
+            _refuse_second_scaling(definition.sql, parts)
             column = replace(
                 column,
                 formula=formula,
@@ -97,7 +100,7 @@ class FormulaBuilder:
     def _named(self, ref: str) -> Column | Filter | None:
         owner, _, name = ref.rpartition(".")
         table = self._tables.get(owner)
-        return table and (table.columns.get(name) or table.filters.get(name))
+        return (table.columns.get(name) or table.filters.get(name)) if table else None
 
     def _reads_children(self, ref: str) -> bool:
         part = self._named(ref)
@@ -120,14 +123,13 @@ def _refs(formula: Formula) -> list[str]:
     return [formula.result, *(each.ref for each in formula.where), *(arg.ref for arg in args if arg.ref)]
 
 
-def _refuse_second_scaling(formula: Formula, parts: Mapping[str, Column]) -> None:
+def _refuse_second_scaling(sql: str, parts: Mapping[str, Column]) -> None:
     """An overlay may divide cents by 100. Once the app says that it stores cents, that would be done twice."""
-    steps = [each for each in formula.derive if each.fn != "round"]
-    if len(steps) == 1 and steps[0].fn == "divide" and (column := parts.get(steps[0].args[0].ref or "")):
-        factor = 10 ** PLACES.get(column.stored or "", 0)
-        if factor > 1 and str(steps[0].args[1].value).partition(".")[0] == str(factor):
+    division = _BY_CONSTANT.fullmatch(sql.strip())
+    for column in parts.values():
+        if division and int(division["by"]) == 10 ** PLACES.get(column.stored or "", 0):
             raise PlanError(
-                f"{column.name} is stored as {column.stored}, so it is already divided by {factor}."
+                f"{column.name} is stored as {column.stored}, so it is already divided by {division['by']}."
             )
 
 
