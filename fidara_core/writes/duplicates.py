@@ -13,6 +13,7 @@ from fidara_core.catalogue.model import Table
 from fidara_core.data.names.bulk import MOST_STORED_NAMES
 from fidara_core.data.names.ranking import is_same_name
 from fidara_core.data.names.spelling import Spelling, searchable_words, spell, without_accents
+from fidara_core.errors import CutFetch
 from fidara_core.ir.plan import Arg, Condition
 from fidara_core.store.held_row import HeldRow
 from fidara_core.writes.records import Records
@@ -40,7 +41,8 @@ class Index:
             if field.kind == "text"
             and (EMAIL.search(words := f"{field.name} {field.label}") or PHONE.search(words))
         }
-        self.columns = list(dict.fromkeys([*self._names, *self._parent, *self._contacts]))
+        self.compared = [*self._names, *self._contacts]
+        self.columns = [*self.compared, *self._parent]
         self._filed: dict[object, list[tuple[Spelling, Values, HeldRow | None]]] = defaultdict(list)
 
     def name(self, values: Values) -> str:
@@ -127,7 +129,14 @@ async def _known(
 ) -> list[Values]:
     """The records to compare with: all of them, unless the table is long and a few searches cost less."""
     columns = list(dict.fromkeys([key, *index.columns]))
-    found, complete = await records.page(table, columns)
+    try:
+        found, complete = await records.page(table, columns)
+    except CutFetch:  # A source without SQL cannot sort or search a long table, but it can look up a value.
+        holders = [
+            await records.holding(table, column, [row.set.get(column) for row in rows], columns)
+            for column in index.compared
+        ]
+        return [record for by_value in holders for some in by_value.values() for record in some]
     if not complete and len(rows) <= FEW_ROWS:
         for column, text in sorted({clue for row in rows for clue in index.clues(row.set)}):
             if records.table(table).columns[column].type == "string":

@@ -3,6 +3,8 @@
 import pytest
 
 from fidara_core import Change
+from fidara_core.errors import CutFetch
+from fidara_core.writes.records import Records
 from tests.support.writes import full_shop, open_desk, states
 
 QUARTZ = {"name": "Quartz Valves Ltd", "email": "a@quartz.example", "phone": "+1 775 555 0001"}
@@ -99,3 +101,16 @@ async def test_an_edit_checks_its_own_row_and_frees_that_rows_twin(shop):
     assert sorted(run["set"]["name"] for run in shop.app.dry_runs) == ["Cog", "acme"]
     await shop.apply(edited)
     assert sorted(name for name, _ in customers(shop)) == ["Bolt", "Cog", "acme"]
+
+
+async def test_a_table_too_long_to_fetch_still_takes_new_records_and_shows_exact_twins(desk, monkeypatch):
+    page = Records.page
+
+    async def only_by_value(self, table, columns, where=(), offset=0):
+        if not where:
+            raise CutFetch(table, 2)
+        return await page(self, table, columns, where, offset)
+
+    monkeypatch.setattr(Records, "page", only_by_value)
+    held = await adding(desk, {"name": "Pioneer Foods"}, {"name": "Acme"})
+    assert states(await desk.apply(held)) == "repeat written"
