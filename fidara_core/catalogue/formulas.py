@@ -119,7 +119,8 @@ def _with_computed_roles(table: Table, added: TableOverlay) -> Table:
 
 
 def _refs(formula: Formula) -> list[str]:
-    args = [arg for each in (*formula.derive, *formula.where) for arg in each.args]
+    args = [arg for each in formula.derive for arg in each.args]
+    args += [arg for each in formula.where for arg in each.args]
     return [formula.result, *(each.ref for each in formula.where), *(arg.ref for arg in args if arg.ref)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from fidara_core.catalogue.access import TableAccess
-from fidara_core.catalogue.model import Catalogue, Column, Formula, Table
+from fidara_core.catalogue.model import Catalogue, Column, Filter, Table
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.caveats import Cutoff, OpenPeriod, RowFacts
@@ -113,8 +113,8 @@ class StepUse(ABC):
         """The grains of all its sources. The first is that of the step's `from`."""
 
     @abstractmethod
-    def computed(self, source: Any, formula: Formula, *, own_unit: bool = False) -> Any:
-        """The `Value` of a formula for a `TableSource`. Both are defined later, as is the code that binds it."""
+    def computed(self, source: Any, defined: Column | Filter) -> Any:
+        """The `Value` of a computed column or named filter for a `TableSource`. Binding it takes later stages."""
 
     def selections_on(self, table: Table) -> list["Selection"]:
         reader = self.reader.selections_on(table) if self.reader else []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from fidara_core.catalogue.model import Formula
+from fidara_core.catalogue.model import Column, Filter
 from fidara_core.errors import NotInCatalogue, PlanError
 from fidara_core.ir.binding.derive.dispatch import DerivingResolver
 from fidara_core.ir.binding.derive.layers import WindowLayers
@@ -14,7 +14,8 @@ from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.state import Dates, Shift, StepUse
 from fidara_core.ir.binding.model.values import DateRange, Pinned, Unit, Value
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
-from fidara_core.ir.binding.rows.formulas import bind_formula, splits
+from fidara_core.ir.binding.rows.computed import computed_value, filter_value
+from fidara_core.ir.binding.rows.formulas import splits
 from fidara_core.ir.binding.rows.joined import BoundJoin, joined
 from fidara_core.ir.binding.sources.defaults import read_lifts
 from fidara_core.ir.binding.sources.earlier_steps import EarlierStep, Environment, StepSource
@@ -83,8 +84,10 @@ class Rows(StepUse):
         """A resolver that looks for a name with no table in `home` first."""
         return RowResolver(self, self.step.derive, home=home)
 
-    def computed(self, source: TableSource, formula: Formula, *, own_unit: bool = False) -> Value:
-        return bind_formula(self.env, source, formula, own_unit=own_unit)
+    def computed(self, source: TableSource, defined: Column | Filter) -> Value:
+        if isinstance(defined, Filter):
+            return filter_value(self.env, source, defined)
+        return computed_value(self.env, source, defined)
 
     def grains(self) -> list[Grain]:
         heads = [self.first, *(join.source for join in self.joins if join.source)]

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from fidara_core.catalogue.inference import plain_label, plain_words
-from fidara_core.catalogue.model import Column, Filter, ForeignKey, Formula, Table
+from fidara_core.catalogue.model import Column, ForeignKey, Table
 from fidara_core.catalogue.storage import TICKS_PER_SECOND
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Selection, StepUse
-from fidara_core.ir.binding.model.values import NO_AMOUNT, Amount, Buckets, Origin, Unit, Value, Violation
+from fidara_core.ir.binding.model.values import NO_AMOUNT, Amount, Origin, Unit, Value, Violation
 from fidara_core.ir.binding.sources.defaults import default_predicates
 from fidara_core.ir.binding.sources.snapshot_columns import snapshot_of
 from fidara_core.ir.expressions import (
@@ -36,12 +36,11 @@ from fidara_core.ir.functions import Context
 from fidara_core.ir.functions.aggregates import ROW_NUMBER
 from fidara_core.ir.functions.coercion import convert
 from fidara_core.ir.functions.dates import DATE_OF, is_leap_day, moved
-from fidara_core.ir.functions.logic import EQUAL, NOT_NULL, all_of, equal, negated, only_if
+from fidara_core.ir.functions.logic import EQUAL, equal, negated
 from fidara_core.ir.lookup import parent_path, spelt
 from fidara_core.ir.outline import AppliedFilter
 from fidara_core.ir.periods import Span
 from fidara_core.ir.relations import Joined, Read, Relation, Scan, Select
-from fidara_core.text import singular
 
 NUMBERED = Call(ROW_NUMBER, (), INTEGER, Over())
 TOTAL = re.compile(r"^total\b|\b(total|subtotal|amount|balance)(( in)? (cents|pence))?$")
@@ -191,7 +190,7 @@ class TableSource(Source):
         self.aged_as_of_past_date = False
         self.used: dict[str, Value] = {}
         self.role = ""
-        self._applied: dict[str, AppliedFilter] = {}
+        self.applied_filters: dict[str, AppliedFilter] = {}
 
         present, number = Field(INTEGER), Field(INTEGER)
         self.scan.defines = {present: whole(1), number: NUMBERED}
@@ -237,56 +236,10 @@ class TableSource(Source):
     def value(self, name: str) -> Value:
         if name not in self.used:
             named = self.table.filters.get(name)
-            self.used[name] = self._filter_value(named) if named else self._column_value(name)
-        if name in self._applied:
-            self.rows.binder.filters[self._applied[name]] = None
+            self.used[name] = self.rows.computed(self, named) if named else self._column_value(name)
+        if name in self.applied_filters:
+            self.rows.binder.filters[self.applied_filters[name]] = None
         return self.used[name]
-
-    def _filter_value(self, named: Filter) -> Value:
-        test: Value = self.rows.computed(self, named.formula)
-        spoken = words.lowered(named.label)
-        meaning = words.lowered(named.description).rstrip(".") or test.words
-        self._applied[named.name] = AppliedFilter(label=named.label, meaning=meaning)
-        expr = self._if_present(test.expr)
-        if self.labels_only and expr is not test.expr:
-            # An order with no customer is not a lapsed customer's, so it counts among the others.
-            expr = all_of([test.expr, NOT_NULL(BOOLEAN, self.grain.present)])
-        if not self.is_first:
-            spoken = f"the {words.lowered(singular(self.table.label))} is {spoken}"
-        return replace(test, expr=expr, words=spoken, label=named.label, grains=frozenset({self.grain}))
-
-    def _computed_value(self, column: Column, formula: Formula, label: str) -> Value:
-        inner: Value = self.rows.computed(self, formula, own_unit=bool(column.unit or column.unit_column))
-        grains, amount, expr = frozenset({self.grain}), inner.amount, self._if_present(inner.expr)
-        if expr.type.temporal:
-            expr = Field(expr.type, dates=frozenset({(self.table.name, column.name)}))
-            self.computed_dates[expr] = inner.expr
-        elif expr.type.numeric:
-            unit, base = self._unit(column), amount.base
-            if unit:
-                base = self._base(column, expr)
-            elif base:
-                base = replace(base, expr=self._if_present(base.expr))
-            totals = grains if amount.totals_of or _is_total(column.name) else frozenset()
-            amount = Amount(unit or amount.unit, base, rate=not column.additive, totals_of=totals)
-        return Value(
-            expr,
-            words.lowered(label),
-            label,
-            grains,
-            Origin(self, column, self.value),
-            amount=amount,
-            kind=inner.kind if isinstance(inner.kind, Buckets) else None,
-            snapshot=snapshot_of(self) if column.balance == "snapshot" else inner.snapshot,
-            violations=inner.violations,
-            selections=inner.selections,
-        )
-
-    def _if_present(self, expr: Expr) -> Expr:
-        """Null where an outer join finds no row, as a stored column is. COALESCE(x, 0) alone would give 0."""
-        if self.is_first and all(join.kind != "full" for join in self.rows.step.join):
-            return expr
-        return only_if(NOT_NULL(BOOLEAN, self.grain.present), expr)
 
     def _column_value(self, name: str) -> Value:
         column = self.table.columns[name]
@@ -294,21 +247,21 @@ class TableSource(Source):
         if self.role and self.table.name_columns == (name,):
             label = self.role
         if column.formula:
-            value = self._computed_value(column, column.formula, label)
+            value: Value = replace(self.rows.computed(self, column), words=words.lowered(label), label=label)
             return self.dated(value) if value.expr.type.temporal else value
         field = self.field(name)
         grains, amount, snapshot = frozenset({self.grain}), NO_AMOUNT, None
         if field.type.numeric:
             snapshot = snapshot_of(self) if column.balance == "snapshot" else None
-            totals = grains if _is_total(name) else frozenset()
+            totals = grains if is_total(name) else frozenset()
             amount = Amount(
-                self._unit(column), self._base(column, field), rate=not column.additive, totals_of=totals
+                self.unit_of(column), self.base_of(column, field), rate=not column.additive, totals_of=totals
             )
         origin = Origin(self, column, self.value)
         value = Value(field, words.lowered(label), label, grains, origin, amount=amount, snapshot=snapshot)
         return self.dated(value) if field.type.temporal else value
 
-    def _unit(self, column: Column) -> Unit | None:
+    def unit_of(self, column: Column) -> Unit | None:
         if column.unit:
             return Unit(column.unit)
         if not (column.unit_column or column.mixed_units or column.base):
@@ -324,14 +277,14 @@ class TableSource(Source):
                 return Unit(per_row=member.ancestor(path).value(name))
         return Unit()
 
-    def _base(self, column: Column, own: Expr) -> Value | None:
+    def base_of(self, column: Column, own: Expr) -> Value | None:
         base = self.table.columns.get(column.base or "")
         if base is None:
             return None
         stored, spoken = self.field(base.name), words.lowered(base.label)
         message = f"Some {self.spoken} have no {spoken}, so this answer would leave them out."
         violation = Violation(LACKS_BASE(BOOLEAN, own, stored), message)
-        amount = Amount(self._unit(base) or Unit(""))
+        amount = Amount(self.unit_of(base) or Unit(""))
         return Value(IN_BASE(stored.type, own, stored), spoken, amount=amount, violations=(violation,))
 
     def link(self, key: ForeignKey) -> Link:
@@ -386,7 +339,7 @@ class TableSource(Source):
 
 
 @lru_cache(maxsize=4096)
-def _is_total(column: str) -> bool:
+def is_total(column: str) -> bool:
     return bool(TOTAL.search(" ".join(plain_words(column))))
 
 
