@@ -4,11 +4,14 @@ import secrets
 import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
+from importlib.resources import files
 from urllib.parse import urlsplit
 
 import aiohttp
 
+from fidara_core import Fidara
 from fidara_sandbox import arcwell
+from fidara_sandbox.access import load_access
 from fidara_sandbox.engines import parse_address
 from fidara_sandbox.sandbox import Sandbox, open_sandbox
 from fidara_sandbox.server import serving
@@ -82,3 +85,23 @@ async def running_sandbox(url, access, folder, **limits):
         aiohttp.ClientSession() as client,
     ):
         yield Running(sandbox, address, client)
+
+
+@asynccontextmanager
+async def fidara_on_arcwell(engine, folder, now, lines):
+    """Fidara with Arcwell's overlay, its sandbox and the database's address. The clock stands at `now`."""
+    with scratch_database(engine, folder) as url:
+        await arcwell.build(url, now.date(), lines)
+        async with (
+            running_sandbox(url, load_access(arcwell.ACCESS_FILE), folder) as app,
+            Fidara.open(
+                values={},
+                clock=lambda: now,
+                app_url=app.address,
+                webhook_secret=SECRET,
+                data_dir=folder,
+                turns_per_minute=0,
+                semantics_file=str(files("fidara_semantics") / "arcwell.yaml"),
+            ) as fidara,
+        ):
+            yield fidara, app, url

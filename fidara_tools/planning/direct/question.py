@@ -118,7 +118,9 @@ def _is_value_of(earlier: list[Filter], state: OneOf) -> bool:
     if not (isinstance(before, Test) and before.name and before.op == "not_null"):
         return False
     columns = {(term.table, term.columns) for term in before.name.of_kind("column")}
-    return any((term.table, term.columns) in columns for term in state.names[0].of_kind("value"))
+    return any(
+        term.is_filter or (term.table, term.columns) in columns for term in state.names[0].of_kind("value")
+    )
 
 
 def _ends_with_rows(before: object, question: Question) -> bool:

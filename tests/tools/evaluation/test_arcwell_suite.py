@@ -1,22 +1,18 @@
 """The shipped suite, through the real sandbox on each engine. The day is fixed, so a run can be repeated."""
 
 from datetime import UTC, datetime
-from importlib.resources import files
 
 import pytest
 import pytest_asyncio
 
-from fidara_core import Fidara
 from fidara_core.ir import parse_plan
-from fidara_sandbox import arcwell
-from fidara_sandbox.access import load_access
 from fidara_tools.evaluation import ARCWELL_SUITE
 from fidara_tools.evaluation.cases import Case, load_cases
 from fidara_tools.evaluation.dates import fill_dates
 from fidara_tools.evaluation.reference import Reference
 from fidara_tools.evaluation.report import describe_miss
 from fidara_tools.evaluation.runner import Runner
-from tests.support.arcwell import ENGINES, SECRET, running_sandbox, scratch_database
+from tests.support.arcwell import ENGINES, SECRET, fidara_on_arcwell
 
 NOW = datetime(2025, 8, 20, 12, tzinfo=UTC)
 CASES = load_cases(ARCWELL_SUITE)
@@ -41,21 +37,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest_asyncio.fixture(scope="module", loop_scope="module", params=ENGINES)
 async def runner(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("suite")
-    with scratch_database(request.param, folder) as url:
-        await arcwell.build(url, NOW.date(), 8000)
-        async with (
-            running_sandbox(url, load_access(arcwell.ACCESS_FILE), folder) as app,
-            Fidara.open(
-                values={},
-                clock=lambda: NOW,
-                app_url=app.address,
-                webhook_secret=SECRET,
-                data_dir=folder,
-                turns_per_minute=0,
-                semantics_file=str(files("fidara_semantics") / "arcwell.yaml"),
-            ) as fidara,
-        ):
-            yield Runner(fidara, Reference(app.client, app.address, SECRET), app.tokens, NOW.date())
+    async with fidara_on_arcwell(request.param, folder, NOW, 8000) as (fidara, app, _):
+        yield Runner(fidara, Reference(app.client, app.address, SECRET), app.tokens, NOW.date())
 
 
 @pytest.mark.parametrize("case", FINANCE, ids=lambda case: case.name)

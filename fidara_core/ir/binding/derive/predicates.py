@@ -149,6 +149,9 @@ def bind_predicate(resolver: Resolver, function: Function, args: list[Value], pe
         place = f"in the top {top.value}" if function.name == "lte" else f"number {top.value}"
         place = "first" if top.value == 1 else place
         value = replace(value, words=f"it ranks {place} by {subject.kind.by}")
+    if function.name == "is_false" and any(each.label == subject.label for each in resolver.binder.filters):
+        name = words.lowered(subject.label)
+        value = replace(value, words=f"{subject.words.removesuffix(name)}not {name}")
     inner = () if function.name in ("not", "is_false") else value.selections
     own = _selections(resolver, function.name, subject, others)
     one_text = own and own[0].op == "in" and len(own[0].values) == 1 and isinstance(own[0].values[0], str)

@@ -2,19 +2,19 @@
 
 from datetime import UTC, datetime
 from decimal import Decimal
-from importlib.resources import files
 
 import pytest
 import pytest_asyncio
 
-from fidara_core import Fidara
 from fidara_core.ir import Arg
-from fidara_sandbox import arcwell
-from fidara_sandbox.access import load_access
 from fidara_tools.explore.drill import drill_down
 from fidara_tools.planning.describe import describe_all
 from fidara_tools.planning.direct import read_question
-from tests.support.arcwell import ENGINES, SECRET, execute, running_sandbox, scratch_database
+from tests.support.arcwell import (
+    ENGINES,
+    execute,
+    fidara_on_arcwell,
+)
 
 NOW = datetime(2025, 8, 20, 12, tzinfo=UTC)
 OVERDUE = "status IN ('open', 'part_paid') AND due_on < '2025-08-20'"
@@ -33,6 +33,7 @@ CASES = {
     "customers with overdue invoices": f"SELECT DISTINCT customer_id FROM invoices WHERE {OVERDUE}",
     "list unpaid invoices": "SELECT id FROM invoices WHERE status <> 'void' AND balance_due > 0",
     "how many open invoices": "SELECT COUNT(*) FROM invoices WHERE status <> 'void' AND balance_due > 0",
+    "invoices with status open": "SELECT id FROM invoices WHERE status = 'open'",
     "open orders": "SELECT id FROM orders WHERE shipped_on IS NULL AND status <> 'cancelled'",
     "low stock": LOW,
     "products with low stock": LOW,
@@ -62,24 +63,12 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest_asyncio.fixture(scope="module", loop_scope="module", params=ENGINES)
 async def company(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("words")
-    with scratch_database(request.param, folder) as url:
-        await arcwell.build(url, NOW.date(), 3000)
-        async with (
-            running_sandbox(url, load_access(arcwell.ACCESS_FILE), folder) as app,
-            Fidara.open(
-                values={},
-                clock=lambda: NOW,
-                app_url=app.address,
-                webhook_secret=SECRET,
-                data_dir=folder,
-                semantics_file=str(files("fidara_semantics") / "arcwell.yaml"),
-            ) as fidara,
-        ):
+    async with fidara_on_arcwell(request.param, folder, NOW, 3000) as (fidara, app, url):
 
-            async def data_of(login):
-                return await (await fidara.visit(app.tokens[login])).data()
+        async def data_of(login):
+            return await (await fidara.visit(app.tokens[login])).data()
 
-            yield data_of, url
+        yield data_of, url
 
 
 async def answered(data, question):
