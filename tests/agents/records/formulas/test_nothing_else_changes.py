@@ -1,7 +1,6 @@
 """Random workbooks and operations. LibreOffice calculates each before and after, and only the table may differ."""
 
 import io
-import os
 import random
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range, xl_rowcol_to_cell
 from fidara_core import Invalid
 from tests.support.sheets import opened, recalculated, reshape, workbook
 
-SEEDS = range(int(os.environ.get("FIDARA_TEST_WORKBOOKS", "16")))
+SEEDS = range(16)
 NAMES = ["Delta", "Alpha", "Echo", "Charlie", "Bravo", "Fox", "Golf"]
 TIERS = [["From", "Discount"], [0, 1], [20, 5], [50, 9]]
 RATES = [["Currency", "Rate"], ["USD", 2], ["EUR", 3], ["GBP", 4], ["CHF", 5]]
