@@ -126,6 +126,7 @@ class Package:
 
     def define_hidden_name(self, name: str, formula: str) -> None:
         names = child(self._book, "definedNames", _BEFORE_CALCULATION)
+        names[:] = [each for each in names if each.get("name") != name]
         add(names, "definedName", name=name, hidden="1").text = formula
 
     def add_sheet(self, wanted: str) -> Worksheet:

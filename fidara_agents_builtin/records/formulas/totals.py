@@ -28,7 +28,8 @@ _CODES = {"average": 101, "count": 103, "max": 104, "min": 105, "sum": 109}
 _SKIPS_HIDDEN = 100
 _PLAIN = {"average": "AVERAGE", "count": "COUNTA", "max": "MAX", "min": "MIN", "sum": "SUM"}
 _NOT_ADDED = re.compile(
-    r"%|#|(?:\b|_)(?:id|no|nr|num|account|(?:gegen)?konto|pos|code|zip|year|month|week|rank|price|rate|ratio)\b", re.I
+    r"%|#|(?:\b|_)(?:id|no|nr|num|account|(?:gegen)?konto|pos|code|zip|year|month|week|rank|price|rate|ratio)\b",
+    re.I,
 )
 _DIVIDES_BY_CELL = re.compile(r"/\(*(?:SUM\()?\$?[A-Z]{1,3}\$?\d")
 _RUNS_DOWN = re.compile(r"\$\d+:[A-Z]+\d")

@@ -8,21 +8,17 @@ import asyncio
 import re
 from dataclasses import replace
 
-from fidara_agents_builtin.records.formulas.markup import add, child
-from fidara_agents_builtin.records.formulas.package import WORKBOOK, Package
+from fidara_agents_builtin.records.formulas.package import Package
 from fidara_agents_builtin.records.sheets.picks import copy_picks
 from fidara_agents_builtin.records.sheets.reading import is_xlsx
 from fidara_core import Context, FileContent, NotFound, TooLarge
 
 DEFINED_NAME = "Fidara_origin"
-_BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")
 _ORIGIN = re.compile(r'"(\w{1,64}) ([1-9][0-9]{0,8})"', re.ASCII)
 
 
 def write_origin(package: Package, file_id: str, version: int) -> None:
-    names = child(package.part(WORKBOOK), "definedNames", _BEFORE_NAMES)
-    names[:] = [each for each in names if each.get("name") != DEFINED_NAME]
-    add(names, "definedName", name=DEFINED_NAME, hidden="1").text = f'"{file_id} {version}"'
+    package.define_hidden_name(DEFINED_NAME, f'"{file_id} {version}"')
 
 
 def origin_of(content: bytes) -> tuple[str, int] | None:

@@ -1,8 +1,7 @@
-"""The rows under a header that are no records: totals, the headings of groups, and footnotes."""
+"""The rows under a header that are no records: totals and footnotes."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from fidara_agents_builtin.records.sheets.reading.grids import Raw
@@ -15,7 +14,6 @@ from fidara_agents_builtin.records.sheets.reading.lines import (
     is_figure,
     is_word,
     label,
-    lone_text,
     places,
 )
 
@@ -37,18 +35,6 @@ _NOTE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Groups:
-    """A report's headings, each of which names the rows under it.
-
-    `names` holds, by the column that the headings stand in, each row's heading. `totals` close the groups.
-    """
-
-    headings: list[int]
-    totals: list[int]
-    names: dict[int, dict[int, str]]
-
-
 def says_total(line: Line) -> bool:
     """Under columns that are all figures, the word stands after them."""
     first, last = (cells := filled(line))[0], cells[-1]
@@ -64,14 +50,14 @@ def begins_note(line: Line) -> bool:
 def without_footnotes(lines: Sequence[Line], body: list[int]) -> list[int]:
     """Texts at the end that are marked as notes, or are set off from the table by an empty row or its totals."""
     end = len(body)
-    while end and _may_be_note(lines[body[end - 1]]):
+    record = max((lines[row] for row in body[:LOOKED_AT]), key=lambda line: len(filled(line)), default=())
+    while end and _may_be_note(lines[body[end - 1]], record):
         end -= 1
     # In a list of bare names, an empty row does not make the names after it notes.
-    is_full = end > 0 and sum(len(filled(lines[row])) > 1 for row in body[:end][-LOOKED_AT:]) * 2 > min(
-        end, LOOKED_AT
-    )
+    fuller = sum(len(filled(lines[row])) > 1 for row in body[:end][-LOOKED_AT:])
+    is_full = fuller * 2 > min(end, LOOKED_AT)
     for at in range(max(end, 1), len(body)):
-        is_set_off = body[at] > body[at - 1] + 1 or says_total(lines[body[at - 1]])
+        is_set_off = body[at] > body[at - 1] + 1 or closes(lines[body[at - 1]])
         is_marked = begins_note(lines[body[at]])
         is_lone = len(filled(lines[body[at]])) == 1 or len(filled(lines[body[at - 1]])) > 2
         if (is_full and is_lone and (is_set_off or is_marked)) or (is_set_off and is_marked):
@@ -79,56 +65,33 @@ def without_footnotes(lines: Sequence[Line], body: list[int]) -> list[int]:
     return body
 
 
-def _may_be_note(line: Line) -> bool:
+def closes(line: Line) -> bool:
+    """Whether a row says "Total" or "Vendor total", as no record does."""
+    return says_total(line) or label(filled(line)[0]).casefold().endswith(" total")
+
+
+def _may_be_note(line: Line, record: Line) -> bool:
+    """Besides texts, a label with its value that does not fit the columns, such as a closing balance."""
     first, *rest = filled(line)
     if not rest:
         return isinstance(first, str) and not as_numbers(first) and (is_word(first) or ":" in first)
+    if len(rest) == 1 and is_word(first) and len(filled(record)) > 2 and not mentions_total(line):
+        is_misplaced = is_figure(cell_at(record, places(line)[0])) and is_word(
+            cell_at(record, places(line)[1])
+        )
+        if is_misplaced or label(first).endswith(":"):
+            return True
     is_numbered = label(first).rstrip(".").isdigit() and len(label(rest[0]).split()) >= SENTENCE_WORDS
     return len(rest) == 1 and is_word(rest[0]) and (is_numbered or begins_note(line))
 
 
-def find_groups(lines: Sequence[Line], body: list[int], header: Line, *, is_grouped: bool) -> Groups:
-    """A lone text may also be a record whose other cells are empty, so it is a heading only on more evidence.
-
-    That is a total that names it, or a column in which the records have nothing, or only figures.
-    """
-    if not body or not lone_text(lines[body[0]]):
-        return Groups([], [], {})
-    lone = {row: text for row in body if (text := lone_text(lines[row]))}
-    texts = {text.casefold() for text in lone.values()}
-    closing = {row: name for row in body if row not in lone and (name := _closed_group(lines[row])) in texts}
-    records = [lines[row] for row in body if row not in lone and row not in closing]
-    records = [line for line in records[:LOOKED_AT] if not says_total(line)]
-    column_of = {row: places(lines[row])[0] for row in lone}
-    closed = set(closing.values())
-    columns = {column_of[row] for row, text in lone.items() if is_grouped or text.casefold() in closed}
-    for column in set(column_of.values()) if records and header else ():
-        cells = [cell_at(line, column) for line in records]
-        is_leftmost = all(places(line)[0] >= column for line in records)
-        if is_leftmost and all(cell is None or is_figure(cell) for cell in cells):
-            columns.add(column)
-    headings = {row: column for row, column in column_of.items() if column in columns}
-    names: dict[int, dict[int, str]] = {column: {} for column in sorted(columns)}
-    opened: list[int] = []
-    for row in body:
-        if row in headings:
-            # A group that no total closes ends at the next heading that is not indented further.
-            while (
-                opened and headings[opened[-1]] >= headings[row] and lone[opened[-1]].casefold() not in closed
-            ):
-                opened.pop()
-            opened.append(row)
-        elif row in closing:
-            named = (at for at, each in enumerate(opened) if lone[each].casefold() == closing[row])
-            del opened[max(named, default=len(opened)) :]
-        else:
-            for heading in opened:
-                names[headings[heading]][row] = lone[heading]
-    return Groups(list(headings), list(closing), names)
+def mentions_total(line: Line) -> bool:
+    first = filled(line)[0]
+    return isinstance(first, str) and bool(_WITH_TOTAL.search(first))
 
 
-def _closed_group(line: Line) -> str:
-    """The name in "Total for Acme" or "Acme Total"."""
+def total_of(line: Line) -> str:
+    """The name in "Total for Acme" or "Acme Total", in lower case."""
     found = _TOTAL_OF.fullmatch(label(filled(line)[0]))
     return (found["after"] or found["before"]).casefold() if found else ""
 
@@ -148,18 +111,18 @@ def find_totals(lines: Sequence[Line], body: list[int]) -> list[int]:
         if rows and (has_word or place == body[-1]):
             words = [cell for cell in line if is_word(cell) and cell != "-"]
             if has_word and len(words) == 1:
-                is_total = bool(_ONLY_TOTAL.fullmatch(str(first))) or _adds_up(line, lines, rows[group:])
+                is_total = bool(_ONLY_TOTAL.fullmatch(str(first))) or adds_up(line, lines, rows[group:])
             if not is_total and place == body[-1] and len(rows) > 1 and len(words) == bool(has_word):
                 lacks_name = any(
                     is_word(a) and b is None for a, b in zip(lines[rows[-1]], line, strict=False)
                 )
-                is_total = bool(has_word or lacks_name) and _adds_up(line, lines, rows)
+                is_total = bool(has_word or lacks_name) and adds_up(line, lines, rows)
         (totals if is_total else rows).append(place)
         group = len(rows) if is_total else group
     return totals
 
 
-def _adds_up(line: Line, lines: Sequence[Line], rows: Sequence[int]) -> bool:
+def adds_up(line: Line, lines: Sequence[Line], rows: Sequence[int]) -> bool:
     for column, cell in enumerate(line):
         if stated := as_numbers(cell):
             cells = [as_numbers(lines[row][column]) for row in rows if column < len(lines[row])]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from fidara_agents_builtin.records.formulas.references import letters
+from fidara_agents_builtin.records.sheets.reading.columns import NO_VALUE
 from fidara_agents_builtin.records.sheets.reading.lines import (
     Line,
     as_numbers,
@@ -15,14 +16,20 @@ from fidara_agents_builtin.records.sheets.reading.lines import (
     is_labels,
     is_word,
     label,
+    places,
 )
 from fidara_agents_builtin.records.sheets.reading.numbers import is_unit
 
-DETAIL_LINES = 3
+DETAIL_LINES, MOST_DETAILS = 3, 6
+_MEASURE = re.compile(
+    r"\b(?:value|amount|total|count|qty|quantity|rate|price|cost|discount|budget|actual|target|sales|revenue|q\d|"
+    r"wert|betrag|anzahl|summe)s?\b",
+    re.IGNORECASE,
+)
 _BRACKETED = re.compile(r"[(\[].{1,25}[)\]]")
 _UNIT_WORDS = re.compile(
     r"(?:thousand|million|billion|hour|day|week|month|year|unit|piece|tonne|ton|person|euro|dollar|pound)s?|"
-    r"percent(?:age)?|cent|number|count|people|index|rate|ratio|fte|k|mn|bn|mio|mrd|tsd|teur|stück|anzahl|prozent"
+    r"percent(?:age)?|cent|number|count|people|index|rate|ratio|fte|k|mn|bn|mio|mrd|tsd|teur|einheit|stück|anzahl|prozent"
 )
 
 
@@ -33,10 +40,20 @@ def find_header(lines: Sequence[Line], head: list[int]) -> tuple[int | None, int
     labels = [is_labels(lines[place], under) for place, under in zip(head, below, strict=False)]
 
     def heads_the_rest(at: int) -> bool:
-        """Words above figures, and more of them than any row before holds: those are an export's details."""
-        figures = [place for place, cell in enumerate(below[at]) if is_figure(cell)]
-        is_named = all(cell_at(lines[head[at]], place) is not None for place in figures)
-        return labels[at] and bool(figures) and is_named and widths[at] > max(widths[:at])
+        """Words above figures, in a shape unlike that of the rows before: those are an export's details."""
+        names = {cell_at(lines[head[at]], place) for place, cell in enumerate(below[at]) if is_figure(cell)}
+        if not labels[at] or not names or None in names:
+            return False
+        is_unlike = widths[at] > max(widths[:at]) or widths[0] > widths[at] >= max(widths[at:])
+        return is_unlike or len({label(name).casefold() for name in names} - NO_VALUE) > 1
+
+    def heads_one_column(at: int) -> bool:
+        """A statement's header may name only its figures, as "Total" does beside the names of accounts."""
+        first, *others = places(lines[head[at]])
+        under = (lines[row] for row in head[at + 1 : at + 1 + DETAIL_LINES])
+        is_over_figure = any(is_figure(cell_at(line, first)) and places(line)[0] < first for line in under)
+        is_title = at + 1 < len(head) and labels[at + 1] and widths[at + 1] > 1
+        return not others and labels[at] and is_over_figure and not is_title
 
     def is_preamble(at: int) -> bool:
         if not (later := range(at + 1, len(head))):
@@ -44,6 +61,10 @@ def find_header(lines: Sequence[Line], head: list[int]) -> tuple[int | None, int
         if _heads_figures(lines, head[at:]):
             return False
         if not labels[at] and any(heads_the_rest(each) for each in later[:DETAIL_LINES]):
+            return True
+        if heads_one_column(at) and max(widths[at:]) == 2:
+            return False
+        if any(max(widths[at : each + 1]) == 1 and heads_one_column(each) for each in later[:12]):
             return True
         narrow = widths[at] * 3 <= 2 * median(widths[each] for each in later)
         detail = widths[at] <= 2 and label(filled(lines[head[at]])[0]).endswith(":")
@@ -74,11 +95,11 @@ def _heads_figures(lines: Sequence[Line], rows: Sequence[int]) -> bool:
     header = lines[rows[0]]
     block = [lines[row] for at, row in enumerate(rows) if at and row == rows[0] + at]
     names = [place for place, cell in enumerate(header) if is_word(cell) and not label(cell).endswith(":")]
-    return (
-        len(filled(header)) == len(names) > 1
-        and len(block) > 1
-        and any(all(as_numbers(cell_at(line, place)) for line in block) for place in names)
-    )
+    if not len(filled(header)) == len(names) > 1 or len(block) < 2:
+        return False
+    # Two columns may also be details, such as "Name, Acme" above "Account, 12345678".
+    is_table = len(names) > 2 or len(block) > MOST_DETAILS or bool(_MEASURE.search(label(header[names[-1]])))
+    return is_table and any(all(as_numbers(cell_at(line, place)) for line in block) for place in names)
 
 
 def holds_units(line: Line, below: Line) -> bool:
@@ -86,15 +107,21 @@ def holds_units(line: Line, below: Line) -> bool:
     over_numbers = [
         label(cell) for cell, under in zip(line, below, strict=False) if cell and as_numbers(under)
     ]
-    return all(map(is_word, filled(line))) and any(map(_names_a_unit, over_numbers))
+    if not all(map(is_word, filled(line))):
+        return False
+    # A record's cell may say "days" too, so such words count only where the row has no name of its own.
+    is_unnamed = line[0] is None or _is_spelt_unit(label(line[0]))
+    return any(
+        is_unit(text) or _BRACKETED.fullmatch(text) or (is_unnamed and _is_spelt_unit(text))
+        for text in over_numbers
+    )
 
 
-def _names_a_unit(text: str) -> bool:
+def _is_spelt_unit(text: str) -> bool:
     words = [
         word for word in re.findall(r"[^\W\d]+|[^\w\s'’.,/-]", text) if word not in ("in", "of", "per", "s")
     ]
-    spelt_out = bool(words) and all(is_unit(word) or _UNIT_WORDS.fullmatch(word.lower()) for word in words)
-    return spelt_out or is_unit(text) or bool(_BRACKETED.fullmatch(text))
+    return bool(words) and all(is_unit(word) or _UNIT_WORDS.fullmatch(word.lower()) for word in words)
 
 
 def column_names(lines: Sequence[Line], header: int | None, rows: Sequence[int], left: int) -> dict[int, str]:

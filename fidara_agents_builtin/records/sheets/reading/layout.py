@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from fidara_agents_builtin.records.sheets.reading.body import find_groups, find_totals, without_footnotes
+from fidara_agents_builtin.records.sheets.reading.body import find_totals, without_footnotes
+from fidara_agents_builtin.records.sheets.reading.groups import find_groups
 from fidara_agents_builtin.records.sheets.reading.header import column_names, find_header, holds_units
 from fidara_agents_builtin.records.sheets.reading.lines import (
     LOOKED_AT,
@@ -11,7 +12,7 @@ from fidara_agents_builtin.records.sheets.reading.lines import (
     filled,
     is_labels,
     label,
-    lone_text,
+    lone_title,
 )
 from fidara_agents_builtin.records.sheets.reading.stacking import Stack
 
@@ -52,14 +53,14 @@ def find_layout(lines: Sequence[Line], left: int = 0, header: int | None = None)
             body = body[: body.index(next_table)]
         if stack.is_grouped or not all(is_labels(lines[row]) for row in body[:LOOKED_AT]):
             body = [row for row in body if not stack.is_page_top(row)]
-        if is_grouped := stack.is_grouped and bool(above and lone_text(lines[above[-1]])):
+        if is_grouped := stack.is_grouped and bool(above and lone_title(lines[above[-1]])):
             body.insert(0, above.pop())
     body = without_footnotes(lines, body)
-    groups = find_groups(lines, body, () if header is None else lines[header], is_grouped=is_grouped)
+    groups = find_groups(lines, [] if header is None else body, is_grouped=is_grouped)
     records = sorted(set(body) - {*groups.headings, *groups.totals})
     totals = find_totals(lines, records)
     rows = sorted(set(records) - set(totals))
-    captions = [text for row in above if (text := lone_text(lines[row]))]
+    captions = [text for row in above if (text := lone_title(lines[row]))]
     return Layout(
         header,
         column_names(lines, header, rows, left),

@@ -88,3 +88,11 @@ def lone_text(line: Line) -> str:
         return ""
     [cell] = filled(line)
     return label(cell) if is_word(cell) else ""
+
+
+def lone_title(line: Line) -> str:
+    """As `lone_text`, but a year or a date will do too."""
+    if len(line) - line.count(None) != 1:
+        return ""
+    [cell] = filled(line)
+    return label(cell) if is_word(cell) or is_year(cell) or is_date(cell) else ""

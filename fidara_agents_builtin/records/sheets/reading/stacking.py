@@ -15,7 +15,7 @@ from fidara_agents_builtin.records.sheets.reading.lines import (
     is_word,
     is_year,
     label,
-    lone_text,
+    lone_title,
     places,
 )
 
@@ -34,7 +34,7 @@ class Stack:
         repeats = [at for at, row in enumerate(body) if at and lines[row] == self._header]
         self._has_pages = bool(repeats)
         self._has_many_blocks = len(repeats) >= MOST_ALIKE
-        headings = {lone_text(lines[body[at - 1]]) for at in repeats}
+        headings = {lone_title(lines[body[at - 1]]) for at in repeats}
         self.is_grouped = self._has_many_blocks and "" not in headings and len(headings) > 1
         self.is_grouped &= not any(map(_PAGE.search, headings))
 
@@ -45,7 +45,7 @@ class Stack:
         for at in range(1, len(body) - 1):
             line = lines[body[at]]
             is_set_off = body[at] > body[at - 1] + 1 or body[at - 1] in totals
-            if lone_text(line):
+            if lone_title(line):
                 start = at if is_set_off or (lines[body[at + 1]] == self._header and start is None) else start
                 continue
             start = at if start is None and is_set_off else start
@@ -84,7 +84,7 @@ class Stack:
         if any(is_figure(cell_at(each, place)) for each in [*earlier[-3:], below] for place in named):
             return True
         # With no figures to go by, it takes a title on each table, or more columns than the first one has.
-        has_groups = bool(lone_text(lines[body[0]])) and any(not lone_text(each) for each in earlier)
+        has_groups = bool(lone_title(lines[body[0]])) and any(not lone_title(each) for each in earlier)
         is_wider = len(filled(line)) > len(self._header) - self._header.count(None) + 1
         has_figures = any(is_figure(cell) for each in earlier[-3:] for cell in each)
         return is_wider or (is_titled and bool(self._above) and not has_groups and not has_figures)

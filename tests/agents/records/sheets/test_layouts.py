@@ -38,6 +38,7 @@ def beside(corner, rows):
         f"Budget\n{BUDGET}Actual\n{ACTUAL}",
         f"Budget\n{BUDGET}Total,300,320\nActual\n{ACTUAL}Total,280,335\n",
         f"Budget\n{BUDGET}* Draft\n\nActual\n{ACTUAL}\nSource: the ledger\n",
+        f"2024\n{BUDGET}\n2025\n{ACTUAL}",
         f"{BUDGET}Total,300,320\n\n{ACTUAL}",
         f"{BUDGET}\n{ACTUAL}".replace("Region", "Budget", 1),
         f"{BUDGET}\n{ACTUAL}".replace("Region", "Budget", 1).replace("Q1,Q2", "2025,2026"),
@@ -102,6 +103,8 @@ def test_a_figure_off_to_the_side_is_no_part_of_the_table(corner, rows):
         (f"{BUDGET}East,,\nWest,1,2\n", 3, 4),
         ("Name,Q1\nA,\nB,\n\nC,\nD,\n", 2, 4),
         ("Name,Q1\nA,\nB,5\nC,\n", 2, 3),
+        ("Name,Q1\nA,\nTotal Energies,5\nB,\nC,6\n", 2, 4),
+        (",Report\nName,Q1\nA,1\nB,2\n", 2, 2),
         ("Name,City\nAnn,Rome\nBob,Oslo\n\nCy,Bern\nDi,Graz\n", 2, 4),
     ],
 )
@@ -140,6 +143,9 @@ BILLS = [
         "Birch,\n01/20/2025,40\nTotal Birch,40\n\nTotal,340\n",
         "Vendor,Date,Amount\nAlder,,\n,01/15/2025,100\n,02/15/2025,200\nBirch,,\n,01/20/2025,40\n",
         "Date,Amount\nAlder,\n01/15/2025,100\n02/15/2025,200\nSubtotal,300\nBirch,\n01/20/2025,40\nSubtotal,40\n",
+        ",Date,Amount\nAlder,,\n,01/15/2025,100\n,02/15/2025,200\n,,300\nBirch,,\n,01/20/2025,40\n,,40\nTOTAL,,340\n",
+        "Date,Amount\nAlder,\n01/15/2025,100\n02/15/2025,200\nVendor total,300\n"
+        "Birch,\n01/20/2025,40\nVendor total,40\nReport total,340\nPrinted 2025-04-04 10:15,\n",
         ",,,Date,,Amount\n,Alder,,,,\n,,,01/15/2025,,100\n,,,02/15/2025,,200\n,Total Alder,,,,300\n"
         ",Birch,,,,\n,,,01/20/2025,,40\n,Total Birch,,,,40\nTOTAL,,,,,340\n",
     ],
@@ -154,6 +160,35 @@ def test_nested_groups_and_many_blocks_under_one_header():
     assert tables(nested)[0].rows == [("Office", "Rent", 5), ("Costs", "Fees", 2)]
     [sheet] = tables("".join(f"Shop {letter}\nItem,Qty\nNails,1\n\n" for letter in "ABCDEFGHIJ"))
     assert sheet.rows == [(f"Shop {letter}", "Nails", 1) for letter in "ABCDEFGHIJ"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (
+            "Profit and Loss\n\n,Total\nIncome,\nSales,9\nTotal Income,9\nGross Profit,9\n"
+            "Expenses,\nRent,3\nTotal Expenses,3\nNet Income,6\n",
+            [("Income", "Sales", 9), ("Expenses", "Rent", 3)],
+        ),
+        (
+            "Invoice,Amount\nAlder,\nI-1,1\nI-2,2\nSubtotal,3\nBirch,\nI-3,4\nSubtotal,4\n",
+            [("Alder", "I-1", 1), ("Alder", "I-2", 2), ("Birch", "I-3", 4)],
+        ),
+        (
+            "Account,Name,Text,Amount\n4000,Sales,,\n,,a,1\n,,b,2\nTotal 4000,,,3\n5000,Rent,,\n,,c,4\n",
+            [("4000", "Sales", "a", 1), ("4000", "Sales", "b", 2), ("5000", "Rent", "c", 4)],
+        ),
+        (
+            "Name,Acme\nAccount,12345678\nSort code,112233\n\nText,Kind,In,Out\nRent,x,1,2\n",
+            [("Rent", "x", 1, 2)],
+        ),
+        ("H,20250101,ACME,3,USD\nName,Qty\nA,1\n", [("A", 1)]),
+        ("No,Text,Amount\n1,Rent,5\n2,Pay,6\n\nClosing balance,11\n", [(1, "Rent", 5), (2, "Pay", 6)]),
+        ("No,Text,Amount\n1,,\n2,Pay,6\n", [(1, None, None), (2, "Pay", 6)]),
+    ],
+)
+def test_statements_and_ledgers_give_only_their_records(text, rows):
+    assert [sheet.rows for sheet in tables(text)] == [rows]
 
 
 def test_an_exports_details_above_the_header_are_no_row():
