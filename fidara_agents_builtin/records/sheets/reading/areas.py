@@ -116,6 +116,9 @@ class _Cells:
             if filled(above) and not lone_text(above):
                 break
             top -= 1
+        # Texts that run on from the rows above are the end of a list, and no title.
+        while top < table.top and filled(line(top) or ()) and filled(line(top - 1) or ()):
+            top += 1
         return Area(range(top, bottom + 1), range(left, right + 1))
 
     def split(self, area: Area) -> Iterator[Layout]:

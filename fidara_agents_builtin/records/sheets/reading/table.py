@@ -16,6 +16,7 @@ from fidara_agents_builtin.records.formulas.visibility import HiddenBy
 from fidara_agents_builtin.records.sheets.reading.areas import MOST_TABLES, find_layouts
 from fidara_agents_builtin.records.sheets.reading.columns import RawColumn
 from fidara_agents_builtin.records.sheets.reading.dates import Order
+from fidara_agents_builtin.records.sheets.reading.front_matter import is_front_matter
 from fidara_agents_builtin.records.sheets.reading.grids import (
     MOST_COLUMNS,
     MOST_ROWS,
@@ -30,14 +31,7 @@ from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Invalid, Row
 from fidara_core.ir import ValueType
 
-COVER_LINES, CONTENTS_LINES = 5, 100
 LONGEST_CAPTION = 60
-_FRONT_MATTER = re.compile(
-    r"(?:table of )?contents?|toc|index|cover(?:[ _]?(?:sheet|page))?|title(?: page)?|notes|read[ _]?me|about|"
-    r"info(?:rmation)?|intro(?:duction)?|instructions|metadata|definitions|inhalt(?:sverzeichnis)?|deckblatt|"
-    r"hinweise|sommaire|índice|indice|inhoud",
-    re.IGNORECASE,
-)
 _GROUPED_BY = re.compile(r"\b(?:by|nach|par|por) ([^\W\d]+)", re.IGNORECASE)
 Way = TypeVar("Way")
 _HOLDS: dict[ValueType, tuple[type, ...]] = {
@@ -154,22 +148,12 @@ def read_sheets(
     if not sheets:
         raise Invalid(say("empty_file", locale))
     tabs = {sheet.worksheet.casefold() for sheet in sheets}
-    return sorted(sheets, key=lambda sheet: _is_front_matter(sheet, tabs))
 
+    def comes_last(sheet: Sheet) -> bool:
+        titles, others = (sheet.worksheet, sheet.layout.caption), tabs - {sheet.worksheet.casefold()}
+        return is_front_matter([column.type for column in sheet.columns], sheet.rows, titles, others)
 
-def _is_front_matter(sheet: Sheet, tabs: set[str]) -> bool:
-    """A cover of a few lines, a list of the other worksheets, or words on a tab with a name such as "Notes"."""
-    kinds = [column.type for column in sheet.columns]
-    if len(sheet.rows) <= COVER_LINES and kinds == ["string"]:
-        return True
-    if len(sheet.rows) > CONTENTS_LINES or len(kinds) - kinds.count("string") > 1 or "decimal" in kinds:
-        return False
-    others = tabs - {sheet.worksheet.casefold()}
-    listing = [row for row in sheet.rows if any(str(cell).casefold() in others for cell in row)]
-    is_named_so = any(map(_FRONT_MATTER.fullmatch, (sheet.worksheet, sheet.layout.caption)))
-    return is_named_so or (
-        len(listing) * 2 > len(sheet.rows) and not any(c.is_number for c in sheet.columns[1:])
-    )
+    return sorted(sheets, key=comes_last)
 
 
 def _tables(grid: Grid, locale: str, said: Conventions) -> list[Sheet]:

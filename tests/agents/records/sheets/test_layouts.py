@@ -127,6 +127,14 @@ def test_excel_tables_are_read_by_their_ranges_even_where_they_touch():
     assert (rates.label, rates.rows) == ("Rates", [("EUR", 1), ("GBP", 2)])
 
 
+def test_a_list_above_an_excel_table_keeps_its_last_names():
+    def more(book, sheet):
+        sheet.add_table("A7:B8", {"columns": [{"header": "Code"}, {"header": "Rate"}], "data": [["EUR", 1]]})
+
+    listed, _ = tables(workbook([["Name", "Amount"], ["A"], ["B"], ["C"], ["D"]], more))
+    assert [row[0] for row in listed.rows] == ["A", "B", "C", "D"]
+
+
 BILLS = [
     ("Alder", date(2025, 1, 15), 100),
     ("Alder", date(2025, 2, 15), 200),
