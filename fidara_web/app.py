@@ -20,7 +20,7 @@ from fidara_core.settings import Settings
 from fidara_web.mcp.authorization import guard_mcp
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
-from fidara_web.routes import admin, approvals, chat, files, me, messages, public, saved, writes
+from fidara_web.routes import admin, approvals, chat, definitions, files, me, messages, public, saved, writes
 from fidara_web.routes.tools import tool_routes
 from fidara_web.routing import PREFIX, Call, Route, path_shape
 from fidara_web.schemas import Health, PageConfig
@@ -65,6 +65,7 @@ def api_routes(settings: Settings, registry: Registry) -> list[Route]:
         *me.routes,
         *saved.routes,
         *admin.routes,
+        *definitions.routes,
         *writes.routes,
     ]
     routes += approvals.routes

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from fidara_core.api.agent import Status
 from fidara_core.api.answer import Answer, ConversationSummary, Exchange, WireCell
 from fidara_core.api.roles import SwitchIcon
 
@@ -259,102 +258,6 @@ class Share(BaseModel):
 
 class ShareList(BaseModel):
     shares: list[Share]
-
-
-class ColumnView(BaseModel):
-    name: str
-    label: str
-    type: str
-    note: str
-    synonyms: list[str]
-    references: str | None
-
-
-class TableView(BaseModel):
-    name: str
-    label: str
-    description: str
-    synonyms: list[str]
-    primary_date: str | None
-    defaults: list[str]
-    columns: list[ColumnView]
-
-
-class MetricView(BaseModel):
-    name: str
-    label: str
-    table: str
-    description: str
-
-
-class OverlayFaultView(BaseModel):
-    place: str
-    message: str
-
-
-class CatalogueView(BaseModel):
-    faults: list[OverlayFaultView]
-    tables: list[TableView]
-    metrics: list[MetricView]
-    restricted: list[str]
-
-
-class MetricRequest(Incoming):
-    table: str
-    sql: Annotated[str, StringConstraints(min_length=1, max_length=MAX_SQL_CHARACTERS)]
-    where: Annotated[str, StringConstraints(max_length=MAX_SQL_CHARACTERS)] | None = None
-    date: str | None = None
-    label: Title | None = None
-    description: Annotated[str, StringConstraints(max_length=2000)] = ""
-    synonyms: list[Title] = Field([], max_length=50)
-    percent: bool = False
-
-
-class AdminMetric(MetricRequest):
-    name: str
-
-
-class MetricList(BaseModel):
-    metrics: list[AdminMetric]
-
-
-class VerifiedRequest(Incoming):
-    """Ties a question to a plan: the one given, or that of one of the admin's own answers."""
-
-    question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
-    message_id: Id | None = None
-    plan: PlanJson | None = None
-
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if (self.message_id is None) == (self.plan is None):
-            raise ValueError("send either a message_id or a plan")
-        return self
-
-
-class VerifiedQuestion(BaseModel):
-    """`reading` is null where the plan does not fit this admin's catalogue."""
-
-    id: str
-    question: str
-    reading: str | None
-    created_at: datetime
-
-
-class VerifiedList(BaseModel):
-    questions: list[VerifiedQuestion]
-
-
-class FailedQuestion(BaseModel):
-    question: str
-    status: Status | Literal["thumbs_down"]
-    feedback: Rating | None
-    comment: str
-    created_at: datetime
-
-
-class FailedList(BaseModel):
-    questions: list[FailedQuestion]
 
 
 class RunPlanRequest(Incoming):

@@ -15,7 +15,7 @@ from fidara_core.catalogue.model import Calendar
 from fidara_core.errors import PlanError, StartupError
 from fidara_core.text import read_yaml
 
-_SECURITY_KEYS = {"record_scope", "row_filter", "scope_via", "denied_columns"}
+SECURITY_KEYS = {"record_scope", "row_filter", "scope_via", "denied_columns"}
 _APP_KEYS = {
     "scope_note",
     "scope_whole",
@@ -140,13 +140,6 @@ class Overlay(Entry):
     def fingerprint(self) -> str:
         return sha256(json.dumps(self.model_dump()).encode()).hexdigest()
 
-    def with_metrics(self, definitions: Mapping[str, MetricDefinition]) -> "Overlay":
-        """This overlay with more metrics, by name. Each replaces any of the same name."""
-        if not definitions:
-            return self
-        kept = {key: getattr(self, key) for key in Overlay.model_fields if key != "metrics"}
-        return Overlay(**kept, metrics={**self.metrics, **definitions})
-
     def merged_with(self, later: "Overlay") -> "Overlay":
         """Both overlays as one. The later one's values win, and lists are joined."""
         merged = _merge(self.model_dump(exclude_unset=True), later.model_dump(exclude_unset=True))
@@ -215,7 +208,7 @@ def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
         place = (*path, str(key))
         describes_column = path[:1] == ("tables",) and path[2:3] in ((), ("columns",), ("computed",))
         app_only = not holds_names and (key in _APP_KEYS or (key in _APP_COLUMN_KEYS and describes_column))
-        if app_only or str(key).lower() in _SECURITY_KEYS:
+        if app_only or str(key).lower() in SECURITY_KEYS:
             raise StartupError(
                 f"{source}: {'.'.join(place)} is a security key, or one that security rests on. "
                 "Only the app's catalogue may set it."

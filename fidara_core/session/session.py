@@ -4,26 +4,27 @@ import asyncio
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
 from fidara_core.api.data import Data
 from fidara_core.api.rejections import Invalid
 from fidara_core.api.source import Tabular
 from fidara_core.catalogue.access import Access
-from fidara_core.catalogue.overlay import MetricDefinition
+from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.overlay_faults import OverlayFault
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.data.path import ScopedData
 from fidara_core.data.plan_log import PREFIX, PlanLog
 from fidara_core.data.read_log import ReadLog
 from fidara_core.ir.overlay_trials import overlay_faults
+from fidara_core.session.definitions import merged_overlay
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
-from fidara_core.store import metrics
+from fidara_core.store.definitions import Definitions, of_tenant
 from fidara_core.text.messages import say
 from fidara_core.trail import span
 from fidara_core.user import Caller, User
@@ -44,6 +45,8 @@ class Session:
         self.services, self._caller = services, caller
         self._now = services.clock()
         self._access: Access | None = None
+        self._fetched: tuple[bytes, Definitions] | None = None
+        self._overlay: Overlay | None = None
         self.read_log = ReadLog(services.source) if isinstance(services.source, Tabular) else None
         self._plan_log = PlanLog()
         # Set where the request has an event stream, down which the host page can be probed.
@@ -106,9 +109,23 @@ class Session:
 
     async def access(self) -> Access:
         if self._access is None:
-            self._access = await self._read({})
-            self._warn_of_typos(self._access)
+            raw, defined = await self._fetch()
+            overlay = self._overlay or merged_overlay(defined, self.services.overlay)
+            read = partial(read_catalogue, raw, tenant=self.user.tenant, overlay=overlay)
+            self._access = read() if len(raw) < LARGE_CATALOGUE_BYTES else await asyncio.to_thread(read)
+            if self._overlay is None:
+                self._warn_of_typos(self._access)
         return self._access
+
+    async def definitions(self) -> Definitions:
+        """What the tenant's admins had defined when the catalogue was fetched."""
+        return (await self._fetch())[1]
+
+    def with_overlay(self, overlay: Overlay) -> "Session":
+        """The same request under another overlay, which stands for the operator's and the tenant's together."""
+        other = Session(self.services, self._caller)
+        other._overlay, other._fetched = overlay, self._fetched
+        return other
 
     async def overlay_faults(self) -> list[OverlayFault]:
         """The parts of the overlay that are misspelt or broken, as far as this user's catalogue shows."""
@@ -123,10 +140,6 @@ class Session:
                 if fault.kind == "mistake" and fault.place not in noticed:
                     noticed[fault.place] = True
                     log.warning("The overlay's %s cannot be used. %s", fault.place, fault.message)
-
-    async def access_with(self, name: str, definition: MetricDefinition) -> Access:
-        """The access as it would be with this metric defined, or redefined."""
-        return await self._read({name: definition})
 
     async def fingerprint(self) -> str:
         """Changes with whatever decides the rows: the scope, and all that the app is told of the user."""
@@ -190,13 +203,10 @@ class Session:
 
         return await self._plan_log.confirms(note, data_at)
 
-    async def _read(self, more_metrics: Mapping[str, MetricDefinition]) -> Access:
-        with span("catalogue"):
-            raw, defined = await asyncio.gather(
-                self.services.source.catalogue(self._caller),
-                metrics.definitions(self.services.store, self.user),
-            )
-        overlay = self.services.overlay.with_metrics({**defined, **more_metrics})
-        if len(raw) < LARGE_CATALOGUE_BYTES:
-            return read_catalogue(raw, tenant=self.user.tenant, overlay=overlay)
-        return await asyncio.to_thread(read_catalogue, raw, tenant=self.user.tenant, overlay=overlay)
+    async def _fetch(self) -> tuple[bytes, Definitions]:
+        if self._fetched is None:
+            with span("catalogue"):
+                self._fetched = await asyncio.gather(
+                    self.services.source.catalogue(self._caller), of_tenant(self.services.store, self.user)
+                )
+        return self._fetched

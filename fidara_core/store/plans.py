@@ -37,7 +37,7 @@ def _tidy(question: str) -> str:
     return " ".join(unicodedata.normalize("NFC", question).split()).rstrip("?!. ")
 
 
-def _question_id(question: str) -> str:
+def question_id(question: str) -> str:
     return _digest(_tidy(question).casefold())
 
 
@@ -49,7 +49,7 @@ def cache_key(question: str, user: User, catalogue_fingerprint: str) -> str:
 
 async def kept(store: Store, user: User, question: str, key: str) -> tuple[Plan | None, Plan | None]:
     """The question's verified plan and the plan that is cached under the key, in one look-up."""
-    asked = given(tenant=tenant_of(user), id=_question_id(question), key=key)
+    asked = given(tenant=tenant_of(user), id=question_id(question), key=key)
     [found] = await store.look_up(_KEPT, asked)
     verified, cached = (None if plan is None else Plan.model_validate(plan) for plan in found)
     return verified, cached
@@ -77,7 +77,7 @@ async def verify(store: Store, admin: User, question: str, plan: Plan) -> str:
     """Tie a question to a plan, in place of any earlier one. Gives its id."""
     if plan.holds_row_values:
         raise Invalid(say("verified_holds_rows", admin.locale))
-    entry_id = _question_id(question)
+    entry_id = question_id(question)
     entry = {"id": entry_id, "question": question, "plan": plan.to_json(), "created_at": now()}
     await store.change(store.upsert(verified_questions, entry | owner_of(admin)))
     return entry_id

@@ -56,7 +56,13 @@ async def admins_objects(api):
     await api.ok("admin", "PUT /admin/funnels/twice", {"steps": [STEP, STEP]})
     await api.ok("admin", "PUT /admin/predictions/ahead", {"metric": "takings"})
     verified = await api.ok("admin", "POST /admin/verified", {"question": "how are we doing", **message})
+    await api.ok("admin", "PUT /admin/filters/orders.big", {"sql": "total > 5000"})
+    await api.ask("admin", "what is love")
+    failed = (await api.ok("admin", "GET /admin/failed"))["questions"][0]["id"]
+    await api.ok("admin", f"PUT /admin/dismissed/{failed}")
     return {
+        "/admin/dismissed/": failed,
+        "/admin/filters/": "orders.big",
         "/conversations/": answer["conversation_id"],
         "/messages/": answer["message_id"],
         "/export/": answer["message_id"],
@@ -104,7 +110,9 @@ async def test_an_object_is_not_found_by_another_user_or_tenant_and_is_by_its_ow
     await api.ok("admin", f"POST /files/{file_id}/import", {"plan": mapping})
     # A PUT under /admin makes the caller's own object. Deletes go last, and the conversation's last of all.
     routes = [route for route in registered(api) if "{" in route and not route.startswith("PUT /admin/")]
-    routes.sort(key=lambda route: (route.startswith("DELETE"), "/conversations/" in route))
+    routes.sort(
+        key=lambda route: (route.startswith("DELETE"), "/conversations/" in route, "/metrics/" in route)
+    )
     for route in routes:
         real = filled(route, objects[route.split(" ")[1].partition("{")[0]])
         tenant_wide = " /admin/" in route or route == "POST /shares/{token}/open"

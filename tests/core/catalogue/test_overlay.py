@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from fidara_core.catalogue.model import Calendar
-from fidara_core.catalogue.overlay import MetricDefinition, Overlay, load_overlay
+from fidara_core.catalogue.overlay import Overlay, load_overlay
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.errors import StartupError
 from tests.support.catalogues import access, table
@@ -163,7 +163,7 @@ def test_metrics_added_for_one_tenant_leave_the_overlay_as_it_was():
     raw = json.dumps({"tables": [ORDERS], "db_type": "sqlite"}).encode()
     shared = load_overlay([])
     assert read_catalogue(raw, tenant=None, overlay=shared).catalogue.metrics == {}
-    own = shared.with_metrics({"order_count": MetricDefinition(**METRICS["order_count"])})
+    own = shared.merged_with(load_overlay([{"metrics": {"order_count": METRICS["order_count"]}}]))
     metric = read_catalogue(raw, tenant=None, overlay=own).catalogue.metrics["order_count"]
     assert (metric.label, metric.date, shared.metrics) == ("Order count", "orders.placed", {})
 

@@ -1,0 +1,80 @@
+"""An admin mends failed questions, and no change of theirs takes anything unannounced."""
+
+from dataclasses import replace
+
+from fidara_core.catalogue.overlay import load_overlay
+from fidara_core.text import parse_yaml
+from tests.support.api import open_api
+
+TAKINGS = {"table": "orders", "sql": "SUM(total)"}
+DOUBLE = {"table": "orders", "sql": "takings * 2"}
+
+
+async def to_review(api):
+    listed = (await api.ok("admin", "GET /admin/failed"))["questions"]
+    return [(each["question"], each["count"], each["people"]) for each in listed], listed
+
+
+async def test_repeats_are_grouped_and_a_dismissed_question_returns_when_it_next_fails(api):
+    for token, question in (("west", "Dosh?"), ("east", "dosh"), ("west", "moolah")):
+        await api.ask(token, question)
+    found, listed = await to_review(api)
+    assert found == [("dosh", 2, 2), ("moolah", 1, 1)]
+    await api.ok("admin", f"PUT /admin/dismissed/{listed[0]['id']}")
+    assert (await to_review(api))[0] == [("moolah", 1, 1)]
+    await api.ask("west", "dosh")
+    assert (await to_review(api))[0] == [("dosh", 1, 1), ("moolah", 1, 1)]
+
+
+async def test_a_preview_saves_nothing(api):
+    draft = {"kind": "metrics", "name": "takings", "definition": TAKINGS}
+    answer = await api.ok("admin", "POST /admin/preview", {"question": "takings", "draft": draft})
+    assert answer["rows"] == [["26950.75"]]
+    assert (await api.ok("admin", "POST /admin/preview", {"question": "takings"}))["status"] == "unsure"
+    assert await api.ok("admin", "GET /conversations") == {"conversations": []}
+
+
+async def test_the_export_loads_with_the_same_meaning_and_names_nothing_denied(api):
+    await api.ok("admin", "PUT /admin/metrics/takings", TAKINGS | {"description": "1.5e3"})
+    await api.ok("admin", "PUT /admin/metrics/spend", {"table": "orders", "sql": "SUM(purchase_cost)"})
+    await api.ok("admin", "PUT /admin/filters/orders.chunky", {"sql": "total > 5000"})
+    await api.ok("admin", "PUT /admin/wording/table:customers", {"synonyms": ["punters"]})
+    await api.ok("admin", "PUT /admin/wording/column:orders.status", {"label": "Stage", "hidden": True})
+    for body in ({"record_scope": []}, {"denied_columns": []}):
+        assert (await api.fails("admin", "PUT /admin/wording/table:orders", body))[0] == 422
+    exported = load_overlay([parse_yaml((await api.send("admin", "GET /admin/overlay.yaml")).content)])
+    session = await api.fidara.visit("admin")
+    taught = (await session.data()).catalogue
+    assert taught.tables["orders"].columns["status"].hidden and "chunky" in taught.tables["orders"].filters
+    assert (await session.with_overlay(exported).data()).catalogue.fingerprint == taught.fingerprint
+    assert (await api.ask("west", "how many punters"))["status"] == "success"
+    assert (await api.ask("outsider", "how many punters"))["status"] == "unsure"
+    api.app.users["west"].user = replace(api.app.users["west"].user, role="admin")
+    assert "purchase_cost" not in (await api.send("west", "GET /admin/overlay.yaml")).text
+
+
+async def test_what_is_built_on_a_metric_is_named_deleted_with_it_and_can_be_restored(api):
+    await api.ok("admin", "PUT /admin/metrics/takings", TAKINGS)
+    await api.ok("admin", "PUT /admin/metrics/twice", DOUBLE)
+    await api.ok("admin", "PUT /admin/predictions/ahead", {"metric": "twice"})
+    status, _, message = await api.fails("admin", "DELETE /admin/metrics/takings")
+    assert status == 409 and "the metric “twice” and the prediction “ahead”" in message
+    await api.ok("admin", "DELETE /admin/metrics/takings?confirm=true")
+    await api.ok("admin", "PUT /admin/metrics/takings", TAKINGS)
+    assert (await api.ask("west", "twice"))["rows"] == []
+    for each in (await api.ok("admin", "GET /admin/versions/metrics"))["versions"]:
+        await api.ok("admin", f"PUT /admin/metrics/{each['name']}", each["definition"])
+    assert (await api.ask("west", "twice"))["rows"] == [["37000.00"]]
+
+
+async def test_a_metric_that_takes_a_name_or_a_word_needs_confirming(tmp_path):
+    file = tmp_path / "overlay.yaml"
+    file.write_text(f"metrics: {{takings: {TAKINGS}, twice: {DOUBLE}}}")
+    async with open_api(semantics_file=file) as api:
+        count = {"table": "orders", "sql": "COUNT(*)"}
+        status, _, message = await api.fails("admin", "PUT /admin/metrics/takings", count)
+        assert status == 409 and "changes the figures of the metric “twice”" in message
+        clash = await api.fails("admin", "PUT /admin/metrics/tally", count | {"synonyms": ["Takings"]})
+        assert clash[2] == "“Takings” already means the metric “takings”."
+        await api.ok("admin", "PUT /admin/wording/metric:takings", {"synonyms": ["dosh"]})
+        assert (await api.ask("west", "dosh"))["rows"] == [["18500.00"]]
