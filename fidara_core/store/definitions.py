@@ -15,7 +15,9 @@ Definitions = Mapping[tuple[str, str], Mapping[str, Any]]
 # Filters and wording are tenant-wide state, each kind under a name that no plug-in can have.
 STATE_OF = {"filters": "=filters", "wording": "=wording"}
 _DEFINED = union_all(
-    select(literal("metrics"), metrics.c.name, metrics.c.definition).where(matching(metrics, "tenant")),
+    select(literal("metrics").label("kind"), metrics.c.name, metrics.c.definition).where(
+        matching(metrics, "tenant")
+    ),
     *(
         select(literal(kind), plugin_state.c.key, plugin_state.c.value).where(
             matching(plugin_state, "tenant", "owner"), plugin_state.c.plugin == state
@@ -28,4 +30,4 @@ _DEFINED = union_all(
 async def of_tenant(store: Store, user: User) -> Definitions:
     """Every request reads them afresh, so a change holds at once in every process."""
     rows = await store.look_up(_DEFINED, given(tenant=tenant_of(user), owner=""))
-    return {(kind, name): definition for kind, name, definition in rows}
+    return {(row.kind, row.name): row.definition for row in rows}

@@ -193,6 +193,7 @@ export const words = {
     tabs: {
       catalogue: "Catalogue",
       metrics: "Metrics",
+      filters: "Filters",
       funnels: "Funnels",
       predictions: "Predictions",
       verified: "Verified",
@@ -203,17 +204,20 @@ export const words = {
       catalogue: "The tables and columns that your app offers you. Other users may be offered fewer.",
       metrics:
         "Named figures that anyone in your organisation can ask for. Each runs within the asker's own access.",
+      filters: "Words for some of a table's rows, such as overdue invoices.",
       funnels: "Ordered steps, with how many reach each one. Ask for a funnel by its name.",
       predictions:
         "Forecasts of a metric, with an interval and a back-tested error. Ask for one by its name.",
       verified: "Questions that always use a plan that an admin has checked.",
-      failed: "Questions that got no answer or a thumbs-down. Their rows are never shown here.",
+      failed:
+        "Questions that got no answer, were declined or got a thumbs-down. Their rows are never shown here.",
       writes:
         "Who approved which change, and what came of it. You see the values of records that you can read.",
     },
     empty: {
       catalogue: "No table matches.",
       metrics: "No metrics are defined here yet.",
+      filters: "No filters are defined here yet.",
       funnels: "No funnels yet.",
       predictions: "No predictions yet.",
       verified: "None yet. Choose “Mark as verified” under a right answer, or write one in SQL.",
@@ -222,14 +226,53 @@ export const words = {
     },
     add: {
       metrics: "New metric",
+      filters: "New filter",
       funnels: "New funnel",
       predictions: "New prediction",
       verified: "New verified question",
     },
     edit: (name: string) => `Edit ${name}`,
     remove: (name: string) => `Delete ${name}`,
-    removeHint: "It will be deleted for everyone in your organisation.",
-    taken: (name: string) => `“${name}” already exists. Edit it, or choose another name.`,
+    removeHint:
+      "It will be deleted for everyone in your organisation. You can restore it from the earlier versions.",
+    anyway: (action: string) => `${action} anyway`,
+    dependents: (things: string[]) => `A change here also changes ${things.join(", ")}.`,
+    versions: "Earlier versions",
+    ended: (deleted: boolean, when: string) => `${deleted ? "Deleted" : "Replaced"} ${when}`,
+    restore: "Restore",
+    restoreOne: (name: string) => `Restore ${name}`,
+    export: "Export as YAML",
+    faults: (count: number) => `${counted(count, String(count), "definition")} cannot be used`,
+    hidden: "Hidden",
+    tableWording: "The table's wording",
+    filtersOf: (labels: string[]) => (labels.length ? `Filters: ${labels.join(", ")}` : ""),
+    subjects: {
+      metric: (label: string) => `${label} (metric)`,
+      table: (label: string) => `${label} (table)`,
+    },
+    askFor(kind: string, name: string) {
+      const cue = { funnels: "funnel", predictions: "forecast" }[kind];
+      return cue ? `Ask: “${name.toLowerCase().includes(cue) ? name : `${name} ${cue}`}”` : "";
+    },
+    asked: (count: number, people: number, when: string) =>
+      count > 1 ? `${count} times, by ${counted(people, String(people), "user")} · last ${when}` : when,
+    try: "Try",
+    teach: "Teach",
+    teachOne: (question: string) => `Teach “${question}”`,
+    lesson: "What is missing",
+    lessons: {
+      wording: "A synonym",
+      filters: "A filter",
+      metrics: "A metric",
+      verified: "A verified question",
+    },
+    preview: "Preview the answer",
+    previewNote: (shown: number, all: number) =>
+      `${shown < all ? `The first ${shown} of ${all} rows. ` : ""}Read with your access. Each user gets their own figures.`,
+    stillFails: "Saved. The question still gets no answer.",
+    dismiss: (question: string) => `Dismiss ${question}`,
+    dismissed: (question: string) => `“${question}” is off the list, until it next fails.`,
+    bringBack: "Put it back",
     search: "Search tables and columns",
     columnCount: (count: number) => counted(count, String(count), "column"),
     moreTables: (count: number) => `${counted(count, String(count), "more table")}. Search to find them.`,
@@ -242,7 +285,7 @@ export const words = {
       `${metric}, ${counted(horizon, String(horizon), grain)} ahead`,
     statuses: {
       ambiguous: "Unclear",
-      refused: "Refused",
+      refused: "Declined",
       unavailable: "Not available",
       unsure: "Not understood",
       error: "Error",
@@ -254,6 +297,7 @@ export const words = {
       name: "Name",
       nameHints: {
         metrics: "Lower case, with underscores: net_revenue",
+        filters: "The word that people use: overdue, low_stock",
         funnels: "What people will call it: order to cash",
         predictions: "What people will call it: revenue outlook",
       },
@@ -269,6 +313,13 @@ export const words = {
       mainDate: "The table's main date",
       synonyms: "Synonyms",
       synonymsHint: "Separated by commas",
+      inheritedHint: "Separated by commas. Those that your app or overlay file gives always stay.",
+      hidden: "Hide from lists and the model. This does not restrict access.",
+      filterHint: "SQL, such as due_on < CURRENT_DATE AND balance > 0",
+      unit: "Unit",
+      unitHint: "Optional, such as USD",
+      word: "The word",
+      means: "Means",
       percent: "Show as a percentage",
       step: (number: number) => `Step ${number}`,
       addStep: "Add a step",

@@ -155,7 +155,7 @@ async def test_a_name_that_is_taken_needs_confirming_and_what_it_replaced_can_be
         ([JOINED, OPEN | {"entity": "id"}], "Each step must follow the same entity"),
         ([JOINED, OPEN | {"entity": "nothing"}], "nothing"),
         ([JOINED, OPEN | {"where": "totl > 1"}], "In the condition of the step"),
-        ([JOINED, OPEN | {"where": "ordered_on > 'soon'"}], "soon"),
+        ([JOINED, OPEN | {"date": "total"}], "does not hold dates"),
     ],
 )
 async def test_a_fault_is_told_in_the_admins_words(api, steps, said):

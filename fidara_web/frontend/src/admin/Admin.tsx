@@ -8,7 +8,8 @@ import { Trail } from "../writes/Trail";
 import { admin } from "./api";
 import { Catalogue } from "./Catalogue";
 import { Defined } from "./Defined";
-import { Failed, Verified } from "./questions";
+import { Verified } from "./questions";
+import { Review } from "./Review";
 import type { Tab } from "./Section";
 
 export function Admin() {
@@ -19,12 +20,13 @@ export function Admin() {
   function section() {
     if (tab === "verified") return <Verified />;
     if (tab === "writes") return <Trail />;
-    if (tab === "failed") return <Failed />;
     return (
       <Await loaded={loaded}>
         {(catalogue) =>
           tab === "catalogue" ? (
-            <Catalogue catalogue={catalogue} />
+            <Catalogue catalogue={catalogue} onChange={loaded.reload} />
+          ) : tab === "failed" ? (
+            <Review catalogue={catalogue} onChange={loaded.reload} />
           ) : (
             <Defined key={tab} kind={tab} catalogue={catalogue} onChange={loaded.reload} />
           )

@@ -1,17 +1,22 @@
 import { Pencil, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { ApiError } from "../api/http";
 import { IconButton } from "../controls/buttons";
-import { FormDialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
-import { Await } from "../controls/states";
+import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { words } from "../words";
-import { admin, type CatalogueView, type Definitions, type Kind, type Named } from "./api";
-import { FORMS } from "./forms";
+import { admin, type CatalogueView, type Kind, type Named } from "./api";
+import { ChangeDialog, type Read } from "./ChangeDialog";
+import { draftOf, FORMS } from "./forms";
 import { ConfirmRemoval, Heading, Item, Items } from "./Section";
+import { Versions } from "./Versions";
 
 const text = words.admin;
+
+function Dependents({ kind, name }: { kind: Kind; name: string }) {
+  const { value = [] } = useLoad(() => admin.dependents(kind, name));
+  return value.length ? <Notice tone="info" text={text.dependents(value)} /> : null;
+}
 
 /** Lists, adds, edits and deletes one kind of definition. */
 export function Defined<K extends Kind>({
@@ -26,7 +31,7 @@ export function Defined<K extends Kind>({
   const loaded = useLoad(() => admin.list(kind), kind);
   const [editing, setEditing] = useState<{ saved?: Named<K> } | null>(null);
   const [removing, setRemoving] = useState<string | null>(null);
-  const { Fields, read, summary } = FORMS[kind];
+  const { Fields, summary } = FORMS[kind];
   const saved = editing?.saved;
 
   function changed() {
@@ -34,14 +39,8 @@ export function Defined<K extends Kind>({
     onChange();
   }
 
-  async function save(field: (name: string) => string) {
-    const name = field("name");
-    // The route replaces whatever has the name, which "New" must never do.
-    if (!saved && loaded.value?.some((other) => other.name.toLowerCase() === name.toLowerCase()))
-      throw new ApiError(text.taken(name), 409);
-    await admin.put(kind, name, { ...read(field), description: field("description") } as Definitions[K]);
-    changed();
-  }
+  const save = (read: Read, confirm: boolean) =>
+    admin.save(draftOf(kind, read, saved?.name), { confirm, new: !saved }).then(changed);
 
   return (
     <>
@@ -50,7 +49,11 @@ export function Defined<K extends Kind>({
         {(items) => (
           <Items tab={kind}>
             {items.map((item) => (
-              <Item key={item.name} title={item.name} lines={[summary(item), item.description]}>
+              <Item
+                key={item.name}
+                title={item.name}
+                lines={[summary(item), item.description, text.askFor(kind, item.name)]}
+              >
                 <IconButton
                   icon={Pencil}
                   label={text.edit(item.name)}
@@ -66,12 +69,14 @@ export function Defined<K extends Kind>({
           </Items>
         )}
       </Await>
+      <Versions kind={kind} current={loaded.value} summary={summary} onChange={changed} />
       {editing && (
-        <FormDialog
+        <ChangeDialog
           title={saved ? text.edit(saved.name) : text.add[kind]}
           onClose={() => setEditing(null)}
           onSubmit={save}
         >
+          {saved && <Dependents kind={kind} name={saved.name} />}
           <TextField
             label={text.fields.name}
             name="name"
@@ -82,13 +87,13 @@ export function Defined<K extends Kind>({
           />
           <Fields saved={saved} catalogue={catalogue} />
           <TextField label={text.fields.description} name="description" initial={saved?.description} />
-        </FormDialog>
+        </ChangeDialog>
       )}
       {removing && (
         <ConfirmRemoval
           name={removing}
           onClose={() => setRemoving(null)}
-          onSubmit={() => admin.remove(kind, removing).then(changed)}
+          onSubmit={(_, confirm) => admin.remove(kind, removing, confirm).then(changed)}
         />
       )}
     </>

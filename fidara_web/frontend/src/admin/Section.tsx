@@ -1,13 +1,23 @@
 import { Inbox, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { Button } from "../controls/buttons";
-import { FormDialog } from "../controls/Dialog";
 import { Empty } from "../controls/states";
 import { words } from "../words";
+import { ChangeDialog, type Read } from "./ChangeDialog";
 
 export type Tab = keyof typeof words.admin.tabs;
 
-export function Heading({ tab, add, onAdd }: { tab: Tab; add?: string; onAdd?: () => void }) {
+export function Heading({
+  tab,
+  add,
+  onAdd,
+  children,
+}: {
+  tab: Tab;
+  add?: string;
+  onAdd?: () => void;
+  children?: ComponentChildren;
+}) {
   return (
     <header>
       <div>
@@ -19,6 +29,7 @@ export function Heading({ tab, add, onAdd }: { tab: Tab; add?: string; onAdd?: (
           {add}
         </Button>
       )}
+      {children}
     </header>
   );
 }
@@ -61,11 +72,11 @@ export function ConfirmRemoval({
 }: {
   name: string;
   onClose: () => void;
-  onSubmit: () => Promise<unknown>;
+  onSubmit: (read: Read, confirm: boolean) => Promise<unknown>;
 }) {
   return (
-    <FormDialog title={words.admin.remove(name)} action={words.delete} danger {...dialog}>
+    <ChangeDialog title={words.admin.remove(name)} action={words.delete} danger {...dialog}>
       <p class="muted">{words.admin.removeHint}</p>
-    </FormDialog>
+    </ChangeDialog>
   );
 }

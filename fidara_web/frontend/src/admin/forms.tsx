@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { Button, IconButton } from "../controls/buttons";
 import { NumberField, SelectField, TextField } from "../controls/fields";
 import { words } from "../words";
-import type { CatalogueView, Definitions, FunnelStep, Kind } from "./api";
+import type { CatalogueView, Definitions, Draft, FunnelStep, Kind } from "./api";
 
 const FEWEST_STEPS = 2;
 const MOST_STEPS = 8;
@@ -18,7 +18,7 @@ interface FieldsProps<K extends Kind> {
 
 interface Form<K extends Kind> {
   Fields: FunctionComponent<FieldsProps<K>>;
-  read: (field: (name: string) => string) => Omit<Definitions[K], "description">;
+  read: (field: (name: string) => string) => Partial<Definitions[K]>;
   summary: (saved: Definitions[K]) => string;
 }
 
@@ -59,10 +59,40 @@ function MetricFields({ saved, catalogue }: FieldsProps<"metrics">) {
         hint={text.synonymsHint}
         initial={saved?.synonyms.join(", ")}
       />
+      <TextField label={text.unit} name="unit" hint={text.unitHint} initial={saved?.unit} />
       <label class="check">
         <input type="checkbox" name="percent" defaultChecked={saved?.percent} />
         {text.percent}
       </label>
+    </>
+  );
+}
+
+function FilterFields({ saved, catalogue }: FieldsProps<"filters">) {
+  return (
+    <>
+      <div class="pair">
+        <TextField label={text.label} name="label" initial={saved?.label} />
+        {!saved && (
+          <SelectField label={text.table} name="table" options={choices(catalogue.tables)} required />
+        )}
+      </div>
+      <TextField
+        label={text.where}
+        name="sql"
+        hint={text.filterHint}
+        initial={saved?.sql}
+        lines={2}
+        code
+        required
+      />
+      <TextField
+        label={text.synonyms}
+        name="synonyms"
+        hint={text.synonymsHint}
+        initial={saved?.synonyms.join(", ")}
+      />
+      <input type="hidden" name="date" value={saved?.date ?? ""} />
     </>
   );
 }
@@ -77,7 +107,7 @@ interface StepProps {
 
 function StepFields({ id, number, saved, catalogue, onRemove }: StepProps) {
   const [table, setTable] = useState(saved?.table ?? "");
-  const columns = catalogue.tables.find(({ name }) => name === table)?.columns ?? [];
+  const { columns = [], keys = [] } = catalogue.tables.find(({ name }) => name === table) ?? {};
   const dates = columns.filter(({ type }) => type === "date" || type === "datetime");
   const kept = table === saved?.table ? saved : undefined;
   return (
@@ -100,7 +130,7 @@ function StepFields({ id, number, saved, catalogue, onRemove }: StepProps) {
           label={text.entity}
           name={`entity${id}`}
           initial={kept?.entity}
-          options={choices(columns)}
+          options={choices(keys.map(({ ref, label }) => ({ name: ref, label })))}
           required
         />
         <SelectField
@@ -175,13 +205,21 @@ export const FORMS: { [K in Kind]: Form<K> } = {
       where: field("where") || null,
       date: field("date") || null,
       label: field("label") || null,
-      synonyms: field("synonyms")
-        .split(",")
-        .map((word) => word.trim())
-        .filter(Boolean),
+      synonyms: listOf(field("synonyms")),
+      unit: field("unit") || null,
       percent: field("percent") !== "",
     }),
     summary: ({ sql, table, where }) => [sql, table, where].filter(Boolean).join(" · "),
+  },
+  filters: {
+    Fields: FilterFields,
+    read: (field) => ({
+      sql: field("sql"),
+      date: field("date") || null,
+      label: field("label") || null,
+      synonyms: listOf(field("synonyms")),
+    }),
+    summary: ({ sql }) => sql,
   },
   funnels: {
     Fields: FunnelFields,
@@ -208,3 +246,15 @@ export const FORMS: { [K in Kind]: Form<K> } = {
     summary: ({ metric, horizon, grain }) => words.admin.forecast(metric, horizon, grain),
   },
 };
+
+export const listOf = (typed: string) =>
+  typed
+    .split(",")
+    .map((word) => word.trim())
+    .filter(Boolean);
+
+/** A new filter is named after its table, as in invoices.overdue. */
+export function draftOf(kind: Kind, field: (name: string) => string, savedName?: string): Draft {
+  const name = savedName ?? (kind === "filters" ? `${field("table")}.${field("name")}` : field("name"));
+  return { kind, name, definition: { ...FORMS[kind].read(field), description: field("description") } };
+}

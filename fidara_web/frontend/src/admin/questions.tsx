@@ -1,17 +1,34 @@
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
-import { FormDialog } from "../controls/Dialog";
 import { SelectField, TextField } from "../controls/fields";
 import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
-import { formatInstant } from "../format/dates";
-import { locale, timezone } from "../state/session";
 import { words } from "../words";
-import { admin } from "./api";
+import { admin, type Draft } from "./api";
+import { ChangeDialog, type Read } from "./ChangeDialog";
 import { ConfirmRemoval, Heading, Item, Items } from "./Section";
+import { Versions } from "./Versions";
 
 const text = words.admin;
+
+export function SqlFields() {
+  return (
+    <>
+      <TextField label={text.fields.sql} name="sql" hint={text.fields.sqlHint} lines={6} code required />
+      <SelectField
+        label={text.fields.dialect}
+        name="dialect"
+        options={Object.entries(text.fields.dialects)}
+      />
+    </>
+  );
+}
+
+export async function verifiedDraft(question: string, read: Read): Promise<Draft> {
+  const plan = await admin.planOf(read("sql"), read("dialect"));
+  return { kind: "verified", name: question, definition: { question, plan } };
+}
 
 export function Verified() {
   const loaded = useLoad(admin.verified);
@@ -36,22 +53,20 @@ export function Verified() {
         )}
       </Await>
       {adding && (
-        <FormDialog
+        <ChangeDialog
           title={text.add.verified}
           onClose={() => setAdding(false)}
-          onSubmit={(read) =>
-            admin.verifyFromSql(read("question"), read("sql"), read("dialect")).then(loaded.reload)
+          onSubmit={async (read, confirm) =>
+            admin
+              .save(await verifiedDraft(read("question"), read), { confirm, new: true })
+              .then(loaded.reload)
           }
         >
           <TextField label={text.fields.question} name="question" maxLength={500} required />
-          <TextField label={text.fields.sql} name="sql" hint={text.fields.sqlHint} lines={6} code required />
-          <SelectField
-            label={text.fields.dialect}
-            name="dialect"
-            options={Object.entries(text.fields.dialects)}
-          />
-        </FormDialog>
+          <SqlFields />
+        </ChangeDialog>
       )}
+      <Versions kind="verified" current={loaded.value} summary={() => ""} onChange={loaded.reload} />
       {removing && (
         <ConfirmRemoval
           name={removing.question}
@@ -59,31 +74,6 @@ export function Verified() {
           onSubmit={() => admin.unverify(removing.id).then(loaded.reload)}
         />
       )}
-    </>
-  );
-}
-
-export function Failed() {
-  return (
-    <>
-      <Heading tab="failed" />
-      <Await loaded={useLoad(admin.failed)}>
-        {(questions) => (
-          <Items tab="failed">
-            {questions.map(({ question, status, comment, created_at }) => (
-              <Item
-                key={created_at + question}
-                title={question}
-                lines={[comment, formatInstant(created_at, locale.value, timezone.value)]}
-              >
-                <span class="badge">
-                  {status === "thumbs_down" ? text.thumbsDown : text.statuses[status]}
-                </span>
-              </Item>
-            ))}
-          </Items>
-        )}
-      </Await>
     </>
   );
 }

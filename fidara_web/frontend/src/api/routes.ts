@@ -66,8 +66,8 @@ export const api = {
   openShare: (token: string, body: Setting, signal: AbortSignal) =>
     call("POST", "/shares/{token}/open", { path: { token }, body, signal }),
 
-  verify: (question: string, message_id: string) =>
-    call("POST", "/admin/verified", { body: { question, message_id } }),
+  verify: (question: string, message_id: string, confirm: boolean) =>
+    call("POST", "/admin/verified", { body: { question, message_id, confirm, new: true } }),
 };
 
 export async function streamChat(

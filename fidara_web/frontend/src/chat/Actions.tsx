@@ -11,6 +11,7 @@ import {
   ThumbsUp,
 } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
+import { ChangeDialog } from "../admin/ChangeDialog";
 import { api } from "../api/routes";
 import type { Answer, ExportFormat, Rating } from "../api/types";
 import { IconButton } from "../controls/buttons";
@@ -136,10 +137,12 @@ export function Actions({ entry, answer }: { entry: Entry; answer: Answer }) {
         </FormDialog>
       )}
       {dialog === "verify" && (
-        <FormDialog
+        <ChangeDialog
           title={text.verify}
           onClose={close}
-          onSubmit={(read) => api.verify(read("question"), id).then(() => notify(text.verified))}
+          onSubmit={(read, confirm) =>
+            api.verify(read("question"), id, confirm).then(() => notify(text.verified))
+          }
         >
           <TextField
             label={words.admin.fields.question}
@@ -149,7 +152,7 @@ export function Actions({ entry, answer }: { entry: Entry; answer: Answer }) {
             maxLength={500}
             required
           />
-        </FormDialog>
+        </ChangeDialog>
       )}
       {dialog && typeof dialog === "object" && <ShareDialog token={dialog.token} onClose={close} />}
     </div>
