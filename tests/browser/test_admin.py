@@ -134,6 +134,11 @@ async def test_an_admin_takes_a_failed_question_to_a_right_answer_for_a_rep(site
     await screen.chat.locator("summary", has_text="customers").click()
     await expect(screen.chat.get_by_text(word)).to_be_visible()
     await screen.inspect(f"admin-wording-{word}")
+    await screen.button("Edit Customers: Region").click()
+    await form.get_by_label("Label").fill("Territory")
+    await screen.inspect(f"admin-column-{word}")
+    await save(screen)
+    await expect(screen.button("Edit Customers: Territory")).to_be_visible()
 
 
 async def test_a_name_that_is_taken_is_warned_of_and_the_old_definition_restored(site):

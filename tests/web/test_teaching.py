@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from fidara_core.catalogue.overlay import load_overlay
+from fidara_core.testing import ScriptedModel, sample_app
 from fidara_core.text import parse_yaml
 from tests.support.api import open_api
 
 TAKINGS = {"table": "orders", "sql": "SUM(total)"}
+SELECT_CHUNKY = {"sql": "SELECT COUNT(*) FROM orders WHERE total > 5000", "dialect": "sqlite"}
 DOUBLE = {"table": "orders", "sql": "takings * 2"}
 
 
@@ -78,3 +80,47 @@ async def test_a_metric_that_takes_a_name_or_a_word_needs_confirming(tmp_path):
         assert clash[2] == "“Takings” already means the metric “takings”."
         await api.ok("admin", "PUT /admin/wording/metric:takings", {"synonyms": ["dosh"]})
         assert (await api.ask("west", "dosh"))["rows"] == [["18500.00"]]
+
+
+async def test_a_declined_request_is_listed_and_an_outage_is_not():
+    async with open_api(model=ScriptedModel(triage={"kind": "decline"})) as api:
+        assert (await api.ask("west", "write me a poem"))["status"] == "refused"
+        api.app.database.execute("DROP TABLE customers")
+        api.app.database.execute("DROP TABLE orders")
+        plan = {"steps": [{"name": "all", "from": "orders"}]}
+        await api.ok("admin", "POST /admin/verified", {"question": "everything", "plan": plan})
+        assert (await api.ask("west", "everything"))["status"] == "error"
+        assert (await to_review(api))[0] == [("write me a poem", 1, 1)]
+
+
+async def test_a_filter_serves_users_and_takes_its_dependents_with_it(api):
+    await api.ok("admin", "PUT /admin/filters/orders.chunky", {"sql": "total > 5000"})
+    answer = await api.ask("admin", "how many chunky orders")
+    plan = await api.ok("admin", "POST /admin/plans/from-sql", SELECT_CHUNKY)
+    assert answer["rows"] == (await api.ok("admin", "POST /admin/plans/run", plan))["rows"] != [[0]]
+    await api.ok("admin", "POST /admin/verified", {"question": "whales", "message_id": answer["message_id"]})
+    message = (await api.fails("admin", "DELETE /admin/filters/orders.chunky"))[2]
+    assert "the verified question “whales”" in message
+
+
+async def test_a_verified_question_is_previewed_and_replaced_only_knowingly(api):
+    first = await api.ok("admin", "POST /admin/plans/from-sql", SELECT_CHUNKY) | {"question": "whales"}
+    second = {"question": "Whales?", "message_id": (await api.ask("admin", "revenue"))["message_id"]}
+    draft = {"kind": "verified", "definition": second}
+    previewed = await api.ok("admin", "POST /admin/preview", {"question": "whales", "draft": draft})
+    assert previewed["rows"] == [["26950.75"]]
+    await api.ok("admin", "POST /admin/verified", first)
+    assert (await api.fails("admin", "POST /admin/verified", second | {"new": True}))[0] == 409
+    await api.ok("admin", "POST /admin/verified", second)
+    (version,) = (await api.ok("admin", "GET /admin/versions/verified"))["versions"]
+    assert version["definition"] == first
+
+
+async def test_a_funnels_step_is_offered_only_keys_and_those_of_its_parents():
+    app = sample_app()
+    columns = [{"name": "order_id", "type": "integer", "fk": "orders.id"}, {"name": "sum", "type": "integer"}]
+    app.tables.append({"name": "payments", "columns": columns})
+    async with open_api(app) as api:
+        payments = (await api.ok("admin", "GET /admin/catalogue"))["tables"][-1]
+    keys = {key["ref"]: key["of"] for key in payments["keys"]}
+    assert keys == {"order_id": "orders", "orders.customer_id": "customers"}
