@@ -31,7 +31,12 @@ def read_statement(sql: str, dialect_name: str, catalogue: Catalogue) -> Plan:
         plan = steps.plan(
             QueryReader(dialect, QueryScope(), catalogue, steps).query(_parse_query(sql, dialect))
         )
-    check(plan, catalogue, today=datetime.now(UTC).date())
+    try:
+        check(plan, catalogue, today=datetime.now(UTC).date())
+    except PlanError as error:
+        # Whoever wrote the SQL has never seen the plan's steps. Where nothing plainer is left, the whole reason stays.
+        error.args = (error.in_plain_words() or str(error),)
+        raise
     return plan
 
 

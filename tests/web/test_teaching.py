@@ -124,3 +124,10 @@ async def test_a_funnels_step_is_offered_only_keys_and_those_of_its_parents():
         payments = (await api.ok("admin", "GET /admin/catalogue"))["tables"][-1]
     keys = {key["ref"]: key["of"] for key in payments["keys"]}
     assert keys == {"order_id": "orders", "orders.customer_id": "customers"}
+
+
+async def test_a_fault_in_sql_is_told_without_the_plans_steps(api):
+    sql = {"sql": "SELECT ROUND(total, 99) FROM orders", "dialect": "sqlite"}
+    assert (await api.fails("admin", "POST /admin/plans/from-sql", sql))[
+        2
+    ] == "round keeps at most 12 places."
