@@ -1,0 +1,26 @@
+from django.contrib.auth import login
+from django.contrib.auth.models import User
+from django.core import mail
+from django.http import HttpResponse, JsonResponse
+from django.template import engines
+from django.urls import include, path
+
+from .fidara import EFFECTS
+
+PAGE = """{% load fidara %}<!doctype html><html lang="en"><title>Shop</title><h1>Shop</h1>{% fidara_launcher %}"""
+
+
+def page(request, name=None):
+    if name:
+        login(request, User.objects.get(username=name))
+    return HttpResponse(engines["django"].from_string(PAGE).render({}, request))
+
+
+def effects(request):
+    done = [*("mail" for _ in getattr(mail, "outbox", ())), *EFFECTS]
+    mail.outbox, EFFECTS[:] = [], []
+    return JsonResponse(done, safe=False)
+
+
+urlpatterns = [path("", page), path("as/<name>", page), path("effects", effects)]
+urlpatterns += [path("fidara/", include("fidara_django.urls"))]
