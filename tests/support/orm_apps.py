@@ -122,9 +122,7 @@ class Chat:
 
     async def rows(self, user, table, *columns):
         plan = {
-            "steps": [
-                {"name": "result", "from": table, "select": [f"{table}.{each}" for each in columns]}
-            ]
+            "steps": [{"name": "result", "from": table, "select": [f"{table}.{each}" for each in columns]}]
         }
         answer = await self.post(user, "/admin/plans/run", {"plan": plan})
         assert answer["status"] == "success" and answer["complete"], (user, table, answer)
@@ -165,13 +163,15 @@ async def ask_and_change_a_note(app, folder, page, picture):
     """As Ann, in the app's own page. Gives the answer to a count of her orders."""
     model = ScriptedModel()
     change = {"target": "A-1", "set": [{"field": "note", "value": "Ring twice"}]}
+    request = "Set the note of order A-1 to Ring twice"
+    model.says("resolve", {"kind": "new", "question": request})
     model.says("triage", {"kind": "route", "target": "write"})
     model.says("write", {"outcome": "propose", "action": "update_order", "changes": [change]})
     async with model.serve() as address, chat_with(app, folder, LLM_MODEL="scripted", LLM_BASE_URL=address):
         await page.goto(f"{app.url}/as/ann")
         screen = await ask_in_launcher(page, "how many orders")
         answer = await screen.answer.inner_text()
-        await screen.ask("Set the note of order A-1 to Ring twice")
+        await screen.ask(request)
         await screen.button("Apply").click()
         await expect(screen.button("Undo")).to_be_visible()
         await screen.inspect(picture)

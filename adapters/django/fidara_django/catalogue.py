@@ -84,14 +84,14 @@ def _table(table: Readable, tables: dict[str, Readable], writable: set[Any]) -> 
             columns.append(json_column(own[name], path, kind))
     given = dict(exposed.catalogue)
     wording = given.pop("columns", {})
-    key = [field.column for field in meta.pk_fields]
+    primary = [field.column for field in meta.pk_fields]
     parent = table.via or next(iter(meta.parents.values()), None)
     entry = {
         "name": meta.db_table,
         "label": _words(exposed.model._meta.verbose_name),
         "synonyms": [] if meta.auto_created else [str(exposed.model._meta.verbose_name_plural)],
         "columns": [column | wording.get(column["name"], {}) for column in columns],
-        "primary_key": key if set(key) <= {column["name"] for column in columns} else None,
+        "primary_key": primary if set(primary) <= {column["name"] for column in columns} else None,
         "part_of": parent and parent.column,
         "owner": exposed.owner and own[exposed.owner],
     }

@@ -65,7 +65,7 @@ def _save_once(action: Action, user: Any, request: Json, alias: str) -> str:
         raise Refused(_("A write needs an idempotency key."))
     key = digest(str(user.pk), request["idempotency_key"])
     change = digest(action.name, request.get("target"), request.get("set"))
-    receipts = QuerySet(Receipt, using=alias)
+    receipts: QuerySet[Receipt] = QuerySet(Receipt, using=alias)
     try:
         with transaction.atomic(alias):
             receipt = receipts.create(key=key, change=change)

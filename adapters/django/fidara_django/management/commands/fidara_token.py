@@ -14,7 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("username")
 
     def handle(self, *args: Any, username: str, **options: Any) -> str:
-        users = get_user_model()
+        users: Any = get_user_model()
         try:
             return token_for(users._default_manager.get(**{users.USERNAME_FIELD: username}))
         except ObjectDoesNotExist:
