@@ -53,6 +53,8 @@ class TableRows:
     marks: list[str]
     # The columns in which a value did not fit its type, and was given as None.
     unreadable: frozenset[str] = frozenset()
+    # Whether the app refused this user a part of the table. Answers then say that access limits them.
+    limited: bool = False
 
 
 class Tables(Protocol):

@@ -121,7 +121,14 @@ class ScopedData:
             await self._log.record(self, self._access, settled, outline, result, self._held)
         locale, opaque = self._caller.user.locale, self._tables is not None
         return with_access_notes(
-            result, bound, settled, self._access, locale, sheets=self._held, opaque=opaque
+            result,
+            bound,
+            settled,
+            self._access,
+            locale,
+            sheets=self._held,
+            opaque=opaque,
+            limited=reader.limited,
         )
 
     async def _result_rows(self, reader: RowReader, bound: Bound) -> tuple[list[Row], bool]:
@@ -251,6 +258,8 @@ class ScopedData:
         given = await self._tables.read(table.name, list(columns), read.hints, part=part)
         if given.cut and not part:
             raise CutFetch(table.name, len(given.rows))
+        if given.limited:
+            reader.limited.add(table.name)
         reader.unreadable.update(columns[name].label for name in given.unreadable)
         local = LocalTable(replace(table, columns=columns), given.rows)
         return await asyncio.to_thread(rows_for, read, local, "UTC"), not given.cut

@@ -24,6 +24,8 @@ class RowReader:
 
     def __init__(self) -> None:
         self.unreadable: set[str] = set()
+        # The tables of which an API refused the user a part.
+        self.limited: set[str] = set()
         self._labels: dict[Field, str] = {}
 
     def name_columns(self, bound: Bound) -> None:

@@ -1,6 +1,8 @@
 """A record's JSON values as cells of their columns' types."""
 
 import json
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
@@ -9,6 +11,8 @@ from zoneinfo import ZoneInfo
 from fidara_core import Cell
 from fidara_core.sources import read_cell
 from fidara_tools.openapi.model import ApiColumn
+
+_AMOUNT = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
 
 
 def cell_of(value: Any, column: ApiColumn, zone: str) -> Cell:
@@ -31,6 +35,12 @@ def cell_of(value: Any, column: ApiColumn, zone: str) -> Cell:
     if column.type == "integer" and not isinstance(cell, int):
         raise ValueError("a fraction")
     return cell
+
+
+def are_amounts(cells: Iterable[Cell]) -> bool:
+    """Whether these texts are all amounts such as 9.50, which sort differently as text and as numbers."""
+    texts = sorted({str(cell) for cell in cells if cell})
+    return all(map(_AMOUNT.fullmatch, texts)) and texts != sorted(texts, key=Decimal)
 
 
 def _instant(value: Any, zone: str) -> datetime:

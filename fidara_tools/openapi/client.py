@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from fidara_tools.openapi.model import Credential
 log = logging.getLogger(__name__)
 
 LARGEST_REPLY, MOST_REDIRECTS, MOST_WAITS, CALLS_AT_ONCE = 32 * 2**20, 3, 4, 4
+_RATE_LIMIT = re.compile(rb"rate.?limit|throttl|too many (requests|calls)|quota|slow down", re.IGNORECASE)
 _PARSED_ON_THE_LOOP = 64 * 2**10
 
 
@@ -110,6 +112,8 @@ class Client:
                     await asyncio.sleep(wait)
                 reply = await self._once(url)
                 if (pause := _pause_asked(reply, attempt)) is None:
+                    if reply.status == 403 and _RATE_LIMIT.search(reply.raw[:2000]):
+                        break
                     return reply
                 if pause > self._patience:
                     break

@@ -14,6 +14,10 @@ KEYS = ("id", "pk", "uuid", "guid")
 _NAMING = {*KEYS, "name", "full_name", "login", "username", "title", "slug", "code", "number", "reference"}
 # Rows are stored, and may be shown to a model.
 _SECRET = re.compile(r"(^|_)(password|passwd|secret|token|api_key|private_key|authorization_header)$")
+_MONEY = re.compile(
+    r"(^|_)(amount|price|cost|total|subtotal|balance|fee|salary|revenue|quantity|qty)(_(due|paid|net|gross))?$"
+)
+_LIKE_A_NUMBER = re.compile(r"(^|_)(version|release|id|code|number|name|title|section)$")
 _PLAIN: dict[str, ValueType] = {
     "string": "string",
     "integer": "integer",
@@ -81,6 +85,9 @@ def column_of(schema: Schema, place: Place) -> ApiColumn | None:
     column = ApiColumn(kind, place, _note(schema, place))
     if kind == "string" or (kind, form) == ("number", "decimal"):
         column.type = _FORMATS.get(form, kind)
+    if column.type == "string" and not schema.options and not _LIKE_A_NUMBER.search(snake("_".join(place))):
+        column.type = "decimal" if _is_an_amount(schema, place) else "string"
+        column.may_be_amount = column.type == "string"
     if kind == "number" and isinstance(step, float) and 0 < step < 1:
         column.type, column.scale = "decimal", min(-int(Decimal(str(step)).as_tuple().exponent), 12)
     elif places := re.search(r"\\\.\\d\{\d*,?(\d+)\}", schema.text("pattern")):
@@ -88,6 +95,31 @@ def column_of(schema: Schema, place: Place) -> ApiColumn | None:
     if column.type in ("string", "integer"):
         column.options = tuple(str(o) if kind == "string" else o for o in schema.options)
     return column
+
+
+def _is_an_amount(schema: Schema, place: Place) -> bool:
+    """Many frameworks send money as text, so that no digit is lost. As text, 9.50 would be above 1200.00."""
+    if form := schema.text("format"):
+        return form in ("amount", "money", "number", "double", "float", "bigdecimal")
+    if pattern := schema.text("pattern"):
+        return (
+            "\\." in pattern
+            and not re.search(r"[A-Za-z@:/]", re.sub(r"\\d|\(\?:|\[eE\]", "", pattern))
+            and (_fits(pattern, "1.5") or _fits(pattern, "1.50"))
+        )
+    if example := schema.text("example"):
+        if re.fullmatch(r"-?\d+\.\d+", example):
+            return True
+        if not re.fullmatch(r"-?\d+", example):
+            return False
+    return bool(place and _MONEY.search(snake(place[-1])))
+
+
+def _fits(pattern: str, text: str) -> bool:
+    try:
+        return bool(re.fullmatch(pattern, text))
+    except re.error:
+        return False
 
 
 def _note(schema: Schema, place: Place) -> str:

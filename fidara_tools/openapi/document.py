@@ -103,7 +103,7 @@ class Document:
         item = self.resolved(item)
         get = mapping(item.get("get"))
         given = map(self.resolved, (*sequence(item.get("parameters")), *sequence(get.get("parameters"))))
-        parameters = {(each.place, each.name): each for each in map(self._parameter, given)}
+        parameters = {(each.place, each.name): each for one in given for each in self._exploded(one)}
         replies = mapping(get.get("responses"))
         reply = self.resolved(
             next((replies[s] for s in ("200", "206", "2XX", "default") if s in replies), {})
@@ -114,6 +114,18 @@ class Document:
         schema = self.schema(mapping(bodies[0] if bodies else reply).get("schema"))
         summary = " ".join(str(get.get("summary") or get.get("description") or "").split())
         return Operation(path, summary, tuple(parameters.values()), schema)
+
+    def _exploded(self, given: Json) -> list[Parameter]:
+        """An object in the query is sent as its fields: `limit=5`, or `page[limit]=5` in the deepObject style."""
+        whole, deep = self._parameter(given), given.get("style") == "deepObject"
+        fields = self.properties(whole.schema)
+        if whole.place != "query" or not fields or not (deep or given.get("explode", True)):
+            return [whole]
+        needed = sequence(whole.schema.facts.get("required")) if whole.required else []
+        return [
+            Parameter(f"{whole.name}[{name}]" if deep else name, "query", name in needed, schema)
+            for name, schema in fields.items()
+        ]
 
     def _parameter(self, given: Json) -> Parameter:
         schema = self.schema(given.get("schema", given))
@@ -204,6 +216,8 @@ def _either(choices: list[Schema]) -> Schema:
         return real[0]
     if kinds == {"object"}:
         return Schema("", _merged(real))
+    if kinds == {"number", "string"}:
+        return Schema("", {"type": "string", "format": "decimal"})
     if len(kinds) != 1:
         return Schema("", {"type": "number" if kinds == {"integer", "number"} else "string"} if kinds else {})
     shared = {

@@ -1,5 +1,6 @@
 """From a document and its corrections to tables."""
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -86,6 +87,7 @@ def _own_table(
     for name, kind in given.columns.items():
         if kind and name in columns:
             columns[name].type, columns[name].options = kind, ()
+            columns[name].may_be_amount = False
     if paging := given.paging:
         place = tuple(paging.next.split(".")) if paging.next else None
         table.paging = Paging(
@@ -93,22 +95,39 @@ def _own_table(
         )
     else:
         table.paging = paging_of(listing.operation, table)
-        if table.paging.kind == "cursor":
-            table.paging = replace(table.paging, next=next(_cursors(document, listing.operation.reply), None))
+        table.paging = _with_cursor(document, listing, table.paging)
     nested = {
         snake(name) for name, each in document.properties(listing.record).items() if each.type == "object"
     }
+    stated = table.paging
     read_parameters(listing.operation, table, nested)
+    if given.paging:
+        table.paging = stated
     return table
 
 
-def _cursors(document: Document, envelope: Schema, place: Place = ()) -> Iterator[Place]:
+def _with_cursor(document: Document, listing: Listing, paging: Paging) -> Paging:
+    """An `offset` that is text both in the request and in the reply is a token, and cannot be counted up."""
+    reply = listing.operation.reply
+    texts = {each.name for each in listing.operation.parameters if each.schema.type == "string"}
+    if paging.parameter == "offset" and "offset" in texts:
+        tokens = _cursors(document, reply, re.compile("(next_)?offset"), ("string",))
+        if place := next(tokens, None):
+            return replace(paging, kind="cursor", first=None, next=place)
+    if paging.kind == "cursor":
+        return replace(paging, next=next(_cursors(document, reply, NEXT, ("string", "integer")), None))
+    return paging
+
+
+def _cursors(
+    document: Document, envelope: Schema, named: re.Pattern[str], types: Container[str], place: Place = ()
+) -> Iterator[Place]:
     """Where the document says that the next cursor stands. A reply without it there is the last."""
     for name, schema in document.properties(envelope).items():
-        if schema.type in ("string", "integer") and NEXT.fullmatch(snake(name)):
+        if schema.type in types and named.fullmatch(snake(name)):
             yield (*place, name)
         elif schema.type == "object" and len(place) < 2:
-            yield from _cursors(document, schema, (*place, name))
+            yield from _cursors(document, schema, named, types, (*place, name))
 
 
 def _table(

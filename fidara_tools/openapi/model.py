@@ -23,6 +23,8 @@ class ApiColumn:
     options: tuple[Scalar, ...] = ()
     scale: int = 6
     about: tuple[str, ...] = ()
+    # Text of which the document says nothing more, so its values may turn out to be numbers.
+    may_be_amount: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A plan's conditions as query parameters. Each may let more rows through than the condition does, never fewer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import product
@@ -9,6 +9,7 @@ from itertools import product
 from fidara_core.ir import Scalar
 from fidara_core.sources import Constant, Hint
 from fidara_tools.openapi.model import ApiTable, Filter
+from fidara_tools.openapi.replies import Record, dig
 
 # An API may leave a bound out, or read it in its own zone.
 MARGIN = timedelta(days=2)
@@ -63,6 +64,15 @@ def _value(filter: Filter, table: ApiTable, hints: Sequence[Hint]) -> Scalar | N
         if isinstance(bound, int | float | Decimal):
             return (math.floor(bound) if sign < 0 else math.ceil(bound)) + sign
     return None
+
+
+def meets(record: Record, table: ApiTable, sent: Mapping[str, Scalar]) -> bool:
+    """Whether a record holds each value that was sent for an equality. APIs may ignore case, or match a part."""
+    return all(
+        spelt(sent[each.parameter]).casefold() in str(dig(record, place)).casefold()
+        for each in table.filters
+        if each.op == "eq" and each.parameter in sent and (place := table.columns[each.column].place)
+    )
 
 
 def spelt(value: Scalar) -> str:

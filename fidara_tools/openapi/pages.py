@@ -17,14 +17,19 @@ OVER_BUDGET = "it needs more than its budget of requests or bytes"
 """The reason given for a table that takes too many requests or bytes to fetch."""
 OVER_ROW_CAP = "it has more rows than the row cap"
 """The reason given for a table that has too many rows to fetch."""
+# A list with no paging that has exactly this many records has more likely been capped.
+USUAL_CAPS = (100, 200, 500, 1000, 2000, 5000, 10_000)
+# These lengths are too common to go by, so a second page is asked for under the usual names.
+USUAL_PAGES = (10, 20, 25, 30, 40, 50, 250)
+SHIFTED = "its records moved between pages while it was read"
 PAST_THE_END = (400, 404, 416, 422)
 
 
 class Declined(Exception):
     """The API would not give the list's first page."""
 
-    def __init__(self, status: int) -> None:
-        self.status = status
+    def __init__(self, status: int, url: URL) -> None:
+        self.status, self.url = status, url
 
 
 @dataclass
@@ -54,6 +59,7 @@ class Walk:
     records: list[Record] = field(default_factory=list)
     keys: set[str] = field(default_factory=set)
     pages: list[Page] = field(default_factory=list)
+    addresses: list[URL] = field(default_factory=list)
     repeats: int = 0
 
     async def read(self) -> Listed:
@@ -66,20 +72,69 @@ class Walk:
                 cut = f"the API counts {stated} records, but gave {len(self.records)}"
             elif self.repeats and stated != len(self.records):
                 cut = "records came twice, so others may have been missed, or else the key is not unique"
+            else:
+                cut = await self._shifted() or await self._capped()
         return Listed(self.records, cut)
 
+    async def _shifted(self) -> str | None:
+        """A record that is deleted from a page already read pulls an unread one onto that page."""
+        totals = [total for page in self.pages if (total := page.total or page.count) is not None]
+        if totals and totals[0] > len(self.pages[0].records):
+            return SHIFTED if min(totals) < totals[0] else None
+        if self.table.paging.kind not in ("page", "offset"):
+            return None
+        filled = [pair for pair in zip(self.addresses, self.pages, strict=True) if pair[1].records]
+        for url, page in filled[:-1]:
+            if (reply := await self._get(url)) is None:
+                return OVER_BUDGET
+            if reply.status >= 300 or self._keys(await read_page(reply, self.table)) != self._keys(page):
+                return SHIFTED
+        return None
+
+    async def _capped(self) -> str | None:
+        """A list with no documented paging may be capped all the same. A round length gives that away."""
+        read, page = len(self.records), self.pages[-1]
+        if (
+            self.table.paging.kind != "links"
+            or len(self.pages) > 1
+            or read == page.total
+            or page.more is False
+        ):
+            return None
+        defaults = (each.value for each in self.table.defaults if each.required)
+        if read in USUAL_CAPS or (read and str(read) in defaults):
+            return f"it gave exactly {read} records, with nothing to show that there are no more"
+        if read not in USUAL_PAGES:
+            return None
+        if (reply := await self._get(self.url.update_query(page=2, offset=read, skip=read))) is None:
+            return OVER_BUDGET
+        others = self._keys(await read_page(reply, self.table)) if reply.status in (200, 206) else []
+        return (
+            "it has pages that its document does not mention" if set(others) - set(self._keys(page)) else None
+        )
+
+    def _keys(self, page: Page) -> list[str]:
+        place = self.table.columns[self.table.key].place if self.table.key else None
+        return [repr(dig(record, place or ())) for record in page.records]
+
+    async def _get(self, url: URL) -> Received | None:
+        """None once the budget is spent."""
+        if self.budget.requests <= 0 or self.budget.bytes <= 0:
+            return None
+        self.budget.requests -= 1
+        reply = await self.client.get(url)
+        self.budget.bytes -= len(reply.raw)
+        return reply
+
     async def _walk(self) -> str | None:
-        paging, budget = self.table.paging, self.budget
+        paging = self.table.paging
         number = 1 if paging.first == 1 else 0
         start = {"page": paging.first, "offset": paging.first}.get(paging.kind)
         url, visited = self._at(start, paging.size), set()
         while url not in visited:
-            if budget.requests <= 0 or budget.bytes <= 0:
+            if (reply := await self._get(url)) is None:
                 return OVER_BUDGET
-            budget.requests -= 1
             visited.add(url)
-            reply = await self.client.get(url)
-            budget.bytes -= len(reply.raw)
             if self._is_past_the_end(reply):
                 return None
             page = await read_page(reply, self.table)
@@ -91,7 +146,7 @@ class Walk:
                 # Where pages may count from 0, page 1 was asked for only to find out.
                 if (paging.kind, number) != ("page", 1):
                     return None if self._ends_by_repeating() else "the API gives the same page again"
-            elif cut := self._take(page):
+            elif cut := self._take(page, url):
                 return cut
             if self._is_whole(page):
                 return None
@@ -107,7 +162,7 @@ class Walk:
         if 200 <= reply.status < 300 and reply.status != 202:
             return False
         if not self.pages and 400 <= reply.status < 500:
-            raise Declined(reply.status)
+            raise Declined(reply.status, reply.url)
         if self.table.paging.kind in ("page", "offset") and self.pages and reply.status in PAST_THE_END:
             last = self.pages[-1]
             # A 400 may just as well be a limit on how deep one can page.
@@ -115,8 +170,9 @@ class Walk:
                 return True
         raise unavailable(f"answered {reply.status} for {self.table.path}")
 
-    def _take(self, page: Page) -> str | None:
+    def _take(self, page: Page, url: URL) -> str | None:
         self.pages.append(page)
+        self.addresses.append(url)
         place = self.table.columns[self.table.key].place if self.table.key else None
         for record in page.records:
             if place and (key := dig(record, place)) is not None:

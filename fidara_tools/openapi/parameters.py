@@ -18,10 +18,13 @@ from fidara_tools.openapi.model import (
 from fidara_tools.openapi.words import snake
 
 LARGEST_PAGE, MOST_OPTIONS = 1000, 20
-_SIZE = re.compile(r"limit|per_?page|page_?(size|limit|len)|size|count|top|take|max_(results|items|records)")
+_SIZE = re.compile(
+    r"limit|(items_)?per_?page|page_?(size|limit|len)|size|count|top|take"
+    r"|max(_(results?|items|records))?(_count)?"
+)
 _ADVANCES: dict[PagingKind, re.Pattern[str]] = {
     "page": re.compile(r"page(_?(number|num|no|index))?"),
-    "offset": re.compile(r"(page_)?offset|skip|start(_at|_index)?"),
+    "offset": re.compile(r"(page_)?offset|skip(_count)?|start(_at|_index|_row)?|first(_result)?"),
     "after_key": re.compile(r"starting_after|after_id|since_id"),
     "cursor": re.compile(
         r"(page_|next_|start_)?(cursor|after|marker)|(page|next|next_page|continuation)_token"
@@ -33,6 +36,10 @@ _OF_PAGING = re.compile(
 _OF_PRESENTATION = re.compile(
     r"^order$|(^|_)(sort\w*|order(ing|_?by)|dir(ection)?|format|fields?|select|expand|embed|output|pretty|depth"
     r"|lang(uage)?|locale|time_?zone|tz|version|timeout)(_|$)"
+)
+# These search, filter or shape a reply when they are sent, and hide nothing when they are not.
+_OF_SEARCH = re.compile(
+    r"^(q|query|term|where|text)$|(^|_)(search|filters?|keywords?|includes?|excludes?|populate|ids?|name|tags?)(_|$)"
 )
 _PUT_AWAY = r"(archived|deleted|inactive|closed|hidden|disabled|drafts?|cancell?ed|completed|expired|removed)"
 _STATES = ("state", "status")
@@ -49,16 +56,36 @@ def paging_of(operation: Operation, table: ApiTable) -> Paging:
     free += [p for p in operation.parameters if p.place == "query" and p.name in ("page", "offset", "limit")]
     free = [p for p in free if "date" not in p.schema.text("format") and p.schema.type != "boolean"]
     paging = Paging()
-    if size := next((p for p in free if _SIZE.fullmatch(snake(p.name))), None):
+    size = next((p for p in free if _SIZE.fullmatch(_paging_name(p))), None)
+    # Beside `max`, `first` is an offset. With no other size, it is how many to give.
+    if size := size or next((p for p in free if p.name == "first"), None):
         most, usual = size.schema.whole("maximum"), size.schema.whole("default") or 0
         asked = min(most or max(usual, paging.size), LARGEST_PAGE)
         paging = Paging("unknown", None, None, size.name, asked, size.schema.whole("minimum") or 1, usual)
     for kind, pattern in _ADVANCES.items():
-        for parameter in (p for p in free if pattern.fullmatch(snake(p.name))):
-            if kind in ("page", "offset") and parameter.schema.type == "string" and parameter.name != kind:
-                continue
+        for parameter in (p for p in free if p is not size and pattern.fullmatch(_paging_name(p))):
+            if kind in ("page", "offset") and parameter.schema.type == "string":
+                if re.search("token|cursor|opaque", parameter.schema.text("description").lower()):
+                    return replace(paging, kind="cursor", parameter=parameter.name)
+                if parameter.name not in (kind, "first", "skip"):
+                    continue
             return replace(paging, kind=kind, parameter=parameter.name, first=_first(parameter, kind))
     return replace(paging, kind="unknown") if any(_OF_PAGING.search(snake(p.name)) for p in free) else paging
+
+
+def _paging_name(parameter: Parameter) -> str:
+    return re.sub(r"^(pagination|paging|pageable)_", "", snake(parameter.name))
+
+
+def _may_page(table: ApiTable, parameter: Parameter) -> bool:
+    """Whether nothing explains a parameter, so that it could be a page's size or position under any name."""
+    name, schema = snake(parameter.name), parameter.schema
+    if schema.type in ("boolean", "array") or "date" in schema.text("format"):
+        return False
+    if schema.options and schema.type == "string":
+        return False
+    of_a_column = any(f"_{column}_" in f"_{name}_" for column in table.columns)
+    return not (of_a_column or _OF_PRESENTATION.search(name) or _OF_SEARCH.search(name))
 
 
 def _first(parameter: Parameter, kind: PagingKind) -> int | None:
@@ -86,8 +113,12 @@ def read_parameters(operation: Operation, table: ApiTable, nested: set[str]) -> 
             continue
         if parameter.schema.type == "boolean" and name in nested:
             table.fixed[parameter.name] = True
-        elif not _widen(table, parameter, required) and (found := _filter(table.columns, parameter)):
+        elif _widen(table, parameter, required):
+            continue
+        elif found := _filter(table.columns, parameter):
             table.filters.append(found)
+        elif table.paging.kind == "links" and _may_page(table, parameter):
+            table.paging = replace(table.paging, kind="unknown")
 
 
 def _options(schema: Schema) -> tuple[Any, ...]:

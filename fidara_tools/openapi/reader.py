@@ -15,12 +15,12 @@ from yarl import URL
 from fidara_core import Cell, NotAvailable, QueryFailed, Row
 from fidara_core.ir import Scalar
 from fidara_core.sources import Hint, TableRows
-from fidara_tools.openapi.cells import cell_of
+from fidara_tools.openapi.cells import are_amounts, cell_of
 from fidara_tools.openapi.client import CALLS_AT_ONCE, Client, unavailable
 from fidara_tools.openapi.document import sequence
 from fidara_tools.openapi.lists import ARGUMENT
 from fidara_tools.openapi.model import Api, ApiTable, Parent
-from fidara_tools.openapi.narrowing import allowed, pushed, selections, spelt
+from fidara_tools.openapi.narrowing import allowed, meets, pushed, selections, spelt
 from fidara_tools.openapi.pages import OVER_BUDGET, OVER_ROW_CAP, Budget, Declined, Listed, Walk
 from fidara_tools.openapi.replies import dig
 
@@ -49,8 +49,11 @@ class Entry:
 
 @dataclass
 class Found:
+    """The records of one table. They are `limited` if the user was refused those under some parents."""
+
     entries: list[Entry] = field(default_factory=list)
     cut: str | None = None
+    limited: bool = False
 
 
 class Reader:
@@ -61,6 +64,8 @@ class Reader:
         self._requests, self._row_cap = requests, row_cap
         # Matching a name reads one table many times.
         self._lists: LRUCache[tuple[str, URL], Listed] = LRUCache(2 * row_cap + 2, self._weight)
+        # For each table, an address that the API has answered.
+        self._answered: dict[str, URL] = {}
 
     def _weight(self, listed: Listed) -> int:
         return min(len(listed.records), self._row_cap) + 1
@@ -80,7 +85,13 @@ class Reader:
         cut = found.cut or (OVER_ROW_CAP if len(found.entries) > self._row_cap else None)
         if cut:
             log.warning("%s was not read whole: %s.", name, cut)
-        return await asyncio.to_thread(self._rows, table, columns, found.entries[: self._row_cap], cut)
+        given = await asyncio.to_thread(self._rows, table, columns, found.entries[: self._row_cap], cut)
+        for place, column in enumerate(() if part else columns):
+            if table.columns[column].may_be_amount and are_amounts(row[place] for row in given.rows):
+                raise QueryFailed(
+                    f"The API gives numbers for {name}.{column}, which its document calls text."
+                )
+        return replace(given, limited=found.limited)
 
     def _rows(
         self, table: ApiTable, columns: Sequence[str], entries: Sequence[Entry], cut: str | None
@@ -107,17 +118,18 @@ class Reader:
     async def _entries(self, table: ApiTable, hints: Sequence[Hint], budget: Budget) -> Found:
         if table.parent is None:
             return await self._under(table, Entry({}), hints, budget)
-        stems, cut = await self._stems(table, table.parent, hints, budget)
+        parents = await self._stems(table, table.parent, hints, budget)
+        stems, cut = parents.entries, parents.cut
         if table.embedded:
             inner = (
                 replace(stem, record=item)
                 for stem in stems
                 for item in sequence(dig(stem.record, table.items))
             )
-            return Found(list(inner), cut)
+            return Found(list(inner), cut, parents.limited)
         if not budget.part and (cut or len(stems) > budget.requests):
             return Found([], cut or OVER_BUDGET)
-        found, declined = Found([], cut), list[Declined]()
+        found, declined = Found([], cut, parents.limited), list[Declined]()
         for start in range(0, len(stems), 4 * CALLS_AT_ONCE):
             batch = (
                 self._under(table, stem, hints, budget) for stem in stems[start : start + 4 * CALLS_AT_ONCE]
@@ -134,11 +146,26 @@ class Reader:
                 break
         if stems and len(declined) == len(stems):
             raise declined[0]
+        if forbidden := [each.url for each in declined if each.status == 403]:
+            found.cut = found.cut or await self._doubt_refusals(table, forbidden, budget)
+        found.limited |= any(each.status in (403, 404) for each in declined)
         return found
 
-    async def _stems(
-        self, table: ApiTable, parent: Parent, hints: Sequence[Hint], budget: Budget
-    ) -> tuple[list[Entry], str | None]:
+    async def _doubt_refusals(self, table: ApiTable, forbidden: Sequence[URL], budget: Budget) -> str | None:
+        """Why these 403s may be a rate limit. Real ones come again, while an allowed parent is still answered."""
+        allowed_url = self._answered.get(table.name)
+        # The allowed one goes first and last: a limit that still holds, or is reached again, refuses it too.
+        urls = [allowed_url, *forbidden, allowed_url] if allowed_url else forbidden
+        if len(urls) > budget.requests:
+            return OVER_BUDGET
+        budget.requests -= len(urls)
+        for url in urls:
+            status = (await self._client.get(url)).status
+            if (status >= 300) if url == allowed_url else (status != 403):
+                return "the API refuses a request at one time and answers it at another, as a rate limit does"
+        return None
+
+    async def _stems(self, table: ApiTable, parent: Parent, hints: Sequence[Hint], budget: Budget) -> Found:
         """For each parent whose children can matter: its record, and what it supplies to them."""
         above = self._api.tables[parent.table]
         lifted = [each for hint in hints if (each := _on_parent(hint, table, parent, above))]
@@ -161,7 +188,7 @@ class Reader:
             arguments = dict(inherited) | {name: str(value) for name, value in own.items()}
             supplied = {name: entry.value(above, column) for name, column in parent.carried.items()}
             stems[repr((arguments, supplied))] = Entry(entry.record, arguments, supplied)
-        return list(stems.values()), found.cut
+        return replace(found, entries=list(stems.values()))
 
     async def _under(self, table: ApiTable, stem: Entry, hints: Sequence[Hint], budget: Budget) -> Found:
         """The table's records at one path: a list for each choice of its selectors."""
@@ -200,15 +227,37 @@ class Reader:
                 budget.rows -= len(kept.records)
                 return kept
         try:
-            listed = await Walk(self._client, table, narrow, budget).read()
+            walk = Walk(self._client, table, narrow, budget)
+            listed = await walk.read()
         except Declined as declined:
             # An API may refuse a filter's value that matches nothing. The plan applies it anyway.
             if narrow == wide or declined.status not in (400, 404, 422):
                 raise
             return await self._narrowed(table, path, chosen, {}, budget)
+        if walk.addresses:
+            self._answered[table.name] = walk.addresses[0]
+        if filters and await self._misread(table, wide, filters, listed, budget):
+            budget.rows += len(listed.records)
+            return await self._narrowed(table, path, chosen, {}, budget)
         if not listed.cut or (budget.part and not table.parent):
             self._lists[table.name, narrow] = listed
         return listed
+
+    async def _misread(
+        self, table: ApiTable, wide: URL, filters: Mapping[str, Scalar], listed: Listed, budget: Budget
+    ) -> bool:
+        """Whether a parameter that is named after a column turns out to mean something else."""
+        if listed.records:
+            return not all(meets(record, table, filters) for record in listed.records)
+        if table.parent or any(each.op != "eq" for each in table.filters if each.parameter in filters):
+            return False
+        # Nothing came, so the first page without the filter must have no match either.
+        budget.requests -= 1
+        try:
+            sample = await Walk(self._client, table, wide, Budget(1, self._row_cap, part=True)).read()
+        except Declined:
+            return False
+        return any(meets(record, table, filters) for record in sample.records)
 
 
 def _mark(table: ApiTable, revision: str | None, entry: Entry, row: Row) -> str:

@@ -70,7 +70,10 @@ async def read_page(reply: Received, table: ApiTable) -> Page:
     more = any(flags) if flags else bool(onward or any(named)) if speaks else None
     ranged = re.search(r"/([0-9]{1,18})$", reply.headers.get("Content-Range", ""))
     total = int(ranged[1]) if ranged else number(_TOTAL)
-    return Page(_records(body, table.items), total, number(_COUNT), number(_PAGES), onward, more)
+    records = _records(body, table.items)
+    if reply.status == 206 and records and total is None and more is None:
+        more = True
+    return Page(records, total, number(_COUNT), number(_PAGES), onward, more)
 
 
 def _facts(body: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:

@@ -24,10 +24,12 @@ def with_access_notes(
     *,
     sheets: Collection[str],
     opaque: bool,
+    limited: Collection[str] = (),
 ) -> Result:
     """The result with `access_notes` and `unseen`. `settled` is the plan that ran, with its names matched.
 
-    An `opaque` source may or may not hide rows. It gets a note only where hidden rows could make a row untrue.
+    An `opaque` source may or may not hide rows. It gets a note only where hidden rows could make a row untrue,
+    and for the `limited` tables, of which it refused a part.
     """
     if not opaque and not scope_notes(access, bound.outline.tables, locale):
         return result
@@ -57,7 +59,7 @@ def with_access_notes(
                     rows[at] = (*row[:place], None, *row[place + 1 :])
     # A limit that can only blank a cell needs no note unless it did, which `misleading` has.
     totals = (limit for value in values for limit, effect in value.doubts if effect > Effect.BLANK)
-    tables = sorted({limit.table for limit in (*cells.row_limits, *misleading, *totals)})
+    tables = sorted({limit.table for limit in (*cells.row_limits, *misleading, *totals)} | {*limited})
     if not tables:
         return result
     named = sorted({limit.table for limit in misleading}) or tables
@@ -67,7 +69,7 @@ def with_access_notes(
         rows=rows,
         notes=tuple(notes),
         access_notes=tuple(dict.fromkeys(_note(access, table, locale) for table in tables)),
-        unseen=Unseen(words, bool(misleading), cells.is_whole),
+        unseen=Unseen(words, bool(misleading), (lambda *_: False) if limited else cells.is_whole),
     )
 
 
