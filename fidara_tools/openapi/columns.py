@@ -10,10 +10,17 @@ from fidara_tools.openapi.model import ApiColumn, Place
 from fidara_tools.openapi.words import in_full, noun_of, snake
 
 DEEPEST, MOST_COLUMNS, LONGEST_NOTE = 3, 200, 120
-KEYS = ("id", "pk", "uuid", "guid")
+KEYS = ("id", "pk", "uuid", "guid", "gid", "sid")
+NATURAL_KEYS = ("key", "code", "slug", "name", "number")
 _NAMING = {*KEYS, "name", "full_name", "login", "username", "title", "slug", "code", "number", "reference"}
 # Rows are stored, and may be shown to a model.
-_SECRET = re.compile(r"(^|_)(password|passwd|secret|token|api_key|private_key|authorization_header)$")
+_SECRET = re.compile(
+    r"(^|_)(password|passwd|passphrase|secret|token|credential|psk|apikey|authorization_header"
+    r"|(api|private|secret|access|auth|pre_?shared|signing|encryption|licen[sc]e|hmac|stream)_key"
+    r"|(recovery|backup)_code)s?(_(data|value|hash|key|string))?$"
+)
+# In a record of these kinds, the field that is plainly called `key` or `value` is the secret itself.
+_OF_SECRETS = re.compile(r"(^|_)(token|secret|credential|api_?key|access_key)s?(_|$)")
 _MONEY = re.compile(
     r"(^|_)(amount|price|cost|total|subtotal|balance|fee|salary|revenue|quantity|qty)(_(due|paid|net|gross))?$"
 )
@@ -27,15 +34,28 @@ _PLAIN: dict[str, ValueType] = {
 _FORMATS: dict[str, ValueType] = {"date": "date", "date-time": "datetime", "decimal": "decimal"}
 
 
-def columns_of(document: Document, record: Schema, listed: Container[str]) -> dict[str, ApiColumn]:
+def columns_of(
+    document: Document, record: Schema, listed: Container[str], path: str = ""
+) -> dict[str, ApiColumn]:
     """Of a nested record whose kind is `listed` in a table of its own, only the key and the names are kept."""
     columns: dict[str, ApiColumn] = {}
     for place, column in sorted(_flattened(document, record, (), listed), key=lambda pair: len(pair[0])):
         steps = place[1:] if place[0] == "attributes" and len(place) > 1 else place
         name = "_".join(map(snake, steps))
-        if name and len(columns) < MOST_COLUMNS and not _SECRET.search(name):
+        if (
+            name
+            and len(columns) < MOST_COLUMNS
+            and not is_secret(name, column, f"{noun_of(record.name)}_{path}")
+        ):
             columns.setdefault(name, column)
     return columns
+
+
+def is_secret(name: str, column: ApiColumn, kind: str) -> bool:
+    """`kind` holds the words for the record. A count such as `input_tokens` is no secret."""
+    if column.type != "string":
+        return bool(_SECRET.search(name)) and column.type != "boolean" and not name.endswith("s")
+    return bool(_SECRET.search(name) or (name in ("key", "value", "plaintext") and _OF_SECRETS.search(kind)))
 
 
 def _flattened(
@@ -43,8 +63,10 @@ def _flattened(
 ) -> Iterator[tuple[Place, ApiColumn]]:
     fields = document.properties(record)
     kind = in_full(noun_of(record.name))
-    keyed = bool(place) and not fields.keys().isdisjoint(KEYS)
-    brief = keyed and (len(place) > 1 or noun_of(record.name) in listed)
+    # JSON:API keeps a record's own fields under `attributes`.
+    own = place in ((), ("attributes",))
+    keyed = not own and not fields.keys().isdisjoint(KEYS)
+    brief = keyed and (len(place) > 1 or kind in listed)
     for name, schema in fields.items():
         if schema.type == "object" and not brief and len(place) + 1 < DEEPEST:
             # Beside `customer`, the key of `customer_detail` would be a second link to the same record.
@@ -52,11 +74,11 @@ def _flattened(
             inner = _flattened(document, schema, (*place, name), listed)
             yield from (pair for pair in inner if not (repeats_key and pair[0][-1] in KEYS))
         elif (column := column_of(schema, (*place, name))) and (not brief or snake(name) in _NAMING):
-            if not place:
+            if own:
                 column.about = _kinds_named(name, schema, fields)
             elif name in KEYS:
                 column.about = (kind or snake(place[-1]),)
-            column.note = "" if place else column.note
+            column.note = column.note if own else ""
             if keyed and column.options:
                 # "Closed issues" is about the issue's own state, not its milestone's.
                 column.note, column.options = ", ".join(map(str, column.options))[:LONGEST_NOTE], ()
@@ -65,7 +87,10 @@ def _flattened(
 
 def _kinds_named(name: str, schema: Schema, siblings: dict[str, Schema]) -> tuple[str, ...]:
     """`customer_id` is about a customer, and so is a whole number `customer` with a `customer_detail` beside it."""
-    stem = re.sub(r"_(id|pk|uuid)$", "", snake(name))
+    stem = re.sub(rf"_({'|'.join((*KEYS, *NATURAL_KEYS))})$", "", snake(name))
+    # Beside `owner_type`, `owner_id` may be the key of any of several tables.
+    if any(snake(other) == f"{stem}_type" and each.type == "string" for other, each in siblings.items()):
+        return ()
     detail = siblings.get(f"{stem}_detail")
     if stem in KEYS or (stem == snake(name) and schema.type != "integer" and not detail):
         return ()
@@ -79,7 +104,7 @@ def _kinds_named(name: str, schema: Schema, siblings: dict[str, Schema]) -> tupl
 
 
 def column_of(schema: Schema, place: Place) -> ApiColumn | None:
-    if (kind := _PLAIN.get(schema.type)) is None:
+    if (kind := _PLAIN.get(schema.type)) is None or schema.text("format") == "password":
         return None
     form, step = schema.text("format"), schema.facts.get("multipleOf")
     column = ApiColumn(kind, place, _note(schema, place))
@@ -127,6 +152,8 @@ def _note(schema: Schema, place: Place) -> str:
     return note if len(note) <= LONGEST_NOTE and snake(note) != snake("_".join(place)) else ""
 
 
-def key_of(columns: dict[str, ApiColumn], noun: str) -> str | None:
+def key_of(columns: dict[str, ApiColumn], noun: str, argument: str = "") -> str | None:
+    """`argument` is the path parameter that picks one record, as in /pools/{pool_name}."""
     own = [name for name, column in columns.items() if column.place and len(column.place) == 1]
-    return next((name for name in (*KEYS, f"{noun}_id") if name in own), None)
+    named = (*KEYS, *(f"{noun}_{key}" for key in KEYS), argument, argument.removeprefix(f"{noun}_"))
+    return next((name for name in named if name in own and columns[name].type in ("string", "integer")), None)

@@ -98,6 +98,11 @@ class Document:
             if str(path).startswith("/") and {"get", "$ref"} & mapping(item).keys():
                 yield path, item
 
+    def argument_after(self, path: str) -> str:
+        """The parameter of the path that gives one record of this list, if there is such a path."""
+        one = re.compile(re.escape(re.sub(r"(\.json|/)$", "", path)) + r"/\{([^}]+)\}(\.json|/)?")
+        return next((found[1] for other in self.root["paths"] if (found := one.fullmatch(str(other)))), "")
+
     def operation(self, path: str, item: Json) -> Operation:
         """Raises `Unreadable`."""
         item = self.resolved(item)

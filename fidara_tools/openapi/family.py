@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from fidara_core.catalogue import ForeignKey
 from fidara_core.text import singular
+from fidara_tools.openapi.columns import KEYS, NATURAL_KEYS
 from fidara_tools.openapi.corrections import ParentCorrection, mistaken
 from fidara_tools.openapi.document import Unreadable
 from fidara_tools.openapi.lists import ARGUMENT, Listing
@@ -62,7 +63,7 @@ def _supplier(argument: str, kind: str | None, listing: Listing, parent: ApiTabl
         (name.removeprefix(noun).lstrip("_") for noun in nouns if f"{name}_".startswith(f"{noun}_")), name
     )
     choices: list[str | None] = [name, rest]
-    if rest in ("id", "pk") or (not rest and kind == "integer"):
+    if rest in ("id", "pk", parent.key) or (not rest and kind == "integer"):
         choices.append(parent.key)
     elif rest in _NUMBERS:
         choices += _NUMBERS
@@ -108,12 +109,27 @@ def link(table: ApiTable, mains: Mapping[str, ApiTable]) -> None:
     """`mains` holds, by the noun for its records, each table that lists all of a kind under one key."""
     for name, column in table.columns.items():
         target = next((mains[noun] for noun in column.about if noun in mains), None)
-        if target is None or target.key is None or (target is table and len(column.place or ()) == 1):
+        if target is None or target.key is None or (target is table and _is_own(column)):
+            continue
+        if not _names_the_key(name, target.key, target):
             continue
         if f"parent_{name}" in table.columns or _may_be_another(name, column, mains):
             continue
         if column.type == target.columns[target.key].type and not column.options:
             table.links.append(ForeignKey((name,), target.name, (target.key,)))
+
+
+def _is_own(column: ApiColumn) -> bool:
+    return len([step for step in column.place or () if step != "attributes"]) == 1
+
+
+def _names_the_key(name: str, key: str, target: ApiTable) -> bool:
+    """`currency_code` leads to a table whose key is a code, and `currency_id` does not."""
+    ending, wanted = name.rpartition("_")[2], key.rpartition("_")[2]
+    if ending in (*KEYS, *NATURAL_KEYS):
+        return ending == wanted or {ending, wanted} <= {"id", "pk"}
+    # Where the target has a field of that very name, as `asn` in asns, the value is that field's.
+    return wanted in KEYS and name not in target.columns
 
 
 def _may_be_another(name: str, column: ApiColumn, mains: Mapping[str, ApiTable]) -> bool:

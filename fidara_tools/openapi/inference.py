@@ -8,7 +8,7 @@ from typing import Literal
 
 from fidara_core.catalogue import ForeignKey
 from fidara_core.text import plural, singular
-from fidara_tools.openapi.columns import column_of, columns_of, key_of
+from fidara_tools.openapi.columns import column_of, columns_of, is_secret, key_of
 from fidara_tools.openapi.corrections import Corrections, PathCorrection, mistaken
 from fidara_tools.openapi.credential import credential_of
 from fidara_tools.openapi.document import Document, Schema, Unreadable, mapping
@@ -80,7 +80,7 @@ def _listing(document: Document, path: str, item: object, corrections: Correctio
 def _own_table(
     document: Document, listing: Listing, listed: Container[str], given: PathCorrection
 ) -> ApiTable:
-    columns = columns_of(document, listing.record, listed)
+    columns = columns_of(document, listing.record, listed, snake(listing.path.rstrip("/").rpartition("/")[2]))
     table = ApiTable(listing.name, listing.path, listing.items, columns, fixed=dict(given.send))
     if not columns:
         raise Unreadable("its items have no field that fits a column")
@@ -141,7 +141,8 @@ def _table(
         if listing.main and listing.noun.startswith(singular(spoken)) and spoken != table.name
         else ()
     )
-    table.key = key_of(table.columns, listing.noun) if given.key is None else given.key or None
+    argument = snake(document.argument_after(listing.path))
+    table.key = key_of(table.columns, listing.noun, argument) if given.key is None else given.key or None
     if listing.arguments:
         adopt(listing, table, built, given.parent)
     _correct(table, given)
@@ -189,16 +190,21 @@ def _embedded(
     document: Document, listing: Listing, owner: ApiTable, listed: Container[str]
 ) -> Iterator[ApiTable]:
     """A table for each list inside a record, such as an order's lines."""
-    for name, schema in document.properties(listing.record).items():
+    fields = document.properties(listing.record)
+    places: dict[Place, Schema] = {(name,): schema for name, schema in fields.items()}
+    attributes = document.properties(fields.get("attributes", Schema()))
+    places |= {("attributes", name): schema for name, schema in attributes.items()}
+    for place, schema in places.items():
+        name = place[-1]
         try:
             item = document.items(schema)
         except Unreadable:
             continue
         plain = column_of(item, ())
-        columns = {singular(snake(name)): plain} if plain else columns_of(document, item, listed)
-        if schema.type != "array" or not columns:
+        columns = {singular(snake(name)): plain} if plain else columns_of(document, item, listed, snake(name))
+        if schema.type != "array" or not columns or (plain and is_secret(snake(name), plain, "")):
             continue
-        table = ApiTable(f"{singular(owner.name)}_{snake(name)}", owner.path, (name,), columns, embedded=True)
+        table = ApiTable(f"{singular(owner.name)}_{snake(name)}", owner.path, place, columns, embedded=True)
         table.description = f"One row for each of the {snake(name).replace('_', ' ')} in {owner.name}."
         if key := key_of(columns, ""):
             columns[key].about = (in_full(noun_of(item.name)),)

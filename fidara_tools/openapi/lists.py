@@ -45,7 +45,10 @@ class Listing:
     @property
     def noun(self) -> str:
         noun = in_full(noun_of(self.record.name))
-        return singular(self.words[-1]) if noun in _NO_KIND else noun
+        called = singular(self.words[-1])
+        # /devices lists devices, though its schema be called DeviceWithConfigContext.
+        longer = called != self.words[-1] and noun.startswith(f"{called}_") and not self.arguments
+        return called if noun in _NO_KIND or longer else noun
 
 
 def listing_of(document: Document, operation: Operation, items: str | None) -> Listing:

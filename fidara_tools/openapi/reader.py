@@ -57,11 +57,14 @@ class Found:
 
 
 class Reader:
-    """`requests` and `row_cap` bound each read of a table."""
+    """`requests` and `row_cap` bound each read of a table. A `trusting` one never doubts what a filter gave."""
 
-    def __init__(self, api: Api, client: Client, zone: str, requests: int, row_cap: int) -> None:
+    def __init__(
+        self, api: Api, client: Client, zone: str, requests: int, row_cap: int, *, trusting: bool = False
+    ) -> None:
         self._api, self._client, self._zone = api, client, zone
         self._requests, self._row_cap = requests, row_cap
+        self._trusting = trusting
         # Matching a name reads one table many times.
         self._lists: LRUCache[tuple[str, URL], Listed] = LRUCache(2 * row_cap + 2, self._weight)
         # For each table, an address that the API has answered.
@@ -236,7 +239,7 @@ class Reader:
             return await self._narrowed(table, path, chosen, {}, budget)
         if walk.addresses:
             self._answered[table.name] = walk.addresses[0]
-        if filters and await self._misread(table, wide, filters, listed, budget):
+        if filters and not self._trusting and await self._misread(table, wide, filters, listed, budget):
             budget.rows += len(listed.records)
             return await self._narrowed(table, path, chosen, {}, budget)
         if not listed.cut or (budget.part and not table.parent):

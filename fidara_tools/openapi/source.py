@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -10,12 +11,13 @@ from yarl import URL
 
 from fidara_core import AppUnavailable, QueryFailed, StartupError, Unauthorized
 from fidara_core.ir import Scalar
-from fidara_core.sources import Caller, Fetched, Settings
+from fidara_core.sources import Caller, Fetched, Settings, TableRows
+from fidara_tools.openapi.audit import audit
 from fidara_tools.openapi.catalogue import catalogue_of
 from fidara_tools.openapi.client import Client, new_session, unavailable
 from fidara_tools.openapi.corrections import MeCorrection, read_corrections
 from fidara_tools.openapi.inference import infer
-from fidara_tools.openapi.model import Api, Credential
+from fidara_tools.openapi.model import Api, ApiTable, Credential
 from fidara_tools.openapi.owner import owner_of
 from fidara_tools.openapi.reader import Reader
 
@@ -68,6 +70,16 @@ class OpenApiSource:
         settings, client = self._settings, self._client(caller.token)
         requests = requests or settings.openapi_request_budget
         return Reader(self.api, client, caller.user.timezone, requests, settings.row_cap)
+
+    async def audit(self, caller: Caller, table: ApiTable, plain: TableRows, requests: int) -> list[str]:
+        """How the table's filters and paging lose rows of `plain`, an unfiltered read of all its columns."""
+        client, zone, row_cap = self._client(caller.token), caller.user.timezone, self._settings.row_cap
+
+        def reader_of(changed: ApiTable) -> Reader:
+            api = replace(self.api, tables=self.api.tables | {changed.name: changed})
+            return Reader(api, client, zone, requests, row_cap, trusting=True)
+
+        return await audit(table, plain, reader_of)
 
     async def query(self, caller: Caller, sql: str, params: Sequence[Scalar]) -> Fetched:
         raise QueryFailed("An API takes no SQL.")

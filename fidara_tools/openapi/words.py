@@ -4,8 +4,12 @@ import re
 
 from fidara_core.sources import plain_words
 
-_OF_THE_CODE = re.compile(r"(_(read|create|out|response|dto|serializer|schema|public|model))+$")
-_IN_SHORT = re.compile(r"_(brief|meta|summary|ref|reference|compact|simple|short|mini)$")
+_OF_THE_CODE = re.compile(
+    r"(_(read|create|out|response|dto|serializer|schema|public|model|representation|collection_item))+$"
+)
+_IN_SHORT = re.compile(
+    r"^(brief|nested|minimal|simple)_|_(brief|meta|summary|ref|reference|compact|simple|short|mini)$"
+)
 
 
 def snake(name: str) -> str:
@@ -18,5 +22,5 @@ def noun_of(schema_name: str) -> str:
 
 
 def in_full(noun: str) -> str:
-    """`company_brief` is a company."""
+    """`company_brief` and `brief_company` are a company."""
     return _IN_SHORT.sub("", noun)

@@ -6,6 +6,7 @@ from fidara_core.api.source import Tables
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.errors import AppUnavailable, BadCatalogue, NotAvailable, QueryFailed, Unauthorized
+from fidara_core.user import Caller
 from fidara_tools.openapi import OVER_BUDGET, OVER_ROW_CAP, ApiTable, OpenApiSource
 from fidara_web.commands.check.gates import bad_tokens
 from fidara_web.commands.check.overlay import check_overlay
@@ -31,9 +32,14 @@ async def check_api(report: Report, source: OpenApiSource, overlay: Overlay, tok
         except (AppUnavailable, BadCatalogue, QueryFailed, Unauthorized) as error:
             report.fault("catalogue", str(error), "Correct the overlay.")
         tables = source.tables_for(caller, REQUESTS_PER_TABLE)
-        rows = {name: await _check_table(report, tables, api.tables[name]) for name in sorted(api.tables)}
+        rows = {
+            name: await _check_table(report, source, caller, tables, api.tables[name])
+            for name in sorted(api.tables)
+        }
         seen.append((user_name(caller), rows))
-    report.passed_since(before, "tables", "the first pages of each fit the document")
+    report.passed_since(
+        before, "tables", "the first pages of each fit the document, and no filter or page size loses rows"
+    )
     check_overlay(report, overlay, accesses)
     report.side_by_side(seen)
 
@@ -51,10 +57,16 @@ async def _check_bad_tokens(report: Report, source: OpenApiSource, token: str) -
     return report.passed("bad token", "a made-up and an altered one are refused")
 
 
-async def _check_table(report: Report, tables: Tables, table: ApiTable) -> str:
+async def _check_table(
+    report: Report, source: OpenApiSource, caller: Caller, tables: Tables, table: ApiTable
+) -> str:
     """What the user sees of it."""
     try:
         given = await tables.read(table.name, list(table.columns), (), part=True)
+        losses = await source.audit(caller, table, given, REQUESTS_PER_TABLE)
+        if not given.cut:
+            # As a calculation reads it, which refuses numbers that pass for text. The lists are cached.
+            await tables.read(table.name, list(table.columns), (), part=False)
     except (NotAvailable, Unauthorized):
         return "not available"
     except QueryFailed as error:
@@ -63,6 +75,8 @@ async def _check_table(report: Report, tables: Tables, table: ApiTable) -> str:
     except AppUnavailable as error:
         report.fault(table.name, str(error), f"Correct or skip {table.path} {CORRECTIONS}.")
         return "unreadable"
+    for loss in losses:
+        report.fault(table.name, loss, f"Set that filter to false, or give the paging, {CORRECTIONS}.")
     for name in sorted(given.unreadable):
         found = f"The API gave a value for {table.name}.{name} that is no {table.columns[name].type}."
         report.fault(table.name, found, f"Give the column's true type {CORRECTIONS}.")
