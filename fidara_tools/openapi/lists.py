@@ -113,6 +113,8 @@ def name_lists(listings: Sequence[Listing], me_path: str, corrections: Correctio
 def _name(listing: Listing) -> str:
     """A path that calls its records something else, as /favorites does products, knows best what they are."""
     called = singular(listing.words[-1])
+    if listing.main and called == listing.noun and called != listing.words[-1]:
+        return listing.words[-1]
     otherwise = called != listing.words[-1] and called not in listing.noun and listing.noun not in called
     return plural(listing.noun) if listing.main and not otherwise else "_".join(listing.words)
 
