@@ -28,6 +28,11 @@ from tests.support.services import MARIADB, POSTGRES, require_server
 
 ADAPTERS = Path(__file__).parents[2] / "adapters"
 SECRET = "a-secret-of-the-tests-0123456789"
+ENDLESS = {
+    "sqlite": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT MAX(i) FROM n",
+    "postgresql": "SELECT pg_sleep(30)",
+    "mariadb": "SELECT SUM(SLEEP(10)) FROM (SELECT 1 UNION SELECT 2) AS two",
+}
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet, ImproperlyConfigured, PermissionDenied
 from django.db.models import Manager, Model, Q, QuerySet
+from django.db.models.sql import Query
 
 from .database import db_type, reader
 from .registry import EXPOSED, Exposed, Rows
@@ -82,8 +83,9 @@ def condition_of(model: type[Model], rows: Rows | None, user: Any) -> Q | None:
     if query.combinator:
         return Q(pk__in=queryset.values("pk"))
     narrows = (query.where, query.is_sliced, query.distinct_fields, query.extra_tables)
-    # A join can drop rows too.
-    return Q(pk__in=queryset) if any(narrows) or len(query.alias_map) > 1 else Q()
+    # A join can drop rows too, and a custom Query may add its conditions only when it is compiled.
+    is_whole = not any(narrows) and len(query.alias_map) <= 1 and type(query) is Query
+    return Q() if is_whole else Q(pk__in=queryset)
 
 
 def _parent(exposed: Exposed, name: str) -> Exposed:

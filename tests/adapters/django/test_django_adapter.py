@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from tests.support.live_app import browser_page
-from tests.support.orm_apps import ask_and_change_a_note, chat_with, running
+from tests.support.orm_apps import ENDLESS, ask_and_change_a_note, chat_with, running
 
 SITES = {
     "sqlite": ("sqlite", True),
@@ -15,16 +15,16 @@ SITES = {
     "postgresql-naive": ("postgresql", False),
     "mariadb": ("mariadb", False),
 }
-ENDLESS = {
-    "sqlite": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT MAX(i) FROM n",
-    "postgresql": "SELECT pg_sleep(30)",
-    "mariadb": "SELECT SUM(SLEEP(10)) FROM shop_order",
-}
 
 
 @pytest.fixture(scope="module", params=SITES)
-def app(request, tmp_path_factory):
-    engine, use_tz = SITES[request.param]
+def site(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def app(site, tmp_path_factory):
+    engine, use_tz = SITES[site]
     script, folder = Path(__file__).with_name("serve.py"), tmp_path_factory.mktemp("django")
     with running(script, "django", engine, folder, USE_TZ=str(use_tz)) as app:
         yield app
@@ -155,9 +155,8 @@ async def test_approved_writes_are_read_back(chat):
         assert (result["ok"], result["confirmed"]) == (True, "read_back"), change
 
 
+@pytest.mark.parametrize("site", ["sqlite"], indirect=True)
 async def test_a_question_and_a_write_in_the_apps_own_page(app, tmp_path):
-    if app.engine != "sqlite":
-        pytest.skip("the page is the same on every engine")
     async with browser_page() as page:
         answer = await ask_and_change_a_note(app, tmp_path, page, "django")
     assert "2" in answer.split() and "your stores' orders" in answer

@@ -6,8 +6,9 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum, Value, Window
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, Value, Window
 from django.db.models.functions import Coalesce, Now, Rank
+from django.db.models.sql import Query
 from django.utils import timezone
 
 from .models import Line, Order, Store
@@ -16,6 +17,14 @@ from .models import Line, Order, Store
 def at(*parts):
     moment = datetime(*parts)
     return timezone.make_aware(moment) if settings.USE_TZ else moment
+
+
+class OnlyUrgent(Query):
+    """Adds its condition as late as it can, as packages for soft deletion do."""
+
+    def get_compiler(self, *args, **kwargs):
+        self.add_q(Q(urgent=True))
+        return super().get_compiler(*args, **kwargs)
 
 
 def cases():
@@ -29,6 +38,7 @@ def cases():
         "exists": orders.filter(~Exists(lines)),
         "subquery": orders.annotate(q=Subquery(lines.order_by("id").values("quantity")[:1])).filter(q=1),
         "union": orders.filter(name="A-1").union(orders.filter(name="B-1")),
+        "late": QuerySet(Order, OnlyUrgent(Order)),
         "none": orders.none(),
         "empty_list": orders.filter(pk__in=[]),
         "manager": Store.objects.get(name="North").order_set,
