@@ -117,9 +117,7 @@ def _translated(entry: Json, translate: Any) -> Json:
 
 
 def _action(action: Action, columns: dict[str, Column[Any]]) -> Json:
-    needed = [
-        each for each in columns.values() if not each.nullable and each.default is each.server_default is None
-    ]
+    needed = [each for each in columns.values() if not (each.nullable or each.default or each.server_default)]
     return {
         "name": action.name,
         "verb": action.verb,
