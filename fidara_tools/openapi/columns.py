@@ -112,6 +112,8 @@ def column_of(schema: Schema, place: Place) -> ApiColumn | None:
         column.type = _FORMATS.get(form, kind)
     if column.type == "string" and not schema.options and not _LIKE_A_NUMBER.search(snake("_".join(place))):
         column.type = "decimal" if _is_an_amount(schema, place) else "string"
+        if re.fullmatch("u?int(32|64)", form):
+            column.type = "integer"
         column.may_be_amount = column.type == "string"
     if kind == "number" and isinstance(step, float) and 0 < step < 1:
         column.type, column.scale = "decimal", min(-int(Decimal(str(step)).as_tuple().exponent), 12)

@@ -111,7 +111,9 @@ def link(table: ApiTable, mains: Mapping[str, ApiTable]) -> None:
         target = next((mains[noun] for noun in column.about if noun in mains), None)
         if target is None or target.key is None or (target is table and _is_own(column)):
             continue
-        if not _names_the_key(name, target.key, target):
+        if not _names_the_key(name, target.key, target) or (
+            _is_own(column) and _is_a_variety(table, name, mains)
+        ):
             continue
         if f"parent_{name}" in table.columns or _may_be_another(name, column, mains):
             continue
@@ -121,6 +123,13 @@ def link(table: ApiTable, mains: Mapping[str, ApiTable]) -> None:
 
 def _is_own(column: ApiColumn) -> bool:
     return len([step for step in column.place or () if step != "attributes"]) == 1
+
+
+def _is_a_variety(table: ApiTable, name: str, mains: Mapping[str, ApiTable]) -> bool:
+    """A routing group's `group_id` is its own number. An invoice item's `item_id` is a link, as invoices exist."""
+    ending = f"_{name.removesuffix('_id')}"
+    nouns = (noun for noun, main in mains.items() if main is table and noun.endswith(ending))
+    return name.endswith("_id") and any(noun.removesuffix(ending) not in mains for noun in nouns)
 
 
 def _names_the_key(name: str, key: str, target: ApiTable) -> bool:

@@ -75,7 +75,7 @@ def _place_of_list(document: Document, reply: Schema, path: str, depth: int = 0)
     fields = document.properties(reply)
     if {"id", "pk", "uuid"} & fields.keys():
         return None
-    own = set(map(snake, path.split("/")))
+    own = set(map(snake, path.removesuffix(".json").split("/")))
     content = [name for name in fields if name in own or not _ABOUT_THE_LIST.search(snake(name))]
     lists = [name for name in content if fields[name].type == "array"]
     named = [name for name in lists if _LISTS.fullmatch(snake(name)) or snake(name) in own]

@@ -5,7 +5,7 @@ import re
 from fidara_core.sources import plain_words
 
 _OF_THE_CODE = re.compile(
-    r"(_(read|create|out|response|dto|serializer|schema|public|model|representation|collection_item))+$"
+    r"(_(read|create|out|response|dto|serializer|schema|public|model|representation|collection_item|resource|object))+$"
 )
 _IN_SHORT = re.compile(
     r"^(brief|nested|minimal|simple)_|_(brief|meta|summary|ref|reference|compact|simple|short|mini)$"

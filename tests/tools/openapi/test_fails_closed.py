@@ -124,8 +124,8 @@ async def test_an_absence_is_hedged():
     assert "sales that you can see" in sentence and "does not show that they have none" in sentence
 
 
-async def highest(name, kind):
-    rows = [{"id": n, name: text} for n, text in enumerate(["9.50", "450.00", "1200.00"])]
+async def highest(name, kind, texts=("9.50", "450.00", "1200.00")):
+    rows = [{"id": n, name: text} for n, text in enumerate(texts)]
     async with api(lambda _: rows, array(record(id="integer", **{name: kind}))).connect() as connection:
         result = await connection.run(
             {"from": "things", "measures": [{"name": "m", "fn": "max", "args": [{"ref": name}]}]}
@@ -144,6 +144,10 @@ async def highest(name, kind):
 )
 async def test_money_sent_as_text_is_a_number(name, kind):
     assert await highest(name, kind) == Decimal("1200.00")
+
+
+async def test_a_long_integer_sent_as_text_is_a_number():
+    assert await highest("views", {"type": "string", "format": "int64"}, ("9", "1200")) == 1200
 
 
 async def test_amounts_that_nothing_announced_give_no_figure():

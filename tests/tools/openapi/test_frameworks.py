@@ -41,6 +41,12 @@ def test_a_table_is_named_by_its_path_and_a_brief_record_links_to_it():
     assert links(found["ports"]) == {"host_id": "devices"}
 
 
+def test_a_variety_of_a_kind_does_not_link_to_that_kind():
+    plain, numbered = get(array(record(id="integer"))), get(array(record(id="integer", group_id="integer")))
+    found = tables({"/groups": plain, "/users": plain, "/routing-groups": numbered, "/user-groups": numbered})
+    assert (links(found["routing_groups"]), links(found["user_groups"])) == ({}, {"group_id": "groups"})
+
+
 def test_secrets_are_left_out():
     hidden = dict.fromkeys(["key", "auth_psk", "secretData", "apiKey", "preshared_key"], "string")
     token = record(id="integer", input_tokens="integer", recovery_codes=array("string"), **hidden)
