@@ -1,13 +1,16 @@
 """A small shop's tables, its sample rows, and selects of orders that are each the scope of one user."""
 
 import enum
+import os
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from uuid import UUID, uuid4
 
 from sqlalchemy import (
+    ARRAY,
     JSON,
     Column,
+    Date,
     DateTime,
     ForeignKey,
     Integer,
@@ -15,8 +18,11 @@ from sqlalchemy import (
     String,
     Table,
     TypeDecorator,
+    any_,
+    cast,
     event,
     func,
+    literal,
     select,
     text,
     union,
@@ -177,9 +183,13 @@ CASES = {
     "text": ORDERS.where(text("note LIKE '%50%o%' OR note = :note OR name = :note").bindparams(note="it's")),
     "json": ORDERS.where(Order.extra[("gift", "wrap")].as_boolean()),
 }
+if os.environ["DATABASE"].startswith("postgresql"):
+    CASES["list"] = ORDERS.where(Order.id == any_(literal([1, 3], ARRAY(Integer))))
+    CASES["list_of_dates"] = ORDERS.where(Order.due == any_(literal([date(2026, 1, 31)], ARRAY(Date))))
+    CASES["json_contains"] = ORDERS.where(cast(Order.extra, JSONB).contains({"gift": {"wrap": False}}))
 BROKEN = {
     "wrong_model": select(Line),
     "columns": select(Order.status),
-    "list": [],
+    "no_select": [],
     "compound": union(ORDERS, ORDERS),
 }

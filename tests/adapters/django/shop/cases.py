@@ -63,5 +63,9 @@ def cases():
         found["slice"] = orders.order_by("-total")[1:3]
         found["distinct_slice"] = orders.filter(lines__quantity__gt=0).order_by("-total").distinct()[:2]
     if connection.vendor == "postgresql":
+        found["list_of_dates"] = orders.extra(
+            where=["due = ANY(%s)"], params=[[date(2026, 1, 31), date(2025, 1, 1)]]
+        )
+        found["json_contains"] = orders.filter(extra__contains={"gift": {"wrap": False}})
         found["distinct_on"] = orders.order_by("store_id", "-total").distinct("store_id")
     return found
