@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from .database import db_type, reader
 from .registry import ACTIONS, Action
 from .scope import Readable, readable_tables
-from .wire import Json, is_secret, json_column
+from .wire import UUID_NOTE, Json, is_secret, json_column
 
 _INTEGERS = ("Auto", "BigAuto", "SmallAuto", "Integer", "BigInteger", "SmallInteger")
 _POSITIVES = ("PositiveInteger", "PositiveBigInteger", "PositiveSmallInteger")
@@ -51,6 +51,7 @@ def settable(action: Action, user: Any, tables: dict[str, Readable]) -> dict[str
         field.column: field
         for field in _fields(table)
         if field.name in action.fields
+        and not _is_converted(field)
         and (not field.is_relation or field.related_model._meta.db_table in tables)
     }
 
@@ -62,12 +63,22 @@ def value_field(field: Any) -> Any:
     return field.output_field if field.generated else field
 
 
+def _is_converted(field: Any) -> bool:
+    """A custom number field may store cents, which would be read as the amount itself."""
+    kind = TYPES.get(value_field(field).get_internal_type())
+    return kind in ("integer", "decimal", "number") and hasattr(field, "from_db_value")
+
+
 def _fields(table: Readable) -> list[Any]:
+    declared = table.exposed.catalogue.get("columns", {})
+
     def is_shown(field: Any) -> bool:
         kind = TYPES.get(value_field(field).get_internal_type())
         named = (field, field.target_field) if field.is_relation else (field,)
         names = [(each.model._meta.db_table, name) for each in named for name in (each.name, each.column)]
         if kind is None or (kind == "string" and any(is_secret(*name) for name in names)):
+            return False
+        if _is_converted(field) and not field.primary_key and "type" not in declared.get(field.column, {}):
             return False
         return bool(field.primary_key or field == table.via or table.exposed.shows(field.name))
 
@@ -105,6 +116,8 @@ def _column(field: Any, tables: dict[str, Readable], is_writable: bool) -> Json:
     entry: Json = {"name": field.column, "type": kind, "label": _words(field.verbose_name)}
     if field.help_text:
         entry["note"] = strip_tags(str(field.help_text))
+    elif internal == "UUIDField" and not reader().features.has_native_uuid_field:
+        entry["note"] = UUID_NOTE
     if kind == "decimal":
         entry["scale"] = held.decimal_places
     if kind == "datetime":

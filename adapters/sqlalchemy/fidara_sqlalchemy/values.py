@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Column, Dialect, types
 
-from .wire import Json
+from .wire import UUID_NOTE, Json
 
 # The first that fits. Other types, such as binary ones and arrays, are left out.
 _TYPES: dict[Any, str] = {
@@ -53,6 +53,8 @@ def type_entry(column: Column[Any], dialect: Dialect) -> Json:
         entry["scale"] = kind.scale
     if name == "datetime":
         entry["instant"] = bool(kind.timezone) and dialect.name == "postgresql"
+    if isinstance(kind, types.Uuid) and not (kind.native_uuid and dialect.supports_native_uuid):
+        entry["note"] = column.comment or column.doc or UUID_NOTE
     if isinstance(kind, types.Enum):
         options = [{"value": each, "label": _label(_member(kind, each, dialect))} for each in kind.enums]
         entry["values"] = {"kind": "enum", "options": options}

@@ -20,6 +20,7 @@ from uuid import UUID
 Json = dict[str, Any]
 MAX_ROWS = 500_000
 TOKEN_SECONDS = 15 * 60
+UUID_NOTE = "A UUID, written without its dashes."
 
 _QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`"""
 # Drivers that take %s do not know about quotes: a % is doubled inside them too.

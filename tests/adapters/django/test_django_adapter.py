@@ -48,7 +48,9 @@ async def test_the_check_passes(chat):
     assert report.faults == report.warnings == []
 
 
-async def test_values_read_as_the_app_shows_them(chat):
+async def test_values_read_as_the_app_shows_them(app, chat):
+    assert await chat.rows("staff", "shop_payout", "fee") == [["19.99"]]
+    assert "tip" not in [column["name"] for column in app.tables("staff")["shop_payout"]["columns"]]
     rows = await chat.rows("ann", "shop_order", "name", "total", "due", "extra_gift_wrap", "placed")
     first = min(rows)
     assert first[:4] == ["A-1", "19.99", "2026-01-31", True]

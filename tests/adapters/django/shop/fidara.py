@@ -61,7 +61,11 @@ expose(Order, orders, json_keys={"extra__gift__wrap": "boolean"}, scope_note="yo
 expose(Line, via="order")
 expose(Store, stores, exclude=["rent"])
 expose(Tag, tags)
-expose(Payout, lambda user: Payout.objects if user.is_staff else None)
+expose(
+    Payout,
+    lambda user: Payout.objects if user.is_staff else None,
+    columns={"fee": {"type": "decimal", "stored": "hundredths"}},
+)
 expose(User, lambda user: User.objects.filter(pk=user.pk), fields=["username", "password"])
 allow("update", Order, ["note", "total", "store", "placed", "urgent", "due"], form=OrderForm)
 allow("create", Order, ["name", "store", "total"], form=OrderForm)

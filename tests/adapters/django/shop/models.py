@@ -5,6 +5,11 @@ from django.db import models
 from django.utils.translation import gettext_lazy
 
 
+class Cents(models.IntegerField):
+    def from_db_value(self, value, expression, connection):
+        return value / 100
+
+
 class Place(models.Model):
     name = models.CharField(max_length=40)
     rent = models.IntegerField(default=0)
@@ -49,3 +54,5 @@ class Line(models.Model):
 
 class Payout(models.Model):
     amount = models.IntegerField()
+    fee = Cents(default=1999)
+    tip = Cents(default=50)
