@@ -5,7 +5,7 @@ These names are public: any agent may plan with them, as the built-in ones do. S
 
 from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import left_out
-from fidara_tools.planning.direct import read_question, read_unchecked
+from fidara_tools.planning.direct import read_question, read_unchecked, unknown_words
 from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
 from fidara_tools.planning.restricted import names_restricted
@@ -26,4 +26,5 @@ __all__ = [
     "run_choice",
     "run_plan",
     "say",
+    "unknown_words",
 ]

@@ -15,9 +15,10 @@ from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.question import question_of
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
 from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.unknown import unknown_places
 from fidara_tools.planning.direct.writer import plans_of
 
-__all__ = ["read_period", "read_question", "read_unchecked"]
+__all__ = ["read_period", "read_question", "read_unchecked", "unknown_words"]
 
 
 def read_question(
@@ -49,6 +50,23 @@ def read_period(words: str, catalogue: Catalogue, locale: str | None) -> Period 
         return None
     agreed = found and all(when == found[0] and when.op == "in_period" for when in found)
     return found[0].period if agreed else None
+
+
+def unknown_words(question: str, catalogue: Catalogue, locale: str | None) -> list[str]:
+    """The question's words that mean nothing to the direct planner, as typed. Neighbours come as one phrase.
+
+    The list is empty where every word is known, and only their order or their meaning is in doubt.
+    """
+    try:
+        text = Text(question, lexicon_of(catalogue), locale)
+        places = unknown_places(text)
+    except Unreadable:
+        return []
+    phrases: list[str] = []
+    for at in places:
+        before = [phrases.pop()] if at - 1 in places else []
+        phrases.append(" ".join([*before, text.tokens[at].typed]))
+    return list(dict.fromkeys(phrases))
 
 
 def _only_plan(text: Text) -> Plan:

@@ -34,13 +34,18 @@ def is_a(part: str, *phrase: str) -> bool:
 
 
 @cache
+def grammar_parts() -> tuple[str, ...]:
+    """The parts that questions are made of. The rest say how catalogues name things."""
+    names = list(parts())
+    return tuple(names[: names.index("abbreviation")])
+
+
+@cache
 def grammar_words() -> frozenset[str]:
     """The words that give a question its shape, and so are no part of an unquoted name."""
-    names = list(parts())
-    shaping = names[: names.index("abbreviation")]
     return frozenset(
         phrase[0]
-        for part in shaping
+        for part in grammar_parts()
         if part not in ("command", "half")
         for phrase in parts()[part]
         if len(phrase) == 1

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from fidara_core.ir import Period
-from fidara_tools.planning.direct import read_question
+from fidara_tools.planning.direct import read_question, unknown_words
 from fidara_tools.planning.direct.words import parts
 from tests.support import nursery
 
@@ -232,3 +232,11 @@ def test_after_by_a_table_beats_a_value_of_the_same_name():
 def test_a_date_called_month_is_grouped_by_month():
     plan = read("number of moves by month", catalogue=with_column("moves", {"name": "month", "type": "date"}))
     assert [each.fn for each in plan.steps[0].derive] == ["start_of_month"]
+
+
+def test_the_words_that_were_not_understood_are_named():
+    def unknown(question):
+        return unknown_words(question, nursery.catalogue(), "en")
+
+    assert unknown("Zorbly quux of customers in Lyon by wibble last year") == ["Zorbly quux", "wibble"]
+    assert unknown("by by customers") == unknown("x" * 500) == []
