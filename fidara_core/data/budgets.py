@@ -1,7 +1,8 @@
 """Compares like with like where a table holds figures by period, as a budget does, and lacks some periods.
 
 A month with no orders sold nothing, but a month with no budget is not a budget of zero. Twelve months of revenue
-against ten of budget can turn a miss into a gain, so such months are left out of both sides.
+against ten of budget can turn a miss into a gain, so a variance leaves such months out of both sides. Figures that
+only stand side by side keep their true totals, with a note.
 """
 
 import re
@@ -58,6 +59,7 @@ async def align_with_budget(
 
     dated = {step.name: _date_of(step, catalogue, today) for step in plan.steps}
     compares = any(dated[step.name] for step in others)
+    against = compares and _sets_against(plan)
     spans = [_filtered_span(step, catalogue, today) for step in own]
     shifts = any(FUNCTIONS[e.fn].kind == "period" for step in own for e in step.derive if e.fn in FUNCTIONS)
     span = spans[0] if len(set(spans)) == 1 else Span()
@@ -77,12 +79,12 @@ async def align_with_budget(
             [span_words(g) if g.start else say("time_until", locale, until=span_words(g)) for g in gaps]
         )
         notes.append(say(f"no_{seen}budget", locale, rows=rows_words(table), periods=periods))
-        if compares and gaps == [span]:
+        if against and gaps == [span]:
             raise MissingData(f"{notes[0]} {say('nothing_to_compare', locale)}")
-        if compares:
+        if against:
             whole = all(dated[step.name] for step in others)
             notes.append(say("like_for_like" if whole else "not_like_for_like", locale))
-        elif shifts:
+        elif compares or shifts:
             notes.append(say("not_like_for_like", locale))
     last = min(end, span.end or end) - DAY
     if compares and last > today:
@@ -91,7 +93,7 @@ async def align_with_budget(
     def aligned(step: Step) -> Step:
         by_month = any(each.fn == "start_of_month" and each.name in step.group for each in step.derive)
         # On the budget's own side this only keeps the months from being filled in as zeros.
-        cuts = (compares and step in others) or (step in own and (by_month or not shifts))
+        cuts = against if step in others else step in own and (by_month or not shifts)
         if not (gaps and cuts and (ref := dated[step.name])):
             return step
         return step.model_copy(update={"where": [*step.where, *_outside(ref, gaps)], "fill": None})
@@ -107,6 +109,24 @@ def _may_be_budget(table: Table) -> bool:
         and not any(column.balance for column in table.columns.values())
         and bool(_BY_PERIOD.search(f"{table.name} {table.label} {table.primary_date}".casefold()))
     )
+
+
+def _sets_against(plan: Plan) -> bool:
+    """Whether the plan works something out from two figures, or tests one against another."""
+    figures = {measure.name for step in plan.steps for measure in step.measures}
+
+    def count(*refs: str | None) -> int:
+        return sum((ref or "").rpartition(".")[2] in figures for ref in refs)
+
+    for step in plan.steps:
+        for each in step.derive:
+            if used := count(*(arg.ref for arg in each.args)):
+                figures.add(each.name)
+            if used > 1:
+                return True
+        if any(count(test.ref, *(arg.ref for arg in test.args)) > 1 for test in step.where):
+            return True
+    return False
 
 
 def _table_of(measure: Measure, step: Step, catalogue: Catalogue) -> str:

@@ -51,10 +51,10 @@ def with_access_notes(
                 if effect is Effect.AGAINST_SHEET:
                     notes[say("differences_left_empty", locale)] = None
                 elif effect is Effect.ONE_SIDED and row[place]:
-                    limited = rows_words(access.catalogue.tables[limit.table])
-                    notes[say("one_sided", locale, label=result.columns[place].label, rows=limited)] = None
+                    side = rows_words(access.catalogue.tables[limit.table])
+                    notes[say("one_sided", locale, label=result.columns[place].label, rows=side)] = None
                 if effect is Effect.AGAINST_SHEET or (
-                    effect >= Effect.DERIVED and cells.is_of_nothing(row, place)
+                    value.combines_totals and not settled.verbatim and cells.is_of_nothing(row, place)
                 ):
                     rows[at] = (*row[:place], None, *row[place + 1 :])
     # A limit that can only blank a cell needs no note unless it did, which `misleading` has.

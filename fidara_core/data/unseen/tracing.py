@@ -47,6 +47,7 @@ class Value:
     doubts: Doubts = frozenset()
     from_sheet: bool = False
     is_total: bool = False
+    combines_totals: bool = False
 
 
 @dataclass
@@ -256,7 +257,12 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
         least = Effect.DERIVED if combines or expr.sql.predicate else Effect.PARTIAL
     # An operation may turn a null into anything, so a blank no longer shows as one.
     raised = ((limit, max(least, Effect.DERIVED if was is Effect.BLANK else was)) for limit, was in doubts)
-    return Value(doubts=frozenset(raised), from_sheet=from_sheet, is_total=any(arg.is_total for arg in args))
+    return Value(
+        doubts=frozenset(raised),
+        from_sheet=from_sheet,
+        is_total=any(arg.is_total for arg in args),
+        combines_totals=sum(arg.is_total for arg in args) > 1 or any(arg.combines_totals for arg in args),
+    )
 
 
 def _only_respells(call: Call) -> bool:

@@ -64,6 +64,13 @@ async def test_a_month_with_no_budget_is_left_out_of_both_sides(run):
     assert "no budgets for February 2026. That time is left out of both sides" in summarise(result, "en")
 
 
+async def test_figures_side_by_side_keep_their_true_totals(run):
+    *sides, _ = variance(Q1)
+    result = await run(*sides, {"from": "sold", "select": ["sold.sold", "planned.planned"]})
+    assert result.rows == [(270, 200)]
+    assert "no budgets for February 2026. So the figures that are compared may not" in summarise(result, "en")
+
+
 async def test_a_period_with_no_budget_has_no_variance(run):
     with pytest.raises(MissingData, match="February 2026"):
         await run(*variance({"unit": "month", "year": 2026, "number": 2}))
