@@ -238,5 +238,5 @@ def test_the_words_that_were_not_understood_are_named():
     def unknown(question):
         return unknown_words(question, nursery.catalogue(), "en")
 
-    assert unknown("Zorbly quux of customers in Lyon by wibble last year") == ["Zorbly quux", "wibble"]
-    assert unknown("by by customers") == unknown("x" * 500) == []
+    assert unknown("Zorbly quux of buyers in Lyon by wibble last year") == ["Zorbly quux", "wibble"]
+    assert unknown("by by buyers") == unknown("x" * 500) == []
