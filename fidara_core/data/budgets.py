@@ -20,11 +20,11 @@ from fidara_core.catalogue.model import Catalogue, Table
 from fidara_core.data.unseen.notes import scope_notes
 from fidara_core.data.unseen.sentences import say
 from fidara_core.errors import MissingData
-from fidara_core.ir.binding.model.words import listed, rows_words
 from fidara_core.ir.functions import FUNCTIONS
 from fidara_core.ir.functions.logic import day_span
 from fidara_core.ir.periods import DAY, Span, move, period_bounds, span_words
 from fidara_core.ir.plan import Arg, Condition, Measure, Plan, Step
+from fidara_core.text.phrases import listed, many
 
 _BY_PERIOD = re.compile(r"(?<![a-z])(budget|target|quota|forecast|goal|plan)s?(?![a-z])| (month|period)$")
 
@@ -76,9 +76,13 @@ async def align_with_budget(
     notes = []
     if gaps:
         periods = listed(
-            [span_words(g) if g.start else say("time_until", locale, until=span_words(g)) for g in gaps]
+            [
+                span_words(g, locale) if g.start else say("time_until", locale, until=span_words(g, locale))
+                for g in gaps
+            ],
+            locale,
         )
-        notes.append(say(f"no_{seen}budget", locale, rows=rows_words(table), periods=periods))
+        notes.append(say(f"no_{seen}budget", locale, rows=many(table.label, locale), periods=periods))
         if against and gaps == [span]:
             raise MissingData(f"{notes[0]} {say('nothing_to_compare', locale)}")
         if against:
@@ -88,7 +92,14 @@ async def align_with_budget(
             notes.append(say("not_like_for_like", locale))
     last = min(end, span.end or end) - DAY
     if compares and last > today:
-        notes.append(say("budget_runs_on", locale, rows=rows_words(table), last=span_words(_month_of(last))))
+        notes.append(
+            say(
+                "budget_runs_on",
+                locale,
+                rows=many(table.label, locale),
+                last=span_words(_month_of(last), locale),
+            )
+        )
 
     def aligned(step: Step) -> Step:
         by_month = any(each.fn == "start_of_month" and each.name in step.group for each in step.derive)

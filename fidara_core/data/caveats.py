@@ -205,7 +205,7 @@ class CheckedRun:
             name = say("week_of", self.locale, day=self._days(Span(period.start, period.start + DAY)))
             return name[:1].upper() + name[1:]
         is_months = all(day and day.day == 1 for day in (period.start, period.end))
-        return span_words(period) if is_months else self._days(period)
+        return span_words(period, self.locale) if is_months else self._days(period)
 
     def _days(self, span: Span) -> str:
         ends = dict.fromkeys(day for day in (span.start, span.end and span.end - DAY) if day)

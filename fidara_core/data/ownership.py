@@ -9,8 +9,8 @@ from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Table
 from fidara_core.data.unseen.notes import scope_notes
 from fidara_core.data.unseen.sentences import say
-from fidara_core.ir.binding.model.words import rows_words
 from fidara_core.ir.plan import Arg, Condition, Join, Measure, Plan, Step
+from fidara_core.text.phrases import many
 
 
 async def settle_mine(
@@ -40,7 +40,7 @@ async def settle_mine(
         narrowed = bool(scope_notes(access, [table.name], locale))
         widens = can_drop and narrowed and column == table.owner
         message = "mine_is_visible" if widens else "none_visible_is_mine" if narrowed else "none_is_mine"
-        notes[say(message, locale, rows=rows_words(table), column=table.columns[column].label)] = None
+        notes[say(message, locale, rows=many(table.label, locale), column=table.columns[column].label)] = None
         return widens
 
     async def kept(step: Step, holder: Step | Join | Measure) -> dict[str, list[Condition]]:

@@ -32,6 +32,7 @@ from fidara_core.ir.checks import Bound, Output, bind, parse_plan
 from fidara_core.ir.outline import Outline
 from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
+from fidara_core.text.phrases import SEPARATOR
 from fidara_core.trail import note_run, span
 from fidara_core.user import Caller
 
@@ -88,7 +89,7 @@ class ScopedData:
         own, mine = await settle_mine(settled, tables, self._access, self._finds_any, locale)
         if mine:
             bound = self._bind(own)
-            reading = " ".join([f"{bound.outline.reading}.", *mine]).removesuffix(".")
+            reading = SEPARATOR.join([bound.outline.reading, *mine])
         aligned = await align_with_budget(own, tables, self._access, self._look_up, self._now.date(), locale)
         if aligned.plan is not own:
             bound = self._bind(aligned.plan)

@@ -25,6 +25,7 @@ from fidara_core.ir.functions import Context
 from fidara_core.ir.outline import Outline, ResultColumn
 from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
+from fidara_core.text.phrases import SEPARATOR, capitalised
 from fidara_core.user import User
 
 MOST_STEPS, MOST_JOINS, MOST_EXPRESSIONS, MOST_VALUES, MOST_BYTES = 20, 12, 100, 5000, 256_000
@@ -91,6 +92,18 @@ def bind(
     facts: RowFacts | None = None,
 ) -> Bound:
     """`now` is wall-clock time in the user's zone."""
+    with words.spoken_in(user.locale if user else "en"):
+        return _bind(plan, catalogue, now, user, access, facts)
+
+
+def _bind(
+    plan: Plan,
+    catalogue: Catalogue,
+    now: datetime,
+    user: User | None,
+    access: Access | None,
+    facts: RowFacts | None,
+) -> Bound:
     _check_size(plan)
     context = Context(now, user.timezone if user else "UTC", catalogue.calendar, plan.verbatim)
     facts = facts or RowFacts()
@@ -177,7 +190,7 @@ def _told_apart(columns: list[ResultColumn]) -> tuple[ResultColumn, ...]:
     """Two figures with one heading, as a metric for two periods has, are headed by their names in the plan."""
     labels = [column.label for column in columns if column.role == "measure"]
     return tuple(
-        column.model_copy(update={"label": words.capitalised(words.name_words(column.name))})
+        column.model_copy(update={"label": capitalised(words.name_words(column.name))})
         if column.role == "measure" and labels.count(column.label) > 1
         else column
         for column in columns
@@ -222,13 +235,11 @@ def _surname(step: BoundStep, origin: Origin) -> str | None:
 
 def _reading(binder: Binder) -> str:
     *earlier, last = (step.name for step in binder.plan.steps)
-    sentences = [
-        ", ".join([binder.readings[last], *binder.notes, *(default.note for default in binder.defaults)])
-    ]
-    sentences += [
-        f"“{words.capitalised(words.name_words(name))}” is {binder.readings[name]}"
-        for name in earlier
-        if name in binder.readings
-    ]
-    sentences += [f"“{each.label}”: {each.meaning}" for each in binder.filters]
-    return ". ".join(map(words.capitalised, sentences))
+    parts = [*binder.readings[last], *binder.notes]
+    for name in filter(binder.readings.__contains__, earlier):
+        title, *details = binder.readings[name]
+        named = capitalised(words.name_words(name))
+        parts.append(words.say("step_is", name=named, title=words.with_asides(title, details)))
+    parts += [default.note for default in binder.defaults]
+    parts += [words.say("filter_means", label=each.label, meaning=each.meaning) for each in binder.filters]
+    return SEPARATOR.join(dict.fromkeys(map(capitalised, parts)))

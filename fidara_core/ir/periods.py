@@ -3,15 +3,20 @@
 from calendar import monthrange
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import lru_cache
+
+from babel.dates import format_skeleton
 
 from fidara_core.catalogue.model import Calendar
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Period, PeriodUnit
+from fidara_core.ir.wording import say
+from fidara_core.text.locales import babel_locale
 
 DAY = timedelta(days=1)
 DAYS: dict[PeriodUnit, int] = {"day": 1, "week": 7}
 MONTHS: dict[PeriodUnit, int] = {"month": 1, "quarter": 3, "year": 12, "fiscal_quarter": 3, "fiscal_year": 12}
-MONTH_NAMES = "January February March April May June July August September October November December".split()  # noqa: SIM905
+NEAR = {-1: "last", 0: "this", 1: "next"}
 
 
 @dataclass(frozen=True)
@@ -135,41 +140,38 @@ def _named(period: Period, unit: PeriodUnit, today: date, calendar: Calendar) ->
     return in_year(latest + period.offset)
 
 
-def day_words(day: date) -> str:
-    return f"{day.day} {MONTH_NAMES[day.month - 1][:3]} {day.year}"
+@lru_cache(maxsize=1024)
+def day_words(day: date, locale: str, skeleton: str = "yMMMd") -> str:
+    return format_skeleton(skeleton, day, locale=babel_locale(locale))
 
 
-def span_words(span: Span) -> str:
-    """Such as "2024", "Q2 2024", "March 2024" or "3 Mar 2024 to 9 Mar 2024"."""
+def span_words(span: Span, locale: str) -> str:
+    """Such as "2024", "Q2 2024", "March 2024" or "Mar 3, 2024 to Mar 9, 2024"."""
     start, end = span.start, span.end
-    if not start or not end:
-        return f"from {day_words(start)}" if start else f"up to {day_words(end - DAY)}" if end else "all time"
-    if start.day == end.day == 1:
+    if start and end and start.day == end.day == 1:
         months = months_apart(start, end)
         if months == 1:
-            return f"{MONTH_NAMES[start.month - 1]} {start.year}"
+            return day_words(start, locale, "yMMMM")
         if start.month % 3 == 1 and months == 3:
-            return f"Q{start.month // 3 + 1} {start.year}"
+            return say("quarter", locale, quarter=start.month // 3 + 1, year=start.year)
         if start.month == 1 and months == 12:
             return str(start.year)
-    return day_words(start) if end == start + DAY else f"{day_words(start)} to {day_words(end - DAY)}"
+    first, last = (day_words(day, locale) if day else "" for day in (start, end and end - DAY))
+    if first and first == last:
+        return first
+    key = "days" if first and last else "days_from" if first else "days_until" if last else "all_time"
+    return say(key, locale, first=first, last=last)
 
 
-def period_words(period: Period, today: date, calendar: Calendar) -> str:
+def period_words(period: Period, today: date, calendar: Calendar, locale: str = "en") -> str:
     """The days that a period covers, after what it was called if that was relative."""
-    days = span_words(period_bounds(period, today, calendar))
+    days = span_words(period_bounds(period, today, calendar), locale)
     if period.unit is None or period.start or period.end or period.year or period.number:
         return days
-    unit = period.unit.replace("_", " ")
-    if period.count > 1 or period.rolling:
-        return (
-            f"the last {period.count} {unit}s ({days})"
-            if period.count > 1 and period.offset in (0, -1)
-            else days
-        )
-    near = {-1: f"last {unit}", 0: f"this {unit}", 1: f"next {unit}"}
-    if unit == "day":
-        near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
-    if period.offset not in near:
+    if period.count > 1 and period.offset in (0, -1):
+        name = say(f"latest_{period.unit}s", locale, count=period.count)
+        return say("period_named", locale, name=name, days=days)
+    if period.count > 1 or period.rolling or period.offset not in NEAR:
         return days
-    return f"{near[period.offset]}{' to date' if period.to_date else ''} ({days})"
+    name = say(f"{NEAR[period.offset]}_{period.unit}", locale)
+    return say("period_named_to_date" if period.to_date else "period_named", locale, name=name, days=days)

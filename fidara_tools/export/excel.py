@@ -7,6 +7,7 @@ from typing import Any
 import xlsxwriter  # type: ignore[import-untyped]
 
 from fidara_core import Component, Result, TooLarge
+from fidara_core.text import title_of
 from fidara_tools.export.cells import (
     Exported,
     incomplete_notice,
@@ -61,7 +62,7 @@ def _add_result(
         if places is None:
             source, _ = _add_sheet(book, cells, f"{name} chart data", _with_labels(chart), result)
             places = list(range(len(chart.table.columns)))
-        title = printable(result.reading.split(",")[0])[:90].lstrip("= ").replace("!", "")
+        title = printable(title_of(result.reading))[:90].lstrip("= ").replace("!", "")
         sheet.insert_chart(*corner, _drawn(book, chart, title, source.name, places))
 
 

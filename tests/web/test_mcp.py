@@ -55,7 +55,7 @@ async def test_two_users_get_their_own_rows_by_question_and_by_plan(mode):
             planned = await run(session, BY_REGION)
             assert asked.structured_content["rows"] == planned.structured_content["rows"] == ROWS[token]
             assert json.loads(planned.content[0].text) == planned.structured_content
-            assert "cancelled orders excluded" in planned.structured_content["reading"]
+            assert "Cancelled orders excluded" in planned.structured_content["reading"]
 
 
 async def test_the_catalogue_is_the_users_own_and_holds_no_scope():

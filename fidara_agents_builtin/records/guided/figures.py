@@ -18,7 +18,7 @@ from fidara_agents_builtin.records.tasks import say
 from fidara_core import Context, PlanError
 from fidara_core.catalogue import Table
 from fidara_core.ir import Arg, Measure, Plan, Span, Step, parent_path, period_bounds
-from fidara_core.text import plural
+from fidara_core.text import plural, title_of
 from fidara_tools.planning import read_question
 
 MOST_OFFERED = 12
@@ -107,7 +107,7 @@ class Figures:
             return say("sum_of", locale, column=column.label, records=_records(catalogue.tables[owner]))
         if target.fn == "count" and not name:
             return say("number_of", locale, records=_records(catalogue.tables[owner]))
-        return self.context.data.check(Plan(steps=[step.model_copy(update={"group": []})])).reading[:80]
+        return title_of(self.context.data.check(Plan(steps=[step.model_copy(update={"group": []})])).reading)
 
     def takes_period(self, target: Target) -> bool:
         """Whether the figure has a date for a period to apply to."""

@@ -9,10 +9,10 @@ from fidara_core.data.unseen.limits import Fact, Limit, Readable, Term, admits, 
 from fidara_core.data.unseen.sentences import say
 from fidara_core.data.unseen.tracing import Effect, Tracer, Value
 from fidara_core.emit.prune import prune
-from fidara_core.ir.binding.model.words import rows_words
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Plan
+from fidara_core.text.phrases import many
 
 
 def with_access_notes(
@@ -51,7 +51,7 @@ def with_access_notes(
                 if effect is Effect.AGAINST_SHEET:
                     notes[say("differences_left_empty", locale)] = None
                 elif effect is Effect.ONE_SIDED and row[place]:
-                    side = rows_words(access.catalogue.tables[limit.table])
+                    side = many(access.catalogue.tables[limit.table].label, locale)
                     notes[say("one_sided", locale, label=result.columns[place].label, rows=side)] = None
                 if effect is Effect.AGAINST_SHEET or (
                     value.combines_totals and not settled.verbatim and cells.is_of_nothing(row, place)
@@ -63,7 +63,7 @@ def with_access_notes(
     if not tables:
         return result
     named = sorted({limit.table for limit in misleading}) or tables
-    words = tuple(rows_words(access.catalogue.tables[table]) for table in named)
+    words = tuple(many(access.catalogue.tables[table].label, locale) for table in named)
     return replace(
         result,
         rows=rows,
@@ -87,7 +87,7 @@ def _note(access: Access, table: str, locale: str) -> str:
         scope = access.tables[scope.via.table]
     if scope.note:
         return say("scope_note", locale, note=scope.note)
-    return say("scope_unworded", locale, rows=rows_words(access.catalogue.tables[table]))
+    return say("scope_unworded", locale, rows=many(access.catalogue.tables[table].label, locale))
 
 
 class _Cells:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fidara_core.api.result import Result
-from fidara_core.ir.binding.model.words import listed
 from fidara_core.text.messages import Messages
+from fidara_core.text.phrases import listed
 
 say = Messages(Path(__file__).with_name("wording"))
 
@@ -19,7 +19,9 @@ def qualified(headline: str, result: Result, locale: str) -> str:
         doubt = [say("none_seen" if result.rows else "no_rows_seen", locale)]
     if ". " in headline:
         return " ".join([headline, caveat([result], locale), *doubt])
-    sentence = say("going_by", locale, sentence=headline.removesuffix("."), rows=listed(result.unseen.rows))
+    sentence = say(
+        "going_by", locale, sentence=headline.removesuffix("."), rows=listed(result.unseen.rows, locale)
+    )
     return " ".join([sentence, *result.access_notes, *doubt])
 
 
@@ -50,7 +52,9 @@ def caveat(results: Sequence[Result], locale: str) -> str:
     if not (notes := notes_of(results)):
         return ""
     rows = dict.fromkeys(words for each in results if each.unseen for words in each.unseen.rows)
-    return " ".join([say("goes_by", locale, rows=listed([*rows] or [say("any_rows", locale)])), *notes])
+    return " ".join(
+        [say("goes_by", locale, rows=listed([*rows] or [say("any_rows", locale)], locale)), *notes]
+    )
 
 
 def notes_of(results: Sequence[Result]) -> list[str]:

@@ -186,43 +186,35 @@ def _of_wall_clock(sql: Sql) -> Build:
     return lambda context, value: sql(INTEGER, wall_clock(context, value))
 
 
-def _spoken(name: str) -> str:
-    return name.replace("_", " ")
-
-
 UNITS: tuple[PeriodUnit, ...] = get_args(PeriodUnit)
 STEPS: tuple[PeriodUnit, ...] = ("day", "month", "year")
 CLOCK_UNITS = {"second": 1, "minute": 60, "hour": 3600}
 
 # fmt: off
 DATES = (
-    Function("today", "scalar", "", "the user's date", "today", lambda context: Const(context.today, DATE)),
-    Function("now", "scalar", "", "the user's date and time", "now",
+    Function("today", "scalar", "", "the user's date", lambda context: Const(context.today, DATE)),
+    Function("now", "scalar", "", "the user's date and time",
              lambda context: Const(context.now, Type("datetime", zone=context.zone))),
-    Function("to_date", "scalar", "any", "ISO text or a datetime as a date", "{0}", _to_date),
-    Function("to_datetime", "scalar", "any", "ISO text or a date as a datetime", "{0}", _to_datetime),
-    *(Function(f"start_of_{unit}", "scalar", "date", "its first day", f"{_spoken(unit)} of {{0}}",
+    Function("to_date", "scalar", "any", "ISO text or a datetime as a date", _to_date),
+    Function("to_datetime", "scalar", "any", "ISO text or a date as a datetime", _to_datetime),
+    *(Function(f"start_of_{unit}", "scalar", "date", "its first day",
                partial(start_of, unit=unit), grain=unit) for unit in UNITS),
-    *(Function(name, "scalar", "date", summary, f"{_spoken(name)} of {{0}}", _of_wall_clock(sql),
+    *(Function(name, "scalar", "date", summary, _of_wall_clock(sql),
                grain="year" if name == "year" else None) for name, (sql, summary) in PARTS.items()),
-    Function("fiscal_year", "scalar", "date", "its number", "fiscal year of {0}", _fiscal_year, grain="fiscal_year"),
-    Function("fiscal_quarter", "scalar", "date", "1 to 4", "fiscal quarter of {0}", _fiscal_quarter),
+    Function("fiscal_year", "scalar", "date", "its number", _fiscal_year, grain="fiscal_year"),
+    Function("fiscal_quarter", "scalar", "date", "1 to 4", _fiscal_quarter),
     *(Function(f"add_{unit}s", "scalar", "date number", "later, or earlier if negative",
-               f"{{0}} plus {{1}} {unit}s", partial(moved, unit=unit)) for unit in STEPS),
+               partial(moved, unit=unit)) for unit in STEPS),
     *(Function(f"add_{unit}s", "scalar", "date number", "later, or earlier if negative",
-               f"{{0}} plus {{1}} {unit}s", partial(_later, seconds=seconds)) for unit, seconds in CLOCK_UNITS.items()),
-    Function("days_between", "scalar", "date date", "calendar days from the first to the second",
-             "days from {0} to {1}", days_between),
-    Function("months_between", "scalar", "date date", "whole months from the first to the second",
-             "months from {0} to {1}", _months_between),
-    Function("years_between", "scalar", "date date", "whole years from the first to the second",
-             "years from {0} to {1}", _years_between),
+               partial(_later, seconds=seconds)) for unit, seconds in CLOCK_UNITS.items()),
+    Function("days_between", "scalar", "date date", "calendar days from the first to the second", days_between),
+    Function("months_between", "scalar", "date date", "whole months from the first to the second", _months_between),
+    Function("years_between", "scalar", "date date", "whole years from the first to the second", _years_between),
     *(Function(f"{unit}s_between", "scalar", "date date", "time elapsed from the first to the second",
-               f"{unit}s from {{0}} to {{1}}", partial(_elapsed, seconds=seconds))
+               partial(_elapsed, seconds=seconds))
       for unit, seconds in CLOCK_UNITS.items()),
     Function("age_bucket", "scalar", "date date number?...",
              "the first date's age on the second, as a label: Current (0 or less), then bands "
-             "that end at these days (30, 60, 90)",
-             "age of {0} on {1}", _age_bucket),
+             "that end at these days (30, 60, 90)", _age_bucket),
 )
 # fmt: on

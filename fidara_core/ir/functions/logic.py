@@ -202,10 +202,8 @@ def _extreme(context: Context, *args: Expr, sql: Sql) -> Expr:
     return sql(values[0].type, *(coalesce(context, value, *values) for value in values))
 
 
-def _ordering(op: str, words: str) -> Function:
-    return Function(
-        op, "test", "any any", words, f"{{0}} is {words} {{1}}", partial(compare, op=op), "compared"
-    )
+def _ordering(op: str, summary: str) -> Function:
+    return Function(op, "test", "any any", summary, partial(compare, op=op), "compared")
 
 
 def _between(context: Context, expr: Expr, low: Expr, high: Expr) -> Expr:
@@ -214,36 +212,32 @@ def _between(context: Context, expr: Expr, low: Expr, high: Expr) -> Expr:
 
 # fmt: off
 LOGIC = (
-    Function("eq", "test", "any any", "equal; text exactly so", "{0} is {1}", equal, "compared"),
-    Function("neq", "test", "any any", "not equal, or has no value", "{0} is not {1}",
+    Function("eq", "test", "any any", "equal; text exactly so", equal, "compared"),
+    Function("neq", "test", "any any", "not equal, or has no value",
              lambda context, *args: negated(equal(context, *args)), "compared"),
     _ordering("lt", "below"),
     _ordering("lte", "at most"),
     _ordering("gt", "above"),
     _ordering("gte", "at least"),
-    Function("between", "test", "any any any", "both ends included", "{0} is between {1} and {2}", _between,
-             "compared"),
-    Function("in", "test", "any any?...", "equal to one of", "{0} is {rest}", one_of),
-    Function("not_in", "test", "any any?...", "equal to none of, or has no value", "{0} is not {rest}",
+    Function("between", "test", "any any any", "both ends included", _between, "compared"),
+    Function("in", "test", "any any?...", "equal to one of", one_of),
+    Function("not_in", "test", "any any?...", "equal to none of, or has no value",
              lambda context, *args: negated(one_of(context, *args))),
-    Function("in_period", "test", "date", "falls in `period`", "{0} is in {period}"),
-    Function("is_null", "test", "any", "has no value", "{0} is empty", gives(BOOLEAN, IS_NULL)),
-    Function("not_null", "test", "any", "has a value", "{0} is not empty", gives(BOOLEAN, NOT_NULL)),
-    Function("is_true", "test", "test", "is true", "{0}", gives(BOOLEAN, IS_TRUE)),
-    Function("is_false", "test", "test", "is false", "not ({0})", gives(BOOLEAN, IS_FALSE)),
-    Function("and", "test", "test...", "all are true", "({and})", lambda _, *predicates: all_of(predicates)),
-    Function("or", "test", "test...", "any is true", "({or})", lambda _, *predicates: any_of(predicates)),
-    Function("not", "test", "test", "is not true", "not ({0})", gives(BOOLEAN, NOT)),
-    Function("copy", "scalar", "any", "the same, under a new name", "{0}", lambda _, value: value, "same"),
-    Function("case", "scalar", "test any any?...", "test, value, test, value, ..., value otherwise", "{cases}",
-             case, "same"),
-    Function("coalesce", "scalar", "any any...", "the first that has a value", "{0} (or else {rest})", coalesce,
-             "same"),
-    Function("null_if", "scalar", "any any", "the first, or no value if it equals the second", "{0} unless {1}",
+    Function("in_period", "test", "date", "falls in `period`"),
+    Function("is_null", "test", "any", "has no value", gives(BOOLEAN, IS_NULL)),
+    Function("not_null", "test", "any", "has a value", gives(BOOLEAN, NOT_NULL)),
+    Function("is_true", "test", "test", "is true", gives(BOOLEAN, IS_TRUE)),
+    Function("is_false", "test", "test", "is false", gives(BOOLEAN, IS_FALSE)),
+    Function("and", "test", "test...", "all are true", lambda _, *predicates: all_of(predicates)),
+    Function("or", "test", "test...", "any is true", lambda _, *predicates: any_of(predicates)),
+    Function("not", "test", "test", "is not true", gives(BOOLEAN, NOT)),
+    Function("copy", "scalar", "any", "the same, under a new name", lambda _, value: value, "same"),
+    Function("case", "scalar", "test any any?...", "test, value, test, value, ..., value otherwise", case, "same"),
+    Function("coalesce", "scalar", "any any...", "the first that has a value", coalesce, "same"),
+    Function("null_if", "scalar", "any any", "the first, or no value if it equals the second",
              lambda context, value, other: only_if(negated(equal(context, value, other)), value), "same"),
-    Function("least", "scalar", "any any...", "the lowest that has a value", "the lower of {and}",
-             partial(_extreme, sql=LEAST), "same"),
-    Function("greatest", "scalar", "any any...", "the highest that has a value", "the higher of {and}",
+    Function("least", "scalar", "any any...", "the lowest that has a value", partial(_extreme, sql=LEAST), "same"),
+    Function("greatest", "scalar", "any any...", "the highest that has a value",
              partial(_extreme, sql=GREATEST), "same"),
 )
 # fmt: on

@@ -34,16 +34,14 @@ class Function:
     `params` lists kinds of argument: `number`, `text`, `date` (or datetime), `test` (true or false), `any`, or `whole`
     for a whole number given as a value. `?` marks an optional one, and `...` one that may repeat.
 
-    `words` is a call's wording in an answer's reading: `{0}` is an argument, `{rest}` all but the first, and
-    `{and}`, `{or}` and `{list}` all of them. `build` takes the context and the checked arguments; the binder itself
-    works out functions that have none. `units` says what becomes of the arguments' currency or unit.
+    `build` takes the context and the checked arguments; the binder itself works out functions that have none.
+    `units` says what becomes of the arguments' currency or unit.
     """
 
     name: str
     kind: Literal["scalar", "test", "aggregate", "window", "period"]
     params: str
     summary: str
-    words: str
     build: Build | None = None
     units: Literal["same", "product", "quotient", "compared", "none"] = "none"
     grain: PeriodUnit | None = None

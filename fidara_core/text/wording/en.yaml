@@ -1,3 +1,9 @@
+# How this language treats labels and lists. These are settings, not words to translate.
+lists_as_in: en_GB  # the locale whose "a, b and c" is used
+labels_in_sentences: lower  # or `kept`, where nouns keep their capital
+labels_of_rows: plural  # or `kept`: only English plurals are worked out
+more_items: "{count} more"
+
 # Requests that are turned down
 not_found: There is no such item. It may have been deleted.
 admins_only: Only an administrator may do this.

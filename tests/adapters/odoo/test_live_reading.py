@@ -192,7 +192,7 @@ def test_only_what_is_past_its_date_is_overdue(fidara, root, people):
 
 def test_a_count_of_invoices_says_that_it_has_credit_notes(fidara, people):
     answer = fidara.ask(people["boss"].token(), "How many invoices are there?")
-    assert answer["rows"] == [[4]] and "credit notes included" in answer["reading"]
+    assert answer["rows"] == [[4]] and "credit notes included" in answer["reading"].lower()
 
 
 def test_orders_equal_sales_analysis_and_two_currencies_stay_apart(fidara, root, people):

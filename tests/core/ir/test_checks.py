@@ -103,7 +103,7 @@ def test_a_misshapen_plan_says_where():
                     "where": [cond("day", "in_period", period={"unit": "quarter", "offset": -1})],
                 }
             ],
-            "Sum of total by customer region, where day is in last quarter (Q1 2025)",
+            "Sum of total by customer region · Day: last quarter (Q1 2025)",
         ),
         (
             [
@@ -115,7 +115,7 @@ def test_a_misshapen_plan_says_where():
                     "limit": 5,
                 }
             ],
-            "Sum of total by customer, the first 5 by revenue (highest first)",
+            "Sum of total by customer · Top 5 by revenue",
         ),
         (
             [
@@ -124,14 +124,14 @@ def test_a_misshapen_plan_says_where():
                     "join": [{"table": "orders", "kind": "has_no", "where": [cond("status", "eq", "open")]}],
                 }
             ],
-            "Customers, where there are no orders where order status is “open”",
+            "Customers · With no orders (order status: “open”)",
         ),
         (
             [
                 {"name": "overall", "from": "orders", "measures": [fn("mean", "avg", "total")]},
                 {"from": "orders", "where": [cond("total", "gt", ref("overall.mean"))]},
             ],
-            "Orders, where total is above mean. “Overall” is average of total",
+            "Orders · Total: above mean · “Overall” = average total",
         ),
     ],
 )

@@ -50,7 +50,7 @@ ITEMS = {"from": "lines", "measures": [fn("figure", "sum", "quantity")]}
 async def test_defaults_are_lifted_only_on_purpose(load, step, figure, applied):
     result = await load(SHOP, NOT_CANCELLED)(step)
     assert shown(result) == [(figure,)]
-    assert ("cancelled orders are excluded" in result.reading) == bool(result.defaults) == applied
+    assert ("Cancelled orders are excluded" in result.reading) == bool(result.defaults) == applied
 
 
 async def test_a_measure_lifts_a_default_for_itself_alone(load):

@@ -181,14 +181,14 @@ async def test_a_filter_says_what_it_means(opened):
         {"from": "bills", "where": where("overdue"), "measures": [fn("n", "count", "bills")]}
     )
     assert [(each.label, each.meaning) for each in result.filters] == [("Overdue", "past due, and unpaid")]
-    assert result.reading.endswith("where overdue, void left out. “Overdue”: past due, and unpaid")
+    assert result.reading.endswith("Overdue · Void left out · “Overdue”: past due, and unpaid")
 
 
 async def test_a_negated_filter_reads_plainly(opened):
     result = await opened()(
         {"from": "bills", "where": [*where("overdue", "is_false"), *where("customers.idle", "is_false")]}
     )
-    assert "where not overdue and the customer is not idle" in result.reading
+    assert "Not overdue · Customer: not idle" in result.reading
 
 
 async def test_a_filter_that_asks_for_excluded_rows_lifts_the_default(opened):

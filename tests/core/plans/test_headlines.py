@@ -60,7 +60,7 @@ async def test_the_reading_names_the_step_that_a_value_is_from(load):
     others = [{"ref": "sales.region", "op": "neq", "args": [{"ref": "biggest.region"}]}]
     rest = {"from": "sales", "where": others, "measures": [fn("n", "count", "sales")]}
     reading = (await load([SALES])(top, rest)).reading
-    assert reading.startswith("Number of sales, where region is not the region of “biggest”")
+    assert reading.startswith("Number of sales · Region: not region in “biggest”")
 
 
 async def test_customers_counted_by_their_own_column_do_not_overlap(load):

@@ -94,7 +94,7 @@ async def test_a_metric_is_taken_over_the_rows_that_the_step_describes(deals, st
 async def test_the_reading_names_the_key_that_was_chosen(deals):
     step = {"from": "deals", "group": ["regions.id"], "measures": [fn("n", "count", "deals")]}
     by_client = await deals(step | {"join": [{"table": "regions", "via": "client_id"}]})
-    assert "matching regions by client" in by_client.reading
+    assert "Regions matched by client" in by_client.reading
 
 
 async def test_the_reading_does_not_name_the_plain_key(load):
@@ -102,7 +102,7 @@ async def test_the_reading_does_not_name_the_plain_key(load):
     result = await load([REGIONS, CLIENTS, deals])(
         {"from": "deals", "join": [{"table": "clients", "via": "client_id"}]}
     )
-    assert "matching" not in result.reading
+    assert "matched" not in result.reading
 
 
 async def test_a_top_list_is_not_made_afresh_for_the_earlier_period(deals):
@@ -211,7 +211,7 @@ APRIL = {"from": "invoices", "where": [cond("issued", "in_period", period={"unit
 async def test_past_records_are_listed_with_todays_balance_unless_it_is_asked_about(load):
     run = load([INVOICES])
     result = await run(APRIL)
-    assert (len(result.rows), "due as it stands today" in result.reading) == (1, True)
+    assert (len(result.rows), "Due as it stands today" in result.reading) == (1, True)
     with pytest.raises(PlanError, match="today's balance"):
         await run(APRIL | {"order": [ref("due")]})
 
@@ -220,7 +220,7 @@ async def test_the_reading_says_when_a_metric_goes_by_another_date(load):
     metrics = {"billed": {"table": "invoices", "sql": "SUM(net)", "date": "posted"}}
     run = load([INVOICES], overlay=load_overlay([{"metrics": metrics}]))
     result = await run(APRIL | {"measures": [{"name": "billed", "metric": "billed"}]})
-    assert (result.rows, "dating invoices by posted" in result.reading) == ([(10,)], True)
+    assert (result.rows, "Invoices dated by posted" in result.reading) == ([(10,)], True)
 
 
 async def test_a_rate_of_what_a_default_excludes_is_out_of_all_rows(load):

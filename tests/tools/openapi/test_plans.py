@@ -335,4 +335,4 @@ async def test_a_default_on_no_field_is_still_shown():
     async with pets({"days": {"type": "integer", "default": 30}}, lambda *_: True).connect() as connection:
         result = await connection.run({"from": "pets", "measures": [COUNT]})
     assert result.rows == [(3,)]
-    assert "only what the app lists for days 30" in result.reading
+    assert "Only what the app lists for days 30" in result.reading

@@ -13,6 +13,7 @@ from fidara_agents_builtin.records.sheets.fill.plan import FillPlan
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Context, Result, Row, in_words
 from fidara_core.ir import ResultColumn, Span, period_words
+from fidara_core.text import title_of
 
 MOST_NAMED = 3
 
@@ -102,9 +103,9 @@ class Comparison:
 
     @cached_property
     def _about(self) -> ResultColumn:
-        """The app's column. An aggregate has no label of its own, so it takes its reading's first clause."""
+        """The app's column. An aggregate has no label of its own, so it takes its reading's title."""
         figure = self.paired.figure
-        label = figure.about.label if self.plan.targets[0].metric else figure.query.reading.partition(", ")[0]
+        label = figure.about.label if self.plan.targets[0].metric else title_of(figure.query.reading)
         return figure.about.model_copy(update={"label": label})
 
     @cached_property

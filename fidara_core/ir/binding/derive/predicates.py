@@ -30,14 +30,7 @@ from fidara_core.ir.periods import Span, period_bounds, period_words, span_words
 from fidara_core.ir.plan import Condition, Period
 from fidara_core.text import singular
 
-PERIOD_WORDS = {
-    "in_period": "in",
-    "eq": "in",
-    "gte": "since",
-    "lte": "up to the end of",
-    "lt": "before",
-    "gt": "after",
-}
+PERIOD_OPS = ("in_period", "eq", "gte", "lte", "lt", "gt")
 EQUALITIES = ("eq", "in", "neq", "not_in")
 NEGATIONS = {"neq": "eq", "not_in": "in", "not_named": "named", "not_contains": "contains"}
 # The selection that each of these ops amounts to: an op, and values to use in place of its arguments.
@@ -122,21 +115,19 @@ def bind_predicate(resolver: Resolver, function: Function, args: list[Value], pe
     if period or function.name == "in_period":
         return _in_period(resolver, function.name, subject, period)
     days = [whole_day(resolver.context, subject.expr, other.expr) for other in others]
-    if function.name in PERIOD_WORDS and len(days) == 1 and days[0]:
+    if function.name in PERIOD_OPS and len(days) == 1 and days[0]:
         span = day_span(function.name, days[0])
-        return _in_span(resolver, subject, span, f"is {'on ' * (function.name == 'eq')}{span_words(span)}")
+        return _in_span(resolver, subject, span, span_words(span, words.locale()))
     if function.name == "between" and len(days) == 2 and days[0] and days[1]:
         span = Span(days[0].start, days[1].end)
-        return _in_span(
-            resolver, subject, span, f"is from {words.value_words(span.start)} to {others[1].words}"
-        )
+        return _in_span(resolver, subject, span, span_words(span, words.locale()))
     dated = subject.kind.year_of if isinstance(subject.kind, CalendarPeriod) else None
     if (
         dated
         and not resolver.context.verbatim
         and (years := _years(resolver, function.name, subject, others))
     ):
-        spoken = words.call_words(function, [arg.words for arg in args])
+        spoken = words.call_words(function.name, [arg.words for arg in args])
         return replace(_in_span(resolver, dated, years, ""), words=spoken)
     if function.name in EQUALITIES:
         args = _with_labels(resolver, subject, others)
@@ -146,12 +137,17 @@ def bind_predicate(resolver: Resolver, function: Function, args: list[Value], pe
         and function.name in ("eq", "lte")
         and isinstance(top := others[0].expr, Const)
     ):
-        place = f"in the top {top.value}" if function.name == "lte" else f"number {top.value}"
-        place = "first" if top.value == 1 else place
-        value = replace(value, words=f"it ranks {place} by {subject.kind.by}")
+        by = subject.kind.by
+        spoken = (
+            words.top_words(by, top.value)
+            if function.name == "lte" or top.value == 1
+            else words.say("place", place=top.value, order=words.order_words([by]))
+        )
+        value = replace(value, words=words.per(spoken, subject.kind.within))
     if function.name == "is_false" and any(each.label == subject.label for each in resolver.binder.filters):
         name = words.lowered(subject.label)
-        value = replace(value, words=f"{subject.words.removesuffix(name)}not {name}")
+        before, _, after = subject.words.rpartition(name)
+        value = replace(value, words=before + words.say("filter_not", filter=name) + after)
     inner = () if function.name in ("not", "is_false") else value.selections
     own = _selections(resolver, function.name, subject, others)
     one_text = own and own[0].op == "in" and len(own[0].values) == 1 and isinstance(own[0].values[0], str)
@@ -164,25 +160,28 @@ def bind_predicate(resolver: Resolver, function: Function, args: list[Value], pe
 
 
 def _in_period(resolver: Resolver, op: str, subject: Value, period: Period | None) -> Value:
-    if period is None or op not in PERIOD_WORDS:
+    if period is None or op not in PERIOD_OPS:
         raise PlanError(
-            f"A `period` goes with one of these ops, and in_period needs one: {choices(PERIOD_WORDS)}."
+            f"A `period` goes with one of these ops, and in_period needs one: {choices(PERIOD_OPS)}."
         )
     if not subject.expr.type.temporal:
         raise PlanError(f"A period needs a date, but {subject.words} is a {subject.expr.type.kind}.")
     today, calendar = resolver.context.today, resolver.context.calendar
-    span = day_span(op, period_bounds(period, today, calendar))
-    spoken = period_words(period, today, calendar)
-    before = (
-        "" if spoken.startswith(("from ", "up to ")) and PERIOD_WORDS[op] == "in" else f"{PERIOD_WORDS[op]} "
-    )
-    return _in_span(resolver, subject, span, f"is {before}{spoken}")
+    bounds = period_bounds(period, today, calendar)
+    span = day_span(op, bounds)
+    if op in ("in_period", "eq"):
+        spoken = period_words(period, today, calendar, words.locale())
+    elif bounds.start and bounds.end:
+        spoken = words.say(f"period_{op}", days=span_words(bounds, words.locale()))
+    else:
+        spoken = span_words(span, words.locale())
+    return _in_span(resolver, subject, span, spoken)
 
 
 def _years(resolver: Resolver, op: str, subject: Value, others: list[Value]) -> Span | None:
     """The span of days that a condition on a year's number allows."""
     years = [other.expr.value for other in others if isinstance(other.expr, Const)]
-    if len(years) != len(others) or len(years) != (2 if op == "between" else int(op in PERIOD_WORDS)):
+    if len(years) != len(others) or len(years) != (2 if op == "between" else int(op in PERIOD_OPS)):
         return None
     spans = [
         period_bounds(
@@ -218,7 +217,7 @@ def _in_span(resolver: Resolver, subject: Value, span: Span, spoken: str) -> Val
     ]
     return Value(
         expr,
-        f"{subject.words} {spoken}",
+        words.call_words("in_period", [subject.words, spoken]),
         grains=grains_of([subject]),
         layer=subject.layer,
         selections=tuple(selections),
@@ -245,7 +244,7 @@ def _with_labels(resolver: Resolver, subject: Value, others: list[Value]) -> lis
             raise PlanError(
                 f"{origin.column.name} has no value {str(plain)!r}. Its values: {choices(labels, str(plain))}."
             )
-        spoken.append(replace(other, words=f"“{labels[str(plain)]}”") if str(plain) in labels else other)
+        spoken.append(replace(other, words=labels[str(plain)]) if str(plain) in labels else other)
     return [subject, *spoken]
 
 

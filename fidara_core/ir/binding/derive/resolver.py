@@ -93,7 +93,7 @@ class Resolver(ABC):
             own = (
                 Const(user.id if arg.user == "id" else user.display_name, TEXT) if user else Const(None, NULL)
             )
-            return Value(own, "yours" if arg.user == "id" else "your name")
+            return Value(own, words.say(f"your_{arg.user}"))
         if arg.period:
             end = period_bounds(arg.period, self.context.today, self.context.calendar).end
             plain = Const(end - DAY if end else self.context.today, DATE)
@@ -101,8 +101,12 @@ class Resolver(ABC):
             plain = constant(arg.value)
         if arg.type:
             plain = read_as(plain, arg.type, self.context)
-        spoken = str(arg.value).lower() if isinstance(arg.value, bool) else words.value_words(plain.value)
-        return Value(plain, f"“{arg.label}”" if arg.label else spoken, arg.label or "")
+        spoken = (
+            words.say(str(arg.value).lower())
+            if isinstance(arg.value, bool)
+            else words.value_words(plain.value)
+        )
+        return Value(plain, words.value_words(arg.label) if arg.label else spoken, arg.label or "")
 
     def call(self, function: Function, args: list[Value], unit: str | None = None) -> Value:
         if function.name == "copy" and len(args) == 1:
@@ -130,7 +134,7 @@ class Resolver(ABC):
         numbers = args if expr.type.numeric else []
         return Value(
             expr,
-            words.call_words(function, [arg.words for arg in args]),
+            _spoken(function, args),
             grains=grains_of(args),
             role="measure" if any(arg.role == "measure" for arg in numbers) else "detail",
             amount=amount,
@@ -210,3 +214,13 @@ def _kind(function: Function, args: Sequence[Value], result: Expr) -> CalendarPe
         node.value for node in walk(result) if isinstance(node, Const) and isinstance(node.value, str)
     )
     return Buckets(labels) if labels else None
+
+
+def _spoken(function: Function, args: Sequence[Value]) -> str:
+    first = args[0] if args else None
+    if first and function.name == "coalesce" and first.measure.zero_if_empty and args[1].words == "0":
+        return first.words  # To a reader, the total of no rows is zero anyway.
+    if first and function.name in ("is_true", "is_false") and not first.origin:
+        # A condition, unlike a column, says itself what is true.
+        return first.words if function.name == "is_true" else words.call_words("not", [first.words])
+    return words.call_words(function.name, [arg.words for arg in args])

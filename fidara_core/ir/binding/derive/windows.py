@@ -111,20 +111,19 @@ def window(resolver: Resolver, function: Function, expression: Expression) -> Va
         over = replace(over, order=(Sort(args[0].expr, desc=function.name == "window_max"),))
     if function.name == "moving_average":
         expr = _moving_average(resolver, expression, args, sorted_by[0], over, layer)
-    spoken = words.call_words(function, [arg.words for arg in args])
-    if orders and not expression.along:
-        spoken += f" by {order_words(sorted_by, orders)}"
-    if expression.within:
-        spoken += f" within each {within_words}"
+    spoken = words.call_words(function.name, [arg.words for arg in args])
+    keys = [] if expression.along else [sort_words(v, o.desc) for v, o in zip(sorted_by, orders, strict=True)]
+    if keys:
+        spoken = words.say("ranked_by", rank=spoken, order=words.order_words(keys))
     of = args[0].amount if function.units == "same" and args else Amount()
     return Value(
         layers.add(expr, over, layer),
-        spoken,
+        words.per(spoken, within_words),
         grains=grains_of([*args, *sorted_by, *within]),
         amount=Amount(of.unit, percent=function.percent or of.percent, rate=of.rate),
         violations=violations_of([*args, *map(units.in_base, sorted_by)]),
         layer=layer,
-        kind=Rank(by) if function.name in RANKS and (by := spoken.partition(" by ")[2]) else None,
+        kind=Rank(keys[0], within_words) if function.name in RANKS and keys else None,
         role="measure" if expr.type.numeric else "detail",
     )
 
@@ -167,17 +166,12 @@ def _in_one_unit(value: Value, within: Sequence[Value]) -> Value:
     return value if per_row and any(per_row.expr is key.expr for key in within) else units.in_base(value)
 
 
-def order_words(values: Sequence[Value], orders: Sequence[Order]) -> str:
-    def direction(value: Value, desc: bool) -> str:
-        first, last = ("earliest", "latest") if value.expr.type.temporal else ("lowest", "highest")
-        if value.expr.type == TEXT:
-            return " (Z to A)" if desc else ""
-        return f" ({last if desc else first} first)"
-
-    spoken = [value.short_words for value in values]
-    return ", then ".join(
-        name + direction(v, o.desc) for name, v, o in zip(spoken, values, orders, strict=True)
-    )
+def sort_words(value: Value, desc: bool) -> words.SortWords:
+    if value.expr.type == TEXT:
+        return words.SortWords(value.short_words, "z_to_a" if desc else "a_to_z")
+    if value.expr.type.temporal:
+        return words.SortWords(value.short_words, "latest" if desc else "earliest")
+    return words.SortWords(value.short_words, "highest" if desc else "lowest")
 
 
 def _frame(function: Function, frame: Frame | None) -> str:

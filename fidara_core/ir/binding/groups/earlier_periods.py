@@ -25,6 +25,7 @@ from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.windows import FINEST_FIRST
 from fidara_core.ir.binding.groups.grouping import Grouping
 from fidara_core.ir.binding.groups.timelines import timelines_of
+from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Dates, Shift
 from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import Rows
@@ -64,7 +65,7 @@ def earlier_period(
     rows, starts = grouping.main.rows, [start.value for start in grouping.starts.values()]
     shift, spoken = _shift(rows, expression, along, dates, [key for key in date_keys if key not in starts])
     if MONTHS.get(shift.unit) == 12 and any(key in starts and key.period == "week" for key in date_keys):
-        shift, spoken = Shift("earlier", dates, "week", 52), "52 weeks earlier"
+        shift, spoken = Shift("earlier", dates, "week", 52), words.say("weeks_earlier")
     return _like_for_like(grouping, shift, along), spoken
 
 
@@ -121,12 +122,11 @@ def _shift(
         (min(periods, key=FINEST_FIRST.index), 1) if periods else _filtered_length(rows, along, dates)
     )
     if expression.against == "previous":
-        spoken = unit.replace("_", " ")
-        length = f"{count} {spoken}s" if count > 1 else spoken
-        return Shift("earlier", dates, unit, count, stepwise=bool(periods)), f"the {length} before"
+        spoken = words.say(f"{unit}s_before", count=count)
+        return Shift("earlier", dates, unit, count, stepwise=bool(periods)), spoken
     if unit == "week":
-        return Shift("earlier", dates, "week", 52), "52 weeks earlier"
-    return Shift("earlier", dates, "year", 1, daily="day" in periods), "a year earlier"
+        return Shift("earlier", dates, "week", 52), words.say("weeks_earlier")
+    return Shift("earlier", dates, "year", 1, daily="day" in periods), words.say("year_earlier")
 
 
 def filtered_span(rows: Rows, along: Value, dates: Dates) -> Span:

@@ -23,7 +23,6 @@ from fidara_core.ir.binding.model.values import (
     Unit,
     Value,
     exprs_of,
-    words_of,
 )
 from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows, as_plain, for_one_row, picks_scattered_dates
@@ -35,6 +34,7 @@ from fidara_core.ir.functions.aggregates import total
 from fidara_core.ir.functions.logic import all_of
 from fidara_core.ir.functions.numbers import absolute, divide
 from fidara_core.ir.plan import Arg, Condition, Expression, Measure
+from fidara_core.text.phrases import capitalised
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class GroupResolver(DerivingResolver):
             label = measure.label or metric.label
         else:
             value = self._aggregate(measure, filters)
-            label = measure.label or words.capitalised(words.name_words(measure.name))
+            label = measure.label or capitalised(words.name_words(measure.name))
         if self.metric and len(self.measures) > 1:
             # Within a metric, "invoices less credit notes" is not unknown just because there are no credit notes.
             value = value.or_zero()
@@ -120,11 +120,9 @@ class GroupResolver(DerivingResolver):
         own = [] if self.metric else self._predicates(self.grouping.main, filters[-1:])
         if metric.unit and not (value.unit and value.unit.varies):
             value = value.in_unit(Unit(metric.unit))
-        unit = value.unit.fixed if value.unit else None
-        spoken = words.lowered(metric.label) + (f" in {unit}" if unit else "")
         return replace(
             value,
-            words=spoken + (f" (where {words_of(own)})" if own else ""),
+            words=words.with_asides(words.lowered(metric.label), [each.words for each in own]),
             amount=value.amount._replace(percent=metric.percent or value.amount.percent),
         )
 
@@ -234,9 +232,9 @@ class GroupResolver(DerivingResolver):
             # Dividing by the absolute value makes a smaller loss count as growth.
             rate = divide(self.context, value.expr, absolute(self.context, earlier.expr))
             value = Value(rate, "", violations=value.violations, amount=Amount(percent=True))
-        spoken = words.call_words(function, [words.lowered(figure.label)], against=against)
+        spoken = words.call_words(function.name, [words.lowered(figure.label)], against=against)
         level = figure.snapshot if function.name == "previous" else None
-        traits = value.measure._replace(compares=function.name, of=ref)  # type: ignore[arg-type]
+        traits = value.measure._replace(compares=function.name, of=ref, against=against)  # type: ignore[arg-type]
         return replace(value, words=spoken, role="measure", measure=traits, snapshot=level)
 
     def with_earlier_periods(self, ref: str, along: Value) -> tuple[Value, WindowLayers] | None:
@@ -282,7 +280,7 @@ class GroupResolver(DerivingResolver):
             )
             if len(order) == 1:
                 level = Snapshot(order[0], others, sparse=bool(others) and not self.step.fill)
-        spoken = words.call_words(FUNCTIONS["running_balance"], [words.lowered(figure.label)])
+        spoken = words.call_words("running_balance", [words.lowered(figure.label)])
         traits = MeasureTraits(additive=not times)
         return Value(expr, spoken, role="measure", amount=Amount(figure.unit), measure=traits, snapshot=level)
 

@@ -205,7 +205,7 @@ class Grouping:
         if rowset.keys[key.field].expr is not per_row.expr:
             raise PlanError(f"Add {alias}.{column} to `group`: amounts in different units cannot be added.")
         self.units.append(key.value)
-        self.env.binder.notes[f"kept apart by {per_row.words}"] = None
+        self.env.binder.notes[words.say("kept_apart", unit=per_row.words)] = None
         return key
 
     def keep_namesakes_apart(self) -> None:
@@ -261,9 +261,6 @@ class Grouping:
             for pass_ in rowset.passes.values()
             if pass_.snapshot
         ]
-
-    def key_words(self) -> str:
-        return words.listed([key.value.words for key in self.keys if key.ref])
 
 
 def _named(ref: str, rows: Rows) -> Value:

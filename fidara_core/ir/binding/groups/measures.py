@@ -28,7 +28,6 @@ from fidara_core.ir.binding.model.values import (
     Value,
     Violation,
     exprs_of,
-    words_of,
 )
 from fidara_core.ir.binding.model.violations import assert_none, by_message, violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows
@@ -247,15 +246,15 @@ def _spoken(
 ) -> str:
     table = rows.first.grain.table
     counted = [arg.words for arg in args] or [
-        words.rows_words(table) if table and len(rows.sources) == 1 else "rows"
+        words.rows_words(table) if table and len(rows.sources) == 1 else words.say("any_rows")
     ]
     origin = args[0].origin if args and function.name in ("count", "count_distinct") else None
     if origin and origin.source.table.primary_key == (origin.column.name,):
         counted = [words.rows_words(origin.source.table)]
-    spoken = words.call_words(function, counted)
-    asides = [f"where {words_of(predicates)}"] if predicates else []
+    spoken = words.call_words(function.name, counted)
+    asides = [each.words for each in predicates]
     if whole_of and whole_of.table:
-        asides.append(f"of whole {words.rows_words(whole_of.table)}")
+        asides.append(words.say("of_whole", rows=words.rows_words(whole_of.table)))
     if last:
-        asides.append("at its last date in the period")
-    return f"{spoken} ({', '.join(asides)})" if asides else spoken
+        asides.append(words.say("at_last_date"))
+    return words.with_asides(spoken, asides)

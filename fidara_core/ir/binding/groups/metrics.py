@@ -184,7 +184,9 @@ def _translated(main: Rows, own_date: Dated | None, axis: set[Dated], rows: Rows
         date = rows.column(".".join(own_date), rows.first)
         if own_date[0] == origin.name[0] and own_date != origin.name:
             # The step's words name another date of the same table.
-            rows.binder.notes[f"but dating {words.rows_words(origin.source.table)} by {date.words}"] = None
+            rows.binder.notes[
+                words.say("other_date", rows=words.rows_words(origin.source.table), date=date.words)
+            ] = None
         return date
     table, column = origin.source.table, origin.column.name
     # The same fact may be reached under another name: through the key's target, or as the table's own currency.

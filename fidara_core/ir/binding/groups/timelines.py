@@ -18,6 +18,7 @@ from fidara_core.ir.functions import FUNCTIONS, Context, Function
 from fidara_core.ir.functions.dates import start_of
 from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import PeriodUnit
+from fidara_core.text.phrases import capitalised
 
 # The functions that number a period within its year.
 NUMBERED: dict[str, PeriodUnit] = {
@@ -84,7 +85,7 @@ def _add_starts(
 
 def _period_start(ref: str, unit: PeriodUnit, rows: Rows) -> Value:
     day, context = rows.resolver.value(ref), _iso_weeks(rows.context)
-    label = f"{words.capitalised(unit.replace('_', ' '))} starting"
+    label = capitalised(words.say("period_starting", unit=words.say(f"unit_{unit}")))
     return replace(
         rows.resolver.call(FUNCTIONS[f"start_of_{unit}"], [day]),
         expr=start_of(context, day.expr, unit=unit),

@@ -85,7 +85,7 @@ class Binder:
     defaults: dict[AppliedDefault, None] = field(default_factory=dict)
     filters: dict[AppliedFilter, None] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
-    readings: dict[str, str] = field(default_factory=dict)
+    readings: dict[str, list[str]] = field(default_factory=dict)
     joins: bool = False
     aggregates: bool = False
     reads: int = 0

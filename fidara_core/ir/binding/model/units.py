@@ -18,6 +18,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from fidara_core.errors import PlanError
+from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.values import Amount, Unit, Value, Violation
 from fidara_core.ir.binding.model.violations import carried, violations_of
 from fidara_core.ir.expressions import BOOLEAN, Const, Expr, Sql
@@ -54,8 +55,9 @@ def in_base(value: Value) -> Value:
     """The value in the base unit, if its own varies and there is one."""
     if not (value.unit and value.unit.varies and value.amount.base):
         return value
-    unit = value.amount.base.unit.name if value.amount.base.unit else ""
-    return replace(_converted(value), origin=None, words=f"{value.words} in {unit}")
+    unit = value.amount.base.unit and value.amount.base.unit.fixed
+    spoken = words.say("in_unit" if unit else "in_base_unit", value=value.words, unit=unit)
+    return replace(_converted(value), origin=None, words=spoken)
 
 
 def kept_apart_by(value: Value) -> Value | None:
@@ -114,7 +116,7 @@ def _across_steps(args: list[Value]) -> list[Value]:
             continue
         if all(arg.amount.base for arg, _ in own):
             return list(map(in_base, args))
-        message = f"Amounts in different units would meet. Match them by {left.words} too."
+        message = words.say("units_meet", unit=left.words)
         violation = Violation(DIFFERENT(BOOLEAN, left.expr, right.expr), message)
         args = [replace(args[0], violations=(*args[0].violations, violation)), *args[1:]]
     return args

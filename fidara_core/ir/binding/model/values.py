@@ -104,6 +104,8 @@ class MeasureTraits(NamedTuple):
     # How it compares the figure whose ref is `of` with an earlier period. A difference in points is a change too.
     compares: Literal["previous", "change", "growth"] | None = None
     of: str | None = None
+    # That earlier period, in words.
+    against: str = ""
 
 
 class CalendarPeriod(NamedTuple):
@@ -120,9 +122,10 @@ class Buckets(NamedTuple):
 
 
 class Rank(NamedTuple):
-    """A place in a ranking. `by` says in words what is ranked."""
+    """A place in a ranking. `by` says in words what is ranked, and `within` in which groups."""
 
-    by: str
+    by: words.SortWords
+    within: str
 
 
 class DateRange(NamedTuple):

@@ -73,5 +73,5 @@ def of_lookup(function: Function, args: Sequence[Value], rate: Value | None) -> 
         return ()
     lacking = any_of([IS_NULL(BOOLEAN, arg.expr) for arg in needed])
     what = words.lowered(needed[0].origin.column.label) if needed[0].origin else needed[0].words
-    message = f"Some rows have no {what}, so this answer would leave them out."
+    message = words.say("missing_value", column=what)
     return (Violation(all_of([lacking, *(NOT_NULL(BOOLEAN, other) for other in others)]), message),)

@@ -1,48 +1,76 @@
-"""The phrases from which a plan's reading is made."""
+"""The phrases from which a plan's reading is made, in the language of the user for whom it is bound."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import date, datetime
 from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from babel.numbers import get_decimal_symbol
 
 from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.model import Column, Default, Table
+from fidara_core.ir import wording
 from fidara_core.ir.expressions import Constant
-from fidara_core.ir.functions import Function
 from fidara_core.ir.periods import day_words
-from fidara_core.text import plural, singular
+from fidara_core.text import phrases, singular
+from fidara_core.text.locales import babel_locale
 
-VALUES_SHOWN = 8
-NAMED_PART = re.compile(r"\{[a-z]")
-RULE_WORDS = {
-    "eq": "is", "in": "is", "neq": "is not", "not_in": "is not", "lt": "is below", "lte": "is at most",
-    "gt": "is above", "gte": "is at least", "is_null": "is empty", "not_null": "is not empty",
-}  # fmt: skip
+# Nearly every stage words something, so `bind` sets this once rather than hand it down.
+_LOCALE = ContextVar("locale", default="en")
+WITH_ALTERNATIVES = ("in", "not_in", "named", "not_named", "coalesce")
+WITH_ALL = ("and", "or", "least", "greatest")
+
+
+@contextmanager
+def spoken_in(tag: str) -> Iterator[None]:
+    token = _LOCALE.set(tag)
+    try:
+        yield
+    finally:
+        _LOCALE.reset(token)
+
+
+def locale() -> str:
+    return _LOCALE.get()
+
+
+def say(key: str, /, **fields: object) -> str:
+    return wording.say(key, locale(), **fields)
 
 
 def lowered(label: str) -> str:
-    """For the middle of a sentence. An acronym keeps its capitals."""
-    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
+    return phrases.lowered(label, locale())
 
 
-def capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
+def listed(items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
+    return phrases.listed(items, locale(), style)
 
 
 def rows_words(table: Table) -> str:
-    return lowered(plural(table.label))
+    return phrases.many(table.label, locale())
 
 
-def column_label(table: Table, column: Column, *, alone: bool) -> str:
-    """A column of the table that a step is about stands `alone`. Another's says whose it is."""
-    owner = singular(table.label)
+def with_asides(spoken: str, asides: Sequence[str]) -> str:
+    """Such as "number of orders (status: open; channel: web)"."""
+    return say("with_aside", words=spoken, aside="; ".join(asides)) if asides else spoken
+
+
+def column_label(table: Table, column: Column, *, alone: bool, owner: str = "") -> str:
+    """A column of the table that a step is about stands `alone`. Another's names its `owner`, or else its table."""
+    owner = owner or singular(table.label)
     if table.name_columns == (column.name,) and column.label.casefold() == "name":
         return owner
     if alone or owner.casefold() in column.label.casefold():
         return column.label
     # "Sales order" and "Order date" share a word.
     first, _, rest = column.label.partition(" ")
-    return f"{owner} {rest if rest and owner.casefold().endswith(f' {first.casefold()}') else lowered(column.label)}"
+    shared = rest and owner.casefold().endswith(f" {first.casefold()}")
+    return phrases.capitalised(
+        say("column_of", owner=owner, column=rest if shared else lowered(column.label))
+    )
 
 
 def role(key: Column) -> str:
@@ -54,43 +82,75 @@ def name_words(name: str) -> str:
     return lowered(plain_label(name))
 
 
-def listed(items: Sequence[str], last: str = "and") -> str:
-    if len(items) > VALUES_SHOWN:
-        items = [*items[: VALUES_SHOWN - 1], f"{len(items) - VALUES_SHOWN + 1} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
 def value_words(value: Constant) -> str:
+    if value is None:
+        return say("nothing")
+    if isinstance(value, str):
+        return say("text", text=value)
     if isinstance(value, datetime):
-        return f"{day_words(value)} {value:%H:%M}"
+        return say("day_and_time", day=day_words(value.date(), locale()), time=f"{value:%H:%M}")
     if isinstance(value, date):
-        return day_words(value)
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    return "nothing" if value is None else f"“{value}”" if isinstance(value, str) else str(value)
+        return day_words(value, locale())
+    digits = f"{value:f}" if isinstance(value, Decimal) else str(value)
+    return digits.replace(".", get_decimal_symbol(babel_locale(locale()))) if "." in digits else digits
 
 
-def call_words(function: Function, args: Sequence[str], **more: str) -> str:
-    if not more and not NAMED_PART.search(function.words):
-        return function.words.format(*args, "")
-    cases = [f"{value} if {predicate}" for predicate, value in zip(args[::2], args[1::2], strict=False)]
-    return function.words.format(
-        *args,
-        "",
-        rest=listed(list(dict.fromkeys(args[1:])), "or") or "nothing",
-        terms=" + ".join(args[1:]),
-        factors=" × ".join(args[1:]),
-        list=" + ".join(args),
-        cases=f"({', '.join([*cases, *(f'else {last}' for last in args[-1:] if len(args) % 2)])})",
-        **{"and": " and ".join(args), "or": " or ".join(args)},
-        **more,
+def call_words(function: str, args: Sequence[str], **more: str) -> str:
+    first, second, third, *_ = (*args, "", "", "")
+    if function in WITH_ALTERNATIVES:
+        more["rest"] = listed(list(dict.fromkeys(args[1:])), "or") or say("nothing")
+    elif function in WITH_ALL:
+        more |= {"all": listed(args), "any": listed(args, "or")}
+    elif function == "case":
+        pairs = zip(args[::2], args[1::2], strict=False)
+        cases = [say("case_if", value=value, condition=condition) for condition, value in pairs]
+        more["cases"] = "; ".join([*cases, *([say("case_else", value=args[-1])] if len(args) % 2 else [])])
+    terms, factors = " + ".join(args), " × ".join(args)
+    return say(
+        f"fn_{function}", first=first, second=second, third=third, terms=terms, factors=factors, **more
     )
 
 
 def default_words(table: Table, default: Default) -> str:
     if default.note:
         return lowered(default.note).rstrip(".")
-    rule, column = default.rule, table.columns[default.rule.column]
+    return call_words(default.rule.op, _rule_words(table, default))
+
+
+def lifted_words(table: Table, default: Default) -> str:
+    """What now counts, with a default taken off: "order status: any, including cancelled"."""
+    column, *values = _rule_words(table, default)
+    excluded = values and default.rule.op in ("neq", "not_in")
+    return say("lifted_including" if excluded else "lifted", column=column, values=listed(values))
+
+
+def _rule_words(table: Table, default: Default) -> list[str]:
+    column = table.columns[default.rule.column]
     labels = {option.value: option.label for option in column.values.options} if column.values else {}
-    values = listed([str(labels.get(value, value)) for value in rule.values], "or")
-    return f"only {rows_words(table)} whose {lowered(column.label)} {RULE_WORDS[rule.op]} {values}".rstrip()
+    values = (
+        say("true" if value else "false") if column.type == "boolean" else str(labels.get(value, value))
+        for value in default.rule.values
+    )
+    return [lowered(column_label(table, column, alone=False)), *values]
+
+
+class SortWords(NamedTuple):
+    """One sort key: what it goes `by`, and which `end` comes first."""
+
+    by: str
+    end: Literal["highest", "lowest", "latest", "earliest", "a_to_z", "z_to_a"]
+
+
+def order_words(keys: Sequence[SortWords]) -> str:
+    first, *rest = keys
+    spoken = say(f"order_{first.end}", by=first.by)
+    return say("order_then", first=spoken, second=order_words(rest)) if rest else spoken
+
+
+def top_words(key: SortWords, count: object) -> str:
+    """Such as "top 5 by revenue", or "highest revenue" for one."""
+    return say(f"top_one_{key.end}" if count == 1 else f"top_{key.end}", count=count, by=key.by)
+
+
+def per(spoken: str, group: str) -> str:
+    return say("within_each", words=spoken, group=group) if group else spoken

@@ -26,7 +26,7 @@ def filter_value(env: Environment, source: TableSource, named: Filter) -> Value:
         expr = _if_present(source, test.expr)
     spoken = words.lowered(named.label)
     if not source.is_first:
-        spoken = f"the {words.lowered(singular(source.table.label))} is {spoken}"
+        spoken = words.say("filter_of", owner=words.lowered(singular(source.table.label)), filter=spoken)
     return replace(test, expr=expr, words=spoken, label=named.label, grains=frozenset({source.grain}))
 
 

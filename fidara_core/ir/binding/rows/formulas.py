@@ -119,7 +119,7 @@ class FormulaResolver(DerivingResolver):
             return any_row(counted, compare(context, units, whole(1), op="gt"))
 
         rows = words.rows_words(self.binder.catalogue.tables[rollup.table])
-        message = f"Some {self._source.spoken} have {rows} in different units, which cannot be added up."
+        message = words.say("units_in_children", rows=self._source.spoken, children=rows)
         self.binder.assertions.append((mixed, message))
 
     def keys(self) -> list[Value]:

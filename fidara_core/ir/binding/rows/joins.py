@@ -14,6 +14,7 @@ After:
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fidara_core.catalogue.inference import plain_label
 from fidara_core.catalogue.paths import parent_paths
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.layers import WindowLayers
@@ -81,6 +82,8 @@ def bind_join(rows: Rows, join: Join) -> None:
     if match.up and isinstance(source, TableSource) and join.kind in ("left", "inner") and not join.where:
         _look_up(rows, join, source, match.up)
         return
+    if isinstance(source, TableSource) and any(other.grain.table is source.table for other in before):
+        source.kin = _kin(join, match)
     own = [rows.record(predicate) for predicate in bind_conditions(rows.resolver_from(source), join.where)]
     _assert_join_filter_sound(rows, source, own)
     if join.kind in ("has", "has_no"):
@@ -95,7 +98,7 @@ def bind_join(rows: Rows, join: Join) -> None:
         rows.read -= set(source.grains())
         rows.binder.filtered_joins.append((join, rows, source.alias))
     if own:
-        rows.binder.notes[f"taking only {source.spoken} where {words_of(own)}"] = None
+        rows.binder.notes[words.say("only_joined", rows=source.spoken, conditions=words_of(own))] = None
     for grain in source.grains() + (rows.grains() if join.kind == "full" else []):
         grain.optional |= join.kind in ("left", "full", "latest")
     if join.kind == "latest":
@@ -145,7 +148,7 @@ def _note_chosen_key(rows: Rows, path: Path, *, named: bool) -> None:
             subject = words.rows_words(catalogue.tables[parent])
             role = words.lowered(words.role(holder.columns[key.columns[0]]))
             if plural(role).casefold() != subject.casefold():
-                rows.binder.notes[f"matching {subject} by {role}"] = None
+                rows.binder.notes[words.say("matched_by", rows=subject, role=role)] = None
         holder = catalogue.tables[key.table]
 
 
@@ -160,6 +163,15 @@ def _is_rate_of_exact_day(match: Match, source: Source) -> bool:
     origins = [pair.left.origin for pair in match.equalities if pair.left.origin]
     by_currency = any(origin.column.name in unit_columns(origin.source) for origin in origins)
     return by_currency and any(pair.right.expr.type.temporal for pair in match.equalities)
+
+
+def _kin(join: Join, match: Match) -> str:
+    """What a table that is joined to itself is called: by the key that leads to it, or by an alias that is a word."""
+    key = match.pairs[0].left.origin if len(match.pairs) == 1 else None
+    if key and any(each.columns == (key.column.name,) for each in key.source.table.foreign_keys):
+        return words.role(key.column)
+    alias = join.as_ or ""
+    return plain_label(alias) if len(alias) > 3 and alias[-1].isalpha() else ""
 
 
 def _look_up(rows: Rows, join: Join, stand_in: TableSource, path: Path) -> None:
@@ -234,8 +246,7 @@ def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value])
         return Select(matching, {found: whole(1)}, group=tuple(keys), collated=collated)
 
     rows.joins.append(BoundJoin("inner" if join.kind == "has" else "left", relation, tuple(on)))
-    spoken = f"there are {'no ' * (join.kind == 'has_no')}{source.spoken}"
-    spoken += f" where {words_of(own)}" if own else ""
+    spoken = words.with_asides(words.say(join.kind, rows=source.spoken), [each.words for each in own])
     predicate = (NOT_NULL if join.kind == "has" else IS_NULL)(BOOLEAN, found)
     children = frozenset(source.grains()) if own and join.kind == "has" and not match.up else frozenset()
     rows.predicates.append(Value(predicate, spoken, grains=children))
@@ -271,7 +282,7 @@ def _latest(rows: Rows, source: Source, match: Match, own: list[Value]) -> None:
     source.grain.determinants.append(grains_of(pair.left for pair in match.pairs))
     source.grain.latest = True
     rows.joins.append(BoundJoin("left", relation, on, source))
-    rows.binder.notes[f"with the latest of the {source.spoken} on or before {dated[0].left.words}"] = None
+    rows.binder.notes[words.say("latest_joined", rows=source.spoken, date=dated[0].left.words)] = None
 
 
 def _tie_breakers(source: Source) -> Sequence[Expr]:

@@ -292,7 +292,11 @@ def rows_of(use: StepUse) -> Rows:
 def as_plain(value: Value, step: str) -> Value:
     """A column of a one-row step, as a constant beside every row of the step that reads it."""
     # Without the step's name, a test of a column against its own value there would read "x is not x".
-    spoken = f"the {value.words} of “{words.name_words(step)}”" if value.origin else value.words
+    spoken = (
+        words.say("value_of_step", value=value.words, name=words.name_words(step))
+        if value.origin
+        else value.words
+    )
     return replace(value.actual().detached(frozenset()), origin=None, role="detail", words=spoken)
 
 

@@ -72,10 +72,7 @@ def default_predicates(source: TableUse, *, optional: bool) -> list[Expr]:
 def _refuse_rows_of(source: TableUse) -> None:
     """Has the result refused when it is run, since the rows that a misspelt default should leave out would count."""
     assertions = source.rows.binder.assertions
-    message = (
-        f"I can't answer that yet: a rule about which {words.rows_words(source.table)} count is set up wrongly. "
-        "An admin can see what to correct."
-    )
+    message = words.say("broken_default", rows=words.rows_words(source.table))
     if all(message != known for _, known in assertions):
         assertions.append((partial(any_row, Scan(source.table.name)), message))
 
@@ -102,9 +99,7 @@ def _predicate(source: TableUse, default: Default, selections: Sequence[Selectio
     if not default.required:
         if any(source.rows.lifts_default(table.name, column) for column in _same_fact(source, default)):
             if named:
-                binder.notes[f"the default on {words.lowered(table.columns[rule.column].label)} lifted"] = (
-                    None
-                )
+                binder.notes[words.lifted_words(table, default)] = None
             return None
         if lifting := [selection for selection in selections if _lifted_by(default, selection)]:
             # The default still holds for all other rows, since the condition may be just one side of an "or".

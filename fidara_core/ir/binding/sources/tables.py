@@ -104,7 +104,9 @@ class Source(ABC):
     @property
     def spoken(self) -> str:
         table = self.grain.table
-        return words.rows_words(table) if table else f"rows of “{words.name_words(self.alias)}”"
+        return (
+            words.rows_words(table) if table else words.say("rows_of_step", name=words.name_words(self.alias))
+        )
 
     def own_grains(self) -> list[Grain]:
         return [self.grain]
@@ -122,6 +124,8 @@ class Source(ABC):
             parent.grain.keys.append(frozenset(value.expr for value in link.values))
             parent.grain.optional = True
             parent.role = _given_role(link)
+            if (key := link.values[0].origin) and key.source.table is parent.table:
+                parent.kin = words.role(key.column)
             if self.grain.table and set(self.grain.table.primary_key) == set(link.key.columns):
                 self.grain.determinants.append(frozenset({parent.grain}))
             pairs = zip(link.values, link.key.references, strict=True)
@@ -190,6 +194,8 @@ class TableSource(Source):
         self.aged_as_of_past_date = False
         self.used: dict[str, Value] = {}
         self.role = ""
+        # What it is to another use of the same table, such as "Manager". All its columns then say so.
+        self.kin = ""
         self.applied_filters: dict[str, AppliedFilter] = {}
 
         present, number = Field(INTEGER), Field(INTEGER)
@@ -243,7 +249,7 @@ class TableSource(Source):
 
     def _column_value(self, name: str) -> Value:
         column = self.table.columns[name]
-        label = words.column_label(self.table, column, alone=self.is_first)
+        label = words.column_label(self.table, column, alone=self.is_first, owner=self.kin)
         if self.role and self.table.name_columns == (name,):
             label = self.role
         if column.formula:
@@ -282,7 +288,7 @@ class TableSource(Source):
         if base is None:
             return None
         stored, spoken = self.field(base.name), words.lowered(base.label)
-        message = f"Some {self.spoken} have no {spoken}, so this answer would leave them out."
+        message = words.say("missing_base", rows=self.spoken, column=spoken)
         violation = Violation(LACKS_BASE(BOOLEAN, own, stored), message)
         amount = Amount(self.unit_of(base) or Unit(""))
         return Value(IN_BASE(stored.type, own, stored), spoken, amount=amount, violations=(violation,))

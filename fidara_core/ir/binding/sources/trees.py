@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fidara_core.errors import PlanError
+from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.sources.tables import TableSource
 from fidara_core.ir.expressions import BOOLEAN, Field
@@ -28,4 +29,4 @@ def in_subtree(subject: Value, predicate: Callable[[Value], Value]) -> Value:
         return Joined(below, (equal(member.rows.context, member.field(own), key),), "left")
 
     member.subtrees.append(subtree)
-    return Value(NOT_NULL(BOOLEAN, key), f"{top.words} or is below it", grains=subject.grains)
+    return Value(NOT_NULL(BOOLEAN, key), words.say("and_below", condition=top.words), grains=subject.grains)

@@ -12,6 +12,7 @@ After:
 from datetime import date
 
 from fidara_core.errors import PlanError
+from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Binder
 from fidara_core.ir.binding.rows.rows import rows_of
 from fidara_core.ir.binding.sources.tables import TableSource
@@ -51,7 +52,7 @@ def _check(binder: Binder, source: TableSource, column: str) -> None:
             'set "balances_now": true on the step.'
         )
     if past or grouped:
-        binder.notes[f"{source.value(column).words} as it stands today"] = None
+        binder.notes[words.say("as_of_today", balance=source.value(column).words)] = None
 
 
 def _merely_listed(binder: Binder, source: TableSource) -> bool:

@@ -87,7 +87,11 @@ def _with_name(rows: Rows, ref: str, value: Value) -> list[tuple[str, Value]]:
     parent, role = source.ancestor([key]), words.role(own)
     shown = []
     for name in names:
-        label = role if len(names) == 1 else f"{role} {words.lowered(parent.table.columns[name].label)}"
+        label = (
+            role
+            if len(names) == 1
+            else words.column_label(parent.table, parent.table.columns[name], alone=False, owner=role)
+        )
         shown.append((f"{key.table}.{name}", replace(parent.value(name), label=label)))
     return [*shown, (ref, replace(value, role="key"))]
 

@@ -15,8 +15,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.binding.derive.windows import order_words, sort_key
-from fidara_core.ir.binding.model import units
+from fidara_core.ir.binding.derive.windows import sort_key
+from fidara_core.ir.binding.model import units, words
 from fidara_core.ir.binding.model.values import Value, Violation
 from fidara_core.ir.binding.model.violations import assert_none, violations_of
 from fidara_core.ir.binding.steps.body import StepBody
@@ -37,12 +37,12 @@ class Ordering:
     """
 
     sorts: tuple[Sort, ...]
-    words: str
     context: Context
     ranked: tuple[Sort, ...]
     values: tuple[Value, ...]
     keeps_ties: bool
     within: Expr | None = None
+    within_words: str = ""
 
     @cached_property
     def sort_keys(self) -> dict[Field, Expr]:
@@ -82,13 +82,13 @@ def ordering_of(bound: StepBody, inherited: Ordering | None) -> Ordering:
         # Ties must fall the same way each time, since a step can be read more than once.
         sorts += [Sort(value.expr) for value in bound.columns.values()]
     keeps_ties = step.name in bound.env.binder.facts.tied
-    ordering = Ordering(tuple(sorts), order_words(values, step.order), context, ranked, ranked_by, keeps_ties)
+    ordering = Ordering(tuple(sorts), context, ranked, ranked_by, keeps_ties)
     if not (bound.limited and values):
         return ordering
     bound.refuse_if_any(violations_of(map(units.in_base, values)))
     unit = None if context.verbatim else units.kept_apart_by(values[0])
     if unit and bound.last and not step.offset:
-        return replace(ordering, words=f"{ordering.words} within each {unit.words}", within=unit.expr)
+        return replace(ordering, within=unit.expr, within_words=unit.words)
     if unit:
         _assert_one_unit(bound, values[0], unit)
     return ordering
@@ -118,9 +118,7 @@ def _ordered(bound: StepBody, ref: str) -> Value:
 def _assert_one_unit(bound: StepBody, figure: Value, unit: Value) -> None:
     """A later step expects no more rows than the limit, so a top list for each unit is not possible here."""
     count = Field(INTEGER)
-    message = (
-        f"The {figure.words} is in more than one {unit.words}, so it cannot be ranked. Ask about one of them."
-    )
+    message = words.say("units_in_ranking", figure=figure.words, unit=unit.words)
     assert_none(
         bound.env.binder,
         [Violation(ORDERINGS["gt"](BOOLEAN, count, whole(1)), message)],

@@ -16,7 +16,7 @@ import { Chart } from "../chart/Chart";
 import { Choice } from "../controls/buttons";
 import { Empty } from "../controls/states";
 import { isNumeric } from "../format/numbers";
-import { splitReading } from "../format/reading";
+import { SEPARATOR, splitReading } from "../format/reading";
 import { Sheet } from "../format/sheet";
 import { locale } from "../state/session";
 import { drill } from "../state/turns";
@@ -111,9 +111,9 @@ export function Result({ part, at, label }: { part: Part; at: PartAddress; label
   const onDrill: ViewProps["onDrill"] = drillable
     ? (row, label, order = null) => drill(at, row, order, label)
     : undefined;
-  const read = splitReading(part);
-  const [title, qualifiers] =
-    label && label !== part.reading ? [label, read.filter(Boolean).join(", ")] : read;
+  const [own, details] = splitReading(part);
+  const title = label && label !== part.reading ? label : own;
+  const qualifiers = (title === own ? details : [own, ...details]).filter(Boolean).join(SEPARATOR);
   const props = { part, at, sheet, onDrill };
 
   function body() {

@@ -1,0 +1,51 @@
+"""Labels and lists within a sentence, as the language of the wording has them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from babel.lists import format_list
+
+from fidara_core.text.locales import babel_locale
+from fidara_core.text.messages import say
+from fidara_core.text.words import plural
+
+ITEMS_SHOWN = 8
+# Parts a reading into its title and its details.
+SEPARATOR = " · "
+
+
+@lru_cache(maxsize=1024)
+def _habit(name: str, locale: str) -> str:
+    return say(name, locale)
+
+
+def listed(items: Sequence[str], locale: str, style: Literal["standard", "or"] = "standard") -> str:
+    """Such as "a, b and c". A long list ends with how many more there are."""
+    if len(items) < 2:
+        return "".join(items)
+    if len(items) > ITEMS_SHOWN:
+        items = [*items[: ITEMS_SHOWN - 1], say("more_items", locale, count=len(items) - ITEMS_SHOWN + 1)]
+    return format_list(items, style, babel_locale(_habit("lists_as_in", locale)))
+
+
+def lowered(label: str, locale: str) -> str:
+    """A label for the middle of a sentence. An acronym keeps its capitals."""
+    if label[1:2].isupper() or _habit("labels_in_sentences", locale) != "lower":
+        return label
+    return label[:1].lower() + label[1:]
+
+
+def capitalised(words: str) -> str:
+    """Words for the start of a sentence."""
+    return words[:1].upper() + words[1:]
+
+
+def many(label: str, locale: str) -> str:
+    """A table's label as a word for its rows. Only an English plural can be worked out."""
+    return lowered(plural(label) if _habit("labels_of_rows", locale) == "plural" else label, locale)
+
+
+def title_of(reading: str) -> str:
+    """A reading without its details: "Revenue by region"."""
+    return reading.partition(SEPARATOR)[0]
