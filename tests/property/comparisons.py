@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from unittest.mock import patch
 
 from hypothesis import strategies as st
 
@@ -42,7 +43,9 @@ def compare_engines(databases, count, local=True):
 
 def compare_scoped(whole, cut, count):
     scopes = st.randoms(use_true_random=True).map(lambda dice: {name: dice.choice(SCOPES) for name in TABLES})
-    with comparing(plans()) as (compare, tally):
+    # The rows as fetched: an answer then blanks some zeros that unseen rows could make untrue.
+    as_fetched = patch("fidara_core.data.unseen.notes._Cells.is_of_nothing", return_value=False)
+    with as_fetched, comparing(plans()) as (compare, tally):
         for number, share, samples, around, scope in worlds(count, shops(), surroundings(), scopes):
             via = VIA_ORDERS[: (number + 1) % 3]
             whole.load(samples)

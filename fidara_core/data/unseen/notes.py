@@ -53,9 +53,8 @@ def with_access_notes(
                 elif effect is Effect.ONE_SIDED and row[place]:
                     side = many(access.catalogue.tables[limit.table].label, locale)
                     notes[say("one_sided", locale, label=result.columns[place].label, rows=side)] = None
-                if effect is Effect.AGAINST_SHEET or (
-                    value.combines_totals and not settled.verbatim and cells.is_of_nothing(row, place)
-                ):
+                derived = effect >= Effect.DERIVED and value.combines_totals and not settled.verbatim
+                if effect is Effect.AGAINST_SHEET or (derived and cells.is_of_nothing(row, place)):
                     rows[at] = (*row[:place], None, *row[place + 1 :])
     # A limit that can only blank a cell needs no note unless it did, which `misleading` has.
     totals = (limit for value in values for limit, effect in value.doubts if effect > Effect.BLANK)
