@@ -27,6 +27,7 @@ from fidara_core.store.audit import audited
 from fidara_core.store.database import Store
 from fidara_core.store.erasure import expiring
 from fidara_core.store.limits import count_turn
+from fidara_core.store.pages import PAGE_ROWS
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.trail import exporting_spans, span
@@ -174,6 +175,10 @@ class Fidara:
         """End a turn or its background job, on whichever process it runs. One that has ended keeps its answer."""
         return await self._turns.stop(session, message_id)
 
+    async def delete_chat(self, session: Session, conversation_id: str) -> None:
+        """Delete a chat with all that it holds, and stop whatever is still running in it."""
+        await self._turns.delete_chat(session, conversation_id)
+
     async def replay(self, session: Session, recipe: Recipe, conversation_id: str | None = None) -> Answer:
         """Run a favorite or a share as a turn of this user's, in their scope and with no model."""
         return await self._follow(session, recipe, recipe.question, conversation_id)
@@ -205,7 +210,7 @@ class Fidara:
         except DataError as error:
             own_fault = isinstance(error, PlanError) and not isinstance(error, NotInCatalogue)
             reply = Reply(str(error), status="unsure") if own_fault else explain(error, state.locale)
-        return await asyncio.to_thread(compose, state, reply, None, None if all_rows else history.PAGE_ROWS)
+        return await asyncio.to_thread(compose, state, reply, None, None if all_rows else PAGE_ROWS)
 
     async def count_as_turn(self, session: Session) -> None:
         """For costly work that stores no message. Raises `RateLimited`."""

@@ -121,6 +121,11 @@ class Settings(Section):
     semantics_file: UserPath | None = None
     row_cap: int = Field(50_000, ge=1)
     file_quota_mb: float = Field(500, gt=0, allow_inf_nan=False)
+    row_quota_mb: float = Field(200, ge=0, allow_inf_nan=False)
+    query_concurrency: int = Field(100, ge=1)
+    queries_per_tenant: int = Field(32, ge=1)
+    queries_per_user: int = Field(6, ge=1)
+    query_wait: Seconds = 120
     turns_per_minute: int = Field(60, ge=0)
     turn_timeout: Seconds | None = None
     plan_cache_size: int = Field(5000, ge=0)

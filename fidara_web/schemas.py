@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 
 from fidara_core.api.answer import Answer, ConversationSummary, Exchange, WireCell
 from fidara_core.api.roles import SwitchIcon
+from fidara_core.turn.history import THREAD_MESSAGES
 
 MAX_PAGE_ROWS = 1000
 MAX_SQL_CHARACTERS = 50_000
@@ -162,7 +163,15 @@ class Message(BaseModel):
 
 
 class Conversation(ConversationSummary):
+    """A page of a chat. If it `has_earlier` messages, ask for those `before` its first one."""
+
     messages: list[Message]
+    has_earlier: bool
+
+
+class ThreadQuery(Incoming):
+    before: Id | None = None
+    limit: int = Field(THREAD_MESSAGES, ge=1, le=200)
 
 
 class ListQuery(Incoming):
@@ -194,6 +203,9 @@ class RowsQuery(PartQuery):
 
 
 class Rows(BaseModel):
+    """A page of rows. Large cells make it shorter than was asked, so go on from `next_offset` until that is null."""
+
+    next_offset: int | None
     rows: list[list[WireCell]]
     row_count: int
 

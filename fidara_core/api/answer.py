@@ -117,6 +117,7 @@ class ConversationSummary(BaseModel):
 
 
 class Conversation(ConversationSummary):
-    """A chat with its messages."""
+    """A chat with a page of its messages, the oldest first."""
 
     messages: list[Exchange]
+    has_earlier: bool = False

@@ -36,6 +36,12 @@ class Conflict(Rejected):
     status, code = 409, "conflict"
 
 
+class RowsChanged(Conflict):
+    """Rows that were not stored had to be fetched again, and the app no longer gives the same ones."""
+
+    code = "rows_changed"
+
+
 class TooLarge(Rejected):
     """A request past a limit of size."""
 

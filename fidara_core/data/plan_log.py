@@ -8,7 +8,7 @@ import json
 import zlib
 from base64 import b64decode, b64encode
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from hashlib import blake2b
 from zoneinfo import ZoneInfo
@@ -73,12 +73,13 @@ class PlanLog:
                 counting = {"select": [], "measures": [Measure(name="records", fn="count")]}
                 await data.run(Plan(steps=[_keys(table).steps[0].model_copy(update=counting)]))
 
-    async def confirms(self, entry: str, data_at: Callable[[datetime], Data]) -> bool:
+    async def confirms(self, entry: str, data_at: Callable[[datetime], Awaitable[Data]]) -> bool:
         """Whether the entry's plan still gives every row that it gave. Further rows do no harm."""
         if entry not in self._verdicts:
             plan, moment, zone, digests = json.loads(zlib.decompress(b64decode(entry.removeprefix(PREFIX))))
             try:
-                again = await data_at(datetime.fromisoformat(moment).astimezone(ZoneInfo(zone))).run(plan)
+                data = await data_at(datetime.fromisoformat(moment).astimezone(ZoneInfo(zone)))
+                again = await data.run(plan)
                 self._verdicts[entry] = Counter(digests) <= Counter(map(_digest, again.rows))
             except DataError:
                 self._verdicts[entry] = False

@@ -95,6 +95,12 @@ class Session:
     async def data(self) -> Data:
         return self.data_through(await self.access())
 
+    async def data_at(self, moment: datetime) -> Data:
+        """For running a stored plan again, by the clock and in the time zone of `moment`. Nothing is logged."""
+        caller = replace(self._caller, user=replace(self.user, timezone=str(moment.tzinfo)))
+        source, row_cap = self.services.source, self.services.settings.row_cap
+        return ScopedData(source, caller, await self.access(), row_cap=row_cap, now=moment)
+
     def data_through(self, access: Access) -> Data:
         source, row_cap = self.services.source, self.services.settings.row_cap
         return ScopedData(
@@ -195,13 +201,7 @@ class Session:
     async def _confirms(self, note: str) -> bool:
         if not note.startswith(PREFIX):
             return self.read_log is not None and await self.read_log.confirms(self._caller, note)
-        access, services = await self.access(), self.services
-
-        def data_at(now: datetime) -> Data:
-            caller = replace(self._caller, user=replace(self.user, timezone=str(now.tzinfo)))
-            return ScopedData(services.source, caller, access, row_cap=services.settings.row_cap, now=now)
-
-        return await self._plan_log.confirms(note, data_at)
+        return await self._plan_log.confirms(note, self.data_at)
 
     async def _fetch(self) -> tuple[bytes, Definitions]:
         if self._fetched is None:

@@ -1,20 +1,21 @@
 """Conversations, their messages, and the rows and asks that belong to those."""
 
-import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import Executable, Row, Select, Table, select
+from sqlalchemy import ColumnElement, Executable, Row, Select, Table, Text, cast, func, select, tuple_
 
-from fidara_core.api.answer import ConversationSummary, WireCell
+from fidara_core.api.answer import ConversationSummary
 from fidara_core.api.rejections import NotFound
 from fidara_core.store import plans
 from fidara_core.store.database import Store
 from fidara_core.store.files import only_in_chat
 from fidara_core.store.lease import Lease
 from fidara_core.store.limits import Admission
+from fidara_core.store.pages import StoredPage, within_quota
 from fidara_core.store.tables import (
     asks,
     audit_trail,
@@ -29,15 +30,15 @@ from fidara_core.store.tables import (
     now,
     owned,
     owner_of,
-    pages,
+    row_pages,
 )
 from fidara_core.text.messages import say
-from fidara_core.text.surrogates import load_json
 from fidara_core.user import User
 
 TITLE_LENGTH = 120
 LEASE = Lease(messages.c.deadline, seconds=45, renewal_seconds=10)
-Page = list[list[WireCell]]
+THREAD_BYTES = 2 * 2**20
+DELETED_MESSAGES, DELETED_BYTES = 20, 2**20  # in one transaction
 
 # Every turn runs these, and building a statement takes longer than running it.
 _NEW_CHAT, _NEW_MESSAGE, _AUDIT = conversations.insert(), messages.insert(), audit_trail.insert()
@@ -47,10 +48,10 @@ _ANSWER = messages.update().where(matching(messages, "id", "tenant", "owner"), m
 
 @dataclass(frozen=True)
 class Ending:
-    """All that a turn stores as it ends. `message` holds columns of its row; `pages` are JSON, by part and number."""
+    """All that a turn stores as it ends. `message` holds columns of its row."""
 
     message: Mapping[str, Any]
-    pages: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    pages: Sequence[StoredPage] = ()
     ask: Mapping[str, Any] | None = None
     failure: Mapping[str, Any] | None = None
     job: Mapping[str, Any] | None = None
@@ -59,8 +60,7 @@ class Ending:
     def inserts(self, user: User, message_id: str) -> list[Executable]:
         """The new rows that belong to the message."""
         rows: list[tuple[Table, Mapping[str, Any] | None]] = [
-            (pages, {"part": part, "number": number, "rows": page})
-            for (part, number), page in self.pages.items()
+            (row_pages, vars(page) | {"size": len(page.content or b"")}) for page in self.pages
         ]
         rows += [(asks, self.ask and {"ask": self.ask}), (jobs, self.job), (failed_questions, self.failure)]
         own = {"message_id": message_id, **owner_of(user)}
@@ -105,12 +105,17 @@ async def begin(
     return chat_id, message_id
 
 
-def keep_alive(store: Store, user: User, message_id: str) -> AbstractContextManager[None]:
-    return LEASE.renewed(store, owned(messages, user, id=message_id))
+def keep_alive(
+    store: Store, user: User, message_id: str, on_ended: Callable[[], object]
+) -> AbstractContextManager[None]:
+    """Calls `on_ended` if the message is deleted or stopped through another process."""
+    return LEASE.renewed(store, owned(messages, user, id=message_id) & messages.c.answer.is_(None), on_ended)
 
 
-async def finish(store: Store, user: User, message_id: str, ending: Ending) -> bool:
-    """False where the turn already has its answer, or its conversation is gone."""
+async def finish(
+    store: Store, user: User, message_id: str, ending: Ending, row_quota: int | None = None
+) -> bool:
+    """False where the turn already has its answer, or its conversation is gone. `row_quota` is in bytes."""
     answer = given(id=message_id, **owner_of(user)) | {**ending.message}
     async with store.begin() as connection:
         if not (await connection.execute(_ANSWER, answer)).rowcount:
@@ -119,6 +124,8 @@ async def finish(store: Store, user: User, message_id: str, ending: Ending) -> b
             return False
         if ending.audit:
             await connection.execute(_AUDIT, ending.audit)
+        if ending.pages and row_quota is not None:
+            ending = replace(ending, pages=await within_quota(connection, user, ending.pages, row_quota))
         for insert in ending.inserts(user, message_id):
             await connection.execute(insert)
         if key := ending.message.get("cache_key"):
@@ -130,17 +137,32 @@ async def message(store: Store, user: User, message_id: str) -> Row[Any]:
     return await store.one(_messages(user).where(messages.c.id == message_id), not_found(user))
 
 
-async def latest(store: Store, user: User, conversation_id: str, limit: int | None = None) -> list[Row[Any]]:
+async def latest(store: Store, user: User, conversation_id: str, limit: int) -> list[Row[Any]]:
     """The last messages of a conversation, the oldest first."""
     query = _messages(user).where(messages.c.conversation_id == conversation_id)
     return (await store.all(query.order_by(messages.c.created_at.desc()).limit(limit)))[::-1]
 
 
-async def later_pages(store: Store, user: User, message_id: str, part: int, numbers: range) -> Sequence[Page]:
-    wanted = pages.c.number.between(numbers.start, numbers.stop - 1)
-    query = select(pages.c.rows).where(owned(pages, user, message_id=message_id, part=part), wanted)
-    found = await store.all(query.order_by(pages.c.number))
-    return await asyncio.to_thread(lambda: [load_json(row.rows) for row in found])
+async def thread(
+    store: Store, user: User, conversation_id: str, limit: int, before: str | None = None
+) -> tuple[list[Row[Any]], bool]:
+    """The messages just before one, or the last ones, the oldest first; and whether there are earlier ones.
+
+    They are at most `limit`, and their answers take at most `THREAD_BYTES` unless one alone is larger.
+    """
+    in_chat, order = (
+        owned(messages, user, conversation_id=conversation_id),
+        (messages.c.created_at, messages.c.id),
+    )
+    if before is not None:
+        anchor = await store.one(select(*order).where(in_chat, messages.c.id == before), not_found(user))
+        in_chat &= tuple_(*order) < tuple(anchor)
+    sizes = select(messages.c.id, func.length(cast(messages.c.answer, Text))).where(in_chat)
+    found = await store.all(sizes.order_by(*(each.desc() for each in order)).limit(limit + 1))
+    ids = _that_fit(found[:limit], THREAD_BYTES)
+    return await store.all(_messages(user).where(messages.c.id.in_(ids)).order_by(*order)), len(found) > len(
+        ids
+    )
 
 
 async def ask(store: Store, user: User, message_id: str) -> Any:
@@ -157,10 +179,26 @@ async def summary(store: Store, user: User, conversation_id: str) -> Conversatio
 async def delete(store: Store, user: User, conversation_id: str) -> None:
     """Its messages, rows, asks, feedback and files go with it."""
     mine = owned(conversations, user, id=conversation_id)
+    await delete_messages(store, owned(messages, user, conversation_id=conversation_id))
     async with store.begin() as connection:
         await connection.execute(only_in_chat(user, conversation_id))
         if not (await connection.execute(conversations.delete().where(mine))).rowcount:
             raise not_found(user)
+
+
+async def delete_messages(store: Store, which: ColumnElement[bool]) -> None:
+    """In short transactions, so that other writers go on meanwhile. Each message is whole or gone."""
+    size = select(func.sum(row_pages.c.size)).where(row_pages.c.message_id == messages.c.id).scalar_subquery()
+    while found := await store.all(select(messages.c.id, size).where(which).limit(DELETED_MESSAGES)):
+        await store.change(messages.delete().where(which, messages.c.id.in_(_that_fit(found, DELETED_BYTES))))
+
+
+def _that_fit(sized: Sequence[Row[Any]], most_bytes: int) -> list[str]:
+    """Of rows with an id and a size, the ids of the first ones that fit. The very first always does."""
+    totals = accumulate(size or 0 for _, size in sized)
+    return [
+        row.id for row, total in zip(sized, totals, strict=True) if total <= most_bytes or row is sized[0]
+    ]
 
 
 def titled(text: str) -> dict[str, str]:

@@ -145,14 +145,22 @@ messages = _owned_table(
     Index("messages_by_conversation", "conversation_id", "created_at"),
 )
 
-# The rows after the first page, which is in the answer. They are JSON, written and read outside the store, so
-# that a long result holds up neither the other writers nor the event loop.
-pages = _owned_table(
-    "pages",
+# The rows after the first page, which is in the answer: see `StoredPage`. `size` is that of `content`, which
+# stands last because SQLite reads a row's columns in order.
+row_pages = Table(
+    "row_pages",
+    metadata,
     _message_key(),
     Column("part", Integer, primary_key=True),
-    Column("number", Integer, primary_key=True),
-    _text("rows"),
+    Column("start", Integer, primary_key=True),
+    _text("tenant"),
+    _text("owner"),
+    Column("row_count", Integer, nullable=False),
+    Column("size", Integer, nullable=False),
+    _text("digest"),
+    Column("timezone", AnyText),
+    Column("content", LargeBinary),
+    Index("row_pages_by_owner", "tenant", "owner", "size"),
 )
 
 asks = _owned_table("asks", _message_key(), _json("ask"))
@@ -256,6 +264,7 @@ public_links = _owned_table(
 )
 
 # `form` is the action as it was declared. `alive_until` and `stopping` belong to the run that applies it.
+# `resumption` is what another process needs to go on with an import whose own has died.
 # An approved proposal is the audit trail, so it outlives its chat.
 proposals = _owned_table(
     "proposals",
@@ -278,6 +287,8 @@ proposals = _owned_table(
     Column("alive_until", Instant),
     Column("stopping", Boolean, nullable=False, default=False),
     _time(),
+    _json("resumption", nullable=True),
+    Index("proposals_by_lease", "alive_until"),
 )
 
 proposal_rows = Table(

@@ -1,23 +1,22 @@
 """From an agent's reply to the answer that is sent, and to what the store keeps of it."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fidara_core.api.agent import Ask, Reply
-from fidara_core.api.answer import Answer, Component, Part
+from fidara_core.api.answer import Answer, Component, Part, WireCell
 from fidara_core.api.jobs import JobView
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.result import Result
 from fidara_core.api.wire import to_wire
 from fidara_core.data.unseen.sentences import caveat, notes_of
-from fidara_core.store.chats import Ending, Page
+from fidara_core.store.chats import Ending
+from fidara_core.store.pages import PAGE_ROWS, StoredPage, cut, pack
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words
 from fidara_core.turn import asks
 from fidara_core.turn.components import as_exhibit, pick_component
 from fidara_core.turn.drill import can_drill
 from fidara_core.turn.failures import unavailable
-from fidara_core.turn.history import PAGE_ROWS
 from fidara_core.turn.privacy.sharing import recipe_of_plans
 from fidara_core.turn.state import TurnState
 from fidara_core.turn.summary import summarise
@@ -78,11 +77,11 @@ def ending(state: TurnState, outcome: Reply | Ask, answer: Answer, *, report: bo
         "fingerprint": state.access_tag if holds_data else None,
         "cache_key": state.effects.cache_key,
     }
-    pages = {
-        (place, start // PAGE_ROWS): json.dumps(_page(result, start, PAGE_ROWS))
-        for place, result in enumerate(results)
-        for start in range(PAGE_ROWS, len(result.rows), PAGE_ROWS)
-    }
+    pages = [
+        page
+        for place, (result, part) in enumerate(zip(results, answer.parts or [answer], strict=False))
+        for page in _later_pages(state, result, place, len(part.rows))
+    ]
     ask = (
         asks.SavedAsk.of(outcome, state).model_dump(mode="json", by_alias=True)
         if isinstance(outcome, Ask)
@@ -119,25 +118,24 @@ def _text(state: TurnState, reply: Reply) -> str:
     )
 
 
-def _page(result: Result, start: int, count: int | None) -> Page:
-    return [[to_wire(cell) for cell in row] for row in result.rows[start : count and start + count]]
+def _cells(result: Result, start: int = 0, end: int | None = None) -> Iterator[list[WireCell]]:
+    return (list(map(to_wire, row)) for row in result.rows[start:end])
+
+
+def _later_pages(state: TurnState, result: Result, place: int, start: int) -> Iterator[StoredPage]:
+    for rows in cut(_cells(result, start)):
+        yield pack(rows, place, start, state.session.user.timezone if _can_run_again(state, result) else None)
+        start += len(rows)
 
 
 def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bool) -> Part:
     component, explorer = pick_component(result), state.session.services.registry.explorer
-    if (
-        stored
-        and explorer
-        and state.tables
-        and result.rows
-        and _straight_from_plans(state, [result])
-        and not state.tables.files_read([result.plan])
-    ):
+    if stored and explorer and state.tables and result.rows and _can_run_again(state, result):
         component.drillable = can_drill(explorer, result, state.tables.data)
     return Part(
         reading=result.reading,
         columns=list(result.columns),
-        rows=_page(result, 0, page_rows),
+        rows=next(cut(_cells(result)), []) if stored else list(_cells(result, 0, page_rows)),
         row_count=len(result.rows),
         complete=result.complete,
         component=component,
@@ -153,6 +151,13 @@ def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bo
 def _straight_from_plans(state: TurnState, results: Sequence[Result]) -> bool:
     """A result that a plug-in has reworked is not what its plan would give again."""
     return all(any(result is ran for ran in state.effects.results) for result in results)
+
+
+def _can_run_again(state: TurnState, result: Result) -> bool:
+    """Whether its plan alone gives the result, from the app's tables."""
+    return bool(
+        state.tables and _straight_from_plans(state, [result]) and not state.tables.files_read([result.plan])
+    )
 
 
 def _recipe(state: TurnState, reply: Reply) -> Recipe | None:

@@ -20,8 +20,9 @@ from fidara_core.store import chats, ratings
 from fidara_core.store.plans import evict
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
+from fidara_core.turn.stored_rows import StoredRows
 
-PAGE_ROWS = 1000
+THREAD_MESSAGES = 50
 Message = Row[Any]
 
 
@@ -65,12 +66,15 @@ async def readable(session: Session, message_id: str) -> tuple[Message, Answer]:
     return message, Answer.model_validate(message.answer)
 
 
-async def conversation(session: Session, conversation_id: str) -> Conversation:
-    summary = await chats.summary(session.services.store, session.user, conversation_id)
-    messages = await chats.latest(session.services.store, session.user, conversation_id)
-    return Conversation(
-        **summary.model_dump(), messages=[await _exchange(session, each) for each in messages]
-    )
+async def conversation(
+    session: Session, conversation_id: str, limit: int = THREAD_MESSAGES, before: str | None = None
+) -> Conversation:
+    """A chat with its last messages, or with those that come before the message `before`."""
+    store, user = session.services.store, session.user
+    summary = await chats.summary(store, user, conversation_id)
+    messages, has_earlier = await chats.thread(store, user, conversation_id, limit, before)
+    shown = [await _exchange(session, each) for each in messages]
+    return Conversation(**summary.model_dump(), messages=shown, has_earlier=has_earlier)
 
 
 async def exchange(session: Session, message_id: str) -> Exchange:
@@ -80,8 +84,12 @@ async def exchange(session: Session, message_id: str) -> Exchange:
 async def rows(
     session: Session, message_id: str, offset: int, limit: int, part: int = 0
 ) -> list[list[WireCell]]:
-    _, answer = await readable(session, message_id)
-    return await _rows(session, message_id, part, part_of(session, answer, part), offset, limit)
+    return await (await rows_of(session, message_id, part)).between(offset, offset + limit)
+
+
+async def rows_of(session: Session, message_id: str, place: int) -> StoredRows:
+    message, answer = await readable(session, message_id)
+    return StoredRows(session, message, place, part_of(session, answer, place))
 
 
 async def plans(session: Session, message_id: str) -> list[Plan]:
@@ -152,23 +160,8 @@ def as_result(plan: Plan, part: Part, cells: list[list[WireCell]]) -> Result:
 
 async def _result(session: Session, message: Message, answer: Answer, place: int) -> Result:
     part = part_of(session, answer, place)
-    cells = await _rows(session, message.id, place, part, 0, part.row_count)
+    cells = await StoredRows(session, message, place, part).between(0, part.row_count)
     return await asyncio.to_thread(as_result, plans_of(message)[place], part, cells)
-
-
-async def _rows(
-    session: Session, message_id: str, place: int, part: Part, offset: int, limit: int
-) -> chats.Page:
-    end = min(offset + limit, part.row_count)
-    if not 0 <= offset < end:
-        return []
-    first, last = offset // PAGE_ROWS, (end - 1) // PAGE_ROWS
-    pages = [part.rows] if first == 0 else []
-    if last:
-        pages += await chats.later_pages(
-            session.services.store, session.user, message_id, place, range(first, last + 1)
-        )
-    return [row for page in pages for row in page][offset - first * PAGE_ROWS : end - first * PAGE_ROWS]
 
 
 async def _exchange(session: Session, message: Message) -> Exchange:

@@ -66,6 +66,15 @@ class TurnsInFlight:
                 running.stop("interrupted")
             await asyncio.wait(tasks)
 
+    async def delete_chat(self, session: Session, conversation_id: str) -> None:
+        """A job, or a turn on another process, stops when it next renews its lease."""
+        await chats.summary(self._store, session.user, conversation_id)  # Only its owner may stop anything.
+        for running in self._running.values():
+            if running.conversation_id == conversation_id:
+                running.stop()
+        # A client that drops now must not leave half a chat.
+        await asyncio.shield(chats.delete(self._store, session.user, conversation_id))
+
     async def stop(self, session: Session, message_id: str) -> Answer:
         message = await chats.message(self._store, session.user, message_id)
         if running := self._running.get(message_id):

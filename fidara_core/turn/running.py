@@ -21,6 +21,7 @@ from fidara_core.turn.failures import explain, fixed
 from fidara_core.turn.state import TurnState
 from fidara_core.turn.timeout import beside
 
+ROWS_WORTH_A_THREAD = 100
 Job = Callable[[TurnState], Awaitable[Reply | Ask]]
 log = logging.getLogger("fidara.turn")
 
@@ -77,7 +78,7 @@ class RunningTurn:
     async def _outcome(self, job: Job) -> Reply | Ask:
         state = self._state
         limit = state.session.services.settings.turn_seconds
-        alive = chats.keep_alive(state.session.services.store, state.session.user, self.message_id)
+        alive = chats.keep_alive(state.session.services.store, state.session.user, self.message_id, self.stop)
         # Waiting beside the job, not inside it, ends the turn even where a plug-in swallows its cancellation.
         with beside(self._decide(job)) as deciding, alive:
             endings: list[asyncio.Future[Any]] = [deciding, self._stopped]
@@ -103,12 +104,14 @@ class RunningTurn:
     async def _persist(self, outcome: Reply | Ask, trail: Trail) -> Answer:
         session = self._state.session
         large = (
-            isinstance(outcome, Reply) and sum(len(each.rows) for each in outcome.results) > history.PAGE_ROWS
+            isinstance(outcome, Reply)
+            and sum(len(each.rows) for each in outcome.results) > ROWS_WORTH_A_THREAD
         )
         answer, kept = await asyncio.to_thread(self._compose, outcome) if large else self._compose(outcome)
         if trail.runs:
             kept = replace(kept, audit=audit.entry(session.user, trail, answer.agent or "chat"))
-        if await patiently(lambda: chats.finish(session.services.store, session.user, self.message_id, kept)):
+        store, quota = session.services.store, int(session.services.settings.row_quota_mb * 2**20)
+        if await patiently(lambda: chats.finish(store, session.user, self.message_id, kept, quota)):
             return answer
         try:  # It was stopped through another process.
             return (await history.exchange(session, self.message_id)).answer or answer

@@ -6,7 +6,6 @@ from contextlib import suppress
 from aiohttp import web
 from pydantic import BaseModel
 
-from fidara_core.store import chats
 from fidara_core.turn import history
 from fidara_core.turn.running import RunningTurn
 from fidara_web.queries import chat_list
@@ -22,6 +21,7 @@ from fidara_web.schemas import (
     PageEvent,
     Rename,
     StepEvent,
+    ThreadQuery,
 )
 
 # Well inside the minute after which nginx and most load balancers drop a silent connection.
@@ -101,9 +101,9 @@ async def list_conversations(call: Call, query: ConversationQuery) -> Conversati
 
 
 @routes.add("GET", "/conversations/{id}")
-async def get_conversation(call: Call, id: str) -> Conversation:
-    """One conversation with its messages."""
-    found = await history.conversation(call.session, id)
+async def get_conversation(call: Call, id: str, query: ThreadQuery) -> Conversation:
+    """One conversation with its last messages, or with those `before` one."""
+    found = await history.conversation(call.session, id, query.limit, query.before)
     return Conversation(**dict(found) | {"messages": [Message.of(each) for each in found.messages]})
 
 
@@ -115,5 +115,5 @@ async def rename_conversation(call: Call, id: str, body: Rename) -> None:
 
 @routes.add("DELETE", "/conversations/{id}")
 async def delete_conversation(call: Call, id: str) -> None:
-    """Delete a conversation with its messages and rows."""
-    await chats.delete(call.fidara.store, call.session.user, id)
+    """Delete a conversation with its messages and rows, and stop its turn."""
+    await call.fidara.delete_chat(call.session, id)

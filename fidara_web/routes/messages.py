@@ -1,11 +1,18 @@
 """One stored answer: its rows and plan, and what can be done with it."""
 
 import asyncio
+from bisect import bisect
+from contextlib import aclosing
+from itertools import accumulate
 
-from fidara_core.api.answer import Part, WireCell
+from pydantic_core import to_json
+
+from fidara_core.api.answer import WireCell
 from fidara_core.api.rejections import Invalid, NotFound
 from fidara_core.store import chats
+from fidara_core.store.pages import Page
 from fidara_core.turn import history
+from fidara_core.turn.stored_rows import StoredRows
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     DrillRequest,
@@ -21,6 +28,8 @@ from fidara_web.schemas import (
 )
 from fidara_web.sorting import sorted_positions
 
+MAX_ROWS_BYTES = 4 * 2**20
+
 routes = Routes()
 
 
@@ -33,32 +42,50 @@ async def get_message(call: Call, id: str) -> Message:
 @routes.add("GET", "/messages/{id}/rows")
 async def get_rows(call: Call, id: str, query: RowsQuery) -> Rows:
     """A page of an answer's rows. `sort` orders all of them first."""
+    stored, end = await history.rows_of(call.session, id, query.part), query.offset + query.limit
     if query.sort is None:
-        page = await history.rows(call.session, id, query.offset, query.limit, query.part)
-        return Rows(rows=page, row_count=(await _part(call, id, query.part)).row_count)
-    rows, order = await _in_order(call, id, query.part, query.sort, query.desc)
-    wanted = order[query.offset : query.offset + query.limit]
-    return Rows(rows=[rows[position] for position in wanted], row_count=len(rows))
+        rows = await _first_that_fit(stored, query.offset, end)
+    else:
+        order, sizes = await _in_order(stored, query.sort, query.desc)
+        wanted = order[query.offset : end]
+        fitting = bisect(list(accumulate(sizes[position] for position in wanted)), MAX_ROWS_BYTES)
+        rows = await _at(stored, wanted[: max(fitting, 1)])
+    reached, count = query.offset + len(rows), stored.part.row_count
+    return Rows(rows=rows, row_count=count, next_offset=reached if reached < count else None)
 
 
-async def _part(call: Call, id: str, index: int) -> Part:
-    _, answer = await history.readable(call.session, id)
-    return history.part_of(call.session, answer, index)
+async def _first_that_fit(stored: StoredRows, start: int, end: int) -> Page:
+    rows: Page = []
+    size = 0
+    async with aclosing(stored.pages(start, end)) as pages:
+        async for page in pages:
+            size += len(to_json(page))
+            if rows and size > MAX_ROWS_BYTES:
+                break
+            rows += page
+    return rows
 
 
-async def _in_order(
-    call: Call, id: str, index: int, sort: str, descending: bool
-) -> tuple[list[list[WireCell]], list[int]]:
-    part = await _part(call, id, index)
-    rows = await history.rows(call.session, id, 0, part.row_count, index)
-    names = [column.name for column in part.columns]
+async def _in_order(stored: StoredRows, sort: str, descending: bool) -> tuple[list[int], list[int]]:
+    """The rows' positions in sorted order, and each row's size. Only one column is held in memory."""
+    columns = stored.part.columns
+    names = [column.name for column in columns]
     if sort not in names:
         raise Invalid(f"sort must be one of: {', '.join(names)}.")
-    at = names.index(sort)
-    cells = [row[at] for row in rows]
-    return rows, await asyncio.to_thread(
-        sorted_positions, cells, part.columns[at].type, descending=descending
-    )
+    at, cells, sizes = names.index(sort), [], []
+    async for page in stored.pages(0, stored.part.row_count):
+        cells += [row[at] for row in page]
+        sizes += [len(to_json(row)) for row in page]
+    return await asyncio.to_thread(sorted_positions, cells, columns[at].type, descending=descending), sizes
+
+
+async def _at(stored: StoredRows, positions: list[int]) -> Page:
+    found: dict[int, list[WireCell]] = {}
+    wanted, start = set(positions), min(positions, default=0)
+    async for page in stored.pages(start, max(positions, default=-1) + 1):
+        found |= {position: row for position, row in enumerate(page, start) if position in wanted}
+        start += len(page)
+    return [found[position] for position in positions]
 
 
 @routes.add("GET", "/messages/{id}/plan")
@@ -84,7 +111,7 @@ async def drill(call: Call, id: str, body: DrillRequest) -> MessageAnswer:
     call.use_timezone(body.timezone)
     row = body.row
     if body.sort is not None:
-        _, order = await _in_order(call, id, body.part, body.sort, body.desc)
+        order, _ = await _in_order(await history.rows_of(call.session, id, body.part), body.sort, body.desc)
         if row >= len(order):
             raise Invalid("This answer has no such row.")
         row = order[row]

@@ -124,3 +124,20 @@ async def test_rows_are_withheld_once_access_changes_and_can_be_run_again(site):
     await screen.button("Run again").click()
     await screen.answered(2)
     assert dict(await screen.cells())["West"] == revenue_in("West", desk="desk-1")
+
+
+async def test_a_long_chat_opens_on_its_last_messages_and_shows_earlier_ones_in_place(site):
+    screen = await site.framed()
+    await screen.ask("bars")
+
+    async def in_ones(route):
+        await route.continue_(url=route.request.url.replace("limit=20", "limit=1"))
+
+    await screen.ask("bars")
+    await screen.page.route("**/conversations/*?limit=20*", in_ones)
+    await screen.page.reload()
+    await expect(screen.turns).to_have_count(1)
+    await screen.button("Show earlier messages").click()
+    await expect(screen.turns).to_have_count(2)
+    await expect(screen.turns.last).to_be_in_viewport()
+    await expect(screen.button("Show earlier messages")).to_have_count(0)

@@ -16,11 +16,14 @@ from fidara_core.ir import checks
 from fidara_core.llm.bounded import MOST_REPLY_BYTES
 from fidara_core.runtime import LONGEST_MESSAGE
 from fidara_core.settings import Settings
+from fidara_core.store.chats import THREAD_BYTES
+from fidara_core.store.pages import PAGE_BYTES
 from fidara_core.turn.jobs.handle import MOST_JOBS_PER_USER
 from fidara_core.turn.public_links import MOST_LINKS
 from fidara_core.writes import holding
 from fidara_tools.definitions.shelf import MAX_PER_TENANT
 from fidara_web.problems import MAX_BODY_BYTES
+from fidara_web.routes.messages import MAX_ROWS_BYTES
 from fidara_web.schemas import MAX_PAGE_ROWS
 from fidara_web.server import MAX_HEADER_BYTES
 from tests.support.api import open_api
@@ -34,6 +37,10 @@ LIMITS = {
     "A turn's time": DEFAULT.turn_seconds,
     "Rows in a fetch": DEFAULT.row_cap,
     "Rows in a page": MAX_PAGE_ROWS,
+    "The rows that come with an answer": PAGE_BYTES,
+    "The rows of a later page": MAX_ROWS_BYTES,
+    "The answers in a page of a chat": THREAD_BYTES,
+    "One user's stored rows, compressed": DEFAULT.row_quota_mb * 2**20,
     "A local calculation's time": local.SECONDS,
     "Steps in a plan": checks.MOST_STEPS,
     "Joins in a step": checks.MOST_JOINS,

@@ -1,6 +1,7 @@
 """Every later version must open the stores of each earlier one, whole."""
 
 import hashlib
+import json
 
 import pytest
 from alembic.migration import MigrationContext
@@ -15,7 +16,7 @@ from tests.support.sheets import open_desk
 from tests.support.stores import LONG_AGO, contents, count, fill, populate
 
 # The digest of each version's schema. Stores exist that these made, so a change needs a new migration.
-VERSIONS = {"0001": "1fd4533d8026b153"}
+VERSIONS = {"0001": "1fd4533d8026b153", "0002": "e304ca4bf85b9ae8"}
 
 
 def test_no_migration_has_been_edited():
@@ -48,7 +49,9 @@ async def test_every_cell_of_every_table_is_kept(store_url, version):
 
     with at_version(store_url, version) as (connection, schema):
         fill(connection, schema, "a", "1", LONG_AGO.replace(tzinfo=None))
-        before = cells(connection)
+        if "pages" in schema.tables:  # Its rows move to another table, and have a test of their own.
+            connection.execute(schema.tables["pages"].delete())
+        before = {name: rows for name, rows in cells(connection).items() if name != "pages"}
     store = await Store.open(store_url)
     try:
         async with store.begin() as connection:
@@ -77,6 +80,35 @@ async def test_what_users_left_in_a_store_still_shows_and_works(store_url, versi
         assert (await desk.api.fails("admin", "POST /write/apply", {"approval_id": ids["spent"]}))[0] == 409
         assert (await post("/write/apply", {"approval_id": ids["held"]}))["results"][0]["ok"]
         assert len(desk.api.app.writes) == 1
+
+
+@pytest.mark.parametrize("parts", [1, 2])
+async def test_the_first_versions_long_answers_keep_every_row_in_bounded_pages(store_url, parts):
+    recording = restore(store_url, "0001")
+    message = next(each for each in recording["rows"]["messages"] if each["question"] == "revenue by region")
+    rows = [[f"{number} é😀" + "x" * (300_000 if number == 7 else 700), "1.50"] for number in range(2300)]
+    part = message["answer"] | {"rows": rows[:1000], "row_count": len(rows)}
+    answer = part if parts == 1 else message["answer"] | {"parts": [message["answer"], part]}
+    with at_version(store_url, "0001") as (connection, schema):
+        connection.execute(
+            schema.tables["messages"].update().filter_by(id=message["id"]).values(answer=answer)
+        )
+        key = {
+            "message_id": message["id"],
+            "part": parts - 1,
+            "tenant": message["tenant"],
+            "owner": message["owner"],
+        }
+        for number in (1, 2):
+            page = {"number": number, "rows": json.dumps(rows[number * 1000 :][:1000])}
+            connection.execute(schema.tables["pages"].insert(), key | page)
+    async with open_desk(database_url=store_url) as desk:
+        shown = (await desk.api.ok("admin", f"GET /messages/{message['id']}"))["answer"]
+        assert (shown["parts"] or [shown])[-1]["rows"] == rows[:7]
+        route = f"GET /messages/{message['id']}/rows?part={parts - 1}&limit=900&offset="
+        assert [
+            row for at in (0, 900, 1800) for row in (await desk.api.ok("admin", route + str(at)))["rows"]
+        ] == rows
 
 
 @pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)

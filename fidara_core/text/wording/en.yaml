@@ -69,6 +69,8 @@ only_reports_are_public: Only a report can have a public link.
 too_many_links: This report already has {limit} public links. Revoke them before you make another.
 interrupted: The server stopped before this was answered. Your message is kept, so try again.
 withheld: What you can read has changed since this was answered, so it is hidden. Run it again to see what you may see now.
+rows_changed: Only the first rows of this answer were kept, and the data has changed since. Run it again to see all its rows.
+app_busy: Too many questions are waiting for the app just now. Try again in a moment.
 withheld_choice: An option that you chose
 
 # Asks

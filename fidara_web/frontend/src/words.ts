@@ -74,6 +74,7 @@ export const words = {
     shared: "A shared question",
     shareGone: "This link was revoked, or is not for your organisation.",
     followUps: "Suggested questions",
+    earlier: "Show earlier messages",
     withheldTitle: "These rows are hidden",
     withheld:
       "What you can read has changed since they were fetched. Run the question again to see what you can access now.",

@@ -1,5 +1,4 @@
 import asyncio
-import json
 import sys
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
@@ -12,7 +11,7 @@ from sqlalchemy import func, make_url, select, text
 from fidara_core import NotFound, StartupError, User
 from fidara_core.api.rejections import RateLimited
 from fidara_core.errors import StoreUnavailable
-from fidara_core.store import chats, database, plans, postgres, ratings, sqlite, tables
+from fidara_core.store import chats, database, pages, plans, postgres, ratings, sqlite, tables
 from fidara_core.store.database import Store
 from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.state import StoredState
@@ -109,14 +108,14 @@ async def test_a_turn_ends_once_and_deleting_its_chat_leaves_nothing(store):
     conversation, message = await begin(store, ANN, "revenue")
     failure = {"question": "revenue", "reason": "unsure", "comment": ""}
     ending = chats.Ending(
-        {"answer": {"text": "first"}}, {(0, 1): json.dumps([["\0"]])}, {"state": 1}, failure
+        {"answer": {"text": "first"}}, [pages.pack([["\0"]], 0, 1, None)], {"state": 1}, failure
     )
     assert sorted(await asyncio.gather(*(chats.finish(store, ANN, message, ending) for _ in range(3)))) == [
         0,
         0,
         1,
     ]
-    assert await chats.later_pages(store, ANN, message, 0, range(2)) == [[["\0"]]]
+    assert [page.rows() for page in await pages.read(store, ANN, message, 0, 1, 2)] == [[["\0"]]]
     await ratings.rate(store, ANN, message, "down", "wrong", "revenue")
     assert (await chats.message(store, ANN, message)).rating == "down"
     await chats.delete(store, ANN, conversation)
@@ -180,15 +179,14 @@ async def test_the_rate_limit_holds_across_connections(store, store_url):
 async def test_half_a_surrogate_pair_that_is_already_stored_is_mended_on_reading(store):
     chat, message = await begin(store, ANN, "cut \ud83d")
     rows = [["cut \ud83d", "whole 😀", "\\ud83d"]]
-    page = tables.owner_of(ANN) | {"message_id": message, "part": 0, "number": 1, "rows": json.dumps(rows)}
-    await store.change(
-        tables.messages.update().values(answer={"rows": rows}), tables.pages.insert().values(page)
+    await chats.finish(
+        store, ANN, message, chats.Ending({"answer": {"rows": rows}}, [pages.pack(rows, 0, 1, None)])
     )
 
     mended = [["cut \ufffd", "whole 😀", "\\ud83d"]]
-    [stored] = await chats.latest(store, ANN, chat)
+    [stored] = await chats.latest(store, ANN, chat, 5)
     assert (stored.question, stored.answer) == ("cut \ufffd", {"rows": mended})
-    assert await chats.later_pages(store, ANN, message, 0, range(1, 2)) == [mended]
+    assert [page.rows() for page in await pages.read(store, ANN, message, 0, 1, 2)] == [mended]
 
 
 async def test_an_ask_survives_a_restart(store_url):

@@ -19,7 +19,8 @@ export const api = {
 
   conversations: async (q: string, offset: number, limit: number) =>
     (await call("GET", "/conversations", { query: { q, offset, limit } })).conversations,
-  conversation: (id: string) => call("GET", "/conversations/{id}", { path: { id } }),
+  conversation: (id: string, limit: number, before?: string) =>
+    call("GET", "/conversations/{id}", { path: { id }, query: { limit, ...(before && { before }) } }),
   rename: (id: string, title: string) =>
     call("PATCH", "/conversations/{id}", { path: { id }, body: { title } }),
   deleteConversation: (id: string) => call("DELETE", "/conversations/{id}", { path: { id } }),
@@ -27,8 +28,19 @@ export const api = {
   message: (id: string, signal?: AbortSignal) => call("GET", "/messages/{id}", { path: { id }, signal }),
   stop: (id: string) => call("POST", "/messages/{id}/stop", { path: { id } }),
   async rows({ message: id, part }: PartAddress, offset: number, limit: number, order: Order | null) {
-    const query = { part, offset, limit, ...order };
-    return (await call("GET", "/messages/{id}/rows", { path: { id }, query })).rows;
+    // Large cells make a reply shorter than was asked.
+    const rows: Schemas["Rows"]["rows"] = [];
+    for (let next: number | null = offset; next !== null && rows.length < limit; ) {
+      const query: Record<"part" | "offset" | "limit", number> = {
+        part,
+        offset: next,
+        limit: limit - rows.length,
+      };
+      const page = await call("GET", "/messages/{id}/rows", { path: { id }, query: { ...query, ...order } });
+      rows.push(...page.rows);
+      next = page.next_offset;
+    }
+    return rows;
   },
   plan: async ({ message: id, part }: PartAddress) =>
     (await call("GET", "/messages/{id}/plan", { path: { id }, query: { part } })).plan,

@@ -1,8 +1,18 @@
 import { Check, LoaderCircle } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Me } from "../api/types";
+import { Button } from "../controls/buttons";
 import { Contained, Notice, Skeleton } from "../controls/states";
-import { conversationId, type Entry, entries, openChat, opening } from "../state/chat";
+import {
+  conversationId,
+  type Entry,
+  entries,
+  hasEarlier,
+  openChat,
+  opening,
+  showEarlier,
+} from "../state/chat";
+import { attempt } from "../state/notices";
 import { rerun } from "../state/turns";
 import { words } from "../words";
 import { Composer } from "./Composer";
@@ -61,6 +71,22 @@ export function Thread({ user }: { user: Me }) {
     scroller.current?.scrollTo({ top: turn ? turn.offsetTop : 0 });
   }, [latest?.key]);
 
+  // Earlier messages go in above, and the one that was first stays where it is.
+  const anchor = useRef<{ turn: HTMLElement; top: number } | null>(null);
+  useLayoutEffect(() => {
+    const kept = anchor.current;
+    anchor.current = null;
+    if (!kept?.turn.isConnected) return;
+    scroller.current?.scrollBy({ top: kept.turn.getBoundingClientRect().top - kept.top });
+    scroller.current?.focus({ preventScroll: true });
+  }, [all[0]?.key]);
+
+  function loadEarlier() {
+    const turn = scroller.current?.querySelector<HTMLElement>(".turn");
+    anchor.current = turn ? { turn, top: turn.getBoundingClientRect().top } : null;
+    void attempt(showEarlier);
+  }
+
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
@@ -75,6 +101,13 @@ export function Thread({ user }: { user: Me }) {
           </div>
         )}
         {!opening.value && !latest && <Welcome user={user} />}
+        {hasEarlier.value && (
+          <div class="earlier">
+            <Button tone="quiet" onClick={loadEarlier}>
+              {words.turn.earlier}
+            </Button>
+          </div>
+        )}
         {all.map((entry) => (
           <article key={entry.key} class="turn" aria-busy={entry.state === "pending"}>
             <p class="question" dir="auto">

@@ -9,8 +9,9 @@ import { IconButton } from "../controls/buttons";
 import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { formatCount } from "../format/numbers";
-import { withhold } from "../state/chat";
+import { entries, withhold } from "../state/chat";
 import { locale } from "../state/session";
+import { rerun } from "../state/turns";
 import { words } from "../words";
 import type { ViewProps } from "./view";
 
@@ -31,6 +32,23 @@ async function fetchRows(
     if (error instanceof ApiError && error.code === "access_changed") withhold(at.message);
     throw error;
   }
+}
+
+/** Rows that have changed since the answer will not come back, so it offers a new answer instead. */
+function RowsProblem({ error, at, retry }: { error: unknown; at: PartAddress; retry: () => void }) {
+  const text = problemOf(error);
+  if (!(error instanceof ApiError && error.code === "rows_changed"))
+    return <Notice tone="error" text={text} onAct={retry} alert />;
+  const question = entries.value.find(({ id }) => id === at.message)?.question ?? "";
+  return (
+    <Notice
+      tone="info"
+      text={text}
+      action={words.actions.rerun}
+      onAct={() => rerun(at.message, question)}
+      alert
+    />
+  );
 }
 
 export const pageSize = (count: number) => (count <= UNPAGED_ROWS ? UNPAGED_ROWS : PAGE_ROWS);
@@ -55,9 +73,7 @@ export function usePage({ part, at }: ViewProps) {
   const shown = loaded.value ?? { offset: 0, order: null, rows: part.rows.slice(0, size) };
   const footer = (
     <>
-      {loaded.error ? (
-        <Notice tone="error" text={problemOf(loaded.error)} onAct={loaded.reload} alert />
-      ) : null}
+      {loaded.error ? <RowsProblem error={loaded.error} at={at} retry={loaded.reload} /> : null}
       <Pager offset={wanted.offset} count={part.row_count} onGo={(offset) => go({ ...wanted, offset })} />
     </>
   );
@@ -115,6 +131,7 @@ export function AllRows({
     );
     return (await Promise.all(pages)).flat();
   });
+  if (loaded.error) return <RowsProblem error={loaded.error} at={at} retry={loaded.reload} />;
   return inHand ? children(part.rows) : <Await loaded={loaded}>{children}</Await>;
 }
 

@@ -10,6 +10,7 @@ import { announcement, attempt } from "./notices";
 import { browserZone, me } from "./session";
 
 const POLL_MS = 700;
+const THREAD_PAGE = 20;
 const RECENT_MS = 15 * 60_000;
 
 /** A message on screen. It has no `id` until the server has stored it. */
@@ -32,6 +33,7 @@ export type Request = (
 
 export const conversationId = signal<string | null>(null);
 export const entries = signal<Entry[]>([]);
+export const hasEarlier = signal(false);
 export const draft = signal("");
 export const opening = signal<{ problem?: string } | null>(null);
 export const busy = computed(
@@ -152,6 +154,7 @@ export function newChat(): void {
   batch(() => {
     conversationId.value = null;
     entries.value = [];
+    hasEarlier.value = false;
     opening.value = null;
   });
 }
@@ -161,13 +164,15 @@ export async function openChat(id: string): Promise<void> {
   batch(() => {
     conversationId.value = id;
     entries.value = [];
+    hasEarlier.value = false;
     opening.value = {};
   });
   try {
-    const { messages } = await api.conversation(id);
+    const { messages, has_earlier } = await api.conversation(id, THREAD_PAGE);
     if (signal.aborted) return;
     batch(() => {
-      entries.value = messages.map((message) => ({ ...message, key: message.id, steps: [] }));
+      entries.value = messages.map(entryOf);
+      hasEarlier.value = has_earlier;
       opening.value = null;
     });
     void followAll(messages);
@@ -176,6 +181,22 @@ export async function openChat(id: string): Promise<void> {
     if (hasStatus(error, 404)) newChat();
     else opening.value = { problem: problemOf(error) };
   }
+}
+
+const entryOf = (message: Message): Entry => ({ ...message, key: message.id, steps: [] });
+
+/** Puts the previous page of messages above those on screen. */
+export async function showEarlier(): Promise<void> {
+  const [id, first] = [conversationId.value, entries.value[0]?.id];
+  if (!id || !first) return;
+  const { messages, has_earlier } = await api.conversation(id, THREAD_PAGE, first);
+  // The user has opened another chat meanwhile, or asked twice.
+  if (entries.value[0]?.id !== first) return;
+  batch(() => {
+    entries.value = [...messages.map(entryOf), ...entries.value];
+    hasEarlier.value = has_earlier;
+  });
+  void followAll(messages);
 }
 
 async function followAll(messages: Message[]): Promise<void> {

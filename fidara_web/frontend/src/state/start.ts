@@ -44,7 +44,7 @@ export async function signIn(): Promise<void> {
 async function dropForeignChat(): Promise<void> {
   libraryChanged();
   const id = conversationId.peek();
-  if (id) await api.conversation(id).catch((error) => hasStatus(error, 404) && newChat());
+  if (id) await api.conversation(id, 1).catch((error) => hasStatus(error, 404) && newChat());
 }
 
 export function start(): void {
