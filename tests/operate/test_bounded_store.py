@@ -37,9 +37,9 @@ async def test_pages_are_bounded_in_bytes_and_together_hold_every_row(store_url,
         answer = await api.ask("west", "orders")
         assert 20 < len(answer["rows"]) < 50
         rows, requests = await all_rows(api, answer)
-        assert ([row[-1] for row in rows[3:]], requests > 2) == (TOTALS[:900], True)
+        assert ([row[-1] for row in rows[2:-1]], requests > 2) == (TOTALS[:900], True)
         backwards, requests = await all_rows(api, answer, f"&sort={answer['columns'][0]['name']}&desc=true")
-        assert (backwards, requests > 2) == (rows[::-1], True)
+        assert (backwards, requests > 2) == (sorted(rows, reverse=True), True)
 
 
 async def test_a_chat_comes_in_pages_bounded_by_count_and_by_bytes(store_url, monkeypatch):
@@ -73,7 +73,7 @@ async def test_past_the_quota_rows_are_fetched_again_and_never_mixed_with_change
 
         queries = len(api.app.queries)
         rows, _ = await all_rows(api, fetched)
-        assert ([row[-1] for row in rows[3:]], len(api.app.queries)) == (TOTALS, queries + 1)
+        assert ([row[-1] for row in rows[2:-1]], len(api.app.queries)) == (TOTALS, queries + 1)
 
         api.app.database.execute("UPDATE orders SET total = -1 WHERE id = 1600")
         assert (await all_rows(api, kept))[0] == rows
