@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from fidara_agents_builtin.refine.edits import Edit, apply_edits
 from fidara_core import Agent, Ask, Choice, Model, Reply, Turn
 from fidara_core.ir import Plan
+from fidara_tools.editing import Edit, apply_edits
 from fidara_tools.planning import (
     Builder,
     Draft,

@@ -77,6 +77,7 @@ class Earlier:
     question: str
     reading: str
     plan: Plan
+    message_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,16 @@ class Turn(Context, Protocol):
     @property
     def earlier(self) -> Earlier | None:
         """The answer that this message asks to change, if it does."""
+
+    @property
+    def previous(self) -> Earlier | None:
+        """The chat's latest answer, while no model has said whether this message is about it.
+
+        It is None in a new chat, and where that answer is not the result of one plan that the user may still run.
+        """
+
+    def build_on_previous(self) -> None:
+        """Say that the reply is made from `previous`, before running a plan. `earlier` is then that answer."""
 
     @property
     def plans(self) -> Plans:

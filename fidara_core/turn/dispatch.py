@@ -23,11 +23,12 @@ log = logging.getLogger(__name__)
 async def shortcuts(state: TurnState) -> Outcome | None:
     """The default agent goes last, so that a plug-in can claim a question that it would also answer."""
     registry = state.session.services.registry
-    default = registry.agent_for("default")
+    default, question = registry.agent_for("default"), state.question
     for name in sorted(registry.agents, key=lambda name: name == default):
         state.agent = name
         if outcome := await _try_shortcut(state, registry.agents[name], is_default=name == default):
             return outcome
+        state.question = question
     state.agent = None
     return None
 

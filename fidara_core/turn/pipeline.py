@@ -16,6 +16,7 @@ from fidara_core.text.messages import say
 from fidara_core.turn import asks, history
 from fidara_core.turn.dispatch import Outcome, prepare, run_agent, run_default, shortcuts
 from fidara_core.turn.handles.context import open_files
+from fidara_core.turn.previous import previous_answer
 from fidara_core.turn.resolve import resolve, worth_resolving
 from fidara_core.turn.state import TurnState
 from fidara_core.turn.timeout import beside
@@ -33,12 +34,14 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
     earlier = [] if new_chat else await _earlier_messages(state)
     if earlier and (chosen := await asks.typed(state.session, earlier[-1], state.question.typed)):
         return await asks.resume(state, chosen)
+    state.previous = await previous_answer(state, earlier)
     if state.model is None:
         return await shortcuts(state) or await _without_triage(state, earlier)
     attached = await _reopen_files(state, earlier)
-    if attached or worth_resolving(earlier, state.question.typed):
-        return await _follow_up(state, state.model, earlier, attached)
-    return await shortcuts(state) or await _first_question(state, state.model)
+    if not (attached or worth_resolving(earlier, state.question.typed)):
+        return await shortcuts(state) or await _first_question(state, state.model)
+    state.previous = None
+    return await _follow_up(state, state.model, earlier, attached)
 
 
 async def _without_triage(state: TurnState, earlier: Sequence[history.Message]) -> Outcome:
@@ -62,7 +65,7 @@ async def _first_question(state: TurnState, model: Model) -> Outcome:
 async def _follow_up(
     state: TurnState, model: Model, earlier: Sequence[history.Message], attached: Sequence[StoredFile]
 ) -> Outcome:
-    """The message may lean on earlier ones or be about a file, so the shortcuts wait for triage and resolve."""
+    """The message may lean on earlier ones or be about a file, so triage and resolve read it together."""
     with beside(resolve(state, model, earlier)) as resolving:
         verdict = await triage(state, model, earlier, attached)
         if isinstance(verdict, Reply):

@@ -13,10 +13,10 @@ from fidara_core.api.answer import Answer
 from fidara_core.api.data import Data
 from fidara_core.api.turn import Earlier, Model, Prompt
 from fidara_core.data.unseen.sentences import caveat
-from fidara_core.errors import BadReply, PlanError
-from fidara_core.ir.plan import Plan
+from fidara_core.errors import BadReply
 from fidara_core.turn import history
 from fidara_core.turn.failures import fixed
+from fidara_core.turn.previous import Past, recall
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.row_values import periods_in, row_words, words
 from fidara_core.turn.privacy.taint import Taint, harmless_words, with_figures_in_digits
@@ -45,20 +45,6 @@ class Resolved:
     answered_by: str | None = None
 
 
-@dataclass(frozen=True)
-class Past:
-    """An earlier exchange. It has a plan only where that is still valid, and read with today's access."""
-
-    message: history.Message
-    question: str
-    plan: Plan | None = None
-    reading: str | None = None
-
-    @property
-    def holds_row_values(self) -> bool:
-        return self.plan is not None and (self.plan.holds_row_values or history.borrows_period(self.message))
-
-
 def worth_resolving(messages: Sequence[history.Message], typed: str) -> bool:
     """Whether the chat has anything to refer back to.
 
@@ -73,7 +59,7 @@ def worth_resolving(messages: Sequence[history.Message], typed: str) -> bool:
 async def resolve(state: TurnState, model: Model, messages: Sequence[history.Message]) -> Resolved:
     """Ask the model. This runs beside triage and may be cancelled, so it does not change the turn's question."""
     data, typed = (await state.open_tables()).data, state.question.typed
-    past = [await _recall(state, data, message) for message in messages]
+    past = [await recall(state, data, message) for message in messages]
     # A character may cost a whole token, so half the context is left for the instructions and the message.
     room = model.context_tokens // 4
     lines = [_line(number, each, model.sees_data) for number, each in enumerate(past, 1)]
@@ -121,7 +107,9 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
             _depend_on(state, [target] if target.holds_row_values else [])
             question = question.tainted(Taint(inherits_period=history.borrows_period(target.message)))
             return Resolved(
-                question.as_change_to(Earlier(target.question, target.reading or "", target.plan))
+                question.as_change_to(
+                    Earlier(target.question, target.reading or "", target.plan, target.message.id)
+                )
             )
     return Resolved(question)
 
@@ -149,20 +137,6 @@ def _taint_of(
         clean=words(*(arg.value for plan in plans for arg in plan.args() if not arg.from_rows)),
         clean_periods=tuple(period for plan in own_periods for period in periods_in(plan)),
     )
-
-
-async def _recall(state: TurnState, data: Data, message: history.Message) -> Past:
-    question, plans = history.public_question(message), history.plans_of(message)
-    if len(plans) != 1 or not (message.recipe or {}).get("plans"):
-        return Past(message, question)
-    quotes_rows = plans[0].holds_row_values or history.borrows_period(message)
-    if not await state.session.still_holds(message.fingerprint, recheck_rows=quotes_rows):
-        return Past(message, question)
-    try:
-        # The stored reading may name a matched record, where this one has only what was typed.
-        return Past(message, question, plans[0], data.check(plans[0]).reading)
-    except PlanError:
-        return Past(message, question)
 
 
 def _line(number: int, past: Past, sees_data: bool) -> str:

@@ -10,6 +10,7 @@ from fidara_core.api.jobs import Jobs
 from fidara_core.api.page import Place, Pointer
 from fidara_core.api.recipe import ToolCall
 from fidara_core.api.result import Result
+from fidara_core.api.turn import Earlier
 from fidara_core.ir.plan import Plan
 from fidara_core.session.session import Session
 from fidara_core.turn.privacy.question import Question
@@ -31,6 +32,15 @@ class Tables:
         """The open files, if any of these plans reads one."""
         reads = self.file_ids and any(self.data.check(plan).tables & self.file_tables for plan in plans)
         return list(self.file_ids) if reads else []
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The chat's latest answer. `access_tag` is given where its plan holds values from rows."""
+
+    answer: Earlier
+    access_tag: str | None
+    borrows_period: bool
 
 
 @dataclass
@@ -74,6 +84,7 @@ class TurnState:
         self.effects: Final = Effects()
         self.agent: str | None = None
         self.tables: Tables | None = None
+        self.previous: Previous | None = None
         self._question = question
 
     @property

@@ -1,8 +1,8 @@
 import pytest
 
-from fidara_agents_builtin.refine.edits import Edit, apply_edits
 from fidara_core.ir import parse_plan
 from fidara_core.testing import Harness, ScriptedModel
+from fidara_tools.editing import Edit, apply_edits
 from fidara_tools.planning.masking import Mask, compact
 from tests.support.drafts import during, revenue, where
 

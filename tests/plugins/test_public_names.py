@@ -18,6 +18,7 @@ PUBLIC = (
     "fidara_core.text",
 )
 TOOLS = (
+    "fidara_tools.editing",
     "fidara_tools.from_sql",
     "fidara_tools.isolation",
     "fidara_tools.openapi",

@@ -26,6 +26,17 @@ class AgentTurn(ToolContext):
         return self._state.question.earlier
 
     @property
+    def previous(self) -> Earlier | None:
+        return self._state.previous.answer if self._state.previous else None
+
+    def build_on_previous(self) -> None:
+        state = self._state
+        if previous := state.previous:
+            state.session.depend_on(previous.access_tag)
+            question = state.question.tainted(Taint(inherits_period=previous.borrows_period))
+            state.question = question.following(previous.answer)
+
+    @property
     def plans(self) -> Plans:
         return KeptPlans(self._state, self.data)
 

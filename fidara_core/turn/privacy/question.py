@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 from fidara_core.api.turn import Earlier
 from fidara_core.turn.privacy.taint import Taint
 
+THEN = " → "
+MOST_CHANGES_QUOTED = 5
+
 
 @dataclass(frozen=True)
 class Question:
@@ -42,6 +45,12 @@ class Question:
         # "Only the second one" means nothing to an agent that is not shown the rows, so it needs the rewrite.
         text = self.standalone if self.taint.has_doubtful_word(self.standalone) else self.typed
         return replace(self, text=text, earlier=earlier)
+
+    def following(self, earlier: Earlier) -> "Question":
+        """A change that code has read. Its wording is the first question with the latest changes."""
+        first, *changes = earlier.question.split(THEN)
+        standalone = THEN.join([first, *changes[-MOST_CHANGES_QUOTED:], self.typed])
+        return replace(self, standalone=standalone, earlier=earlier)
 
     def as_new(self) -> "Question":
         return replace(self, text=self.standalone, earlier=None)

@@ -35,7 +35,10 @@ Operation = Literal[
 
 
 class Edit(Node):
-    """`step` defaults to the last. Any edit may bring the joins and derived values that it needs."""
+    """One change to a plan.
+
+    `step` defaults to the last. Any edit may bring the joins and derived values that it needs.
+    """
 
     op: Operation
     step: str | None = None
@@ -55,6 +58,7 @@ DATE_PARTS = ("quarter", "fiscal_quarter", "month", "week", "day", "weekday", "h
 
 
 def apply_edits(steps: list[Any], edits: list[Edit]) -> list[Any]:
+    """The steps, as JSON, after the edits. Raises `PlanError` where an edit does not fit or none changes anything."""
     before = parse_plan({"steps": steps}).steps
     edited = {step.name: step for step in before}
     if any(edit.op == "group_by" for edit in edits):
@@ -63,17 +67,16 @@ def apply_edits(steps: list[Any], edits: list[Edit]) -> list[Any]:
         name = edit.step or before[-1].name
         if name not in edited:
             raise PlanError(f"There is no step {name!r}. The steps are: {', '.join(edited)}.")
-        step = edited[name]
-        step = step.model_copy(
-            update={
-                "join": step.join + [join for join in edit.join if join not in step.join],
-                "derive": _merged(step.derive, edit.derive),
-            }
-        )
-        edited[name] = step.model_copy(update=OPERATIONS[edit.op](step, edit))
+        edited[name] = apply_edit(edited[name], edit)
     if list(edited.values()) == before:
         raise PlanError("The edits change nothing. Make the change asked for, or reply `rewrite`.")
     return list(Plan(steps=list(edited.values())).to_json()["steps"])
+
+
+def apply_edit(step: Step, edit: Edit) -> Step:
+    joins = step.join + [join for join in edit.join if join not in step.join]
+    step = step.model_copy(update={"join": joins, "derive": _merged(step.derive, edit.derive)})
+    return step.model_copy(update=OPERATIONS[edit.op](step, edit))
 
 
 def _add_filter(step: Step, edit: Edit) -> Changes:
