@@ -12,7 +12,7 @@ from fidara_core import Cell
 from fidara_core.sources import read_cell
 from fidara_tools.openapi.model import ApiColumn
 
-_AMOUNT = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
+_AMOUNT = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 def cell_of(value: Any, column: ApiColumn, zone: str) -> Cell:
@@ -38,7 +38,7 @@ def cell_of(value: Any, column: ApiColumn, zone: str) -> Cell:
 
 
 def are_amounts(cells: Iterable[Cell]) -> bool:
-    """Whether these texts are all amounts such as 9.50, which sort differently as text and as numbers."""
+    """Whether these texts are all numbers such as 9.50 or 120, and sort differently as text and as numbers."""
     texts = sorted({str(cell) for cell in cells if cell})
     return all(map(_AMOUNT.fullmatch, texts)) and texts != sorted(texts, key=Decimal)
 

@@ -24,7 +24,10 @@ _OF_SECRETS = re.compile(r"(^|_)(token|secret|credential|api_?key|access_key)s?(
 _MONEY = re.compile(
     r"(^|_)(amount|price|cost|total|subtotal|balance|fee|salary|revenue|quantity|qty)(_(due|paid|net|gross))?$"
 )
-_LIKE_A_NUMBER = re.compile(r"(^|_)(version|release|id|code|number|name|title|section)$")
+_LIKE_A_NUMBER = re.compile(
+    r"(^|_)(version|release|id|key|code|number|no|nr|name|title|section|ref|reference|sku|ean|upc|barcode"
+    r"|zip|zipcode|postcode|phone|telephone|mobile|fax|account|serial)$"
+)
 _PLAIN: dict[str, ValueType] = {
     "string": "string",
     "integer": "integer",

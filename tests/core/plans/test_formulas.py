@@ -299,3 +299,11 @@ async def test_a_column_with_its_own_unit_is_plain_arithmetic(load):
     computed = {"tax_usd": {"sql": "ROUND(tax * (usd / net), 2)", "unit": "USD", "additive": True}}
     run = load([sales], overlay=load_overlay([{"tables": {"sales": {"computed": computed}}}]))
     assert (await run({"from": "sales", "measures": [fn("t", "sum", "tax_usd")]})).rows == [(22,)]
+
+
+async def test_cents_that_the_app_declares_are_not_divided_again(opened):
+    declared = [{"name": "cents", "type": "decimal", "stored": "hundredths"}]
+    run = opened({"tables": {"bills": {"computed": {"total": {"sql": "cents / 100"}}}}}, columns=declared)
+    assert (await run({"from": "bills", "measures": [fn("t", "sum", "cents")]})).rows == [(Decimal("81.60"),)]
+    with pytest.raises(PlanError, match="total"):
+        await run({"from": "bills", "measures": [fn("t", "sum", "total")]})

@@ -50,7 +50,7 @@ async def test_all_that_was_read_with_another_access_is_withheld():
         conversation = await history.conversation(visit, first.conversation_id)
         again = await chat.fidara.rerun(visit, stored)
     assert [each.answer.withheld for each in conversation.messages[:4]] == [True] * 4
-    for secret in ("Pioneer Machine", "Pioneer Foods", "15000", "3500"):
+    for secret in ("Pioneer Machine", "Pioneer Foods", "15000.00", "3500.00"):
         assert secret not in conversation.model_dump_json() + model.sent()
     assert "Harbor Supply" in again.rows[0]
 

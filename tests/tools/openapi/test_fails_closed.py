@@ -150,6 +150,11 @@ async def test_a_long_integer_sent_as_text_is_a_number():
     assert await highest("views", {"type": "string", "format": "int64"}, ("9", "1200")) == 1200
 
 
-async def test_amounts_that_nothing_announced_give_no_figure():
+async def test_a_phone_number_stays_text():
+    assert await highest("phone", "string", ("9", "1200")) == "9"
+
+
+@pytest.mark.parametrize("values", [("9.50", "1200.00"), ("9", "1200"), ("9.5", "1200")])
+async def test_amounts_that_nothing_announced_give_no_figure(values):
     with pytest.raises(QueryFailed, match="calls text"):
-        await highest("betrag", "string")
+        await highest("betrag", "string", values)
