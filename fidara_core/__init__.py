@@ -70,7 +70,7 @@ from fidara_core.text.values import (
     is_percentage,
     number_style,
 )
-from fidara_core.turn.summary import cell_in_words
+from fidara_core.turn.cell_words import cell_in_words
 from fidara_core.user import User
 
 if TYPE_CHECKING:

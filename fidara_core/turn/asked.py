@@ -4,6 +4,7 @@ from fidara_core.api.result import Result
 from fidara_core.ir.functions import FUNCTIONS
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Expression
+from fidara_core.ir.references import made_from_measures
 
 RANKS = ("rank", "dense_rank", "row_number")
 
@@ -39,6 +40,22 @@ def is_difference(result: Result, ref: str | None) -> bool:
 def sorted_by(result: Result, figures: list[ResultColumn]) -> ResultColumn | None:
     order = result.plan.steps[-1].order
     return next((each for each in figures if order and order[0].ref in (each.ref, each.name)), None)
+
+
+def groups_left_out(result: Result, *, ranked: bool = False) -> bool:
+    """Whether a limit or a test of the figures may have dropped groups. With `ranked`, the last limit is no matter."""
+    *earlier, last = result.plan.steps
+    return bool(
+        last.offset
+        or (last.limit is not None and not ranked)
+        or any(step.limit is not None or step.offset for step in earlier)
+        or (earlier and last.where and not last.measures)
+        or any(
+            condition.ref in made_from_measures(step)
+            for step in result.plan.steps
+            for condition in step.where
+        )
+    )
 
 
 def asked_figure(result: Result, figures: list[ResultColumn]) -> ResultColumn:

@@ -1,25 +1,17 @@
 """The sentence that heads an answer. Code writes it, and it claims only what the rows show."""
 
-import re
 from dataclasses import replace
 
 from fidara_core.api.result import Result, Row, as_number
 from fidara_core.data.unseen.sentences import no_field, qualified
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.ir.references import made_from_measures
-from fidara_core.text import singular
+from fidara_core.text import capitalised
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words, in_words
-from fidara_core.turn.asked import asked_figure, is_difference, is_rank, is_share, sorted_by
+from fidara_core.turn.asked import asked_figure, groups_left_out, is_difference, is_rank, is_share, sorted_by
+from fidara_core.turn.cell_words import about_group, cell_in_words, subject
+from fidara_core.turn.changes import change_of_row, change_of_rows
 from fidara_core.turn.components import MOST_STATS, figures, group_keys
-
-# A figure is "in" one of these, and "for" anything else.
-PLACES = frozenset(
-    {"area", "city", "continent", "country", "county", "province", "region", "state", "territory"}
-)
-_AFTER_THE_NOUN = re.compile(
-    r" (\(|(of|in|by|per|to|from|for|on|with|at|\w+ed|sold|paid|due|outstanding)\b).*"
-)
 
 
 def summarise(result: Result, locale: str) -> str:
@@ -48,12 +40,6 @@ def _compared_with_nothing(result: Result) -> ResultColumn | None:
     return next((each for each in ones if is_rank(result, each) or is_share(result, each)), None)
 
 
-def cell_in_words(result: Result, row: Row, column: ResultColumn, locale: str) -> str:
-    """One cell of a result as a sentence gives it, with its unit."""
-    unit = next(iter(result.units(column, row)))
-    return in_words(row[result.columns.index(column)], column, locale, unit)
-
-
 def _headline(result: Result, locale: str) -> str:
     count = count_in_words(len(result.rows), locale)
     keys, measures = group_keys(result), figures(result)
@@ -66,8 +52,11 @@ def _headline(result: Result, locale: str) -> str:
     sentence = None
     if keys and measures:
         figure = asked_figure(result, measures)
-        describe = _extreme if len(result.units(figure)) <= 1 else _per_unit
-        sentence = describe(result, keys, figure, locale)
+        if len(result.units(figure)) > 1:
+            sentence = _per_unit(result, keys, figure, locale)
+        else:
+            said = (change_of_rows(result, keys, figure, locale), _extreme(result, keys, figure, locale))
+            sentence = " ".join(filter(None, said))
     return sentence or say("rows", locale, count=count)
 
 
@@ -78,7 +67,7 @@ def _per_unit(result: Result, keys: list[ResultColumn], figure: ResultColumn, lo
         return None
     if not (others := [key for key in keys if key.name != figure.unit_column]):
         values = [cell_in_words(result, row, figure, locale) for row in result.rows]
-        return say("figure", locale, label=_capital(figure.label), value="; ".join(values))
+        return say("figure", locale, label=capitalised(figure.label), value="; ".join(values))
     parts = (
         (unit, replace(result, rows=[row for row in result.rows if unit in result.units(figure, row)]))
         for unit in units
@@ -94,28 +83,38 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
         figure = asked_figure(result, known)
         base = next((each for each in known if each.name == figure.of), None)
         if base and figure.compares != "previous":
-            level = _about_group("group_figure", result, row, keys, base, locale)
+            level = about_group("group_figure", result, row, keys, base, locale)
             return f"{level} {_change('it_{}', result, row, keys, figure, locale)}"
-        sentence = _about_group("group_figure", result, row, keys, figure, locale)
+        if _is_first_place(result, figure):
+            return _extreme(result, keys, figure, locale) or ""
+        sentence = about_group("group_figure", result, row, keys, figure, locale)
         return sentence + _earlier_figure(result, row, figure, locale)
-    shown = [column for column in result.columns if column.role != "key"]
+    changes = {each.name: said for each in known if (said := change_of_row(result, row, each, locale))}
+    shown = [column for column in result.columns if column.role != "key" and column.of not in changes]
     if len(shown) > MOST_STATS:
         if not known:
             return say("one_row", locale)
-        shown = [asked_figure(result, known)]
+        shown = [asked_figure(result, [each for each in known if each in shown] or known)]
     return " ".join(
-        say(
+        changes.get(column.name)
+        or say(
             "no_figure" if row[result.columns.index(column)] is None else "figure",
             locale,
-            label=_capital(column.label),
+            label=capitalised(column.label),
             value=cell_in_words(result, row, column, locale).rstrip("."),
         )
         for column in shown
     )
 
 
+def _is_first_place(result: Result, figure: ResultColumn) -> bool:
+    """Whether the one row is the top or bottom of a ranking that the user can see whole."""
+    last = result.plan.steps[-1]
+    return bool(last.limit == 1 and not last.offset and sorted_by(result, [figure]) and not result.unseen)
+
+
 def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, locale: str) -> str | None:
-    *earlier, last = result.plan.steps
+    last = result.plan.steps[-1]
     ranked = sorted_by(result, [figure])
     values = [as_number(cell) for cell in result.cells(figure)]
     known = [value for value in values if value is not None]
@@ -136,25 +135,18 @@ def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, loc
         sentence = _change(claim, result, row, keys, figure, locale)
     elif values.count(best) > 1:
         value = cell_in_words(result, row, figure, locale)
-        sentence = say(f"{end}_tied", locale, value=value, **_subject(figure, locale))
+        sentence = say(f"{end}_tied", locale, value=value, **subject(figure, locale))
     else:
-        sentence = _about_group(end, result, row, keys, figure, locale)
+        sentence = about_group(end, result, row, keys, figure, locale)
         sentence += _earlier_figure(result, row, figure, locale)
         if not ranked and is_difference(result, figure.ref) and values.count(min(known)) == 1 < len(known):
-            sentence += " " + _about_group("and_lowest", result, bottom, keys, figure, locale)
-    # A higher figure may be among the groups that a limit or a test of the figures left out.
-    groups_left_out = (
-        last.offset
-        or (last.limit is not None and not ranked)
-        or any(step.limit is not None or step.offset for step in earlier)
-        or (earlier and last.where and not last.measures)
-        or any(
-            condition.ref in made_from_measures(step)
-            for step in result.plan.steps
-            for condition in step.where
-        )
+            sentence += " " + about_group("and_lowest", result, bottom, keys, figure, locale)
+    # A higher figure may be among the groups that were left out.
+    return (
+        say("among_shown", locale, sentence=sentence)
+        if groups_left_out(result, ranked=bool(ranked))
+        else sentence
     )
-    return say("among_shown", locale, sentence=sentence) if groups_left_out else sentence
 
 
 def _change(
@@ -168,7 +160,7 @@ def _change(
     unsigned: Row = (*row[:at], change if change >= 0 else -change, *row[at + 1 :])
     named = figure.model_copy(update={"label": base.label})
     columns = tuple(named if each is figure else each for each in result.columns)
-    sentence = _about_group(
+    sentence = about_group(
         claim.format(direction), replace(result, columns=columns), unsigned, keys, named, locale
     )
     # From 40% to 36% is a fall of 10%, which a reader would take for ten points.
@@ -181,42 +173,5 @@ def _earlier_figure(result: Result, row: Row, figure: ResultColumn, locale: str)
     for column, cell in zip(result.columns, row, strict=True):
         if column.compares == "previous" and column.of == figure.name and cell is not None:
             value = cell_in_words(result, row, column, locale)
-            return " " + say("figure", locale, label=_capital(column.label), value=value)
+            return " " + say("figure", locale, label=capitalised(column.label), value=value)
     return ""
-
-
-def _about_group(
-    claim: str, result: Result, row: Row, keys: list[ResultColumn], figure: ResultColumn, locale: str
-) -> str:
-    names = [_key_in_words(result, row, key, locale) for key in keys]
-    place = keys[0].label.casefold().removesuffix(" name").rpartition(" ")[2] in PLACES
-    link = "on" if keys[0].grain == "day" else "in" if place or keys[0].role == "time" else "for"
-    return say(
-        claim,
-        locale,
-        **_subject(figure, locale),
-        link=say(f"link_{link}", locale),
-        group=", ".join(names),
-        value=cell_in_words(result, row, figure, locale),
-    )
-
-
-def _key_in_words(result: Result, row: Row, key: ResultColumn, locale: str) -> str:
-    """A bare number or a Yes says nothing without its column's label."""
-    parts = [key, *(column for column in result.columns if column.name == key.surname)]
-    known = [column for column in parts if row[result.columns.index(column)] is not None]
-    text = " ".join(cell_in_words(result, row, column, locale) for column in known or [key])
-    text = text if key.type in ("string", "date", "datetime") else f"{key.label} {text}"
-    is_part = str(row[result.columns.index(key)]) in key.partial
-    return say("part_period", locale, period=text) if is_part else text
-
-
-def _subject(figure: ResultColumn, locale: str) -> dict[str, str]:
-    """The verb agrees with the word before any preposition: "number of orders was", "open orders were"."""
-    noun = _AFTER_THE_NOUN.sub("", figure.label.casefold())
-    plural = singular(noun) != noun
-    return {"label": _capital(figure.label), "was": say("were" if plural else "was", locale)}
-
-
-def _capital(label: str) -> str:
-    return label[:1].upper() + label[1:]

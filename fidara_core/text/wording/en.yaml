@@ -99,6 +99,7 @@ rows: Found {count} rows.
 first_rows: Here are the first {count} rows. There are more, so narrow the question to see them all.
 figure: "{label}: {value}."
 no_figure: "{label}: no value."
+# {was} and {link} are for English, which guesses them from the label. A translation leaves both fields out.
 was: was
 were: were
 link_in: in
@@ -112,6 +113,19 @@ rose_most: "{label} rose most {link} {group}, by {value}."
 fell_most: "{label} fell most {link} {group}, by {value}."
 rose_least: "{label} rose least {link} {group}, by {value}."
 fell_least: "{label} fell least {link} {group}, by {value}."
+size_and_rate: "{size} ({rate})"
+rose: "{label} rose by {size}, from {earlier} to {later}."
+fell: "{label} fell by {size}, from {earlier} to {later}."
+held: "{label} stayed at {later}."
+rose_to: "{label} rose by {size}, to {later}."
+fell_to: "{label} fell by {size}, to {later}."
+held_to: "{label} stayed at {later}."
+rose_between: "{label} rose by {size}, from {earlier} in {first} to {later} in {last}."
+fell_between: "{label} fell by {size}, from {earlier} in {first} to {later} in {last}."
+held_between: "{label} ended at {later} in {last}, the same as in {first}."
+in_period: "{period}: {sentence}"
+largest_part: "The largest part of that change, {size}, came from {group}."
+more_than_all: "{group} alone moved by more than that, {size}, while others went the other way."
 of_earlier_level: "{sentence} of its earlier level."
 it_rose: That is up by {value}.
 it_fell: That is down by {value}.

@@ -26,10 +26,13 @@ WEST_ONLY = {"sales": {"record_scope": [{"column": "region", "op": "eq", "value"
     [
         (
             {"derive": [fn("growth", "growth", "revenue", against="last_year")]},
-            "Revenue rose most in East, by 20%. Revenue fell most in West, by 25%.",
+            "Revenue fell by 22.9%, to 162. Revenue rose most in East, by 20%. Revenue fell most in West, by 25%.",
         ),
         (SHORTFALL, "Shortfall was highest in West: 20. The lowest was in East: -1."),
-        (SHORTFALL | {"order": [{"ref": "shortfall", "desc": True}], "limit": 1}, "Shortfall in West: 20."),
+        (
+            SHORTFALL | {"order": [{"ref": "shortfall", "desc": True}], "limit": 1},
+            "Shortfall was highest in West: 20.",
+        ),
     ],
 )
 async def test_the_derived_figure_leads(load, more, text):
@@ -118,7 +121,7 @@ async def test_the_growth_of_a_rate_is_not_taken_for_points(load):
 async def test_an_earlier_figure_is_said_beside_the_later_one(load):
     before = {"derive": [fn("before", "previous", "revenue", against="last_year", label="In 2023")]}
     text = summarise(await load([SALES])(BY_REGION | before), "en")
-    assert text == "Revenue was highest in West: 150. In 2023: 200."
+    assert text.endswith("Revenue was highest in West: 150. In 2023: 200.")
 
 
 async def test_a_lone_group_is_not_taken_for_the_only_one(load):
@@ -145,3 +148,82 @@ async def test_the_month_with_the_fewest_may_be_one_with_none(load, lowest):
     step["derive"] = [fn("month", "start_of_month", "day"), *lowest.get("derive", ())]
     step["where"] = [spring, *lowest.get("where", ())]
     assert (await load(SHOP)(step)).rows == [(date(2025, 1, 1), 0)]
+
+
+MONTHLY = {
+    "from": "sales",
+    "derive": [fn("month", "start_of_month", "day")],
+    "group": ["month"],
+    "measures": [fn("revenue", "sum", "total")],
+    "order": [{"ref": "month"}],
+}
+MONTHS = [
+    ("West", date(2024, 1, 9), 100, 0),
+    ("East", date(2024, 1, 9), 100, 0),
+    ("West", date(2024, 2, 9), 400, 0),
+    ("West", date(2024, 3, 9), 130, 0),
+    ("East", date(2024, 3, 9), 120, 0),
+]
+JAN_TO_MARCH = "Revenue rose by 50 (25%), from 200 in January 2024 to 250 in March 2024."
+CUT = [cond("day", "in_period", period={"start": "2024-01-01", "end": "2024-03-15"})]
+
+
+@pytest.mark.parametrize(
+    ("more", "text"),
+    [
+        ({}, f"{JAN_TO_MARCH} Revenue was highest in February 2024: 400."),
+        ({"order": [{"ref": "month", "desc": True}]}, JAN_TO_MARCH),
+        (
+            {"group": ["month", "region"]},
+            f"{JAN_TO_MARCH} The largest part of that change, 30, came from West.",
+        ),
+        ({"where": CUT}, "Revenue rose by 200 (100%), from 200 in January 2024 to 400 in February 2024."),
+        ({"order": [{"ref": "revenue", "desc": True}]}, "Revenue was highest in February"),
+        ({"where": [cond("revenue", "gt", 210)]}, "Revenue was highest in February"),
+        (
+            {"derive": [*MONTHLY["derive"], fn("growth", "growth", "revenue", along="month")]},
+            "March 2024: Revenue fell by 37.5%, to 250.",
+        ),
+    ],
+)
+async def test_a_trend_goes_from_its_first_whole_period_to_its_last(load, more, text):
+    result = await load([Sample("sales", SALES.columns, MONTHS)])(MONTHLY | more)
+    assert summarise(result, "en").startswith(text)
+
+
+@pytest.mark.parametrize("beside", ["previous", "change"])
+@pytest.mark.parametrize(
+    ("rows", "group", "text"),
+    [
+        (ROWS, [], "Revenue fell by 48 (22.9%), from 210 to 162."),
+        (
+            ROWS,
+            ["region"],
+            "Revenue fell by 48 (22.9%), from 210 to 162. West alone moved by more than that, 50,",
+        ),
+        (
+            [*ROWS, ("North", OLD, 70, 0), ("South", NEW, 8, 0)],
+            ["region"],
+            "Revenue fell by 110 (39.3%), from 280 to 170. The largest part of that change, 70, came from North.",
+        ),
+        ([("West", OLD, -20, 0), ("West", NEW, 10, 0)], [], "Revenue rose by 30, from -20 to 10."),
+    ],
+)
+async def test_a_comparison_gives_the_change_and_its_source(load, beside, rows, group, text):
+    compared = {"group": group, "derive": [fn("other", beside, "revenue", against="last_year")]}
+    result = await load([Sample("sales", SALES.columns, rows)])(BY_REGION | compared)
+    assert summarise(result, "en").startswith(text)
+
+
+async def test_a_top_few_are_not_added_up_as_the_whole_change(load):
+    compared = {"derive": [fn("before", "previous", "revenue", against="last_year")]}
+    top = BY_REGION | compared | {"order": [{"ref": "revenue", "desc": True}], "limit": 2}
+    assert summarise(await load([SALES])(top), "en").startswith("Revenue was highest in West")
+
+
+async def test_a_rate_moves_in_points(load):
+    columns = {"day": "date", "total": {"type": "integer", "unit": "%"}}
+    rate = {"group": [], "measures": [fn("rate", "avg", "total")]}
+    before = {"derive": [fn("before", "previous", "rate", against="last_year")]}
+    result = await load([Sample("sales", columns, [(OLD, 40), (NEW, 36)])])(BY_REGION | rate | before)
+    assert summarise(result, "en") == "Rate fell by 4 percentage points, from 40% to 36%."
