@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cachetools import LRUCache
@@ -32,9 +32,8 @@ from fidara_tools.planning import (
     read_unchecked,
     run_choice,
     run_plan,
-    say,
 )
-from fidara_tools.suggestions import starter_questions
+from fidara_tools.suggestions import declined, nearest_questions
 
 REMEMBERED_QUESTIONS = 256
 
@@ -95,10 +94,15 @@ class Retrieval(Agent):
         if not turn.model:
             if names_restricted(turn.question, turn.data.catalogue):
                 return Reply(status="unavailable")
-            questions = await asyncio.to_thread(starter_questions, turn.data.catalogue, turn.today)
-            return Reply(say("unsure_no_model", turn.user.locale), status="unsure", suggestions=questions)
+            return await declined(turn)
         opening: _Opening = turn.prepared or await _open(turn, turn.model)
-        return await answer(turn, turn.model, opening.builder, opening.draft)
+        outcome = await answer(turn, turn.model, opening.builder, opening.draft)
+        if isinstance(outcome, Reply) and outcome.status == "unsure":
+            nearest = await asyncio.to_thread(
+                nearest_questions, turn.question, turn.data.catalogue, turn.today
+            )
+            return replace(outcome, suggestions=nearest)
+        return outcome
 
     async def resume(self, turn: Turn, state: dict[str, Any], choice: Choice) -> Reply:
         return await run_choice(turn, choice)

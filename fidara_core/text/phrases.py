@@ -20,12 +20,18 @@ def _habit(name: str, locale: str) -> str:
     return say(name, locale)
 
 
-def listed(items: Sequence[str], locale: str, style: Literal["standard", "or"] = "standard") -> str:
-    """Such as "a, b and c". A long list ends with how many more there are."""
+def listed(
+    items: Sequence[str],
+    locale: str,
+    style: Literal["standard", "or"] = "standard",
+    *,
+    most: int = ITEMS_SHOWN,
+) -> str:
+    """Such as "a, b and c". A list of more than `most` ends with how many more there are."""
     if len(items) < 2:
         return "".join(items)
-    if len(items) > ITEMS_SHOWN:
-        items = [*items[: ITEMS_SHOWN - 1], say("more_items", locale, count=len(items) - ITEMS_SHOWN + 1)]
+    if len(items) > most:
+        items = [*items[: most - 1], say("more_items", locale, count=len(items) - most + 1)]
     return format_list(items, style, babel_locale(_habit("lists_as_in", locale)))
 
 
@@ -49,3 +55,8 @@ def many(label: str, locale: str) -> str:
 def title_of(reading: str) -> str:
     """A reading without its details: "Revenue by region"."""
     return reading.partition(SEPARATOR)[0]
+
+
+def details_of(reading: str) -> list[str]:
+    """What follows a reading's title: its period, conditions, ranking and defaults."""
+    return reading.split(SEPARATOR)[1:]

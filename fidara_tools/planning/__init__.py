@@ -5,7 +5,7 @@ These names are public: any agent may plan with them, as the built-in ones do. S
 
 from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import left_out
-from fidara_tools.planning.direct import read_question, read_unchecked, unknown_words
+from fidara_tools.planning.direct import read_period, read_question, read_unchecked, unknown_words
 from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
 from fidara_tools.planning.restricted import names_restricted
@@ -21,6 +21,7 @@ __all__ = [
     "instructions",
     "left_out",
     "names_restricted",
+    "read_period",
     "read_question",
     "read_unchecked",
     "run_choice",

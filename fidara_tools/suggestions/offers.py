@@ -38,7 +38,7 @@ def starter_questions(catalogue: Catalogue, today: date) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _starters(catalogue: Catalogue, today: date) -> tuple[str, ...]:
-    return tuple(islice(_readable(_starter_slots(catalogue, today), catalogue, today), STARTERS))
+    return tuple(islice(readable(_starter_slots(catalogue, today), catalogue, today), STARTERS))
 
 
 def follow_ups(plan: Plan, catalogue: Catalogue, today: date) -> list[str]:
@@ -47,10 +47,10 @@ def follow_ups(plan: Plan, catalogue: Catalogue, today: date) -> list[str]:
     if step is None:
         return []
     slots = _follow_up_slots(step, _relative_period(step), catalogue)
-    return list(islice(_readable(slots, catalogue, today, answered=plan), FOLLOW_UPS))
+    return list(islice(readable(slots, catalogue, today, answered=plan), FOLLOW_UPS))
 
 
-def _readable(
+def readable(
     slots: Iterable[Slot], catalogue: Catalogue, today: date, answered: Plan | None = None
 ) -> Iterator[str]:
     seen = [answered]
@@ -63,11 +63,11 @@ def _readable(
                 break
 
 
-def _by(topic: Topic, among: list[Breakdown], when: str = "") -> Slot:
+def by_kind(topic: Topic, among: list[Breakdown], when: str = "") -> Slot:
     return (f"{topic.words} by {each.words} {when}" for each in among if not each.record)
 
 
-def _top(topic: Topic, among: list[Breakdown], when: str = "") -> Slot:
+def top_five(topic: Topic, among: list[Breakdown], when: str = "") -> Slot:
     return (f"top 5 {many(each.words)} by {topic.words} {when}" for each in among if each.record)
 
 
@@ -76,24 +76,24 @@ def _starter_slots(catalogue: Catalogue, today: date) -> Iterator[Slot]:
     metrics = [of_metric(metric, catalogue) for metric in islice(catalogue.metrics.values(), 12)]
     if metrics:
         first, among = metrics[0], breakdowns(metrics[0], catalogue)
-        yield [*islice(_by(first, among, "last quarter"), 4), *_by(first, among), first.words]
+        yield [*islice(by_kind(first, among, "last quarter"), 4), *by_kind(first, among), first.words]
         year = "last year" if today.month == 1 else "this year"  # A year that has just begun is empty.
-        yield [*islice(_top(first, among, year), 4), *_top(first, among)]
+        yield [*islice(top_five(first, among, year), 4), *top_five(first, among)]
         yield [f"monthly {first.words} over the last 12 months"]
         for other in metrics[1:2]:
             used = [each for each in among if not each.record][:1]
-            yield _by(other, [b for b in breakdowns(other, catalogue) if b not in used], "last month")
+            yield by_kind(other, [b for b in breakdowns(other, catalogue) if b not in used], "last month")
         yield (f"{other.words} last month" for other in metrics if other.table is not first.table)
     # Nothing says that the rows of a catalogue without metrics are recent, so these name no period.
     for topic in islice((topic for table in tables for topic in amounts(table)), 0 if metrics else 1):
         among = breakdowns(topic, catalogue)
-        yield from (_by(topic, among), _top(topic, among), [f"{topic.words} by month"])
+        yield from (by_kind(topic, among), top_five(topic, among), [f"{topic.words} by month"])
     for table in tables:
         among = breakdowns(of_count(table), catalogue)
         own_first = sorted(among, key=lambda each: not each.source.startswith(f"{table.name}."))
         yield [
-            *islice(_by(of_count(table), own_first), 3),
-            *islice(_top(of_count(table), among), 3),
+            *islice(by_kind(of_count(table), own_first), 3),
+            *islice(top_five(of_count(table), among), 3),
             *_size(table),
         ]
     for table in tables:
@@ -114,9 +114,9 @@ def _follow_up_slots(step: Step, when: str, catalogue: Catalogue) -> Iterator[Sl
         yield [f"{topic.words} growth by month {long_enough}"]
     else:
         yield [f"{topic.words} by month {long_enough}"]
-    yield _by(topic, among, when)
-    yield _top(topic, among, when)
-    yield _by(topic, among, when)
+    yield by_kind(topic, among, when)
+    yield top_five(topic, among, when)
+    yield by_kind(topic, among, when)
     others = [of_metric(m, catalogue) for m in catalogue.metrics.values() if m.table == topic.table.name]
     # Where a table has metrics, the plain sum of its amount is one of them again, or a figure they correct.
     figures = [*(others or amounts(topic.table)), of_count(topic.table)]

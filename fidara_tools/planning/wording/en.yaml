@@ -4,7 +4,6 @@ step_retry: Correcting the plan
 step_critique: Checking the plan
 step_query: Fetching the data
 unsure: I'm not sure how to answer that from your data. Try saying which records, figure and period you mean.
-unsure_no_model: No language model is set, so I can only answer simple, whole questions about your data.
 unsure_change: No language model is set, so I cannot change an earlier answer. Ask the whole question instead.
 which_one: Which do you mean?
 which_amount: Which amount do you mean by “{word}”?
