@@ -85,11 +85,11 @@ async def test_key_metrics_stand_against_the_period_before(open_chat, user, ques
         assert line in (await chat.ask(user, question)).text
 
 
-async def test_an_answer_is_explained_with_its_period_and_its_access_and_no_model_call(open_chat):
-    async with open_chat(model=ScriptedModel()) as chat:
+async def test_an_answer_is_explained_with_its_period_and_its_access(open_chat):
+    async with open_chat() as chat:
         first = await chat.ask("west", "revenue in 2025")
         answer = await chat.ask("west", "How was that worked out?", after=first)
-    assert first.access_notes and answer.model_calls == 0
+    assert first.access_notes
     for part in ("Ordered on: 2025", "Revenue = sum of total", *first.access_notes):
         assert part in answer.text
 

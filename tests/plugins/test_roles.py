@@ -41,6 +41,7 @@ async def test_every_built_in_works_under_another_name(monkeypatch):
     async with open_api(sample_app(writable=True), model=model) as api:
         first = await ask("revenue overall, as the board would have it")
         assert first.agent == names["retrieval"]
+        assert (await ask("what can I ask?")).agent == names["help"]
 
         model.says("resolve", {"kind": "new", "question": "revenue by region"})
         first = await ask("revenue by region")
