@@ -21,10 +21,12 @@ from fidara_core.api.proposal import (
     Proposer,
     RowState,
 )
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
 from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSource, Span
 from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches, as_number
 from fidara_core.api.roles import FileTypes, Role, Switch
+from fidara_core.api.timers import Done, Due, Timer, TimerRun, Timers
 from fidara_core.api.tool import Command, File, Http, Tool
 from fidara_core.api.turn import (
     Context,
@@ -33,6 +35,7 @@ from fidara_core.api.turn import (
     Offer,
     Plans,
     Prompt,
+    Site,
     State,
     StoredAnswer,
     Tools,
@@ -96,6 +99,8 @@ __all__ = [
     "Context",
     "Data",
     "DataError",
+    "Done",
+    "Due",
     "Earlier",
     "Explorer",
     "Fidara",
@@ -139,6 +144,7 @@ __all__ = [
     "ProposedRow",
     "Proposer",
     "QueryFailed",
+    "Recipe",
     "Rejected",
     "Reply",
     "Report",
@@ -151,6 +157,7 @@ __all__ = [
     "Section",
     "SeveralMatches",
     "Sighting",
+    "Site",
     "Span",
     "StartupError",
     "State",
@@ -158,6 +165,9 @@ __all__ = [
     "StoredAnswer",
     "StoredFile",
     "Switch",
+    "Timer",
+    "TimerRun",
+    "Timers",
     "TooLarge",
     "TooManyRows",
     "Tool",

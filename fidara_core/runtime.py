@@ -36,6 +36,7 @@ from fidara_core.turn.compose import compose
 from fidara_core.turn.failures import explain
 from fidara_core.turn.handles.tools import run_tool
 from fidara_core.turn.in_flight import TurnsInFlight
+from fidara_core.turn.jobs.clock import Clock
 from fidara_core.turn.jobs.runner import Runner
 from fidara_core.turn.pipeline import answer_message
 from fidara_core.turn.privacy.question import Question
@@ -58,7 +59,7 @@ class Fidara:
         self.has_model = services.models is not None
         self.has_public_links = services.has_public_links
         self.writes = Writes(services.store)
-        self._jobs = Runner(services)
+        self._jobs, self._clock = Runner(services), Clock(services)
         self._turns = TurnsInFlight(services, self._jobs)
 
     @classmethod
@@ -102,12 +103,17 @@ class Fidara:
                 Services(settings, sections, registry, overlay, store, source, models, clock), registry
             )
             await stack.enter_async_context(fidara._jobs.running())
+            await stack.enter_async_context(fidara._clock.running())
             stack.push_async_callback(fidara.drain)
             yield fidara
 
     async def drain(self) -> None:
         """Wait for the turns that are running, and the rows that are being written."""
         await asyncio.gather(self._turns.drain(), self.writes.drain(), return_exceptions=True)
+
+    async def run_timers(self) -> None:
+        """Run the timers that are due, without waiting for this process to notice them."""
+        await self._clock.run_due()
 
     async def visit(self, token: str) -> Session:
         """Ask the app whose token this is. Raises `Unauthorized` or `AppUnavailable`."""

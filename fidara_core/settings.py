@@ -128,6 +128,7 @@ class Settings(Section):
     query_wait: Seconds = 120
     turns_per_minute: int = Field(60, ge=0)
     turn_timeout: Seconds | None = None
+    timers_per_second: float = Field(5, gt=0, allow_inf_nan=False)
     plan_cache_size: int = Field(5000, ge=0)
     admin_roles: Names = ()
     frame_ancestors: Origins = ()
@@ -165,6 +166,11 @@ class Settings(Section):
     @property
     def turn_seconds(self) -> float:
         return self.turn_timeout or 10 * max(self.llm_timeout, self.webhook_timeout)
+
+    @property
+    def app_origin(self) -> str | None:
+        """Where users open the app, as far as the settings tell."""
+        return next((origin for origin in self.framed_by if "://" in origin and "*" not in origin), None)
 
     @property
     def framed_by(self) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ from fidara_web.mcp.authorization import guard_mcp
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
 from fidara_web.routes import admin, approvals, chat, definitions, files, me, messages, public, saved, writes
+from fidara_web.routes.stop import stop_page
 from fidara_web.routes.tools import tool_routes
 from fidara_web.routing import PREFIX, Call, Route, path_shape
 from fidara_web.schemas import Health, PageConfig
@@ -44,6 +45,8 @@ def create_app(fidara: Fidara, screen: Path = BUILT_SCREEN) -> web.Application:
     if settings.mcp_enabled:
         guard_mcp(app, settings)
     app.router.add_get("/share/{token}", partial(public.shared_page, fidara))
+    for method in ("GET", "POST"):
+        app.router.add_route(method, "/stop/{token}", partial(stop_page, fidara))
     config = PageConfig(
         product_name=settings.product_name,
         accent=settings.accent_color,

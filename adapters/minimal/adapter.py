@@ -27,6 +27,11 @@ def verify(body):
     return found[0] if found else {"error": "unknown token"}
 
 
+def user(body):
+    found = select("SELECT id AS user_id, email FROM users WHERE id = ? AND active", [body["user_id"]])
+    return found[0] if found else {"error": "no such user"}
+
+
 def catalogue(body):
     teams = select("SELECT team_id FROM members WHERE user_id = ?", [body["user_id"]])
     tickets = {
@@ -44,7 +49,7 @@ def catalogue(body):
     key = {"name": "ticket_id", "type": "integer", "fk": "tickets.id"}
     hours = {"name": "hours", "type": "decimal", "scale": 2}
     work = {"name": "work", "scope_via": "ticket_id", "part_of": "ticket_id", "columns": [key, hours]}
-    return {"db_type": "sqlite", "tables": [tickets, work]}
+    return {"db_type": "sqlite", "tables": [tickets, work], "schedules": True}
 
 
 def query(body):
@@ -56,17 +61,15 @@ def query(body):
         return {"error": str(error)}
 
 
-HOOKS = {"/fidara/verify": verify, "/fidara/catalogue": catalogue, "/fidara/query": query}
-
-
 class Webhooks(BaseHTTPRequestHandler):
     def do_POST(self):
+        hooks = {f"/fidara/{hook.__name__}": hook for hook in (verify, user, catalogue, query)}
         if not SECRET or not hmac.compare_digest(self.headers.get("X-Fidara-Secret", "").encode(), SECRET):
             return self.send_error(401)
-        if self.path not in HOOKS:
+        if self.path not in hooks:
             return self.send_error(404)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        reply = json.dumps(HOOKS[self.path](body)).encode()
+        reply = json.dumps(hooks[self.path](body)).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()

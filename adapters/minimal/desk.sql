@@ -1,8 +1,10 @@
+CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT, active BOOLEAN);
 CREATE TABLE sessions (token TEXT PRIMARY KEY, user_id INTEGER);
 CREATE TABLE members (user_id INTEGER, team_id INTEGER);
 CREATE TABLE tickets (id INTEGER PRIMARY KEY, team_id INTEGER, subject TEXT, opened_at TEXT, state TEXT);
 CREATE TABLE work (ticket_id INTEGER, hours REAL);
 
+INSERT INTO users VALUES (1, 'lead@example.com', TRUE), (2, 'agent@example.com', TRUE);
 INSERT INTO sessions VALUES ('sample-lead', 1), ('sample-agent', 2);
 INSERT INTO members VALUES (1, 4), (1, 9), (2, 9);
 INSERT INTO tickets VALUES

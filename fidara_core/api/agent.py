@@ -12,6 +12,7 @@ from fidara_core.api.result import Result
 from fidara_core.api.roles import FileTypes, Role, Switch
 
 if TYPE_CHECKING:
+    from fidara_core.api.timers import Done, Due
     from fidara_core.api.turn import Context, Turn
 
 Capability = Literal["read", "model", "files", "propose", "page", "jobs"]
@@ -27,7 +28,8 @@ class Reply:
     Several results make a dashboard. `suggestions` are questions that the user can send with one click.
     A `note` follows the text, and a `proposal` is shown as a card for the user to approve.
     A `report` cites the results, and is shown in their place. `access_notes` are for a text that rests on
-    results which the reply does not hold; those of `results` are added by the core.
+    results which the reply does not hold; those of `results` are added by the core. A `card` is JSON, with a
+    `kind`, for a client that knows how to draw it.
     """
 
     text: str = ""
@@ -39,6 +41,7 @@ class Reply:
     report: Report | None = None
     file: FileLink | None = None
     access_notes: Sequence[str] = ()
+    card: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,14 @@ class Agent(ABC):
     async def background(self, turn: "Turn", arguments: Any) -> Reply:
         """The work that `turn.jobs.start` began. After a restart it is called again, on any process."""
         raise NotImplementedError(f"The agent {self.name} started a job but has no background method.")
+
+    async def on_time(self, turn: "Turn", due: "Due") -> "Done":
+        """The work of a timer that names this agent. After a crash it is called again, on any process."""
+        raise NotImplementedError(f"The agent {self.name} has a timer but no on_time method.")
+
+    def recognises(self, message: str, locale: str) -> bool:
+        """Whether the message is plainly for this agent. If so, it goes to `run` as typed, with no triage."""
+        return False
 
     async def shortcut(self, turn: "Turn") -> Reply | Ask | None:
         """An answer that needs no model, tried before triage."""

@@ -1,7 +1,7 @@
 """An answer as the API gives it and the store keeps it."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -89,6 +89,7 @@ class Answer(Part):
     job: JobView | None = None
     proposal: Proposal | None = None
     pointer: Pointer | None = None
+    card: dict[str, Any] | None = None
     suggestions: list[str] = []
     file: FileLink | None = None
     model_calls: int = 0

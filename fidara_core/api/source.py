@@ -79,3 +79,11 @@ class Writable(Protocol):
 
     async def write(self, caller: Caller, request: Mapping[str, Any]) -> Mapping[str, Any]:
         """One call, never repeated. Raises `NotSent` only where the request cannot have reached the app."""
+
+
+@runtime_checkable
+class KnowsUsers(Protocol):
+    """A source that can be asked about a user who is not signed in. Any other has no timers."""
+
+    async def user(self, caller: Caller) -> tuple[Caller, str | None]:
+        """The user as they are now, and their mail address. Raises `Unauthorized`."""

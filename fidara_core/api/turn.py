@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -14,7 +14,9 @@ from fidara_core.api.files import Files
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.page import Page
 from fidara_core.api.proposal import Proposer
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.result import Result
+from fidara_core.api.timers import Timers
 from fidara_core.ir.plan import Plan
 from fidara_core.user import User
 
@@ -99,6 +101,15 @@ class Offer:
     arguments: Mapping[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Site:
+    """What the chat is called, its colour, and the address of the app that it sits in."""
+
+    name: str
+    accent: str
+    app_url: str | None
+
+
 class Tools(Protocol):
     """The tools that are open to agents, and need no capability beyond the calling agent's."""
 
@@ -122,6 +133,17 @@ class Context(Protocol):
     @property
     def today(self) -> date:
         """In the user's zone."""
+
+    @property
+    def now(self) -> datetime:
+        """By the clock that periods and timers go by."""
+
+    @property
+    def site(self) -> Site: ...
+
+    @property
+    def timers(self) -> Timers:
+        """Needs `jobs`."""
 
     @property
     def data(self) -> Data:
@@ -157,6 +179,12 @@ class Context(Protocol):
     async def answer(self, message_id: str) -> StoredAnswer:
         """Needs `read`. Raises `NotFound`, or `Withheld` where the user's access has changed since."""
 
+    async def recipe(self, message_id: str) -> Recipe:
+        """Needs `read`. How to make one of the user's answers again. Raises `NotFound` or `Invalid`."""
+
+    async def replay(self, recipe: Recipe) -> Reply:
+        """Needs `read`. Run a recipe in this user's scope, whoever made it. A failure is the reply's status."""
+
 
 class Turn(Context, Protocol):
     """What an agent is handed."""
@@ -189,6 +217,9 @@ class Turn(Context, Protocol):
     @property
     def jobs(self) -> Jobs:
         """Needs `jobs`."""
+
+    async def last_replayable(self) -> str | None:
+        """The id of this chat's latest message that has a recipe: what "this" means."""
 
     def shows_model(self, cells: Iterable[object]) -> None:
         """Say which cells go into a prompt. A plan's values that come from them are then kept from other users."""

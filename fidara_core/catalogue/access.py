@@ -49,6 +49,7 @@ class Access:
     param_style: ParamStyle
     timezone: str | None = None
     max_rows: int | None = None
+    schedules: bool = False
     fingerprint: str = ""
     overlay_faults: tuple[OverlayFault, ...] = ()
 

@@ -221,6 +221,7 @@ class Document(Entry):
     param_style: ParamStyle | None = None
     timezone: Name | None = None
     max_rows: int | None = Field(None, ge=1)
+    schedules: bool = False
     restricted: list[str] = []
     actions: list[ActionEntry] = []
 

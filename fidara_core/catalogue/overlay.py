@@ -24,6 +24,7 @@ _APP_KEYS = {
     "db_type",
     "param_style",
     "max_rows",
+    "schedules",
     "timezone",
 }
 _APP_COLUMN_KEYS = {

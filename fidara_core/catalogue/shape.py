@@ -72,6 +72,7 @@ def build_shape(document: Document, overlay: Overlay) -> Shape:
         param_style=document.param_style or ENGINES[document.db_type].param_style,
         timezone=_known_zone(document.timezone),
         max_rows=document.max_rows,
+        schedules=document.schedules,
         fingerprint=fingerprint(document.db_type, readable),
         overlay_faults=tuple(log.faults.values()),
     )

@@ -1,4 +1,4 @@
-"""The app behind its webhooks: verify, catalogue, query and write."""
+"""The app behind its webhooks: verify, user, catalogue, query and write."""
 
 import asyncio
 import itertools
@@ -22,7 +22,13 @@ from fidara_core.user import Caller, User
 
 log = logging.getLogger(__name__)
 
-MAX_REPLY_BYTES = {"verify": 2**20, "catalogue": 32 * 2**20, "query": 128 * 2**20, "write": 2**20}
+MAX_REPLY_BYTES = {
+    "verify": 2**20,
+    "user": 2**20,
+    "catalogue": 32 * 2**20,
+    "query": 128 * 2**20,
+    "write": 2**20,
+}
 # Parsed rows take many times their bytes. No query asks for more than one row past the cap.
 SPARE_OBJECTS = 100_000
 # A row's cells each have a key. So commas beyond the colons are those of texts, or of a list that has run wild.
@@ -46,17 +52,11 @@ class WebhookSource:
 
     async def verify(self, token: str) -> Caller:
         reply = await _parsed("verify", await self._post("verify", {"token": token, "token_type": "bearer"}))
-        if reply.get("error") is not None or reply.get("user_id") in (None, ""):
-            raise Unauthorized("The app did not accept the token.")
-        user = User(
-            id=_identifier(reply, "user_id"),
-            role=_text(reply.get("role")),
-            display_name=_text(reply.get("display_name")),
-            locale=known_locale(_text(reply.get("locale"))),
-            timezone=known_timezone(_text(reply.get("timezone"))),
-            tenant=None if reply.get("tenant") is None else _identifier(reply, "tenant"),
-        )
-        return Caller(user, token, reply.get("context"), reply.get("tenant"))
+        return _caller(reply, token)
+
+    async def user(self, caller: Caller) -> tuple[Caller, str | None]:
+        reply = await _parsed("user", await self._post("user", about(caller)))
+        return _caller({"context": caller.context} | reply), _text(reply.get("email")) or None
 
     async def catalogue(self, caller: Caller) -> bytes:
         return await self._post("catalogue", about(caller))
@@ -110,6 +110,20 @@ class WebhookSource:
             log.warning("The connection to the app failed: %s", reason)
             kind = NotSent if isinstance(error, aiohttp.ClientConnectorError) else AppUnavailable
             raise _unavailable(hook, "could not be reached", kind) from None
+
+
+def _caller(reply: Mapping[str, Any], token: str = "") -> Caller:
+    if reply.get("error") is not None or reply.get("user_id") in (None, ""):
+        raise Unauthorized("The app did not accept the token.")
+    user = User(
+        id=_identifier(reply, "user_id"),
+        role=_text(reply.get("role")),
+        display_name=_text(reply.get("display_name")),
+        locale=known_locale(_text(reply.get("locale"))),
+        timezone=known_timezone(_text(reply.get("timezone"))),
+        tenant=None if reply.get("tenant") is None else _identifier(reply, "tenant"),
+    )
+    return Caller(user, token, reply.get("context"), reply.get("tenant"))
 
 
 def about(caller: Caller) -> dict[str, Any]:

@@ -50,6 +50,7 @@ async def expire(store: Store, before: datetime) -> None:
         tables.conversations: tables.conversations.c.updated_at < before,
         tables.files: (tables.files.c.created_at < before) & ~in_a_chat,
         tables.plan_cache: tables.plan_cache.c.used_at < before,
+        tables.timer_runs: tables.timer_runs.c.created_at < before,
         tables.audit_trail: tables.audit_trail.c.created_at < before,
     }
     for table, is_old in old.items():

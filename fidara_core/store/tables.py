@@ -375,3 +375,38 @@ audit_trail = _owned_table(
     _time(),
     Index("audit_trail_by_time", "created_at"),
 )
+
+# A timer with no `due_at` is paused. `token` lets anyone pause it, and nothing else. `caller` holds no token.
+timers = Table(
+    "timers",
+    metadata,
+    _key("tenant"),
+    _key("owner"),
+    _key("plugin"),
+    _key("key"),
+    _text("token"),
+    _text("agent"),
+    Column("due_at", Instant),
+    _text("timezone"),
+    Column("attempts", Integer, nullable=False),
+    _text("lease"),
+    _time("leased_until"),
+    _time(),
+    _json("caller"),
+    _json("value"),
+    Index("timers_by_token", "token", unique=True),
+    Index("timers_by_time", "due_at"),
+)
+
+# A run outlives its timer. One that left a reply has that message's id, and goes with it.
+timer_runs = _owned_table(
+    "timer_runs",
+    _key("id"),
+    _text("plugin"),
+    _text("key"),
+    Column("message_id", AnyText, ForeignKey("messages.id", ondelete="CASCADE")),
+    _json("note"),
+    _time("ran_at"),
+    _time(),
+    Index("timer_runs_by_message", "message_id"),
+)

@@ -31,6 +31,7 @@ class AppUser:
     user: User
     tables: dict[str, Json | None] = field(default_factory=dict)
     catalogue: Json = field(default_factory=dict)
+    email: str | None = None
 
 
 class MemoryApp:
@@ -76,6 +77,11 @@ class MemoryApp:
             raise Unauthorized("The app did not accept the token.")
         return Caller(self.users[token].user, token)
 
+    async def user(self, caller: Caller) -> tuple[Caller, str | None]:
+        self._reach()
+        member = self._member(caller)
+        return Caller(member.user), member.email
+
     async def catalogue(self, caller: Caller) -> bytes:
         self._reach()
         member = self._member(caller)
@@ -86,7 +92,9 @@ class MemoryApp:
             for table, added in additions
             if added is not None
         ]
-        return json.dumps({"tables": tables, "db_type": "sqlite"} | member.catalogue).encode()
+        return json.dumps(
+            {"tables": tables, "db_type": "sqlite", "schedules": True} | member.catalogue
+        ).encode()
 
     async def query(self, caller: Caller, sql: str, params: Sequence[Scalar]) -> Fetched:
         return Fetched(json.loads(json.dumps(self._rows(sql, params)), parse_float=Decimal))
@@ -127,7 +135,10 @@ class MemoryApp:
 
     def _member(self, caller: Caller) -> AppUser:
         asker = (caller.user.id, caller.user.tenant)
-        return next(each for each in self.users.values() if (each.user.id, each.user.tenant) == asker)
+        for member in self.users.values():
+            if (member.user.id, member.user.tenant) == asker:
+                return member
+        raise Unauthorized("There is no such user.")
 
     def _reach(self) -> None:
         if self.down:
@@ -147,10 +158,11 @@ class MemoryApp:
         body = await request.json()
         try:
             if request.match_info["hook"] == "verify":
-                user = (await self.verify(body["token"])).user
-                facts = {name: value for name, value in vars(user).items() if name != "id"}
-                return web.json_response({"user_id": user.id} | facts)
+                return web.json_response(_facts((await self.verify(body["token"])).user))
             caller = Caller(User(body["user_id"], tenant=body.get("tenant")))
+            if request.match_info["hook"] == "user":
+                caller, email = await self.user(caller)
+                return web.json_response(_facts(caller.user) | {"email": email})
             if request.match_info["hook"] == "write":
                 return web.json_response(await self.write(caller, body))
             if request.match_info["hook"] == "catalogue":
@@ -160,3 +172,7 @@ class MemoryApp:
             return web.json_response({"error": str(error)})
         except AppUnavailable:
             raise web.HTTPServiceUnavailable from None
+
+
+def _facts(user: User) -> Json:
+    return {"user_id" if name == "id" else name: value for name, value in vars(user).items()}

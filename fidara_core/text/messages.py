@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.yaml_text import read_yaml
@@ -22,7 +21,7 @@ class Messages:
     def _languages(self) -> dict[str, dict[str, str | dict[str, str]]]:
         return {path.stem.lower(): read_yaml(path, as_text=True) for path in self._folder.glob("*.yaml")}
 
-    def __call__(self, key: str, locale: str = "en", /, **fields: Any) -> str:
+    def __call__(self, key: str, locale: str = "en", /, **fields: object) -> str:
         tag = locale.lower().replace("_", "-")
         for language in (tag, tag.partition("-")[0], "en"):
             if text := self._languages.get(language, {}).get(key):

@@ -48,6 +48,7 @@ def compose(
         suggestions=list(outcome.suggestions),
         pointer=state.effects.pointer if outcome.status == "success" else None,
         file=outcome.file,
+        card=outcome.card,
         replayable=bool(message_id and _recipe(state, outcome)),
     )
     if outcome.report:

@@ -20,6 +20,17 @@ Outcome = Reply | Ask
 log = logging.getLogger(__name__)
 
 
+def recognised(state: TurnState) -> str | None:
+    """The agent that knows the message for its own. One that raises is passed over."""
+    for name, agent in state.session.services.registry.agents.items():
+        try:
+            if agent.item.recognises(state.question.typed, state.locale):
+                return name
+        except Exception:
+            log.exception("The agent %s failed to say whether it recognises a message.", name)
+    return None
+
+
 async def shortcuts(state: TurnState) -> Outcome | None:
     """The default agent goes last, so that a plug-in can claim a question that it would also answer."""
     registry = state.session.services.registry

@@ -14,7 +14,7 @@ from fidara_core.api.turn import Model
 from fidara_core.store import chats, files
 from fidara_core.text.messages import say
 from fidara_core.turn import asks, history
-from fidara_core.turn.dispatch import Outcome, prepare, run_agent, run_default, shortcuts
+from fidara_core.turn.dispatch import Outcome, prepare, recognised, run_agent, run_default, shortcuts
 from fidara_core.turn.handles.context import open_files
 from fidara_core.turn.previous import previous_answer
 from fidara_core.turn.resolve import resolve, worth_resolving
@@ -29,7 +29,7 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
     """The turn. `addressee` is the agent that the user's switch or files have already picked."""
     state.steps.add(say("step_reading", state.locale))
     await state.open_tables()
-    if addressee:
+    if addressee := addressee or recognised(state):
         return await run_agent(state, addressee)
     earlier = [] if new_chat else await _earlier_messages(state)
     if earlier and (chosen := await asks.typed(state.session, earlier[-1], state.question.typed)):

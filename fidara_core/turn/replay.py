@@ -33,13 +33,15 @@ async def follow(state: TurnState, recipe: Recipe) -> Reply:
     foreign = recipe.holds_row_values and not (
         recipe.fingerprint and await state.session.may_still_read(recipe.fingerprint)
     )
+    results = []
     for plan in recipe.plans:
         if foreign:
             if not await can_read_values(plan, data, periods=recipe.borrows_period):
                 return unavailable(state.restricted, state.locale)
             plan = without_labels(plan)
-        state.effects.results.append(await data.run(plan))
-    return Reply(results=state.effects.results)
+        results.append(await data.run(plan))
+    state.effects.results += results
+    return Reply(results=results)
 
 
 async def lifted(session: Session, message_id: str, lift: str, place: int) -> tuple[Recipe, str]:

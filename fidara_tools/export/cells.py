@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from fidara_core import Component, Messages, Report, Result, User, count_in_words
+from fidara_core import Component, Messages, Report, Result, StoredAnswer, User, count_in_words
 
 say = Messages(Path(__file__).with_name("wording"))
 # XML cannot hold these, and a terminal would act on some of them.
@@ -26,6 +26,12 @@ class Exported:
     components: Sequence[Component]
     user: User
     report: Report | None = None
+
+    @classmethod
+    def of(cls, stored: StoredAnswer, user: User) -> "Exported":
+        answer = stored.answer
+        components = [part.component for part in answer.parts or [answer]]
+        return cls(stored.question, answer.text, stored.results, components, user, answer.report)
 
 
 def printable(text: str) -> str:

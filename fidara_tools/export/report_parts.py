@@ -45,6 +45,7 @@ def report_of(exported: Exported) -> Report:
 def printed(
     exported: Exported, place: int, most_rows: int, widest_pivot: int = PORTRAIT_PIVOT_COLUMNS
 ) -> Printed:
+    """One of an answer's results as text, cut to `most_rows`, with its notes and its chart."""
     result, component, locale = exported.results[place], exported.components[place], exported.user.locale
     # A report never shows a record's id.
     ids = exported.report is None

@@ -16,6 +16,15 @@ Extent = tuple[float, float] | None
 
 
 def draw(chart: Chart) -> str:
+    legend = "".join(
+        f'<span><i style="background:#{series.colour}"></i>{escape(series.name)}</span>'
+        for series in chart.series
+    )
+    return f'<p class="legend">{legend}</p>{chart_svg(chart)}'
+
+
+def chart_svg(chart: Chart) -> str:
+    """The chart of a `Printed` result as an SVG element, with no legend."""
     extents = _extents(chart)
     ticks = _ticks([extent[1] for series in extents for extent in series if extent])
     style = chart.tick_style
@@ -25,12 +34,8 @@ def draw(chart: Chart) -> str:
     height = TOP + BOTTOM + (len(chart.labels) * (10 + 9 * abreast) if chart.sideways else 200)
     shapes = (_lying if chart.sideways else _standing)(chart, extents, texts, height)
     name = escape(", ".join(series.name for series in chart.series))
-    legend = "".join(
-        f'<span><i style="background:#{series.colour}"></i>{escape(series.name)}</span>'
-        for series in chart.series
-    )
     return (
-        f'<p class="legend">{legend}</p><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
         f'role="img" aria-label="{name}" font-family="Inter, sans-serif">{"".join(shapes)}</svg>'
     )
 

@@ -22,7 +22,11 @@ class PartExport(Export):
 
 
 async def export_excel(context: Context, export: Export) -> File:
-    exported = await _load(context, export)
+    return await excel_file(await _load(context, export))
+
+
+async def excel_file(exported: Exported) -> File:
+    """An answer as the Excel workbook that its export gives."""
     content = await asyncio.to_thread(_excel, exported)
     return File(f"{_file_name(exported)}.xlsx", f"{OFFICE}.spreadsheetml.sheet", content)
 
@@ -69,10 +73,7 @@ async def _load(context: Context, export: Export) -> Exported:
     stored = await context.answer(export.message_id)
     if not stored.results:
         raise Invalid("This answer has no rows to export.")
-    components = [part.component for part in stored.answer.parts or [stored.answer]]
-    return Exported(
-        stored.question, stored.answer.text, stored.results, components, context.user, stored.answer.report
-    )
+    return Exported.of(stored, context.user)
 
 
 def _file_name(exported: Exported) -> str:

@@ -41,6 +41,13 @@ class CatalogueRequest(Message):
     """As verify gave it."""
 
 
+class UserReply(VerifyReply):
+    """About a user who need not be signed in. With no `context`, the one that was sent still holds."""
+
+    email: str | None = None
+    """The one address that this user's scheduled answers go to."""
+
+
 class Table(TableEntry, ScopeEntry):
     """A table that the user may read, and which of its rows."""
 
@@ -101,6 +108,8 @@ class WriteReply(Message):
 MESSAGES: dict[str, type[BaseModel]] = {
     "verify.request": VerifyRequest,
     "verify.reply": VerifyReply,
+    "user.request": CatalogueRequest,
+    "user.reply": UserReply,
     "catalogue.request": CatalogueRequest,
     "catalogue.reply": CatalogueReply,
     "query.request": QueryRequest,

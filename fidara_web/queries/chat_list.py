@@ -6,6 +6,7 @@ from fidara_core.api.answer import ConversationSummary
 from fidara_core.store.chats import not_found, titled
 from fidara_core.store.database import Store
 from fidara_core.store.tables import conversations, messages, owned
+from fidara_core.store.timers import UNTOUCHED_CHAT
 from fidara_core.user import User
 
 
@@ -13,7 +14,7 @@ async def search(
     store: Store, user: User, text: str = "", limit: int = 50, offset: int = 0
 ) -> list[ConversationSummary]:
     """The latest conversations whose title or questions hold every word of `text`."""
-    query = select(conversations).where(owned(conversations, user))
+    query = select(conversations).where(owned(conversations, user), ~UNTOUCHED_CHAT)
     for word in text.casefold().split()[:20]:
         asked = exists().where(
             messages.c.conversation_id == conversations.c.id,

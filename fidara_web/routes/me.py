@@ -30,9 +30,7 @@ async def me(call: Call) -> Me:
         public_shares=call.fidara.has_public_links,
         product_name=settings.product_name,
         accent=settings.accent_color,
-        app_url=next(
-            (origin for origin in settings.framed_by if "://" in origin and "*" not in origin), None
-        ),
+        app_url=settings.app_origin,
         max_message_characters=LONGEST_MESSAGE,
         preferences=call.preferences,
     )

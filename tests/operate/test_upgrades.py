@@ -16,7 +16,7 @@ from tests.support.sheets import open_desk
 from tests.support.stores import LONG_AGO, contents, count, fill, populate
 
 # The digest of each version's schema. Stores exist that these made, so a change needs a new migration.
-VERSIONS = {"0001": "1fd4533d8026b153", "0002": "e304ca4bf85b9ae8"}
+VERSIONS = {"0001": "1fd4533d8026b153", "0002": "e304ca4bf85b9ae8", "0003": "ef366b67ae11745c"}
 
 
 def test_no_migration_has_been_edited():

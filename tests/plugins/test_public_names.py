@@ -19,6 +19,7 @@ PUBLIC = (
 )
 TOOLS = (
     "fidara_tools.editing",
+    "fidara_tools.export",
     "fidara_tools.from_sql",
     "fidara_tools.isolation",
     "fidara_tools.openapi",

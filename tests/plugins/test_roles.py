@@ -65,6 +65,7 @@ async def test_every_built_in_works_under_another_name(monkeypatch):
         model.says("write", {"outcome": "approve"})
         assert (await ask("yes, do it", "write")).status == "success"
         assert (await ask("the screen for invoices, please", "guide")).agent == names["guide"]
+        assert (await ask("email me revenue by region every Monday")).agent == names["watch"]
 
         model.says("builder", revenue(), revenue(group=["customers.name"]))
         me = await api.ok("admin", "GET /me")

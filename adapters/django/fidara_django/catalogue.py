@@ -35,6 +35,7 @@ def catalogue_for(user: Any) -> Json:
     return {
         "db_type": db_type(),
         "param_style": "format",
+        "schedules": True,
         "timezone": reader().timezone_name if settings.USE_TZ else None,
         "app_prompt": str(getattr(settings, "FIDARA_APP_PROMPT", "")),
         "tables": [_table(table, tables, writable) for table in tables.values()],

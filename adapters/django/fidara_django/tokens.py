@@ -45,6 +45,22 @@ def verify(request: Json) -> Json:
     user = user_with(user_id)
     if user is None or mark != _password_mark(user):
         return {"error": "The user is no longer signed in."}
+    return {
+        **_profile(user),
+        "locale": translation.to_locale(language).replace("_", "-"),
+        "timezone": zone,
+        # The catalogue webhook is sent the context but not the locale.
+        "context": None if language in (settings.LANGUAGE_CODE, _site_language()) else {"language": language},
+    }
+
+
+def absent(user: Any, request: Json) -> Json:
+    """The user webhook's reply, about someone who need not be signed in."""
+    email = getattr(user, user.get_email_field_name(), None)
+    return {**_profile(user), "email": email or None, "context": request.get("context")}
+
+
+def _profile(user: Any) -> Json:
     role = (
         "admin"
         if getattr(user, "is_superuser", False)
@@ -52,15 +68,8 @@ def verify(request: Json) -> Json:
         if getattr(user, "is_staff", False)
         else "user"
     )
-    return {
-        "user_id": user_id,
-        "role": role,
-        "display_name": getattr(user, "get_full_name", str)() or user.get_username(),
-        "locale": translation.to_locale(language).replace("_", "-"),
-        "timezone": zone,
-        # The catalogue webhook is sent the context but not the locale.
-        "context": None if language in (settings.LANGUAGE_CODE, _site_language()) else {"language": language},
-    }
+    name = getattr(user, "get_full_name", str)() or user.get_username()
+    return {"user_id": str(user.pk), "role": role, "display_name": name}
 
 
 def _site_language() -> str:

@@ -4,7 +4,7 @@ from . import views
 
 app_name = "fidara"
 urlpatterns = [
-    re_path(r"^(?P<hook>verify|catalogue|query|write)$", views.webhook),
+    re_path(r"^(?P<hook>verify|user|catalogue|query|write)$", views.webhook),
     path("token", views.token, name="token"),
     path("launcher.js", views.launcher, name="launcher"),
 ]

@@ -1,4 +1,4 @@
-"""The four webhooks that Fidara calls, and the two addresses that the browser does."""
+"""The webhooks that Fidara calls, and the two addresses that the browser does."""
 
 import json
 from importlib.resources import files
@@ -42,6 +42,8 @@ webhook._non_atomic_requests = set(connections)  # type: ignore[attr-defined]
 
 def _as_user(request: Any, hook: str, body: Json) -> Json:
     user = tokens.user_with(body.get("user_id"))
+    if hook == "user":
+        return tokens.absent(user, body) if user else {"error": "There is no such user."}
     if user is None and hook == "catalogue":
         return {"db_type": database.db_type(), "tables": []}
     if user is None:

@@ -1,6 +1,6 @@
 <?php
 
-/** Answers Fidara at webhook.php/fidara/{verify,catalogue,query,write}. */
+/** Answers Fidara at webhook.php/fidara/{verify,user,catalogue,query,write}. */
 
 ini_set('display_errors', '0');
 $fidaraRequest = json_decode(file_get_contents('php://input'), true, flags: JSON_BIGINT_AS_STRING);

@@ -28,6 +28,7 @@ def describe() -> dict[str, Any]:
     writes = read_settings(frappe.conf).writes
     return {
         "db_type": "mariadb",
+        "schedules": True,
         "param_style": "format",
         "timezone": get_system_timezone(),
         "app_prompt": APP_PROMPT,

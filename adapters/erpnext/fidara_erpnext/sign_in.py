@@ -38,6 +38,16 @@ def verify(request: dict[str, Any]) -> dict[str, Any]:
     user = claims["sub"]
     if not may_chat(user) or claims["session"] not in _sessions(user):
         return REFUSED
+    return _profile(user)
+
+
+def absent(request: dict[str, Any]) -> dict[str, Any]:
+    """The user webhook's reply, about someone who may chat but need not be signed in."""
+    user = request["user_id"]
+    return _profile(user) | {"email": frappe.db.get_value("User", user, "email")}
+
+
+def _profile(user: str) -> dict[str, Any]:
     name, language, zone = frappe.db.get_value("User", user, ["full_name", "language", "time_zone"])
     return {
         "user_id": user,

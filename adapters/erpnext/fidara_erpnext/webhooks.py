@@ -1,4 +1,4 @@
-"""`POST /fidara/{verify,catalogue,query,write}`, served through Frappe's page renderer hook."""
+"""`POST /fidara/{verify,user,catalogue,query,write}`, served through Frappe's page renderer hook."""
 
 import hmac
 from collections.abc import Callable, Iterator
@@ -28,6 +28,7 @@ def _query(request: Message) -> Message:
 
 
 AS_USER: dict[str, Callable[[Message], Message]] = {
+    "fidara/user": sign_in.absent,
     "fidara/catalogue": _catalogue,
     "fidara/query": _query,
     "fidara/write": writes.perform,

@@ -27,6 +27,7 @@ def describe(site: Site) -> dict[str, Any]:
         "db_type": "postgresql",
         "param_style": "format",
         "timezone": "UTC",
+        "schedules": True,
         "max_rows": MAX_ROWS,
         "access_version": access_version(site),
         "app_prompt": APP_PROMPT,

@@ -49,9 +49,12 @@ def verify(env: Any, token: object) -> dict[str, Any]:
     session, context = http.root.session_store.get(sid), context_of(env, uid, companies)
     if not context or session.uid != uid or not check_session(session, env):
         return REFUSED
-    user = env["res.users"].sudo().browse(uid)
+    return profile(env["res.users"].sudo().browse(uid), context)
+
+
+def profile(user: Any, context: dict[str, Any]) -> dict[str, Any]:
     return {
-        "user_id": str(uid),
+        "user_id": str(user.id),
         "role": "portal" if user.share else "admin" if user._is_system() else "user",
         "display_name": user.name,
         "locale": context["lang"].partition("@")[0].replace("_", "-"),

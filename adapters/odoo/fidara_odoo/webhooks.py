@@ -1,4 +1,4 @@
-"""The four webhooks."""
+"""The webhooks."""
 
 import hmac
 import json
@@ -13,6 +13,7 @@ from .views import Site
 NO_USER = "There is no such user, or the chat is not open to them."
 WITHOUT_USER: dict[str, dict[str, Any]] = {
     "catalogue": {"db_type": "postgresql", "tables": []},
+    "user": {"error": NO_USER},
     "query": {"rows": [], "error": NO_USER},
     "write": {"ok": False, "error": NO_USER},
 }
@@ -20,7 +21,7 @@ WITHOUT_USER: dict[str, dict[str, Any]] = {
 
 class Webhooks(http.Controller):
     @http.route(
-        "/fidara/<any(verify,catalogue,query,write):hook>",
+        "/fidara/<any(verify,user,catalogue,query,write):hook>",
         type="http",
         auth="none",
         methods=["POST"],
@@ -50,6 +51,9 @@ def _answer(hook: str, body: dict[str, Any]) -> dict[str, Any]:
     context = sign_in.context_of(request.env, body.get("user_id"), companies)
     if not context:
         return WITHOUT_USER[hook]
+    if hook == "user":
+        user = request.env["res.users"].sudo().browse(int(body["user_id"]))
+        return sign_in.profile(user, context) | {"email": user.email_normalized or None}
     request.update_env(user=int(body["user_id"]), context=context, su=False)
     site = Site(request.env, sign_in.settings_of(request.env))
     if hook == "catalogue":

@@ -94,6 +94,7 @@ class User(Section):
     id: int | str | None = None
     name: str | None = None
     title: str | None = None
+    email: str | None = None
     locale: str | None = None
     timezone: Zone | None = None
     attributes: dict[str, Value] = {}

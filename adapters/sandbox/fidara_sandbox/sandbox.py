@@ -37,6 +37,7 @@ class Account:
     timezone: str | None
     token: str
     catalogue: Entry
+    email: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ async def open_sandbox(
         await reader.close()
     if not any(table.columns for table in tables.values()):
         raise SandboxError(f"{shown(url)} has no tables.")
-    by_login = catalogues(access, tables, {"db_type": reader.db_type, "param_style": reader.param_style})
+    facts = {"db_type": reader.db_type, "param_style": reader.param_style, "schedules": True}
+    by_login = catalogues(access, tables, facts)
     if left_out := [f"{table.name}.{name}" for table in tables.values() for name in table.left_out()]:
         log.warning("These columns are left out, since Fidara cannot use their type: %s", ", ".join(left_out))
     tokens = issue_tokens(folder, access)
@@ -86,6 +88,7 @@ async def open_sandbox(
             title=user.title or user.role,
             locale=user.locale,
             timezone=user.timezone,
+            email=user.email,
             token=tokens[login],
             catalogue=by_login[login] | (_declared(access, user.role, actions) if actions else {}),
         )

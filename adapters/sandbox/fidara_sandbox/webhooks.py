@@ -1,4 +1,4 @@
-"""The webhooks that Fidara calls: verify, catalogue, query and write."""
+"""The webhooks that Fidara calls: verify, user, catalogue, query and write."""
 
 import asyncio
 import json
@@ -42,6 +42,12 @@ def _rows_json(rows: list[Row]) -> str:
     return json.dumps({"rows": [{k: to_wire(v) for k, v in row.items()} for row in rows], "error": None})
 
 
+def _profile(account: Account) -> Body:
+    known = {"locale": account.locale, "timezone": account.timezone}
+    profile = {"user_id": account.id, "role": account.role, "display_name": account.name, "error": None}
+    return profile | {key: value for key, value in known.items() if value}
+
+
 def _refusal(kind: type[web.HTTPClientError], message: str) -> web.HTTPClientError:
     return kind(text=json.dumps({"error": message}), content_type="application/json")
 
@@ -52,8 +58,8 @@ class Webhooks:
         self.catalogues = {id_: json.dumps(account.catalogue) for id_, account in sandbox.accounts.items()}
 
     def routes(self) -> list[web.RouteDef]:
-        hooks = {"verify": self.verify, "catalogue": self.catalogue, "query": self.query, "write": self.write}
-        return [web.post(f"/fidara/{name}", self._guarded(hook)) for name, hook in hooks.items()]
+        hooks = (self.verify, self.user, self.catalogue, self.query, self.write)
+        return [web.post(f"/fidara/{hook.__name__}", self._guarded(hook)) for hook in hooks]
 
     def _guarded(
         self, hook: Callable[[Body], Awaitable[web.Response]]
@@ -80,11 +86,12 @@ class Webhooks:
         token = body.get("token")
         if not isinstance(token, str) or not (account := self.sandbox.owner_of(token)):
             return web.json_response({"user_id": None, "error": "unknown token"})
-        known = {"locale": account.locale, "timezone": account.timezone}
-        return web.json_response(
-            {"user_id": account.id, "role": account.role, "display_name": account.name, "error": None}
-            | {key: value for key, value in known.items() if value}
-        )
+        return web.json_response(_profile(account))
+
+    async def user(self, body: Body) -> web.Response:
+        if account := self.sandbox.accounts.get(str(body.get("user_id"))):
+            return web.json_response(_profile(account) | {"email": account.email})
+        return web.json_response({"user_id": None, "error": "unknown user"})
 
     async def catalogue(self, body: Body) -> web.Response:
         return web.json_response(text=self.catalogues[self._account(body).id])

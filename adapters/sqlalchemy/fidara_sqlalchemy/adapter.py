@@ -17,7 +17,7 @@ from .registry import Action, Exposed, Registry, Rows, columns_of, table_of
 from .scope import target_of
 from .wire import Json, secret_matches
 
-HOOKS = ("verify", "catalogue", "query", "write")
+HOOKS = ("verify", "user", "catalogue", "query", "write")
 LAUNCHER = files("fidara_sqlalchemy").joinpath("launcher.js").read_text(encoding="utf-8")
 
 
@@ -25,9 +25,9 @@ class Adapter:
     """An app's connection to Fidara: its models, its users' rows, and the changes that they may make.
 
     `sessions()` opens a Session or an AsyncSession. `user(session, user_id)` gives the user, or None if they may
-    not chat. `url` is where browsers reach Fidara. `profile(user)` may give a `role`, `display_name`, `locale`
-    and `timezone`, and `translate(user, text)` puts wording in their language. `timezone` is the zone of stored
-    datetimes.
+    not chat. `url` is where browsers reach Fidara. `profile(user)` may give a `role`, `display_name`, `locale`,
+    `timezone` and `email`, and `translate(user, text)` puts wording in their language. `timezone` is the zone of
+    stored datetimes.
     """
 
     def __init__(
@@ -166,7 +166,7 @@ class Adapter:
         if user is None:
             error = {"error": "The user is not signed in."}
             return error | {"ok": False, "acted_as": user_id} if hook == "write" else error
-        if hook == "verify":
+        if hook in ("verify", "user"):
             return {**self._profile(user), "user_id": user_id}
         if hook == "catalogue":
             return catalogue_for(session, self._registry, user)

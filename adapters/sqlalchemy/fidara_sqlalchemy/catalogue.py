@@ -23,6 +23,7 @@ def catalogue_for(session: Session, registry: Registry, user: Any) -> Json:
     return {
         "db_type": db_type(session),
         "param_style": param_style(session),
+        "schedules": True,
         "timezone": registry.timezone,
         "app_prompt": registry.app_prompt,
         "tables": [_translated(entry, partial(registry.translate, user)) for entry in entries],

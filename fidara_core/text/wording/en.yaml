@@ -173,3 +173,10 @@ plain_words: >-
   ranked show since smallest sorted split start sum than that the their them there these they those to top total
   under until up us value versus was we week weekly were what when where which who whose with without worst year
   yearly
+no_timers: Schedules are not available in this app.
+timer_busy: This is running just now, or has just been changed. Try again in a moment.
+stop_title: Stop these messages?
+stop_text: This pauses the schedule that sent you this link. You can resume it in the chat.
+stop_button: Stop them
+stop_done: The schedule is paused. You can resume it in the chat.
+stop_gone: This schedule no longer exists, so it sends nothing.

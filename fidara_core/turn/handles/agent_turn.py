@@ -5,6 +5,7 @@ from typing import Any
 
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.turn import Earlier, Plans, Tools
+from fidara_core.store import chats
 from fidara_core.turn.handles.context import ToolContext
 from fidara_core.turn.handles.plans import KeptPlans
 from fidara_core.turn.handles.tools import AgentTools
@@ -52,6 +53,10 @@ class AgentTurn(ToolContext):
     @property
     def step(self) -> Callable[[str], None]:
         return self._state.steps.add
+
+    async def last_replayable(self) -> str | None:
+        latest = await chats.latest(self._services.store, self.user, self._state.conversation_id or "", 10)
+        return next((message.id for message in reversed(latest) if message.recipe), None)
 
     def shows_model(self, cells: Iterable[object]) -> None:
         question = self._state.question

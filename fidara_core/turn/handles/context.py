@@ -2,23 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from typing import cast
 
-from fidara_core.api.agent import Agent, Capability
+from fidara_core.api.agent import Agent, Capability, Reply
 from fidara_core.api.data import Data
 from fidara_core.api.files import Files
 from fidara_core.api.page import Page
 from fidara_core.api.proposal import Proposer
+from fidara_core.api.recipe import Recipe
+from fidara_core.api.timers import Timers
 from fidara_core.api.tool import Tool
-from fidara_core.api.turn import Model, Shape, State, StoredAnswer
+from fidara_core.api.turn import Model, Shape, Site, State, StoredAnswer
+from fidara_core.errors import FidaraError
 from fidara_core.session.routing import Installed
 from fidara_core.store.state import StoredState
 from fidara_core.turn import history
+from fidara_core.turn.failures import explain
 from fidara_core.turn.handles.data import CapabilityError, GuardedData, check_reading
 from fidara_core.turn.handles.files import FilesHandle
 from fidara_core.turn.handles.page import PageBridge
 from fidara_core.turn.handles.propose import Proposing
+from fidara_core.turn.handles.timers import TimersHandle
 from fidara_core.turn.state import Tables, TurnState
 from fidara_core.turn.timeout import pauses_timeout
 from fidara_core.user import User
@@ -58,8 +63,23 @@ class ToolContext:
         return self._state.session.today
 
     @property
+    def now(self) -> datetime:
+        return self._services.clock()
+
+    @property
+    def site(self) -> Site:
+        settings = self._services.settings
+        return Site(settings.product_name, settings.accent_color, settings.app_origin)
+
+    @property
+    def timers(self) -> Timers:
+        self._need("jobs")
+        return TimersHandle(self._state.session, self._owner.plugin)
+
+    @property
     def data(self) -> Data:
         self._need("read")
+        check_reading(self._state.tables is not None)
         return GuardedData(self._state, cast(Tables, self._state.tables).data, self._may_read)
 
     @property
@@ -105,6 +125,22 @@ class ToolContext:
         self._need("read")
         check_reading(self._may_read)
         return await history.stored(self._state.session, message_id)
+
+    @pauses_timeout
+    async def recipe(self, message_id: str) -> Recipe:
+        self._need("read")
+        return await history.recipe(self._state.session, message_id)
+
+    @pauses_timeout
+    async def replay(self, recipe: Recipe) -> Reply:
+        from fidara_core.turn.replay import follow  # It calls tools, which are handed this class.
+
+        self._need("read")
+        check_reading(self._may_read)
+        try:
+            return await follow(self._state, recipe.model_copy(update={"agent": self._state.agent}))
+        except FidaraError as error:
+            return explain(error, self._state.locale, self._state.restricted)
 
 
 async def open_files(state: TurnState, file_ids: Sequence[str]) -> Tables:

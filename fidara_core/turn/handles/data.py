@@ -21,7 +21,9 @@ class CapabilityError(RuntimeError):
 
 def check_reading(may_read: bool) -> None:
     if not may_read:
-        raise CapabilityError("Data cannot be read in prepare, which may run before triage has passed.")
+        raise CapabilityError(
+            "Data cannot be read in prepare, which may run before triage has passed, nor by a timer with a fault."
+        )
 
 
 @dataclass(frozen=True)

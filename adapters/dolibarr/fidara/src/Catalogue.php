@@ -39,6 +39,7 @@ final class Catalogue
         return [
             'db_type' => Dolibarr::engine(),
             'timezone' => date_default_timezone_get(),
+            'schedules' => true,
             'max_rows' => Query::MAX_ROWS,
             'access_version' => $this->sightings->version(),
             'restricted' => isModEnabled('margin') && !$this->viewer->seesCosts() ? ['costs', 'margins'] : [],

@@ -43,12 +43,24 @@ final class Tokens
         if ((int) $user->flagdelsessionsbefore > $found['signed_in']) {
             throw new Refusal('The session has ended.');
         }
+        return self::profile($user) + ['locale' => $found['locale'], 'timezone' => $found['timezone']];
+    }
+
+    /** The user webhook's reply, about someone who need not be signed in. */
+    public static function absent(mixed $userId): array
+    {
+        $user = Dolibarr::actAs($userId);
+        return self::profile($user) + ['email' => $user->email ?: null];
+    }
+
+    private static function profile(\User $user): array
+    {
+        global $conf;
+
         return [
             'user_id' => (string) $user->id,
             'role' => $user->socid ? 'external' : ($user->admin ? 'admin' : 'user'),
             'display_name' => trim("$user->firstname $user->lastname") ?: $user->login,
-            'locale' => $found['locale'],
-            'timezone' => $found['timezone'],
             'tenant' => (string) $conf->entity,
         ];
     }

@@ -21,6 +21,7 @@ final class Webhooks
         try {
             return match ($path) {
                 '/fidara/verify' => [200, Query::json(Tokens::verify($request['token'] ?? null))],
+                '/fidara/user' => [200, Query::json(Tokens::absent($request['user_id'] ?? null))],
                 '/fidara/catalogue' => [200, Query::json(self::catalogue($request))],
                 '/fidara/query' => [200, self::query($request)],
                 '/fidara/write' => [200, Query::json(Writes::answer($request))],

@@ -1,0 +1,21 @@
+"""Schedules and alerts. Each run is in its reader's own scope, and needs no model."""
+
+from fidara_agents_builtin.watch.agent import Watch
+from fidara_agents_builtin.watch.routes import TOOLS
+from fidara_agents_builtin.watch.settings import WatchSettings
+from fidara_core import Agent, Section, Tool, hookimpl
+
+
+@hookimpl
+def fidara_agents() -> list[Agent]:
+    return [Watch()]
+
+
+@hookimpl
+def fidara_tools() -> list[Tool]:
+    return [*TOOLS]
+
+
+@hookimpl
+def fidara_settings() -> type[Section]:
+    return WatchSettings

@@ -1,0 +1,1 @@
+"""The mail that carries a run's answer."""

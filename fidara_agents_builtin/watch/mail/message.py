@@ -1,0 +1,114 @@
+"""A stored answer as a mail: text, HTML with its charts, and an Excel file."""
+
+import asyncio
+from contextlib import suppress
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime, parseaddr
+from typing import cast
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date
+from yarl import URL
+
+from fidara_agents_builtin.watch.mail.layout import Block, Content, as_html, as_text
+from fidara_agents_builtin.watch.schedule import Schedule
+from fidara_agents_builtin.watch.settings import WatchSettings
+from fidara_agents_builtin.watch.times import cadence
+from fidara_agents_builtin.watch.wording import say
+from fidara_core import Context, File, StoredAnswer, TooLarge, babel_locale
+from fidara_tools.export import Exported, Printed, chart_svg, excel_file, printed
+
+MOST_ROWS = 24
+WIDEST_PIVOT = 7
+LONGEST_SUBJECT = 150
+LARGEST_FILE = 7 * 2**20  # which base64 brings near 10 MB, a usual limit
+FONTS = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans', sans-serif"
+# Seven bits pass every server. A raw header is not folded, which would encode a long link and so break it.
+POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
+
+
+async def write_message(
+    context: Context, stored: StoredAnswer, schedule: Schedule, to: Address, stop_url: str | None
+) -> EmailMessage:
+    user, locale, exported = context.user, context.user.locale, Exported.of(stored, context.user)
+    file, remark = None, ""
+    if any(result.rows for result in stored.results):
+        with suppress(TooLarge):
+            file = await excel_file(exported)
+        file = file if file and len(file.content) <= LARGEST_FILE else None
+        remark = say("mail_attached" if file else "mail_too_large", locale)
+    title = _one_line(schedule.subject.title)
+    ran_at = stored.results[0].as_of if stored.results else context.now
+    day = format_date(ran_at.astimezone(ZoneInfo(schedule.timezone)), "long", babel_locale(locale))
+    facts = {
+        "product": context.site.name,
+        "cadence": cadence(schedule.cron, locale),
+        "timezone": schedule.timezone,
+    }
+    content = Content(
+        locale=locale,
+        site=context.site,
+        kind=f"{say('mail_kind_alert' if schedule.when else 'mail_kind_schedule', locale)} · {day}",
+        title=title[:1].upper() + title[1:],
+        headline=stored.answer.text,
+        blocks=await asyncio.to_thread(_blocks, exported),
+        remark=remark,
+        why=say("mail_why", locale, **facts),
+        stop_url=stop_url,
+    )
+    key = (
+        "subject_failed" if stored.answer.status != "success" else "subject_alert" if schedule.when else None
+    )
+    subject = say(key, locale, title=content.title) if key else content.title
+    name, sender = parseaddr(context.settings(WatchSettings).mail_from or "")
+    message = await asyncio.to_thread(_body, content, file)
+    message["From"] = Address(name or _one_line(context.site.name), addr_spec=sender)
+    message["To"] = Address(_one_line(user.display_name), to.username, to.domain)
+    message["Subject"] = subject if len(subject) <= LONGEST_SUBJECT else subject[: LONGEST_SUBJECT - 1] + "…"
+    message["Date"] = format_datetime(context.now)
+    # The same on every try, so that a mailbox can drop a second copy.
+    message.set_raw("Message-ID", f"<{stored.answer.message_id}@{sender.rpartition('@')[2]}>")
+    message["Auto-Submitted"] = "auto-generated"
+    if stop_url:
+        message.set_raw("List-Unsubscribe", f"<{URL(stop_url)}>")
+        message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    return message
+
+
+def _one_line(text: str) -> str:
+    """Text for a header. The mail library would decode what looks like an encoded word, line breaks and all."""
+    plain = "".join(letter if letter.isprintable() else " " for letter in text)
+    return " ".join(plain.replace("=?", "= ?").split())
+
+
+def _blocks(exported: Exported) -> list[Block]:
+    blocks = []
+    for place, result in enumerate(exported.results):
+        part = printed(exported, place, MOST_ROWS, WIDEST_PIVOT)
+        blocks.append(Block(result.reading, part, _picture(part), f"chart{place}@fidara"))
+    return blocks
+
+
+def _picture(part: Printed) -> bytes | None:
+    """Mail programs show no SVG."""
+    from resvg_py import svg_to_bytes
+
+    if part.chart is None:
+        return None
+    style = f"text {{ font-family: {FONTS}; font-size: 12px }}"
+    return svg_to_bytes(chart_svg(part.chart), background="#ffffff", zoom=2, style_sheet=style)
+
+
+def _body(content: Content, file: File | None) -> EmailMessage:
+    message = EmailMessage(POLICY)
+    message.set_content(as_text(content))
+    message.add_alternative(as_html(content), subtype="html")
+    page = cast(EmailMessage, message.get_body(("html",)))
+    for block in content.blocks:
+        if block.picture:
+            page.add_related(block.picture, "image", "png", cid=f"<{block.picture_id}>", disposition="inline")
+    if file:
+        message.add_attachment(file.content, *file.media_type.split("/"), filename=file.name)
+    return message
