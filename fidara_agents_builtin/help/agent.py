@@ -1,42 +1,60 @@
 """Takes a message only where the whole of it is small talk or a question about the chat itself."""
 
 import asyncio
+import re
 from dataclasses import replace
+from functools import partial
 
 from fidara_agents_builtin.help.definitions import definition, labelled, with_points
 from fidara_agents_builtin.help.glossary import Entry, look_up
-from fidara_agents_builtin.help.health import USUAL_PERIOD, health, key_metrics
+from fidara_agents_builtin.help.health import health, key_metrics, read_checkup
 from fidara_agents_builtin.help.intents import Intent, intents_of
 from fidara_agents_builtin.help.wording import say
 from fidara_agents_builtin.help.working import working
 from fidara_core import Agent, Reply, Turn
 from fidara_core.catalogue import Filter
 from fidara_core.text import many
-from fidara_tools.planning import names_restricted, read_period
+from fidara_tools.planning import names_restricted, read_question
 from fidara_tools.suggestions import nearest_questions, starter_questions
 
 MOST_DEFINITIONS = 4
+LONGEST_TERM = 4
+MAY_MEAN_A_FILE = ("overview", "working", "perhaps_meaning", "contents")
+POINTERS = ("that", "this", "it")
 HOW_ARE_WE_DOING = "How are we doing?"
 
 
 class Help(Agent):
     name = "help"
     # It never calls the model. It only leaves to one what it cannot answer.
-    capabilities = frozenset({"read", "model"})
+    capabilities = frozenset({"read", "model", "files"})
     route = None
 
     async def shortcut(self, turn: Turn) -> Reply | None:
         intents = list(intents_of(turn.question))
-        # An admin's verified answer to the same words comes first.
-        if not intents or await turn.plans.find():
+        if intents and not turn.previous and await turn.files.in_chat():
+            intents = [each for each in intents if each.name not in MAY_MEAN_A_FILE]
+        if not intents or await _is_about_data(turn, intents[0]):
             return None
         for intent in intents:
             if reply := await _reply(turn, intent):
                 return reply
+        if intents[0].name == "working" and not turn.model:
+            return Reply(say("nothing_to_explain", turn.user.locale), status="unsure")
         return None
 
     async def run(self, turn: Turn) -> Reply:
         return await self.shortcut(turn) or await _overview(turn)
+
+
+async def _is_about_data(turn: Turn, intent: Intent) -> bool:
+    """An admin's verified question comes first. So does "list the reports", in an app that has such a table."""
+    if await turn.plans.find():
+        return True
+    read = partial(
+        read_question, turn.question, turn.data.catalogue, today=turn.today, locale=turn.user.locale
+    )
+    return intent.name != "meaning" and await asyncio.to_thread(read) is not None
 
 
 async def _reply(turn: Turn, intent: Intent) -> Reply | None:
@@ -50,9 +68,11 @@ async def _reply(turn: Turn, intent: Intent) -> Reply | None:
             return await _overview(turn)
         case "working" if turn.previous:
             return await working(turn, turn.previous)
+        case "contents" if turn.previous and intent.about in POINTERS:
+            return await working(turn, turn.previous)
         case "working":
-            return None if turn.model else Reply(say("nothing_to_explain", locale), status="unsure")
-        case "health" | "own_health":
+            return None
+        case "health":
             return await _health(turn, intent)
     return await _meaning(turn, intent)
 
@@ -90,17 +110,18 @@ async def _overview(turn: Turn) -> Reply:
 
 async def _health(turn: Turn, intent: Intent) -> Reply | None:
     catalogue, locale = turn.data.catalogue, turn.user.locale
-    period = read_period(intent.about, catalogue, locale) if intent.about else USUAL_PERIOD
-    if period is None:
+    checkup = await asyncio.to_thread(read_checkup, intent.about, catalogue, locale)
+    if checkup is None:
         return None
-    reply = await health(turn, period)
+    reply = await health(turn, checkup)
     if reply is None:
         return (
             None
             if turn.model
             else Reply(say("no_metrics", locale), status="unsure", suggestions=await _starters(turn))
         )
-    if intent.name == "health" or any(result.access_notes for result in reply.results):
+    is_personal = re.search(r"\b(i|my)\b", turn.question, re.IGNORECASE)
+    if not is_personal or any(result.access_notes for result in reply.results):
         return reply
     # The figures of someone who sees everything are the company's, and not their own.
     return None if turn.model else replace(reply, text=f"{say('not_own', locale)} {reply.text}")
@@ -117,10 +138,12 @@ async def _meaning(turn: Turn, intent: Intent) -> Reply | None:
         topic = f"{thing.label} {many(table.label, 'en')}" if isinstance(thing, Filter) else thing.label
         questions = await asyncio.to_thread(nearest_questions, topic, catalogue, turn.today)
         return Reply("\n\n".join(texts), suggestions=questions)
-    if intent.name != "meaning" or turn.model or names_restricted(turn.question, catalogue):
+    is_term = intent.name == "meaning" and 0 < len(intent.about.split()) <= LONGEST_TERM
+    if not is_term or turn.model or names_restricted(turn.question, catalogue):
         return None
+    typed = re.search(re.escape(intent.about), turn.question, re.IGNORECASE)
     questions = await asyncio.to_thread(nearest_questions, intent.about, catalogue, turn.today)
-    text = say("undefined", locale, words=intent.about)
+    text = say("undefined", locale, words=typed[0] if typed else intent.about)
     return Reply(text, status="unsure", suggestions=[*questions, "What can I ask?"])
 
 

@@ -1,64 +1,84 @@
-# What a whole message may say, as regular expressions. It is in lower case by then, with no punctuation,
-# and with "what's" spelt out. The first intent that fits is taken. A capturing group is what the message is about.
+# A message has an intent if it holds one of its `cues`, and no words but the `common` ones and the intent's own.
+# An intent with `about` also takes one run of other words, such as a metric's name or a period.
+# Cues are regular expressions, tried on the message in lower case, with no punctuation and "what's" spelt out.
 
-# Left out before the intents are tried.
-opening: '(?:(?:hi|hello|hey|ok|okay|so|and|sorry|please|thanks|fidara|(?:can|could|would) you(?= tell| explain| show| give| define| remind)|(?:tell|remind) me(?= what| how| where)|i (?:want|would like) to know) )*'
-closing: '(?: (?:please|thanks|exactly|again|here|fidara|in this (?:app|chat|system)))*'
+common: >-
+  a about actually again all am an and any are be been can could did do does exactly fidara for give good has have hello
+  here hey hi how i in is just know like me morning afternoon evening my need now of ok okay on our please really remind
+  show so some sorry tell thanks the there us want was we were what which will with would you your
 
 intents:
-  greeting:
-    - '(?:hi|hello|hey|hiya|howdy|yo|greetings|good (?:morning|afternoon|evening|day))(?: there| all| everyone)?'
-    - 'how are you(?: doing)?(?: today)?'
-  thanks:
-    - '(?:(?:great|perfect|nice|cool|good|awesome|brilliant) )?(?:thanks|thank you|thx|ty|cheers|many thanks)(?: a lot| so much| very much)?(?: that helps)?'
-  goodbye:
-    - '(?:good ?)?bye|see you(?: later)?|that is all'
   limits:
-    - 'what (?:can you not|can not you|can not i|can i not) (?:do|ask|answer)|what are your (?:limits|limitations)'
-  overview:
-    - 'help(?: me)?|i need (?:some )?help|(?:can|could) you help(?: me)?|(?:who|what) are you|what is (?:this|fidara)'
-    - 'what (?:else )?(?:(?:kinds?|sorts?|types?) of )?(?:questions? |things? |stuff )?(?:can|could|should|may) (?:i|we) (?:ask|do|see|query)(?: you)?(?: about)?(?: with (?:this|you))?'
-    - 'what (?:else )?(?:(?:kinds?|sorts?|types?) of )?(?:questions? |things? )?(?:can|do) you (?:do|answer|know|understand|help(?: me)? with|tell me|show me)(?: for me)?'
-    - 'how (?:does (?:this|it|the chat)(?: chat| thing)? work|do i (?:use (?:this|you|it)|start|get started)|can you help(?: me)?)|where do i start'
-    - '(?:(?:show|give) me )?(?:some |an |any )?(?:examples?|(?:example|sample) questions|suggestions)'
-    - '(?:what|which) (?:data|information|tables|metrics|kpis|figures|measures) (?:is|are|do|can) (?:there|available|(?:you|i|we) (?:have|see|know|use|access|ask about))(?: access to)?'
-    - '(?:list|show(?: me)?) (?:the |all |all the )?(?:available )?(?:metrics|tables)'
-  subject:
-    - 'what (?:else )?(?:can|do) (?:i ask|you know)(?: you)? about (.+)'
-    - '(?:what|which) (?:columns|fields|data|information|details|filters) (?:do you have|do we have|is there|are there|are available|can i use) (?:on|for|about|in) (.+)'
-    - '(?:what|which) (?:columns|fields) (?:do|does) (.+) have'
-    - 'help (?:on|with) (.+)'
+    cues: ['\bwhat can (\w+ )?not\b', '\b(limits|limitations)\b']
+    words: not ask answer limits limitations
   working:
-    - 'how (?:is|are|was|were) (?:that|this|it|these|those)(?: (?:number|figure|total|answer|result)s?)? (?:calculated|computed|worked out|derived|counted|measured)'
-    - 'how (?:did|do) you (?:calculate|compute|get(?: to)?|work out|come up with|arrive at|count) (?:that|this|it|these|those)(?: (?:number|figure|total|answer|result)s?)?'
-    - 'how (?:did|do) you work (?:that|this|it) out'
-    - 'where (?:do|does|did) (?:that|this|it|these|those|the)(?: (?:number|figure|total|answer|result)s?| data)? come from'
-    - 'explain(?: (?:that|this|it|these|the)(?: (?:number|figure|total|answer|result|calculation)s?)?)?'
-    - 'show (?:me )?(?:your|the) (?:work|workings?|calculation)'
-    - 'what (?:does (?:that|this|it)(?: number| figure| total)? (?:mean|include|count)|is (?:included|counted) in (?:that|this|it)(?: number| figure| total)?)'
+    cues:
+      - '\bhow\b.*\b(calculated?|computed?|work(ed)? (\w+ )?out|derived?|counted|measured|arrive|come up|get (to )?(that|this|these|those|it))\b'
+      - '\bwhere\b.*\bfrom\b'
+      - '\b(explain|workings?|calculation|your work|methodology)\b'
+      - '\bwhat (do|does)\b.*\bmean\b|\bwhat\b.*\b(includes?|included|counted|based on)\b'
+    words: >-
+      answer answers arrive at based calculate calculated calculation come comes coming compute computed counted data
+      derive derived explain figure figures from get include included includes it mean measured methodology number
+      numbers one out result results that these this those to total totals up where work worked working workings
+  overview:
+    cues:
+      - '\b(help|examples?|suggestions?|capabilities|started)\b'
+      - '\b(what|which)\b.*\b(ask|questions?|able|(can|do) (you|i|we) (do|answer|know|see|tell|show|understand))\b'
+      - '\b(what|which|list|available)\b.*\b(data|information|tables|metrics|measures|reports|kpis are there)\b'
+      - '\bhow\b.*\b(works?|use|start|begin)\b'
+      - '\b(who|what) are you$|^what is (this|fidara)( for| thing| chat)?$|\bwhere\b.*\b(start|begin)\b'
+    words: >-
+      able access answer anything app ask asking assistant available begin capabilities chat data else example examples
+      get help ideas information it kind kinds kpis list may measures metrics not query question questions reports run sample
+      see should something sort sorts start started stuff suggestion suggestions sure tables thing things this to tool
+      track type types understand use where who work works
+  thanks:
+    cues: ['\b(thanks|thank you|thx|ty|cheers)\b']
+    words: awesome brilliant cheers cool great helpful helps it lot many much nice perfect thank that thx ty very
+  goodbye:
+    cues: ['\b((good)?bye|see you|that is all)\b']
+    words: bye goodbye later see that
+  greeting:
+    cues: ['^(hi|hello|hey|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))\b', '\bhow are you\b']
+    words: doing everyone greetings hiya howdy today yo
+  # It surely asks what a word means, so a word that the catalogue lacks is said to be unknown.
   meaning:
-    - 'what (?:do|does) (?:you|we|it) mean (?:by|to be) (.+)|what is meant by (.+)'
-    - 'what (?:do|does) (.+) (?:mean|stand for)'
-    - 'define (.+)'
-    - '(?:what is )?(?:the |our |your )?(?:definition|meaning|formula) (?:of|for) (.+)'
-    - 'how (?:is|are|was|were) (.+) (?:calculated|computed|defined|worked out|derived|measured|counted)'
-    - 'how (?:do|did) (?:you|we) (?:calculate|compute|define|work out|measure) (.+)'
-    - 'what counts as (.+)'
-  # These may also ask for figures, so they count only where the group is a word of the catalogue.
+    about: true
+    cues:
+      - '\bwhat\b.*\b(mean|means|stand for)$|\b(mean|meant) by\b|\bwhat counts as\b'
+      - '\b(define|defined|(definition|meaning|formula) (of|for))\b'
+      - '\bhow (is|are|was|were)\b.*\b(calculated|computed|worked out|derived|measured|counted)$'
+      - '\bhow (do|did) (you|we) (calculate|compute|work out|measure|count)\b'
+    words: >-
+      app as by calculate calculated compute computed count counted counts define defined definition derived explain formula
+      mean meaning means meant measure measured out stand system this work worked
+  # It may, if it names something in the catalogue.
   perhaps_meaning:
-    - 'what is (?:a|an) (.+)'
-    - '(?:explain|describe) (.+)'
-    - '(.+) (?:definition|meaning|formula)'
-    - 'what (?:does (.+) include|(?:is included|is counted|goes) in(?:to)? (.+))'
-    - 'when is (?:a|an) (.+)'
-    - 'what makes (?:a|an) (.+)'
+    about: true
+    cues:
+      - '^(\w+ )?what is (?!the |our |my |their )|\b(explain|describe|definition|meaning|formula|considered)\b'
+      - '\bwhat\b.*\b(includes?|included|goes into|made (up )?of|consists?|makes|field|column)\b|\bwhen is an?\b'
+      - '\b(ask|know|help|fields|columns|information|details|filters)\b.*\b(about|on|with|for|have)\b'
+      - '\bwhat\b.* can an? .*\b(have|be)$|\bpossible\b'
+    words: >-
+      ask available column columns considered consist consists definition describe details else explain field fields filters
+      formula goes help include included includes information into made makes meaning possible questions up use values when
   difference:
-    - 'what is the difference between (.+)'
-  # The group is a period.
+    about: true
+    cues: ['\bdifference between\b']
+    words: between difference explain
+  # "Does revenue include cancelled orders?" is answered by the definition of what stands before the cue.
+  contents:
+    about: true
+    cues: ['^(does|do|is|are)\b.*\b(?P<end>include|including|exclude|excluding|count|before or after|net of)\b']
+    words: figure number total
   health:
-    - 'how (?:are|were|did|have) (?:we|things)(?: been)? (?:doing|do|done|going|go|performing|perform|performed|looking)(?: overall)?(?: (.+))?'
-    - 'how (?:is|was|did) (?:the |our )?(?:business|company|performance)(?: (?:doing|do|going|go|performing|perform))?(?: (.+))?'
-    - 'how (?:is|was|did) (.+?)(?: going| go| looking)?'
-    - '(?:(?:show|give)(?: me)? |what are )?(?:an |a |the |our |my )?(?:(?:business|company|performance) (?:overview|summary)|overview|kpis|key (?:metrics|figures|numbers))(?: of the business)?(?: (.+))?'
-  own_health:
-    - 'how (?:am|was|did|have) i(?: been)? (?:doing|do|done|performing|perform|performed)(?: (.+))?'
+    about: true
+    cues:
+      - '\bhow (is|are|was|were|did|has|have|am)\b|\bare we (doing|ok|okay|on track)\b'
+      - '\b(kpis|key (metrics|figures|numbers)|(business|company|performance) (overview|summary|update))\b'
+      - '\b(overview|summary|recap) (of|for)\b|^overview$'
+    words: >-
+      business company doing done everything figures go going gone it key kpis look looking metrics numbers overall overview
+      perform performance performed performing quick recap summary things update well

@@ -12,7 +12,9 @@ from fidara_core.text import fold, singular
 Thing = Metric | Filter | Table | Column
 # A word that is both a metric and a column means the metric.
 PRECEDENCE = (Metric, Filter, Table, Column)
-FILLERS = frozenset({"a", "an", "the", "our", "my", "term", "word", "considered", "counted", "as"})
+FILLERS = frozenset(
+    {"a", "an", "the", "our", "my", "term", "word", "considered", "counted", "as", "can", "of", "for"}
+)
 KINDS = frozenset({"metric", "filter", "figure", "column", "field", "table"})
 
 
@@ -57,7 +59,8 @@ def _phrases(catalogue: Catalogue) -> Iterator[tuple[Entry, list[str]]]:
             pairs = [
                 text for name in names for noun in nouns for text in (f"{name} {noun}", f"{noun} {name}")
             ]
-            yield Entry(part, table), [*names, *pairs]
+            options = part.values.options if isinstance(part, Column) and part.values else ()
+            yield Entry(part, table), [*names, *pairs, *(option.label for option in options)]
 
 
 def _names(thing: Thing) -> list[str]:

@@ -1,4 +1,4 @@
-"""Tells whether a whole message is one that this plug-in answers."""
+"""Tells whether a whole message is one that this plug-in answers. `english.yaml` has the words."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,14 @@ from typing import NamedTuple
 from fidara_core.text import fold, read_yaml
 
 LONGEST_MESSAGE = 160
-_SHORT_FORMS = {"'s": " is", "'re": " are", "can't": "can not", "cannot": "can not", "whats": "what is"}
-_SHORT_FORM = re.compile(r"(?:(?<=what)|(?<=how)|(?<=that))'(?:s|re)\b|\b(?:can't|cannot|whats)\b")
+_SHORT_FORMS = [
+    (re.compile(r"\b(what|how|where|that|who)'?s\b"), r"\1 is"),
+    (re.compile(r"\b(what|how)'re\b"), r"\1 are"),
+    (re.compile(r"\b(?:can't|cannot)\b"), "can not"),
+    (re.compile(r"\b(do|does)n't\b"), r"\1 not"),
+    (re.compile(r"\bi'm\b"), "i am"),
+    (re.compile(r"\W*\b(?:please|exactly|here|again)\W*$"), ""),
+]
 # A date keeps its hyphens and slashes.
 _WORD = re.compile(r"\w+(?:[-/]\w+)*|%")
 
@@ -22,20 +28,38 @@ class Intent(NamedTuple):
     about: str
 
 
+class _Rule(NamedTuple):
+    name: str
+    cue: re.Pattern[str]
+    words: frozenset[str]
+    takes_about: bool
+
+
 def intents_of(message: str) -> Iterator[Intent]:
     """Each way to read the message, in the order of `english.yaml`."""
     if len(message) > LONGEST_MESSAGE:
         return
-    spelt_out = _SHORT_FORM.sub(lambda short: _SHORT_FORMS[short[0]], fold(message).replace("’", "'"))
-    courtesy, patterns = _patterns()
-    found = courtesy.fullmatch(" ".join(_WORD.findall(spelt_out)))
-    for name, pattern in patterns:
-        if found and (match := pattern.fullmatch(found[1])):
-            yield Intent(name, next(filter(None, match.groups()), ""))
+    text = fold(message).replace("’", "'")
+    for short, spelt_out in _SHORT_FORMS:
+        text = short.sub(spelt_out, text)
+    text = " ".join(_WORD.findall(text))
+    for rule in _rules():
+        if cue := rule.cue.search(text):
+            said = (text[: cue.start("end")] if "end" in cue.groupdict() else text).split()
+            others = [at for at, word in enumerate(said) if word not in rule.words]
+            if rule.takes_about or not others:
+                yield Intent(rule.name, " ".join(said[others[0] : others[-1] + 1]) if others else "")
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], list[tuple[str, re.Pattern[str]]]]:
+def _rules() -> list[_Rule]:
     english = read_yaml(Path(__file__).with_name("english.yaml"))
-    patterns = [(name, re.compile(each)) for name, forms in english["intents"].items() for each in forms]
-    return re.compile(f"{english['opening']}(.+?){english['closing']}"), patterns
+    return [
+        _Rule(
+            name,
+            re.compile("|".join(rule["cues"])),
+            frozenset(f"{english['common']} {rule['words']}".split()),
+            rule.get("about", False),
+        )
+        for name, rule in english["intents"].items()
+    ]

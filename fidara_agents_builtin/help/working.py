@@ -20,7 +20,7 @@ async def working(turn: Turn, previous: Earlier) -> Reply:
         *answer.access_notes,
     ]
     names = dict.fromkeys(measure.metric for step in previous.plan.steps for measure in step.measures)
-    metrics = [catalogue.metrics[name] for name in names if name in catalogue.metrics]
+    metrics = [catalogue.metrics[name] for name in names if name and name in catalogue.metrics]
     parts = [
         with_points(say("working", locale, title=title_of(reading)), lines),
         *(definition(Entry(each, catalogue.tables[each.table]), turn) for each in metrics),

@@ -43,7 +43,7 @@ STILL = Movement(ZERO, ZERO)
 def change_of_row(result: Result, row: Row, figure: ResultColumn, locale: str) -> str | None:
     """For a figure that has an earlier period's beside it."""
     movement = _against_earlier(result, row, figure)
-    return movement and _Wording(result, figure, locale).moved(movement)
+    return _Wording(result, figure, locale).moved(movement) if movement else None
 
 
 def change_of_rows(result: Result, keys: list[ResultColumn], figure: ResultColumn, locale: str) -> str | None:

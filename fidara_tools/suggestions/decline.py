@@ -13,6 +13,11 @@ from fidara_tools.suggestions.wording import say
 
 MOST_UNKNOWN = 3
 LONGEST_UNKNOWN = 40
+# The grammar has no use for these, but nobody would be helped by hearing that they are unknown.
+_SMALL_WORDS = (
+    "about am be been being can could doing going had how i i'd i'm including it its me might much must my "
+    "our really shall should some something that them there this us we well what when where why will would you your"
+)
 _REQUEST = r"^(?:(?:please|now|can you|could you|can i|i want to|i need to|i'd like to|go ahead and) )*"
 # Requests that other words would not help. They are looked for only once all else has failed.
 _BEYOND = {
@@ -23,6 +28,7 @@ _BEYOND = {
     r"|(?:e-?mail|write to) (?:the |all |my |our )*(?:customer|client|supplier)s?(?: who| that| about|$))",
     "cannot_pay": _REQUEST + r"(?:pay|refund|wire) (?:the|this|that|an?|all|our|my)\b",
     "cannot_run_sql": r"^(?:select (?:\*|count\(|[\w.]+, ?[\w.]+).* from|insert into|update \S+ set|alter table)\b",
+    "use_download": _REQUEST + r"(?:export|download|print) (?:this|that|it|these|them|to|as)\b",
     "cannot_draw": r"\b(?:on|as) a map\b",
     "cannot_advise": r"^(?:what should|should) (?:i|we)\b|^how (?:can|do|could) (?:i|we) (?:improve|increase|grow)\b",
 }
@@ -52,7 +58,9 @@ def _declined(turn: Turn) -> Reply:
     nouns = (words(name) for table in writable for name in names_of(table))
     if re.search(_WRITE, plain) and any(holds(words(question), noun) for noun in nouns):
         return Reply(say("write_needs_model", locale), status="unsure", suggestions=questions)
-    unknown = unknown_words(question, catalogue, locale)
+    unknown = [core for each in unknown_words(question, catalogue, locale) if (core := _trimmed(each))]
+    if re.search(r"\b(?:forecast|predict)", fold(" ".join(unknown))):
+        return Reply(say("no_forecast", locale), status="refused", suggestions=questions)
     quoted = [say("quoted", locale, words=each) for each in unknown]
     if not unknown:
         reason = say("words_do_not_fit", locale)
@@ -64,3 +72,10 @@ def _declined(turn: Turn) -> Reply:
     return Reply(
         f"{reason} {say('no_model', locale)} {offer}".strip(), status="unsure", suggestions=questions
     )
+
+
+def _trimmed(phrase: str) -> str:
+    """The phrase without the small words at its ends."""
+    typed, small = phrase.split(), _SMALL_WORDS.split()
+    kept = [at for at, word in enumerate(typed) if re.sub("['’]s$", "", word.lower()) not in small]
+    return " ".join(typed[kept[0] : kept[-1] + 1]) if kept else ""

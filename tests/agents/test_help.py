@@ -36,7 +36,7 @@ def open_chat(tmp_path):
         ("where do these numbers come from", ("working", "")),
         ("hi, revenue by region", None),
         ("help desk tickets by status", None),
-        ("what is revenue", None),
+        ("what is the revenue", None),
         ("thanks, now by month", None),
     ],
 )
@@ -77,6 +77,11 @@ async def test_a_definition_gives_the_formula_the_date_and_the_defaults(open_cha
         ("admin", "How are we doing?", "• Revenue: $1,250.25, down 82.6% from $7,200.50"),
         ("admin", "How did we do in February?", "• Margin: $3,400.00, down 15% from $4,000.00"),
         ("east", "how did I do in March", "• Revenue: $7,200.50, with no earlier figure to compare"),
+        (
+            "admin",
+            "how is revenue doing in April vs last year",
+            "against a year earlier:\n• Revenue: $1,250.25, with",
+        ),
         ("admin", "how am I doing", "These are the figures of everyone"),
     ],
 )

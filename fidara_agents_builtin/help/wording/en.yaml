@@ -38,12 +38,14 @@ see_rows: Click a figure in that answer to see the rows behind it.
 nothing_to_explain: I can explain an answer that has one table, chart or figure, right after it. You can also ask what a figure means, by its name.
 
 # How the business is doing
-health: "Key figures, {period}, against the period before:"
+health_previous: "For {period}, against the period before:"
+health_last_year: "For {period}, against a year earlier:"
 up: "{label}: {value}, up {size} from {earlier}"
 down: "{label}: {value}, down {size} from {earlier}"
 level: "{label}: {value}, no change"
 nothing_before: "{label}: {value}, with no earlier figure to compare"
 undated: "{label}: {value} as of today, whatever the period"
+not_shown: "Not shown, as it could not be worked out for that period: {items}"
 not_own: These are the figures of everyone, and not just your own.
 no_figure: "{label}: no value"
 see_below: "{label}: see below"
