@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 
 from fidara_core.api.source import Source
-from fidara_core.data.webhooks import WebhookSource
+from fidara_core.data.webhooks import WebhookSource, shares_of
 from fidara_core.errors import StartupError
 from fidara_core.llm import ModelClient
 from fidara_core.settings import PREFIX, Settings
@@ -30,7 +30,11 @@ async def open_source(settings: Settings, sources: Sources) -> Source:
             f"{PREFIX}WEBHOOK_SECRET is not set. It is the secret that the app's webhooks expect."
         )
     return WebhookSource(
-        settings.app_url, settings.webhook_secret, settings.webhook_timeout, settings.row_cap
+        settings.app_url,
+        settings.webhook_secret,
+        settings.webhook_timeout,
+        settings.row_cap,
+        shares_of(settings),
     )
 
 

@@ -5,6 +5,7 @@ FidaraError
 ├── Unauthorized        verify did not accept the token
 ├── AppUnavailable      a webhook could not be reached, or its reply could not be read
 │   └── NotSent         no connection was made, so the app cannot have acted
+│       └── AppBusy     the call waited too long for its turn
 ├── BadCatalogue        the catalogue is malformed, so all of it is refused
 ├── StoreUnavailable    Fidara's own store is down, or full
 ├── ModelError          the model gave nothing usable
@@ -48,6 +49,10 @@ class AppUnavailable(FidaraError):
 
 
 class NotSent(AppUnavailable):
+    pass
+
+
+class AppBusy(NotSent):
     pass
 
 

@@ -42,7 +42,9 @@ from fidara_core.turn.pipeline import answer_message
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.running import Job, RunningTurn
 from fidara_core.turn.state import TurnState
+from fidara_core.writes.applying import Runs
 from fidara_core.writes.approving import Writes
+from fidara_core.writes.resuming import Resumer
 
 LONGEST_MESSAGE = 4000
 
@@ -58,7 +60,9 @@ class Fidara:
         self.settings, self.registry, self.store = services.settings, registry, services.store
         self.has_model = services.models is not None
         self.has_public_links = services.has_public_links
-        self.writes = Writes(services.store)
+        runs = Runs(services.store)
+        self.writes = Writes(services.store, runs)
+        self._resumer = Resumer(services, runs)
         self._jobs, self._clock = Runner(services), Clock(services)
         self._turns = TurnsInFlight(services, self._jobs)
 
@@ -95,7 +99,7 @@ class Fidara:
                 stack.push_async_callback(source.close)
             if models is None and (models := model_client(settings)):
                 stack.push_async_callback(models.close)
-            store = await Store.open(settings.store_url)
+            store = await Store.open(settings.store_url, settings.store_timeout)
             stack.push_async_callback(store.close)
             if settings.retention_days:
                 await stack.enter_async_context(expiring(store, settings.retention_days))
@@ -105,10 +109,12 @@ class Fidara:
             await stack.enter_async_context(fidara._jobs.running())
             await stack.enter_async_context(fidara._clock.running())
             stack.push_async_callback(fidara.drain)
+            await stack.enter_async_context(fidara._resumer.running())
             yield fidara
 
     async def drain(self) -> None:
         """Wait for the turns that are running, and the rows that are being written."""
+        self._resumer.close()
         await asyncio.gather(self._turns.drain(), self.writes.drain(), return_exceptions=True)
 
     async def run_timers(self) -> None:
@@ -120,6 +126,7 @@ class Fidara:
         with span("verify"):
             caller = await self._services.source.verify(token)
         self._jobs.seen(caller)
+        self._resumer.seen(caller)
         return Session(self._services, caller)
 
     async def public_page(self, token: str) -> str | None:

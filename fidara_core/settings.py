@@ -29,6 +29,7 @@ from fidara_core.text import YamlError, parse_yaml
 PREFIX = "FIDARA_"
 NEAR_MISS = 0.75  # how alike two names are, from 0 to 1
 _A_MODEL_ADDRESS = re.compile(r"LLM_\w*(URL|URI|BASE|HOST|ENDPOINT|ADDRESS|SERVER)")
+_DOCKERS_HOST = ("host.docker.internal", "host.containers.internal")
 log = logging.getLogger(__name__)
 
 
@@ -105,6 +106,7 @@ class Settings(Section):
     port: int = Field(8000, ge=0, le=65535)
     data_dir: UserPath = Field(default_factory=lambda: user_data_path("fidara", appauthor=False))
     database_url: Annotated[str, AfterValidator(_store_address)] | None = Field(None, repr=False)
+    store_timeout: float = Field(120, gt=0, le=86_400)
     retention_days: int | None = Field(None, ge=1, le=36_500)
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lowered)] = "info"
     log_format: Annotated[Literal["json", "text"], BeforeValidator(_lowered)] = "json"
@@ -178,6 +180,9 @@ class Settings(Section):
         if self.frame_ancestors or not self.app_url:
             return self.frame_ancestors
         app = urlsplit(self.app_url)
+        if app.hostname in _DOCKERS_HOST:  # A browser knows that machine by other names.
+            port = f":{app.port}" if app.port else ""
+            return tuple(f"{app.scheme}://{name}{port}" for name in ("localhost", "127.0.0.1", app.hostname))
         return (f"{app.scheme}://{app.netloc.rpartition('@')[2]}",)
 
 

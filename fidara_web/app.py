@@ -1,6 +1,5 @@
 """The aiohttp application: every route behind verify, and the headers that every reply carries."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,6 @@ from urllib.parse import quote
 
 from aiohttp import web
 from pydantic_core import to_json
-from sqlalchemy import literal, select
 
 from fidara_core.api.rejections import Forbidden
 from fidara_core.api.tool import File
@@ -17,6 +15,7 @@ from fidara_core.errors import StartupError, StoreUnavailable
 from fidara_core.registry import Registry
 from fidara_core.runtime import Fidara
 from fidara_core.settings import Settings
+from fidara_core.store.health import HealthCheck
 from fidara_web.mcp.authorization import guard_mcp
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
@@ -27,7 +26,6 @@ from fidara_web.routing import PREFIX, Call, Route, path_shape
 from fidara_web.schemas import Health, PageConfig
 from fidara_web.screen import BUILT_SCREEN, screen_routes
 
-HEALTH_SECONDS = 5
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors "
@@ -37,7 +35,7 @@ POLICY = (
 def create_app(fidara: Fidara, screen: Path = BUILT_SCREEN) -> web.Application:
     settings = fidara.settings
     app = web.Application(middlewares=[as_problems], client_max_size=MAX_BODY_BYTES)
-    app.router.add_get(f"{PREFIX}/health", partial(_health, fidara))
+    app.router.add_get(f"{PREFIX}/health", partial(_health, HealthCheck(fidara.store)))
     # The first route that fits a request gets it, so `/files/{id}.pdf` must stand before `/files/{id}`.
     routes = api_routes(settings, fidara.registry)
     for route in sorted(routes, key=lambda route: -len(path_shape(route.path).replace("{}", ""))):
@@ -92,13 +90,10 @@ def api_routes(settings: Settings, registry: Registry) -> list[Route]:
     return routes
 
 
-async def _health(fidara: Fidara, request: web.Request) -> web.Response:
-    """Ready means that the store answers. The app and the model are not asked."""
-    try:
-        async with asyncio.timeout(HEALTH_SECONDS):
-            await fidara.store.first(select(literal(1)))
-    except TimeoutError:
-        raise StoreUnavailable("The store did not answer in time.") from None
+async def _health(check: HealthCheck, request: web.Request) -> web.Response:
+    """Ready means that the store takes writes. The app and the model are not asked."""
+    if not await check.passes():
+        raise StoreUnavailable("The store is down, locked or full.")
     return web.json_response(text=Health().model_dump_json())
 
 

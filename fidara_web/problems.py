@@ -8,7 +8,15 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel
 
 from fidara_core.api.rejections import RateLimited, Rejected
-from fidara_core.errors import AppUnavailable, BadCatalogue, DataError, FidaraError, PlanError, Unauthorized
+from fidara_core.errors import (
+    AppBusy,
+    AppUnavailable,
+    BadCatalogue,
+    DataError,
+    FidaraError,
+    PlanError,
+    Unauthorized,
+)
 from fidara_core.turn.failures import explain
 from fidara_web.schemas import ErrorReply, Problem
 
@@ -65,6 +73,8 @@ def _explained(error: FidaraError) -> web.Response:
             return problem(422, "invalid", str(error))
         case DataError():
             return problem(422, "invalid", explain(error, "en").text)
+        case AppBusy():
+            return problem(503, "app_unavailable", explain(error, "en").text)
         case AppUnavailable():  # The chat's wording says that the message is kept, and here none was.
             return problem(503, "app_unavailable", "The app could not be reached. Try again in a moment.")
         case BadCatalogue():

@@ -5,6 +5,7 @@ import itertools
 import json
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -15,8 +16,10 @@ from babel import Locale, UnknownLocaleError
 
 from fidara_core.api.source import Fetched
 from fidara_core.data.bounded import read_bounded
+from fidara_core.data.fair_queue import FairQueue, Shares
 from fidara_core.errors import AppUnavailable, NotSent, QueryFailed, Unauthorized
 from fidara_core.ir.plan import Scalar
+from fidara_core.settings import Settings
 from fidara_core.text.surrogates import without_half_pairs
 from fidara_core.user import Caller, User
 
@@ -36,19 +39,42 @@ _SPARE_COMMAS = 3_000_000
 _PARSED_ON_THE_LOOP = 64 * 2**10
 # Below the idle limit of common servers, so that no call goes out on a connection that is being closed.
 _KEEP_ALIVE_SECONDS = 1.5
+QUICK_CALLS = 100  # at once, to verify and likewise to the catalogue
+
+
+def shares_of(settings: Settings) -> Shares:
+    return Shares(
+        settings.query_concurrency,
+        settings.queries_per_tenant,
+        settings.queries_per_user,
+        settings.query_wait,
+    )
 
 
 class WebhookSource:
-    """The source that calls an app's webhooks. `timeout` is in seconds, for the whole of one call."""
+    """The source that calls an app's webhooks. `timeout` is in seconds, for the whole of one call.
+
+    Each webhook has connections of its own, so that none waits behind another's calls.
+    """
 
     needs_token = False
 
-    def __init__(self, app_url: str, secret: str, timeout: float, row_cap: int = 0) -> None:
+    def __init__(
+        self, app_url: str, secret: str, timeout: float, row_cap: int = 0, shares: Shares | None = None
+    ) -> None:
         self._base = f"{app_url.rstrip('/')}/fidara"
         self._secret = secret
         self._timeout = timeout
         self._row_cap = row_cap
-        self._session: aiohttp.ClientSession | None = None
+        self._sessions: dict[str, aiohttp.ClientSession] = {}
+        shares = shares or shares_of(Settings())
+        self._queues = {
+            "query": FairQueue(shares),
+            # Every request needs the catalogue, so a low limit on queries must not apply to it.
+            "catalogue": FairQueue(Shares(QUICK_CALLS, QUICK_CALLS // 2, QUICK_CALLS // 4, timeout)),
+            # A run of writes has a limit of its own.
+            "write": FairQueue(replace(shares, per_user=shares.total)),
+        }
 
     async def verify(self, token: str) -> Caller:
         reply = await _parsed("verify", await self._post("verify", {"token": token, "token_type": "bearer"}))
@@ -59,11 +85,11 @@ class WebhookSource:
         return _caller({"context": caller.context} | reply), _text(reply.get("email")) or None
 
     async def catalogue(self, caller: Caller) -> bytes:
-        return await self._post("catalogue", about(caller))
+        return await self._post_in_turn("catalogue", caller, {})
 
     async def query(self, caller: Caller, sql: str, params: Sequence[Scalar]) -> Fetched:
-        body = about(caller) | {"language": "sql", "query": sql, "params": list(params)}
-        reply = await _parsed("query", await self._post("query", body), self._row_cap)
+        body = {"language": "sql", "query": sql, "params": list(params)}
+        reply = await _parsed("query", await self._post_in_turn("query", caller, body), self._row_cap)
         if reply.get("error") is not None:
             # A database's message can quote a row that this user may not read.
             log.warning("The app could not run a query. Its reason is logged at DEBUG level only.")
@@ -75,28 +101,34 @@ class WebhookSource:
         return Fetched(rows, truncated=bool(reply.get("truncated")))
 
     async def write(self, caller: Caller, request: Mapping[str, Any]) -> Mapping[str, Any]:
-        return await _parsed("write", await self._post("write", about(caller) | dict(request)))
+        return await _parsed("write", await self._post_in_turn("write", caller, request))
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
-            self._session = None
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
 
-    def _client(self) -> aiohttp.ClientSession:
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
+    def _client(self, hook: str) -> aiohttp.ClientSession:
+        if hook not in self._sessions:
+            limit = 0 if hook in self._queues else QUICK_CALLS
+            self._sessions[hook] = aiohttp.ClientSession(
                 headers={"X-Fidara-Secret": self._secret, "Accept": "application/json"},
                 timeout=aiohttp.ClientTimeout(total=self._timeout),
-                connector=aiohttp.TCPConnector(keepalive_timeout=_KEEP_ALIVE_SECONDS),
+                connector=aiohttp.TCPConnector(limit=limit, keepalive_timeout=_KEEP_ALIVE_SECONDS),
                 # A session cookie set during one user's call must not go out with another's.
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
-        return self._session
+        return self._sessions[hook]
+
+    async def _post_in_turn(self, hook: str, caller: Caller, body: Mapping[str, Any]) -> bytes:
+        async with self._queues[hook].place(caller.user):
+            return await self._post(hook, about(caller) | dict(body))
 
     async def _post(self, hook: str, body: Mapping[str, Any]) -> bytes:
         try:
             # A redirect would carry the secret to wherever it points.
-            async with self._client().post(f"{self._base}/{hook}", json=body, allow_redirects=False) as reply:
+            async with self._client(hook).post(
+                f"{self._base}/{hook}", json=body, allow_redirects=False
+            ) as reply:
                 if reply.status != 200:
                     raise _unavailable(hook, _explain(reply.status))
                 if (raw := await read_bounded(reply.content.iter_any(), MAX_REPLY_BYTES[hook])) is None:

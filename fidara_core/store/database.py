@@ -1,6 +1,7 @@
 """The connection to the store, and its migration."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
@@ -25,7 +26,8 @@ class Store:
     The queries are in the other modules of this package, as functions that take a store and a user.
     """
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, timeout: float | None = None) -> None:
+        self._timeout = timeout
         self._database = (Sqlite if url.get_backend_name() == "sqlite" else Postgres)(
             url,
             max_overflow=0,
@@ -33,20 +35,22 @@ class Store:
             json_deserializer=load_json,
             hide_parameters=True,  # They hold users' rows, and errors are logged.
         )
-        self.engine = self._database.engine
+        self.engine, self.is_full = self._database.engine, self._database.is_full
         self.insert: Callable[[Table], Insert] = self._database.insert
 
     @classmethod
-    async def open(cls, address: str) -> Self:
-        """Connect and migrate. Raises `StartupError`."""
+    async def open(cls, address: str, timeout: float | None = None) -> Self:
+        """Connect and migrate. `timeout` is the seconds that a transaction may take. Raises `StartupError`."""
         store = None
         try:
-            store = cls(make_url(address))
+            store = cls(make_url(address), timeout)
             await store._migrate()
         except Exception as error:  # Drivers raise their own kinds while connecting.
             if store:
                 await store.close()
-            cause = " ".join(str(getattr(error, "orig", error)).split())
+            cause = " ".join(str(getattr(error, "orig", error)).split()) or type(error).__name__
+            if isinstance(error, ssl.SSLCertVerificationError):
+                cause += ". Name the file of the server's certificate authority in the address's sslrootcert"
             raise StartupError(
                 f"The store cannot be opened: {cause}. Check FIDARA_DATABASE_URL and FIDARA_DATA_DIR."
             ) from error
@@ -56,13 +60,14 @@ class Store:
         await self.engine.dispose()
 
     @asynccontextmanager
-    async def begin(self, *, synced: bool = True) -> AsyncIterator[AsyncConnection]:
+    async def begin(self, *, synced: bool = True, timed: bool = True) -> AsyncIterator[AsyncConnection]:
         """A transaction. Every write goes through here.
 
         One that is not `synced` outlasts a crash of the process, but a power cut only once a synced one follows.
+        One that is `timed` is rolled back at the store's timeout.
         """
         with noticing_outage():
-            async with self._database.begin(synced) as connection:
+            async with self._database.begin(synced, self._timeout if timed else None) as connection:
                 yield connection
 
     async def all(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Row[Any]]:
@@ -104,8 +109,8 @@ class Store:
 
     async def _migrate(self) -> None:
         """Under a lock, so that of several processes that start together only the first finds work to do."""
-        async with self._database.begin(synced=True) as connection:
-            await self._database.lock_out_others(connection)
+        async with self._database.begin(synced=True, seconds=None) as connection:
+            await self._database.prepare(connection)
             await connection.run_sync(_upgrade)
         await self.engine.dispose()  # That connection was set up for migrating.
 

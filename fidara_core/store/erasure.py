@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Table, exists, func, select, tuple_
 
-from fidara_core.store import tables
+from fidara_core.store import chats, tables
 from fidara_core.store.database import Store
 
 # The tenant still relies on what an admin defined, so these rows stay and lose their author.
@@ -26,7 +26,7 @@ async def erase(store: Store, tenant: str, user_id: str | None, *, dry_run: bool
     if user_id == "":
         raise ValueError("An empty owner stands for the whole tenant.")
     touched = {}
-    async with store.begin() as connection:
+    async with store.begin(timed=False) as connection:
         for table in reversed(tables.metadata.sorted_tables):
             theirs = table.c.tenant == tenant
             if user_id and "owner" in table.c:
@@ -53,6 +53,8 @@ async def expire(store: Store, before: datetime) -> None:
         tables.timer_runs: tables.timer_runs.c.created_at < before,
         tables.audit_trail: tables.audit_trail.c.created_at < before,
     }
+    old_chats = select(tables.conversations.c.id).where(old[tables.conversations])
+    await chats.delete_messages(store, tables.messages.c.conversation_id.in_(old_chats))
     for table, is_old in old.items():
         some = select(*table.primary_key).where(is_old).limit(PER_SWEEP_STEP).correlate(None)
         # The condition stands twice, so that PostgreSQL tests it again on a row that has just been used.

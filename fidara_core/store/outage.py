@@ -14,9 +14,17 @@ from fidara_core.errors import StoreUnavailable
 
 PATIENCE_SECONDS = 20.0
 RETRY_SECONDS = 0.25
-# PostgreSQL's classes: connection, resources, shutdown and system error; then read-only, and deadlock.
-_POSTGRES_STATES = ("08", "53", "57", "58", "25006", "40P01")
-_SQLITE_CODES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+# PostgreSQL's classes: connection, resources, shutdown and system error; then read-only, idle too long,
+# deadlock, and a lock that was not given in time.
+_POSTGRES_STATES = ("08", "53", "57", "58", "25006", "25P03", "40P01", "55P03")
+_SQLITE_CODES = (
+    "SQLITE_FULL",
+    "SQLITE_IOERR",
+    "SQLITE_BUSY",
+    "SQLITE_CANTOPEN",
+    "SQLITE_READONLY",
+    "SQLITE_INTERRUPT",
+)
 Given = TypeVar("Given")
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Row, exists, select
+from sqlalchemy import ColumnElement, Row, Update, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from fidara_core.api.proposal import Form, LineForm
@@ -16,6 +16,7 @@ from fidara_core.store.held_row import EDITABLE, HeldRow
 from fidara_core.store.lease import Lease
 from fidara_core.store.tables import (
     in_tenant,
+    new_id,
     now,
     owned,
     owner_of,
@@ -79,6 +80,18 @@ class Held(BaseModel):
 
     def _same_approval(self) -> ColumnElement[bool]:
         return (proposals.c.id == self.id) & (proposals.c.approval_id == self.approval_id)
+
+
+class Resumption(BaseModel):
+    """For whom another process may go on with an import, and for how many `seconds` after its last sign of life.
+
+    That is as long as an approval lasts, so that an old backup sends nothing again. `left` counts down, since
+    an import may itself be what kills its process.
+    """
+
+    owner: dict[str, Any]
+    seconds: float
+    left: int = 3
 
 
 async def create(
@@ -192,14 +205,36 @@ async def _revoke(store: Store, which: ColumnElement[bool], note: str, note_if_b
     await store.change(proposals.update().where(waiting).values(state="stopped", note=note_if_begun))
 
 
-async def spend(store: Store, user: User, held: Held, moment: datetime) -> bool:
+async def spend(
+    store: Store, user: User, held: Held, moment: datetime, resumption: Resumption | None = None
+) -> bool:
     """True for exactly one of all who ever try an approval."""
     start = proposals.update().where(
         held.unchanged(), proposals.c.state == "held", proposals.c.expires_at > moment
     )
     given = {"approved_at": moment, "user_name": user.display_name, "role": user.role}
     used = write_approvals.update().where(write_approvals.c.id == held.approval_id).values(given)
-    return bool(await store.change(start.values(state="applying", alive_until=LEASE.deadline()), used))
+    run = {"alive_until": LEASE.deadline(), "resumption": resumption and resumption.model_dump()}
+    return bool(await store.change(start.values(state="applying", **run), used))
+
+
+async def abandoned(store: Store) -> list[tuple[Held, Resumption]]:
+    """The imports whose process has died, and that another may go on with."""
+    lately = proposals.c.alive_until > now() - UNAPPROVED_KEPT
+    found = await store.all(select(proposals).where(LEASE.lapsed(), lately, proposals.c.state == "applying"))
+    return [(_held(row), resumption) for row in found if (resumption := _resumption(row))]
+
+
+async def take_over(store: Store, held: Held, resumption: Resumption) -> Held | None:
+    """For one of all who try. The run gets a new id, so that the old one, if it was only slow, claims no more."""
+    taken = held.model_copy(update={"approval_id": new_id()})
+    run = {
+        "approval_id": taken.approval_id,
+        "alive_until": LEASE.deadline(),
+        "resumption": resumption.model_dump() | {"left": resumption.left - 1},
+    }
+    change = proposals.update().where(held.running(), LEASE.lapsed(), ~proposals.c.stopping).values(run)
+    return taken if await store.change(change, _doubt_sending(held)) else None
 
 
 async def ask_to_stop(store: Store, held: Held) -> None:
@@ -211,10 +246,9 @@ async def finish(store: Store, held: Held, note: str, *only_if: ColumnElement[bo
     end = (
         proposals.update()
         .where(held.running(), *only_if)
-        .values(state="stopped" if note else "done", note=note)
+        .values(state="stopped" if note else "done", note=note, resumption=None)
     )
-    sending = proposal_rows.update().filter_by(proposal_id=held.id, state="sending")
-    await store.change(end, sending.values(state="in_doubt"))
+    await store.change(end, _doubt_sending(held))
 
 
 async def approvals(
@@ -231,11 +265,28 @@ async def approvals(
 
 async def _one(store: Store, user: User, which: ColumnElement[bool]) -> Held:
     found = await store.one(select(proposals).where(which), not_found(user))
-    held = Held.model_validate(found._asdict() | {"lines": found.form.get("lines")})
-    if held.state == "applying" and found.alive_until < now():
+    held = _held(found)
+    if held.state == "applying" and found.alive_until < now() and not _resumption(found):
         await finish(store, held, "interrupted", LEASE.lapsed())
         return await _one(store, user, which)
     return held
+
+
+def _held(found: Row[Any]) -> Held:
+    return Held.model_validate(found._asdict() | {"lines": found.form.get("lines")})
+
+
+def _resumption(found: Row[Any]) -> Resumption | None:
+    """That of a run whose lease has lapsed, if it still applies."""
+    if not found.resumption or found.stopping:
+        return None
+    resumption = Resumption.model_validate(found.resumption)
+    silent_seconds = (now() - found.alive_until).total_seconds() + LEASE.seconds
+    return resumption if resumption.left and silent_seconds < resumption.seconds else None
+
+
+def _doubt_sending(held: Held) -> Update:
+    return proposal_rows.update().filter_by(proposal_id=held.id, state="sending").values(state="in_doubt")
 
 
 async def _issue(connection: AsyncConnection, user: User, held: Held) -> None:

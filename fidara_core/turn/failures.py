@@ -8,6 +8,7 @@ from fidara_core.api.rejections import Forbidden, Rejected, Withheld
 from fidara_core.api.result import SeveralMatches
 from fidara_core.data.unseen.sentences import say as say_of_access
 from fidara_core.errors import (
+    AppBusy,
     AppUnavailable,
     BadCatalogue,
     BadReply,
@@ -36,6 +37,7 @@ _FIXED: tuple[tuple[type[BaseException], Status, str], ...] = (
     (PlanError, "unsure", "unsure"),
     (QueryFailed, "error", "query_failed"),
     (Unauthorized, "error", "session_expired"),
+    (AppBusy, "error", "app_busy"),
     (AppUnavailable, "error", "app_unavailable"),
     (StoreUnavailable, "error", "store_unavailable"),
     (BadCatalogue, "error", "bad_catalogue"),

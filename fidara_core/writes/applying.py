@@ -13,6 +13,7 @@ from fidara_core.api.proposal import Form, LineForm
 from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavailable
 from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
+from fidara_core.store.database import Store
 from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
@@ -213,3 +214,23 @@ class Run:
                 row.record_id = verdict.record_id or (None if row.target is None else str(row.target))
             else:
                 verdict.reject(row, self._locale, dry_run=False)
+
+
+class Runs:
+    """Those that this process has going."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tasks: dict[asyncio.Task[None], Held] = {}
+
+    def begin(self, run: Run, held: Held) -> asyncio.Task[None]:
+        task = asyncio.create_task(run.run())
+        self._tasks[task] = held
+        task.add_done_callback(self._tasks.pop)
+        return task
+
+    async def drain(self) -> None:
+        tasks = dict(self._tasks)
+        for held in tasks.values():
+            await patiently(partial(proposals.ask_to_stop, self._store, held))
+        await asyncio.gather(*tasks, return_exceptions=True)

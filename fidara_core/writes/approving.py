@@ -2,17 +2,15 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from functools import partial
 
 from fidara_core.api.proposal import Change, Earlier, Proposal, ProposedRow, RowState
 from fidara_core.api.rejections import Conflict, Withheld
 from fidara_core.session.session import Session
 from fidara_core.store import proposals
 from fidara_core.store.database import Store
-from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
 from fidara_core.writes import holding, revising, views
-from fidara_core.writes.applying import Run, declared, declared_lines
+from fidara_core.writes.applying import Run, Runs, declared, declared_lines
 from fidara_core.writes.forms import say
 
 
@@ -22,9 +20,8 @@ class Writes:
     Each method raises `NotFound` for another user's proposal.
     """
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._runs: dict[asyncio.Task[None], Held] = {}
+    def __init__(self, store: Store, runs: Runs) -> None:
+        self._store, self._runs = store, runs
 
     async def propose(
         self, session: Session, action: str, change: Change, *, replaces: str | None = None
@@ -99,18 +96,19 @@ class Writes:
 
     async def drain(self) -> None:
         """Let the rows in flight finish, so that a restart leaves none in doubt."""
-        runs = dict(self._runs)
-        for held in runs.values():
-            await patiently(partial(proposals.ask_to_stop, self._store, held))
-        await asyncio.gather(*runs, return_exceptions=True)
+        await self._runs.drain()
 
     async def _start(self, session: Session, held: Held) -> asyncio.Task[None]:
-        if not await proposals.spend(self._store, session.user, held, session.services.clock()):
+        resumption = proposals.Resumption(
+            owner=session.as_owner().model_dump(mode="json"),
+            seconds=session.services.settings.approval_seconds,
+        )
+        moment = session.services.clock()
+        if not await proposals.spend(
+            self._store, session.user, held, moment, resumption if held.is_of_file else None
+        ):
             raise Conflict(say("spent", session.user.locale))
-        task = asyncio.create_task(Run(session, held).run())
-        self._runs[task] = held
-        task.add_done_callback(self._runs.pop)
-        return task
+        return self._runs.begin(Run(session, held), held)
 
     async def _read(self, session: Session, proposal_id: str) -> Held:
         return await proposals.read(self._store, session.user, proposal_id)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from aiohttp import ClientSession
 from yarl import URL
 
 from fidara_core import AppUnavailable, QueryFailed, StartupError, Unauthorized
@@ -31,6 +32,8 @@ class OpenApiSource:
         self.api, self._settings, self._me = api, settings, me
         self._catalogue = json.dumps(catalogue_of(api)).encode()
         self._session = new_session(settings.webhook_timeout)
+        # With connections of its own, verify never waits behind other users' reads.
+        self._verifying = new_session(settings.webhook_timeout)
 
     @classmethod
     async def open(cls, settings: Settings) -> Self:
@@ -51,7 +54,7 @@ class OpenApiSource:
         return cls(api, settings, read_corrections(settings.openapi_corrections).me)
 
     async def verify(self, token: str) -> Caller:
-        client, path = self._client(token), self._settings.openapi_me_path or ""
+        client, path = self._client(token, self._verifying), self._settings.openapi_me_path or ""
         reply = await client.get(client.url(path))
         if reply.status in (400, 401, 403):
             raise Unauthorized("The app did not accept the token.")
@@ -86,11 +89,16 @@ class OpenApiSource:
 
     async def close(self) -> None:
         await self._session.close()
+        await self._verifying.close()
 
-    def _client(self, token: str) -> Client:
+    def _client(self, token: str, session: ClientSession | None = None) -> Client:
         settings = self._settings
         return Client(
-            self._session, URL(settings.app_url or ""), self.api.credential, token, settings.webhook_timeout
+            session or self._session,
+            URL(settings.app_url or ""),
+            self.api.credential,
+            token,
+            settings.webhook_timeout,
         )
 
 

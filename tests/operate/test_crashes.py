@@ -80,6 +80,10 @@ class Work:
         approval = (await api.ok("admin", f"GET {self.proposal}"))["approval_id"]
         return (await api.ok("admin", "POST /write/apply", {"approval_id": approval}))["proposal"]
 
+    async def imported(self, api):
+        shown = await api.ok("admin", f"GET {self.proposal}")
+        return shown["state"] != "applying" and shown
+
     async def report(self, api):
         async def ended():
             answer = (await api.ok("admin", f"GET /messages/{self.report_id}"))["answer"]
@@ -151,10 +155,8 @@ async def test_a_kill_loses_nothing_and_repeats_nothing(site, store_url):
         message = await last_message(api)
         assert (message["question"], message["answer"]["status"]) == ("why is the sky blue", "error")
         assert (await api.send("admin", f"GET /files/{work.file_id}/download")).text == SHEET
-        stopped = await api.ok("admin", f"GET {work.proposal}")
-        assert (stopped["state"], stopped["counts"]) == ("stopped", {"written": 5, "ready": len(NAMES) - 5})
-        await api.ok("admin", f"POST {work.proposal}/renew", {})
-        assert (await work.apply(api))["counts"] == {"written": len(NAMES)}
+        resumed = await eventually(lambda: work.imported(api))
+        assert (resumed["state"], resumed["counts"]) == ("done", {"written": len(NAMES)})
         assert (await work.check(api))["text"].startswith(f"0 rows ready, {len(NAMES)} rows imported before")
     assert site.written() == NAMES
 
@@ -192,6 +194,7 @@ async def test_a_full_disk_refuses_what_is_new_and_all_work_goes_on_once_there_i
             work = await Work(site).begin(api)
             ballast = fill_up(disk)
             assert (await eventually(refused)).status_code == 503
+            assert (await api.fails(None, "GET /health"))[0] == 503
             work.release.set()
             assert (await api.ok("east", f"GET /messages/{earlier['message_id']}"))["answer"] == earlier
             assert (await api.send("admin", f"GET /files/{work.file_id}/download")).text == SHEET
@@ -201,6 +204,7 @@ async def test_a_full_disk_refuses_what_is_new_and_all_work_goes_on_once_there_i
             assert (await work.applying)["counts"] == {"written": len(NAMES)}
             assert (await work.report(api))["report"]["title"] == REPORT["title"]
             assert not await refused()
+            assert await api.ok(None, "GET /health") == {"status": "ok"}
         store = await Store.open(f"sqlite:///{disk}/fidara.sqlite")
         assert {row.id for row in await store.all(tables.files.select())} == {work.file_id, *kept}
         await store.close()

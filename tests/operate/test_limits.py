@@ -11,7 +11,7 @@ from fidara_core.catalogue.document import MOST_OBJECTS
 from fidara_core.catalogue.sql.parse import MAX_CHARACTERS
 from fidara_core.data import local
 from fidara_core.data.names.matcher import MAX_NAMES
-from fidara_core.data.webhooks import MAX_REPLY_BYTES, SPARE_OBJECTS
+from fidara_core.data.webhooks import MAX_REPLY_BYTES, QUICK_CALLS, SPARE_OBJECTS
 from fidara_core.ir import checks
 from fidara_core.llm.bounded import MOST_REPLY_BYTES
 from fidara_core.runtime import LONGEST_MESSAGE
@@ -51,6 +51,12 @@ LIMITS = {
     "Characters in an admin's SQL": MAX_CHARACTERS,
     "Funnels, or predictions, in a tenant": MAX_PER_TENANT,
     "A webhook's time": DEFAULT.webhook_timeout,
+    "Queries at once, per process": DEFAULT.query_concurrency,
+    "Of those, for one tenant": DEFAULT.queries_per_tenant,
+    "Of those, for one user": DEFAULT.queries_per_user,
+    "A query's wait for its turn": DEFAULT.query_wait,
+    "Calls to verify at once, and likewise to the catalogue": QUICK_CALLS,
+    "A transaction in the store": DEFAULT.store_timeout,
     "A reply from verify or write": max(MAX_REPLY_BYTES["verify"], MAX_REPLY_BYTES["write"]),
     "A catalogue": MAX_REPLY_BYTES["catalogue"],
     "Tables, columns and other objects in it": MOST_OBJECTS,

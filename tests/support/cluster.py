@@ -18,7 +18,7 @@ USER = "nobody" if os.geteuid() == 0 else None
 class Cluster:
     def __init__(self, folder):
         debians = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/pg_ctl")), reverse=True)
-        self._program, self._folder = require_program("pg_ctl", *debians), folder
+        self._program, self.folder = require_program("pg_ctl", *debians), folder
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port = probe.getsockname()[1]
         self.address = f"postgresql://fidara@127.0.0.1:{self._port}/postgres"
@@ -26,8 +26,8 @@ class Cluster:
     async def create(self):
         await self._control("initdb", "-o", "--no-sync --auth=trust --username=fidara --no-locale -E UTF8")
 
-    async def start(self):
-        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off"
+    async def start(self, more=""):
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off {more}"
         await self._control("start", "--log=log", "--timeout=300", "-o", options)
 
     async def stop(self, mode, check=True):
@@ -36,7 +36,7 @@ class Cluster:
 
     async def _control(self, *arguments, check=True):
         command = [self._program, "--pgdata=data", "--silent", *arguments]
-        await asyncio.to_thread(subprocess.run, command, cwd=self._folder, user=USER, check=check)
+        await asyncio.to_thread(subprocess.run, command, cwd=self.folder, user=USER, check=check)
 
 
 @asynccontextmanager

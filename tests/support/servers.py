@@ -3,11 +3,14 @@
 import asyncio
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
+from tempfile import NamedTemporaryFile
 
+from tests.support.cluster import USER
 from tests.support.services import require_program
 
 FIDARA = (sys.executable, "-c", "import sys; from fidara_web.cli import main; sys.exit(main())")
@@ -24,6 +27,18 @@ http {{
         location / {{ proxy_pass http://fidara; add_header X-Upstream $upstream_addr always; }}
     }}
 }}
+"""
+PGBOUNCER = """
+[databases]
+* = host={store.host} port={store_port} user={store.username} {password}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 3
+server_round_robin = 1
 """
 
 
@@ -63,6 +78,28 @@ async def nginx(folder, *upstreams):
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()
+
+
+@asynccontextmanager
+async def pgbouncer(store):
+    """In transaction mode, with fewer server connections than Fidara opens. Gives the store's address through it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    program = require_program("pgbouncer", "/usr/sbin/pgbouncer")
+    password = f"password={store.password}" if store.password else ""
+    with NamedTemporaryFile("w", suffix=".ini") as config:
+        config.write(
+            PGBOUNCER.format(store=store, store_port=store.port or 5432, password=password, port=port)
+        )
+        config.flush()
+        if USER:
+            shutil.chown(config.name, USER)
+        with subprocess.Popen([program, "--quiet", config.name], user=USER) as process:
+            try:
+                await eventually(lambda: _listens(port))
+                yield store.set(host="127.0.0.1", port=port).render_as_string(hide_password=False)
+            finally:
+                process.terminate()
 
 
 async def _listens(port):
