@@ -53,10 +53,11 @@ async def stalled_import(store_url, context=None):
             "admin", "POST /files", files={"file": ("a.csv", "\n".join(["Name", *NAMES]))}
         )
         held = (await api.ok("admin", f"POST /files/{upload.json()['file_id']}/import", MAPPING))["proposal"]
+        held = await api.ok("admin", f"GET /write/proposals/{held['id']}")
         applying = asyncio.create_task(
             api.ok("admin", "POST /write/apply", {"approval_id": held["approval_id"]})
         )
-        await arrived.wait()
+        await asyncio.wait_for(arrived.wait(), 60)
         try:
             yield api, held, go_silent, ended
         finally:
