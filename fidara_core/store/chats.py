@@ -150,19 +150,16 @@ async def thread(
 
     They are at most `limit`, and their answers take at most `THREAD_BYTES` unless one alone is larger.
     """
-    in_chat, order = (
-        owned(messages, user, conversation_id=conversation_id),
-        (messages.c.created_at, messages.c.id),
-    )
+    in_chat = owned(messages, user, conversation_id=conversation_id)
+    order = messages.c.created_at, messages.c.id
     if before is not None:
         anchor = await store.one(select(*order).where(in_chat, messages.c.id == before), not_found(user))
         in_chat &= tuple_(*order) < tuple(anchor)
-    sizes = select(messages.c.id, func.length(cast(messages.c.answer, Text))).where(in_chat)
+    sizes = select(messages.c.id, func.length(cast(messages.c.answer, Text)).label("size")).where(in_chat)
     found = await store.all(sizes.order_by(*(each.desc() for each in order)).limit(limit + 1))
     ids = _that_fit(found[:limit], THREAD_BYTES)
-    return await store.all(_messages(user).where(messages.c.id.in_(ids)).order_by(*order)), len(found) > len(
-        ids
-    )
+    page = await store.all(_messages(user).where(messages.c.id.in_(ids)).order_by(*order))
+    return page, len(found) > len(ids)
 
 
 async def ask(store: Store, user: User, message_id: str) -> Any:
@@ -189,13 +186,14 @@ async def delete(store: Store, user: User, conversation_id: str) -> None:
 async def delete_messages(store: Store, which: ColumnElement[bool]) -> None:
     """In short transactions, so that other writers go on meanwhile. Each message is whole or gone."""
     size = select(func.sum(row_pages.c.size)).where(row_pages.c.message_id == messages.c.id).scalar_subquery()
-    while found := await store.all(select(messages.c.id, size).where(which).limit(DELETED_MESSAGES)):
+    some = select(messages.c.id, size.label("size")).where(which).limit(DELETED_MESSAGES)
+    while found := await store.all(some):
         await store.change(messages.delete().where(which, messages.c.id.in_(_that_fit(found, DELETED_BYTES))))
 
 
 def _that_fit(sized: Sequence[Row[Any]], most_bytes: int) -> list[str]:
     """Of rows with an id and a size, the ids of the first ones that fit. The very first always does."""
-    totals = accumulate(size or 0 for _, size in sized)
+    totals = accumulate(row.size or 0 for row in sized)
     return [
         row.id for row, total in zip(sized, totals, strict=True) if total <= most_bytes or row is sized[0]
     ]

@@ -83,4 +83,5 @@ async def read(
         stored.start + stored.row_count > start,
         stored.start < end,
     )
-    return [StoredPage(*row) for row in await store.all(query.order_by(stored.start).limit(PAGES_PER_READ))]
+    found = await store.all(query.order_by(stored.start).limit(PAGES_PER_READ))
+    return [StoredPage(**row._asdict()) for row in found]
