@@ -94,6 +94,7 @@ class Me(BaseModel):
     switches: list[AgentSwitch]
     research: bool
     public_shares: bool
+    plugins: list[str]
     product_name: str
     accent: str
     app_url: str | None

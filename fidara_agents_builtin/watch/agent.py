@@ -35,7 +35,7 @@ class Watch(Agent):
         last = await turn.recipe(last_id) if last_id else None
         wish = read_wish(turn.question, locale)
         if turn.model and not (wish and wish.whole):
-            wish = await ask_model(turn.model, turn.question, last and last.question, locale) or wish
+            wish = await ask_model(turn.model, turn.question, last.question if last else None, locale) or wish
         wish = wish or Wish(kind="schedule", whole=False)
         if wish.kind == "manage":
             return Reply(say("your_schedules", locale), card={"kind": "schedules"})

@@ -20,7 +20,7 @@ from fidara_core import Context, Invalid, Recipe, Result, Withheld
 AlertKind = Literal["figure", "change", "new_rows"]
 
 
-class ScheduleRequest(BaseModel):
+class NewSchedule(BaseModel):
     """An answer or a dashboard to be sent by a cron rule. With `when`, it is an alert that is checked by that rule."""
 
     model_config = ConfigDict(extra="forbid")
@@ -51,7 +51,7 @@ class Draft:
         return [kind for kind, does in fits.items() if does]
 
 
-async def draft(context: Context, request: ScheduleRequest) -> Draft:
+async def draft(context: Context, request: NewSchedule) -> Draft:
     """Raises `Invalid` or `NotFound`. The same request gives the same id, so a second click adds nothing."""
     locale, cron = context.user.locale, " ".join(request.cron.upper().split())
     if not await context.timers.available():

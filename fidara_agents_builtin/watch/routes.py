@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from fidara_agents_builtin.watch import alerts
-from fidara_agents_builtin.watch.drafts import AlertKind, ScheduleRequest, draft, has_fixed_dates
+from fidara_agents_builtin.watch.drafts import AlertKind, NewSchedule, draft, has_fixed_dates
 from fidara_agents_builtin.watch.mail.sending import LETTER_KEY
 from fidara_agents_builtin.watch.schedule import KEY, Note, Outcome, Schedule, When
 from fidara_agents_builtin.watch.settings import WatchSettings
@@ -101,7 +101,7 @@ class InboxRead(BaseModel):
     message_ids: list[str] = Field(max_length=100)
 
 
-async def preview_schedule(context: Context, request: ScheduleRequest) -> SchedulePreview:
+async def preview_schedule(context: Context, request: NewSchedule) -> SchedulePreview:
     """What a schedule would send, and when. It creates nothing."""
     drafted = await draft(context, request)
     schedule, figure = drafted.schedule, alerts.figure_of(drafted.results)
@@ -117,7 +117,7 @@ async def preview_schedule(context: Context, request: ScheduleRequest) -> Schedu
     )
 
 
-async def add_schedule(context: Context, request: ScheduleRequest) -> ScheduleView:
+async def add_schedule(context: Context, request: NewSchedule) -> ScheduleView:
     """Create a schedule or an alert. The same request again gives the same one."""
     drafted, limit = await draft(context, request), context.settings(WatchSettings).schedules_per_user
     schedule, others = drafted.schedule, {timer.key: timer for timer in await context.timers.all(KEY)}

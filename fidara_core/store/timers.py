@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Row, select
+from sqlalchemy import ColumnElement, Executable, Row, and_, select
 
 from fidara_core.store.chats import Ending, titled
 from fidara_core.store.database import Store
@@ -37,7 +37,7 @@ def named(token: str) -> ColumnElement[bool]:
 
 
 def held(claimed: Row[Any]) -> ColumnElement[bool]:
-    return named(claimed.token) & (timers.c.lease == claimed.lease)
+    return and_(named(claimed.token), timers.c.lease == claimed.lease)
 
 
 def is_due(moment: datetime) -> ColumnElement[bool]:

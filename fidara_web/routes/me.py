@@ -28,6 +28,7 @@ async def me(call: Call) -> Me:
             "jobs" in call.fidara.registry.agents[each.agent].item.capabilities for each in switches
         ),
         public_shares=call.fidara.has_public_links,
+        plugins=list(call.fidara.registry.plugins),
         product_name=settings.product_name,
         accent=settings.accent_color,
         app_url=settings.app_origin,

@@ -56,6 +56,14 @@ async def test_it_passes_the_check_and_answers_each_user_in_their_scope(fidara):
         assert (await fidara.chat(visit, "total hours")).rows == [[hours]]
 
 
+async def test_a_schedule_runs_in_its_users_scope(fidara):
+    visit = await fidara.visit("sample-agent")
+    request = {"message_id": (await fidara.chat(visit, "how many tickets")).message_id, "cron": "0 8 * * 1"}
+    schedule = await fidara.call_tool(visit, "add_schedule", request)
+    run = await fidara.call_tool(visit, "run_schedule", {"id": schedule.id})
+    assert (await fidara.stored(visit, run.message_id)).answer.rows == [[1]]
+
+
 def test_the_guide_shows_all_of_it():
     source = (FOLDER / "adapter.py").read_text()
     assert len(source.splitlines()) < 80

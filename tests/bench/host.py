@@ -68,7 +68,7 @@ def catalogue(user, tables):
         table("ledger", LEDGER, primary_key=["id"]),
         *(table(f"table_{n}", {"id": "integer"} | FILLER, record_scope=scope) for n in range(tables - 2)),
     ]
-    return json.dumps({"tables": listed, "db_type": "sqlite"}).encode()
+    return json.dumps({"tables": listed, "db_type": "sqlite", "schedules": True}).encode()
 
 
 class App:
@@ -84,6 +84,8 @@ class App:
         self._last_calls[hook] = body
         if hook == "verify":
             return web.json_response({"user_id": body["token"], "role": "admin"})
+        if hook == "user":
+            return web.json_response({"user_id": body["user_id"], "role": "admin", "email": "user@shop.test"})
         if hook == "catalogue":
             user, _, tables = body["user_id"].partition("/")
             return web.json_response(body=catalogue(int(user), int(tables or 2)))

@@ -45,6 +45,7 @@ class Chat:
     url: str
     pid: int
     http: aiohttp.ClientSession
+    store_url: str = ""
 
     async def send(self, token, method, path, **more):
         headers = {"Authorization": f"Bearer {token}"}
@@ -86,7 +87,7 @@ async def fidara(app_url, store="sqlite", **settings):
         }
         url, process = await stack.enter_async_context(fidara_process(folder, **settings))
         http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
-        yield Chat(url, process.pid, await stack.enter_async_context(http))
+        yield Chat(url, process.pid, await stack.enter_async_context(http), settings["database_url"])
 
 
 async def seconds(work):

@@ -77,6 +77,10 @@ _NEW = re.compile(
     r"|(?:there is |there's )?(?:anything|something) new(?: (?:appears|arrives|comes in|shows up))?",
     re.I,
 )
+# What stands before a comparison is no plain figure if it is negated, past, lasting, or one of several records.
+_NO_FIGURE = re.compile(
+    r"\b(?:by|no|never|and|or|was|were|been|did|stays?|remains?)$|n't\b|\bnot\b|^(?:an?|any|there) ", re.I
+)
 _ANY_ROWS = re.compile(r"(?:row|one|record|result|item|line)s?|entry|entries", re.I)
 
 
@@ -146,9 +150,8 @@ def _alert(text: str, locale: str) -> Wish | None:
         exact = op if change["more"] or op == "beyond" else f"{op}e"
         return _threshold(change, locale, op=exact, of="change", sign=-1 if op == "lt" else 1)
     for op, pattern in _COMPARISONS:
-        if (test := re.fullmatch(rf"(?P<what>.+?) {pattern}", rest, re.I)) and not re.search(
-            r"\b(?:by|not|no|never|and|or|new)$|n't\b|\bnot\b|^(?:an?|any|there) ", test["what"], re.I
-        ):
+        test = re.fullmatch(rf"(?P<what>.+?) {pattern}", rest, re.I)
+        if test and not (asked["asks"] and test["what"].lower().endswith("ed")):
             # "Falls more than 500" is a change, and "reaches zero" a fall.
             if re.search(rf"\b(?:{_DOWN}) (?:more than|over)|\b(?:{_UP}) (?:more|less) than", rest, re.I):
                 return None
@@ -161,6 +164,9 @@ def _alert(text: str, locale: str) -> Wish | None:
 
 
 def _threshold(match: re.Match[str], locale: str, sign: int = 1, **fields: Any) -> Wish | None:
+    question = None if re.fullmatch(THIS, match["what"], re.I) else match["what"]
+    if question and (_half_read(question) or _NO_FIGURE.search(question)):
+        return None
     typed = match["number"].lower().replace("zero", "0")
     figures = typed_figures(typed, locale)
     if len(figures) != 1 or not isinstance(value := figures[0].values[0], Decimal):
@@ -169,9 +175,7 @@ def _threshold(match: re.Match[str], locale: str, sign: int = 1, **fields: Any) 
         when = Threshold(value=Decimal(f"{value * (-sign if typed.startswith('-') else sign):f}"), **fields)
     except ValidationError:
         return None
-    return Wish(
-        kind="alert", question=None if re.fullmatch(THIS, match["what"], re.I) else match["what"], when=when
-    )
+    return Wish(kind="alert", question=question, when=when)
 
 
 def _in_part(text: str) -> Wish | None:

@@ -49,7 +49,7 @@ async def run_timer(services: Services, claimed: Row[Any], *, by_hand: bool = Fa
         then = [timers.setting(store, user, row) for row in rows]
         if done.note is not None:
             state.question = Question.of(done.question)
-            kept = done.reply and await asyncio.to_thread(_ending, state, done.reply, due.message_id)
+            kept = await asyncio.to_thread(_ending, state, done.reply, due.message_id) if done.reply else None
             run = {"id": due.message_id, "ran_at": services.clock(), "note": done.note}
             run |= {"plugin": claimed.plugin, "key": done.about or claimed.key}
             then += timers.recording(user, run, done.question, kept)

@@ -157,3 +157,12 @@ async def test_a_question_and_a_write_in_the_apps_own_page(app, tmp_path):
 def test_the_two_packages_hold_the_same_copy(name):
     first, second = (ADAPTERS / each / f"fidara_{each}" / name for each in ("django", "sqlalchemy"))
     assert first.read_bytes() == second.read_bytes()
+
+
+async def test_a_schedule_runs_for_a_user_who_is_not_signed_in(app, chat):
+    assert app.hook("user", user_id="987654").json()["error"]
+    answer = await chat.post("ann", "/chat", {"message": "how many orders"})
+    schedule = await chat.post("ann", "/schedules", {"message_id": answer["message_id"], "cron": "0 8 * * 1"})
+    run = await chat.post("ann", f"/schedules/{schedule['id']}/run", {})
+    stored = await chat.fidara.stored(await chat.fidara.visit(app.facts["ann"]["token"]), run["message_id"])
+    assert run["delivered"] and stored.answer.rows == answer["rows"] != []

@@ -24,6 +24,7 @@ import { addFavorite, favorites, libraryChanged, removeFavorite } from "../state
 import { attempt, notify } from "../state/notices";
 import { me } from "../state/session";
 import { rerun } from "../state/turns";
+import { ScheduleButton } from "../watch/entries";
 import { words } from "../words";
 import { download } from "./download";
 import { ShareDialog } from "./ShareDialog";
@@ -102,6 +103,7 @@ export function Actions({ entry, answer }: { entry: Entry; answer: Answer }) {
             onClick={once(() => (favorite ? removeFavorite(favorite.id) : addFavorite(id)))}
           />
           <IconButton icon={Link} label={text.share} onClick={share} />
+          <ScheduleButton subject={{ message_id: id }} />
         </>
       )}
       {answer.report && me.value?.public_shares && <PublicLink id={id} />}

@@ -11,6 +11,7 @@ import { AnswerFile } from "../sheets/Attach";
 import type { Entry } from "../state/chat";
 import { me } from "../state/session";
 import { choose, rerun } from "../state/turns";
+import { ScheduleCard } from "../watch/entries";
 import { words } from "../words";
 import { Proposed } from "../writes/Proposed";
 import { Actions } from "./Actions";
@@ -103,6 +104,7 @@ export function Reply({ entry, answer, latest }: { entry: Entry; answer: Answer;
           ))}
         </div>
       )}
+      <ScheduleCard answer={answer} />
       {latest && status === "unsure" && !answer.proposal && !me.value?.model_set && <NoModel said />}
       {!ask && <Actions entry={entry} answer={answer} />}
       {latest && suggestions.length > 0 && (

@@ -11,6 +11,8 @@ export function splitReading({
   const [title = "", ...details] = (reading ?? "").split(SEPARATOR);
   const isLabelled = (detail: string) =>
     defaults.some(({ note }) => note.slice(1) === detail.slice(1)) ||
-    filters.some(({ label, meaning }) => detail.includes(label) && detail.endsWith(meaning) && detail !== label);
+    filters.some(
+      ({ label, meaning }) => detail.includes(label) && detail.endsWith(meaning) && detail !== label,
+    );
   return [title, details.filter((detail) => !isLabelled(detail))];
 }

@@ -8,6 +8,7 @@ import { address } from "../host/address";
 import { announcement, toast } from "../state/notices";
 import { branding, me } from "../state/session";
 import { awaitingToken, panelOpen, signIn, signInProblem } from "../state/start";
+import { UnreadMark, withUnread } from "../watch/entries";
 import { words } from "../words";
 import { Workspace } from "./Workspace";
 
@@ -55,10 +56,11 @@ export function Shell() {
           ref={bubble}
           type="button"
           class="bubble"
-          aria-label={words.shell.open(name)}
+          aria-label={withUnread(words.shell.open(name))}
           onClick={(event) => toggle(true, event)}
         >
           <MessageSquareText aria-hidden />
+          <UnreadMark />
         </button>
       )}
       <div class="panel" inert={!open}>

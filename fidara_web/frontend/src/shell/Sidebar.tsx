@@ -11,6 +11,7 @@ import { PinnedPlaces } from "../guide/Places";
 import { newChat } from "../state/chat";
 import { favorites, removeFavorite, revision } from "../state/library";
 import { runFavorite } from "../state/turns";
+import { InboxButton } from "../watch/entries";
 import { words } from "../words";
 import { History } from "./History";
 import { Logo } from "./Logo";
@@ -102,6 +103,7 @@ export function Sidebar({ user, onShow, onClose }: SidebarProps) {
       >
         {words.shell.newChat}
       </Button>
+      <InboxButton />
       <Choice
         label={text.sections}
         names={namesOf(text.tabs)}

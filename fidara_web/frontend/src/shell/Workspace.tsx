@@ -11,6 +11,8 @@ import { address } from "../host/address";
 import { SheetPanel } from "../sheets/Panel";
 import { shown } from "../sheets/state";
 import { newChat } from "../state/chat";
+import { InboxButton } from "../watch/entries";
+import { Inbox } from "../watch/Inbox";
 import { words } from "../words";
 import { Sidebar } from "./Sidebar";
 
@@ -82,6 +84,7 @@ export function Workspace({ user, closer }: { user: Me; closer: ComponentChildre
             />
           )}
           <h1>{admin ? words.shell.admin : user.product_name}</h1>
+          {!beside && <InboxButton compact />}
           {!beside && !admin && (
             <IconButton
               icon={SquarePen}
@@ -96,6 +99,7 @@ export function Workspace({ user, closer }: { user: Me; closer: ComponentChildre
         </div>
         {admin ? <AdminPage /> : <Thread user={user} />}
       </main>
+      <Inbox onPick={() => show("chat")} />
       {file && !admin && <SheetPanel key={file.file_id} file={file} />}
     </div>
   );

@@ -5,6 +5,7 @@ import { api } from "../api/routes";
 import { token } from "../api/token";
 import { address, takeAddress } from "../host/address";
 import { listenToHost, tellHost } from "../host/bridge";
+import { followInbox } from "../watch/state";
 import { conversationId, newChat, resume } from "./chat";
 import { favorites, libraryChanged } from "./library";
 import { attempt } from "./notices";
@@ -70,6 +71,7 @@ export function start(): void {
     else if (share) void signIn();
   });
   token.subscribe((value) => value && void signIn());
+  followInbox();
   tellHost({ fidara: "ready" });
   effect(() => tellHost({ fidara: "layout", open: panelOpen.value }));
 }
