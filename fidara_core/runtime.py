@@ -212,6 +212,19 @@ class Fidara:
             session, message_id, *await replay.drilled(session, message_id, row, part)
         )
 
+    async def explain(
+        self,
+        session: Session,
+        message_id: str,
+        row: int | None = None,
+        part: int = 0,
+        column: str | None = None,
+    ) -> Answer:
+        """Why one of an answer's figures changed: that of one row, or of all of them."""
+        return await self._follow_on(
+            session, message_id, *await replay.explained(session, message_id, row, part, column)
+        )
+
     async def run_plan(self, session: Session, plan: Plan, *, all_rows: bool = False) -> Answer:
         """Run the caller's own plan and store nothing. As its author, they are told what is wrong with it."""
         await self.count_as_turn(session)
@@ -242,13 +255,22 @@ class Fidara:
         """One of the user's answers, with every row."""
         return await history.stored(session, message_id)
 
-    async def _follow_on(self, session: Session, message_id: str, recipe: Recipe, asked: str) -> Answer:
+    async def _follow_on(
+        self, session: Session, message_id: str, recipe: Recipe, asked: str, access_tag: str | None = None
+    ) -> Answer:
         message = await chats.message(self.store, session.user, message_id)
-        return await self._follow(session, recipe, asked, message.conversation_id)
+        return await self._follow(session, recipe, asked, message.conversation_id, access_tag)
 
     async def _follow(
-        self, session: Session, recipe: Recipe, asked: str, conversation_id: str | None
+        self,
+        session: Session,
+        recipe: Recipe,
+        asked: str,
+        conversation_id: str | None,
+        access_tag: str | None = None,
     ) -> Answer:
         job = partial(replay.follow, recipe=recipe)
-        running = await self._turns.begin(session, Question.of(recipe.question), asked, conversation_id, job)
+        running = await self._turns.begin(
+            session, Question.of(recipe.question), asked, conversation_id, job, choice_tag=access_tag
+        )
         return await running.answer()

@@ -233,6 +233,16 @@ class DrillRequest(RerunRequest):
     desc: bool = False
 
 
+class WhyRequest(RerunRequest):
+    """With no `row`, it is about the figure of all rows. `column` names the figure, if there are several."""
+
+    row: Index | None = None
+    part: Index = 0
+    column: str | None = None
+    sort: str | None = None
+    desc: bool = False
+
+
 class LiftRequest(RerunRequest):
     lift: Annotated[str, StringConstraints(min_length=1, max_length=500)]
     part: Index = 0
@@ -246,6 +256,10 @@ class FeedbackRequest(Incoming):
 class FavoriteRequest(Incoming):
     message_id: Id
     title: Title | None = None
+
+
+class FavoriteRename(Incoming):
+    title: Title
 
 
 class Favorite(BaseModel):

@@ -17,6 +17,7 @@ from fidara_core import (
     NotAvailable,
     NotInCatalogue,
     PlanError,
+    Reply,
     Result,
     SeveralMatches,
     TooManyRows,
@@ -40,6 +41,7 @@ REASONS: dict[type[Exception], str] = {
     TimeoutError: "out_of_budget",
 }
 SETBACKS = tuple(REASONS)
+WHY_TOOL = "explain_change"
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,18 @@ def reason_for(error: Exception) -> str:
     return next(reason for kind, reason in REASONS.items() if isinstance(error, kind))
 
 
+async def _drivers(turn: Turn, question: str) -> Reply | None:
+    """Code answers "why did it change" better than one query can. The tool turns any other question down."""
+    if WHY_TOOL not in turn.tools.describe():
+        return None
+    reply: Reply = await turn.tools.call(WHY_TOOL, {"question": question})
+    return reply if reply.results else None
+
+
 async def query(turn: Turn, model: Model, question: str) -> Result | str:
     """The result, or the reason that there is none."""
     asking = cast(Turn, _Asking(turn, question))
-    reply = await answer(asking, model, Builder(asking, model))
+    reply = await _drivers(turn, question) or await answer(asking, model, Builder(asking, model))
     if isinstance(reply, Ask):
         return "unclear"
     if not reply.results:

@@ -18,7 +18,7 @@ from fidara_core.ir.outline import AppliedDefault, AppliedFilter, ResultColumn
 WireCell = str | int | float | bool | None
 ComponentKind = Literal[
     "text", "table", "chart", "stat", "detail", "timeline", "pivot", "heatmap", "dashboard",
-    "clarification", "report"
+    "clarification", "report", "waterfall"
 ]  # fmt: skip
 ChartKind = Literal["bar", "line", "area", "pie", "scatter"]
 
@@ -28,7 +28,8 @@ class Component(BaseModel):
 
     `x` is a chart's axis, a timeline's date, or the rows of a pivot or heatmap; `series` splits the figures
     `y` into lines, or into columns. `charts` are the kinds that suit the rows, the best first.
-    `totals` holds the total of each column for which adding the rows is right.
+    `totals` holds the total of each column for which adding the rows is right. A waterfall's `y` are its
+    changes and its levels. `explainable` says that one can ask why a figure changed.
     """
 
     kind: ComponentKind
@@ -38,6 +39,7 @@ class Component(BaseModel):
     charts: list[ChartKind] = []
     totals: dict[str, WireCell] = {}
     drillable: bool = False
+    explainable: bool = False
 
 
 class AskOption(BaseModel):
@@ -69,6 +71,7 @@ class Part(BaseModel):
     notes: list[str] = []
     access_notes: list[str] = []
     as_of: datetime | None = None
+    waterfall: list[dict[str, Any]] = []
 
 
 class Answer(Part):

@@ -34,5 +34,12 @@ class Recipe(BaseModel):
     def holds_row_values(self) -> bool:
         return self.borrows_period or any(plan.holds_row_values for plan in self.plans)
 
+    def runs_same(self, other: "Recipe") -> bool:
+        """Whether both do the same, however they were asked for."""
+        ours, theirs = (
+            each.model_dump(exclude={"question", "agent", "fingerprint"}) for each in (self, other)
+        )
+        return ours == theirs
+
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

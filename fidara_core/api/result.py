@@ -57,6 +57,9 @@ class Result:
     `notes` are sentences without which the figures would mislead, such as that a ranking cuts a tie.
     `access_notes` say how the user's access narrows the figures. Show both wherever the rows are shown.
     `snapshot_date` is that of the latest snapshot behind a figure, which may be earlier than the day asked for.
+
+    With `waterfall`, the first three columns are a label, a change and the level that it leads to, and the first
+    and last rows are the two ends. It gives, for each row, a plan of one figure whose records that row rests on.
     """
 
     plan: Plan
@@ -72,6 +75,7 @@ class Result:
     access_notes: tuple[str, ...] = ()
     unseen: Unseen | None = None
     filters: tuple[AppliedFilter, ...] = ()
+    waterfall: tuple[Plan, ...] = ()
 
     def is_whole(self, column: str, key: Mapping[str, Cell] | None = None) -> bool:
         """Whether the user can read all the rows behind a column, so that a zero or a missing row means "none".

@@ -11,7 +11,9 @@ from pydantic import BaseModel
 
 from fidara_core.api.agent import Capability
 from fidara_core.api.data import LocalTable
+from fidara_core.api.result import Result
 from fidara_core.api.turn import Context, Offer
+from fidara_core.catalogue.model import Catalogue
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Tool:
     `tables` reads files as tables, for `files.open_as_tables`.
 
     The tool that sets `public_page` is called with a report's `message_id`, and returns its public link's HTML.
+    The one that sets `explains` answers a click on "Why?", on the results that this function accepts. It is called
+    with the result's `plan`, the figure's `column` and the keys of its `row`, by name and marked `from_rows`.
     """
 
     name: str
@@ -69,6 +73,7 @@ class Tool:
     offers: Callable[[Context], Awaitable[Sequence[Offer]]] | None = None
     shortcut: Callable[[Context, str], Awaitable[Mapping[str, Any] | None]] | None = None
     public_page: bool = False
+    explains: Callable[[Result, Catalogue], bool] | None = None
 
     @cached_property
     def arguments(self) -> type[BaseModel]:

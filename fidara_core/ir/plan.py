@@ -127,11 +127,14 @@ class Plan(Node):
 
     `verbatim` marks a plan read from an admin's SQL. It is grouped as written, and needs none of the
     confirmations that are asked of a planner. No planner may set it.
+
+    `totals` marks the list of records behind a figure, and holds the refs of the columns to add up under it.
     """
 
     version: Literal[1] = 1
     steps: list[Step] = Field(min_length=1)
     verbatim: bool = False
+    totals: list[str] | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {"version": self.version, **super().to_json()}

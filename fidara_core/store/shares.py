@@ -15,6 +15,9 @@ NO_SHARE = "This link does not exist, or has been revoked."
 
 
 async def add(store: Store, user: User, message_id: str, recipe: Recipe) -> Row[Any]:
+    """A question has one link, however often it is shared, so that revoking it leaves none behind."""
+    if twins := await _links_to(store, user, recipe):
+        return twins[-1]
     values = {"token": secrets.token_urlsafe(24), "message_id": message_id, "recipe": recipe.to_json()}
     [row] = await store.all(shares.insert().values(values | owner_of(user)).returning(shares))
     return row
@@ -30,5 +33,14 @@ async def recipe(store: Store, viewer: User, token: str) -> Recipe:
 
 
 async def revoke(store: Store, user: User, token: str) -> None:
-    if not await store.change(shares.delete().where(owned(shares, user, token=token))):
-        raise NotFound(NO_SHARE)
+    """With it go its twins, which two requests at once or an earlier release may have made."""
+    link = await store.one(
+        select(shares.c.recipe).where(owned(shares, user, token=token)), NotFound(NO_SHARE)
+    )
+    tokens = [token, *(row.token for row in await _links_to(store, user, Recipe.model_validate(link.recipe)))]
+    await store.change(shares.delete().where(owned(shares, user), shares.c.token.in_(tokens)))
+
+
+async def _links_to(store: Store, user: User, recipe: Recipe) -> list[Row[Any]]:
+    made = [(row, Recipe.model_validate(row.recipe)) for row in await made_by(store, user)]
+    return [row for row, other in made if other.question == recipe.question and other.runs_same(recipe)]

@@ -55,7 +55,7 @@ def _totals(result: Result) -> dict[str, WireCell]:
     return {
         column.name: to_wire(result.total(column))
         for column in result.columns
-        if column.additive and len(result.units(column)) == 1
+        if (column.additive or column.ref in (result.plan.totals or ())) and len(result.units(column)) == 1
     }
 
 
@@ -65,6 +65,9 @@ def _shape(result: Result) -> Component:
         return Component(kind="text")
     if not result.complete:
         return Component(kind="table")
+    if result.waterfall:
+        label, change, level = (column.name for column in result.columns[:3])
+        return Component(kind="waterfall", x=label, y=[change, level])
     if len(result.rows) == 1:
         return _one_row(result)
     if not figures(result):

@@ -133,6 +133,9 @@ def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bo
     component, explorer = pick_component(result), state.session.services.registry.explorer
     if stored and explorer and state.tables and result.rows and _can_run_again(state, result):
         component.drillable = can_drill(explorer, result, state.tables.data)
+        if (why := state.session.services.registry.why_tool) and why.item.explains:
+            component.explainable = why.item.explains(result, state.tables.data.catalogue)
+    component.drillable |= bool(stored and explorer and result.waterfall)
     return Part(
         reading=result.reading,
         columns=list(result.columns),
@@ -146,6 +149,7 @@ def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bo
         notes=list(result.notes),
         access_notes=list(result.access_notes),
         as_of=result.as_of,
+        waterfall=[plan.to_json() for plan in result.waterfall],
     )
 
 

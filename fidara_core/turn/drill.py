@@ -10,6 +10,7 @@ from fidara_core.api.data import Data
 from fidara_core.api.explorer import Explorer
 from fidara_core.api.result import Result, Row
 from fidara_core.api.wire import to_wire
+from fidara_core.catalogue.model import Catalogue
 from fidara_core.errors import PlanError
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Arg, Plan
@@ -28,6 +29,23 @@ def drill_down(
     except PlanError:
         return None
     return drilled
+
+
+def with_readable_columns(plan: Plan, catalogue: Catalogue) -> Plan:
+    """A shared list of records leaves out the columns that its viewer is denied."""
+    if plan.totals is None:
+        return plan
+
+    def readable(ref: str) -> bool:
+        table, _, column = ref.rpartition(".")
+        return column in catalogue.tables[table].columns if table in catalogue.tables else table in aliases
+
+    *earlier, last = plan.steps
+    aliases = {last.as_, last.from_, *(join.as_ or join.table for join in last.join)}
+    listing = last.model_copy(update={"select": list(filter(readable, last.select))})
+    return plan.model_copy(
+        update={"steps": [*earlier, listing], "totals": list(filter(readable, plan.totals))}
+    )
 
 
 @cached(

@@ -155,6 +155,7 @@ def as_result(plan: Plan, part: Part, cells: list[list[WireCell]]) -> Result:
         matches=tuple(part.matches),
         notes=tuple(part.notes),
         access_notes=tuple(part.access_notes),
+        waterfall=tuple(map(Plan.model_validate, part.waterfall)),
     )
 
 

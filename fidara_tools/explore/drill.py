@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from fidara_core import Data, PlanError
-from fidara_core.catalogue import Catalogue, Table
+from fidara_core.catalogue import Catalogue, Column, ForeignKey, Table
 from fidara_core.ir import (
     FUNCTIONS,
     Arg,
@@ -18,6 +18,7 @@ from fidara_core.ir import (
     find_table,
     made_from_measures,
     needed_derives,
+    parent_path,
     refs_of,
 )
 
@@ -51,6 +52,10 @@ def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], 
     )
     if (repeats and not table.primary_key) or any(FUNCTIONS[each.fn].kind == "window" for each in derive):
         raise PlanError("The records cannot be told apart, or a window would see fewer of them.")
+    # A second mention of the owner's table, under a join of the plan's own, could mean other rows.
+    context = _context(table, data.catalogue) if own and not step.join else []
+    day = f"{alias}.{table.primary_date}" if table.primary_date in table.columns else None
+    day = day or next((ref for ref in context if ref == _owners_date(table, data.catalogue)), None)
     listing = Step(
         name=step.name,
         from_=step.from_,
@@ -58,16 +63,54 @@ def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], 
         join=step.join,
         derive=derive,
         where=where,
-        # Naming no column lets a viewer who is denied one open a share of the list.
-        select=[f"{alias}.{name}" for name in table.listed_columns] if derive or not own else [],
-        distinct=repeats,
-        order=[Order(ref=f"{alias}.{table.primary_date}", desc=True)]
-        if table.primary_date in table.columns
+        select=_columns(alias, table, context, data.catalogue if own and not step.join else None)
+        if context or derive or not own
         else [],
+        distinct=repeats,
+        order=[Order(ref=day, desc=True)] if day else [],
         lift=step.lift,
         balances_now=True,  # Records are listed as they stand today.
     )
-    return plan.model_copy(update={"steps": [*plan.steps[:place], listing]})
+    totals = [f"{alias}.{name}" for name, column in table.columns.items() if _is_amount(column)]
+    return plan.model_copy(update={"steps": [*plan.steps[:place], listing], "totals": totals})
+
+
+def _is_amount(column: Column) -> bool:
+    return column.additive and not column.mixed_units and bool(column.unit or column.unit_column)
+
+
+def _owners_date(table: Table, catalogue: Catalogue) -> str | None:
+    owner = catalogue.tables.get(table.part_of.table) if table.part_of else None
+    return f"{owner.name}.{owner.primary_date}" if owner and owner.primary_date in owner.columns else None
+
+
+def _context(table: Table, catalogue: Catalogue) -> list[str]:
+    """A line says little without its document's date and the names on it, such as the customer's."""
+    if not (table.part_of and table.part_of.table in catalogue.tables):
+        return []
+    owner = catalogue.tables[table.part_of.table]
+    names = [ref for key in owner.foreign_keys for ref in _names(table, key, catalogue, steps=2)]
+    day = None if table.primary_date else _owners_date(table, catalogue)
+    return [*filter(None, [day]), *names]
+
+
+def _names(table: Table, key: ForeignKey, catalogue: Catalogue, steps: int = 1) -> list[str]:
+    """The name of the record that a key leads to, if that key ends the only shortest way there."""
+    path = parent_path(catalogue, table.name, key.table) if key.table != table.name else None
+    if not path or len(path) != steps or path[-1] != key:
+        return []
+    return [f"{key.table}.{name}" for name in catalogue.tables[key.table].name_columns]
+
+
+def _columns(alias: str, table: Table, context: list[str], catalogue: Catalogue | None) -> list[str]:
+    """With a catalogue, a parent's name stands in for its id."""
+    named = {
+        key.columns[0]: names
+        for key in table.foreign_keys
+        if catalogue and len(key.columns) == 1 and (names := _names(table, key, catalogue))
+    }
+    own = [ref for name in table.listed_columns for ref in named.get(name, [f"{alias}.{name}"])]
+    return list(dict.fromkeys([*context, *own]))
 
 
 def _grouping_step(plan: Plan) -> int:

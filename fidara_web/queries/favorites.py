@@ -13,11 +13,20 @@ from fidara_core.user import User
 NO_FAVORITE = "There is no such favorite."
 
 
-async def add(store: Store, user: User, message_id: str, title: str, recipe: Recipe) -> Row[Any]:
-    """A favorite takes the id of the user's own message, so saving one twice only renames it."""
+async def add(store: Store, user: User, message_id: str, title: str | None, recipe: Recipe) -> Row[Any]:
+    """A favorite takes the id of the user's own message. One that runs the same thing is replaced, and keeps its title."""
+    twins = [row for row in await made_by(store, user) if recipe.runs_same(Recipe.model_validate(row.recipe))]
+    title = title or (twins[0].title if twins else recipe.question)
     values = {"id": message_id, "title": title, "recipe": recipe.to_json(), **owner_of(user)}
     [row] = await store.all(store.upsert(favorites, values).returning(favorites))
+    if others := [twin.id for twin in twins if twin.id != message_id]:
+        await store.change(favorites.delete().where(owned(favorites, user), favorites.c.id.in_(others)))
     return row
+
+
+async def rename(store: Store, user: User, id: str, title: str) -> Row[Any]:
+    change = favorites.update().where(owned(favorites, user, id=id)).values(title=title)
+    return await store.one(change.returning(favorites), NotFound(NO_FAVORITE))
 
 
 async def made_by(store: Store, user: User) -> list[Row[Any]]:

@@ -25,6 +25,7 @@ from fidara_web.schemas import (
     RerunRequest,
     Rows,
     RowsQuery,
+    WhyRequest,
 )
 from fidara_web.sorting import sorted_positions
 
@@ -109,13 +110,25 @@ async def stop(call: Call, id: str) -> Message:
 async def drill(call: Call, id: str, body: DrillRequest) -> MessageAnswer:
     """The records behind one row."""
     call.use_timezone(body.timezone)
-    row = body.row
-    if body.sort is not None:
-        order, _ = await _in_order(await history.rows_of(call.session, id, body.part), body.sort, body.desc)
-        if row >= len(order):
-            raise Invalid("This answer has no such row.")
-        row = order[row]
+    row = await _stored_position(call, id, body.row, body)
     return MessageAnswer.of(await call.fidara.drill(call.session, id, row, body.part))
+
+
+@routes.add("POST", "/messages/{id}/why")
+async def why(call: Call, id: str, body: WhyRequest) -> MessageAnswer:
+    """What drove the change in a figure since the period before."""
+    call.use_timezone(body.timezone)
+    row = None if body.row is None else await _stored_position(call, id, body.row, body)
+    return MessageAnswer.of(await call.fidara.explain(call.session, id, row, body.part, body.column))
+
+
+async def _stored_position(call: Call, id: str, row: int, body: DrillRequest | WhyRequest) -> int:
+    if body.sort is None:
+        return row
+    order, _ = await _in_order(await history.rows_of(call.session, id, body.part), body.sort, body.desc)
+    if row >= len(order):
+        raise Invalid("This answer has no such row.")
+    return order[row]
 
 
 @routes.add("POST", "/messages/{id}/lift")

@@ -12,6 +12,7 @@ from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     Favorite,
     FavoriteList,
+    FavoriteRename,
     FavoriteRequest,
     MessageAnswer,
     RunRequest,
@@ -27,9 +28,8 @@ routes = Routes()
 async def add_favorite(call: Call, body: FavoriteRequest) -> Favorite:
     """Keep an answer's question and plan, to run again."""
     recipe = await history.recipe(call.session, body.message_id)
-    title = body.title or recipe.question
     return _favorite(
-        await favorites.add(call.fidara.store, call.session.user, body.message_id, title, recipe)
+        await favorites.add(call.fidara.store, call.session.user, body.message_id, body.title, recipe)
     )
 
 
@@ -46,6 +46,12 @@ async def run_favorite(call: Call, id: str, body: RunRequest) -> MessageAnswer:
     return await _run(call, await favorites.recipe(call.fidara.store, call.session.user, id), body)
 
 
+@routes.add("PATCH", "/favorites/{id}")
+async def rename_favorite(call: Call, id: str, body: FavoriteRename) -> Favorite:
+    """Give a favorite another title."""
+    return _favorite(await favorites.rename(call.fidara.store, call.session.user, id, body.title))
+
+
 @routes.add("DELETE", "/favorites/{id}")
 async def remove_favorite(call: Call, id: str) -> None:
     """Remove a favorite."""
@@ -54,7 +60,7 @@ async def remove_favorite(call: Call, id: str) -> None:
 
 @routes.add("POST", "/shares")
 async def add_share(call: Call, body: ShareRequest) -> Share:
-    """Make a link that holds an answer's question and plan, and no rows."""
+    """Make a link that holds an answer's question and plan, and no rows. Asking again gives the same link."""
     recipe = await history.recipe(call.session, body.message_id)
     return _share(await shares.add(call.fidara.store, call.session.user, body.message_id, recipe))
 

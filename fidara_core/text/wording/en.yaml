@@ -82,7 +82,12 @@ step_querying: Fetching the data
 step_page: Looking at your screen
 
 # What stands in the chat for a click
-asked_drill: Show the rows behind this
+asked_drill: Show the records
+asked_drill_of: Show the records behind {name}
+asked_why: Why did it change?
+asked_why_of: "Why did it change: {name}?"
+why_of: "Why it changed: {question}"
+not_explainable: The change in this figure cannot be explained.
 without_default: "{question} (with a default taken off)"
 rows_behind: "Rows behind a figure of: {question}"
 asked_lift: "Without the default: {note}"

@@ -25,7 +25,10 @@ def to_json(checkpoint: Checkpoint) -> dict[str, Any]:
     results = [
         {
             "plan": result.plan.to_json(),
-            "part": Part(**{fact: getattr(result, fact) for fact in _FACTS}).model_dump(mode="json"),
+            "part": Part(
+                **{fact: getattr(result, fact) for fact in _FACTS},
+                waterfall=[plan.to_json() for plan in result.waterfall],
+            ).model_dump(mode="json"),
             "rows": [[to_wire(cell) for cell in row] for row in result.rows],
         }
         for result in checkpoint.results

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fidara_core.api.recipe import Recipe
 from fidara_core.ir.plan import Plan
 from fidara_core.turn.privacy.question import Question
+from fidara_core.turn.privacy.row_values import values_in
 
 
 def may_cache(question: Question, plan: Plan) -> bool:
@@ -15,7 +16,9 @@ def may_cache(question: Question, plan: Plan) -> bool:
 
 def may_share_call(question: Question, arguments: Iterable[object]) -> bool:
     """A tool's arguments cannot be looked up for a viewer, so none may have come from rows."""
-    return not question.taint.may_have_set(arguments)
+    given = list(arguments)
+    marked = any(arg.get("from_rows") for arg, _ in values_in(given))
+    return not (marked or question.taint.inherits_period or question.taint.may_have_set(given))
 
 
 def recipe_of_plans(question: Question, plans: Sequence[Plan], access_tag: str | None) -> Recipe | None:

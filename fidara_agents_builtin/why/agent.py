@@ -1,0 +1,62 @@
+"""Answers "why did margin fall last year", and "why?" after an answer."""
+
+from typing import Any
+
+from fidara_agents_builtin.why.question import read_why
+from fidara_agents_builtin.why.tool import EXPLAIN_CHANGE, Change, subject_in
+from fidara_agents_builtin.why.wording import CannotExplain, say
+from fidara_core import Agent, Ask, Choice, Reply, Turn
+from fidara_core.ir import Period, period_words
+from fidara_tools.periods import period_unit
+
+
+class Why(Agent):
+    name = "why"
+    capabilities = frozenset({"read"})
+    route = None
+
+    async def shortcut(self, turn: Turn) -> Reply | Ask | None:
+        asked = read_why(turn.question, turn)
+        if asked is None:
+            return None
+        change = Change(**vars(asked))
+        if change.plan is None and turn.previous:
+            turn.build_on_previous()
+            change.plan = turn.previous.plan
+        try:
+            if change.plan is None:
+                raise CannotExplain("no_figure")
+            subject = subject_in(turn, change)
+        except CannotExplain as reason:
+            return Reply(say(str(reason), turn.user.locale), status="unsure")
+        if change.after or change.before or subject.after or subject.series:
+            return await _explain(turn, change)
+        return _which_period(turn, change)
+
+    async def run(self, turn: Turn) -> Reply | Ask:
+        return await self.shortcut(turn) or Reply(say("not_understood", turn.user.locale), status="unsure")
+
+    async def resume(self, turn: Turn, state: dict[str, Any], choice: Choice) -> Reply:
+        return await _explain(turn, Change.model_validate(state | {"after": choice.value}))
+
+
+async def _explain(turn: Turn, change: Change) -> Reply:
+    """Through the tool, so that the answer can be saved and shared."""
+    reply: Reply = await turn.tools.call(EXPLAIN_CHANGE.name, _json(change))
+    return reply
+
+
+def _json(change: Change) -> dict[str, Any]:
+    return change.model_dump(mode="json", exclude_defaults=True)
+
+
+def _which_period(turn: Turn, change: Change) -> Ask:
+    calendar, locale = turn.data.catalogue.calendar, turn.user.locale
+    periods = [Period(unit=period_unit(unit, calendar), offset=-1) for unit in ("month", "quarter", "year")]
+    periods.append(Period(unit=period_unit("year", calendar), to_date=True))
+    labels = [period_words(each, turn.today, calendar, locale) for each in periods]
+    choices = [
+        Choice(label[:1].upper() + label[1:], period.to_json())
+        for label, period in zip(labels, periods, strict=True)
+    ]
+    return Ask(say("which_period", locale), choices, _json(change))
