@@ -31,7 +31,9 @@ class Guide(Agent):
     async def run(self, turn: Turn) -> Reply:
         places = await turn.page.read()
         if places is None:
-            return Reply(say("no_script" if turn.page.enabled else "off", turn.user.locale), status="unsure")
+            key = "left" if turn.page.was_left else "no_script" if turn.page.enabled else "off"
+            again = [turn.question] if turn.page.was_left else []
+            return Reply(say(key, turn.user.locale), status="unsure", suggestions=again)
         wish = read_wish(turn.question)
         found = await _without_a_model(turn, wish, places)
         # A heading or a menu item can be a record's name, so the page counts as data.

@@ -7,7 +7,7 @@ from babel.lists import format_list
 
 from fidara_agents_builtin.why.periods import Sides
 from fidara_agents_builtin.why.queries import Dimension, Group, Queries, Sums, dimensions_of, total_of
-from fidara_agents_builtin.why.question import Direction, is_a
+from fidara_agents_builtin.why.question import Direction, is_a, read_why
 from fidara_agents_builtin.why.search import Findings, search
 from fidara_agents_builtin.why.splits import effect_of, rate_effect, volume_and_price
 from fidara_agents_builtin.why.subject import Subject
@@ -19,6 +19,7 @@ from fidara_core.ir import Arg, Measure
 from fidara_core.text import singular
 
 LARGEST_PARTS = 6
+MOST = Decimal("0.5")
 
 
 async def analyse(context: Context, subject: Subject, sides: Sides, direction: Direction, used: int) -> Reply:
@@ -37,7 +38,7 @@ async def analyse(context: Context, subject: Subject, sides: Sides, direction: D
 class _Analysis:
     def __init__(self, context: Context, queries: Queries, totals: Result, whole: Sums) -> None:
         self._catalogue, self._locale = context.data.catalogue, context.user.locale
-        self._queries, self._totals, self._whole = queries, totals, whole
+        self._context, self._queries, self._totals, self._whole = context, queries, totals, whole
         self._falls = Waterfalls(context, queries, totals, whole)
         self._dimensions = dimensions_of(queries.subject, self._catalogue)
 
@@ -50,10 +51,10 @@ class _Analysis:
         if found.drivers:
             groups, title = found.drivers, say("title_drivers", locale)
             bars = self._bars(groups, overlapping=True)
-            bars.sort(key=lambda bar: (self._opposes(bar), -abs(bar.effect)))
-            sentences = self._drivers(bars)
+            bars.sort(key=lambda bar: (self._opposes(bar.effect), -abs(bar.effect)))
+            sentences = self._drivers(groups)
         else:
-            dimension, members = next(iter(found.tried.items()))
+            dimension, members = min(found.tried.items(), key=lambda each: len(each[1]) > 2 * LARGEST_PARTS)
             groups = sorted(members.values(), key=lambda each: -abs(self._effect(each.sums)))[:LARGEST_PARTS]
             bars, title = self._bars(groups), say("title_dimension", locale, dimension=dimension.label)
             sentences = [say("even" if self._is_even(found) else "noise", locale, dimension=dimension.label)]
@@ -61,19 +62,24 @@ class _Analysis:
         others = Bar(say("rest", locale), where=[each.outside for each in groups], sums=rest)
         split = self._rate_and_mix([*(each.sums for each in groups), rest]) or await self._price_and_volume()
         first = self._falls.result(title, bars, None if rest == Sums() else others, self._notes(found))
-        return Reply(" ".join([headline, *sentences]), [first, *split])
+        return Reply(" ".join([headline, *sentences]), [first, *split], suggestions=self._related())
 
     def _effect(self, part: Sums) -> Decimal:
         return effect_of(part, self._whole, self._falls.is_ratio)
 
-    def _opposes(self, bar: Bar) -> bool:
-        return bar.effect * (self._falls.new - self._falls.old) < 0
+    def _opposes(self, effect: Decimal) -> bool:
+        return effect * (self._falls.new - self._falls.old) < 0
 
     def _bars(self, groups: Sequence[Group], overlapping: bool = False) -> list[Bar]:
+        """Groups of several dimensions are `overlapping`: each leaves out the rows of those before it."""
         bars = []
         for place, group in enumerate(groups):
             earlier = [each.outside for each in groups[:place] if overlapping and each.ref != group.ref]
-            bars.append(Bar(group.label, self._effect(group.sums), [group.inside, *earlier], group.sums))
+            title = group.dimension[:1].upper() + group.dimension[1:]
+            label = (
+                say("member", self._locale, dimension=title, name=group.name) if overlapping else group.name
+            )
+            bars.append(Bar(label, self._effect(group.sums), [group.inside, *earlier], group.sums))
         return bars
 
     def _is_even(self, found: Findings) -> bool:
@@ -102,17 +108,35 @@ class _Analysis:
             after=falls.after,
         )
 
-    def _drivers(self, bars: Sequence[Bar]) -> list[str]:
+    def _drivers(self, drivers: Sequence[Group]) -> list[str]:
+        ranked = sorted(drivers, key=lambda each: -abs(self._effect(each.sums)))
+        against = [each for each in ranked if self._opposes(self._effect(each.sums))]
+        along = [each for each in ranked if each not in against]
+        explained = abs(self._effect(total_of(along))) / (abs(self._effect(self._whole)) or 1)
         sentences = []
-        for key, opposes in (("drivers", False), ("against", True)):
+        for key, groups in (("drivers" if explained >= MOST else "minor", along), ("against", against)):
             parts = [
-                say("driver", self._locale, name=bar.label, effect=self._falls.signed(bar.effect))
-                for bar in bars
-                if self._opposes(bar) == opposes
+                say("driver", self._locale, dimension=each.dimension, name=each.name, effect=effect)
+                for each in groups
+                for effect in [self._falls.signed(self._effect(each.sums))]
             ]
             if parts:
                 sentences.append(say(key, self._locale, parts=self._listed(parts)))
         return sentences
+
+    def _related(self) -> list[str]:
+        """An amount can rise while its rate falls, so the question may have been about a ratio built on it."""
+        subject, locale = self._queries.subject, self._locale
+        metric = subject.step.measures[0].metric
+        if not metric or subject.step.where:
+            return []
+        ratios = [
+            each.label.lower()
+            for each in self._catalogue.metrics.values()
+            if each.percent and each.measures[0].metric == metric
+        ]
+        asked = (say("about_ratio", locale, figure=each, period=self._falls.after) for each in ratios)
+        return [question for question in asked if read_why(question, self._context)]
 
     def _listed(self, words: Sequence[str]) -> str:
         return format_list(list(dict.fromkeys(words)), locale=babel_locale(self._locale))
@@ -184,4 +208,6 @@ def _quantity(subject: Subject, catalogue: Catalogue) -> Measure | None:
 
 
 def _item(dimensions: Sequence[Dimension]) -> Dimension | None:
-    return next((each for each in dimensions if is_a("item_table", singular(each.label))), None)
+    return next(
+        (each for each in dimensions if is_a("item_table", singular(each.refs[0].rpartition(".")[0]))), None
+    )

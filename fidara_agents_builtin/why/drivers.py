@@ -70,7 +70,7 @@ def best_candidate(
 ) -> Candidate | None:
     """The group of one dimension that stands out most.
 
-    `change` is the whole figure's, scaled to these groups. `counts` says that the sums are counts of records.
+    `change` is the whole figure's. `counts` says that the sums are counts of records.
     """
     if len(groups) < 2 or not change:
         return None

@@ -28,7 +28,8 @@ class Figure:
 
 def take_apart(step: Step, name: str, catalogue: Catalogue) -> Figure:
     """The figure that a step calls `name`. Raises `CannotExplain` for one such as a median."""
-    reader = _Reader(catalogue, {each.name: each for each in (*step.measures, *step.derive)})
+    pieces: list[Measure | Expression] = [*step.measures, *step.derive]
+    reader = _Reader(catalogue, {each.name: each for each in pieces})
     top, bottom = reader.read(name)
     derive = [each for each in reader.known.values() if isinstance(each, Expression)]
     return Figure(top, bottom, list(reader.sums.values()), derive, reader.counts_distinct)
@@ -88,7 +89,8 @@ class _Reader:
 
     def _metric(self, measure: Measure, metric: Metric) -> tuple[Terms, Terms | None]:
         """A metric that is an amount stays whole, so that it keeps its own date and unit."""
-        names = {each.name: f"{measure.name}_{each.name}" for each in (*metric.measures, *metric.derive)}
+        pieces: list[Measure | Expression] = [*metric.measures, *metric.derive]
+        names = {each.name: f"{measure.name}_{each.name}" for each in pieces}
         where = [*measure.where, *(_renamed(each, names) for each in metric.where)]
         for inner in (_renamed(each, names) for each in metric.measures):
             self.known[inner.name] = inner.model_copy(update={"where": [*inner.where, *where]})

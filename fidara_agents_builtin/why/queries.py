@@ -13,10 +13,10 @@ from fidara_agents_builtin.why.figure import Terms
 from fidara_agents_builtin.why.periods import Sides
 from fidara_agents_builtin.why.question import is_a
 from fidara_agents_builtin.why.subject import Subject, only
-from fidara_agents_builtin.why.wording import CannotExplain, say
+from fidara_agents_builtin.why.wording import CannotExplain
 from fidara_core import Cell, Context, Result, Section, as_number, format_value
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Arg, Condition, Expression, Measure, Period
+from fidara_core.ir import Arg, Condition, Expression, Measure, Period, parent_path
 from fidara_tools.suggestions import Topic, breakdowns
 
 LATER, SLICE = "is_later", "day_slice"
@@ -63,7 +63,8 @@ class Sums:
 class Group:
     """One member of a dimension. `cells` are its top and its bottom, by side and then by slice."""
 
-    label: str
+    dimension: str
+    name: str
     ref: str
     value: Arg
     cells: list[list[Decimal]] = field(default_factory=lambda: [[ZERO] * SLICES for _ in range(4)])
@@ -98,8 +99,19 @@ def dimensions_of(subject: Subject, catalogue: Catalogue) -> list[Dimension]:
         names = catalogue.tables[table].name_columns
         if not is_a("status_column", column):
             refs = [f"{table}.{name}" for name in names] if column in names else [each.source]
-            found.append(Dimension(each.words, tuple(refs)))
+            role = _role(subject.table.name, table, catalogue) if column in names else None
+            found.append(Dimension(role or each.words, tuple(refs)))
     return found
+
+
+def _role(child: str, parent: str, catalogue: Catalogue) -> str | None:
+    """What the key to a record is called, such as "sales rep" for an employee."""
+    path = parent_path(catalogue, child, parent) or ()
+    holder = catalogue.tables[path[-2].table if len(path) > 1 else child]
+    column = holder.columns.get(path[-1].columns[0]) if path else None
+    if column is None or column.label.lower().split()[-1:] == ["id"]:
+        return None
+    return column.label.lower() if column.label[1:].islower() else column.label
 
 
 def total_of(groups: Iterable[Group]) -> Sums:
@@ -191,10 +203,10 @@ class Queries:
             if value not in groups:
                 shown = [each for each in names if row[each.name] is not None] or names[:1]
                 name = " ".join(format_value(row[each.name], each, locale) for each in shown)
-                title = dimension.label[:1].upper() + dimension.label[1:]
                 plain = value if isinstance(value, int | str | None) else str(value)
                 groups[value] = Group(
-                    say("member", locale, dimension=title, name=name),
+                    dimension.label,
+                    name,
                     key.ref or key.name,
                     Arg(value=plain, label=name if key.role == "key" else None, from_rows=True),
                 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from fidara_agents_builtin.why.drivers import Candidate, best_candidate
-from fidara_agents_builtin.why.queries import Dimension, Group, Groups, Queries, Sums, total_of
+from fidara_agents_builtin.why.queries import ZERO, Dimension, Group, Groups, Queries, Sums, total_of
 from fidara_core import PlanError, TooManyRows
 
 MOST_DRIVERS = 3
@@ -38,7 +38,7 @@ async def search(queries: Queries, dimensions: Sequence[Dimension], whole: Sums)
         elif len(groups := await _fetch(queries, dimension, found, whole)) > 1:
             found.tried[dimension] = groups
     current, rest = found.tried, whole
-    while ranked := _ranked(current, queries, whole, rest, len(found.tried)):
+    while ranked := _ranked(current, queries, whole, len(found.tried)):
         (dimension, best), *others = ranked
         if not best.is_driver:
             break
@@ -73,15 +73,12 @@ def adds_up(groups: Groups, expected: Sums) -> bool:
 
 
 def _ranked(
-    current: dict[Dimension, Groups], queries: Queries, whole: Sums, rest: Sums, dimensions: int
+    current: dict[Dimension, Groups], queries: Queries, whole: Sums, dimensions: int
 ) -> list[tuple[Dimension, Candidate]]:
     figure = queries.subject.figure
     change = whole.top[1] - whole.top[0]
     if figure.bottom:
-        if not rest.bottom[1]:
-            return []
-        # What is left weighs only its share in the whole ratio.
-        change = ((whole.ratio(1) or 0) - (whole.ratio(0) or 0)) * whole.bottom[1] / rest.bottom[1]
+        change = (whole.ratio(1) or ZERO) - (whole.ratio(0) or ZERO)
     counts = figure.counts_distinct or queries.subject.column.type == "integer"
     found = []
     for dimension, groups in current.items():

@@ -33,7 +33,7 @@ class Waterfalls:
         self.is_ratio = bool(subject.figure.bottom)
         scale = 4 if figure.percent else 0 if figure.type == "integer" else min(figure.scale or 2, 4)
         if self.is_ratio and not figure.percent:
-            scale = 2 if abs(whole.ratio(0) or 0) >= 1 else 4
+            scale = 2 if abs(whole.ratio(0) or Decimal(0)) >= 1 else 4
         self._step = Decimal(1).scaleb(-scale)
         self.level = ResultColumn(
             name="level",
@@ -103,5 +103,7 @@ class Waterfalls:
         )
 
     def _own(self, sums: Sums | None, side: int) -> Decimal | None:
-        value = sums and (sums.ratio(side) if self.is_ratio else sums.top[side])
+        if sums is None:
+            return None
+        value = sums.ratio(side) if self.is_ratio else sums.top[side]
         return None if value is None else self.rounded(value)

@@ -41,6 +41,10 @@ class Page(Protocol):
     def enabled(self) -> bool:
         """Whether the operator lets pages be read."""
 
+    @property
+    def was_left(self) -> bool:
+        """Whether `read` gave nothing because the user reloaded or closed the page meanwhile."""
+
     async def read(self) -> Sequence[Place] | None:
         """None where no script answers, or the message did not come from the chat screen."""
 

@@ -56,6 +56,7 @@ class Effects:
     cache_key: str | None = None
     job: tuple[Reply, dict[str, Any]] | None = None
     places: list[Place] | None = None
+    page_left: bool = False
     pointer: Pointer | None = None
 
 

@@ -53,7 +53,9 @@ def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], 
     if (repeats and not table.primary_key) or any(FUNCTIONS[each.fn].kind == "window" for each in derive):
         raise PlanError("The records cannot be told apart, or a window would see fewer of them.")
     # A second mention of the owner's table, under a join of the plan's own, could mean other rows.
-    context = _context(table, data.catalogue) if own and not step.join else []
+    plain = own and not step.join
+    context = _context(table, data.catalogue) if plain else []
+    columns_shown = _columns(alias, table, context, data.catalogue if plain else None)
     day = f"{alias}.{table.primary_date}" if table.primary_date in table.columns else None
     day = day or next((ref for ref in context if ref == _owners_date(table, data.catalogue)), None)
     listing = Step(
@@ -63,9 +65,7 @@ def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], 
         join=step.join,
         derive=derive,
         where=where,
-        select=_columns(alias, table, context, data.catalogue if own and not step.join else None)
-        if context or derive or not own
-        else [],
+        select=columns_shown if context or derive or not own else [],
         distinct=repeats,
         order=[Order(ref=day, desc=True)] if day else [],
         lift=step.lift,

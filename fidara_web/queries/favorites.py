@@ -14,7 +14,7 @@ NO_FAVORITE = "There is no such favorite."
 
 
 async def add(store: Store, user: User, message_id: str, title: str | None, recipe: Recipe) -> Row[Any]:
-    """A favorite takes the id of the user's own message. One that runs the same thing is replaced, and keeps its title."""
+    """A favorite takes the id of the user's own message. It replaces one that runs the same, under its title."""
     twins = [row for row in await made_by(store, user) if recipe.runs_same(Recipe.model_validate(row.recipe))]
     title = title or (twins[0].title if twins else recipe.question)
     values = {"id": message_id, "title": title, "recipe": recipe.to_json(), **owner_of(user)}

@@ -1,6 +1,7 @@
 """Public links to a report. The routes exist only where the setting is on, and a tool writes the page."""
 
 from datetime import datetime
+from html import escape
 
 from aiohttp import web
 from pydantic import BaseModel, Field
@@ -11,6 +12,15 @@ from fidara_web.routing import Call, Routes
 from fidara_web.schemas import Incoming
 
 GONE = "This link does not exist, has expired, or has been revoked."
+GONE_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{name}</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
+html {{ color-scheme: light dark; font: 15px/1.6 Inter, system-ui, sans-serif }}
+main {{ max-width: 24rem; margin: 30vh auto 0; padding: 0 1rem; text-align: center }}
+h1 {{ margin: 0; font-size: 1.25rem }}
+p {{ opacity: 0.75 }}
+</style>
+<main><h1>{name}</h1><p>{text}</p></main></html>"""
 # The page holds the app's data and a model's words, so it may run and load nothing.
 PAGE_HEADERS = {
     "Content-Security-Policy": (
@@ -68,5 +78,6 @@ async def revoke_links(call: Call, id: str) -> None:
 async def shared_page(fidara: Fidara, request: web.Request) -> web.Response:
     page = await fidara.public_page(request.match_info["token"])
     if page is None:
-        return web.Response(status=404, text=GONE)
+        gone = GONE_PAGE.format(name=escape(fidara.settings.product_name), text=GONE)
+        return web.Response(status=404, text=gone, content_type="text/html", headers=PAGE_HEADERS)
     return web.Response(text=page, content_type="text/html", headers=PAGE_HEADERS)

@@ -148,7 +148,8 @@ async def test_it_says_why_it_cannot_see(monkeypatch):
     async with open_api(page_probes_enabled=True) as api:
         answers = [await ask(api, "go to orders", None), await api.ask("west", "go to orders")]
         monkeypatch.setattr(bridge, "WAIT_SECONDS", 0.2)
-        answers.append(await ask(api, "go to orders", deliver=never))
+        reloaded = await ask(api, "go to orders", deliver=never)
+    assert "was reloaded or closed" in reloaded["text"] and reloaded["suggestions"] == ["go to orders"]
     assert all("script did not answer" in answer["text"] for answer in answers)
 
 

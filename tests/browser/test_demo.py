@@ -85,3 +85,19 @@ async def test_guide_shows_a_screen_and_opens_it(demo, tabs):
     read = str(await places_on(screen))
     cells = await screen.page.locator("#rows tbody td:first-child, #user option").all_text_contents()
     assert cells and not [cell for cell in cells if cell in read]
+
+
+async def test_a_colleague_link_never_signs_anyone_in_as_the_admin(demo, tabs):
+    owner, viewer = await tabs.new(), await tabs.new()
+    await owner.page.goto(demo)
+    await owner.ask("revenue last quarter")
+    await owner.button("Share").click()
+    link = await owner.chat.get_by_role("textbox", name="Link").input_value()
+    await viewer.page.goto(link)
+    await viewer.page.get_by_role("dialog").get_by_role("button", name="Sam Rivera").click()
+    await viewer.answered(1)
+    await viewer.page.goto("about:blank")
+    await viewer.page.goto(link)
+    await viewer.answered(1)
+    await expect(viewer.page.get_by_label("Signed in as")).to_have_value("sam")
+    await expect(viewer.answer).to_contain_text("All that you can see")

@@ -98,6 +98,7 @@ async def test_an_expired_token_says_so_and_keeps_the_question(site):
     site.app.users["fresh-token"] = site.app.users.pop("rep-token")
     await screen.ask("bars")
     await expect(screen.chat.get_by_role("alert")).to_contain_text("Your session has expired")
+    await expect(screen.chat.get_by_text("Your session has expired")).to_have_count(1)
     await screen.inspect("expired")
     await screen.page.evaluate(
         "url => frames[0].postMessage({fidara: 'token', token: 'fresh-token'}, url)", site.chat_url

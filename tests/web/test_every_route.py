@@ -17,6 +17,7 @@ UPLOAD = {"files": {"file": ("new.csv", "Name\nAcme\n")}}
 BODIES = {
     "PATCH /conversations/{id}": {"title": "Mine now"},
     "POST /messages/{id}/drill": {"row": 0},
+    "PATCH /favorites/{id}": {"title": "Mine now"},
     "POST /messages/{id}/lift": {"lift": "orders.status"},
     "PUT /files/{file_id}/cell": {"row": 2, "column": "Name", "text": "Lumen"},
     "PUT /files/{file_id}/names": {"column": "Name", "text": "Acme", "skip": True},
@@ -50,7 +51,7 @@ async def half_applied(api):
 
 async def admins_objects(api):
     """One object of every kind, by the start of the paths that name it."""
-    answer = await api.ask("admin", "revenue by region")
+    answer = await api.ask("admin", "revenue by region this year")
     message = {"message_id": answer["message_id"]}
     await api.ok("admin", "PUT /admin/metrics/takings", {"table": "orders", "sql": "SUM(total)"})
     await api.ok("admin", "PUT /admin/funnels/twice", {"steps": [STEP, STEP]})

@@ -88,7 +88,9 @@ async def test_a_public_link_needs_no_token_and_only_its_owner_makes_or_revokes_
             assert (await api.fails(stranger, f"{method} {links}"))[0] == 404
     assert (await api.http.get(path[:-1])).status_code == 404
     await api.ok("admin", f"DELETE {links}")
-    assert (await api.http.get(path)).status_code == 404
+    gone = await api.http.get(path)
+    assert (gone.status_code, gone.headers["Content-Type"]) == (404, "text/html; charset=utf-8")
+    assert "<style>" in gone.text and "has been revoked" in gone.text
 
 
 async def test_a_link_ends_with_its_owners_access_and_with_its_time(api):

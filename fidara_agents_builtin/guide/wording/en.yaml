@@ -1,5 +1,6 @@
 "off": I can't see your screen, because Guide is switched off here. An administrator can turn it on with FIDARA_PAGE_PROBES_ENABLED.
 no_script: I can't see your screen, because Guide's script did not answer from this page. An administrator can add it to the app with one tag, agent.js.
+left: The page was reloaded or closed before I could look at it. Ask again.
 nowhere: I can't find that on this screen or in its menus. Try other words, or ask again from another part of the app.
 found_menu: Choose {place}.
 found_button: Use the {place} button.

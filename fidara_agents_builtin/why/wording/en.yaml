@@ -4,12 +4,14 @@ rose_instead: "{figure} did not fall: it rose by {change}, from {old} in {before
 fell_instead: "{figure} did not rise: it fell by {change}, from {old} in {before} to {new} in {after}."
 unchanged: "{figure} was {new} in both {before} and {after}."
 drivers: "What drove it most: {parts}."
+minor: "Most of the change is spread widely. What stands out: {parts}."
 against: "What pulled the other way: {parts}."
-driver: "{name} ({effect})"
+driver: "{dimension} {name} ({effect})"
 even: "The change is spread evenly: nothing stands out. The chart shows its largest parts by {dimension}."
 noise: "Nothing stands out from the usual ups and downs. The chart shows the largest parts by {dimension}."
 
 member: "{dimension}: {name}"
+about_ratio: Why did {figure} change in {period}?
 rest: Everything else
 rate: Rate
 mix: Mix
@@ -27,7 +29,7 @@ compared: "{after} against {before}"
 
 tried: "Looked by {dimensions}. Queries used: {used} of at most {budget}."
 skipped: "Not looked at, for lack of time or queries, or because there are too many: {dimensions}."
-overlap: Records that belong to more than one of these parts count under the first.
+overlap: Records that belong to more than one of these parts count under only one of them.
 running: The period is still running, so it is compared with the same days of the earlier one.
 about_mix: Rate is the change within the parts of the first chart. Mix comes from the shift in their weights.
 about_price: "Volume is the change in quantity. Mix is the shift from one {dimension} to another, with those that came or went."

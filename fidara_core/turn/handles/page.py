@@ -34,6 +34,10 @@ class PageBridge:
     def enabled(self) -> bool:
         return self._state.session.services.settings.page_probes_enabled
 
+    @property
+    def was_left(self) -> bool:
+        return self._state.effects.page_left
+
     @pauses_timeout
     async def read(self) -> Sequence[Place] | None:
         """A turn probes once, however often it reads."""
@@ -68,6 +72,7 @@ class PageBridge:
                 await asyncio.sleep(POLL_SECONDS)
                 if "places" in (found := await self._mailbox.get(probe) or {}):
                     return found["places"] and [Place.model_validate(each) for each in found["places"]]
+            self._state.effects.page_left = True  # The chat answers a probe even where no script does.
             return None
         finally:
             await asyncio.shield(self._mailbox.delete(probe))

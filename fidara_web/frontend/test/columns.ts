@@ -14,6 +14,6 @@ export const chart = (rest: Partial<Component>): Component => ({
   y: [],
   charts: [],
   totals: {},
-  drillable: false,
+  drillable: false, explainable: false,
   ...rest,
 });

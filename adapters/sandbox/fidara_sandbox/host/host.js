@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const app = await (await fetch("/host/users")).json();
 const address = new URLSearchParams(location.search);
+const SIGNED_IN = "sandbox.user";
 let chat;
 let offset = 0;
 let pageSize = 0;
@@ -97,7 +98,30 @@ function showPage() {
   if (page) showList(page);
 }
 
+/** Stands in for a real app's session cookie. Where storage is denied, nobody is remembered. */
+function session(login) {
+  try {
+    if (login) localStorage.setItem(SIGNED_IN, login);
+    return localStorage.getItem(SIGNED_IN);
+  } catch {
+    return null;
+  }
+}
+
+/** A colleague link names no user, so whoever opens it signs in first. */
+function signIn() {
+  const button = ({ login, name, title }) => element("button", { value: login }, `${name} · ${title}`);
+  const form = element("form", { method: "dialog" }, element("h2", {}, "Sign in as"), ...app.users.map(button));
+  const dialog = element("dialog", { className: "sign-in", ariaLabel: "Sign in as" }, form);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => (dialog.returnValue ? resolve(dialog.returnValue) : dialog.showModal()));
+  });
+}
+
 function switched() {
+  session(user().login);
   const hash = shell() === "full" && shell() !== document.body.dataset.shell ? "" : location.hash;
   history.replaceState(null, "", `?${new URLSearchParams({ user: user().login, shell: shell() })}${hash}`);
   showPage();
@@ -112,6 +136,9 @@ function turnPage(by) {
 document.title = app.name;
 byId("name").textContent = app.name;
 byId("user").append(...app.users.map(({ login, name, title }) => new Option(`${name} · ${title}`, login)));
+const known = [address.get("user"), session()].find((login) => app.users.some((each) => each.login === login));
+address.set("user", known ?? (location.hash.includes("fidara-share=") ? await signIn() : app.users[0].login));
+session(address.get("user"));
 for (const id of ["user", "shell"]) {
   byId(id).selectedIndex = Math.max([...byId(id).options].findIndex((o) => o.value === address.get(id)), 0);
   byId(id).addEventListener("change", switched);

@@ -61,6 +61,12 @@ export const api = {
     signal: AbortSignal,
   ) =>
     call("POST", "/messages/{id}/drill", { path: { id }, body: { part, row, timezone, ...order }, signal }),
+  why: (
+    { message: id, part }: PartAddress,
+    figure: Schemas["WhyRequest"],
+    { timezone }: Setting,
+    signal: AbortSignal,
+  ) => call("POST", "/messages/{id}/why", { path: { id }, body: { ...figure, part, timezone }, signal }),
   lift: ({ message: id, part }: PartAddress, lift: string, { timezone }: Setting, signal: AbortSignal) =>
     call("POST", "/messages/{id}/lift", { path: { id }, body: { part, lift, timezone }, signal }),
   rerun: (id: string, { timezone }: Setting, signal: AbortSignal) =>
@@ -68,6 +74,8 @@ export const api = {
 
   favorites: async () => (await call("GET", "/favorites")).favorites,
   addFavorite: (message_id: string) => call("POST", "/favorites", { body: { message_id } }),
+  renameFavorite: (id: string, title: string) =>
+    call("PATCH", "/favorites/{id}", { path: { id }, body: { title } }),
   deleteFavorite: (id: string) => call("DELETE", "/favorites/{id}", { path: { id } }),
   runFavorite: (id: string, body: Setting, signal: AbortSignal) =>
     call("POST", "/favorites/{id}/run", { path: { id }, body, signal }),

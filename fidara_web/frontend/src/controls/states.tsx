@@ -3,6 +3,7 @@ import { CircleAlert, Info, Lock, type LucideIcon, RotateCw } from "lucide-preac
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { problemOf } from "../api/http";
+import { expired } from "../api/token";
 import { words } from "../words";
 import { Button } from "./buttons";
 import type { Loaded } from "./useLoad";
@@ -20,6 +21,13 @@ interface NoticeProps {
 
 export function Notice({ tone, title, text, alert, action = words.retry, onAct }: NoticeProps) {
   const Icon = ICONS[tone];
+  const button = onAct && (
+    <Button icon={RotateCw} onClick={onAct}>
+      {action}
+    </Button>
+  );
+  // An expired session fails every request, and has one notice of its own.
+  if (expired.value && text === words.session.expiredTitle) return <div>{button}</div>;
   return (
     <div class={`notice ${tone}`} role={alert ? "alert" : undefined}>
       <Icon aria-hidden />
@@ -27,11 +35,7 @@ export function Notice({ tone, title, text, alert, action = words.retry, onAct }
         {title && <strong>{title}</strong>}
         {text}
       </p>
-      {onAct && (
-        <Button icon={RotateCw} onClick={onAct}>
-          {action}
-        </Button>
-      )}
+      {button}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import {
   ChartArea,
   ChartColumn,
   ChartLine,
+  ChartNoAxesGantt,
   ChartPie,
   ChartScatter,
   Grid3x3,
@@ -29,6 +30,8 @@ import { Stat } from "./Stat";
 import { Table } from "./Table";
 import { Timeline } from "./Timeline";
 import type { ViewProps } from "./view";
+import { Waterfall } from "./Waterfall";
+import { Why } from "./Why";
 
 const ICONS = {
   table: Table2,
@@ -40,6 +43,7 @@ const ICONS = {
   pivot: TableProperties,
   heatmap: Grid3x3,
   timeline: History,
+  waterfall: ChartNoAxesGantt,
 };
 
 type View = keyof typeof ICONS;
@@ -47,13 +51,21 @@ type View = keyof typeof ICONS;
 /** The server's pick comes first. A table is always on offer. */
 function viewsOf({ component: { kind, charts, x, series, y } }: Part): View[] {
   const grids: View[] = x && series && y.length ? ["pivot", "heatmap"] : [];
-  const all: View[] = [...charts, ...grids, ...(kind === "timeline" ? [kind] : []), "table"];
+  const all: View[] = [
+    ...charts,
+    ...grids,
+    ...(kind === "timeline" || kind === "waterfall" ? [kind] : []),
+    "table",
+  ];
   const first = kind === "chart" ? all[0] : all.find((view) => view === kind);
   return [...new Set([first ?? "table", ...all])];
 }
 
 /** The views that draw figures. Any figure that cannot share an axis with the server's pick is one click away. */
-function Figures({ view, ...props }: ViewProps & { view: Exclude<View, "table" | "timeline"> }) {
+function Figures({
+  view,
+  ...props
+}: ViewProps & { view: Exclude<View, "table" | "timeline" | "waterfall"> }) {
   const { sheet, part } = props;
   const grid = view === "pivot" || view === "heatmap";
   const [picked, setPicked] = useState<string | null>(null);
@@ -120,6 +132,7 @@ export function Result({ part, at, label }: { part: Part; at: PartAddress; label
     if (part.row_count === 0) return <Empty icon={SearchX} text={words.result.empty} />;
     if (single) return kind === "stat" ? <Stat {...props} /> : <Detail {...props} />;
     if (view === "table") return <Table {...props} />;
+    if (view === "waterfall") return <Waterfall {...props} />;
     return view === "timeline" ? <Timeline {...props} /> : <Figures {...props} view={view} />;
   }
 
@@ -142,6 +155,7 @@ export function Result({ part, at, label }: { part: Part; at: PartAddress; label
         )}
       </header>
       {body()}
+      {part.component.explainable && <Why {...props} />}
       <Provenance part={part} at={at} />
     </div>
   );

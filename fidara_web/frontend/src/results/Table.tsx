@@ -1,8 +1,9 @@
-import { ArrowDown, ArrowUp, ChevronRight } from "lucide-preact";
+import { ArrowDown, ArrowUp, ChevronRight, CircleHelp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Column, Order } from "../api/types";
 import { IconButton } from "../controls/buttons";
 import { isCode, isNumeric } from "../format/numbers";
+import { why } from "../state/turns";
 import { words } from "../words";
 import { usePage } from "./rows";
 import type { ViewProps } from "./view";
@@ -86,6 +87,16 @@ export function Table(props: ViewProps) {
                   ))}
                   {onDrill && (
                     <td class="drill">
+                      {part.component.explainable && (
+                        <IconButton
+                          icon={CircleHelp}
+                          label={words.turn.why(label)}
+                          onClick={(event) => {
+                            event.stopPropagation();
+                            void why(props.at, { row: shown.offset + index, ...shown.order }, label);
+                          }}
+                        />
+                      )}
                       <IconButton icon={ChevronRight} label={words.turn.drill(label)} />
                     </td>
                   )}

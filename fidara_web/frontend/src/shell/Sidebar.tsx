@@ -1,15 +1,17 @@
-import { Link, Settings2, ShieldCheck, SquarePen, Star, StarOff, X } from "lucide-preact";
+import { Link, Pencil, Settings2, ShieldCheck, SquarePen, Star, StarOff, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/routes";
-import type { Me } from "../api/types";
+import type { Favorite, Me } from "../api/types";
 import { focusComposer } from "../chat/Composer";
 import { ShareDialog } from "../chat/ShareDialog";
 import { Button, Choice, IconButton, namesOf } from "../controls/buttons";
+import { FormDialog } from "../controls/Dialog";
+import { TextField } from "../controls/fields";
 import { Await, Empty } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { PinnedPlaces } from "../guide/Places";
 import { newChat } from "../state/chat";
-import { favorites, removeFavorite, revision } from "../state/library";
+import { favorites, removeFavorite, renameFavorite, revision } from "../state/library";
 import { runFavorite } from "../state/turns";
 import { InboxButton } from "../watch/entries";
 import { words } from "../words";
@@ -20,6 +22,7 @@ import { Preferences } from "./Preferences";
 const text = words.library;
 
 function Favorites({ onPick }: { onPick: () => void }) {
+  const [renaming, setRenaming] = useState<Favorite | null>(null);
   return (
     <div class="saved">
       {favorites.value.length === 0 && <Empty icon={Star} text={text.noFavorites} />}
@@ -37,6 +40,11 @@ function Favorites({ onPick }: { onPick: () => void }) {
               {favorite.title}
             </button>
             <IconButton
+              icon={Pencil}
+              label={text.renameOne(favorite.title)}
+              onClick={() => setRenaming(favorite)}
+            />
+            <IconButton
               icon={StarOff}
               label={text.remove(favorite.title)}
               onClick={() => removeFavorite(favorite.id)}
@@ -45,6 +53,16 @@ function Favorites({ onPick }: { onPick: () => void }) {
         ))}
       </ul>
       <PinnedPlaces onPick={onPick} />
+      {renaming && (
+        <FormDialog
+          title={text.renameFavorite}
+          action={words.save}
+          onClose={() => setRenaming(null)}
+          onSubmit={(read) => renameFavorite(renaming.id, read("title"))}
+        >
+          <TextField label={text.name} name="title" initial={renaming.title} maxLength={200} required />
+        </FormDialog>
+      )}
     </div>
   );
 }

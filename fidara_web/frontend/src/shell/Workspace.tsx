@@ -1,11 +1,12 @@
 import { ArrowLeft, PanelLeft, SquarePen } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { expired } from "../api/token";
 import type { Me } from "../api/types";
 import { focusComposer } from "../chat/Composer";
 import { Thread } from "../chat/Thread";
 import { IconButton } from "../controls/buttons";
-import { Await } from "../controls/states";
+import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { address } from "../host/address";
 import { SheetPanel } from "../sheets/Panel";
@@ -97,6 +98,9 @@ export function Workspace({ user, closer }: { user: Me; closer: ComponentChildre
           )}
           {closer}
         </div>
+        {admin && expired.value && (
+          <Notice tone="locked" title={words.session.expiredTitle} text={words.session.expired} alert />
+        )}
         {admin ? <AdminPage /> : <Thread user={user} />}
       </main>
       <Inbox onPick={() => show("chat")} />

@@ -21,6 +21,11 @@ export const removeFavorite = (id: string) =>
 
 export const addFavorite = (messageId: string) =>
   attempt(async () => {
-    const favorite = await api.addFavorite(messageId);
-    favorites.value = [favorite, ...favorites.value];
+    await api.addFavorite(messageId);
+    favorites.value = await api.favorites(); // It may have replaced one that runs the same question.
   }, words.actions.favorited);
+
+export async function renameFavorite(id: string, title: string): Promise<void> {
+  const renamed = await api.renameFavorite(id, title);
+  favorites.value = favorites.value.map((favorite) => (favorite.id === id ? renamed : favorite));
+}

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { problemOf } from "../api/http";
+import { hasStatus, problemOf } from "../api/http";
 
 const TOAST_MS = 4000;
 
@@ -23,6 +23,6 @@ export async function attempt(action: () => Promise<unknown>, done?: string): Pr
     await action();
     if (done) notify(done);
   } catch (error) {
-    notify(problemOf(error));
+    if (!hasStatus(error, 401)) notify(problemOf(error)); // An expired session has its own notice.
   }
 }

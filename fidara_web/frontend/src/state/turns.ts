@@ -1,7 +1,7 @@
 // Every way of adding a message to the conversation.
 import { ApiError, hasStatus } from "../api/http";
 import { api, streamChat } from "../api/routes";
-import type { AskOption, Favorite, Order, PartAddress } from "../api/types";
+import type { AskOption, Favorite, Order, PartAddress, Schemas } from "../api/types";
 import { shareTokenIn } from "../host/protocol";
 import { takeFiles } from "../sheets/state";
 import { words } from "../words";
@@ -25,6 +25,9 @@ export const choose = ({ id, label }: AskOption) =>
 
 export const drill = (at: PartAddress, row: number, order: Order | null, label: string) =>
   run(words.turn.drill(label), (setting, signal) => api.drill(at, row, order, setting, signal));
+
+export const why = (at: PartAddress, figure: Omit<Schemas["WhyRequest"], "part">, label: string) =>
+  run(words.turn.why(label), (setting, signal) => api.why(at, figure, setting, signal));
 
 export const lift = (at: PartAddress, name: string, note: string) =>
   run(words.turn.lift(note), (setting, signal) => api.lift(at, name, setting, signal));
