@@ -21,7 +21,10 @@ async def main(first_seed=1000, cases=100):
             else:
                 print(f"  seed {seed}, {case.kind}: planted {case.cause}, named {named}", flush=True)
         seconds = (time.process_time() - started) / cases
-        print(f"{title}: {right} of {cases}. CPU for each, with its shop and database: {seconds:.2f} s", flush=True)
+        print(
+            f"{title}: {right} of {cases}. CPU for each, with its shop and database: {seconds:.2f} s",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ PAGE = """<!doctype html><html lang="en"><title>Host</title><link rel="icon" hre
 @pytest_asyncio.fixture(loop_scope="session")
 async def shop(tabs):
     """Gives a function that opens the chat, and the label of the planted cause."""
-    case, chat_url = make_case(1, True, orders=(1500, 2000)), None
+    case = make_case(1, True, orders=(1500, 2000))
     case.rows["regions"][1] = (2, "The Northern Territories and Islands")
 
     async def page(_):

@@ -16,8 +16,16 @@ DAYS = [date(2025, 1, 1) + timedelta(days) for days in range(181)]
 LATER = date(2025, 4, 1)
 WEEK = (1, 1.2, 1.1, 1, 0.8, 0.2, 0.1)
 CHANNELS, SEGMENTS = ["web", "phone", "shop", "agent"], ["retail", "trade", "public"]
-OF_ORDERS, OF_LINES = ("Region", "Customer", "Channel", "Customer segment"), ("Supplier", "Category", "Product")
-FIGURES = {"volume": "revenue", "orders": "number of orders", "cost": "margin rate", "discount": "margin rate"}
+OF_ORDERS, OF_LINES = (
+    ("Region", "Customer", "Channel", "Customer segment"),
+    ("Supplier", "Category", "Product"),
+)
+FIGURES = {
+    "volume": "revenue",
+    "orders": "number of orders",
+    "cost": "margin rate",
+    "discount": "margin rate",
+}
 OVERLAY = """
 metrics:
   revenue: {table: lines, sql: SUM(amount), date: orders.day}
@@ -48,9 +56,15 @@ TABLES = [
     _table("suppliers", "Supplier", NAME),
     _table("categories", "Category", NAME),
     _table("customers", "Customer", NAME, _link("region_id", "regions"), _kind("segment", SEGMENTS)),
-    _table("products", "Product", NAME, _link("supplier_id", "suppliers"), _link("category_id", "categories")),
     _table(
-        "orders", "Order", _link("customer_id", "customers"), {"name": "day", "type": "date"}, _kind("channel", CHANNELS)
+        "products", "Product", NAME, _link("supplier_id", "suppliers"), _link("category_id", "categories")
+    ),
+    _table(
+        "orders",
+        "Order",
+        _link("customer_id", "customers"),
+        {"name": "day", "type": "date"},
+        _kind("channel", CHANNELS),
     ),
     _table(
         "lines",
@@ -79,7 +93,7 @@ class Case:
 
 
 def make_case(seed, planted, orders=(1500, 6000)):
-    """Sizes are long-tailed, an order's lines come together, and all of the shop drifts, whether or not there is a cause.
+    """Sizes are long-tailed, an order's lines come together, and the whole shop drifts, cause or no cause.
 
     A cause is a group with 8 to 40% of the figure. It loses 40 to 80% of its sales or gains 60 to 150%, its costs
     rise by 10 to 30%, or it gets 8 to 20% off.
@@ -117,7 +131,8 @@ def _records(dice):
         for name, sizes in counts.items()
     }
     rows["customers"] = [
-        (n, f"K{n}", dice.choice(rows["regions"])[0], dice.choice(SEGMENTS)) for n in range(1, dice.randint(40, 200))
+        (n, f"K{n}", dice.choice(rows["regions"])[0], dice.choice(SEGMENTS))
+        for n in range(1, dice.randint(40, 200))
     ]
     rows["products"] = [
         (n, f"P{n}", dice.choice(rows["suppliers"])[0], dice.choice(rows["categories"])[0])
@@ -140,7 +155,9 @@ def _sales(dice, rows, count):
         customer, name, region, segment = dice.choices(customers, cum_weights=appetites)[0]
         channel, size, lines = dice.choices(CHANNELS, (4, 3, 2, 1))[0], dice.lognormvariate(1, 0.5), []
         of_order = (f"R{region}", name, channel, segment)
-        for product, title, supplier, category in dice.choices(products, cum_weights=popularities, k=dice.randint(1, 3)):
+        for product, title, supplier, category in dice.choices(
+            products, cum_weights=popularities, k=dice.randint(1, 3)
+        ):
             names = (*of_order, f"S{supplier}", f"C{category}", title)
             labels = [f"{kind}: {each}" for kind, each in zip((*OF_ORDERS, *OF_LINES), names, strict=True)]
             (price, cost), quantity = prices[product - 1], 1 + int(dice.expovariate(1) * size)

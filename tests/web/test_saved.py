@@ -3,19 +3,23 @@
 from decimal import Decimal
 
 from fidara_core.store import tables
+from fidara_core.turn import history
 from tests.support.api import open_api
 from tests.support.planted import make_case, open_shop
-from fidara_core.turn import history
 
 
 async def test_a_question_has_one_link_and_revoking_it_leaves_none():
     async with open_api() as api:
-        asked = [await api.ask("admin", each) for each in ("revenue by region", "revenue by region", "revenue")]
+        asked = [
+            await api.ask("admin", each) for each in ("revenue by region", "revenue by region", "revenue")
+        ]
         ids = [asked[0]["message_id"], *(each["message_id"] for each in asked)]
         tokens = [(await api.ok("admin", "POST /shares", {"message_id": id}))["token"] for id in ids]
         assert tokens[0] == tokens[1] == tokens[2] != tokens[3]
         row = await api.fidara.store.first(tables.shares.select().where(tables.shares.c.token == tokens[0]))
-        await api.fidara.store.change(tables.shares.insert().values(row._asdict() | {"token": "an-older-twin"}))
+        await api.fidara.store.change(
+            tables.shares.insert().values(row._asdict() | {"token": "an-older-twin"})
+        )
         await api.ok("admin", f"DELETE /shares/{tokens[0]}")
         assert (await api.fails("west", "POST /shares/an-older-twin/open"))[0] == 404
         assert [each["token"] for each in (await api.ok("admin", "GET /shares"))["shares"]] == [tokens[3]]
@@ -50,6 +54,6 @@ async def test_the_lines_behind_a_figure_have_a_name_a_date_a_customer_and_its_t
         shared = await chat.fidara.replay(await chat.fidara.visit("rep"), recipe)
     assert stored.question == "Show the records behind R1" and "R1" not in recipe.question
     assert [each.source for each in lines.columns[:2]] == ["orders.day", "customers.name"]
-    assert Decimal(lines.component.totals["amount"]) == Decimal(answer.rows[row][-1])
+    assert Decimal(lines.component.totals["amount"]) == Decimal(answer.rows[row][1])
     assert set(lines.component.totals) == {"amount", "cost"}
     assert shared.component.totals == {"amount": lines.component.totals["amount"]}

@@ -12,7 +12,9 @@ RATE = """SELECT SUM(amount_usd - cost_usd) / SUM(amount_usd) FROM order_lines J
 async def test_both_planted_causes_come_out_on_top(engine, tmp_path):
     now = datetime(2025, 6, 11, 12, tzinfo=UTC)
     async with fidara_on_arcwell(engine, tmp_path, now, 8000) as (fidara, app, url):
-        answer = await fidara.chat(await fidara.visit(app.tokens["admin"]), "why did margin rate fall last year")
+        answer = await fidara.chat(
+            await fidara.visit(app.tokens["admin"]), "why did margin rate fall last year"
+        )
         rates = [execute(url, RATE.format(year, year + 1))[0][0] for year in (2023, 2024)]
     rows = answer.parts[0].rows
     assert [row[0] for row in rows[1:3]] == ["Supplier: Keystone Castings", "Region: South"]
