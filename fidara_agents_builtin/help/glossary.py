@@ -33,7 +33,7 @@ def look_up(phrase: str, catalogue: Catalogue) -> list[Entry]:
 
 
 def _key(phrase: str) -> tuple[str, ...]:
-    words = re.findall(r"[^\W_]+", fold(phrase).replace("%", " percent"))
+    words = re.findall(r"[^\W_]+", re.sub(r"\bcounts? as\b", "", fold(phrase)).replace("%", " percent"))
     return tuple(singular(word) for word in words if word not in FILLERS)
 
 

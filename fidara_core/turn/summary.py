@@ -7,8 +7,16 @@ from fidara_core.data.unseen.sentences import no_field, qualified
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.text import capitalised
 from fidara_core.text.messages import say
-from fidara_core.text.values import count_in_words, in_words
-from fidara_core.turn.asked import asked_figure, groups_left_out, is_difference, is_rank, is_share, sorted_by
+from fidara_core.text.values import count_in_words, in_words, is_code
+from fidara_core.turn.asked import (
+    asked_figure,
+    derivation,
+    groups_left_out,
+    is_difference,
+    is_rank,
+    is_share,
+    sorted_by,
+)
 from fidara_core.turn.cell_words import about_group, cell_in_words, subject
 from fidara_core.turn.changes import change_of_row, change_of_rows
 from fidara_core.turn.components import MOST_STATS, figures, group_keys
@@ -89,6 +97,8 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
             return _extreme(result, keys, figure, locale) or ""
         sentence = about_group("group_figure", result, row, keys, figure, locale)
         return sentence + _earlier_figure(result, row, figure, locale)
+    if not keys and len(result.columns) > MOST_STATS and (first := _first_record(result, locale)):
+        return first
     changes = {each.name: said for each in known if (said := change_of_row(result, row, each, locale))}
     shown = [column for column in result.columns if column.role != "key" and column.of not in changes]
     if len(shown) > MOST_STATS:
@@ -104,6 +114,23 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
             value=cell_in_words(result, row, column, locale).rstrip("."),
         )
         for column in shown
+    )
+
+
+def _first_record(result: Result, locale: str) -> str | None:
+    """For "the biggest order": what put the one record first, and not that its rank is 1."""
+    last = result.plan.steps[-1]
+    figure = sorted_by(result, [each for each in result.columns if each.role == "detail"])
+    ranks = [each for each in figures(result) if is_rank(result, each) and result.cells(each) == [1]]
+    made = derivation(result, ranks[0].ref) if ranks else None
+    is_first = (made.order == last.order and not made.within) if made else last.limit == 1
+    if not (figure and is_first) or is_code(figure) or groups_left_out(result, ranked=True):
+        return None
+    if as_number(result.cells(figure)[0]) is None or figure.unit_column:
+        return None
+    value = cell_in_words(result, result.rows[0], figure, locale)
+    return say(
+        "highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure, locale)
     )
 
 

@@ -15,7 +15,7 @@ MOST_UNKNOWN = 3
 LONGEST_UNKNOWN = 40
 # The grammar has no use for these, but nobody would be helped by hearing that they are unknown.
 _SMALL_WORDS = (
-    "about am be been being can could doing going had how i i'd i'm including it its me might much must my "
+    "about am as be been being can could doing going had how i i'd i'm including it its me might much must my "
     "our really shall should some something that them there this us we well what when where why will would you your"
 )
 _REQUEST = r"^(?:(?:please|now|can you|could you|can i|i want to|i need to|i'd like to|go ahead and) )*"

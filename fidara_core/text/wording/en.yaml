@@ -137,6 +137,8 @@ it_fell: That is down by {value}.
 it_held: That is no change.
 others_tie: "{sentence} Others changed by just as much."
 in_unit: "In {unit}: {sentence}"
+highest_at: "{label} {was} highest for this record: {value}."
+lowest_at: "{label} {was} lowest for this record: {value}."
 highest_tied: "{label} {was} highest at {value}, in a tie."
 lowest_tied: "{label} {was} lowest at {value}, in a tie."
 among_shown: "{sentence} That is among the rows shown."

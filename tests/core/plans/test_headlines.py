@@ -227,3 +227,20 @@ async def test_a_rate_moves_in_points(load):
     before = {"derive": [fn("before", "previous", "rate", against="last_year")]}
     result = await load([Sample("sales", columns, [(OLD, 40), (NEW, 36)])])(BY_REGION | rate | before)
     assert summarise(result, "en") == "Rate fell by 4 percentage points, from 40% to 36%."
+
+
+async def test_the_biggest_record_is_headed_by_its_figure_and_not_its_rank(load):
+    order = [{"ref": "total", "desc": True}]
+    step = {"from": "sales", "derive": [fn("rank", "rank", order=order)], "where": [cond("rank", "lte", 1)]}
+    result = await load([SALES])(step | {"order": order})
+    assert summarise(result, "en") == "Total was highest for this record: 200."
+    assert result.reading == "Sales · Highest total"
+
+
+async def test_a_table_joined_to_itself_is_named_by_its_key(load):
+    columns = {"id": "integer", "name": "string", "manager_id": {"type": "integer", "fk": "employees.id"}}
+    staff = Sample("employees", columns, [(1, "Ann", None), (2, "Bo", 1)])
+    on = [{"left": "employees.manager_id", "right": "m.id"}]
+    step = {"from": "employees", "join": [{"table": "employees", "as": "m", "on": on}], "group": ["m.name"]}
+    result = await load([staff])(step | {"measures": [fn("n", "count", "employees")]})
+    assert result.reading == "Number of employees by manager"

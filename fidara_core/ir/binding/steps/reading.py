@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from fidara_core.ir.binding.derive.windows import sort_words
 from fidara_core.ir.binding.groups.grouping import Grouping
 from fidara_core.ir.binding.model import words
-from fidara_core.ir.binding.model.values import Value
+from fidara_core.ir.binding.model.values import Rank, Value
 from fidara_core.ir.binding.steps.body import StepBody
 from fidara_core.ir.binding.steps.ordering import Ordering
 from fidara_core.ir.functions import FUNCTIONS
@@ -79,11 +79,18 @@ def _keys(bound: StepBody, grouping: Grouping) -> tuple[list[str], list[str]]:
     return spoken, list(dates - filtered)
 
 
+def _tested_ranks(bound: StepBody) -> dict[str, Rank]:
+    """A condition on a rank already says what is ranked, and in which order."""
+    tested = {condition.ref for condition in bound.step.where if condition.op in ("eq", "lte")}
+    return {name: v.kind for name, v in bound.shown.items() if name in tested and isinstance(v.kind, Rank)}
+
+
 def _of_list(bound: StepBody) -> list[str]:
-    shown = list(bound.shown.values())
+    shown, said = list(bound.shown.values()), _tested_ranks(bound)
     if not bound.step.select:
         return _definitions(
-            [v for name, v in bound.shown.items() if name in bound.resolver.derives], every=True
+            [v for name, v in bound.shown.items() if name in bound.resolver.derives and name not in said],
+            every=True,
         )
     columns = words.say("showing", columns=words.listed([_short(each) for each in shown]))
     return [columns, *_definitions(shown), words.say("no_repeats") if bound.step.distinct else ""]
@@ -124,7 +131,8 @@ def _ranking(bound: StepBody, ordering: Ordering) -> Iterator[str]:
             "places" if last > first else "place", place=first, first=first, last=last, order=order_words
         )
     else:
-        if keys and not _is_usual(bound, ordering):
+        is_said = any(keys == [rank.by] for rank in _tested_ranks(bound).values())
+        if keys and not is_said and not _is_usual(bound, ordering):
             yield words.say("sorted_by", order=words.order_words(keys))
         yield "" if step.limit is None else words.say("any_few", count=step.limit)
         yield words.say("skipping", count=step.offset) if step.offset else ""
