@@ -22,6 +22,7 @@ from fidara_core.store.tables import (
     conversations,
     failed_questions,
     feedback,
+    files,
     given,
     jobs,
     matching,
@@ -177,8 +178,11 @@ async def delete(store: Store, user: User, conversation_id: str) -> None:
     """Its messages, rows, asks, feedback and files go with it."""
     mine = owned(conversations, user, id=conversation_id)
     await delete_messages(store, owned(messages, user, conversation_id=conversation_id))
+    its_own = only_in_chat(user, conversation_id)
+    for file in await store.all(select(files.c.id).where(its_own)):
+        await store.change(files.delete().where(its_own, files.c.id == file.id))
     async with store.begin() as connection:
-        await connection.execute(only_in_chat(user, conversation_id))
+        await connection.execute(files.delete().where(its_own))  # One may have come meanwhile.
         if not (await connection.execute(conversations.delete().where(mine))).rowcount:
             raise not_found(user)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Delete, Row, exists, func, select
+from sqlalchemy import ColumnElement, Row, exists, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -83,14 +83,14 @@ async def delete(store: Store, user: User, file_id: str) -> None:
         raise no_file(user)
 
 
-def only_in_chat(user: User, conversation_id: str) -> Delete:
-    """Deletes the files that no other chat has."""
+def only_in_chat(user: User, conversation_id: str) -> ColumnElement[bool]:
+    """Holds for its files that no other chat has."""
 
     def is_in(chats: ColumnElement[bool]) -> ColumnElement[bool]:
         return exists().where(chat_files.c.file_id == files.c.id, chats)
 
     this = chat_files.c.conversation_id == conversation_id
-    return files.delete().where(owned(files, user), is_in(this), ~is_in(~this))
+    return owned(files, user) & is_in(this) & ~is_in(~this)
 
 
 async def _insert(connection: AsyncConnection, user: User, version: Mapping[str, Any], quota: int) -> None:
