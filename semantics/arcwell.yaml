@@ -9,19 +9,21 @@ app_prompt: >-
 key_metrics: [revenue, margin, receivables]
 
 tables:
-  regions: {label: Region, synonyms: [territory]}
-  employees: {label: Employee}
+  regions: {label: Region, synonyms: [territory, sales region]}
+  employees: {label: Employee, synonyms: [staff], columns: {title: {synonyms: [job title, role]}, hired_on: {synonyms: [hire date]}}}
   customers:
     label: Customer
     synonyms: [client, account]
     owner: sales_rep_id
     columns:
-      sales_rep_id: {label: Sales rep, synonyms: [rep, salesperson]}
+      sales_rep_id: {label: Sales rep, synonyms: [rep, salesperson, salespeople, sales representative, account manager]}
       segment: {synonyms: [customer type]}
+      phone: {synonyms: [phone number, telephone]}
+      email: {synonyms: [email address]}
       created_on: {label: Customer since}
       payment_terms_days: {label: Payment terms in days, synonyms: [payment terms]}
     computed:
-      last_order_on: {sql: MAX(CAST(orders.ordered_at AS date)), label: Last order}
+      last_order_on: {sql: MAX(CAST(orders.ordered_at AS date)), label: Last order date}
     filters:
       new:
         # Not the first order: the books begin years after the oldest customers did.
@@ -32,6 +34,9 @@ tables:
         sql: last_order_on <= CURRENT_DATE - 180
         synonyms: [dormant, inactive, churned]
         description: Has ordered, but not in the last 180 days
+      active:
+        sql: last_order_on > CURRENT_DATE - 180
+        description: Has ordered in the last 180 days
   orders:
     label: Order
     synonyms: [sales order]
@@ -41,12 +46,12 @@ tables:
       shipped_on: {label: Shipping date}
       cancelled_on: {label: Cancellation date}
       channel: {synonyms: [sales channel]}
-      total: {label: Order total, synonyms: [order value]}
+      total: {label: Order total, synonyms: [order value, value]}
       total_usd: {label: Order total in USD}
     filters:
       open:
         sql: status IN ('pending', 'confirmed')
-        synonyms: [unshipped, unfulfilled]
+        synonyms: [unshipped, unfulfilled, outstanding, waiting to ship, awaiting shipment, waiting to be shipped]
         description: Pending or confirmed, and so not shipped yet
   order_lines:
     label: Order line
@@ -74,6 +79,11 @@ tables:
       amount: {label: Invoice amount}
       amount_usd: {label: Invoice amount in USD}
       balance_due_usd: {label: Balance due in USD}
+    computed:
+      days_overdue:
+        sql: CASE WHEN balance_due > 0 AND due_on < CURRENT_DATE THEN CURRENT_DATE - due_on END
+        synonyms: [days past due, days late]
+        additive: false
     filters:
       unpaid:
         sql: status IN ('open', 'part_paid')
@@ -81,7 +91,7 @@ tables:
         description: Something is left to pay, so part-paid ones count
       overdue:
         sql: balance_due > 0 AND due_on < CURRENT_DATE
-        synonyms: [past due]
+        synonyms: [past due, late]
         description: The due date has passed, and something is left to pay
   credit_notes:
     label: Credit note
@@ -114,8 +124,12 @@ tables:
       low_stock:
         sql: COUNT(stock_levels.warehouse_id) FILTER (WHERE stock_levels.below_reorder_point) > 0
         label: Low on stock
-        synonyms: [low in stock, running low]
+        synonyms: [low in stock, running low, running low on stock, need reordering, need to be reordered, need restocking]
         description: Below its reorder point in at least one warehouse
+      out_of_stock:
+        sql: COUNT(stock_levels.warehouse_id) FILTER (WHERE stock_levels.on_hand > 0) = 0
+        synonyms: [sold out]
+        description: No warehouse has any on hand
   categories: {label: Category, synonyms: [product category, product group]}
   suppliers:
     label: Supplier
@@ -148,14 +162,14 @@ metrics:
     sql: SUM(amount_usd)
     date: orders.ordered_at
     label: Revenue
-    synonyms: [sales, turnover]
+    synonyms: [sales, turnover, actual, actual revenue, actual sales, sales revenue, spend]
     description: The value of order lines after discount, in dollars, by order date
   units_sold:
     table: order_lines
     sql: SUM(quantity)
     date: orders.ordered_at
     label: Units sold
-    synonyms: [quantity sold]
+    synonyms: [quantity sold, units, sales volume]
   cost_of_sales:
     table: order_lines
     sql: SUM(cost_usd)
@@ -175,20 +189,20 @@ metrics:
     date: orders.ordered_at
     percent: true
     label: Margin rate
-    synonyms: [margin percent, margin percentage]
+    synonyms: [margin percent, margin percentage, gross margin percent, gross margin percentage, gross margin rate, profit margin]
   discount_given:
     table: order_lines
     sql: SUM(discount_usd)
     date: orders.ordered_at
     label: Discount given
-    synonyms: [discount amount, discounts granted]
+    synonyms: [discount amount, discounts granted, total discount]
     description: The value of order lines before discount less their value after it, in dollars
   average_order_value:
     table: orders
     sql: AVG(total_usd)
     date: orders.ordered_at
     label: Average order value
-    synonyms: [AOV]
+    synonyms: [AOV, average order size, average order, avg order value]
   invoiced:
     table: invoices
     sql: SUM(amount_usd)
@@ -216,14 +230,14 @@ metrics:
     table: invoices
     sql: SUM(balance_due_usd)
     label: Receivables
-    synonyms: [accounts receivable, outstanding balance, outstanding amount, unpaid amount]
+    synonyms: [accounts receivable, outstanding balance, outstanding amount, unpaid amount, outstanding, unpaid, AR, amount owed, outstanding receivables, balance]
     description: What customers owe today
   overdue_receivables:
     table: invoices
     sql: SUM(balance_due_usd)
     where: overdue
     label: Overdue receivables
-    synonyms: [overdue amount, amount overdue, overdue balance, total of overdue invoices]
+    synonyms: [overdue amount, amount overdue, overdue balance, total of overdue invoices, overdue, past due]
   open_invoices:
     table: invoices
     sql: COUNT(*)
@@ -235,10 +249,17 @@ metrics:
     sql: SUM(amount_usd)
     date: budgets.month
     label: Budget
-    synonyms: [budgeted revenue, sales target]
+    synonyms: [budgeted revenue, sales target, target]
+  stock_value:
+    table: stock_snapshots
+    sql: SUM(value_usd)
+    date: stock_snapshots.month_end
+    label: Stock value
+    synonyms: [inventory value, value of stock, value of inventory]
+    description: What the stock cost, at the last month's end
   stock:
     table: stock_levels
     sql: SUM(on_hand)
     label: Stock
-    synonyms: [inventory, stock on hand]
+    synonyms: [inventory, stock on hand, units in stock]
     description: Units in the warehouses today

@@ -6,6 +6,7 @@ These names are public: any agent may plan with them, as the built-in ones do. S
 from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import left_out
 from fidara_tools.planning.direct import read_period, read_question, read_unchecked, unknown_words
+from fidara_tools.planning.directly import answer_directly
 from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
 from fidara_tools.planning.restricted import names_restricted
@@ -18,6 +19,7 @@ __all__ = [
     "FailedAttempt",
     "ModelReply",
     "answer",
+    "answer_directly",
     "instructions",
     "left_out",
     "names_restricted",

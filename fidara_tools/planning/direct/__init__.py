@@ -8,15 +8,12 @@ from datetime import date
 from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Period, Plan, check
-from fidara_tools.planning.direct.grammar import parse
 from fidara_tools.planning.direct.lexicon import lexicon_of
-from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.periods import during
-from fidara_tools.planning.direct.question import question_of
+from fidara_tools.planning.direct.readings import readings_of
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.unknown import unknown_places
-from fidara_tools.planning.direct.writer import plans_of
 
 __all__ = ["read_period", "read_question", "read_unchecked", "unknown_words"]
 
@@ -70,14 +67,7 @@ def unknown_words(question: str, catalogue: Catalogue, locale: str | None) -> li
 
 
 def _only_plan(text: Text) -> Plan:
-    meanings, plans = Meanings(text.lexicon), []
-    for parts in parse(text):
-        try:
-            plans += plans_of(question_of(parts), meanings)
-        except Unreadable:
-            continue
-        if any(plan != plans[0] for plan in plans):
-            raise Ambiguous
-    if not plans:
-        raise Unreadable
-    return plans[0]
+    first, *others = readings_of(text)
+    if others:
+        raise Ambiguous
+    return first.plan

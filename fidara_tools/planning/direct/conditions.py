@@ -5,7 +5,17 @@ from dataclasses import replace
 from decimal import Decimal
 
 from fidara_tools.planning.direct.periods import during
-from fidara_tools.planning.direct.phrases import figure, known_values, number, places, thing, value, values
+from fidara_tools.planning.direct.phrases import (
+    figure,
+    known_values,
+    my_thing,
+    number,
+    places,
+    tables_named,
+    thing,
+    value,
+    values,
+)
 from fidara_tools.planning.direct.syntax import (
     THE_AMOUNT,
     Called,
@@ -13,15 +23,18 @@ from fidara_tools.planning.direct.syntax import (
     Filter,
     Item,
     Lasting,
+    Mine,
     Name,
     OneOf,
     Place,
     Related,
+    Team,
     Test,
     Threshold,
     Value,
 )
 from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.words import stems
 
 Filters = Iterator[tuple[Filter, int]]
 Tests = Iterator[tuple[Test, int]]
@@ -54,13 +67,10 @@ def _introduced(text: Text, at: int) -> Filters:
         for after in text.past("has_not", start):
             yield from _lack(text, after)
         for negated, after in _copulas(text, start):
-            yield from _state(text, after, negated)
+            yield from state(text, after, negated)
             for linked in text.past("linked", after):
                 found = _lack(text, linked) if negated else _possession(text, linked)
                 yield from ((each, end) for each, end in found if isinstance(each, Related | Threshold))
-    for start in text.past("does", at):
-        for owner, after in _belonging(text, start, plain=True):
-            yield from ((owner, end) for end in text.past("have", after))
     for start in text.past("except", at):
         excepted: list[tuple[OneOf | Place | Related, int]] = [*_known(text, start), *_place(text, start)]
         excepted += _belonging(text, start)
@@ -68,10 +78,29 @@ def _introduced(text: Text, at: int) -> Filters:
 
 
 def _copulas(text: Text, at: int) -> Iterator[tuple[bool, int]]:
-    for after in text.maybe("copula", at):
-        yield False, after
-        yield from ((True, end) for end in text.past("not", after))
+    for linked in text.maybe("copula", at):
+        for after in text.maybe("now", linked):
+            yield False, after
+            yield from ((True, end) for end in text.past("not", after))
     yield from ((True, end) for end in text.past("negative_copula", at))
+    for after in text.past("did_not", at):
+        yield from ((True, end) for end in text.maybe("been", after))
+    for after in text.past("does", at):
+        yield from ((False, end) for end in text.past("been", after))
+
+
+def owners(text: Text, at: int) -> Filters:
+    """Whose rows they are: "Acme", "customer Acme", "my customers", "my team", "Sam's team"."""
+    yield from _known(text, at)
+    yield from _belonging(text, at, plain=True)
+    yield from teams(text, at)
+
+
+def teams(text: Text, at: int) -> Iterator[tuple[Team, int]]:
+    yield from ((Team(), end) for end in text.past("my_team", at))
+    for name, after in text.names(at):
+        if name.is_typed:
+            yield from ((Team(name), end) for end in text.past("team", after))
 
 
 def _known(text: Text, at: int) -> Iterator[tuple[OneOf, int]]:
@@ -80,6 +109,10 @@ def _known(text: Text, at: int) -> Iterator[tuple[OneOf, int]]:
             yield OneOf(names), end
             # "the West region" names the value's own column as well.
             for name, last in text.names(end):
+                if all(each.is_typed and each.terms[0].table in tables_named(name) for each in names):
+                    if not name.plural or names[1:]:
+                        yield OneOf(names), last
+                    continue
                 columns = {(term.table, term.columns) for term in name.of_kind("column")}
                 kept = [
                     [term for term in each.terms if (term.table, term.columns) in columns] for each in names
@@ -95,7 +128,7 @@ def _place(text: Text, at: int, said: str = "in") -> Iterator[tuple[Place, int]]
 
 def _belonging(text: Text, at: int, *, plain: bool = False) -> Iterator[tuple[Related, int]]:
     for start in text.maybe("determiner", at):
-        for item, end in thing(text, start, plain=plain):
+        for item, end in (*thing(text, start, plain=plain), *my_thing(text, start)):
             if item.name.of_kind("record"):
                 yield Related(item), end
         for found, after in values(text, start, plain=False):
@@ -104,15 +137,19 @@ def _belonging(text: Text, at: int, *, plain: bool = False) -> Iterator[tuple[Re
                     yield Related(Item(name, filters=(Called(found),))), end
 
 
-def _state(text: Text, at: int, negated: bool) -> Filters:
+def state(text: Text, at: int, negated: bool) -> Filters:
     """What a row can be: open, in Spain, for customer Acme, older than 30, shipped last week."""
     states: list[tuple[OneOf | Place | Related | Test, int]] = [*_measured(text, at)]
     events = [(name, end) for name, end in text.names(at) if name.of_kind("event") and not name.owner]
     # "Shipped last week" and "not shipped" are about the date, even where a status is also called shipped.
-    if not any(negated or any(during(text, end)) for _, end in events):
+    happened = [(name, end) for name, end in events if negated or text.past("heading", end)]
+    if not happened and not any(any(during(text, end)) for _, end in events):
         states += _known(text, at)
-    elif negated:
-        states += [(Test(Name(tuple(name.of_kind("event"))), "not_null"), end) for name, end in events]
+    states += [
+        (Test(Name(tuple(name.of_kind("event"))), "not_null"), end)
+        for name, end in happened
+        if negated or not any(during(text, end))
+    ]
     for said, start in text.means("place", at):
         states += _place(text, start, said)
     for start in text.past("belongs", at):
@@ -123,11 +160,22 @@ def _state(text: Text, at: int, negated: bool) -> Filters:
             states += _known(text, start)
         states += _column_and_value(text, start)
         states += _belonging(text, start, plain=text.word(at) in ("for", "from"))
-    for state, end in states:
-        yield replace(state, negated=negated), end
+    for start in text.past("tied", at):
+        states += [(each, end) for each, end in _known(text, start) if each.names[0].is_typed]
+        if not text.past("with", at) + text.past("has", at):
+            states += [(each, end) for each, end in _belonging(text, start) if each.item.filters]
+    for each, end in states:
+        yield replace(each, negated=negated), end
     if not negated:
         yield from _dated(text, at)
         yield from _lasting(text, at)
+        for start in text.past("belongs", at):
+            yield from teams(text, start)
+        for start in text.past("reports_to", at):
+            yield from ((Team(name), end) for name, end in text.names(start) if name.is_typed)
+            yield from ((Team(), end) for end in text.past("me", start))
+        for start in text.past("tied", at):
+            yield from ((Mine(), end) for end in text.past("me", start))
         for start in text.past("called", at):
             yield from ((Called(typed), end) for typed, end in values(text, start, plain=True))
 
@@ -159,9 +207,19 @@ def _measured(text: Text, at: int) -> Tests:
             yield Test(None, op, typed, about=tuple(about)), end
         for end in text.past("the_average", start):
             yield Test(None, op, about=tuple(about), average=True), end
-    for op, bounds, end in _bounds(text, at):
+    for op, bounds, end in bounds_said(text, at):
         if op != "eq" and not (op == "between" and any(during(text, at))):
             yield Test(None, op, bounds, about=THE_AMOUNT), end
+            # "More than 30 days overdue", where a column is called "days overdue".
+            if text.past("several", end):
+                yield from ((Test(name, op, bounds), last) for name, last in _columns(text, end))
+    for _, after in known_values(text, at):
+        for start in text.past("belongs", after):
+            for op, bounds, end in bounds_said(text, start):
+                if terms := text.lexicon.terms.get(
+                    "".join(stems(f"{text.word(end)} {text.typed(at, after)}"))
+                ):
+                    yield from ((Test(Name(terms), op, bounds), last) for last in text.past("several", end))
     for op, start in text.means("compare", at):
         for name, middle in text.names(start):
             yield from ((Test(name, op, (bound,)), end) for bound, end in number(text, middle))
@@ -191,7 +249,7 @@ def _lack(text: Text, at: int) -> Filters:
 
 
 def _presence(item: Item, *, negated: bool) -> Filter:
-    if item.name.of_kind("record") or item.filters:
+    if item.name.of_kind("record") or item.name.of_kind("metric") or item.filters:
         return Related(item, having=True, negated=negated)
     return Test(item.name, "not_null", negated=negated)
 
@@ -202,9 +260,9 @@ def _possession(text: Text, at: int) -> Filters:
         yield from _lack(text, start)
     for start in (*text.maybe("any", at), *text.past("the", at)):
         for item, end in thing(text, start):
-            if text.word(at) != "the" or item.filters:
+            if (text.word(at) != "the" or item.filters) and not any(bounds_said(text, end)):
                 yield _presence(item, negated=False), end
-    for op, bounds, after in (*_bounds(text, at), *(("eq", (n,), end) for n, end in number(text, at))):
+    for op, bounds, after in (*bounds_said(text, at), *(("eq", (n,), end) for n, end in number(text, at))):
         for start in text.maybe("distinct", after):
             for item, end in thing(text, start):
                 if item.name.of_kind("record") or start > after:
@@ -231,7 +289,7 @@ def _compared(item: Item, op: str, bounds: tuple[Value, ...]) -> Filter:
     return Test(item.name, op, bounds)
 
 
-def _bounds(text: Text, at: int) -> Bounds:
+def bounds_said(text: Text, at: int) -> Bounds:
     for op, start in text.means("compare", at):
         for bound, end in number(text, start):
             yield op, (bound,), end
@@ -250,7 +308,7 @@ def _predicate(text: Text, item: Item, at: int) -> Filters:
     for linked in text.maybe("relative", at):
         for negated, after in _copulas(text, linked):
             for start in text.maybe("equal_to", after):
-                for op, bounds, end in _bounds(text, start):
+                for op, bounds, end in bounds_said(text, start):
                     if not negated:
                         yield _compared(item, op, bounds), end
             if not (item.fn or item.filters or item.distinct):

@@ -27,13 +27,14 @@ def with_key_metric(question: Question, catalogue: Catalogue) -> Question:
         not (top and catalogue.key_metrics)
         or question.rank
         or question.sort
+        or question.mover
         or any(map(is_figure, question.items))
     ):
         return question
     if any(isinstance(part, Threshold) for part in _within(question)):
         raise Unreadable
     metric = catalogue.metrics[catalogue.key_metrics[0]]
-    if top.count is None and not any(item.name.plural for item in things):
+    if top.count is None and things and not any(item.name.plural for item in things):
         top = replace(top, count=1)
     figure = Item(Name((Term("metric", metric.table, value=metric.name),)))
     return replace(question, top=top, rank=Rank(figure))

@@ -8,6 +8,8 @@ from fidara_tools.planning.direct.meanings import Field, Meanings
 from fidara_tools.planning.direct.routes import Link, Route
 from fidara_tools.planning.direct.syntax import Unreadable
 
+DEFAULT_TOP = 10
+
 
 def _unlike(wanted: str, taken: set[str]) -> str:
     names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
@@ -26,11 +28,15 @@ class Draft:
         self.derive: list[Expression] = []
         self.where: list[Condition] = []
         self.group: list[str] = []
+        # The groups within each of which the rows are ranked.
+        self.within: list[str] = []
         self.measures: list[Measure] = []
         self.select: list[str] = []
         self.order: list[Order] = []
         self.distinct = False
         self.limit: int | None = None
+        # Whether rows are picked by what their lines hold, as orders are by a product.
+        self.by_its_lines = False
         self._choices = 0
 
     def refs(self, field: Field, *, required: bool = False) -> list[str]:

@@ -2,7 +2,9 @@
 # A part is a list of phrases, or a map from a meaning to its phrases. Phrases are separated by `|`.
 
 # Frame
-polite: please | can you | could you | can you please | could you please
+polite: >-
+  please | pls | can you | could you | would you | can u | hey | hi | hello | ok | okay | just | quick question |
+  quickly | do you know
 opener:
   list: list | list out | list me | list of | a list of | give me a list of | show me a list of
   what: what is | what are | what's | whats
@@ -11,16 +13,39 @@ opener:
     provide | report | calculate | compute | i want | i need | i want to see | i want to know | i would like |
     i'd like | i would like to see | i'd like to see | let me see | can i see | breakdown of | what was |
     what were | who is | who are | who was | who were | which is | which are | which were |
-    how much | how much is | how much was
+    who's | pull | pull up | bring up |
+    look up | lookup | search for | fetch | see | view | check | can i get | can i have | could i get | i need to see |
+    i need to know | i'd like to know | let's see | chart | plot | graph | break down | a breakdown of | a table of |
+    a chart of | chart of | a graph of | graph of | is there | are there | were there | do we have | have we got |
+    did we have | did we get | where are | what about
+  amount: how much | how much is | how much was | how much are | how much were
+  about: >-
+    tell me about | tell me more about | tell me everything about | what do we know about | what do you know about |
+    details of | details for | details on | details about | info on | info for | info about | information on |
+    information about | information for | overview of | an overview of | summary of | a summary of | summary for |
+    profile of | everything about | everything on | open | is
+  compare: compare | comparison of | a comparison of | how does | how did | how do
+  rank: rank | ranking of
   which: which | what | which of
 command: >-
   add | create | delete | remove | drop | update | edit | change | set | cancel | archive | approve | reject |
   send | email | call | export | import | print | download | upload | pay | refund | ship | close | mark | merge |
   insert | hold | block | void | post | draft | review | return to | complete | transfer | help
-determiner: the | a | an | all | all the | all of the | our | all our | all of our | their | its | the corresponding
+determiner: >-
+  the | a | an | all | all the | all of the | our | all our | all of our | their | its | the corresponding |
+  any | of our | of the | company | the company's | overall | our overall | the overall | our current | the current
+mine: my | all my | all of my | of my | my own
+my_team: my team | my team's | my direct reports | my reports
+team: team | team's | direct reports
+on_team: "on | in"
+reports_to: reports to | report to | reporting to | works for | works under | work for
+about_it: details | info | information | profile | overview | summary
 each: each | every | each of the | each of our
 pause: ", | . | ? | ; | :"
-ending: ". | ? | ! | please | , please"
+ending: ". | ? | ! | please | , please | pls | thanks | , thanks | thank you | , thank you | for me please"
+thanks: ", | thank | you"
+particular: the | our | all | my
+last_words: like | look like | looking like | looking | again
 and: and | , and | as well as | , as well as | along with | , along with | and also | , and also | but | , but
 or: or | , or
 either: either
@@ -29,7 +54,11 @@ filler: >-
   are there | is there | were there | was there | there are | there were | do we have | did we have | have we got |
   we have | we had | exist | in total | in all | altogether | overall | of all time | all time | on record |
   in the database | in the system | are listed | are recorded | did we make | did we get | did we receive |
-  were made | were placed
+  were made | were placed | ever | to date | do we have in total | do we sell | do we carry | do we offer |
+  do we stock | came in | come in | have come in | breakdown | figures | numbers | totals | list | report | we've got |
+  company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
+  are in the system | do we work with | do we use
+now: right now | now | currently | at the moment | at present | still | yet | so far | as of today | as of now
 each_filler: >-
   in each | for each | of each | in each one | for each one | correspond to each | corresponding to each | does each have | does each one have | it has |
   they have | does it have | do they have
@@ -48,19 +77,38 @@ aggregate:
 # These pick by time, so of a number they are not its highest or lowest.
 by_time: earliest | latest
 share: share of | percentage share of | percent of total | percentage of total
-share_after: share
+share_after: share | mix
+portion: >-
+  what percentage of | what percent of | what % of | what share of | what proportion of | what fraction of |
+  how much of | percentage of | percent of | % of
+heading: from | to | out of
+comes_from: comes | come | came | is coming
+percent: "% | percent | pct"
 growth: growth in | growth of
 growth_after: growth | growth rate
+trend: trend of | trend in | trend for | the trend in | the trend of
 running: cumulative | running total of
 
 # Groups
 group:
   per: per
-  by: by | grouped by | broken down by | split by
+  by: by | grouped by | broken down by | split by | broken out by | split out by | split across
   each: for each | in each | for every | in every | of each | of every | from each | by each | using each | on each | at each
-does_each: does each | did each | does every
-does: does | did | do
-have: have | use | own
+does: does | did | do | has | have | is | are | was | were
+# Verbs that add nothing to the thing that is asked for.
+have: >-
+  have | use | own | had | got | get | make | made | place | placed | receive | received | take | taken | give | given |
+  give away | generate | generated | bring in | brought in | do | done | manage | handle | look after | cover | hold |
+  carry | book | booked | issue | issued | add | added | gain | gained | sign up | signed up | process | processed
+we: we | the company | the business
+i: i
+us: us | to us | from us | with us
+me: me | to me | from me | with me
+anything: anything | something | at all | money | any money | before
+cash: money | cash
+times: times
+who: who
+how_much: how much
 grain:
   day: day | date
   week: week
@@ -72,25 +120,63 @@ grain:
 grainly:
   day: daily | each day | every day
   week: weekly | each week | every week | week over week | week on week | week by week
-  month: monthly | each month | every month | month over month | month on month | month by month | over time
+  month: >-
+    monthly | each month | every month | month over month | month on month | month by month | over time |
+    trend | trends | trending | changed over time | trended | mom | trend over time | month-by-month
   quarter: quarterly | each quarter | every quarter | quarter over quarter | quarter on quarter
-  year: yearly | annually | each year | every year | year by year
+  year: yearly | annual | annually | each year | every year | year by year
 
 # Ranks and order
 top:
-  desc: top | best
-  asc: bottom
+  desc: top | best | top performing | top-performing | best performing | best-performing | strongest | leading | most valuable
+  asc: bottom | worst | worst performing | worst-performing | lowest performing | weakest
+# A quality's meaning is its direction, then the nouns of the figures that it can be about.
+# Where the catalogue has one from each side of a slash, the user is asked.
+quality:
+  desc sales revenue / units_sold: >-
+    best selling | best-selling | bestselling | top selling | top-selling | highest selling | most sold
+  asc sales revenue / units_sold: worst selling | worst-selling | lowest selling | least sold | slowest selling
+  desc sales revenue: >-
+    top grossing | highest grossing | top earning | highest earning | top spending | highest spending |
+    highest paying | top paying
+  desc profit margin: most profitable
+  asc profit margin: least profitable
+  desc units_sold rental: most popular
+  asc units_sold rental: least popular
+  desc rental: most rented
+  asc rental: least rented
+  desc order rental: busiest
+# The same, said as a noun. The first word is the noun of the things that are ranked.
+ranked_noun:
+  product desc sales revenue / units_sold: best sellers | bestsellers | best-sellers | top sellers
+  customer desc sales revenue: top spenders | biggest spenders | big spenders | top buyers | biggest buyers
+  customer desc receivable: biggest debtors | top debtors | largest debtors
+does_best:
+  desc: >-
+    did best | did the best | performed best | performed the best | performs best | is doing best | is doing the best |
+    are doing best | is performing best | was best | was the best | is the best | is best
+  asc: >-
+    did worst | did the worst | performed worst | performed the worst | performs worst | is doing worst |
+    is doing the worst | is performing worst | was worst | was the worst | is the worst
+leaderboard: leaderboard | ranking | rankings | league table | performance | ranked
+how_is: how is | how are | how did | how has | how have | how was | how were | how's
+doing: doing | do | done | perform | performed | performing | been doing | going | looking | been
 rank_by: by | in terms of | based on | ranked by
 most:
-  desc: most | highest | largest | greatest | biggest | maximum | max | top
-  asc: least | fewest | lowest | smallest | minimum | min
+  desc: most | highest | largest | greatest | biggest | maximum | max | top | best
+  asc: least | fewest | lowest | smallest | minimum | min | worst
+judging: best | worst
+longest:
+  desc: longest
+  asc: shortest
+most_many: most | fewest | least
 amount_of: amount of | value of
 commonest:
   desc: most common | most frequent
   asc: least common | least frequent
 # A superlative's meaning is its direction, then the columns that it can be about. `@date` is the table's own date.
 superlative:
-  desc age: oldest | eldest
+  desc age @oldest: oldest | eldest
   asc age: youngest
   desc price: most expensive | priciest
   asc price: cheapest | least expensive
@@ -100,10 +186,10 @@ superlative:
   desc length duration millisecond second minute: longest
   asc length duration millisecond second minute: shortest
   desc population: most populous | most populated
-  desc total amount: largest | biggest
+  desc total amount: largest | biggest | highest value | highest-value
   asc total amount: smallest
-  desc @date: latest | newest | most recent
-  asc @date: earliest
+  desc @date: latest | newest | most recent | recent | last
+  asc @date: earliest | first
 comparative_of:
   gt age: older than
   lt age: younger than
@@ -148,7 +234,9 @@ negative_copula: isn't | aren't | wasn't | weren't
 with: with | having | whose | where | for which | in which
 has: >-
   have | has | had | do have | contain | contains | include | includes | containing | placed | made | have placed |
-  has placed | own | owns | use | uses | using | are using | is using
+  has placed | own | owns | use | uses | using | are using | is using | generated | generates | brought in | brings in |
+  bring in | got | gets | saw | handled | handles | processed | manages | gave | gives | has had | have had | makes |
+  has been in | appears in | appeared in | appear in | have appeared in | has appeared in | acted in | starred in
 linked: >-
   used by | used in | used for | owned by | associated with | linked to | ever used by | have been used in |
   have been used by
@@ -156,11 +244,16 @@ has_not: >-
   without | do not have | does not have | did not have | don't have | doesn't have | didn't have | have not had |
   has not had | never had | have never had | not having | have not placed | has not placed | have never placed |
   never placed | did not place | haven't placed | do not contain | does not contain |
+  haven't had | hasn't had | hasn't placed | didn't place | have not made | haven't made | hasn't made |
   do not own | does not own | do not use | does not use
 none: "no | zero"
 any: a | an | any | some | at least one | one or more | at least a single
 belongs: of | for | from | in | by | at | on | belonging to | belong to | belongs to | placed by | made by
-except: excluding | except | except for | outside | outside of | apart from
+# What else may stand before a name that was found in the data.
+tied: >-
+  to | with | under | via | through | rated | starring | featuring | supplied by | sold by | sold to | handled by |
+  managed by | assigned to | owned by | located in | based in | live in | come from | came from | comes from | containing
+except: excluding | except | except for | outside | outside of | apart from | not including | not counting
 compare:
   gt: "> | above | over | more than | greater than | higher than | larger than | bigger than | exceeding | exceeds"
   lt: "< | below | under | less than | fewer than | lower than | smaller than"
@@ -195,10 +288,82 @@ place:
   by: by
 the: the
 
+# Comparisons
+versus: >-
+  vs | vs . | versus | v | against | compared to | compared with | compare to | compare with | compares to |
+  in comparison to | relative to
+compared_to: to | with | and
+# What a period is set against. A unit must be that of the period itself.
+earlier:
+  previous: the previous period | the prior period | the period before | previous period | prior period | last | the one before
+  previous day: the day before | the previous day
+  previous week: the week before | the previous week | previous week | the prior week | prior week
+  previous month: the month before | the previous month | previous month | the prior month | prior month
+  previous quarter: the quarter before | the previous quarter | previous quarter | the prior quarter | prior quarter
+  last_year: >-
+    the year before | the previous year | previous year | the prior year | prior year | a year earlier | a year ago |
+    a year before
+same_span: >-
+  same period | same time | same month | same quarter | same week | same point | this time
+that: that | it
+year_on_year: year over year | year on year | yoy
+moved: >-
+  go up | gone up | go down | gone down | up or down | go up or down | grow | grown | increase | increased |
+  decrease | change | changed | up | down
+# A direction, then what is ranked. With two, the user is asked.
+mover:
+  desc growth: fastest growing | fastest-growing | grew fastest | grew the fastest | is growing fastest | is growing the fastest
+  desc change growth: grew the most | grew most | has grown the most | increased the most | improved the most
+  asc change growth: >-
+    declined the most | dropped the most | fell the most | shrank the most | decreased the most | declined most
+side_of_plan:
+  gt: beat | exceeded | are over | is over | were over | was over | are above | is above | were above | over | above
+  lt: >-
+    missed | are under | is under | were under | was under | are below | is below | were below | are behind | is behind |
+    under | below | behind
+on_plan: >-
+  are we on | am i on | were we on | did we hit | did we meet | did we make | did we beat | are we hitting |
+  are we meeting | how are we doing against | how are we doing vs | how did we do against | how did we do vs |
+  how are we tracking against | how are we tracking to | are we on track against | performance against | performance vs
+
+# Verbs. A meaning is who does it (`us`, or `them` for customers), then the nouns of its figure.
+figure_verb:
+  us sales revenue: sell | sells | sold | selling | bring in | brought in | brings in | gross | grossed
+  we sales revenue: make | made | makes | earn | earned | earns | take in | took in
+  us collection payments_received: collect | collected | get paid
+  us invoiced billing: invoice | invoiced | bill | billed
+  us receivable: owed
+  them sales revenue: spend | spent | spends | spending | buy | bought | buys | purchase | purchased | order | ordered
+  them collection payments_received payment: pay | paid | pays
+  them receivable: owe | owes | owing
+# The nouns of the records that a verb leaves behind, and of the figure that counts its objects.
+record_verb:
+  order sales revenue: order | ordered | ordering | buy | bought | buys | buying | purchase | purchased
+  sales revenue: sell | sold | sells | selling
+  payment: pay | paid
+  invoice: invoiced | billed
+  rental: rent | rented | rents | rented out
+units_verb:
+  units_sold quantity_sold: sell | sold | sells | buy | bought | buys | order | ordered | purchase | purchased
+# "Who supplies it" asks for a supplier. `@owner` is whoever the record belongs to.
+role_verb:
+  supplier vendor: supplies | makes | provides
+  actor: acted in | acts in | stars in | starred in | appears in | appeared in | is in | was in | plays in
+  "@owner": looks after | handles | manages | owns | covers | is responsible for
+did_not: >-
+  haven't | hasn't | didn't | don't | doesn't | have not | has not | did not | do not | does not | never | have never |
+  has never | not | aren't | isn't | weren't | wasn't | were never | was never | are not | havent | hasnt | didnt
+been: been | ever | ever been | yet | yet been
+but_not: but not | and not | , but not | but nothing | but haven't | but didn't
+when_asked: when did | when was | when is | when's | when was the last time
+lapse: in | for | in over | for over | in more than | for more than | in at least | for at least
+contents: what's on | what is on | what was on | what's in | what is in | what was in | whats on | whats in | contents of
+name_glue: "& | , | . | / | ' | - | + | and | of | the | in | on | to | for | a | de"
+
 # Numbers
 magnitude:
   1000: k | thousand
-  1000000: million
+  1000000: million | m
   1000000000: billion
 
 # Periods. Their own words, and the numerals, are in fidara_tools/periods/words.yaml.
@@ -225,9 +390,16 @@ abbreviation:
   gender: sex
   organization: organisation
   color: colour
+  percent: pct
 uncounted: staff | stock | inventory | equipment | data | people | personnel
 # Records that a business likes to rank, and those that it does not.
 party_record: customer | client
+sold_record: product | item | film | track | article
+stand_in:
+  status: state | stage
+good_figure: revenue | sale | margin | profit | turnover | gross | net
+sales_figure: sales | revenue
+plan_figure: budget | target | quota
 ranked_record: customer | client | product | supplier | vendor
 plain_record: address | invoice | order
 # Columns that sort rows into a few kinds.
@@ -238,7 +410,7 @@ key_suffix: id | key | fk
 date_suffix: at | on | date | time | datetime | timestamp
 # A date column's word, then its verb where that is more than an added -ed.
 participle: >-
-  due due | paid paid | payment paid | sold sold | sale sold | sent sent | birth born | born born | built built |
+  due due | paid paid | payment paid | rental rented | sold sold | sale sold | sent sent | birth born | born born | built built |
   shipping shipped | delivery delivered | creation created | cancellation cancelled | registration registered
 flag_prefix: is | has
 flag_negation: in | un | non
@@ -246,6 +418,7 @@ record_name: name
 full_name: full name
 record_id: id
 record_number: number | code | reference
+record_code: sku | isbn | barcode
 year_column: year
 # Columns that are added up when they are asked for with no aggregate.
 amount: total | amount | quantity | subtotal | revenue | sale
@@ -280,7 +453,7 @@ not_under_way: >-
   cancelled | canceled | void | voided | rejected | refunded | returned | reversed | expired | archived | deleted |
   won | lost | merged | written off | abandoned
 # Last words that say too little to stand for their column.
-vague: name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in
+vague: due | name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in
 # What follows these in a name is not what the column holds: an "amount in currency" is no currency.
 preposition: in | per
 # Columns in which the best has the lowest number, so that "top" and "highest" could mean either end.

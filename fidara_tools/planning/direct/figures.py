@@ -70,7 +70,11 @@ def figures_of(item: Item, meanings: Meanings, subject: str | None = None) -> li
         return [Figure(metric.table, metric=metric, filters=item.filters) for metric in metrics]
     if item.fn == "count" and _counts_rows(item, subject):
         return [Figure(meanings.only_table(item.name), "count", filters=item.filters)]
-    if item.fn == "sum" and not item.name.of_kind("column") and (whole := _of_money_records(item, meanings)):
+    if (
+        item.fn in ("sum", "avg", "median")
+        and not item.name.of_kind("column")
+        and (whole := _of_money_records(item, meanings))
+    ):
         return [whole]
     own = [subject] if subject and any(term.table == subject for term in item.name.terms) else []
     roles = [term.table for term in item.name.of_kind("record") if term.key and item.distinct]
@@ -90,7 +94,7 @@ def _of_money_records(item: Item, meanings: Meanings) -> Figure | None:
         return None
     columns = tables[0].columns.values()
     amounts = {column.name for column in columns if is_amount(column)} - {column.base for column in columns}
-    return Figure(tables[0].name, "sum", "amount", filters=item.filters) if amounts == {"amount"} else None
+    return Figure(tables[0].name, item.fn, "amount", filters=item.filters) if amounts == {"amount"} else None
 
 
 def _counts_rows(item: Item, subject: str | None) -> bool:
@@ -144,7 +148,7 @@ def date_of(figure: Figure, meanings: Meanings, at: Field) -> Field:
         route = meanings.routes.up(at.table, table or at.table)
         if route is None:
             raise Unreadable
-        return at.onward(route).at(column)
+        return at.above(route).at(column)
     if not meanings.table(at).primary_date:
         for part in (meanings.catalogue.metrics[m.metric] for m in metric.measures if m.metric):
             if part.table == metric.table:

@@ -3,9 +3,11 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 
 from fidara_core.ir import Arg, Condition, Join, On
+from fidara_tools.planning.direct.belonging import mine, team
 from fidara_tools.planning.direct.comparisons import (
     OPPOSITE,
     check_scale,
@@ -18,7 +20,7 @@ from fidara_tools.planning.direct.comparisons import (
 from fidara_tools.planning.direct.doubts import may_cover_others
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure, unit_of
-from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, last_word
+from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
 from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.routes import backwards
 from fidara_tools.planning.direct.syntax import (
@@ -27,19 +29,24 @@ from fidara_tools.planning.direct.syntax import (
     During,
     Either,
     Filter,
+    Item,
     Lasting,
+    Mine,
     Name,
     OneOf,
     Place,
     Related,
+    Team,
     Term,
     Test,
     Threshold,
     Turn,
     Unreadable,
     Value,
+    record_name,
+    shared_terms,
 )
-from fidara_tools.planning.direct.words import is_a, meaning, plural, stems
+from fidara_tools.planning.direct.words import is_a, meaning, parts, plural, stems
 
 _HOLDS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le, "eq": operator.eq}
 
@@ -83,6 +90,10 @@ class Filtering:
                 return self._threshold(each)
             case Either():
                 return self._either(each)
+            case Mine():
+                return self._mine()
+            case Team():
+                return team(self.draft, self.anchor, each)
             case Turn():
                 return []
 
@@ -102,6 +113,7 @@ class Filtering:
     def _with_its_own(self, head: Related | Threshold, waiting: list[Filter]) -> Filter:
         """In "customers with orders in March", what follows "orders" is about orders while it can be."""
         if isinstance(head, Related):
+            head = self._metric_as_rows(head)
             item, record = head.item, self.meanings.record(head.item.name, self.anchor)
             table, below = record.table, not all(link.up for link in record.route[len(self.anchor.route) :])
         else:
@@ -127,6 +139,44 @@ class Filtering:
         item = replace(item, filters=(*item.filters, *taken))
         return replace(head, item=item) if isinstance(head, Related) else replace(head, figure=item)
 
+    def _metric_as_rows(self, each: Related) -> Related:
+        """To have "no sales" is to have none of the rows that they are added up from."""
+        name = each.item.name
+        if name.of_kind("record") or len(name.of_kind("metric")) != 1:
+            return each
+        metric = self.meanings.catalogue.metrics[str(name.of_kind("metric")[0].value)]
+        sold = self.meanings.lexicon.first((" ".join(noun) for noun in parts()["sales_figure"]), "metric")
+        if not sold or sold.terms[0] not in name.terms or metric.where or not each.having:
+            raise Unreadable
+        rows = Field((), metric.table)
+        if date_of(Figure(metric.table, metric=metric), self.meanings, rows) != self.meanings.date(rows):
+            raise Unreadable
+        return replace(each, item=replace(each.item, name=record_name(metric.table, plural=True)))
+
+    def _mine(self) -> list[Condition]:
+        """The user's regions are those where they have a customer."""
+        party = self.meanings.lexicon.party
+        if (
+            party
+            and meaning("place_column", *stems(self.anchor.table)) == "area"
+            and not self.meanings.owned(self.anchor)
+        ):
+            return self._related(Related(Item(party, filters=(Mine(),)), having=True))
+        return mine(self.draft, self.anchor)
+
+    def _typed(self, each: OneOf) -> list[Condition]:
+        """Names that were found in the data: of these rows, of a parent, or of something paired with them."""
+        terms = shared_terms(each.names)
+        values = tuple(Value(str(name.terms[0].value)) for name in each.names)
+        if any(term.table in self.meanings.routes.ancestors(self.anchor.table) for term in terms):
+            field = self.meanings.find(Name(terms), self.anchor, "value")
+            return named(self.draft, field, values, negated=each.negated)
+        route = self.meanings.routes.between(self.anchor.table, terms[0].table)
+        between = [self.meanings.catalogue.tables[link.child] for link in route if not link.up]
+        self.draft.by_its_lines |= any(is_amount(c) for table in between for c in table.columns.values())
+        rows = Item(record_name(terms[0].table), filters=(replace(each, negated=False),))
+        return self._related(Related(rows, negated=each.negated))
+
     def _test(self, test: Test) -> list[Condition]:
         if test.name and test.op == "not_null" and all(term.is_filter for term in test.name.terms):
             return self._one_of(OneOf((test.name,), test.negated))  # "With low stock".
@@ -150,6 +200,7 @@ class Filtering:
         return [Condition(ref=self.draft.ref(field), op=test.op, args=args)]
 
     def _place(self, each: Place) -> list[Condition]:
+        self.meanings.guessed = True
         if each.said != "in" and not any(kind_of_place(value.text) for value in each.values):
             find = self.meanings.only_parent if each.said == "by" else self.meanings.party
             if party := find(self.anchor):
@@ -163,13 +214,15 @@ class Filtering:
 
     def _lasting(self, each: Lasting) -> list[Condition]:
         columns = self.meanings.table(self.anchor).columns.values()
-        timed = [(column, unit) for column in columns if (unit := meaning("duration", last_word(column)))]
+        timed = [(c, unit) for c in columns if (unit := meaning("duration", c.unit or last_word(c)))]
         if len(timed) != 1:
             raise Unreadable
         bound = Value("", each.milliseconds / int(timed[0][1]))
         return compare(self.draft, self.anchor.at(timed[0][0].name), each.op, (bound,), False)
 
     def _one_of(self, each: OneOf) -> list[Condition]:
+        if any(name.is_typed for name in each.names):
+            return self._typed(each)
         found = [self.meanings.find_term(name, self.anchor, "value") for name in each.names]
         if any(term.is_filter for _, term in found):
             return self._named_filters(found, negated=each.negated)
@@ -260,6 +313,12 @@ class Filtering:
         route, filters = record.route[len(self.anchor.route) :], each.item.filters
         if not route or not (each.having or filters):
             raise Unreadable
+        if each.verb and any(
+            t.table == self.anchor.table and t.kind in ("value", "event") for t in each.verb.terms
+        ):
+            raise Unreadable
+        if each.negated:
+            filters = tuple(map(_up_to_today, filters))
         if not all(link.up for link in route):
             if not each.having and not any(link.up for link in route):
                 raise Unreadable
@@ -288,8 +347,14 @@ class Filtering:
         dated = partial(date_of, figure, self.meanings, inner.root)
         inner.where = Filtering(inner, inner.root, dated).all(figure.filters)
         flipped = admits_no_rows(each, figure)
-        # People differ on whether "with fewer than 3 orders" takes in those who have none.
-        if flipped and (each.op == "between" or (figure.fn == "count" and each.op != "eq")):
+        if flipped and each.op == "between":
+            raise Unreadable
+        if (
+            flipped
+            and figure.fn == "count"
+            and each.op != "eq"
+            and not takes_in_none(each, figure, self.anchor.table)
+        ):
             raise Unreadable
         op = OPPOSITE[each.op] if flipped else each.op
         total = measure(inner, figure, inner.root)
@@ -320,15 +385,37 @@ class Filtering:
         )
 
 
+def _up_to_today(each: Filter) -> Filter:
+    """Whoever ordered yesterday is not among those with "no orders in the last 3 months"."""
+    if (
+        not isinstance(each, During)
+        or (each.period.offset, each.op) != (-1, "in_period")
+        or each.period.count == 1
+    ):
+        return each
+    return replace(each, period=each.period.model_copy(update={"offset": 0, "rolling": True}))
+
+
 def bounds(threshold: Threshold, figure: Figure, meanings: Meanings) -> list[Arg]:
     # "Above 20" of a rate could be 20% or 20 times.
     if figure.metric and figure.metric.percent:
-        raise Unreadable
+        if any(value.currency != "%" for value in threshold.values):
+            raise Unreadable
+        return numbers(
+            tuple(Value("", (value.number or Decimal()) / 100) for value in threshold.values), threshold.op
+        )
     if figure.column and figure.fn != "count_distinct":
         check_scale(meanings.catalogue.tables[figure.table].columns[figure.column], threshold.values)
     if any(value.currency for value in threshold.values):
         check_signs(threshold.values, unit_of(figure, meanings))
     return numbers(threshold.values, threshold.op)
+
+
+def takes_in_none(threshold: Threshold, figure: Figure, table: str) -> bool:
+    """Whether "fewer than 3" surely covers those with none. Of customers or goods it does; of others, people differ."""
+    noun = stems(table)[-1:]
+    watched = is_a("lasting_record", *noun) or is_a("sold_record", *noun)
+    return watched and figure.fn == "count" and threshold.op in ("lt", "lte")
 
 
 def admits_no_rows(threshold: Threshold, figure: Figure) -> bool:

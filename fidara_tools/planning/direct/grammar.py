@@ -3,56 +3,97 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fidara_tools.planning.direct.conditions import condition, continued
+from fidara_tools.planning.direct.conditions import condition, continued, teams
+from fidara_tools.planning.direct.contrasts import against, contrasts, movers, side_by_side
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import (
     figure,
     figures,
     maybe_distinct,
+    my_thing,
+    named_record,
     owned,
     rows_of_a_kind,
     separators,
+    tables_named,
     thing,
 )
+from fidara_tools.planning.direct.sentences import key_figure, sentences, team_members
 from fidara_tools.planning.direct.syntax import (
+    Against,
     Ambiguous,
     Filter,
     Group,
     Item,
+    Mine,
+    OneOf,
     Opener,
     Parts,
     Rank,
+    Related,
     Sort,
     Subject,
+    Throughout,
     Top,
     Trend,
     Turn,
+    Versus,
 )
 from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.verbs import inverted, sense_of, verb_clauses
+from fidara_tools.planning.direct.words import is_a, stems
 
 Readings = Iterator[tuple[Parts, int]]
 
 
 def parse(text: Text) -> list[Parts]:
     """Every reading that accounts for every word."""
-    if any(_commands(text, start) for start in text.maybe("polite", 0)):
+    if any(_commands(text, start) for start in _courtesies(text)):
         return []
     tails = _Tails(text)
     readings = []
     for front, after in _fronts(text):
-        for kind, start in [("", after), *text.means("opener", after)]:
-            for head, end in _head(text, start):
+        for head, end in sentences(text, after):
+            readings += [(Opener("show"), *head, *tail, *_turned(front)) for tail in tails.at(end)]
+        for kind, start in _openers(text, after):
+            for head, end in _whole_head(text, start, kind):
                 # "What is a credit note?" asks what the word means.
-                defines = kind == "what" and not front and text.word(start) not in ("the", "our", "all")
+                defines = kind == "what" and not front and not text.past("particular", start)
+                defines = defines and not any(
+                    name.is_typed or (name.terms[0].is_filter and last == end)
+                    for name, last in text.names(start)
+                )
                 for tail in tails.at(end):
                     if tail or head[1:] or not defines:
                         readings.append((Opener(kind), *head, *tail, *_turned(front)))
     return list(dict.fromkeys(readings))
 
 
+def _courtesies(text: Text) -> list[int]:
+    """Where the question may start, after any number of polite words."""
+    starts = [0]
+    for start in starts:
+        starts += [
+            end
+            for after in text.past("polite", start)
+            for end in text.maybe("pause", after)
+            if end not in starts
+        ]
+    return starts
+
+
+def _openers(text: Text, at: int) -> list[tuple[str, int]]:
+    """One opener, or two as in "tell me which" and "show me details for"."""
+    first = text.means("opener", at)
+    shown = [end for kind, after in first if kind == "show" for end in text.maybe("determiner", after)]
+    return list(
+        dict.fromkeys([("", at), *first, *(each for end in shown for each in text.means("opener", end))])
+    )
+
+
 def _commands(text: Text, at: int) -> bool:
     """A verb may also be a catalogue's word: "email of Acme" asks, but "email customers" does not."""
-    if not text.past("command", at):
+    if not text.past("command", at) or any(start <= at < end for start, end in text.found):
         return False
     is_noun = text.word(at + 1) in ("of", "and", ",") or any(
         end > at + 1 for name, end in text.names(at) if not name.owner
@@ -71,18 +112,63 @@ def _turned(front: Parts) -> Parts:
 
 def _fronts(text: Text) -> Readings:
     """What may come before the question: "please", "for each region,", "in 2023,"."""
-    for start in text.maybe("polite", 0):
+    for start in _courtesies(text):
         yield (), start
     for parts, after in (*_groups(text, 0), *(((when,), end) for when, end in during(text, 0))):
         if text.word(after) == ",":
             yield parts, after + 1
-        elif text.past("opener", after) or text.past("count", after) or not isinstance(parts[0], Group):
+        elif text.past("opener", after) or text.past("count", after) or text.past("who", after):
             yield parts, after
+
+
+def _whole_head(text: Text, at: int, opener: str) -> Readings:
+    """What is asked for, with what was said ahead of it."""
+    for start in text.maybe("determiner", at):
+        for item, after in (*named_record(text, start), *thing(text, start)):
+            if item.filters and item.name.of_kind("record") and not item.name.plural:
+                yield from (((item,), end) for end in text.maybe("about_it", after))
+        yield from team_members(text, start)
+    if opener == "about":
+        return
+    yield from _head(text, at)
+    for ahead, after in _ahead(text, at):
+        yield from (((*head, *ahead), end) for head, end in _head(text, after))
+        for more, middle in _ahead(text, after):
+            yield from (((*head, *ahead, *more), end) for head, end in _head(text, middle))
+        # "West vs East" names no figure.
+        if any(isinstance(part, Against | Versus) for part in ahead):
+            yield from (((item, *ahead), after) for item in key_figure(text))
+
+
+def _ahead(text: Text, at: int) -> Readings:
+    """Such as "my", "Acme's", "last month's", "the West region" or "2024 vs 2025"."""
+    yield from (((Throughout(Mine()),), end) for end in text.past("mine", at))
+    yield from (((Throughout(team),), end) for team, end in teams(text, at))
+    for item, end in my_thing(text, at):
+        if text.word(end - 1).endswith("'s"):
+            yield (Throughout(Related(item)),), end
+    yield from (((each,), end) for each, end in side_by_side(text, at))
+    for start in text.maybe("determiner", at):
+        for name, after in text.names(start):
+            if name.is_typed:
+                nouns = [end for noun, end in text.names(after) if name.terms[0].table in tables_named(noun)]
+                yield from (((Throughout(OneOf((name,))),), end) for end in (after, *nouns))
+        for when, after in during(text, start):
+            yield (Throughout(when),), after
+            yield from (((Throughout(when), each), end) for each, end in against(text, after))
+        yield from (((Against(earlier="last_year"),), end) for end in text.past("year_on_year", start))
 
 
 def _head(text: Text, at: int) -> Readings:
     for start in text.maybe("determiner", at):
+        # A name that opens the question was read as `_ahead`.
+        if any(name.is_typed for name, _ in text.names(start)):
+            continue
         yield from _asked(text, start)
+        yield from _best_periods(text, start)
+        for item, after in thing(text, start):
+            for end in text.past("leaderboard", after):
+                yield (item, Rank(None)), end
         for parts, item, end in _ranked(text, start):
             # "Latest orders" are several, as "top customers" are.
             several = item.name.plural and not any(isinstance(part, Top) for part in parts)
@@ -96,13 +182,24 @@ def _head(text: Text, at: int) -> Readings:
                 # "Average monthly sales" and "monthly average sales" are both said of a mean of months.
                 if not any(isinstance(part, Item) and part.fn == "avg" for part in parts):
                     yield (*parts, Group(grain=period_unit(grain, text))), end
-        for direction, after in text.means("top", start):
-            for count, middle in text.whole_numbers(after):
-                for unit, end in text.means("unit", middle):
-                    yield (Top(count, direction == "desc"), Group(grain=period_unit(unit, text))), end
         for unit, after in text.means("grain", start):
-            if text.past("has", after) or text.past("with", after):
+            if any(text.past(part, after) for part in ("has", "with", "does", "does_best")):
                 yield (Group(grain=period_unit(unit, text)),), after
+
+
+def _best_periods(text: Text, at: int) -> Readings:
+    """Such as "top 3 months", "worst week" or "best sales month"."""
+    for direction, after in text.means("top", at):
+        for count, middle in [(None, after), *text.whole_numbers(after)]:
+            metrics = [((Rank(Item(n)),), end) for n, end in text.names(middle) if n.of_kind("metric")]
+            for rank, start in [((), middle), *metrics]:
+                for unit, end in text.means("unit", start):
+                    many = count or (None if text.past("several", end - 1) else 1)
+                    best = (Top(many, direction == "desc"), Group(grain=period_unit(unit, text)))
+                    yield (*best, *rank), end
+                    for last in text.past("belongs", end) if not text.past("rank_by", end) else ():
+                        for name, stop in text.names(last):
+                            yield from [((*best, Rank(Item(name))), stop)] * bool(name.of_kind("metric"))
 
 
 def _asked(text: Text, at: int) -> Readings:
@@ -110,6 +207,8 @@ def _asked(text: Text, at: int) -> Readings:
     for kind in ("share", "growth", "running"):
         for start in text.past(kind, at):
             yield from (((item, Trend(kind)), end) for item, end in figure(text, start))
+    for start in text.past("trend", at):
+        yield from (((item, Group(grain="month")), end) for item, end in figure(text, start))
     for item, after in figure(text, at):
         for kind in ("share", "growth"):
             yield from (((item, Trend(kind)), end) for end in text.past(f"{kind}_after", after))
@@ -131,9 +230,37 @@ def _ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
             rank = Rank(None, direction == "desc", tuple(about))
             leads.append(((*top, rank), after))
             leads += [((*top, Top(count), rank), end) for count, end in text.whole_numbers(after)]
+        for meaning, after in text.means("quality", start):
+            leads += [((*top, *rank), after) for rank in _qualities(text, meaning, after)]
+        leads += [((*top, *mover), after) for mover, after in movers(text, start)]
+        for direction, after in text.means("most", start):
+            for name, end in text.names(after):
+                if (
+                    name.of_kind("metric")
+                    and not name.of_kind("value")
+                    and any(rows.of_kind("record") for rows, _ in text.names(end))
+                ):
+                    leads.append(((*top, Rank(Item(name), direction == "desc")), end))
+        for meaning, end in text.means("ranked_noun", start):
+            noun, quality = meaning.split(" ", 1)
+            if things := text.lexicon.first([noun], "record"):
+                yield from (((*top, *rank), Item(things), end) for rank in _qualities(text, quality, None))
     for parts, start in leads:
         for item, end in thing(text, start):
             yield parts, item, end
+
+
+def _qualities(text: Text, meaning: str, things_at: int | None) -> Iterator[Parts]:
+    """The rank that "most profitable" stands for. Only goods can be "best selling" in a second sense."""
+    direction, nouns = meaning.split(" ", 1)
+    goods = text.lexicon.goods
+    of_goods = things_at is None or any(
+        goods and tables_named(name) & tables_named(goods) for name, _ in text.names(things_at)
+    )
+    for sense in nouns.split("/")[: None if of_goods else 1]:
+        if name := text.lexicon.first(sense.split(), "metric", "record"):
+            item = Item(name, "count" if name.of_kind("record") else None)
+            yield Rank(item, direction == "desc"), sense_of(text, item)
 
 
 class _Tails:
@@ -160,8 +287,15 @@ class _Tails:
 
 def _clause(text: Text, at: int) -> Readings:
     for end in text.past("ending", at):
-        if all(token.word in (".", "?", "!") for token in text.tokens[end:]):
+        if all(
+            any(text.past(part, rest) for part in ("ending", "thanks"))
+            for rest in range(end, len(text.tokens))
+        ):
             yield (), end
+    yield from (((), end) for part in ("now", "last_words") for end in text.past(part, at))
+    yield from inverted(text, at)
+    yield from verb_clauses(text, at)
+    yield from contrasts(text, at)
     for start in text.maybe("pause", at):
         yield from _groups(text, start)
         yield from _sorts(text, start)
@@ -190,7 +324,7 @@ def _filters(found: Iterator[tuple[Filter, int]], turn: Turn | None) -> Readings
 def _subjects(text: Text, at: int) -> Readings:
     for after in text.past("of", at):
         for start in text.maybe("determiner", after):
-            for item, end in maybe_distinct(text, start):
+            for item, end in (*maybe_distinct(text, start), *my_thing(text, start)):
                 yield (Subject(item),), end
             for parts, item, end in _ranked(text, start):
                 yield (Subject(item), *parts), end
@@ -201,9 +335,6 @@ def _groups(text: Text, at: int) -> Readings:
         yield (Group(grain=period_unit(grain, text)),), end
     for end in text.past("each_filler", at):
         yield (Group(said="each"),), end
-    for after in text.past("does_each", at):
-        for name, middle in text.names(after):
-            yield from (((Group(name, said="each"),), end) for end in text.past("have", middle))
     for linked in text.maybe("copula", at):
         for kind, after in text.means("group", linked):
             yield from _group_keys(text, after, kind)
@@ -230,7 +361,10 @@ def _ranks(text: Text, at: int) -> Readings:
         for start in text.maybe("determiner", after):
             yield from (((Rank(item),), end) for item, end in figure(text, start))
     for linked in text.maybe("relative", at):
+        yield from (((Top(1, way == "desc"),), end) for way, end in text.means("does_best", linked))
         verbs = text.past("with", linked) + text.past("has", linked)
+        for start in text.past("does", linked):
+            verbs += [end for we in text.past("we", start) for end in text.past("have", we)]
         verbs += [end for start in text.maybe("copula", linked) for end in text.past("linked", start)]
         for after in verbs:
             for start in text.maybe("the", after):
@@ -241,13 +375,22 @@ def _ranks(text: Text, at: int) -> Readings:
 
 
 def _most(text: Text, at: int) -> Readings:
-    counts = text.word(at) in ("most", "fewest", "least")
-    for direction, after in text.means("most", at):
+    counts = text.past("most_many", at)
+    for direction, after in (*text.means("most", at), *text.means("longest", at)):
         for start in text.maybe("amount_of", after):
             for item, end in figure(text, start):
+                # The best price or lead time may be the lowest.
+                if text.past("judging", at) and not _is_good(text, item):
+                    continue
                 if item.fn is None and (item.distinct or (counts and item.name.of_kind("record"))):
                     item = replace(item, fn="count")
                 yield (Rank(item, direction == "desc"),), end
+
+
+def _is_good(text: Text, item: Item) -> bool:
+    """Whether more of this figure is better."""
+    metrics = [text.lexicon.catalogue.metrics[str(term.value)] for term in item.name.of_kind("metric")]
+    return any(is_a("good_figure", word) for metric in metrics for word in stems(metric.label)[:1])
 
 
 def _directions(text: Text, at: int) -> Iterator[tuple[Sort, int]]:

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from fidara_core.catalogue import Catalogue, Column, Filter, Metric, Table
 from fidara_core.ir import Arg
 from fidara_tools.planning.direct.routes import Routes
-from fidara_tools.planning.direct.syntax import Term
+from fidara_tools.planning.direct.syntax import Name, Term, record_name
 from fidara_tools.planning.direct.words import Phrase, is_a, parts, stems
 
 Entries = Iterator[tuple[Phrase, Term]]
@@ -34,6 +34,35 @@ class Lexicon:
                 ):
                     found["".join(stems(name))][Term("metric", metric.table, value=metric.name)] = None
         self.terms = {key: tuple(terms) for key, terms in found.items() if key and terms}
+        self.party = self._only_record("party_record")
+        self.goods = self._only_record("sold_record")
+        owners = {
+            Term("record", table.name, key=key)
+            for table in catalogue.tables.values()
+            for key in table.foreign_keys
+            if key.columns == (table.owner,)
+        }
+        # The role of those whom records belong to, such as a customer's sales rep.
+        self.owner = (
+            Name(tuple(owners)) if len({term.key and term.key.table for term in owners}) == 1 else None
+        )
+
+    def first(self, nouns: Iterable[str], *kinds: str) -> Name | None:
+        """The metric or table that the earliest of these nouns names, if it names only one."""
+        for noun in nouns:
+            terms = self.terms.get("".join(stems(noun)), ())
+            for kind in kinds:
+                if found := [term for term in terms if term.kind == kind and not term.key]:
+                    return None if found[1:] else Name(tuple(found), plural=kind == "record")
+        return None
+
+    def metric(self, name: str) -> Name:
+        return Name((Term("metric", self.catalogue.metrics[name].table, value=name),))
+
+    def _only_record(self, part: str) -> Name | None:
+        terms = [term for noun in parts()[part] for term in self.terms.get("".join(noun), ())]
+        tables = {term.table for term in terms if term.kind == "record" and not term.key}
+        return record_name(tables.pop(), plural=True) if len(tables) == 1 else None
 
 
 @lru_cache(maxsize=32)
@@ -144,6 +173,9 @@ def _table_entries(table: Table, catalogue: Catalogue) -> Entries:
 def _column_entries(table: Table, column: Column, phrase: Phrase) -> Entries:
     columns = (column.name,)
     yield phrase, Term("column", table.name, columns)
+    for other, word in parts()["stand_in"].items():
+        if phrase == stems(word):
+            yield other, Term("column", table.name, columns, loose=True)
     if len(phrase) == 2 and column.type in ("date", "datetime"):
         yield (phrase[1], "of", phrase[0]), Term("column", table.name, columns)
     if phrase[1:] and is_a("unit_suffix", phrase[-1]) and not is_a("money", phrase[-2]):

@@ -1,5 +1,7 @@
 """Plans that list rows."""
 
+from dataclasses import replace
+
 from fidara_core.ir import Order
 from fidara_tools.planning.direct.comparisons import in_one_unit
 from fidara_tools.planning.direct.draft import Draft
@@ -8,11 +10,11 @@ from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meaning
 from fidara_tools.planning.direct.question import Question
 from fidara_tools.planning.direct.syntax import Item, Rank, Sort, Unreadable
 from fidara_tools.planning.direct.totals import keep_best
-from fidara_tools.planning.direct.words import is_a
+from fidara_tools.planning.direct.words import is_a, stems
 
 
 def listing(meanings: Meanings, question: Question, table: str) -> Draft:
-    if question.groups or question.trend or (question.top and not question.rank):
+    if question.groups or question.trend or question.compares or (question.top and not question.rank):
         raise Unreadable
     draft = Draft(meanings, table)
     fields = [shown(meanings, item, draft.root) for item in question.items]
@@ -21,6 +23,8 @@ def listing(meanings: Meanings, question: Question, table: str) -> Draft:
     draft.where = Filtering(draft, draft.root).all([*own, *question.filters, *question.later])
     draft.distinct = any(item.distinct for item in question.items) or _lists_kinds(meanings, question, fields)
     if question.rank:
+        question = _oldest_by_date(meanings, question, table)
+        assert question.rank
         if draft.distinct:
             raise Unreadable
         ref = draft.ref(_ranked_by(draft, question.rank))
@@ -29,6 +33,13 @@ def listing(meanings: Meanings, question: Question, table: str) -> Draft:
     elif question.sort:
         draft.order = _order(draft, question.sort)
     return draft
+
+
+def _oldest_by_date(meanings: Meanings, question: Question, table: str) -> Question:
+    """An invoice has no age but its date."""
+    if question.rank and "@oldest" in question.rank.about and is_a("event_record", *stems(table)[-1:]):
+        return replace(question, rank=Rank(None, False, ("@date",)))
+    return question
 
 
 def shown(meanings: Meanings, item: Item, record: Field) -> Field:

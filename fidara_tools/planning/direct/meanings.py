@@ -7,7 +7,7 @@ from fidara_core.catalogue import Column, Table
 from fidara_tools.planning.direct.doubts import lasts
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.places import kind_of_place
-from fidara_tools.planning.direct.routes import Link, Route
+from fidara_tools.planning.direct.routes import Link, Route, backwards
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Term, Unreadable
 from fidara_tools.planning.direct.words import is_a, meaning, stems
 
@@ -41,6 +41,14 @@ class Field:
     def onward(self, route: Route) -> "Field":
         return Field(self.route + route, route[-1].target if route else self.table)
 
+    def above(self, route: Route) -> "Field":
+        """Like `onward`, but a way up that undoes the way down leads to the same record."""
+        own = self.route
+        table = route[-1].target if route else self.table
+        while own and route and backwards(own[-1:]) == route[:1] and route[0].up:
+            own, route = own[:-1], route[1:]
+        return Field(own + route, table)
+
 
 def last_word(column: Column) -> str:
     return "".join(stems(column.name)[-1:])
@@ -58,9 +66,16 @@ def is_amount(column: Column) -> bool:
     )
 
 
+def _is_place(term: Term) -> bool:
+    noun = term.key.table if term.key else term.table
+    return any(is_a("place_column", *stems(name)[-1:]) for name in (noun, *term.columns))
+
+
 class Meanings:
     def __init__(self, lexicon: Lexicon) -> None:
-        self.catalogue, self.routes = lexicon.catalogue, lexicon.routes
+        self.lexicon, self.catalogue, self.routes = lexicon, lexicon.catalogue, lexicon.routes
+        # Whether the column of some typed name was chosen from the words alone.
+        self.guessed = False
 
     def table(self, field: Field) -> Table:
         return self.catalogue.tables[field.table]
@@ -104,7 +119,22 @@ class Meanings:
         return self.find_term(name, anchor, *kinds)[0]
 
     def find_term(self, name: Name, anchor: Field, *kinds: str) -> tuple[Field, Term]:
-        """The nearest meaning at or above `anchor`. Of two in one place, the earlier of `kinds` wins."""
+        """The nearest meaning at or above `anchor`. Of two in one place, the earlier of `kinds` wins.
+
+        Of several places, the customer's is meant: a sale "in Germany" is one to a customer there.
+        """
+        try:
+            return self._nearest(name, anchor, kinds)
+        except Ambiguous:
+            party = self.party(anchor)
+            if name.owner or not party or not all(map(_is_place, name.terms)):
+                raise
+            try:
+                return self._nearest(name, party, kinds)
+            except Unreadable:
+                raise Ambiguous from None
+
+    def _nearest(self, name: Name, anchor: Field, kinds: tuple[str, ...]) -> tuple[Field, Term]:
         if name.owner:
             anchor = self.record(name.owner, anchor)
         reach = {anchor.table: [()]} if name.owner else self.routes.ancestors(anchor.table)
@@ -137,7 +167,7 @@ class Meanings:
     @staticmethod
     def _field(anchor: Field, route: Route, term: Term) -> Field:
         onward = (*route, Link(term.table, term.key)) if term.key else route
-        return anchor.onward(onward).at(*term.columns)
+        return anchor.above(onward).at(*term.columns)
 
     def record(self, name: Name, anchor: Field) -> Field:
         """A record in any direction: above, below or across."""
@@ -173,7 +203,7 @@ class Meanings:
     def _own_date(self, anchor: Field) -> Field:
         """When a row happened or began: its own date, or that of the record it is part of."""
         owner = self.routes.owner(anchor.table)
-        for record in (anchor, *([anchor.onward((owner,))] if owner else [])):
+        for record in (anchor, *([anchor.above((owner,))] if owner else [])):
             if date := self.table(record).primary_date:
                 return record.at(date)
         raise Unreadable
@@ -184,6 +214,14 @@ class Meanings:
         parties = [name for name in above if is_a("party_record", *stems(name)[-1:])]
         route = self.routes.up(anchor.table, parties[0]) if len(parties) == 1 else None
         return anchor.onward(route) if route else None
+
+    def owned(self, anchor: Field) -> Field | None:
+        """The column that says whose a row is: its own, or that of the nearest table above it."""
+        reach = self.routes.ancestors(anchor.table)
+        for name in sorted(reach, key=lambda name: len(reach[name][0])):
+            if owner := self.catalogue.tables[name].owner:
+                return anchor.above(self.routes.up(anchor.table, name) or ()).at(owner)
+        return None
 
     def only_parent(self, anchor: Field) -> Field | None:
         keys = self.table(anchor).foreign_keys

@@ -27,9 +27,20 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
             yield During(period, op), end
     for start in text.past("over", at):  # "over 2000" is an amount
         yield from ((During(period), end) for period, end in _relative(text, start))
+    # "In 90 days" looks back only after a "not". Otherwise it may look ahead.
+    for start in text.past("lapse", at):
+        if any(text.said_before(part, at) for part in ("did_not", "none", "has_not")):
+            yield from ((During(period), end) for period, end in _until_today(text, start))
     for start in text.past("range_from", at):
         for period, end in _range(text, start):
             yield During(period), end
+
+
+def _until_today(text: Text, at: int) -> Periods:
+    for count, middle in (*text.whole_numbers(at), *((1, end) for end in text.past("any", at))):
+        for unit, end in text.means("unit", middle):
+            if "_" not in unit:
+                yield Period.model_validate({"unit": unit, "count": count, "rolling": True}), end
 
 
 def _may_start(word: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.places import kind_of_place
-from fidara_tools.planning.direct.syntax import Called, Item, Name, OneOf, Term, Value
+from fidara_tools.planning.direct.syntax import Called, Item, Mine, Name, OneOf, Term, Value, record_name
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.words import grammar_words, is_a
 
@@ -22,6 +22,8 @@ def number(text: Text, at: int) -> Iterator[tuple[Value, int]]:
     start = at + len(currency)
     for amount, end in text.numbers(start):
         yield Value(text.tokens[start].typed, amount, currency), end
+        for last in () if currency else text.past("percent", end):
+            yield Value(text.tokens[start].typed, amount, "%"), last
 
 
 def _typed(text: Text, at: int, end: int) -> tuple[Value, int]:
@@ -35,7 +37,7 @@ def _marked_name(text: Text, at: int) -> Iterator[tuple[Value, int]]:
             yield _typed(text, at, at + 1)
         return
     end = at
-    while text.word(end) and not any(during(text, end)):
+    while text.word(end) and not any(during(text, end)) and not text.past("i", end):
         typed = text.tokens[end].typed
         capital = typed[0].isupper() and text.capitals_mark_names
         code = "@" in typed[1:] or (typed[0].isalpha() and any(map(str.isdigit, typed)))
@@ -59,6 +61,9 @@ def _plain_name(text: Text, at: int) -> Iterator[tuple[Value, int]]:
 
 def value(text: Text, at: int, *, plain: bool) -> Iterator[tuple[Value, int]]:
     """`plain` admits a name in small letters, where the words before it show that a name follows."""
+    if found := [(name, end) for name, end in text.names(at) if name.is_typed]:
+        yield from ((Value(str(name.terms[0].value)), end) for name, end in found)
+        return
     yield from number(text, at)
     if marked := list(_marked_name(text, at)):
         yield from marked
@@ -110,13 +115,43 @@ def known_values(text: Text, at: int) -> Iterator[tuple[tuple[Name, ...], int]]:
 def thing(text: Text, at: int, *, plain: bool = False) -> Items:
     """A name with what clings to it: "open orders", "customer Acme", "the West region"."""
     for name, after in text.names(at):
+        if name.is_typed:
+            continue
         yield Item(name), after
-        if name.of_kind("record") and not name.plural and not any(during(text, after)):
+        # A name from the data says for itself what it is.
+        if any(each.is_typed for each, _ in text.names(after)):
+            yield from _typed_records(text, after, name)
+        elif name.of_kind("record") and not name.plural and not any(during(text, after)):
             for found, end in values(text, after, plain=plain):
                 yield Item(name, filters=(Called(found),)), end
     for names, after in known_values(text, at):
         for item, end in thing(text, after):
             yield replace(item, filters=(OneOf(names), *item.filters)), end
+
+
+def tables_named(name: Name) -> set[str]:
+    """The tables whose records a name can mean, directly or by their role."""
+    return {term.key.table if term.key else term.table for term in name.of_kind("record")}
+
+
+def _typed_records(text: Text, at: int, noun: Name) -> Items:
+    for name, end in text.names(at):
+        if name.terms[0].table in tables_named(noun) and not noun.plural:
+            yield Item(noun, filters=(OneOf((name,)),)), end
+
+
+def named_record(text: Text, at: int) -> Items:
+    """A record by its name alone: "Pioneer Machine"."""
+    for name, end in text.names(at):
+        term = name.terms[0]
+        if term.is_typed and not term.loose:
+            yield Item(record_name(term.table), filters=(OneOf((name,)),)), end
+
+
+def my_thing(text: Text, at: int) -> Items:
+    for start in text.past("mine", at):
+        for item, end in thing(text, start):
+            yield replace(item, filters=(Mine(), *item.filters)), end
 
 
 def rows_of_a_kind(text: Text, at: int) -> Items:
@@ -156,12 +191,16 @@ def figure(text: Text, at: int) -> Items:
         return
     for after in text.past("count", at):
         for start in text.maybe("determiner", after):
-            for item, end in (*maybe_distinct(text, start), *rows_of_a_kind(text, start)):
+            for item, end in (
+                *maybe_distinct(text, start),
+                *rows_of_a_kind(text, start),
+                *my_thing(text, start),
+            ):
                 # "How many unpaid invoices" is the metric of that name, if it is a count.
                 yield item if _names_a_count(text, item) else replace(item, fn="count"), end
     for fn, after in text.means("aggregate", at):
         for start in text.maybe("determiner", after):
-            for item, end in thing(text, start):
+            for item, end in (*thing(text, start), *my_thing(text, start)):
                 if not is_a("by_time", text.word(at)) or _names_dates(text, item):
                     yield replace(item, fn=fn), end
     for item, after in maybe_distinct(text, at):

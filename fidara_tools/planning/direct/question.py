@@ -7,23 +7,30 @@ from typing import TypeVar
 from fidara_tools.planning.direct.figures import is_metric
 from fidara_tools.planning.direct.syntax import (
     THE_AMOUNT,
+    Against,
     Either,
     Filter,
+    Gap,
     Group,
     Item,
+    Mover,
     OneOf,
     Opener,
     Parts,
     Place,
+    Portion,
     Rank,
     Related,
+    Sense,
     Sort,
     Subject,
     Test,
+    Throughout,
     Top,
     Trend,
     Turn,
     Unreadable,
+    Versus,
 )
 
 MOST_FILTERS = 6
@@ -44,6 +51,23 @@ class Question:
     top: Top | None = None
     sort: Sort | None = None
     trend: str | None = None
+    against: Against | None = None
+    versus: Versus | None = None
+    gap: Gap | None = None
+    portion: Portion | None = None
+    mover: Mover | None = None
+
+    @property
+    def reaches_the_lowest(self) -> bool:
+        """The lowest may be none at all, and such records have no rows to start from."""
+        rank, top = self.rank, self.top
+        if top:
+            return top.desc is False or (rank is not None and rank.desc is False)
+        return rank is not None and not rank.desc
+
+    @property
+    def compares(self) -> bool:
+        return any((self.against, self.gap, self.portion, self.mover))
 
 
 def is_figure(item: Item) -> bool:
@@ -58,13 +82,27 @@ def _once(known: Single | None, new: Single) -> Single:
 
 def question_of(parts: Parts) -> Question:
     question = Question()
+    ahead = [part.condition for part in parts if isinstance(part, Throughout)]
+    parts = tuple(part for part in parts if not isinstance(part, Throughout | Sense))
     for before, part in zip((None, *parts), parts, strict=False):
         match part:
             case Opener():
                 question.opener = part.kind
+            case Against():
+                question.against = _once(question.against, part)
+            case Versus():
+                question.versus = _once(question.versus, part)
+            case Gap():
+                question.gap = _once(question.gap, part)
+            case Portion():
+                question.portion = _once(question.portion, part)
+            case Mover():
+                question.mover = _once(question.mover, part)
+            case Throughout() | Sense():
+                pass
             case Item():
                 # In "orders in May and revenue", May might or might not hold for revenue.
-                if question.filters and any(map(is_figure, question.items)):
+                if question.filters and any(map(is_figure, question.items)) and Gap() not in parts:
                     raise Unreadable
                 # In "by month and region" the region is a group, and no column to show.
                 if isinstance(before, Group) and before.grain and not is_figure(part):
@@ -101,6 +139,7 @@ def question_of(parts: Parts) -> Question:
                 raise Unreadable
             case _:
                 (question.later if question.rank and question.rank.figure else question.filters).append(part)
+    question.filters[:0] = ahead
     _check_filters([each for each in (*question.filters, *question.later) if not isinstance(each, Turn)])
     return question
 

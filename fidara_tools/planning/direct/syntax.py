@@ -27,6 +27,7 @@ class Term:
     one that `columns` may hold. An `event` is a date, named by its verb. A `loose` term is only part of its
     column's name, and counts where nothing fits better. `covers` lists the stored values that a value's word
     stands for, where the overlay has defined it. A value that `is_filter` is the named filter in `columns`.
+    One that `is_typed` is a name from the question, which was found in `columns`.
     """
 
     kind: Literal["record", "column", "metric", "value", "event"]
@@ -37,6 +38,7 @@ class Term:
     loose: bool = False
     covers: tuple[Scalar, ...] = ()
     is_filter: bool = False
+    is_typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,22 @@ class Name:
 
     def of_kind(self, kind: str) -> list[Term]:
         return [term for term in self.terms if term.kind == kind]
+
+    @property
+    def is_typed(self) -> bool:
+        return self.terms[0].is_typed
+
+
+def shared_terms(names: tuple[Name, ...]) -> tuple[Term, ...]:
+    """The first name's meanings as a value of those columns in which the others are values too."""
+    homes = set.intersection(*({(t.table, t.columns) for t in name.of_kind("value")} for name in names))
+    if not homes:
+        raise Unreadable
+    return tuple(term for term in names[0].of_kind("value") if (term.table, term.columns) in homes)
+
+
+def record_name(table: str, *, plural: bool = False) -> Name:
+    return Name((Term("record", table),), plural)
 
 
 @dataclass(frozen=True)
@@ -117,11 +135,27 @@ class During:
 
 @dataclass(frozen=True)
 class Related:
-    """Rows of another table. `having` is "with orders", as against "of orders"."""
+    """Rows of another table. `having` is "with orders", as against "of orders".
+
+    `verb` is what else the verb that stood for these rows can mean, as "paid" is also a status.
+    """
 
     item: Item
     having: bool = False
     negated: bool = False
+    verb: Name | None = None
+
+
+@dataclass(frozen=True)
+class Mine:
+    """The rows that belong to the user."""
+
+
+@dataclass(frozen=True)
+class Team:
+    """The people under a leader, or the rows that belong to them. With no `leader`, it is the user."""
+
+    leader: Name | None = None
 
 
 @dataclass(frozen=True)
@@ -152,7 +186,7 @@ class Rank:
     about: tuple[str, ...] = ()
 
 
-Filter = Test | Lasting | OneOf | Place | Called | During | Related | Threshold | Either | Turn
+Filter = Test | Lasting | OneOf | Place | Called | During | Related | Threshold | Either | Turn | Mine | Team
 
 
 @dataclass(frozen=True)
@@ -190,9 +224,71 @@ class Trend:
 
 
 @dataclass(frozen=True)
+class Against:
+    """What the question's period is set against: another `period`, or the one before it, or a year earlier.
+
+    `unit` is the length that the words gave the earlier period. With `both`, they only said "and".
+    """
+
+    period: Period | None = None
+    earlier: Literal["previous", "last_year"] = "previous"
+    unit: str = ""
+    both: bool = False
+
+
+@dataclass(frozen=True)
+class Versus:
+    """Values of one column, side by side. With `both`, the words only said "and"."""
+
+    names: tuple[Name, ...]
+    both: bool = False
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The first figure less the second. With `op`, only the groups where that is above or below zero."""
+
+    op: str = ""
+
+
+@dataclass(frozen=True)
+class Portion:
+    """The percentage of the figure that meets a condition."""
+
+    of: Filter
+
+
+@dataclass(frozen=True)
+class Mover:
+    """Ranks by the figure's `change` or `growth` from the period before."""
+
+    by: str
+    desc: bool
+
+
+@dataclass(frozen=True)
+class Throughout:
+    """A condition that was said ahead of the things that it is about: "my", "last month's"."""
+
+    condition: Filter
+
+
+@dataclass(frozen=True)
+class Sense:
+    """Marks one of several meanings of a word, between which the user can choose.
+
+    It is called by a catalogue's `label`, or by the message with this `key`.
+    """
+
+    label: str = ""
+    key: str = ""
+
+
+@dataclass(frozen=True)
 class Opener:
     kind: str
 
 
-Part = Item | Filter | Rank | Group | Sort | Subject | Top | Trend | Opener
+Comparing = Against | Versus | Gap | Portion | Mover
+Part = Item | Filter | Rank | Group | Sort | Subject | Top | Trend | Opener | Comparing | Throughout | Sense
 Parts = tuple[Part, ...]

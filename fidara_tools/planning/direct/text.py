@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
       | (?P<plain>
             [\w.+-]+@[\w-]+(?:\.[\w-]+)+
           | (?i:fy)(?=\d)
-          | (?<![\w.,])-?[0-9]+(?:[.,/\u00a0\u202f'’-][0-9]+)*(?=[kK]?(?!\w))
+          | (?<![\w.,])-?[0-9]+(?:[.,/\u00a0\u202f'’-][0-9]+)*(?=[kKmM]?(?!\w))
           | \w+(?:[-'’&]\w+)*
           | [<>!]= | <> | \S
         )""",
@@ -42,6 +42,8 @@ class Token:
 
     typed: str
     word: str
+    start: int = 0
+    end: int = 0
 
     @property
     def quoted(self) -> bool:
@@ -52,11 +54,15 @@ def _tokens(question: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(unicodedata.normalize("NFC", question)):
         typed = match["plain"]
         if typed is None:
-            yield Token((match["double"] or match["single"]).strip(), "")
+            yield Token((match["double"] or match["single"]).strip(), "", *match.span())
         elif re.fullmatch(r"[a-z]+(-(to|over|on|by)-[a-z]+)", typed.lower()):
-            yield from (Token(piece, piece.lower()) for piece in typed.split("-"))
+            yield from (Token(piece, piece.lower(), *match.span()) for piece in typed.split("-"))
         else:
-            yield Token(typed, fold(typed).replace("’", "'") or typed)
+            word = fold(typed).replace("’", "'") or typed
+            # "Last month's revenue" is last month revenue.
+            if any(is_a(part, word.removesuffix("'s")) for part in ("unit", "day", "month")):
+                word = word.removesuffix("'s")
+            yield Token(typed, word, *match.span())
 
 
 @lru_cache(maxsize=64)
@@ -67,10 +73,18 @@ def _locale(name: str | None) -> Locale | None:
         return None
 
 
+Span = tuple[int, int]
+
+
 class Text(Words):
-    def __init__(self, question: str, lexicon: Lexicon, locale: str | None) -> None:
+    """`found` gives the runs of tokens that are names from the data, each with where it was found."""
+
+    def __init__(
+        self, question: str, lexicon: Lexicon, locale: str | None, found: Mapping[Span, Name] | None = None
+    ) -> None:
         if len(question) > MAX_CHARACTERS:
             raise Unreadable
+        self.question, self.found = unicodedata.normalize("NFC", question), found or {}
         self.tokens = list(_tokens(question))
         if len(self.tokens) > MAX_TOKENS:
             raise Unreadable
@@ -105,11 +119,24 @@ class Text(Words):
                     ]
         return self._names[at]
 
+    def typed(self, at: int, end: int) -> str:
+        """These tokens as they were typed, without quotes or a possessive ending."""
+        if self.tokens[at].quoted:
+            return self.tokens[at].typed
+        return re.sub(r"['’]s$", "", self.question[self.tokens[at].start : self.tokens[end - 1].end])
+
+    def said_before(self, part: str, at: int) -> bool:
+        return any(self.past(part, start) for start in range(at))
+
     def _longest_name(self, at: int) -> Iterator[tuple[Name, int]]:
+        for (start, end), name in self.found.items():
+            if start <= at < end:
+                yield from [(name, end)] if start == at else []
+                return
         key, longest = "", None
         for end, word in enumerate(self._words[at : at + LONGEST_PHRASE + 2], at + 1):
-            word = word.removesuffix("'s")
-            if not word[:1].isalnum():
+            word = "percent" if word == "%" else word.removesuffix("'s")
+            if not word[:1].isalnum() or any(start == end - 1 for start, _ in self.found):
                 break
             key += "".join(stems(word))
             if terms := self.lexicon.terms.get(key):

@@ -2,7 +2,8 @@
 
 from fidara_core.catalogue import Column
 from fidara_core.ir import Arg, Condition, Order
-from fidara_tools.planning.direct.draft import Draft
+from fidara_tools.planning.direct.differences import add_earlier, add_gap, rank_movers
+from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
 from fidara_tools.planning.direct.filters import Filtering, bounds
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
@@ -20,8 +21,6 @@ from fidara_tools.planning.direct.syntax import (
 )
 from fidara_tools.planning.direct.words import is_a, meaning
 
-DEFAULT_TOP = 10
-
 
 def keep_best(draft: Draft, question: Question, ref: str) -> None:
     """Order by a rank's figure and cut. With no number asked for, all that tie for first stay."""
@@ -31,7 +30,12 @@ def keep_best(draft: Draft, question: Question, ref: str) -> None:
         raise Unreadable
     desc = rank.desc if rank.desc is not None else not (top and top.desc is False)
     draft.order = [Order(ref=ref, desc=desc)]
-    if top:
+    if draft.within:
+        place = draft.derived("rank", "rank", order=draft.order, within=draft.within)
+        most = (top.count or DEFAULT_TOP) if top else 1
+        draft.where.append(Condition(ref=place, op="lte", args=[Arg(value=most)]))
+        draft.order = [*(Order(ref=key) for key in draft.within), *draft.order]
+    elif top:
         draft.limit = top.count or DEFAULT_TOP
     elif rank.desc is not None:
         place = draft.derived("rank", "rank", order=draft.order)
@@ -44,7 +48,7 @@ class Totals:
     def __init__(self, meanings: Meanings, question: Question, figures: list[Figure], root: str) -> None:
         self.meanings, self.question, self.figures = meanings, question, figures
         self.draft = Draft(meanings, root)
-        self.places = [self.reach(figure.table) for figure in figures]
+        self.places = [self._place_of(figure) for figure in figures]
         self.facts = self.places[0] if len({*self.places}) == 1 else self.draft.root
         self.subject = self.facts
         self.times: list[str] = []
@@ -53,8 +57,18 @@ class Totals:
     def reach(self, table: str) -> Field:
         return self.draft.root.onward(self.meanings.routes.between(self.draft.root.table, table))
 
+    def _is_apart(self, figure: Figure) -> bool:
+        """Whether it is a later metric of another table, which needs no join."""
+        root, owner = self.draft.root.table, self.meanings.routes.owner(figure.table)
+        elsewhere = figure.table != root and not (owner and owner.target == root)
+        return elsewhere and figure.metric is not None and self.figures[0].table == root
+
+    def _place_of(self, figure: Figure) -> Field:
+        return self.draft.root if self._is_apart(figure) else self.reach(figure.table)
+
     def date(self) -> Field:
-        dates = {date_of(f, self.meanings, at) for f, at in zip(self.figures, self.places, strict=True)}
+        near = [(f, at) for f, at in zip(self.figures, self.places, strict=True) if not self._is_apart(f)]
+        dates = {date_of(figure, self.meanings, at) for figure, at in near}
         if len({(date.table, date.columns) for date in dates}) > 1:
             raise Unreadable
         return min(dates, key=lambda date: len(date.route))
@@ -139,8 +153,34 @@ class Totals:
             draft.where += shared
         elif len(draft.filtering) > joins:
             raise Unreadable
-        if question.trend:
+        # An order's total is not what one of its products brought in.
+        if draft.by_its_lines and any(
+            figure.fn not in ("count", "count_distinct") for figure in self.figures
+        ):
+            raise Unreadable
+        if question.compares:
+            self._compare()
+        elif question.trend:
             self._trend(question.trend)
+
+    def _compare(self) -> None:
+        question, draft = self.question, self.draft
+        ways = [way for way in (question.against, question.gap, question.portion) if way]
+        if ways[1:] or question.trend not in (None, "growth"):
+            raise Unreadable
+        if question.against:
+            add_earlier(draft, question, self.names, self.times)
+        elif question.gap:
+            add_gap(draft, question.gap, self.names)
+        elif question.portion:
+            if len(self.figures) > 1 or not self.figures[0].starts_at_zero:
+                raise Unreadable
+            joins = len(draft.filtering)
+            where = Filtering(draft, self.facts, self.date).one(question.portion.of)
+            if len(draft.filtering) > joins:
+                raise Unreadable
+            part = measure(draft, self.figures[0], self.facts, where)
+            draft.derived("share", "ratio", part, self.names[0])
 
     def _divide(self) -> tuple[list[Filter], list[Filter]]:
         """Which conditions are about the subject, and which about the rows that are measured."""
@@ -197,8 +237,10 @@ class Totals:
 
     def order(self) -> None:
         draft, sort = self.draft, self.question.sort
-        if self.question.rank:
-            if not self.question.top:
+        if self.question.mover:
+            rank_movers(draft, self.question)
+        elif self.question.rank:
+            if not self.question.top or draft.within:
                 draft.select = [*draft.group, *self.names]
             keep_best(draft, self.question, self.names[0])
         elif sort is None:

@@ -13,6 +13,34 @@ from fidara_tools.phrases import Vocabulary
 
 _PIECE = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
+# These parts hold words that catalogues and names use too, such as "paid" and "profile".
+_ALSO_IN_NAMES = frozenset(
+    {
+        "command",
+        "half",
+        "polite",
+        "opener",
+        "filler",
+        "have",
+        "has",
+        "tied",
+        "team",
+        "about_it",
+        "cash",
+        "times",
+    }
+    | {
+        "figure_verb",
+        "record_verb",
+        "units_verb",
+        "role_verb",
+        "moved",
+        "side_of_plan",
+        "doing",
+        "leaderboard",
+    }
+)
+
 
 @cache
 def english() -> Vocabulary:
@@ -46,7 +74,7 @@ def grammar_words() -> frozenset[str]:
     return frozenset(
         phrase[0]
         for part in grammar_parts()
-        if part not in ("command", "half")
+        if part not in _ALSO_IN_NAMES
         for phrase in parts()[part]
         if len(phrase) == 1
     )

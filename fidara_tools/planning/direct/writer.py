@@ -8,11 +8,13 @@ from typing import TypeVar
 from fidara_core.ir import Plan
 from fidara_tools.planning.direct.defined_words import with_dated_filter, with_key_metric
 from fidara_tools.planning.direct.draft import Draft
+from fidara_tools.planning.direct.everyday import in_plain_shape
 from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, tables_of
-from fidara_tools.planning.direct.filters import admits_no_rows
+from fidara_tools.planning.direct.filters import admits_no_rows, takes_in_none
 from fidara_tools.planning.direct.lists import listing, shown
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import Question, is_figure
+from fidara_tools.planning.direct.side_by_side import with_periods_paired
 from fidara_tools.planning.direct.syntax import Item, Name, Rank, Related, Term, Threshold, Turn, Unreadable
 from fidara_tools.planning.direct.totals import Totals
 from fidara_tools.planning.direct.words import is_a, stems
@@ -23,6 +25,7 @@ Choice = TypeVar("Choice")
 
 def plans_of(question: Question, meanings: Meanings) -> list[Plan]:
     """A plan for each way to tie the question's names to the catalogue."""
+    question = with_periods_paired(in_plain_shape(question, meanings), meanings)
     question = with_key_metric(with_dated_filter(question, meanings.catalogue), meanings.catalogue)
     drafts = _drafts(_with_subject(question, meanings), meanings)
     return [Plan(steps=[*draft.earlier, _sound(draft).step("result")]) for draft in drafts]
@@ -103,7 +106,9 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
         if question.opener == "list" and not question.groups and all(map(is_metric, question.items)):
             raise Unreadable
         return _totals(question, meanings, subject)
-    if subject and question.groups and not question.items:
+    if question.compares:
+        raise Unreadable
+    if subject and question.groups and not question.items and not question.rank:
         return _counted(question, meanings, subject)
     if (
         sort
@@ -117,6 +122,9 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
         return _ranking(question, meanings, subject)
     if not rank and (drafts := _thresholded(question, meanings, subject)):
         return drafts
+    # "How much" wants a figure, unless it is about one record.
+    if question.opener == "amount" and not (question.subject and not question.subject.name.plural):
+        raise Unreadable
     if subject:
         return [listing(meanings, question, subject)]
     if not question.items or not question.opener or rank:
@@ -164,7 +172,11 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
     asked = [item for item in question.items if is_figure(item)] or question.items
     labels = [item for item in question.items if item not in asked]
     named_groups = [group for group in question.groups if group.name or group.grain]
-    if question.rank or question.top or (len(named_groups) < len(question.groups) and not labels):
+    if (
+        question.rank
+        or (question.top and not question.mover)
+        or (len(named_groups) < len(question.groups) and not labels)
+    ):
         raise Unreadable
     # "The name and the highest age" wants one row's name, and "average age and weight" two averages.
     doubtful = question.items[-1] in labels or any(item.fn in ("min", "max") for item in asked)
@@ -176,6 +188,8 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
         raise Unreadable
 
     def write(figures: tuple[Figure, ...]) -> Draft:
+        if question.gap:
+            figures = tuple(sorted(figures, key=_is_planned))
         totals = Totals(meanings, question, list(figures), _coarsest(figures, meanings))
         if subject:
             totals.subject = totals.reach(subject)
@@ -188,6 +202,10 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
         return totals.draft
 
     return _each(product(*(figures_of(item, meanings, subject) for item in asked)), write)
+
+
+def _is_planned(figure: Figure) -> bool:
+    return figure.metric is not None and any(is_a("plan_figure", word) for word in stems(figure.metric.label))
 
 
 def _check_subject(totals: Totals, *, labelled: bool) -> None:
@@ -212,6 +230,9 @@ def _coarsest(figures: tuple[Figure, ...], meanings: Meanings) -> str:
     for table in tables:
         if all((owner := meanings.routes.owner(t)) and owner.target == table for t in tables if t != table):
             return table
+    # Metrics of other tables are worked out apart, each by its own date, and meet on the groups.
+    if all(figure.metric and not figure.filters for figure in figures):
+        return tables[0]
     raise Unreadable
 
 
@@ -275,10 +296,10 @@ def _thresholded(question: Question, meanings: Meanings, subject: str | None) ->
 
     def write(figure: Figure) -> Draft:
         to_zero = admits_no_rows(threshold, figure)
-        if to_zero and (subject or threshold.op == "eq"):
+        if to_zero and (threshold.op == "eq" or (subject and not takes_in_none(threshold, figure, subject))):
             raise Unreadable
         totals = (
-            _per_record(question, meanings, figure, subject)
+            _per_record(question, meanings, figure, subject, to_zero=to_zero)
             if subject
             else _per_kind(question, meanings, figure, to_zero=to_zero)
         )
@@ -288,24 +309,23 @@ def _thresholded(question: Question, meanings: Meanings, subject: str | None) ->
     return _each(figures_of(threshold.figure, meanings), write)
 
 
-def _reaches_the_lowest(question: Question) -> bool:
-    """The lowest may be none at all, and such records have no rows to start from."""
-    rank, top = question.rank, question.top
-    if rank is None:
-        return False
-    return rank.desc is False or (top.desc is False if top else rank.desc is None)
-
-
-def _per_record(question: Question, meanings: Meanings, figure: Figure, subject: str) -> Totals:
+def _per_record(
+    question: Question, meanings: Meanings, figure: Figure, subject: str, *, to_zero: bool = False
+) -> Totals:
     """Each record with a figure of the rows under it."""
     if figure.table == subject and not figure.metric:
         raise Unreadable
     route = meanings.routes.between(figure.table, subject)
-    if question.groups or (route and not route[-1].up):
+    if (question.groups and not (question.top or question.rank)) or (route and not route[-1].up):
         raise Unreadable
-    from_subject = bool(route) and figure.starts_at_zero and _reaches_the_lowest(question)
+    from_subject = bool(route) and figure.starts_at_zero and (to_zero or question.reaches_the_lowest)
     totals = Totals(meanings, question, [figure], subject if from_subject else figure.table)
     totals.subject, draft = totals.reach(subject), totals.draft
+    for group in question.groups:
+        if from_subject or (group.said == "by" and not question.top):
+            raise Unreadable
+        totals.group(group)
+    draft.within = [*draft.group]
     for item in question.items:
         draft.group += draft.refs(shown(meanings, item, totals.subject))
     if not question.items:
@@ -336,7 +356,7 @@ def _per_kind(question: Question, meanings: Meanings, figure: Figure, *, to_zero
         if item.filters:
             raise Unreadable
         field = totals.find(item.name)
-        if field.route and figure.starts_at_zero and (to_zero or _reaches_the_lowest(question)):
+        if field.route and figure.starts_at_zero and (to_zero or question.reaches_the_lowest):
             raise Unreadable
         totals.group_by(field, ranked=True)
     totals.measure()

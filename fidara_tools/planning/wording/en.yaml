@@ -8,3 +8,12 @@ unsure_change: No language model is set, so I cannot change an earlier answer. A
 which_one: Which do you mean?
 which_amount: Which amount do you mean by “{word}”?
 not_applied: "Note that this answer does not use {words} from your question."
+read_as: I read “{typed}” as “{word}”.
+name_as: "{name} ({kind})"
+by_change: By the size of the change
+by_growth: By the percentage of the change
+card: Here is what I have on {name}.
+last_month: Last month
+last_quarter: Last quarter
+last_year: Last year
+year_to_date: This year so far

@@ -1,0 +1,102 @@
+"""The grammar of comparisons: one period against another, values side by side, a figure against its budget."""
+
+from collections.abc import Iterator
+
+from fidara_core.ir import Period
+from fidara_tools.planning.direct.periods import during
+from fidara_tools.planning.direct.phrases import figure
+from fidara_tools.planning.direct.sentences import gaps, key_figure, plan_figures
+from fidara_tools.planning.direct.syntax import Against, Mover, Name, Sense, Versus
+from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.verbs import Readings
+
+
+def _versus(text: Text, at: int) -> list[int]:
+    """After "compare", a plain "to" or "and" will do."""
+    compares = any(kind == "compare" for start in range(at) for kind, _ in text.means("opener", start))
+    return text.past("versus", at) + (text.past("compared_to", at) if compares else [])
+
+
+def against(text: Text, at: int) -> Iterator[tuple[Against, int]]:
+    yield from ((Against(earlier="last_year"), end) for end in text.past("year_on_year", at))
+    for start in _versus(text, at):
+        yield from _earlier(text, start)
+    for start in () if _versus(text, at) else text.past("range_and", at):
+        for when, end in during(text, start):
+            if when.op == "in_period" and not text.said_before("between", at):
+                yield Against(when.period, both=True), end
+
+
+def _earlier(text: Text, at: int) -> Iterator[tuple[Against, int]]:
+    said = text.means("earlier", at)
+    for meaning, after in said:
+        kind, _, unit = meaning.partition(" ")
+        earlier = Against(earlier="last_year") if kind == "last_year" else Against(unit=unit)
+        yield from ((earlier, end) for end in text.maybe("that", after))
+    for when, end in during(text, at):
+        if when.op == "in_period" and all(end != after for _, after in said):
+            yield Against(when.period), end
+    for start in text.maybe("the", at):
+        for after in text.past("same_span", start):
+            years = [end for when, end in during(text, after) if _is_last_year(when.period)]
+            years += [end for meaning, end in text.means("earlier", after) if meaning == "last_year"]
+            yield from ((Against(earlier="last_year", unit="same"), end) for end in years)
+
+
+def _is_last_year(period: Period) -> bool:
+    return period in (Period(unit="year", offset=-1), Period(unit="fiscal_year", offset=-1))
+
+
+def side_by_side(text: Text, at: int) -> Iterator[tuple[Versus, int]]:
+    """Two values or more: "West vs East", "web, phone and email"."""
+    for names, after in _values(text, at):
+        if names[1:]:
+            versus = Versus(names, both=not any(_versus(text, place) for place in range(at, after)))
+            yield versus, after
+            for noun, end in text.names(after):
+                term = names[0].terms[0]
+                is_column = any(
+                    (t.table, t.columns) == (term.table, term.columns) for t in noun.of_kind("column")
+                )
+                if is_column or (
+                    term.is_typed and any(t.table == term.table for t in noun.of_kind("record"))
+                ):
+                    yield versus, end
+
+
+def _values(text: Text, at: int) -> Iterator[tuple[tuple[Name, ...], int]]:
+    for start in text.maybe("the", at):
+        for name, after in text.names(start):
+            if name.of_kind("value") and not name.owner:
+                yield (name,), after
+                commas = [after + 1] if text.word(after) == "," else []
+                for joined in dict.fromkeys(_versus(text, after) + text.past("range_and", after) + commas):
+                    yield from (((name, *rest), end) for rest, end in _values(text, joined))
+
+
+def contrasts(text: Text, at: int) -> Readings:
+    """The clauses that compare."""
+    for start in text.maybe("pause", at):
+        yield from (((each,), end) for each, end in against(text, start))
+        for after in (*text.maybe("belongs", start), *text.past("between", start)):
+            yield from (((each,), end) for each, end in side_by_side(text, after))
+    for start in _versus(text, at):
+        for after in text.maybe("determiner", start):
+            budgets = [end for _, end in plan_figures(text, after)]
+            planned = budgets or any(any(plan_figures(text, before)) for before in range(at))
+            for item, end in figure(text, after):
+                if item.fn or item.name.of_kind("metric"):
+                    yield from (((item, *gap), end) for gap in (gaps(text) if planned else [()]))
+    for linked in text.maybe("relative", at):
+        for op, start in text.means("side_of_plan", linked):
+            for budget, end in plan_figures(text, start):
+                yield from (
+                    ((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text, op)
+                )
+        yield from movers(text, linked)
+
+
+def movers(text: Text, at: int) -> Readings:
+    for meaning, end in text.means("mover", at):
+        direction, *kinds = meaning.split()
+        yield from (((Mover(kind, direction == "desc"), Sense(key=f"by_{kind}")), end) for kind in kinds)

@@ -1,0 +1,205 @@
+"""Rewrites a question's everyday shapes as the plain ones that the writer knows."""
+
+from dataclasses import replace
+
+from fidara_tools.planning.direct.figures import figures_of
+from fidara_tools.planning.direct.meanings import Meanings
+from fidara_tools.planning.direct.phrases import tables_named
+from fidara_tools.planning.direct.question import Question, is_figure
+from fidara_tools.planning.direct.syntax import (
+    THE_AMOUNT,
+    During,
+    Group,
+    Item,
+    Name,
+    OneOf,
+    Rank,
+    Term,
+    Test,
+    Top,
+    Unreadable,
+    record_name,
+    shared_terms,
+)
+from fidara_tools.planning.direct.words import is_a, stems
+
+
+def in_plain_shape(question: Question, meanings: Meanings) -> Question:
+    for rule in (
+        _dated_by_its_verb,
+        _values_as_groups,
+        _things_as_groups,
+        _ranked_by_key_metric,
+        _of_one_record,
+        _role_as_rows,
+        _counted,
+    ):
+        question = rule(question, meanings)
+    return question
+
+
+def _is_rows(item: Item) -> bool:
+    return not is_figure(item) and not item.name.owner and bool(item.name.of_kind("record"))
+
+
+def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
+    """In "orders shipped from Reno last week" the period belongs to "shipped", which is then no status."""
+    periods = [each for each in question.filters if isinstance(each, During) and not each.date]
+    verbs = [
+        (each, each.names[0]) for each in question.filters if isinstance(each, OneOf) and not each.negated
+    ]
+    verbs = [(each, name) for each, name in verbs if name.of_kind("event")]
+    tests = [
+        (each, each.name)
+        for each in question.filters
+        if isinstance(each, Test) and each.name and not each.negated
+    ]
+    said = [
+        *verbs,
+        *((each, name) for each, name in tests if name.of_kind("event") and each.op == "not_null"),
+    ]
+    if not (periods and said):
+        return question
+    if periods[1:] or said[1:]:
+        raise Unreadable
+    (verb, name), period = said[0], periods[0]
+    filters = [
+        replace(period, date=name) if each is period else each
+        for each in question.filters
+        if each is not verb
+    ]
+    return replace(question, filters=filters)
+
+
+def _values_as_groups(question: Question, meanings: Meanings) -> Question:
+    """Of a figure, "West and East" are two groups. Of a list, they are the rows of either."""
+    if not question.versus:
+        return question
+    names, both = question.versus.names, question.versus.both
+    terms = shared_terms(names)
+    if any(term.is_filter for term in terms):
+        raise Unreadable
+    question = replace(question, versus=None, filters=[OneOf(names), *question.filters])
+    if question.rank or question.top or (both and not any(map(is_figure, question.items))):
+        return question
+    is_record = terms[0].is_typed and not terms[0].loose
+    key = (
+        record_name(terms[0].table)
+        if is_record
+        else Name(tuple(Term("column", t.table, t.columns) for t in terms))
+    )
+    if any(group.name and {*group.name.terms} & {*key.terms} for group in question.groups):
+        return question
+    return replace(question, groups=[*question.groups, Group(key)])
+
+
+def _things_as_groups(question: Question, meanings: Meanings) -> Question:
+    """In "regions that missed budget" and "the fastest growing region", the regions are groups of a figure."""
+    if not (question.mover or (question.gap and question.gap.op)):
+        return question
+    things, *figures = question.items or [None]
+    if things is None or is_figure(things) or things.filters or question.subject:
+        raise Unreadable
+    rank, keys = question.rank, meanings.catalogue.key_metrics
+    if question.mover:
+        if figures or not ((rank and rank.figure) or keys):
+            raise Unreadable
+        figures = [rank.figure if rank and rank.figure else Item(meanings.lexicon.metric(keys[0]))]
+        question = replace(question, rank=None, top=question.top or Top(None if things.name.plural else 1))
+    filters = [*question.filters, *question.later]
+    return replace(
+        question, items=figures, groups=[Group(things.name), *question.groups], filters=filters, later=[]
+    )
+
+
+def _ranked_by_key_metric(question: Question, meanings: Meanings) -> Question:
+    """The biggest customers are the top ones, and "rank the reps" ranks them all."""
+    rank, party, keys = question.rank, meanings.lexicon.party, meanings.catalogue.key_metrics
+    things = question.subject or next(iter(question.items), None)
+    if not things or is_figure(things):
+        return question
+    if (
+        keys
+        and rank
+        and rank.about == THE_AMOUNT
+        and party
+        and tables_named(things.name) == tables_named(party)
+    ):
+        return replace(question, rank=None, top=Top(question.top.count if question.top else 1, rank.desc))
+    if rank == Rank(None) or (question.opener == "rank" and not rank and not question.groups):
+        if not keys:
+            raise Unreadable
+        return replace(question, rank=Rank(Item(meanings.lexicon.metric(keys[0]))))
+    return question
+
+
+def _of_one_record(question: Question, meanings: Meanings) -> Question:
+    """In "Acme's phone" and "the rep for Acme", the record is the subject, and the rest are its columns."""
+    named = [each for each in question.filters if isinstance(each, OneOf) and each.names[0].is_typed]
+    if len(named) != 1 or question.subject or question.groups or question.rank or question.top:
+        return question
+    term, first = named[0].names[0].terms[0], next(iter(question.items), None)
+    # In "tracks on Yesterday" it is not the name of the tracks themselves.
+    if first and first.name.plural and tables_named(first.name) == {term.table} and not term.loose:
+        if not named[0].names[1:] and not named[0].negated:
+            raise Unreadable
+    above = meanings.routes.ancestors(term.table)
+
+    def is_its(item: Item) -> bool:
+        parents = tables_named(item.name) - {term.table}
+        if parents and not item.name.plural and parents <= above.keys():
+            return True
+        return any(each.table == term.table for each in item.name.of_kind("column")) and not parents
+
+    if (
+        term.loose
+        or not question.items
+        or any(is_figure(i) or i.filters or not is_its(i) for i in question.items)
+    ):
+        return question
+    record = record_name(term.table)
+    return replace(question, subject=Item(record), items=[Item(record), *question.items])
+
+
+def _role_as_rows(question: Question, meanings: Meanings) -> Question:
+    """The "reps" are the employees with that title, where the role's label is also one of their values."""
+    first = next(iter(question.items), None)
+    roles = first.name.of_kind("record") if first and not first.name.owner else []
+    if not first or len(roles) != 1 or not (key := roles[0].key) or question.subject or first.distinct:
+        return question
+    rank, top = question.rank, question.top
+    if (rank or top) and not question.reaches_the_lowest:
+        return question
+    label = meanings.catalogue.tables[roles[0].table].columns[key.columns[0]].label
+    terms = meanings.lexicon.terms.get("".join(stems(label)), ())
+    titles = tuple(term for term in terms if term.kind == "value" and term.table == key.table)
+    if not titles:
+        return question
+    people = record_name(key.table, plural=first.name.plural)
+    item = replace(first, name=people, filters=(OneOf((Name(titles),)), *first.filters))
+    return replace(question, items=[item, *question.items[1:]])
+
+
+def _counted(question: Question, meanings: Meanings) -> Question:
+    """Beside a figure or in a comparison, "orders" are their number. "Payments by month" gives number and sum."""
+    items = question.items
+    if question.subject or question.rank or question.top or question.opener in ("list", "which"):
+        return question
+    beside = any(map(is_figure, items)) and bool(question.groups or question.filters)
+    counted: list[Item] = []
+    for item in items:
+        tables = [term.table for term in item.name.of_kind("record") if not term.key]
+        happens = len(tables) == 1 and is_a("event_record", *stems(tables[0])[-1:])
+        money = len(tables) == 1 and is_a("money_record", *stems(tables[0])[-1:])
+        if not (_is_rows(item) and item.name.plural):
+            counted.append(item)
+        elif money and len(items) == 1 and question.groups and figures_of(replace(item, fn="sum"), meanings):
+            each = any(group.said == "each" and not group.grain for group in question.groups)
+            counted += (
+                [item] if each or item.filters else [replace(item, fn="sum"), replace(item, fn="count")]
+            )
+        elif not money and ((happens and beside) or question.against):
+            counted.append(replace(item, fn="count"))
+        else:
+            counted.append(item)
+    return replace(question, items=counted)

@@ -1,0 +1,41 @@
+"""From a text to its plans."""
+
+from dataclasses import dataclass
+
+from fidara_core.ir import Plan
+from fidara_tools.planning.direct.grammar import parse
+from fidara_tools.planning.direct.meanings import Meanings
+from fidara_tools.planning.direct.question import question_of
+from fidara_tools.planning.direct.syntax import Ambiguous, Sense, Unreadable
+from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.writer import plans_of
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A plan, with the sense that a doubtful word has in it. `guessed` says that a name's column is a guess."""
+
+    plan: Plan
+    sense: Sense | None = None
+    guessed: bool = False
+
+
+def readings_of(text: Text) -> list[Reading]:
+    """The only plan, or one for each sense of a word between which the user can choose."""
+    found: list[Reading] = []
+    for parts in parse(text):
+        meanings = Meanings(text.lexicon)
+        sense = next((part for part in parts if isinstance(part, Sense)), None)
+        try:
+            plans = plans_of(question_of(parts), meanings)
+        except Unreadable:
+            continue
+        for plan in plans:
+            if any(plan == each.plan for each in found):
+                continue
+            if any(not (sense and each.sense) or sense == each.sense for each in found):
+                raise Ambiguous
+            found.append(Reading(plan, sense, meanings.guessed))
+    if not found:
+        raise Unreadable
+    return found

@@ -1,0 +1,291 @@
+"""The grammar of questions that open in a way of their own: "how much did Acme spend", "who owes us the most"."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fidara_core.ir import Period
+from fidara_tools.periods import period_unit
+from fidara_tools.planning.direct.conditions import state, teams
+from fidara_tools.planning.direct.periods import during
+from fidara_tools.planning.direct.phrases import (
+    figure,
+    known_values,
+    my_thing,
+    named_record,
+    tables_named,
+    thing,
+)
+from fidara_tools.planning.direct.syntax import (
+    Against,
+    During,
+    Gap,
+    Group,
+    Item,
+    Mine,
+    Name,
+    OneOf,
+    Parts,
+    Portion,
+    Rank,
+    Related,
+    Sense,
+    Throughout,
+    record_name,
+)
+from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.verbs import (
+    Readings,
+    counting_verbs,
+    doers,
+    figure_verbs,
+    objects,
+    record_verbs,
+)
+from fidara_tools.planning.direct.words import parts
+
+
+def sentences(text: Text, at: int) -> Readings:
+    """The opening of a question. Clauses may follow, as they do after any other."""
+    for rule in (
+        _how_much,
+        _how_many,
+        _what_did,
+        _when,
+        _who,
+        _has_it,
+        _how_is,
+        _on_plan,
+        _portion,
+        _contents,
+    ):
+        yield from rule(text, at)
+
+
+def key_figure(text: Text) -> list[Item]:
+    """The figure that is meant where none is named, if the overlay has one."""
+    return [Item(text.lexicon.metric(name)) for name in text.lexicon.catalogue.key_metrics[:1]]
+
+
+def _asked_of(text: Text, at: int) -> Readings:
+    """Between the question word and its verb: "did Acme", "do we still", "was"."""
+    for start in text.maybe("does", at):
+        for doer, after in (((), start), *doers(text, start)):
+            yield from ((doer, end) for end in (*text.maybe("now", after), *text.past("been", after)))
+
+
+def _how_much(text: Text, at: int) -> Readings:
+    for after in text.past("how_much", at):
+        for start in text.maybe("cash", after):
+            for doer, verb in _asked_of(text, start):
+                for item, middle in figure_verbs(text, verb):
+                    yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
+                for middle in text.past("have", verb) if doer else ():
+                    yield from (((item, *doer), end) for item, end in _metrics_in(text, middle))
+        for names, middle in known_values(text, after):
+            yield from _how_many_of(text, middle, (Throughout(OneOf(names)),))
+
+
+def _metrics_in(text: Text, at: int) -> Iterator[tuple[Item, int]]:
+    """The figure of "in stock" or "in sales"."""
+    for start in text.maybe("in", at):
+        yield from ((Item(name), end) for name, end in text.names(start) if name.of_kind("metric"))
+
+
+def _how_many(text: Text, at: int) -> Readings:
+    for after in text.past("count", at):
+        # "How many units of X", "how many X", "how many times was X rented"
+        nouns = [(name, end) for name, end in text.names(after) if name.of_kind("metric")]
+        for noun, start in [(None, after), *nouns]:
+            if noun:
+                yield from _how_many_of(text, start, (), noun)
+            for middle in (end for of in text.maybe("of", start) for end in text.maybe("the", of)):
+                for names, end in known_values(text, middle):
+                    if names[0].is_typed:
+                        yield from _how_many_of(text, end, (Throughout(OneOf(names)),), noun)
+        for start in text.past("times", after):
+            for doer, verb in _asked_of(text, start):
+                yield from (((replace(i, fn="count"), *doer), end) for i, end in record_verbs(text, verb))
+
+
+def _how_many_of(text: Text, at: int, what: Parts, noun: Name | None = None) -> Readings:
+    for doer, verb in _asked_of(text, at):
+        for item, end in counting_verbs(text, verb):
+            if noun is None or item.name.terms[0] in noun.terms:
+                yield (item, *what, *doer), end
+        for start in (*text.maybe("have", verb), *text.past("filler", verb)) if what else ():
+            for item, end in _metrics_in(text, start):
+                if text.past("in", start) or not text.past("units_verb", start):
+                    yield (item, *what, *doer), end
+
+
+def _what_did(text: Text, at: int) -> Readings:
+    """The goods that someone bought, each with its figure."""
+    for kind, after in text.means("opener", at):
+        for things, start in [(text.lexicon.goods, after), *text.names(after)] if kind == "which" else ():
+            for doer, verb in _asked_of(text, start):
+                items = list(figure_verbs(text, verb)) or list(counting_verbs(text, verb))
+                for item, middle in items if doer else ():
+                    if things and things.of_kind("record") and text.past("record_verb", verb):
+                        if not (start == after and _only_pays(text, verb)):
+                            for whose, end in objects(text, middle):
+                                yield (item, Group(things), *doer, *whose), end
+                    elif start == after:
+                        yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
+
+
+def _only_pays(text: Text, verb: int) -> bool:
+    return bool(text.past("figure_verb", verb)) and not text.past("units_verb", verb)
+
+
+def _when(text: Text, at: int) -> Readings:
+    """The record of "when did Acme last order" shows its date."""
+    for after in text.past("when_asked", at):
+        for doer, middle in doers(text, after):
+            latest = [(m, end) for m, end in text.means("superlative", middle) if m.endswith("@date")]
+            said = [(m, middle) for start in range(at, after) for m, _ in text.means("superlative", start)]
+            for meaning, start in latest or said:
+                rank = Rank(None, meaning.startswith("desc"), ("@date",))
+                things = [
+                    found
+                    for s in text.maybe("has", start)
+                    for a in text.maybe("any", s)
+                    for found in thing(text, a)
+                ]
+                for item, end in list(record_verbs(text, start)) or things:
+                    once = replace(item, name=replace(item.name, plural=False))
+                    yield from (
+                        ((rank, once, *doer), last)
+                        for last in (*text.maybe("us", end), *text.past("anything", end))
+                    )
+
+
+def _who(text: Text, at: int) -> Readings:
+    """Customers buy and owe, and those who look after them sell."""
+    party, owner = text.lexicon.party, text.lexicon.owner
+    for after in text.past("who", at):
+        later = range(after, len(text.tokens))
+        sides = {
+            meaning.split()[0] for start in later for meaning, _ in text.means("figure_verb", start)[-1:]
+        }
+        names = [name for start in later for name, _ in text.names(start)]
+        of_party = party is not None and any(tables_named(name) == tables_named(party) for name in names)
+        has = text.past("has", after) + text.past("has_not", after)
+        if owner and (
+            of_party if has and not sides else sides == {"us"} and not any(n.of_kind("record") for n in names)
+        ):
+            yield (Item(owner),), after
+        elif party and not of_party:
+            rents = not sides and any(text.past("record_verb", start) for start in later)
+            if "them" in sides or rents or (has and any(n.of_kind("record") for n in names)):
+                yield (Item(party),), after
+        for nouns, start in text.means("role_verb", after):
+            role = owner if nouns == "@owner" else text.lexicon.first(nouns.split(), "record")
+            for name, end in text.names(start):
+                if role and name.is_typed:
+                    yield (Item(replace(role, plural=False)), OneOf((name,))), end
+        for start in text.past("reports_to", after):
+            for name, _ in text.names(start):
+                yield from [((Item(record_name(name.terms[0].table, plural=True)),), after)] * name.is_typed
+            yield from ((people, after) for people in _people(text) if text.past("me", start))
+        for linked in text.past("copula", after):
+            for start in text.past("on_team", linked):
+                yield from team_members(text, start)
+
+
+def _people(text: Text) -> list[Parts]:
+    owner = text.lexicon.owner
+    return [(Item(record_name(table, plural=True)),) for table in (tables_named(owner) if owner else ())]
+
+
+def team_members(text: Text, at: int) -> Readings:
+    for team, end in teams(text, at):
+        yield from (((*people, team), end) for people in _people(text))
+
+
+def _has_it(text: Text, at: int) -> Readings:
+    """The rows answer "does Acme have any open invoices"."""
+    for after in text.past("does", at):
+        for doer, middle in doers(text, after):
+            for verb in text.past("have", middle):
+                for start in text.maybe("any", verb) if doer else ():
+                    yield from (((item, *doer), end) for item, end in thing(text, start) if item.name.plural)
+            for start in text.past("in", middle) if doer else ():
+                yield from (((item, *doer), end) for item, end in _metrics_in(text, start))
+            if not text.past("record_verb", middle):
+                for item, verb in figure_verbs(text, middle):
+                    for whose, last in objects(text, verb):
+                        yield from (((item, *doer, *whose), end) for end in text.maybe("anything", last))
+        for start in text.maybe("determiner", after):
+            for item, middle in figure(text, start):
+                yield from _moved(text, item, middle)
+
+
+def _moved(text: Text, item: Item, at: int) -> Readings:
+    counted = replace(item, fn="count") if item.name.of_kind("record") and not item.fn else item
+    yield from (((counted, Against()), end) for end in text.past("moved", at) if not text.past("grainly", at))
+
+
+def _how_is(text: Text, at: int) -> Readings:
+    """The figure of "how did Sam do last year" or "how are sales"."""
+    for after in text.past("how_is", at):
+        for doer, middle in doers(text, after):
+            for end in text.past("doing", middle) if doer else ():
+                yield from (((item, *doer), end) for item in key_figure(text))
+        mine = [((Throughout(Mine()),), end) for end in text.past("mine", after)]
+        for whose, start in (*mine, *(((), end) for end in text.maybe("determiner", after))):
+            for item, middle in figure(text, start):
+                if item.name.of_kind("metric"):
+                    yield from (((item, *whose), end) for end in text.maybe("doing", middle))
+                    yield from (((*moved, *whose), end) for moved, end in _moved(text, item, middle))
+
+
+def plan_figures(text: Text, at: int) -> Iterator[tuple[Item, int]]:
+    """The budget, by any word for it."""
+    budget = text.lexicon.first(("_".join(noun) for noun in parts()["plan_figure"]), "metric")
+    for start in (*text.maybe("determiner", at), *text.past("mine", at)):
+        for name, end in text.names(start):
+            if budget and budget.terms[0] in name.terms:
+                yield Item(budget), end
+
+
+def gaps(text: Text, op: str = "") -> list[Parts]:
+    """A budget also covers months to come, so the user is asked for a period if they gave none."""
+    places = range(len(text.tokens))
+    if any(any(during(text, at)) or text.past("grain", at) or text.past("grainly", at) for at in places):
+        return [(Gap(op),)]
+    calendar = text.lexicon.catalogue.calendar
+    periods = {
+        f"last_{unit}": Period(unit=period_unit(unit, calendar), offset=-1)
+        for unit in ("month", "quarter", "year")
+    }
+    periods["year_to_date"] = Period(unit=period_unit("year", calendar), to_date=True)
+    return [(Gap(op), Throughout(During(period)), Sense(key=key)) for key, period in periods.items()]
+
+
+def _on_plan(text: Text, at: int) -> Readings:
+    for after in text.past("on_plan", at):
+        for budget, end in plan_figures(text, after):
+            yield from (((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text))
+
+
+def _portion(text: Text, at: int) -> Readings:
+    """As in "what percentage of revenue last year came from the web"."""
+    for after in text.past("portion", at):
+        for start in text.maybe("determiner", after):
+            for item, middle in (*thing(text, start), *my_thing(text, start)):
+                whole = replace(item, fn="count") if item.name.of_kind("record") else item
+                for when, verb in [((), middle), *(((each,), end) for each, end in during(text, middle))]:
+                    for last in text.past("copula", verb) + text.past("comes_from", verb):
+                        for part, end in state(text, last, False):
+                            yield (whole, *when, Portion(part)), end
+
+
+def _contents(text: Text, at: int) -> Readings:
+    """The lines of "what is on order 1042"."""
+    tables = text.lexicon.catalogue.tables
+    for after in text.past("contents", at):
+        for item, end in (*thing(text, after), *named_record(text, after)):
+            owners = {name: link.target for name in tables if (link := text.lexicon.routes.owner(name))}
+            lines = [name for name, owner in owners.items() if owner in tables_named(item.name)]
+            if item.filters and len(lines) == 1 and not item.name.plural:
+                yield (Item(record_name(lines[0], plural=True)), Related(item)), end

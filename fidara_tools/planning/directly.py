@@ -1,0 +1,147 @@
+"""Answers a question with no model: reads it, finds its names in the data, and mends slips of spelling."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice, product
+
+from fidara_core import Ask, Choice, NoMatch, PlanError, QueryFailed, Reply, SeveralMatches, Turn
+from fidara_core.catalogue import Catalogue
+from fidara_core.ir import Plan
+from fidara_tools.planning.cards import rest_of_card
+from fidara_tools.planning.direct.lexicon import lexicon_of
+from fidara_tools.planning.direct.readings import Reading, readings_of
+from fidara_tools.planning.direct.spelling import corrected, corrections
+from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
+from fidara_tools.planning.direct.text import Span, Text
+from fidara_tools.planning.direct.typed_names import Home, covers
+from fidara_tools.planning.finding import Finder
+from fidara_tools.planning.restricted import names_restricted
+from fidara_tools.planning.rounds import MOST_OPTIONS, run_plan
+from fidara_tools.planning.wording import say
+
+REMEMBERED_QUESTIONS = 256
+MOST_PLACINGS = 12
+
+Options = dict[str, Plan]
+"""The plans that a question can mean, each under the label by which the user would choose it."""
+
+
+async def answer_directly(turn: Turn) -> Reply | Ask | None:
+    """The direct planner's answer to the turn's question, or None if it is one for a model.
+
+    Unlike `read_question`, it looks typed names up in the data, corrects slips of spelling, and asks where a
+    word has two meanings. Pass the choice of such an ask to `run_choice`.
+    """
+    try:
+        return await _answer(turn, turn.question) or await _answer_corrected(turn)
+    except (Unreadable, PlanError):
+        return None
+    except (NoMatch, QueryFailed):
+        # An ordinary word may have been taken for a name; a model can tell.
+        if turn.model:
+            return None
+        raise
+
+
+async def _answer_corrected(turn: Turn) -> Reply | Ask | None:
+    catalogue, locale = turn.data.catalogue, turn.user.locale
+    text = Text(turn.question, lexicon_of(catalogue), locale)
+    words = await asyncio.to_thread(corrections, text)
+    if not words or names_restricted(turn.question, catalogue):
+        return None
+    outcome = await _answer(turn, corrected(text, words))
+    said = [say("read_as", locale, typed=text.tokens[at].typed, word=word) for at, word in words.items()]
+    if isinstance(outcome, Ask):
+        return replace(outcome, question=" ".join([*said, outcome.question]))
+    return outcome and replace(outcome, note=" ".join([*said, outcome.note]).strip())
+
+
+async def _answer(turn: Turn, question: str) -> Reply | Ask | None:
+    readings = await asyncio.to_thread(_read, question, turn.data.catalogue, turn.user.locale)
+    options = {_label(turn, each): each.plan for each in readings}
+    if readings and not readings[0].guessed:
+        return await _offer(turn, options)
+    # A guess at a name's column stands if the name is there as typed. That spares a look in all the others.
+    if len(readings) == 1:
+        with suppress(NoMatch, SeveralMatches):
+            if not (reply := await run_plan(turn, readings[0].plan)).results[0].matches:
+                return reply
+    finder = Finder(turn.data, Text(question, lexicon_of(turn.data.catalogue), turn.user.locale))
+    for spans in await asyncio.to_thread(covers, finder.text):
+        found = [await finder.homes_of(span) for span in spans]
+        if all(found):
+            return await _offer(turn, await asyncio.to_thread(_placed, turn, finder.text, spans, found))
+    if not options and finder.missed and not names_restricted(question, turn.data.catalogue):
+        raise finder.missed[0]
+    return await _offer(turn, options)
+
+
+@lru_cache(maxsize=REMEMBERED_QUESTIONS)
+def _read(question: str, catalogue: Catalogue, locale: str) -> list[Reading]:
+    """A reading depends on no user and no scope, so colleagues who click the same suggestion share it."""
+    try:
+        return readings_of(Text(question, lexicon_of(catalogue), locale))
+    except (Unreadable, Ambiguous, PlanError):
+        return []
+
+
+def _label(turn: Turn, reading: Reading) -> str:
+    sense = reading.sense
+    return "" if not sense else sense.label or say(sense.key, turn.user.locale)
+
+
+def _placed(turn: Turn, text: Text, spans: list[Span], found: list[list[Home]]) -> Options:
+    """The plans for each way to place the names."""
+    options: Options = {}
+    for placing in islice(product(*map(_kinds, found)), MOST_PLACINGS):
+        names, labels = {}, []
+        for span, kind, homes in zip(spans, placing, found, strict=True):
+            typed = text.typed(*span)
+            names[span] = Name(tuple(home.term(typed) for home in kind))
+            if len(kind) < len(homes):
+                labels.append(say("name_as", turn.user.locale, name=typed, kind=kind[0].label))
+        try:
+            readings = readings_of(Text(text.question, text.lexicon, text.tag, names))
+        except Unreadable:
+            continue
+        except Ambiguous:
+            return {}
+        for each in readings:
+            if each.plan not in options.values():
+                options[", ".join(filter(None, [*labels, _label(turn, each)]))] = each.plan
+    return options
+
+
+def _kinds(homes: list[Home]) -> list[list[Home]]:
+    """A country is a country in whichever table it stands, and the question says which table is meant."""
+    kinds: dict[object, list[Home]] = {}
+    for home in homes:
+        kinds.setdefault(home if home.is_record else home.label, []).append(home)
+    return list(kinds.values())
+
+
+async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
+    if len(options) > 1:
+        options = {label: plan for label, plan in options.items() if await _is_valid(turn, plan)}
+    if len(options) == 1:
+        reply = await run_plan(turn, *options.values())
+        rest = await rest_of_card(turn.data, reply.results[0])
+        if not rest:
+            return reply
+        record = reply.results[0]
+        name = record.matches[0].matched if record.matches else record.plan.steps[0].where[0].args[0].value
+        return Reply(say("card", turn.user.locale, name=name), [record, *rest])
+    if not 0 < len(options) <= MOST_OPTIONS:
+        return None
+    choices = [Choice(label, {"plan": plan.to_json(), "left_out": []}) for label, plan in options.items()]
+    return Ask(say("which_one", turn.user.locale), choices)
+
+
+async def _is_valid(turn: Turn, plan: Plan) -> bool:
+    try:
+        await asyncio.to_thread(turn.data.check, plan)
+    except PlanError:
+        return False
+    return True

@@ -1,0 +1,77 @@
+"""Looks for a typed name in every column that could hold it, through the user's own access."""
+
+import asyncio
+from dataclasses import dataclass
+from enum import IntEnum
+
+from fidara_core import Data, NoMatch, PlanError, QueryFailed, SeveralMatches, TooManyRows
+from fidara_core.ir import Arg, Condition, Plan, Step
+from fidara_tools.planning.direct.text import Span, Text
+from fidara_tools.planning.direct.typed_names import Home, homes, is_marked, stands_as_a_name
+from fidara_tools.planning.words import words
+
+
+class Fit(IntEnum):
+    """How well a stored name fits the typed one. With `WORDS`, it has all the typed words and more."""
+
+    NONE = 0
+    SIMILAR = 1
+    SLIP = 2
+    WORDS = 3
+    EXACT = 4
+
+
+@dataclass
+class Finder:
+    """One question's look-ups. `missed` holds the error from the likeliest table, for each name that none has."""
+
+    data: Data
+    text: Text
+
+    def __post_init__(self) -> None:
+        self.missed: list[NoMatch] = []
+        self._found: dict[Span, list[Home]] = {}
+
+    async def homes_of(self, span: Span) -> list[Home]:
+        """The places where the name fits best."""
+        if span not in self._found:
+            typed = self.text.typed(*span)
+            tried = await asyncio.to_thread(homes, self.text, typed)
+            seen = await asyncio.gather(*(self._fit(home, typed) for home in tried))
+            best = max((fit for fit, _ in seen), default=Fit.NONE)
+            enough = best >= self._least(span)
+            self._found[span] = [
+                home for home, (fit, _) in zip(tried, seen, strict=True) if enough and fit == best
+            ]
+            if not enough and is_marked(self.text, span):
+                errors = [error for _, error in seen if error]
+                self.missed += sorted(errors, key=lambda error: not error.access_notes)[:1]
+        return self._found[span]
+
+    def _least(self, span: Span) -> Fit:
+        """A word in small letters may be no name at all, so it must fit better."""
+        if not stands_as_a_name(self.text, span):
+            return Fit.EXACT
+        return Fit.SLIP if is_marked(self.text, span) or span[1] > span[0] + 1 else Fit.WORDS
+
+    async def _fit(self, home: Home, typed: str) -> tuple[Fit, NoMatch | None]:
+        ref = f"{home.table}.{home.columns[-1]}"
+        where = [Condition(ref=ref, op="named", args=[Arg(value=typed)])]
+        try:
+            result = await self.data.run(
+                Plan(steps=[Step(name="found", from_=home.table, where=where, select=[ref], limit=1)])
+            )
+        except NoMatch as error:
+            return Fit.NONE, error
+        except (PlanError, QueryFailed, TooManyRows):
+            return Fit.NONE, None
+        except SeveralMatches as several:
+            holds = any(_has_words(choice.label, typed) for choice in several.choices)
+            return Fit.WORDS if holds and home.is_record else Fit.SIMILAR, None
+        if not result.matches:
+            return Fit.EXACT, None
+        return Fit.WORDS if _has_words(result.matches[0].matched, typed) else Fit.SLIP, None
+
+
+def _has_words(stored: str, typed: str) -> bool:
+    return set(words(typed)) <= set(words(stored))
