@@ -32,8 +32,12 @@ tables:
         description: Became a customer in the last 90 days
       lapsed:
         sql: last_order_on <= CURRENT_DATE - 180
-        synonyms: [dormant, inactive, churned]
+        synonyms: [dormant, inactive, churned, gone quiet, stopped ordering, stopped buying]
         description: Has ordered, but not in the last 180 days
+      overdue:
+        sql: COUNT(invoices.id) FILTER (WHERE invoices.overdue) > 0
+        synonyms: [past due, behind on payments]
+        description: Has an overdue invoice
       active:
         sql: last_order_on > CURRENT_DATE - 180
         description: Has ordered in the last 180 days
@@ -124,7 +128,7 @@ tables:
       low_stock:
         sql: COUNT(stock_levels.warehouse_id) FILTER (WHERE stock_levels.below_reorder_point) > 0
         label: Low on stock
-        synonyms: [low in stock, running low, running low on stock, need reordering, need to be reordered, need restocking]
+        synonyms: [low in stock, running low, running low on stock, need reordering, need to be reordered, need restocking, below reorder point]
         description: Below its reorder point in at least one warehouse
       out_of_stock:
         sql: COUNT(stock_levels.warehouse_id) FILTER (WHERE stock_levels.on_hand > 0) = 0
@@ -230,14 +234,16 @@ metrics:
     table: invoices
     sql: SUM(balance_due_usd)
     label: Receivables
-    synonyms: [accounts receivable, outstanding balance, outstanding amount, unpaid amount, outstanding, unpaid, AR, amount owed, outstanding receivables, balance]
+    synonyms: [accounts receivable, outstanding balance, outstanding amount, unpaid amount, outstanding, unpaid, AR, amount owed, outstanding receivables, balance,
+      total of unpaid invoices, total value of unpaid invoices, total of open invoices, total value of open invoices]
     description: What customers owe today
   overdue_receivables:
     table: invoices
     sql: SUM(balance_due_usd)
     where: overdue
     label: Overdue receivables
-    synonyms: [overdue amount, amount overdue, overdue balance, total of overdue invoices, overdue, past due]
+    synonyms: [overdue amount, amount overdue, overdue balance, total of overdue invoices, total amount of overdue invoices,
+      total value of overdue invoices, value of overdue invoices, overdue, past due]
   open_invoices:
     table: invoices
     sql: COUNT(*)
@@ -261,5 +267,5 @@ metrics:
     table: stock_levels
     sql: SUM(on_hand)
     label: Stock
-    synonyms: [inventory, stock on hand, units in stock]
+    synonyms: [inventory, stock on hand, units in stock, left, available]
     description: Units in the warehouses today

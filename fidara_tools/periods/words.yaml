@@ -16,8 +16,8 @@ en:
     day: day | days
     week: week | weeks
     month: month | months
-    quarter: quarter | quarters
-    year: year | years
+    quarter: quarter | quarters | qtr
+    year: year | years | yr
     fiscal_quarter: fiscal quarter | fiscal quarters | financial quarter
     fiscal_year: fiscal year | fiscal years | financial year | fy
     calendar_week: calendar week
@@ -53,9 +53,14 @@ en:
     8: eight
     9: nine
     10: ten
+    11: eleven
     12: twelve
     15: fifteen
     20: twenty
+    30: thirty
+    50: fifty
+    60: sixty
+    90: ninety
 de:
   day:
     0: heute

@@ -34,7 +34,7 @@ from fidara_tools.planning.direct.syntax import (
     Value,
 )
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.words import stems
+from fidara_tools.planning.direct.words import parts, stems
 
 Filters = Iterator[tuple[Filter, int]]
 Tests = Iterator[tuple[Test, int]]
@@ -154,12 +154,22 @@ def state(text: Text, at: int, negated: bool) -> Filters:
         states += _place(text, start, said)
     for start in text.past("belongs", at):
         # "By sales rep" groups, even where some column also has the value "Sales rep".
-        if text.word(at) != "by" or all(
-            name.of_kind("value") == [*name.terms] for name, _ in text.names(start)
-        ):
+        if not text.past("group", at) or not any(_is_a_group(name) for name, _ in text.names(start)):
             states += _known(text, start)
         states += _column_and_value(text, start)
         states += _belonging(text, start, plain=text.word(at) in ("for", "from"))
+    for start in text.past("means", at):
+        states += _known(text, start)
+    for op, after in text.means("text_test", at):
+        names = Name(text.lexicon.terms.get("".join(next(iter(parts()["record_name"]))), ()))
+        if (
+            names.terms
+            and after < len(text.tokens)
+            and (text.tokens[after].quoted or len(text.word(after)) == 1)
+        ):
+            states += [(Test(names, op, (Value(text.typed(after, after + 1)),)), after + 1)] * (
+                len(text.tokens) == after + 1
+            )
     for start in text.past("tied", at):
         states += [(each, end) for each, end in _known(text, start) if each.names[0].is_typed]
         if not text.past("with", at) + text.past("has", at):
@@ -169,6 +179,8 @@ def state(text: Text, at: int, negated: bool) -> Filters:
     if not negated:
         yield from _dated(text, at)
         yield from _lasting(text, at)
+        for start in text.past("missing", at):
+            yield from _lack(text, start)
         for start in text.past("belongs", at):
             yield from teams(text, start)
         for start in text.past("reports_to", at):
@@ -178,6 +190,11 @@ def state(text: Text, at: int, negated: bool) -> Filters:
             yield from ((Mine(), end) for end in text.past("me", start))
         for start in text.past("called", at):
             yield from ((Called(typed), end) for typed, end in values(text, start, plain=True))
+
+
+def _is_a_group(name: Name) -> bool:
+    valued = {term.table for term in name.of_kind("value")}
+    return bool(name.of_kind("record")) or any(term.table in valued for term in name.of_kind("column"))
 
 
 def _columns(text: Text, at: int) -> list[tuple[Name, int]]:

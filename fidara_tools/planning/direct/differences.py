@@ -34,5 +34,6 @@ def add_gap(draft: Draft, gap: Gap, figures: list[str]) -> None:
     if len(figures) != 2:
         raise Unreadable
     variance = draft.derived("variance", "subtract", *figures)
+    draft.derived("attainment", "ratio", *figures)
     if gap.op:
         draft.where.append(Condition(ref=variance, op=gap.op, args=[Arg(value=0)]))

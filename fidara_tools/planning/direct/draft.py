@@ -34,6 +34,7 @@ class Draft:
         self.select: list[str] = []
         self.order: list[Order] = []
         self.distinct = False
+        self.fill: str | None = None
         self.limit: int | None = None
         # Whether rows are picked by what their lines hold, as orders are by a product.
         self.by_its_lines = False
@@ -99,6 +100,7 @@ class Draft:
             distinct=self.distinct,
             order=self.order,
             limit=self.limit,
+            fill=self.fill,
         )
 
     def _joins(self) -> list[Join]:

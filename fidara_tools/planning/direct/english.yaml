@@ -23,7 +23,8 @@ opener:
     tell me about | tell me more about | tell me everything about | what do we know about | what do you know about |
     details of | details for | details on | details about | info on | info for | info about | information on |
     information about | information for | overview of | an overview of | summary of | a summary of | summary for |
-    profile of | everything about | everything on | open | is
+    profile of | everything about | everything on | open | where is | where's |
+    contact details for | contact details of | contact info for | contact information for | what's happening with
   compare: compare | comparison of | a comparison of | how does | how did | how do
   rank: rank | ranking of
   which: which | what | which of
@@ -39,10 +40,12 @@ my_team: my team | my team's | my direct reports | my reports
 team: team | team's | direct reports
 on_team: "on | in"
 reports_to: reports to | report to | reporting to | works for | works under | work for
-about_it: details | info | information | profile | overview | summary
+history: history
+about_it: contact details | contact info | details | info | information | profile | overview | summary
 each: each | every | each of the | each of our
 pause: ", | . | ? | ; | :"
 ending: ". | ? | ! | please | , please | pls | thanks | , thanks | thank you | , thank you | for me please"
+after_a_noun: "of | for | and | ,"
 thanks: ", | thank | you"
 particular: the | our | all | my
 last_words: like | look like | looking like | looking | again
@@ -58,7 +61,9 @@ filler: >-
   do we stock | came in | come in | have come in | breakdown | figures | numbers | totals | list | report | we've got |
   company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
   are in the system | do we work with | do we use
-now: right now | now | currently | at the moment | at present | still | yet | so far | as of today | as of now
+now: >-
+  right now | now | currently | at the moment | at present | still | yet | so far | as of today | as of now |
+  usually | typically | actually | already
 each_filler: >-
   in each | for each | of each | in each one | for each one | correspond to each | corresponding to each | does each have | does each one have | it has |
   they have | does it have | do they have
@@ -82,6 +87,9 @@ portion: >-
   what percentage of | what percent of | what % of | what share of | what proportion of | what fraction of |
   how much of | percentage of | percent of | % of
 heading: from | to | out of
+means: via | through | over | using
+as_well: with their | with its | including | plus | together with
+verb_ending: to | for
 comes_from: comes | come | came | is coming
 percent: "% | percent | pct"
 growth: growth in | growth of
@@ -146,10 +154,12 @@ quality:
   desc rental: most rented
   asc rental: least rented
   desc order rental: busiest
-# The same, said as a noun. The first word is the noun of the things that are ranked.
+# The same, said as a noun. The first word is the noun of the things that are ranked. `top` must be said first.
 ranked_noun:
   product desc sales revenue / units_sold: best sellers | bestsellers | best-sellers | top sellers
   customer desc sales revenue: top spenders | biggest spenders | big spenders | top buyers | biggest buyers
+  customer desc receivable top: debtors
+  customer desc sales revenue top: spenders | buyers
   customer desc receivable: biggest debtors | top debtors | largest debtors
 does_best:
   desc: >-
@@ -159,7 +169,7 @@ does_best:
     did worst | did the worst | performed worst | performed the worst | performs worst | is doing worst |
     is doing the worst | is performing worst | was worst | was the worst | is the worst
 leaderboard: leaderboard | ranking | rankings | league table | performance | ranked
-how_is: how is | how are | how did | how has | how have | how was | how were | how's
+how_is: how am | how is | how are | how did | how has | how have | how was | how were | how's
 doing: doing | do | done | perform | performed | performing | been doing | going | looking | been
 rank_by: by | in terms of | based on | ranked by
 most:
@@ -321,10 +331,14 @@ side_of_plan:
   lt: >-
     missed | are under | is under | were under | was under | are below | is below | were below | are behind | is behind |
     under | below | behind
+variance: variance | variance to | variance from | variance against | variance vs | attainment | performance
 on_plan: >-
   are we on | am i on | were we on | did we hit | did we meet | did we make | did we beat | are we hitting |
   are we meeting | how are we doing against | how are we doing vs | how did we do against | how did we do vs |
-  how are we tracking against | how are we tracking to | are we on track against | performance against | performance vs
+  how are we tracking against | how are we tracking to | are we on track against | performance against | performance vs |
+  am i hitting | are we over | are we under | are we above | are we below | are we ahead of | are we behind |
+  what % of | what percent of | what percentage of | how far are we from | how are we doing compared to
+reached: have we achieved | did we achieve | have we hit | did we hit | have we reached | did we reach
 
 # Verbs. A meaning is who does it (`us`, or `them` for customers), then the nouns of its figure.
 figure_verb:
@@ -332,6 +346,7 @@ figure_verb:
   we sales revenue: make | made | makes | earn | earned | earns | take in | took in
   us collection payments_received: collect | collected | get paid
   us invoiced billing: invoice | invoiced | bill | billed
+  us credited: credit | credited
   us receivable: owed
   them sales revenue: spend | spent | spends | spending | buy | bought | buys | purchase | purchased | order | ordered
   them collection payments_received payment: pay | paid | pays
@@ -441,6 +456,7 @@ event_record: >-
   order | invoice | bill | quote | quotation | receipt | transaction | transfer | shipment | delivery | return |
   booking | reservation | rental | ticket | issue | visit | appointment | call | message | post | comment | review |
   request | claim | trip | entry | move | note | event | session
+began: added | created | joined | signed up | acquired | onboarded | registered
 beginning: >-
   created | create | creation | added | since | joined | join | hired | hire | signup | registered | registration |
   opened | start | started | founded | launched | launch

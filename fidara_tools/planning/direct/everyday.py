@@ -79,6 +79,19 @@ def _values_as_groups(question: Question, meanings: Meanings) -> Question:
     terms = shared_terms(names)
     if any(term.is_filter for term in terms):
         raise Unreadable
+    # In a tree, each name stands for all below it, so they cannot be groups.
+    if (
+        terms[0].is_typed
+        and meanings.catalogue.tables[terms[0].table].is_tree
+        and any(map(is_figure, question.items))
+    ):
+        if question.items[1:]:
+            raise Unreadable
+        item = question.items[0]
+        items = [
+            replace(item, filters=(*item.filters, OneOf((n,))), label=str(n.terms[0].value)) for n in names
+        ]
+        return replace(question, versus=None, items=items)
     question = replace(question, versus=None, filters=[OneOf(names), *question.filters])
     if question.rank or question.top or (both and not any(map(is_figure, question.items))):
         return question
@@ -140,9 +153,9 @@ def _of_one_record(question: Question, meanings: Meanings) -> Question:
         return question
     term, first = named[0].names[0].terms[0], next(iter(question.items), None)
     # In "tracks on Yesterday" it is not the name of the tracks themselves.
-    if first and first.name.plural and tables_named(first.name) == {term.table} and not term.loose:
-        if not named[0].names[1:] and not named[0].negated:
-            raise Unreadable
+    only_one = not (term.loose or named[0].names[1:] or named[0].negated)
+    if only_one and first and first.name.plural and tables_named(first.name) == {term.table}:
+        raise Unreadable
     above = meanings.routes.ancestors(term.table)
 
     def is_its(item: Item) -> bool:

@@ -31,6 +31,7 @@ class Figure:
     column: str | None = None
     metric: Metric | None = None
     filters: tuple[Filter, ...] = ()
+    label: str | None = None
 
     @property
     def is_average(self) -> bool:
@@ -65,6 +66,10 @@ def tables_of(name: Name, meanings: Meanings) -> list[str]:
 
 def figures_of(item: Item, meanings: Meanings, subject: str | None = None) -> list[Figure]:
     """All that an item can measure. A column of `subject` hides those of other tables."""
+    return [replace(figure, label=item.label) for figure in _figures_of(item, meanings, subject)]
+
+
+def _figures_of(item: Item, meanings: Meanings, subject: str | None) -> list[Figure]:
     if is_metric(item):
         metrics = [meanings.catalogue.metrics[str(term.value)] for term in item.name.of_kind("metric")]
         return [Figure(metric.table, metric=metric, filters=item.filters) for metric in metrics]
@@ -182,6 +187,7 @@ def measure(draft: Draft, figure: Figure, at: Field, where: list[Condition] | No
         ref = f"{figure.table}.{figure.column}" if figure.column else figure.table
         wanted = _name_of(figure, draft.meanings)
         made = Measure(name="", fn=figure.fn, args=[Arg(ref=ref)], where=where or [])
+    made = made.model_copy(update={"label": figure.label})
     for known in draft.measures:
         if known.model_copy(update={"name": ""}) == made:
             return known.name

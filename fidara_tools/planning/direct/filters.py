@@ -24,6 +24,8 @@ from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meaning
 from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.routes import backwards
 from fidara_tools.planning.direct.syntax import (
+    THE_AMOUNT,
+    THE_PRICE,
     Ambiguous,
     Called,
     During,
@@ -59,6 +61,7 @@ class Filtering:
     def __init__(self, draft: Draft, anchor: Field, dated: Dated | None = None) -> None:
         self.draft, self.anchor, self.meanings = draft, anchor, draft.meanings
         self.dated = dated or (lambda: self.meanings.date(anchor))
+        self._reaches_across = False
 
     def all(self, filters: Sequence[Filter]) -> list[Condition]:
         conditions: list[Condition] = []
@@ -68,7 +71,15 @@ class Filtering:
             if isinstance(first, Related | Threshold):
                 first = self._with_its_own(first, waiting)
             conditions += self.one(first)
+        # A product that is low on stock, and is kept in Reno, need not be "low on stock in Reno".
+        if self._reaches_across and any(map(self._may_read_children, conditions)):
+            raise Unreadable
         return conditions
+
+    def _may_read_children(self, condition: Condition) -> bool:
+        table = self.meanings.table(self.anchor)
+        name = condition.ref.removeprefix(f"{table.name}.")
+        return name in table.filters or (name in table.columns and table.columns[name].reads_children)
 
     def one(self, each: Filter) -> list[Condition]:
         match each:
@@ -181,7 +192,9 @@ class Filtering:
         if test.name and test.op == "not_null" and all(term.is_filter for term in test.name.terms):
             return self._one_of(OneOf((test.name,), test.negated))  # "With low stock".
         if test.name is None:
-            field = self.meanings.called(test.about, self.anchor)
+            by_price = test.about == THE_AMOUNT and is_a("sold_record", *stems(self.anchor.table)[-1:])
+            priced = by_price and all(value.currency for value in test.values)
+            field = self.meanings.called(THE_PRICE if priced else test.about, self.anchor)
         else:
             field = self.meanings.find(test.name, self.anchor, "column", "record", "event")
             if not all(link.up for link in field.route[len(self.anchor.route) :]):
@@ -322,6 +335,7 @@ class Filtering:
         if not all(link.up for link in route):
             if not each.having and not any(link.up for link in route):
                 raise Unreadable
+            self._reaches_across |= not each.having
             inner = Draft(self.meanings, record.table, self.draft.earlier)
             inner.where = Filtering(inner, inner.root).all(filters)
             self._keep_matching(record, inner, "has_no" if each.negated else "has")

@@ -1,6 +1,6 @@
 """The grammar of a whole question: an opener, what is asked for, then clauses in any order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from fidara_tools.planning.direct.conditions import condition, continued, teams
@@ -95,7 +95,7 @@ def _commands(text: Text, at: int) -> bool:
     """A verb may also be a catalogue's word: "email of Acme" asks, but "email customers" does not."""
     if not text.past("command", at) or any(start <= at < end for start, end in text.found):
         return False
-    is_noun = text.word(at + 1) in ("of", "and", ",") or any(
+    is_noun = text.past("after_a_noun", at + 1) or any(
         end > at + 1 for name, end in text.names(at) if not name.owner
     )
     # In "draft invoices" it is a state.
@@ -166,7 +166,17 @@ def _head(text: Text, at: int) -> Readings:
             continue
         yield from _asked(text, start)
         yield from _best_periods(text, start)
+        for fn, after in text.means("aggregate", start):
+            for grain, middle in text.means("grainly", after) if fn == "avg" else ():
+                per = Group(None, period_unit(grain, text), "per")
+                for item, end in thing(text, middle):
+                    yield from [((replace(item, fn=fn), per), end)] * (not item.name.of_kind("column"))
         for item, after in thing(text, start):
+            if item.name.of_kind("record"):
+                yield from (
+                    ((replace(item, name=replace(item.name, plural=True)),), end)
+                    for end in text.past("history", after)
+                )
             for end in text.past("leaderboard", after):
                 yield (item, Rank(None)), end
         for parts, item, end in _ranked(text, start):
@@ -226,12 +236,11 @@ def _ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
     leads = tops[1:]
     for top, start in tops:
         for meaning, after in text.means("superlative", start):
-            direction, *about = meaning.split()
-            rank = Rank(None, direction == "desc", tuple(about))
+            rank = _superlative(meaning)
             leads.append(((*top, rank), after))
             leads += [((*top, Top(count), rank), end) for count, end in text.whole_numbers(after)]
         for meaning, after in text.means("quality", start):
-            leads += [((*top, *rank), after) for rank in _qualities(text, meaning, after)]
+            leads += [((*top, *rank), after) for rank in _qualities(text, meaning, _of_goods(text, [after]))]
         leads += [((*top, *mover), after) for mover, after in movers(text, start)]
         for direction, after in text.means("most", start):
             for name, end in text.names(after):
@@ -243,20 +252,31 @@ def _ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
                     leads.append(((*top, Rank(Item(name), direction == "desc")), end))
         for meaning, end in text.means("ranked_noun", start):
             noun, quality = meaning.split(" ", 1)
-            if things := text.lexicon.first([noun], "record"):
-                yield from (((*top, *rank), Item(things), end) for rank in _qualities(text, quality, None))
+            needs_top = quality.endswith(" top") and not top
+            if (
+                not needs_top
+                and not text.said_before("who", at) * (noun == "product")
+                and (things := text.lexicon.first([noun], "record"))
+            ):
+                yield from (((*top, *rank), Item(things), end) for rank in _qualities(text, quality, True))
     for parts, start in leads:
         for item, end in thing(text, start):
             yield parts, item, end
 
 
-def _qualities(text: Text, meaning: str, things_at: int | None) -> Iterator[Parts]:
+def _superlative(meaning: str) -> Rank:
+    direction, *about = meaning.split()
+    return Rank(None, direction == "desc", tuple(about))
+
+
+def _of_goods(text: Text, places: Iterable[int]) -> bool:
+    goods = tables_named(text.lexicon.goods) if text.lexicon.goods else set()
+    return any(tables_named(name) & goods for at in places for name, _ in text.names(at))
+
+
+def _qualities(text: Text, meaning: str, of_goods: bool) -> Iterator[Parts]:
     """The rank that "most profitable" stands for. Only goods can be "best selling" in a second sense."""
     direction, nouns = meaning.split(" ", 1)
-    goods = text.lexicon.goods
-    of_goods = things_at is None or any(
-        goods and tables_named(name) & tables_named(goods) for name, _ in text.names(things_at)
-    )
     for sense in nouns.split("/")[: None if of_goods else 1]:
         if name := text.lexicon.first(sense.split(), "metric", "record"):
             item = Item(name, "count" if name.of_kind("record") else None)
@@ -310,6 +330,7 @@ def _clause(text: Text, at: int) -> Readings:
         yield from _filters(continued(text, start), Turn(continues=True))
         yield from _sorts(text, start)
     more = separators(text, at) if text.word(at) != "but" else []
+    more += text.past("as_well", at)
     more += [end for after in text.past("pause", at) for end in text.past("opener", after)]
     for after in more:
         for start in text.maybe("determiner", after):
@@ -362,6 +383,11 @@ def _ranks(text: Text, at: int) -> Readings:
             yield from (((Rank(item),), end) for item, end in figure(text, start))
     for linked in text.maybe("relative", at):
         yield from (((Top(1, way == "desc"),), end) for way, end in text.means("does_best", linked))
+        for start in (end for after in text.past("copula", linked) for end in text.maybe("the", after)):
+            for meaning, end in text.means("quality", start):
+                yield from ((rank, end) for rank in _qualities(text, meaning, _of_goods(text, range(at))))
+            for meaning, end in text.means("superlative", start):
+                yield (_superlative(meaning),), end
         verbs = text.past("with", linked) + text.past("has", linked)
         for start in text.past("does", linked):
             verbs += [end for we in text.past("we", start) for end in text.past("have", we)]

@@ -193,6 +193,10 @@ def _column_entries(table: Table, column: Column, phrase: Phrase) -> Entries:
                 pasts = [past for past in regular if past.endswith("ed")]
                 pasts += [past for word, past in parts()["participle"] if word == verb]
                 yield from (((past,), Term("event", table.name, columns)) for past in pasts)
+        if column.name == table.primary_date and any(is_a("beginning", word) for word in phrase):
+            yield from (
+                (stems(" ".join(verb)), Term("event", table.name, columns)) for verb in parts()["began"]
+            )
     if column.type == "boolean":
         quality = phrase[1:] if is_a("flag_prefix", phrase[0]) else phrase
         yield quality, Term("value", table.name, columns, value=True)

@@ -199,7 +199,7 @@ def figure(text: Text, at: int) -> Items:
                 # "How many unpaid invoices" is the metric of that name, if it is a count.
                 yield item if _names_a_count(text, item) else replace(item, fn="count"), end
     for fn, after in text.means("aggregate", at):
-        for start in text.maybe("determiner", after):
+        for start in (*text.maybe("determiner", after), *(text.past("count", after) if fn == "avg" else ())):
             for item, end in (*thing(text, start), *my_thing(text, start)):
                 if not is_a("by_time", text.word(at)) or _names_dates(text, item):
                     yield replace(item, fn=fn), end

@@ -82,6 +82,7 @@ def _once(known: Single | None, new: Single) -> Single:
 
 def question_of(parts: Parts) -> Question:
     question = Question()
+    has_sense = any(isinstance(part, Sense) for part in parts)
     ahead = [part.condition for part in parts if isinstance(part, Throughout)]
     parts = tuple(part for part in parts if not isinstance(part, Throughout | Sense))
     for before, part in zip((None, *parts), parts, strict=False):
@@ -121,6 +122,9 @@ def question_of(parts: Parts) -> Question:
                 )
             case Group():
                 question.groups.append(part)
+            # "Best selling by units" says for itself which sense is meant.
+            case Rank(desc=None) if has_sense and question.rank:
+                question.rank = replace(part, desc=question.rank.desc)
             case Rank():
                 question.rank = _once(question.rank, part)
             case Top():

@@ -52,6 +52,7 @@ def sentences(text: Text, at: int) -> Readings:
         _what_did,
         _when,
         _who,
+        _is_it,
         _has_it,
         _how_is,
         _on_plan,
@@ -81,6 +82,9 @@ def _how_much(text: Text, at: int) -> Readings:
                     yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
                 for middle in text.past("have", verb) if doer else ():
                     yield from (((item, *doer), end) for item, end in _metrics_in(text, middle))
+        for start in (end for aux in text.past("does", after) for end in text.maybe("determiner", aux)):
+            for item, middle in figure(text, start):
+                yield from _moved(text, item, middle)
         for names, middle in known_values(text, after):
             yield from _how_many_of(text, middle, (Throughout(OneOf(names)),))
 
@@ -140,7 +144,7 @@ def _only_pays(text: Text, verb: int) -> bool:
 def _when(text: Text, at: int) -> Readings:
     """The record of "when did Acme last order" shows its date."""
     for after in text.past("when_asked", at):
-        for doer, middle in doers(text, after):
+        for doer, middle in (*doers(text, after), *(((), end) for end in text.past("determiner", after))):
             latest = [(m, end) for m, end in text.means("superlative", middle) if m.endswith("@date")]
             said = [(m, middle) for start in range(at, after) for m, _ in text.means("superlative", start)]
             for meaning, start in latest or said:
@@ -202,11 +206,28 @@ def team_members(text: Text, at: int) -> Readings:
         yield from (((*people, team), end) for people in _people(text))
 
 
+def _is_it(text: Text, at: int) -> Readings:
+    """The record itself answers "has order 12 shipped" and "when is invoice 7 due"."""
+    for after in text.past("does", at) + text.past("when_asked", at):
+        for record, middle in (*named_record(text, after), *thing(text, after)):
+            if record.filters and not record.name.plural:
+                for start in (*text.maybe("been", middle), *text.past("now", middle)):
+                    for name, end in text.names(start):
+                        own = [term for term in name.terms if term.table in tables_named(record.name)]
+                        if any(term.kind in ("value", "event") and not term.is_filter for term in own):
+                            yield (record,), end
+
+
 def _has_it(text: Text, at: int) -> Readings:
     """The rows answer "does Acme have any open invoices"."""
     for after in text.past("does", at):
         for doer, middle in doers(text, after):
             for verb in text.past("have", middle):
+                for names, last in (
+                    found for s in text.maybe("any", verb) for found in known_values(text, s)
+                ):
+                    for start in text.past("in", last):
+                        yield from (((i, OneOf(names), *doer), end) for i, end in _metrics_in(text, start))
                 for start in text.maybe("any", verb) if doer else ():
                     yield from (((item, *doer), end) for item, end in thing(text, start) if item.name.plural)
             for start in text.past("in", middle) if doer else ():
@@ -230,7 +251,8 @@ def _how_is(text: Text, at: int) -> Readings:
     for after in text.past("how_is", at):
         for doer, middle in doers(text, after):
             for end in text.past("doing", middle) if doer else ():
-                yield from (((item, *doer), end) for item in key_figure(text))
+                course = () if _says_when(text) else (Group(grain="month"),)
+                yield from (((item, *course, *doer), end) for item in key_figure(text))
         mine = [((Throughout(Mine()),), end) for end in text.past("mine", after)]
         for whose, start in (*mine, *(((), end) for end in text.maybe("determiner", after))):
             for item, middle in figure(text, start):
@@ -248,10 +270,14 @@ def plan_figures(text: Text, at: int) -> Iterator[tuple[Item, int]]:
                 yield Item(budget), end
 
 
+def _says_when(text: Text) -> bool:
+    places = range(len(text.tokens))
+    return any(any(during(text, at)) or text.past("grain", at) or text.past("grainly", at) for at in places)
+
+
 def gaps(text: Text, op: str = "") -> list[Parts]:
     """A budget also covers months to come, so the user is asked for a period if they gave none."""
-    places = range(len(text.tokens))
-    if any(any(during(text, at)) or text.past("grain", at) or text.past("grainly", at) for at in places):
+    if _says_when(text):
         return [(Gap(op),)]
     calendar = text.lexicon.catalogue.calendar
     periods = {
@@ -263,9 +289,13 @@ def gaps(text: Text, op: str = "") -> list[Parts]:
 
 
 def _on_plan(text: Text, at: int) -> Readings:
-    for after in text.past("on_plan", at):
-        for budget, end in plan_figures(text, after):
-            yield from (((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text))
+    starts = [(after, "reached") for after in text.past("on_plan", at) + text.past("variance", at)]
+    for start, ending in [*starts, (at, "variance")]:
+        for budget, after in plan_figures(text, start):
+            for end in text.past(ending, after) + [after] * (start > at):
+                yield from (
+                    ((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text)
+                )
 
 
 def _portion(text: Text, at: int) -> Readings:
@@ -277,7 +307,7 @@ def _portion(text: Text, at: int) -> Readings:
                 for when, verb in [((), middle), *(((each,), end) for each, end in during(text, middle))]:
                     for last in text.past("copula", verb) + text.past("comes_from", verb):
                         for part, end in state(text, last, False):
-                            yield (whole, *when, Portion(part)), end
+                            yield (whole, *when, Portion(part, text.typed(last, end))), end
 
 
 def _contents(text: Text, at: int) -> Readings:

@@ -9,6 +9,7 @@ from fidara_core.ir import Period, Scalar
 
 # What "orders over 100" can be about.
 THE_AMOUNT = ("total", "amount")
+THE_PRICE = ("price",)
 
 
 class Unreadable(Exception):
@@ -84,6 +85,8 @@ class Item:
     fn: str | None = None
     distinct: bool = False
     filters: "tuple[Filter, ...]" = ()
+    # The user's words, as a heading that tells it from the same figure under other conditions.
+    label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -256,6 +259,7 @@ class Portion:
     """The percentage of the figure that meets a condition."""
 
     of: Filter
+    label: str
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Plans that work out figures: totals, groups and rankings."""
 
+from dataclasses import replace
+
 from fidara_core.catalogue import Column
-from fidara_core.ir import Arg, Condition, Order
+from fidara_core.ir import Arg, Condition, Measure, Order
 from fidara_tools.planning.direct.differences import add_earlier, add_gap, rank_movers
 from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
@@ -179,7 +181,7 @@ class Totals:
             where = Filtering(draft, self.facts, self.date).one(question.portion.of)
             if len(draft.filtering) > joins:
                 raise Unreadable
-            part = measure(draft, self.figures[0], self.facts, where)
+            part = measure(draft, replace(self.figures[0], label=question.portion.label), self.facts, where)
             draft.derived("share", "ratio", part, self.names[0])
 
     def _divide(self) -> tuple[list[Filter], list[Filter]]:
@@ -218,7 +220,7 @@ class Totals:
             draft.derived("running_total", "running_total", self.names[0], along=self.times[0])
         elif kind == "growth" and self.times:
             draft.derived("growth", "growth", self.names[0], along=self.times[0])
-        elif kind == "growth" and len(periods) == 1 and _is_over(self.question):
+        elif kind == "growth" and len(periods) == 1 and is_over(self.question):
             draft.derived("growth", "growth", self.names[0], along=periods[0])
         else:
             raise Unreadable
@@ -307,6 +309,16 @@ class Totals:
         return len(field.columns) == 1 and self.meanings.column(field).type in NUMBERS
 
 
+def mean_of(groups: Draft) -> Draft:
+    """The mean of a grouped step's figure. A period with no rows counts as zero."""
+    figure, groups.order = groups.measures[0].name, []
+    groups.fill = next((each.name for each in groups.derive if each.fn.startswith("start_of_")), None)
+    step = groups.keep("totals")
+    mean = Draft(groups.meanings, step, groups.earlier)
+    mean.measures = [Measure(name=f"average_{figure}", fn="avg", args=[Arg(ref=f"{step}.{figure}")])]
+    return mean
+
+
 def _adds_up(column: Column) -> bool:
     return is_amount(column) or (column.additive and is_a("per_record_total", last_word(column)))
 
@@ -315,7 +327,7 @@ def _reaches_down(each: Related | Threshold) -> bool:
     return isinstance(each, Threshold) or each.having
 
 
-def _is_over(question: Question) -> bool:
+def is_over(question: Question) -> bool:
     """Growth of a period that is still running would set a part against a whole."""
     periods = [each.period for each in question.filters if isinstance(each, During)]
-    return all(period.offset < 0 or period.to_date or period.rolling for period in periods)
+    return all(period.offset < 0 or period.year or period.to_date or period.rolling for period in periods)

@@ -35,8 +35,15 @@ def doers(text: Text, at: int) -> Readings:
     yield from (((), end) for end in text.past("we", at))
     yield from (((Throughout(Mine()),), end) for end in text.past("i", at))
     yield from (((Throughout(each),), end) for each, end in owners(text, at))
+    for start in text.maybe("determiner", at):
+        yield from (((), end) for name, end in text.names(start) if name.plural and _is_party(text, name))
     for start in text.past("each", at):
         yield from (((Group(name, said="each"),), end) for name, end in text.names(start))
+
+
+def _is_party(text: Text, name: Name) -> bool:
+    party = text.lexicon.party
+    return party is not None and tables_named(name) == tables_named(party)
 
 
 def objects(text: Text, at: int) -> Readings:
@@ -127,6 +134,11 @@ def verb_clauses(text: Text, at: int) -> Readings:
             yield from _measured(text, start)
         for start in dict.fromkeys(end for no in text.past("did_not", linked) for end in _adverbs(text, no)):
             yield from _done(text, start, negated=True)
+        # "Customers I have not sold to"
+        for doer, after in doers(text, linked):
+            for negated, start in [(False, after), *((True, end) for end in text.past("did_not", after))]:
+                for done, middle in _done(text, start, negated=negated) if _by_us(text, after) else ():
+                    yield from (((*done, *doer), end) for end in text.maybe("verb_ending", middle))
 
 
 def _adverbs(text: Text, at: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Deciding what kind of question a reading is, and writing its plans."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import TypeVar
@@ -9,14 +9,14 @@ from fidara_core.ir import Plan
 from fidara_tools.planning.direct.defined_words import with_dated_filter, with_key_metric
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.everyday import in_plain_shape
-from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, tables_of
+from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, only_figure, tables_of
 from fidara_tools.planning.direct.filters import admits_no_rows, takes_in_none
 from fidara_tools.planning.direct.lists import listing, shown
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.side_by_side import with_periods_paired
-from fidara_tools.planning.direct.syntax import Item, Name, Rank, Related, Term, Threshold, Turn, Unreadable
-from fidara_tools.planning.direct.totals import Totals
+from fidara_tools.planning.direct.syntax import During, Item, Name, Rank, Related, Term, Threshold, Turn, Unreadable
+from fidara_tools.planning.direct.totals import Totals, is_over, mean_of
 from fidara_tools.planning.direct.words import is_a, stems
 
 MOST_CHOICES = 24
@@ -100,6 +100,10 @@ def _with_subject(question: Question, meanings: Meanings) -> Question:
 def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
     subject = meanings.only_table(question.subject.name) if question.subject else None
     rank, sort = question.rank, question.sort
+    if subject and rank and rank.figure and question.items[1:] and all(map(is_figure, question.items[1:])):
+        return _ranking(replace(question, items=[]), meanings, subject, beside=question.items[1:])
+    if averaged := _mean_of_groups(question, meanings):
+        return averaged
     if any(map(is_figure, question.items)) or _implies_a_sum(question, meanings, subject):
         _refuse_kinds_with_rows(question, meanings)
         # "List the unpaid invoices" wants them, and not the metric that counts them.
@@ -132,6 +136,24 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
     _refuse_kinds_with_rows(question, meanings)
     drafts = _each(tables_of(question.items[0].name, meanings), lambda t: listing(meanings, question, t))
     return [draft for draft in drafts if len(draft.routes) == 1] or drafts
+
+
+def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:
+    """The "average revenue per customer" is one mean of the customers' totals."""
+    item, group = next(iter(question.items), None), next(iter(question.groups), None)
+    if not (item and group and item.fn == "avg" and group.said == "per") or item.name.of_kind("column"):
+        return []
+    if question.items[1:] or question.groups[1:] or question.subject or question.compares or question.trend:
+        return []
+    if not item.name.of_kind("metric") and not _stands_for_a_count(item.name):
+        return []
+    # A month that has only begun would drag the mean down.
+    if group.grain and not (is_over(question) and any(isinstance(each, During) for each in question.filters)):
+        return []
+    total = replace(item, fn=None if item.name.of_kind("metric") else "count")
+    if not only_figure(total, meanings).starts_at_zero:
+        return []
+    return [mean_of(draft) for draft in _totals(replace(question, items=[total]), meanings, None)]
 
 
 def _refuse_kinds_with_rows(question: Question, meanings: Meanings) -> None:
@@ -259,7 +281,9 @@ def _counted(question: Question, meanings: Meanings, subject: str) -> list[Draft
     return [totals.draft]
 
 
-def _ranking(question: Question, meanings: Meanings, subject: str | None) -> list[Draft]:
+def _ranking(
+    question: Question, meanings: Meanings, subject: str | None, beside: Sequence[Item] = ()
+) -> list[Draft]:
     rank = question.rank
     assert rank
     if rank.figure is None:
@@ -277,7 +301,8 @@ def _ranking(question: Question, meanings: Meanings, subject: str | None) -> lis
 
     def write(figure: Figure) -> Draft:
         if subject:
-            return _per_record(question, meanings, figure, subject).draft
+            others = [only_figure(each, meanings) for each in beside]
+            return _per_record(question, meanings, figure, subject, others).draft
         return _per_kind(question, meanings, figure).draft
 
     return _each(figures_of(item, meanings), write)
@@ -310,7 +335,13 @@ def _thresholded(question: Question, meanings: Meanings, subject: str | None) ->
 
 
 def _per_record(
-    question: Question, meanings: Meanings, figure: Figure, subject: str, *, to_zero: bool = False
+    question: Question,
+    meanings: Meanings,
+    figure: Figure,
+    subject: str,
+    others: Sequence[Figure] = (),
+    *,
+    to_zero: bool = False,
 ) -> Totals:
     """Each record with a figure of the rows under it."""
     if figure.table == subject and not figure.metric:
@@ -319,7 +350,9 @@ def _per_record(
     if (question.groups and not (question.top or question.rank)) or (route and not route[-1].up):
         raise Unreadable
     from_subject = bool(route) and figure.starts_at_zero and (to_zero or question.reaches_the_lowest)
-    totals = Totals(meanings, question, [figure], subject if from_subject else figure.table)
+    if others and (from_subject or any(other.table != figure.table for other in others)):
+        raise Unreadable
+    totals = Totals(meanings, question, [figure, *others], subject if from_subject else figure.table)
     totals.subject, draft = totals.reach(subject), totals.draft
     for group in question.groups:
         if from_subject or (group.said == "by" and not question.top):

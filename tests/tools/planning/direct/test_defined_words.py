@@ -126,7 +126,7 @@ async def test_what_would_need_a_guess_is_passed_on(company):
 
 async def test_the_model_is_told_of_filters_and_not_of_hidden_columns(company):
     told = describe_all((await company[0]("admin")).catalogue)
-    assert "overdue (past due) boolean: The due date has passed" in told
+    assert "overdue (past due, late) boolean: The due date has passed" in told
     assert "with a period, test created_on instead" in told
     assert '"top" alone rank by revenue' in told and "discount_usd" not in told
 

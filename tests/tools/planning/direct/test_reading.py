@@ -48,7 +48,6 @@ def test_leaves_what_is_no_data_question(message):
         "takings by buyer segment",
         "how many buyers recently",
         "takings for buyer moss brothers recently",
-        "takings this year versus last year",
     ],
 )
 def test_leaves_a_question_with_a_word_unaccounted_for(question):
@@ -62,11 +61,9 @@ def test_leaves_a_question_with_a_word_unaccounted_for(question):
         "total cost",
         "total amount by buyer",
         "top 5 buyers by refunds",
-        "refunds by month",
         "number of moves by zone",
         "zones with no moves",
         "buyers in France and in Portugal",
-        "takings in 2023 and 2024",
         "average amount of delivery lines per delivery",
         "average monthly total",
         "average unit price and shipping cost",
@@ -78,7 +75,7 @@ def test_leaves_a_question_with_a_word_unaccounted_for(question):
         "buyers with no email and a city",
         "takings over 100",
         "which buyer has the highest delivery total",
-        "buyers with fewer than 3 deliveries",
+        "zones with fewer than 3 buyers",
         "plants with no shipping cost",
         "buyers with age over 30 and no email or city Lyon",
         "takings growth this month",
