@@ -15,7 +15,17 @@ from fidara_tools.planning.direct.lists import listing, shown
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.side_by_side import with_periods_paired
-from fidara_tools.planning.direct.syntax import During, Item, Name, Rank, Related, Term, Threshold, Turn, Unreadable
+from fidara_tools.planning.direct.syntax import (
+    During,
+    Item,
+    Name,
+    Rank,
+    Related,
+    Term,
+    Threshold,
+    Turn,
+    Unreadable,
+)
 from fidara_tools.planning.direct.totals import Totals, is_over, mean_of
 from fidara_tools.planning.direct.words import is_a, stems
 

@@ -1,0 +1,184 @@
+"""Everyday wording, asked through whole turns with no model and set against plain SQL."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pytest
+import pytest_asyncio
+
+from tests.support.arcwell import execute, fidara_on_arcwell
+
+NOW = datetime(2025, 8, 20, 12, tzinfo=UTC)
+ORDERS = "orders o JOIN customers c ON c.id = o.customer_id AND o.status <> 'cancelled'"
+LINES = f"{ORDERS} JOIN order_lines l ON l.order_id = o.id"
+REVENUE = f"SELECT SUM(l.amount_usd) FROM {LINES} WHERE"
+OWED = "SELECT SUM(balance_due_usd) FROM invoices WHERE status <> 'void' GROUP BY customer_id"
+IN_2024, JULY, JUNE = (f"o.ordered_at LIKE '{start}%'" for start in ("2024", "2025-07", "2025-06"))
+WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A')"
+# Who asks, the question, a column of the answer, and SQL for that column.
+CASES = [
+    ("sam", "how much did I sell in 2024", "revenue", f"{REVENUE} c.sales_rep_id = 5 AND {IN_2024}"),
+    (
+        "marcus",
+        "my team's sales last month",
+        "revenue",
+        f"{REVENUE} c.sales_rep_id IN (5, 6, 7, 8) AND {JULY}",
+    ),
+    ("admin", "who reports to Priya", "id", "SELECT id FROM employees WHERE manager_id = 3"),
+    ("admin", "how many reps do we have", 0, "SELECT COUNT(*) FROM employees WHERE title = 'Sales Rep'"),
+    (
+        "sam",
+        "which of my customers haven't ordered in the last 3 months",
+        "id",
+        f"""SELECT id FROM customers WHERE sales_rep_id = 5
+        AND id NOT IN (SELECT c.id FROM {ORDERS} WHERE o.ordered_at >= '2025-05-21')""",
+    ),
+    (
+        "admin",
+        "how many customers have fewer than 2 orders",
+        0,
+        f"SELECT COUNT(*) FROM customers WHERE id NOT IN (SELECT c.id FROM {ORDERS} GROUP BY 1 HAVING COUNT(*) > 1)",
+    ),
+    ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
+    (
+        "admin",
+        "customers who owe more than 2,000",
+        "receivables",
+        f"{OWED} HAVING SUM(balance_due_usd) > 2000",
+    ),
+    ("admin", "sales last month vs the month before", "revenue", f"{REVENUE} {JULY}"),
+    ("admin", "June vs July sales", "previous", f"{REVENUE} {JUNE}"),
+    (
+        "admin",
+        "revenue last month vs same month last year",
+        "previous",
+        f"{REVENUE} o.ordered_at LIKE '2024-07%'",
+    ),
+    ("admin", "west vs east", "revenue", f"{REVENUE} c.region_id IN (1, 5) GROUP BY c.region_id"),
+    ("admin", "revenue for Sam Rivera", "revenue", f"{REVENUE} c.sales_rep_id = 5"),
+    ("admin", "sales in Germany", "revenue", f"{REVENUE} c.country = 'Germany'"),
+    ("admin", "how much has o'brien & sons spent", "revenue", f"{REVENUE} c.id = 9"),
+    (
+        "admin",
+        "how many MIG Welder 180A did we sell",
+        0,
+        f"SELECT SUM(l.quantity) FROM {LINES} WHERE {WELDER}",
+    ),
+    ("admin", "who bought MIG Welder 180A", "id", f"SELECT DISTINCT c.id FROM {LINES} WHERE {WELDER}"),
+    (
+        "admin",
+        "orders shipped from Reno last month",
+        "id",
+        f"SELECT o.id FROM {ORDERS} WHERE o.warehouse_id = 1 AND o.shipped_on LIKE '2025-07%'",
+    ),
+    (
+        "admin",
+        "budget vs actual last month",
+        "variance",
+        f"SELECT ({REVENUE} {JULY}) - SUM(amount_usd) FROM budgets WHERE month = '2025-07-01'",
+    ),
+    (
+        "admin",
+        "revenue and cash collected last month",
+        "collected",
+        "SELECT SUM(amount_usd) FROM payments WHERE paid_on LIKE '2025-07%'",
+    ),
+    (
+        "admin",
+        "what percentage of orders were cancelled",
+        "share",
+        "SELECT AVG(status = 'cancelled') FROM orders",
+    ),
+    ("admin", "average monthly revenue in 2024", 0, f"SELECT ({REVENUE} {IN_2024}) / 12"),
+    (
+        "admin",
+        "best customer in each region",
+        "revenue",
+        f"SELECT MAX(s) FROM (SELECT SUM(l.amount_usd) s, c.region_id r FROM {LINES} GROUP BY c.id) GROUP BY r",
+    ),
+]
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def company(tmp_path_factory):
+    async with fidara_on_arcwell("sqlite", tmp_path_factory.mktemp("everyday"), NOW, 3000) as (
+        fidara,
+        app,
+        url,
+    ):
+
+        async def ask(login, question, **more):
+            return await fidara.chat(await fidara.visit(app.tokens[login]), question, **more)
+
+        yield ask, url
+
+
+def figures(cells):
+    return sorted(round(Decimal(str(cell)), 2) for cell in cells)
+
+
+@pytest.mark.parametrize(("login", "question", "column", "sql"), CASES, ids=[case[1] for case in CASES])
+async def test_an_everyday_question_gives_what_plain_sql_does(company, login, question, column, sql):
+    ask, url = company
+    answer = await ask(login, question)
+    assert answer.status == "success" and answer.complete, answer.text
+    place = column if column == 0 else [each.name for each in answer.columns].index(column)
+    expected = figures(cell for (cell,) in execute(url, sql))
+    assert figures(row[place] for row in answer.rows) == expected and any(expected)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "how much did we spend last year",
+        "how much do we owe",
+        "how much does Sam make",
+        "how much discount did we give",
+        "low stock in Reno",
+        "orders by phone",
+        "pioneer orders by machine",
+        "average order value for MIG Welder 180A",
+        "revenue last quarter vs the month before",
+        "average monthly revenue",
+        "revenue by shipper",
+        "best price",
+    ],
+)
+async def test_what_would_need_a_guess_gets_no_figure(company, question):
+    answer = await company[0]("admin", question)
+    assert answer.status == "unsure" and not answer.rows
+
+
+async def test_a_slip_is_corrected_aloud(company):
+    ask, _ = company
+    slipped, meant = await ask("admin", "reveune by regoin"), await ask("admin", "revenue by region")
+    assert slipped.rows == meant.rows != []
+    assert "“reveune” as “revenue”" in slipped.text and "“regoin” as “region”" in slipped.text
+
+
+async def test_a_name_alone_gives_a_card(company):
+    ask, url = company
+    record, key_figures, *lists = (await ask("admin", "show me Cascade Hydraulics")).parts
+    assert record.rows[0][:2] == [8, "Cascade Hydraulics"]
+    assert figures(key_figures.rows[0][:1]) == figures(execute(url, f"{REVENUE} c.id = 8")[0])
+    assert len(lists) == 2 and all(0 < each.row_count <= 5 for each in lists)
+
+
+async def test_a_name_is_looked_for_only_within_the_users_scope(company):
+    ask, _ = company
+    hidden, absent = (
+        await ask("sam", "show me Lone Star Pipeline"),
+        await ask("sam", "show me Lone Wolf Pipeline"),
+    )
+    assert not (hidden.rows or hidden.parts or hidden.ask)
+    assert hidden.text.replace("Star", "Wolf") == absent.text
+
+
+async def test_a_word_with_two_senses_is_asked_about(company):
+    ask, url = company
+    asked = await ask("admin", "best selling product")
+    assert [option.label for option in asked.ask.options] == ["Revenue", "Units sold"]
+    answer = await ask("admin", None, choice=asked.ask.options[1].id, conversation_id=asked.conversation_id)
+    assert answer.rows[0][1] == max(execute(url, f"SELECT SUM(quantity) FROM {LINES} GROUP BY product_id"))[0]
