@@ -5,22 +5,22 @@ app_prompt: >-
 
 # A user's id is their row in `employees`.
 users:
-  admin: {id: 1, name: Dana Whitfield, role: admin, title: Admin}
-  marcus: {id: 2, name: Marcus Okafor, role: manager, title: "Regional Manager, West and Mountain", attributes: {regions: [1, 2]}}
-  priya: {id: 3, name: Priya Raman, role: manager, title: "Regional Manager, Central and South", attributes: {regions: [3, 4]}}
-  elena: {id: 4, name: Elena Sokolova, role: manager, title: "Regional Manager, East and Europe", attributes: {regions: [5, 6]}}
-  sam: {id: 5, name: Sam Rivera, role: rep, title: "Sales Rep, West"}
-  grace: {id: 6, name: Grace Lin, role: rep, title: "Sales Rep, West"}
-  tom: {id: 7, name: Tom Becker, role: rep, title: "Sales Rep, Mountain"}
-  aisha: {id: 8, name: Aisha Karim, role: rep, title: "Sales Rep, Mountain"}
-  jon: {id: 9, name: Jon Andersen, role: rep, title: "Sales Rep, Central"}
-  joan: {id: 10, name: Joan Anderson, role: rep, title: "Sales Rep, Central"}
-  luis: {id: 11, name: Luis Ortega, role: rep, title: "Sales Rep, South"}
-  nora: {id: 12, name: Nora Hayes, role: rep, title: "Sales Rep, South"}
-  kenji: {id: 13, name: Kenji Mori, role: rep, title: "Sales Rep, East"}
-  ruth: {id: 14, name: Ruth Adler, role: rep, title: "Sales Rep, East"}
-  juergen: {id: 15, name: Jürgen Weiß, role: rep, title: "Sales Rep, Europe", locale: de}
-  chloe: {id: 16, name: Chloé Marchand, role: rep, title: "Sales Rep, Europe"}
+  admin: {id: 1, name: Dana Whitfield, email: admin@arcwell.example, role: admin, title: Admin}
+  marcus: {id: 2, name: Marcus Okafor, email: marcus@arcwell.example, role: manager, title: "Regional Manager, West and Mountain", attributes: {regions: [1, 2]}}
+  priya: {id: 3, name: Priya Raman, email: priya@arcwell.example, role: manager, title: "Regional Manager, Central and South", attributes: {regions: [3, 4]}}
+  elena: {id: 4, name: Elena Sokolova, email: elena@arcwell.example, role: manager, title: "Regional Manager, East and Europe", attributes: {regions: [5, 6]}}
+  sam: {id: 5, name: Sam Rivera, email: sam@arcwell.example, role: rep, title: "Sales Rep, West"}
+  grace: {id: 6, name: Grace Lin, email: grace@arcwell.example, role: rep, title: "Sales Rep, West"}
+  tom: {id: 7, name: Tom Becker, email: tom@arcwell.example, role: rep, title: "Sales Rep, Mountain"}
+  aisha: {id: 8, name: Aisha Karim, email: aisha@arcwell.example, role: rep, title: "Sales Rep, Mountain"}
+  jon: {id: 9, name: Jon Andersen, email: jon@arcwell.example, role: rep, title: "Sales Rep, Central"}
+  joan: {id: 10, name: Joan Anderson, email: joan@arcwell.example, role: rep, title: "Sales Rep, Central"}
+  luis: {id: 11, name: Luis Ortega, email: luis@arcwell.example, role: rep, title: "Sales Rep, South"}
+  nora: {id: 12, name: Nora Hayes, email: nora@arcwell.example, role: rep, title: "Sales Rep, South"}
+  kenji: {id: 13, name: Kenji Mori, email: kenji@arcwell.example, role: rep, title: "Sales Rep, East"}
+  ruth: {id: 14, name: Ruth Adler, email: ruth@arcwell.example, role: rep, title: "Sales Rep, East"}
+  juergen: {id: 15, name: Jürgen Weiß, email: juergen@arcwell.example, role: rep, title: "Sales Rep, Europe", locale: de}
+  chloe: {id: 16, name: Chloé Marchand, email: chloe@arcwell.example, role: rep, title: "Sales Rep, Europe"}
 
 roles:
   admin:

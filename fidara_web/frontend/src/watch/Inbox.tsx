@@ -91,7 +91,7 @@ function Scheduled({ schedule }: { schedule: Schedule }) {
       <Icon aria-hidden />
       <div>
         <h3 dir="auto">{schedule.title}</h3>
-        {schedule.condition && <p>{schedule.condition}</p>}
+        {schedule.condition && <p>{text.alertWhen(schedule.condition)}</p>}
         <small>{`${schedule.cadence} (${schedule.timezone})`}</small>
         {next ? (
           <small>{text.next(formatRun(next, schedule.timezone))}</small>

@@ -11,6 +11,7 @@ export const text = {
   markAllRead: "Mark all as read",
   kinds: { answer: "Scheduled", alert: "Alert", failure: "Could not be run" },
   next: (time: string) => `Next: ${time}`,
+  alertWhen: (condition: string) => `Alert when: ${condition}`,
   paused: "Paused",
   pause: "Pause",
   resume: "Resume",
