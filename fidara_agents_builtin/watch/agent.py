@@ -1,19 +1,23 @@
 """The agent. A message only ever gives a card, which the user confirms; its timers do the rest."""
 
 import asyncio
+import re
 from dataclasses import replace
-from functools import partial
 from typing import Any, cast
 
-from fidara_agents_builtin.watch.mail.sending import LETTER_KEY, Letter, post
+from fidara_agents_builtin.watch.alerts import is_list
+from fidara_agents_builtin.watch.mail.sending import LETTER_KEY, Letter, MailServer, post
 from fidara_agents_builtin.watch.reading.by_model import ask_model
 from fidara_agents_builtin.watch.reading.wishes import Wish, read_wish
 from fidara_agents_builtin.watch.running import Run
 from fidara_agents_builtin.watch.schedule import AGENT, Schedule
 from fidara_agents_builtin.watch.wording import say
 from fidara_core import Agent, Ask, Choice, Done, Due, Recipe, Reply, Turn
+from fidara_core.ir import Plan
 from fidara_core.text import fold, plural, singular
 from fidara_tools.planning import Builder, answer, read_question, run_choice, run_plan
+
+LATELY = "in the last 30 days"
 
 
 class Watch(Agent):
@@ -23,6 +27,9 @@ class Watch(Agent):
         "Asks to be sent an answer again and again (by email, every Monday), to be alerted in future when "
         "something happens, or to stop that. Not a question about daily, weekly or monthly figures."
     )
+
+    def __init__(self) -> None:
+        self._mail_server = MailServer()
 
     def recognises(self, message: str, locale: str) -> bool:
         return read_wish(message, locale) is not None
@@ -52,7 +59,7 @@ class Watch(Agent):
 
     async def on_time(self, turn: Turn, due: Due) -> Done:
         if due.timer.key.startswith(LETTER_KEY):
-            return await post(turn, due, Letter.model_validate(due.timer.value))
+            return await post(turn, due, Letter.model_validate(due.timer.value), self._mail_server)
         return await Run(turn, due, Schedule.model_validate(due.timer.value)).done()
 
 
@@ -67,25 +74,39 @@ class _Asking:
 
 
 def _means(wish: Wish, last: Recipe) -> bool:
-    """After a list of overdue invoices, "new invoices" are new rows of that list."""
-    named = fold(wish.question or "")
-    if wish.when == "new_rows":
-        return singular(named) in map(singular, fold(last.question).split())
-    return named == fold(last.question).rstrip("?.")
+    """After "revenue last month", an alert on "revenue" is on that answer, and not on all revenue ever."""
+    named, asked = (
+        [singular(word) for word in re.findall(r"\w+", fold(text)) if word not in ("the", "our")]
+        for text in (wish.question or "", last.question)
+    )
+    return set(named) <= set(asked) if wish.kind == "alert" else named == asked
 
 
 async def _answer(turn: Turn, wish: Wish) -> Reply | Ask:
     """The message holds a question of its own. It is answered first, so that the user sees what will be sent."""
     question, locale = wish.question or "", turn.user.locale
-    if wish.when == "new_rows" and " " not in question:
+    every_record = wish.when == "new_rows" and " " not in question
+    if every_record:
         question = f"list {plural(singular(question))}"
-    read = partial(read_question, question, turn.data.catalogue, today=turn.today, locale=locale)
-    if plan := await asyncio.to_thread(read):
-        return await run_plan(turn, plan)
+    if plan := await _read(turn, question):
+        reply = await run_plan(turn, plan)
+        # A table that is too long to watch whole is watched at its latest end.
+        if (
+            every_record
+            and not is_list(reply.results)
+            and (plan := await _read(turn, f"{question} {LATELY}"))
+        ):
+            return await run_plan(turn, plan)
+        return reply
     if turn.model is None:
         return Reply(say("question_first", locale), status="unsure")
     asking = cast(Turn, _Asking(turn, question))
     return await answer(asking, turn.model, Builder(asking, turn.model))
+
+
+async def _read(turn: Turn, question: str) -> Plan | None:
+    catalogue, locale = turn.data.catalogue, turn.user.locale
+    return await asyncio.to_thread(read_question, question, catalogue, today=turn.today, locale=locale)
 
 
 def _with_card(turn: Turn, wish: Wish, outcome: Reply | Ask) -> Reply | Ask:

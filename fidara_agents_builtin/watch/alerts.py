@@ -74,8 +74,11 @@ def with_comparison(context: Context, recipe: Recipe, results: Sequence[Result])
     if len(dates) != 1 or any(each.against != "previous" for each in last.derive):
         return None
     missing = [fn for fn in ("previous", "growth") if _comparing(results[0], figure, fn) is None]
+    labels = {fn: say(f"column_{fn}", context.user.locale) for fn in missing}
     added = [
-        Expression(name=f"{figure.name}_{fn}", fn=fn, args=[Arg(ref=figure.ref)], along=min(dates))
+        Expression(
+            name=f"{figure.name}_{fn}", label=labels[fn], fn=fn, args=[Arg(ref=figure.ref)], along=min(dates)
+        )
         for fn in missing
     ]
     select = last.select and [*last.select, *(each.name for each in added)]

@@ -35,17 +35,17 @@ class NewSchedule(BaseModel):
 
 @dataclass(frozen=True)
 class Draft:
-    """`results` are those of the answer that it was set on."""
+    """`recipe` and `results` are those of the answer that it was set on."""
 
     schedule: Schedule
     next_runs: list[datetime]
+    recipe: Recipe | None
     results: Sequence[Result]
 
     def alert_kinds(self, context: Context) -> list[AlertKind]:
-        recipe = self.schedule.subject.recipe
         fits: dict[AlertKind, object] = {
             "figure": alerts.figure_of(self.results),
-            "change": recipe and alerts.with_comparison(context, recipe, self.results),
+            "change": self.recipe and alerts.with_comparison(context, self.recipe, self.results),
             "new_rows": alerts.is_list(self.results),
         }
         return [kind for kind, does in fits.items() if does]
@@ -81,9 +81,10 @@ async def draft(context: Context, request: NewSchedule) -> Draft:
     ]
     digest = hashlib.sha256(ascii(same).encode()).hexdigest()[:32]
     schedule = Schedule(id=digest, subject=subject, cron=cron, timezone=zone, when=request.when)
+    drafted = Draft(schedule, runs, subject.recipe, results)
     if request.when:
         alerts.arm(context, schedule, results)
-    return Draft(schedule, runs, results)
+    return drafted
 
 
 def has_fixed_dates(recipe: Recipe | None) -> bool:

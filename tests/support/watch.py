@@ -22,6 +22,8 @@ class Mailbox:
     """`refusals` are SMTP replies, by address. While `confirming` is clear, a mail is taken but not acknowledged."""
 
     url: str = ""
+    open: bool = True
+    connections: int = 0
     mails: list = field(default_factory=list)
     refusals: dict = field(default_factory=dict)
     confirming: asyncio.Event = field(default_factory=asyncio.Event)
@@ -44,12 +46,23 @@ class Mailbox:
         return {"smtp_url": self.url, "mail_from": "Reports <reports@shop.test>"}
 
 
+class Busy(asyncio.Protocol):
+    def connection_made(self, transport):
+        transport.write(b"421 Too busy\r\n")
+        transport.close()
+
+
 @asynccontextmanager
 async def mailbox():
     box = Mailbox()
     box.confirming.set()
     loop = asyncio.get_running_loop()
-    server = await loop.create_server(lambda: SMTP(box, hostname="localhost", loop=loop), "127.0.0.1", 0)
+
+    def connection():
+        box.connections += 1
+        return SMTP(box, hostname="localhost", loop=loop) if box.open else Busy()
+
+    server = await loop.create_server(connection, "127.0.0.1", 0)
     box.url = f"smtp://127.0.0.1:{server.sockets[0].getsockname()[1]}"
     try:
         yield box

@@ -73,7 +73,7 @@ def as_html(content: Content) -> str:
         f'<meta name="color-scheme" content="light"><title>{escape(content.title)}</title></head>'
         '<body style="margin:0;padding:16px 8px;background:#f3f4f7">'
         '<table role="presentation" align="center" width="100%" cellspacing="0" cellpadding="0" '
-        f'style="max-width:680px;table-layout:fixed;{FONT};font-size:14px;line-height:1.5;color:#171a21">'
+        f'style="max-width:680px;{FONT};font-size:14px;line-height:1.5;color:#171a21">'
         f'<tr><td style="background:#ffffff;border:{LINE};border-radius:12px;padding:24px 20px;'
         f'overflow-wrap:break-word">{"".join(card)}</td></tr>'
         f'<tr><td style="padding:14px 20px;{MUTED}">{footer}</td></tr></table></body></html>'
@@ -97,7 +97,7 @@ def _block(block: Block, locale: str) -> Iterator[str]:
             yield _paragraph(heading, f"{MUTED};margin:8px 0 0")
             yield _paragraph(figure, "font-size:28px;font-weight:600;line-height:1.2;margin:0")
     elif part.rows:
-        yield f'<div style="overflow-x:auto">{_table(part)}</div>'
+        yield _table(part)  # One that is too wide widens the mail. Cut off, a figure would read as another.
     for note in block.notes:
         yield _paragraph(note, f"{MUTED};margin:8px 0 0")
 
@@ -111,10 +111,11 @@ def _table(part: Printed) -> str:
         )
         return f"<tr>{''.join(cells)}</tr>"
 
-    head = row(part.headings, "th", f"{MUTED};font-weight:600;background:#f8f9fb")
+    head = row(part.headings, "th", "color:#5c6474;font-weight:600;background:#f8f9fb")
     total = row(part.total, look="font-weight:600") if part.total else ""
     rows = "".join(map(row, part.rows))
-    return f'<table width="100%" cellspacing="0" style="font-size:14px">{head}{rows}{total}</table>'
+    size = 12 if len(part.headings) > 4 else 14
+    return f'<table width="100%" cellspacing="0" style="font-size:{size}px">{head}{rows}{total}</table>'
 
 
 def _paragraph(text: str, look: str) -> str:

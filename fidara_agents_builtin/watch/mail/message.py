@@ -2,11 +2,12 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime, parseaddr
-from typing import cast
+from typing import TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_date
@@ -20,8 +21,9 @@ from fidara_agents_builtin.watch.wording import say
 from fidara_core import Context, File, StoredAnswer, TooLarge, babel_locale
 from fidara_tools.export import Exported, Printed, chart_svg, excel_file, printed
 
+Cell = TypeVar("Cell")
 MOST_ROWS = 24
-WIDEST_PIVOT = 7
+MOST_COLUMNS = 7
 LONGEST_SUBJECT = 150
 LARGEST_FILE = 7 * 2**20  # which base64 brings near 10 MB, a usual limit
 FONTS = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans', sans-serif"
@@ -86,9 +88,30 @@ def _one_line(text: str) -> str:
 def _blocks(exported: Exported) -> list[Block]:
     blocks = []
     for place, result in enumerate(exported.results):
-        part = printed(exported, place, MOST_ROWS, WIDEST_PIVOT)
+        part = _narrowed(printed(exported, place, MOST_ROWS, MOST_COLUMNS), exported.user.locale)
         blocks.append(Block(result.reading, part, _picture(part), f"chart{place}@fidara"))
     return blocks
+
+
+def _narrowed(part: Printed, locale: str) -> Printed:
+    """A wide table keeps its first column and its first few figures, and as many of the next columns as fit."""
+    count = len(part.headings)
+    if count <= MOST_COLUMNS:
+        return part
+    figures = [place for place in range(count) if part.figures[place]][: MOST_COLUMNS // 2]
+    kept = sorted(list(dict.fromkeys([0, *figures, *range(count)]))[:MOST_COLUMNS])
+
+    def cut(cells: list[Cell]) -> list[Cell]:
+        return cells and [cells[place] for place in kept]
+
+    return replace(
+        part,
+        headings=cut(part.headings),
+        figures=cut(part.figures),
+        rows=[cut(row) for row in part.rows],
+        total=cut(part.total),
+        notes=[say("mail_some_columns", locale, shown=len(kept), count=count), *part.notes],
+    )
 
 
 def _picture(part: Printed) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.message import EmailMessage
 from urllib.parse import unquote, urlsplit
@@ -16,7 +17,8 @@ from fidara_core import AppUnavailable, Context, Done, Due, Rejected, Timer
 
 LETTER_KEY = "letter/"
 RETRY_MINUTES = (1, 5, 15, 60, 240)
-SMTP_SECONDS = 60
+CONNECT_SECONDS, SMTP_SECONDS = 15, 120
+REST = timedelta(seconds=45)
 log = logging.getLogger(__name__)
 
 
@@ -32,11 +34,21 @@ class Letter(BaseModel):
         return Timer(LETTER_KEY + self.message_id, AGENT, at, self.model_dump())
 
 
-async def post(context: Context, due: Due, letter: Letter) -> Done:
+@dataclass
+class MailServer:
+    """One that cannot be reached is left alone for a while. Otherwise letters that wait for it would hold up runs."""
+
+    down_at: datetime | None = None
+
+    def is_resting(self, moment: datetime) -> bool:
+        return self.down_at is not None and moment - self.down_at < REST
+
+
+async def post(context: Context, due: Due, letter: Letter, server: MailServer) -> Done:
     settings, timer = context.settings(WatchSettings), await context.timers.get(KEY + letter.schedule_id)
     if not (settings.smtp_url and timer and (timer.at or letter.while_paused)) or due.fault == "refused":
         return Done()
-    if due.fault:
+    if due.fault or server.is_resting(context.now):
         return _later(context, letter)
     if (address := one_address(due.email)) is None:
         return _noted(letter, "no_address")
@@ -49,11 +61,15 @@ async def post(context: Context, due: Due, letter: Letter) -> Done:
     except Rejected:  # The answer is deleted, or the user's access has changed since it was read.
         return _noted(letter, "not_mailed")
     except (aiosmtplib.SMTPException, OSError, AppUnavailable) as error:
+        if isinstance(error, aiosmtplib.SMTPConnectError):
+            server.down_at = context.now
         # A server's own words may quote the address.
         refusal = error.recipients[0] if isinstance(error, aiosmtplib.SMTPRecipientsRefused) else error
         code = getattr(refusal, "code", 0)
         log.warning("A mail was not sent: %s %s", type(refusal).__name__, code or "")
-        for_good = code >= 500 and not isinstance(error, aiosmtplib.SMTPAuthenticationError)
+        for_good = code >= 500 and isinstance(
+            error, aiosmtplib.SMTPRecipientsRefused | aiosmtplib.SMTPDataError
+        )
         return _noted(letter, "not_mailed") if for_good else _later(context, letter)
     return _noted(letter, "mailed")
 
@@ -69,11 +85,12 @@ async def _send(message: EmailMessage, recipient: str, url: str) -> None:
         use_tls=tls,
         # A password leaves this host only under TLS. Without one, TLS is used where the server offers it.
         start_tls=False if tls or on_this_host else bool(server.username) or None,
-        timeout=SMTP_SECONDS,
     )
     try:
-        await client.connect()
-        await client.sendmail(message["From"].addresses[0].addr_spec, [recipient], content)
+        await client.connect(timeout=CONNECT_SECONDS)
+        await client.sendmail(
+            message["From"].addresses[0].addr_spec, [recipient], content, timeout=SMTP_SECONDS
+        )
     finally:
         client.close()  # No QUIT: once the mail is accepted, nothing may fail or wait before that is recorded.
 

@@ -15,7 +15,12 @@ LONGEST_MESSAGE = 300
 LONGEST_CADENCE = 14  # words
 THIS = (
     r"(?:it|(?:this|that|these|those|the same|the)(?: (?:one|report|answer|chart|table|list|results?|figures?|"
-    r"numbers?|total|count|value|amount|query|question))?|them|the above)"
+    r"numbers?|total|count|value|amount|query|question|dashboard))?|them|the above)"
+)
+# Every message comes here, and most have none of these.
+_WORTH_READING = re.compile(
+    r"send|mail|deliver|schedul|subscri|alert|notif|warn|ping|message|tell|know|every|each|days\b|ly\b|once",
+    re.I,
 )
 _POLITE = re.compile(
     r"^(?:(?:please|ok(?:ay)?|great|thanks|now|also|and|(?:can|could|would|will) you|"
@@ -39,6 +44,7 @@ _TO_OTHERS = re.compile(rf"{_SEND} {THIS} to (?!me\b(?! and)|myself\b|my (?:inbo
 _MANAGING = re.compile(
     r"(?:(?:show|list|open|manage|pause|stop|cancel|delete|what are)(?: me)?(?: all)?(?: of)? )?my "
     r"(?:scheduled (?:reports|e-?mails|answers)|alerts and schedules|schedules and alerts)|"
+    r"(?:stop|pause|cancel) (?:th(?:e|is|ese|ose)|my) (?:e-?mails?|alerts?)|"
     r"stop (?:e-?mailing|alerting|notifying) me\b.*|stop sending me (?:this|that|these)\b.*|unsubscribe(?: me)?",
     re.I,
 )
@@ -79,9 +85,29 @@ _NEW = re.compile(
 )
 # What stands before a comparison is no plain figure if it is negated, past, lasting, or one of several records.
 _NO_FIGURE = re.compile(
-    r"\b(?:by|no|never|and|or|was|were|been|did|stays?|remains?)$|n't\b|\bnot\b|^(?:an?|any|there) ", re.I
+    r"\b(?:by|no|never|and|or|was|were|been|did|stays?|remains?)$|n't\b|\bnot\b|^(?:an?|any|there|we|i)\b",
+    re.I,
 )
 _ANY_ROWS = re.compile(r"(?:row|one|record|result|item|line)s?|entry|entries", re.I)
+
+_ADVERB = "(hourly|daily|weekly|monthly|quarterly)"
+_TELL = "(?:alert|notify|warn|ping|e-?mail|tell) me|let me know"
+# Other ways to say what the patterns above read.
+_REWRITES = (
+    (rf"^((?:if|when|whenever) .+?),? (?:then )?(?:please )?({_TELL})$", r"\2 \1"),
+    (r"^(alert|notify) (if|when)\b", r"\1 me \2"),
+    (r"^(alert|notify) me (?:on|to)\b", r"\1 me of"),
+    (r"\b(it|that)'s\b", r"\1 is"),
+    (r"\b(if|when|whenever) there (?:are|is) (?=(?:more|fewer|less) than \S+$)", r"\1 it is "),
+    (r"\b(?:goes|turns|is) negative$", "goes below 0"),
+    (rf"^(?:give me|remind me (?:of|about)|keep me (?:updated|posted) on) (?={THIS} )", "send me "),
+    (
+        rf"^(?:set up|create|send me) an? {_ADVERB} (?:e-?mail|report) (?:for|of|with) ({THIS})\b",
+        r"send me \2 \1",
+    ),
+    (rf"^make ({THIS}) an? {_ADVERB} (?:e-?mail|report)\b", r"send me \1 \2"),
+    (r"\ba (?:summary|copy) of (?=this\b|that\b|it\b)", ""),
+)
 
 
 class Wish(BaseModel):
@@ -96,9 +122,11 @@ class Wish(BaseModel):
 
 
 def read_wish(message: str, locale: str) -> Wish | None:
-    if len(message) > LONGEST_MESSAGE:
+    if len(message) > LONGEST_MESSAGE or not _WORTH_READING.search(message):
         return None
     text = _POLITE.sub("", " ".join(message.replace("’", "'").split()).rstrip(".!?"))
+    for pattern, plain in _REWRITES:
+        text = re.sub(pattern, plain, text, flags=re.I)
     if _MANAGING.fullmatch(text):
         return Wish(kind="manage")
     if _TO_OTHERS.fullmatch(text) and _REPEATS.search(text):
@@ -133,7 +161,10 @@ def _schedule(text: str, cadence: Cadence) -> Wish | None:
 
 def _half_read(what: str) -> bool:
     pronoun = re.match(r"(?:it|this|that|these)\b(?! (?:week|month|quarter|year))", what, re.I)
-    return bool(pronoun or re.search(r"\b(?:every|except|until|twice|if|when|at \d+)\b", what, re.I))
+    return bool(
+        pronoun
+        or re.search(r"\b(?:every|except|until|twice|if|when|at \d+|(?:who|that|which) \w+$)\b", what, re.I)
+    )
 
 
 def _alert(text: str, locale: str) -> Wish | None:

@@ -47,6 +47,8 @@ change_beyond: The figure is up or down more than {value} on the period before.
 when_new_rows: The list has a row that it did not have at the last check.
 
 # What a run says
+column_previous: Period before
+column_growth: Change
 new_rows: "New since the last check: {count} of {total}."
 not_checked: "This alert could not be checked. {reason} It stays on, and this is not repeated until a check has worked."
 not_run: This schedule could not be run. {reason}
@@ -64,6 +66,7 @@ mail_kind_schedule: Scheduled answer
 mail_kind_alert: Alert
 mail_chart: "Chart: {reading}"
 mail_attached: Every row is in the attached Excel file.
+mail_some_columns: "Only {shown} of the {count} columns fit here."
 mail_too_large: The Excel file was too large to attach. You can export it from your inbox in the chat.
 mail_open: Open the app
 mail_why: "You set this up in {product}. It runs with your own access. {cadence} ({timezone})."

@@ -1,5 +1,6 @@
 """The `timers` handle."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -58,7 +59,8 @@ class TimersHandle:
             raise not_found(self._user)
         await count_turn(self._store, self._user, self._settings.turns_per_minute, services.clock())
         claimed = await kept.claim(self._store, self._mine(key=key))
-        if not (done := claimed and await run_timer(services, claimed, by_hand=True)):
+        # A request that is dropped must not cut a run short, or what it has sent would be sent again.
+        if not (done := claimed and await asyncio.shield(run_timer(services, claimed, by_hand=True))):
             raise Conflict(say("timer_busy", self._user.locale))
         return done
 

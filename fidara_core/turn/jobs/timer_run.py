@@ -16,6 +16,7 @@ from fidara_core.store import timers
 from fidara_core.store.audit import audited
 from fidara_core.store.chats import Ending
 from fidara_core.store.outage import patiently
+from fidara_core.store.pages import within_quota
 from fidara_core.store.tables import new_id
 from fidara_core.turn.compose import compose, ending
 from fidara_core.turn.handles.agent_turn import AgentTurn
@@ -49,7 +50,7 @@ async def run_timer(services: Services, claimed: Row[Any], *, by_hand: bool = Fa
         then = [timers.setting(store, user, row) for row in rows]
         if done.note is not None:
             state.question = Question.of(done.question)
-            kept = await asyncio.to_thread(_ending, state, done.reply, due.message_id) if done.reply else None
+            kept = await _ending(state, done.reply, due.message_id) if done.reply else None
             run = {"id": due.message_id, "ran_at": services.clock(), "note": done.note}
             run |= {"plugin": claimed.plugin, "key": done.about or claimed.key}
             then += timers.recording(user, run, done.question, kept)
@@ -73,7 +74,15 @@ async def _signed_in(services: Services, claimed: Row[Any]) -> tuple[TurnState, 
     return state, email
 
 
-def _ending(state: TurnState, reply: Reply, message_id: str) -> Ending:
-    answer = compose(state, reply, message_id)
+async def _ending(state: TurnState, reply: Reply, message_id: str) -> Ending:
+    answer = await asyncio.to_thread(compose, state, reply, message_id)
     answer.conversation_id = message_id
-    return ending(state, reply, answer, report=False)
+    kept, services = (
+        await asyncio.to_thread(ending, state, reply, answer, report=False),
+        state.session.services,
+    )
+    if not kept.pages:
+        return kept
+    quota = int(services.settings.row_quota_mb * 2**20)
+    async with services.store.begin() as connection:
+        return replace(kept, pages=await within_quota(connection, state.session.user, kept.pages, quota))

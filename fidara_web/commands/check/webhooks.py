@@ -5,12 +5,13 @@ from itertools import combinations
 
 import aiohttp
 
-from fidara_core.api.source import Source
+from fidara_core.api.source import KnowsUsers, Source
 from fidara_core.catalogue.overlay import Overlay
 from fidara_core.catalogue.reader import read_catalogue
 from fidara_core.errors import AppUnavailable, BadCatalogue, Unauthorized
 from fidara_core.settings import Settings
 from fidara_core.user import Caller
+from fidara_web.commands.check.absent_users import check_user
 from fidara_web.commands.check.actions import check_actions
 from fidara_web.commands.check.binding import can_query, check_binding, check_row_limit
 from fidara_web.commands.check.declarations import check_declarations, check_forgotten_scopes
@@ -38,6 +39,9 @@ async def check_webhooks(
         writes = any(subject.access.catalogue.actions for subject in subjects)
         await check_secret(report, wire, callers[0], writes=writes)
         await check_bad_tokens(report, wire, callers[0].token)
+        for subject in subjects:
+            if subject.access.schedules and isinstance(source, KnowsUsers):
+                await check_user(report, source, subject)
         if subjects and await can_query(report, subjects[0]):
             await check_query_errors(report, subjects[0])
             if await check_binding(report, subjects[0]):

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from fidara_agents_builtin.watch import alerts
 from tests.support.watch import watching
 
 
@@ -93,3 +94,10 @@ async def test_a_threshold_needs_one_figure(store_url):
         answer = await api.ask("admin", "revenue by region")
         request = {"message_id": answer["message_id"], "cron": "0 8 * * *", "when": {"op": "lt", "value": 5}}
         assert "single figure" in (await api.fails("admin", "POST /schedules", request))[2]
+
+
+async def test_a_table_that_is_too_long_is_watched_at_its_latest_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(alerts, "MOST_ROWS", 3)
+    async with watching(f"sqlite:///{tmp_path}/s") as api:
+        said = await api.ask("admin", "notify me when a new order comes in")
+        assert (said["row_count"], said["card"]["when"]) == (1, "new_rows") and "30 days" in said["reading"]

@@ -105,3 +105,15 @@ async def test_a_bad_setting_stops_the_start(settings, named):
         async with Harness.open(**settings):
             pass
     assert "hunter" not in str(raised.value)
+
+
+async def test_a_server_that_turns_connections_away_is_tried_once_and_then_gets_every_mail(tmp_path):
+    async with mailbox() as box, watching(f"sqlite:///{tmp_path}/s", **box.settings) as api:
+        for hour in range(6):
+            await api.schedule("west", "total revenue", f"0 {hour} 15 * *")
+        box.open = False
+        await api.go(days=1)
+        assert (len(await api.inbox("west")), box.mails, box.connections) == (6, [], 1)
+        box.open = True
+        await api.go(minutes=1)
+        assert len(box.mails) == 6

@@ -12,6 +12,7 @@ SCHEDULES = {
     "Can you send me this report every Friday at 5pm please?": "0 17 * * 5",
     "send this to me daily at 7:30": "30 7 * * *",
     "every weekday morning, email me that": "0 8 * * 1-5",
+    "make this a daily report": "0 8 * * *",
     "I'd like this weekly": "0 8 * * 1",
     "schedule this for Mondays and Thursdays at noon": "0 12 * * 1,4",
     "mail it to me on the 15th of every month": "0 8 15 * *",
@@ -24,6 +25,7 @@ ALERTS = {
     "alert me if it drops below 50,000": ("figure", "lt", "50000"),
     "let me know when this goes over $1.5m": ("figure", "gt", "1500000"),
     "notify me if the total exceeds 20k, check daily": ("figure", "gt", "20000"),
+    "if it's less than 5, alert me": ("figure", "lt", "5"),
     "warn me when it hits zero": ("figure", "lte", "0"),
     "tell me when it reaches 100": ("figure", "gte", "100"),
     "alert me if it falls below -500": ("figure", "lt", "-500"),
@@ -87,6 +89,7 @@ def test_what_is_only_half_understood_is_never_taken_for_whole(message):
     [
         "send me revenue for every month",
         "send me monthly revenue",
+        "send me the customers who order every month",
         "revenue every month",
         "email me this month's orders",
         "tell me if revenue is above 5000",
@@ -105,7 +108,7 @@ async def test_a_message_gives_a_card_with_no_model_call_and_creates_nothing():
     async with Harness.open(model=ScriptedModel()) as chat:
         assert "Ask your question first" in (await chat.ask("west", "email me this daily")).text
         first = await chat.ask("west", "total revenue")
-        for message in ("email me this every Monday", "alert me if it drops below 50,000"):
+        for message in ("email me this every Monday", "alert me if the revenue drops below 50,000"):
             said = await chat.ask("west", message, after=first)
             assert (said.card["message_id"], said.model_calls) == (first.message_id, 0)
         own = await chat.ask("west", "alert me if revenue this year exceeds 20k", after=first)
