@@ -14,10 +14,12 @@ from tests.support.arcwell import scratch_database
 
 STEP = {"label": "Ordered", "table": "orders", "entity": "customer_id"}
 UPLOAD = {"files": {"file": ("new.csv", "Name\nAcme\n")}}
+DAILY = {"cron": "0 8 * * *"}
 BODIES = {
     "PATCH /conversations/{id}": {"title": "Mine now"},
     "POST /messages/{id}/drill": {"row": 0},
     "PATCH /favorites/{id}": {"title": "Mine now"},
+    "PATCH /schedules/{id}": {"paused": True},
     "POST /messages/{id}/lift": {"lift": "orders.status"},
     "PUT /files/{file_id}/cell": {"row": 2, "column": "Name", "text": "Lumen"},
     "PUT /files/{file_id}/names": {"column": "Name", "text": "Acme", "skip": True},
@@ -32,7 +34,12 @@ def registered(api):
     paths = [(route.method, route.resource.canonical) for route in routes if route.method != "HEAD"]
     found = [f"{method} {path.removeprefix(PREFIX)}" for method, path in paths if path.startswith(PREFIX)]
     assert len(found) > 40
-    assert {path for _, path in paths if not path.startswith(PREFIX)} == {"/", "/share/{token}", "/{name}"}
+    assert {path for _, path in paths if not path.startswith(PREFIX)} == {
+        "/",
+        "/share/{token}",
+        "/stop/{token}",
+        "/{name}",
+    }
     return [route for route in found if route != "GET /health"]
 
 
@@ -69,6 +76,7 @@ async def admins_objects(api):
         "/export/": answer["message_id"],
         "/favorites/": (await api.ok("admin", "POST /favorites", message))["id"],
         "/pins/": (await api.ok("admin", "POST /pins", {"place": {"kind": "menu", "label": "Orders"}}))["id"],
+        "/schedules/": (await api.ok("admin", "POST /schedules", message | DAILY))["id"],
         "/shares/": (await api.ok("admin", "POST /shares", message))["token"],
         "/admin/verified/": verified["id"],
         "/admin/metrics/": "takings",
@@ -143,6 +151,7 @@ async def test_an_id_in_a_body_is_not_found_either(api):
             keys = document["components"]["schemas"][model]["properties"].keys()
             for key in keys & theirs.keys():
                 sent = {key: theirs[key]} | dict.fromkeys(keys & {"message", "question"}, "revenue")
+                sent |= DAILY if "cron" in keys else {}
                 real = filled(route, own_objects.get(path.split("/")[1], ""))
                 assert (await api.fails("outsider", real, sent))[0] == 404, route
                 tried += 1
