@@ -8,6 +8,7 @@ FidaraError
 │       └── AppBusy     the call waited too long for its turn
 ├── BadCatalogue        the catalogue is malformed, so all of it is refused
 ├── StoreUnavailable    Fidara's own store is down, or full
+├── HandOver            an agent cannot act on a message, so the default agent gets it
 ├── ModelError          the model gave nothing usable
 │   └── BadReply        it answered, but not in the shape asked for
 └── DataError           a plan gave no rows
@@ -61,6 +62,10 @@ class BadCatalogue(FidaraError):
 
     The text names the fault for the operator's log. It may name a denied column, so no user sees it.
     """
+
+
+class HandOver(FidaraError):
+    """Raised by an agent's `run` that cannot act on the message. The default agent then gets it."""
 
 
 class ModelError(FidaraError):

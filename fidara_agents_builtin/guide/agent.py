@@ -1,13 +1,18 @@
 """Reads the page, finds the place by its words or with the model, and says where it is."""
 
+import re
 from collections.abc import Sequence
 
 from fidara_agents_builtin.guide.matching import Found, Wish, by_words, read_wish
 from fidara_agents_builtin.guide.picking import by_model
 from fidara_agents_builtin.guide.wording import say
-from fidara_core import Agent, Place, Reply, Turn
+from fidara_core import Agent, HandOver, Place, Reply, Turn
 
 LAST_SHOWN = "last"
+_SCREEN_WORD = re.compile(r"\b(?:page|screen|tab|menu|button|settings?)\b", re.IGNORECASE)
+_ASKS_FOR_DATA = re.compile(
+    r"\s*(?:which|who|how (?:many|much)|list|count|top|total|average)\b", re.IGNORECASE
+)
 
 
 class Guide(Agent):
@@ -28,8 +33,15 @@ class Guide(Agent):
             return await self.run(turn)
         return None
 
+    async def fits(self, turn: Turn) -> bool | None:
+        if _asks_the_way(turn.question):
+            return None
+        return None if turn.page.enabled and not _ASKS_FOR_DATA.match(turn.question) else False
+
     async def run(self, turn: Turn) -> Reply:
         places = await turn.page.read()
+        if places is None and not _asks_the_way(turn.question):
+            raise HandOver
         if places is None:
             key = "left" if turn.page.was_left else "no_script" if turn.page.enabled else "off"
             again = [turn.question] if turn.page.was_left else []
@@ -42,6 +54,10 @@ class Guide(Agent):
         if found.places:
             await turn.state.put(LAST_SHOWN, found.places[0].model_dump(mode="json"))
         return _reply(turn, wish, found)
+
+
+def _asks_the_way(message: str) -> bool:
+    return bool(read_wish(message).opening or _SCREEN_WORD.search(message))
 
 
 async def _without_a_model(turn: Turn, wish: Wish, places: Sequence[Place]) -> Found:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -35,6 +36,10 @@ from fidara_tools.planning import FailedAttempt, run_choice
 MOST_FILES = 3
 ROUNDS = 3
 CHANGES_RECALLED = 4
+_A_FILE = re.compile(
+    r"sheet|workbook|excel|xlsx?|csv|\bfiles?\b|\bimport(?!ant)|attach|upload|datei|fichier|archivo|arquivo|bestand",
+    re.IGNORECASE,
+)
 
 
 class Records(Agent):
@@ -53,6 +58,10 @@ class Records(Agent):
 
     async def check_upload(self, context: Context, upload: Upload) -> None:
         await asyncio.to_thread(sheets_of, upload.content, context.user.locale, Conventions())
+
+    async def fits(self, turn: Turn) -> bool | None:
+        """With no file in the chat, a message must at least speak of one."""
+        return None if _A_FILE.search(turn.question) or await turn.files.in_chat() else False
 
     async def run(self, turn: Turn) -> Reply | Ask:
         locale, files = turn.user.locale, (await turn.files.in_chat())[:MOST_FILES]

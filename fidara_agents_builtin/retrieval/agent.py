@@ -22,7 +22,9 @@ from fidara_tools.planning import (
     Draft,
     answer,
     answer_directly,
+    is_plain_question,
     names_restricted,
+    plan_of_same_shape,
     run_choice,
     run_plan,
 )
@@ -55,12 +57,18 @@ class Retrieval(Agent):
         kept = await turn.plans.find()
         if not kept and (report := await turn.tools.shortcut()):
             return report
-        if kept:
-            try:
-                return await run_plan(turn, kept)
-            except PlanError:
-                return None
-        return await answer_directly(turn) if turn.settings(RetrievalSettings).direct_planner else None
+        direct = not kept and turn.settings(RetrievalSettings).direct_planner
+        if direct and (reply := await answer_directly(turn)):
+            return reply
+        if not (plan := kept or await plan_of_same_shape(turn)):
+            return None
+        try:
+            return await run_plan(turn, plan)
+        except PlanError:
+            return None
+
+    async def fits(self, turn: Turn) -> bool | None:
+        return is_plain_question(turn.question, turn.data.catalogue) or None
 
     async def prepare(self, turn: Turn) -> _Opening | None:
         return await _open(turn, turn.model) if turn.model else None

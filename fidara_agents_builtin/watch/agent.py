@@ -15,7 +15,7 @@ from fidara_agents_builtin.watch.wording import say
 from fidara_core import Agent, Ask, Choice, Done, Due, Recipe, Reply, Turn
 from fidara_core.ir import Plan
 from fidara_core.text import fold, plural, singular
-from fidara_tools.planning import Builder, answer, read_question, run_choice, run_plan
+from fidara_tools.planning import Builder, answer, is_plain_question, read_question, run_choice, run_plan
 
 LATELY = "in the last 30 days"
 
@@ -33,6 +33,9 @@ class Watch(Agent):
 
     def recognises(self, message: str, locale: str) -> bool:
         return read_wish(message, locale) is not None
+
+    async def fits(self, turn: Turn) -> bool | None:
+        return False if is_plain_question(turn.question, turn.data.catalogue) else None
 
     async def run(self, turn: Turn) -> Reply | Ask:
         locale = turn.user.locale

@@ -5,7 +5,8 @@ from typing import Any
 
 from fidara_agents_builtin.write.draft import Entry, draft_of
 from fidara_agents_builtin.write.filling import CANCEL, USE_FORM, Filler, MustAsk, Progress, say
-from fidara_core import Agent, Ask, Choice, Form, Proposal, Reply, Turn
+from fidara_core import Agent, Ask, Choice, Form, HandOver, Proposal, Reply, Turn
+from fidara_tools.planning import is_plain_question
 
 MOST_RECORDS = 20
 MOST_LINES = 50
@@ -20,6 +21,9 @@ class Write(Agent):
         "adds or changes records in the app (add a customer, set a price, cancel an order), also when told as "
         "news (X has a new phone number); and what follows such a request: a missing value, a correction, yes, undo"
     )
+
+    async def fits(self, turn: Turn) -> bool | None:
+        return False if is_plain_question(turn.question, turn.data.catalogue) else None
 
     async def run(self, turn: Turn) -> Reply | Ask:
         locale, forms = turn.user.locale, await turn.propose.forms()
@@ -39,6 +43,8 @@ class Write(Agent):
                 return Reply(say("approve", locale))
             case "unsupported":
                 return Reply(say("unsupported", locale, actions=_in_words(forms, locale)), status="refused")
+            case "question":
+                raise HandOver
             case outcome:
                 return Reply(say(outcome, locale, limit=MOST_RECORDS), status="unsure")
 

@@ -45,7 +45,7 @@ class Lines(Loose):
 
 
 class Draft(Loose):
-    outcome: Literal["propose", "undo", "approve", "unsupported", "bulk", "mixed", "unclear"]
+    outcome: Literal["propose", "undo", "approve", "unsupported", "bulk", "mixed", "unclear", "question"]
     action: str | None = None
     changes: list[Entry] = []
     lines: Lines | None = None

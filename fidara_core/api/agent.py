@@ -97,6 +97,13 @@ class Agent(ABC):
         """An answer that needs no model, tried before triage."""
         return None
 
+    async def fits(self, turn: "Turn") -> bool | None:
+        """True if the message is plainly for this agent, and false if it cannot be. It reads no data.
+
+        Triage is offered only the agents that do not say false, and is skipped if that leaves one that says true.
+        """
+        return None
+
     async def check_upload(self, context: "Context", upload: Upload) -> None:
         """Look at a file of its `file_types` before it is kept. Raising `Invalid` refuses it."""
         return

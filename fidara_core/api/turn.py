@@ -68,8 +68,17 @@ class Plans(Protocol):
 
     async def find(self) -> Plan | None: ...
 
-    async def keep(self, plan: Plan) -> None:
-        """Cache a plan. The core declines where it or the question may hold something from rows."""
+    async def keep(self, plan: Plan, shape: tuple[str, Plan] | None = None) -> None:
+        """Cache a plan. The core declines where it or the question may hold something from rows.
+
+        `shape` is the question and the plan with stand-ins for their values, for `find_shape`.
+        """
+
+    async def find_shape(self, wordings: Sequence[str]) -> tuple[str, Plan] | None:
+        """The first of these wordings that a shape is cached under, with its unchecked plan."""
+
+    async def approved(self) -> Sequence["Earlier"]:
+        """The latest verified questions, and answers that this user gave a thumbs-up. Their plans are unchecked."""
 
 
 @dataclass(frozen=True)

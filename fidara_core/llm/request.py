@@ -44,9 +44,8 @@ class Dialect:
         if self.bound_name and not {"max_tokens", "max_completion_tokens"} & extra.keys():
             body[self.bound_name] = self.bound
         if self.format == "json_schema":
-            # Strict mode would have the model spell out every unused field of every node of a plan.
             name = re.sub(r"[^A-Za-z0-9_-]", "_", prompt.step)
-            schema = {"name": name, "strict": False, "schema": reply_schema(shape)}
+            schema = {"name": name, "strict": _is_closed(reply_schema(shape)), "schema": reply_schema(shape)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         elif self.format == "json_object":
             body["response_format"] = {"type": "json_object"}
@@ -78,6 +77,19 @@ def messages(prompt: "Prompt") -> list[dict[str, str]]:
 @lru_cache(maxsize=64)
 def reply_schema(shape: type[BaseModel]) -> Any:
     return _bare(shape.model_json_schema())
+
+
+def _is_closed(schema: Any) -> bool:
+    """Strict mode takes only objects that require all their keys and allow no others. A whole plan's do not."""
+    if isinstance(schema, list):
+        return all(map(_is_closed, schema))
+    if not isinstance(schema, dict):
+        return True
+    if schema.get("type") == "object":
+        optional = set(schema.get("properties", ())) - set(schema.get("required", ()))
+        if optional or schema.get("additionalProperties") is not False:
+            return False
+    return all(map(_is_closed, schema.values()))
 
 
 def _bare(schema: Any) -> Any:

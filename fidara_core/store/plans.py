@@ -2,18 +2,25 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid
 from fidara_core.ir.plan import Plan
 from fidara_core.store.database import Store
 from fidara_core.store.tables import (
+    feedback,
     given,
     in_tenant,
     matching,
+    messages,
+    newest_first,
     now,
+    owned,
     owner_of,
     plan_cache,
     tenant_of,
@@ -22,6 +29,7 @@ from fidara_core.store.tables import (
 from fidara_core.text.messages import say
 from fidara_core.user import User
 
+MOST_APPROVED = 200
 _USE = plan_cache.update().where(matching(plan_cache, "tenant", "key"))
 _KEPT = select(
     select(verified_questions.c.plan).where(matching(verified_questions, "tenant", "id")).scalar_subquery(),
@@ -51,26 +59,60 @@ async def kept(store: Store, user: User, question: str, key: str) -> tuple[Plan 
     """The question's verified plan and the plan that is cached under the key, in one look-up."""
     asked = given(tenant=tenant_of(user), id=question_id(question), key=key)
     [found] = await store.look_up(_KEPT, asked)
-    verified, cached = (None if plan is None else Plan.model_validate(plan) for plan in found)
-    return verified, cached
+    verified, in_cache = (None if plan is None else _plan(plan) for plan in found)
+    return verified, in_cache
 
 
 async def note_use(connection: AsyncConnection, user: User, key: str) -> None:
     await connection.execute(_USE, given(tenant=tenant_of(user), key=key) | {"used_at": now()})
 
 
-async def cache(store: Store, user: User, key: str, plan: Plan, size: int) -> None:
-    """Past `size` plans in the tenant, those unused for longest go."""
+async def cached(store: Store, user: User, keys: Sequence[str]) -> dict[str, Plan]:
+    rows = await store.all(plan_cache.select().where(in_tenant(plan_cache, user), plan_cache.c.key.in_(keys)))
+    return {row.key: _plan(row.plan) for row in rows}
+
+
+async def cache(
+    store: Store, user: User, key: str, plan: Plan, size: int, shape: tuple[str, Plan] | None = None
+) -> None:
+    """Past `size` plans in the tenant, those unused for longest go. A plan names the key of its `shape`."""
     ours = in_tenant(plan_cache, user)
     surplus = select(plan_cache.c.key).where(ours).order_by(plan_cache.c.used_at.desc()).offset(size)
-    entry = {"tenant": tenant_of(user), "key": key, "plan": plan.to_json(), "used_at": now()}
-    await store.change(
-        store.upsert(plan_cache, entry), plan_cache.delete().where(ours, plan_cache.c.key.in_(surplus))
+    entries = {shape[0]: shape[1].to_json()} if shape else {}
+    entries[key] = plan.to_json() | ({"shape": shape[0]} if shape else {})
+    rows = (
+        {"tenant": tenant_of(user), "key": own, "plan": each, "used_at": now()}
+        for own, each in entries.items()
     )
+    first, *others = (store.upsert(plan_cache, row) for row in rows)
+    await store.change(first, *others, plan_cache.delete().where(ours, plan_cache.c.key.in_(surplus)))
 
 
 async def evict(store: Store, user: User, key: str) -> None:
-    await store.change(plan_cache.delete().where(in_tenant(plan_cache, user, key=key)))
+    """Its shape goes too, or that would give the same plan again."""
+    row = await store.first(plan_cache.select().where(in_tenant(plan_cache, user, key=key)))
+    keys = [key, row.plan.get("shape", key) if row else key]
+    await store.change(plan_cache.delete().where(in_tenant(plan_cache, user), plan_cache.c.key.in_(keys)))
+
+
+async def approved(store: Store, user: User) -> list[tuple[str, Plan]]:
+    """The tenant's verified questions, then the user's own thumbed-up answers of one plan."""
+    verified = newest_first(verified_questions).where(in_tenant(verified_questions, user))
+    liked = (
+        select(messages.c.recipe)
+        .join(feedback, feedback.c.message_id == messages.c.id)
+        .where(owned(messages, user), owned(feedback, user, rating="up"))
+        .order_by(feedback.c.created_at.desc())
+    )
+    found = [(row.question, _plan(row.plan)) for row in await store.all(verified.limit(MOST_APPROVED))]
+    recipes = [
+        Recipe.model_validate(row.recipe) for row in await store.all(liked.limit(MOST_APPROVED)) if row.recipe
+    ]
+    return found + [(r.question, r.plans[0]) for r in recipes if len(r.plans) == 1 and not r.holds_row_values]
+
+
+def _plan(stored: dict[str, Any]) -> Plan:
+    return Plan.model_validate({key: value for key, value in stored.items() if key != "shape"})
 
 
 async def verify(store: Store, admin: User, question: str, plan: Plan) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fidara_core.api.agent import Agent, Ask, Reply
 from fidara_core.api.result import SeveralMatches
-from fidara_core.errors import FidaraError, PlanError
+from fidara_core.errors import FidaraError, HandOver, PlanError
 from fidara_core.session.routing import Installed
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.handles.agent_turn import AgentTurn
@@ -60,7 +60,21 @@ async def run_agent(
     state.agent = name
     turn = AgentTurn(state, agent)
     turn.prepared = await (preparing or prepare(state, name))
-    return await agent.item.run(turn)
+    try:
+        return await agent.item.run(turn)
+    except HandOver:
+        is_default = name == state.session.services.registry.agent_for("default")
+        return fixed("unsure", "no_agent", state.locale) if is_default else await run_default(state)
+
+
+async def fits(state: TurnState, name: str) -> bool | None:
+    """An agent that raises or is slow has no opinion."""
+    agent = state.session.services.registry.agents[name]
+    try:
+        return await with_timeout(agent.item.fits(AgentTurn(state, agent, may_read=False)))
+    except Exception:
+        log.exception("The agent %s could not say whether a message fits it.", name)
+        return None
 
 
 async def run_default(state: TurnState) -> Outcome:

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.files import StoredFile
 from fidara_core.api.turn import Model, Prompt
 from fidara_core.errors import BadReply
 from fidara_core.turn import history
+from fidara_core.turn.dispatch import fits
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.state import TurnState
 
@@ -19,15 +21,38 @@ INSTRUCTIONS = (Path(__file__).with_name("prompts") / "triage.md").read_text(enc
 EARLIER_MESSAGES = 3
 EARLIER_LENGTH = 200
 LONGEST_SMALL_TALK = 500
+KINDS = ("route", "chat", "decline", "refuse")
+REASONS = ("bypass", "change", "harmful")
 
 
 class Triage(BaseModel):
-    """The model's reply."""
+    """The model's reply. A field that its `kind` has no use for may hold anything."""
 
     kind: Literal["route", "chat", "decline", "refuse"]
     target: str | None = None
-    reason: Literal["bypass", "change", "harmful"] | None = None
+    reason: str | None = None
     reply: str | None = None
+
+
+@lru_cache(maxsize=64)
+def _among(routes: tuple[str, ...]) -> type[Triage]:
+    """The reply's class, with a schema that admits only these routes."""
+    choices = {"kind": KINDS, "target": (*routes, None), "reason": (*REASONS, None)}
+    fields: dict[str, Any] = {name: {"enum": [*values]} for name, values in choices.items()} | {"reply": {}}
+    properties = {
+        name: {"type": "string" if name == "kind" else ["string", "null"]} | fields[name] for name in fields
+    }
+
+    class Routed(Triage):
+        model_config = ConfigDict(
+            json_schema_extra={
+                "properties": {**properties},
+                "required": [*fields],
+                "additionalProperties": False,
+            }
+        )
+
+    return Routed
 
 
 async def triage(
@@ -38,7 +63,11 @@ async def triage(
 ) -> Reply | str | None:
     """The reply that ends the turn, or an agent's name. None where the default is due and no agent is that."""
     registry, locale = state.session.services.registry, state.locale
-    routes, takers = registry.routes, {registry.agent_for_file(file.name) for file in attached}
+    opinions = {name: await fits(state, name) for name in registry.routes}
+    routes = {name: route for name, route in registry.routes.items() if opinions[name] is not False}
+    if [opinions[name] for name in routes] == [True]:
+        return next(iter(routes))
+    takers = {registry.agent_for_file(file.name) for file in attached}
     for name in routes:
         if registry.agents[name].item.file_types:
             routes[name] += " This chat has a file attached." if name in takers else " No file is attached."
@@ -48,12 +77,14 @@ async def triage(
         parts.append(f"Earlier messages: {json.dumps(recent, ensure_ascii=False)}")
     parts.append(f"Message: {state.question.typed}")
     try:
-        verdict = await model.ask(Prompt("triage", INSTRUCTIONS, parts), Triage, fast=True)
+        verdict = await model.ask(Prompt("triage", INSTRUCTIONS, parts), _among(tuple(routes)), fast=True)
     except BadReply:  # No permission rests on triage, so the question can go on without it.
         return registry.agent_for("default")
     match verdict.kind:
         case "refuse":
-            return fixed("refused", f"refused_{verdict.reason or 'harmful'}", locale)
+            return fixed(
+                "refused", f"refused_{verdict.reason if verdict.reason in REASONS else 'harmful'}", locale
+            )
         case "decline":
             return fixed("refused", "declined", locale)
         case "chat":

@@ -9,6 +9,8 @@ from fidara_tools.planning.direct import read_period, read_question, read_unchec
 from fidara_tools.planning.directly import answer_directly
 from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
+from fidara_tools.planning.learning import plan_of_same_shape
+from fidara_tools.planning.plain_questions import is_plain_question
 from fidara_tools.planning.restricted import names_restricted
 from fidara_tools.planning.rounds import answer, run_choice, run_plan
 from fidara_tools.planning.wording import say
@@ -21,8 +23,10 @@ __all__ = [
     "answer",
     "answer_directly",
     "instructions",
+    "is_plain_question",
     "left_out",
     "names_restricted",
+    "plan_of_same_shape",
     "read_period",
     "read_question",
     "read_unchecked",

@@ -2,14 +2,26 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from fidara_core import Model, Offer, Prompt, Turn, estimate_tokens, prompt_size
+from fidara_core.catalogue import Catalogue
 from fidara_tools.planning.coverage import local_readings
 from fidara_tools.planning.describe import clip, describe_all
-from fidara_tools.planning.draft import Draft, FailedAttempt
+from fidara_tools.planning.draft import Draft, FailedAttempt, ShortDraft, with_schema
 from fidara_tools.planning.instructions import instructions
+from fidara_tools.planning.learning import Example, nearest_examples
 from fidara_tools.planning.masking import Mask, compact
 from fidara_tools.planning.scout import scout
+from fidara_tools.planning.short import (
+    ShortQuery,
+    as_short,
+    made_examples,
+    needs_a_whole_plan,
+    short_example,
+    short_schema,
+)
 from fidara_tools.planning.wording import say
 from fidara_tools.planning.words import word_set
 
@@ -17,11 +29,12 @@ from fidara_tools.planning.words import word_set
 RETRY_ROOM = 700
 FAULT_LENGTH = 900
 OFFERS_SHOWN = 8
+SHORT_RETRY = 'Reply with the query corrected. If it cannot be, reply {"query":"complex"}.'
 SHORTEST_KEYWORD = 4
 
 
 class Builder:
-    """Builds the prompt for a question, and asks the model for a whole plan.
+    """Builds the prompt for a question, and asks the model for a short query or a whole plan.
 
     With `turn.earlier`, it asks for that answer's plan with the user's change. A subclass may override `draft`.
     """
@@ -33,6 +46,11 @@ class Builder:
         self.request = self._request()
         self.sees_all_tables = True
         self._tables = ""
+        self._table_names: Sequence[str] = ()
+        self._examples: list[Example] | None = None
+        self._is_short = not (
+            turn.earlier or self.offers or needs_a_whole_plan(turn.question, turn.data.catalogue)
+        )
 
     @property
     def shown(self) -> list[str]:
@@ -40,30 +58,78 @@ class Builder:
         return [self._tables, notes and f"Notes from the app:\n{notes}"]
 
     async def draft(self, failures: list[FailedAttempt]) -> Draft:
-        prompt = await self.prompt("builder", instructions("builder"), failures)
-        return await self._model.ask(prompt, Draft)
+        """The short form is asked for first, and a whole plan once the model says that it needs one."""
+        if self._examples is None:
+            self._examples = [] if self._turn.earlier else await nearest_examples(self._turn)
+            # The nearest question that someone approved shows which form this one needs.
+            self._is_short &= all(as_short(example.plan) for example in self._examples[:1])
+        if self._is_short:
+            reply = await self._ask_short(failures)
+            if isinstance(reply.query, ShortQuery):
+                return reply
+            if reply.query in ("missing", "unsure"):
+                return Draft(outcome=reply.query)
+            self._is_short = False
+            if reply.query is None:  # It wrote a whole plan unasked.
+                return reply
+        about_plans = [attempt for attempt in failures if not attempt.query]
+        prompt = await self.prompt("builder", instructions("builder"), about_plans)
+        return await self._model.ask(self._with_examples(prompt), Draft)
+
+    def _with_examples(self, prompt: Prompt) -> Prompt:
+        """They stand before the request, where there is room."""
+        lines = []
+        for example in self._examples or ():
+            if not self._is_short:
+                lines.append(f"{example.question}\n{compact({'steps': example.plan.to_json()['steps']})}")
+            elif query := as_short(example.plan):
+                lines.append(short_example(example.question, query))
+        tables, *rest = prompt.parts
+        longer = replace(prompt, parts=[tables, "\n".join(["Answers that were approved:", *lines]), *rest])
+        return longer if lines and prompt_size(longer) <= self._model.context_tokens else prompt
+
+    async def _ask_short(self, failures: list[FailedAttempt]) -> ShortDraft:
+        """It is not told today's date, which would tempt a small model to filter by it."""
+        await self._begin_round(failures)
+        turn = self._turn
+        shape, examples = await asyncio.to_thread(_short_form, turn.data.catalogue, tuple(self._table_names))
+        readings = local_readings(turn.question, turn.user.locale)
+        request = f"Question: {turn.question}" + (f" ({'; '.join(readings)})" if readings else "")
+        if failures:
+            last = failures[-1]
+            request += f"\nYou replied: {compact({'query': last.query.model_dump()})}" if last.query else ""
+            request += f"\n{clip(last.fault)} {SHORT_RETRY}"
+        tables, notes = self.shown
+        parts = [part for part in (f"{tables}\n\n{examples}".strip(), notes, request) if part]
+        return await self._model.ask(
+            self._with_examples(Prompt("builder", instructions("short"), parts)), shape
+        )
 
     async def prompt(self, step: str, head: str, failures: list[FailedAttempt]) -> Prompt:
         """The data, the request and what went wrong so far, after the instructions `head`."""
-        if not self._tables or (not self.sees_all_tables and failures and failures[-1].new_tables):
-            await self._choose_tables(failures)
-        self._turn.step(say("step_retry" if failures else "step_plan", self._turn.user.locale))
+        await self._begin_round(failures)
         parts = [*self.shown, self._reports(), self.request]
         room = self._model.context_tokens - prompt_size(Prompt(step, head, [*parts, ""]))
         return Prompt(step, head, [part for part in (*parts, _feedback(failures, room)) if part])
+
+    async def _begin_round(self, failures: list[FailedAttempt]) -> None:
+        if not self._tables or (not self.sees_all_tables and failures and failures[-1].new_tables):
+            await self._choose_tables(failures)
+        self._turn.step(say("step_retry" if failures else "step_plan", self._turn.user.locale))
 
     async def _choose_tables(self, failures: list[FailedAttempt]) -> None:
         turn = self._turn
         rest = Prompt("builder", instructions("builder"), ["", self.shown[1], self._reports(), self.request])
         room = self._model.context_tokens - prompt_size(rest) - RETRY_ROOM
         self._tables = await asyncio.to_thread(describe_all, turn.data.catalogue)
+        self._table_names = list(turn.data.catalogue.tables)
         # With no room for any table, the call fails and names the setting.
         self.sees_all_tables = estimate_tokens(self._tables) <= room or room <= 0
         if not self.sees_all_tables:
             turn.step(say("step_scout", turn.user.locale))
             note = f"Your last choice did not do: {clip(failures[-1].fault)}" if failures else ""
             about = self.request if turn.earlier else turn.question
-            self._tables = await scout(self._model, turn.data.catalogue, about, room, note)
+            self._tables, self._table_names = await scout(self._model, turn.data.catalogue, about, room, note)
 
     def _request(self) -> str:
         turn = self._turn
@@ -83,6 +149,13 @@ class Builder:
         lines = [f"{compact(offer.title)}: {clip(offer.description, 160)}" for offer in self.offers]
         head = 'Saved reports. If the question asks for one, reply {"outcome":"report","report":"its title"}.'
         return "\n".join([head, *lines]) if lines else ""
+
+
+@lru_cache(maxsize=32)
+def _short_form(catalogue: Catalogue, names: tuple[str, ...]) -> tuple[type[ShortDraft], str]:
+    """The reply's class and the examples, for these tables."""
+    tables = [catalogue.tables[name] for name in names]
+    return with_schema(ShortDraft, short_schema(catalogue, tables)), made_examples(catalogue, tables)
 
 
 def _likely(offers: Sequence[Offer], question: str) -> list[Offer]:

@@ -1,12 +1,15 @@
 """A model's reply in one round, and the record of a round that failed."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, SkipValidation, model_validator
 
 from fidara_core import PlanError
 from fidara_core.ir import Plan, Step, parse_plan
+from fidara_tools.planning.short import ShortQuery
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class ModelReply(BaseModel):
@@ -49,6 +52,18 @@ class Draft(ModelReply):
     reason: str = ""
 
 
+class ShortDraft(Draft):
+    """A reply in the short form. Code makes the steps from its `query`."""
+
+    query: ShortQuery | Literal["complex", "missing", "unsure"] | None = None
+
+
+def with_schema(shape: type[Shape], schema: dict[str, Any]) -> type[Shape]:
+    """The same class, which asks for its replies by this schema."""
+    own = {"model_json_schema": classmethod(lambda *_, **__: schema), "__module__": __name__}
+    return cast(type[Shape], type(shape.__name__, (shape,), own))
+
+
 @dataclass(frozen=True)
 class FailedAttempt:
     """A round that failed: the fault, and the draft that had it. `new_tables` says that other tables might help."""
@@ -56,6 +71,15 @@ class FailedAttempt:
     fault: str
     draft: Draft | None = None
     new_tables: bool = False
+
+    @property
+    def query(self) -> ShortQuery | None:
+        """The draft's short form, if it had one."""
+        return short_query(self.draft)
+
+
+def short_query(draft: Draft | None) -> ShortQuery | None:
+    return draft.query if isinstance(draft, ShortDraft) and isinstance(draft.query, ShortQuery) else None
 
 
 def read_plan(steps: Any) -> Plan:

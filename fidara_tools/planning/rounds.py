@@ -24,10 +24,15 @@ from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import is_timeless, left_out, wrong_date
 from fidara_tools.planning.critique import critique
 from fidara_tools.planning.describe import clip
-from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan
+from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan, short_query
+from fidara_tools.planning.learning import shape_of
+from fidara_tools.planning.short import ShortQuery, steps_of
+from fidara_tools.planning.stored_values import plans_by_stored_value
 from fidara_tools.planning.wording import say
 
 ROUNDS = 6
+# A model that neither mends the short form nor asks for the whole plan would do no better with more rounds.
+SHORT_ROUNDS = 2
 MOST_OPTIONS = 5
 LABEL_LENGTH = 80
 
@@ -54,6 +59,17 @@ async def run_choice(turn: Turn, choice: Choice) -> Reply:
     return await run_plan(turn, parse_plan(choice.value["plan"]), choice.value["left_out"])
 
 
+async def offer_values(turn: Turn, plan: Plan, missed: NoMatch) -> Ask:
+    """Ask which stored value a typed word means, where its column has few. Otherwise `missed` is raised."""
+    unused = left_out(turn, plan, await asyncio.to_thread(turn.data.check, plan))
+    choices = [
+        _choice(label, each, unused) for label, each in await plans_by_stored_value(turn, plan, missed)
+    ]
+    if not choices:
+        raise missed
+    return Ask(say("which_value", turn.user.locale, typed=missed.typed, label=missed.label), choices)
+
+
 async def run_plan(turn: Turn, plan: Plan, unused: Sequence[str] = ()) -> Reply:
     """Run a plan as the answer, with a note of the question's words that it left `unused`."""
     turn.step(say("step_query", turn.user.locale))
@@ -67,7 +83,7 @@ class _RetryLoop:
     """One question's rounds of drafting and checking, with what went wrong in each.
 
     `questioned` holds the words that the model was told it left out, and `objections` the plans that a review refused.
-    `no_match` is the first name that matched no record, with the number of typed names in that plan.
+    `no_match` is the first name that matched no record, with its plan.
     """
 
     turn: Turn
@@ -76,7 +92,7 @@ class _RetryLoop:
     failures: list[FailedAttempt] = field(default_factory=list)
     questioned: set[str] = field(default_factory=set)
     objections: list[tuple[Plan, str]] = field(default_factory=list)
-    no_match: tuple[NoMatch, int] | None = None
+    no_match: tuple[NoMatch, Plan] | None = None
     reviewed: bool = True
 
     async def run(self, first: Draft | BadReply | None) -> Reply | Ask:
@@ -89,16 +105,19 @@ class _RetryLoop:
                 return await self._act_on(draft := reply)
             except _RETRYABLE as error:
                 failure = error
-            fault = self.builder.mask.scrub(_explain(failure))
+            fault = self.builder.mask.scrub(_explain(failure, short=bool(short_query(draft))))
             attempt = FailedAttempt(fault, draft, isinstance(failure, NotInCatalogue))
             unmatched_again = (
                 isinstance(failure, NoMatch) and self.no_match and failure is not self.no_match[0]
             )
-            if unmatched_again or any(_same(attempt, earlier) for earlier in self.failures):
+            out_of_rounds = (
+                attempt.query and sum(bool(each.query) for each in self.failures) + 1 >= SHORT_ROUNDS
+            )
+            if unmatched_again or out_of_rounds or any(_same(attempt, earlier) for earlier in self.failures):
                 break
             self.failures.append(attempt)
         if self.no_match:
-            raise self.no_match[0]
+            return await offer_values(self.turn, self.no_match[1], self.no_match[0])
         if isinstance(failure, _PlanRejected):
             return self._unsure()
         raise failure
@@ -120,11 +139,15 @@ class _RetryLoop:
 
     async def _use(self, draft: Draft) -> Reply | Ask:
         turn = self.turn
-        plan, outline, unused = await self._checked(draft.steps, draft.reason)
-        if self.no_match and _typed_names(plan) < self.no_match[1]:
+        if query := short_query(draft):
+            plan, outline, unused = await asyncio.to_thread(self._from_short, query)
+        else:
+            plan, outline, unused = await self._checked(draft.steps, draft.reason)
+        if self.no_match and _typed_names(plan) < _typed_names(self.no_match[1]):
             # Without the name, or with a looser test of it, the answer would be about something else.
             raise self.no_match[0].anew()
-        await self._review(plan, outline, draft.reason)
+        if not query:  # Code made the joins of a short query, and has set it against the question.
+            await self._review(plan, outline, draft.reason)
         earlier = turn.earlier.plan if turn.earlier else None
         if amounts := await asyncio.to_thread(
             ambiguous_amount, turn.question, plan, turn.data.catalogue, earlier
@@ -137,12 +160,28 @@ class _RetryLoop:
         try:
             reply = await run_plan(turn, plan, unused)
         except NoMatch as error:
-            self.no_match = self.no_match or (error, _typed_names(plan))
+            self.no_match = self.no_match or (error, plan)
             raise
         first_try = not self.failures and self.reviewed
         if first_try and not turn.earlier and not self.builder.offers and is_timeless(turn, plan, outline):
-            await turn.plans.keep(plan)
+            await turn.plans.keep(plan, shape_of(turn.question, plan, turn.data.catalogue))
         return reply
+
+    def _from_short(self, query: ShortQuery) -> tuple[Plan, Outline, list[str]]:
+        """A short query gives no reasons, so it must use all of the question's numbers, periods and values."""
+        turn = self.turn
+        plan = Plan(steps=steps_of(query, turn.question, turn.data.catalogue, turn.user.locale))
+        try:
+            outline = turn.data.check(plan)
+        except PlanError as error:
+            raise PlanError(error.in_plain_words() or "This form cannot say that.") from None
+        if unused := left_out(turn, plan, outline):
+            raise _PlanRejected(
+                f"The question says {', '.join(map(repr, unused))}, which no condition uses as said."
+            )
+        if problem := wrong_date(turn.question, plan, turn.data.catalogue):
+            raise _PlanRejected(problem)
+        return plan, outline, []
 
     async def _checked(self, steps: object, reason: str) -> tuple[Plan, Outline, list[str]]:
         """Words of the question may stay unused only once the model has been asked about them and given a reason."""
@@ -216,11 +255,13 @@ def _same(one: FailedAttempt, other: FailedAttempt) -> bool:
     return one.fault == other.fault and (one.draft and one.draft.steps) == (other.draft and other.draft.steps)
 
 
-def _explain(error: FidaraError) -> str:
+def _explain(error: FidaraError, *, short: bool) -> str:
     if isinstance(error, QueryFailed):
         return "The database could not run the plan. Try a simpler one, with fewer conversions."
     if isinstance(error, TooManyRows):
         return f"{error} Filter or aggregate in an earlier step."
+    if isinstance(error, NoMatch) and short:
+        return f"{error} It may belong to another column, or be stored as a code or in other words."
     if isinstance(error, NoMatch):
         return (
             f"{error} If it belongs to another column, or is likely stored as a code, a short form or a "

@@ -34,8 +34,10 @@ class Picked(BaseModel):
     tables: list[str]
 
 
-async def scout(model: Model, catalogue: Catalogue, question: str, room: int, note: str = "") -> str:
-    """A description of at most `room` tokens. `note` says why the last choice of tables did not do."""
+async def scout(
+    model: Model, catalogue: Catalogue, question: str, room: int, note: str = ""
+) -> tuple[str, list[str]]:
+    """A description of at most `room` tokens, and its tables. `note` says why the last choice of tables did not do."""
     ranked = await asyncio.to_thread(lambda: index_of(catalogue).rank(question))
     tail = [f"Question: {question}", note]
     spare = model.context_tokens - prompt_size(Prompt("scout", instructions("scout"), ["", *tail]))
@@ -65,7 +67,7 @@ def _outline(table: Table, question: str) -> str:
 
 def _describe_part(
     catalogue: Catalogue, chosen: Sequence[str], ranked: Sequence[str], question: str, room: int
-) -> str:
+) -> tuple[str, list[str]]:
     """The chosen tables and their links, then parents and runners-up while there is room."""
     asked = word_set([question])
     named = [metric for metric in catalogue.metrics.values() if asked & word_set(names_of(metric))]
@@ -86,7 +88,8 @@ def _describe_part(
         if name not in texts and (text := _fitted(catalogue.tables[name], question, room // 3)):
             texts[name] = text
             room -= _cost(text)
-    return assemble(catalogue, texts.values(), [metric for metric in metrics if metric.table in texts])
+    metrics = [metric for metric in metrics if metric.table in texts]
+    return assemble(catalogue, texts.values(), metrics), list(texts)
 
 
 def _fitted(table: Table, question: str, room: int) -> str | None:

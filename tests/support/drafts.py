@@ -15,3 +15,12 @@ def revenue(*conditions, reason="", **step):
     """A builder's reply that sums the orders' totals."""
     steps = [{"name": "s", "from": "orders", "where": list(conditions), "measures": [TOTAL], **step}]
     return {"outcome": "plan", "steps": steps, "reason": reason}
+
+
+def short(select, *where, order=None, limit=None):
+    """A reply in the short form. Each of `where` is a term, an op and a value, or the word "or"."""
+    tests = [
+        each if each == "or" else dict(zip(("term", "op", "value"), each, strict=True)) for each in where
+    ]
+    sorts = [dict(zip(("term", "direction"), order.split(), strict=True))] if order else []
+    return {"query": {"select": select.split(), "where": tests, "order_by": sorts, "limit": limit}}

@@ -34,7 +34,7 @@ def topics(*questions):
 
 
 def asked(prompt):
-    return next(part for part in prompt.parts if "Question: " in part).rpartition("Question: ")[2]
+    return next(part for part in prompt.parts[::-1] if "Question: " in part).rpartition("Question: ")[2]
 
 
 def researcher(*questions, **replies):

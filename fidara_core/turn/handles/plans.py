@@ -1,8 +1,10 @@
 """The `plans` handle."""
 
 import re
+from collections.abc import Sequence
 
 from fidara_core.api.data import Data
+from fidara_core.api.turn import Earlier
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.store import plans
@@ -33,14 +35,31 @@ class KeptPlans:
         return plan
 
     @pauses_timeout
-    async def keep(self, plan: Plan) -> None:
+    async def keep(self, plan: Plan, shape: tuple[str, Plan] | None = None) -> None:
         state = self._state
         question, saw_files = state.question, state.tables and state.tables.ever_had_files
         if may_cache(question, plan) and not saw_files and not _assumes_a_year(plan, question.text):
-            await plans.cache(
-                self._store, self._user, self._key, plan, state.session.services.settings.plan_cache_size
-            )
+            size = state.session.services.settings.plan_cache_size
+            keyed = shape and (self._shape_key(shape[0]), shape[1])
+            await plans.cache(self._store, self._user, self._key, plan, size, keyed)
             state.effects.cache_key = self._key
+
+    @pauses_timeout
+    async def find_shape(self, wordings: Sequence[str]) -> tuple[str, Plan] | None:
+        if self._state.question.earlier or not wordings:
+            return None
+        by_key = {self._shape_key(wording): wording for wording in wordings}
+        found = await plans.cached(self._store, self._user, list(by_key))
+        self._state.effects.cache_key = key = min(found, key=list(by_key).index, default=None)
+        return (by_key[key], found[key]) if key else None
+
+    @pauses_timeout
+    async def approved(self) -> Sequence[Earlier]:
+        found = await plans.approved(self._store, self._user)
+        return [Earlier(question, "", plan) for question, plan in found if not plan.holds_row_values]
+
+    def _shape_key(self, wording: str) -> str:
+        return plans.cache_key(wording, self._user, f"shape {self._data.catalogue.fingerprint}")
 
     def _if_valid(self, plan: Plan | None) -> Plan | None:
         try:

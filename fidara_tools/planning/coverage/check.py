@@ -7,6 +7,7 @@ from fidara_core import Figure, PlanError, Turn, typed_figures
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Outline, Plan
 from fidara_core.text import full_year
+from fidara_tools.planning.coverage.asides import without_asides
 from fidara_tools.planning.coverage.contents import DAY, Contents
 from fidara_tools.planning.coverage.money import missing_currencies
 from fidara_tools.planning.coverage.periods import days_at_edges, missing_periods, named_months
@@ -61,7 +62,12 @@ def is_timeless(turn: Turn, plan: Plan, outline: Outline) -> bool:
 
 
 def _unused(turn: Turn, plan: Plan, outline: Outline, today: date) -> list[str]:
-    question, locale, catalogue = turn.question, turn.user.locale, turn.data.catalogue
+    locale, catalogue, names = turn.user.locale, turn.data.catalogue, column_names_in(plan)
+    tables = filter(None, map(catalogue.tables.get, outline.tables))
+    used = [
+        column for table in tables for column in table.columns.values() if column.name.casefold() in names
+    ]
+    question = without_asides(turn.question, used)
     contents = Contents(plan, today, catalogue.calendar)
     declared = _declared_numbers(plan, outline, catalogue)
     unused = [

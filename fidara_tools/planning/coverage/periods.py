@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 from typing import cast
 
 from fidara_core.catalogue import Calendar
@@ -34,6 +35,23 @@ class Mention:
     before: str
     text: str
     after: str
+
+
+def period_named(text: str, calendar: Calendar) -> Period | None:
+    """The period that the whole of a text names, such as "last month"."""
+    for period, start, end in mentioned_periods(text, calendar):
+        if text[:start].casefold() in ("", "the ") and end == len(text):
+            return period
+    return None
+
+
+def mentioned_periods(text: str, calendar: Calendar) -> Iterator[tuple[Period, int, int]]:
+    """Each period that a text names, with the places where its words start and end."""
+    tokens = list(_WORD.finditer(text))
+    words = Words([token[0].casefold() for token in tokens], vocabulary_of("en", "de"))
+    reader = PeriodReader(words, calendar)
+    for period, first, end in words.scan(lambda at: chain(reader.relative(at), reader.named(at))):
+        yield period, tokens[first].start(), tokens[end - 1].end()
 
 
 def missing_periods(question: str, tag: str, contents: Contents) -> Iterator[str]:

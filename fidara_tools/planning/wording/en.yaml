@@ -17,3 +17,4 @@ last_month: Last month
 last_quarter: Last quarter
 last_year: Last year
 year_to_date: This year so far
+which_value: "{label}: nothing that you can see matches “{typed}”. Do you mean one of these?"

@@ -1,0 +1,36 @@
+"""The short form: a one-step query that names no join, no group and no alias. Code turns it into a plan.
+
+`form` is what the model writes, and `terms` reads it against the catalogue. `mending` puts right what can have
+only one meaning, `doubts` sets the rest against the question's words, and `writer` makes the plan's steps.
+"""
+
+from fidara_core import PlanError
+from fidara_core.catalogue import Catalogue
+from fidara_core.ir import Step
+from fidara_tools.planning.short.doubts import doubts, needs_a_whole_plan
+from fidara_tools.planning.short.examples import made_examples, short_example
+from fidara_tools.planning.short.form import ShortQuery, short_schema
+from fidara_tools.planning.short.from_plan import as_short
+from fidara_tools.planning.short.mending import mended
+from fidara_tools.planning.short.terms import read_query
+from fidara_tools.planning.short.writer import write_steps
+
+__all__ = [
+    "ShortQuery",
+    "as_short",
+    "made_examples",
+    "needs_a_whole_plan",
+    "short_example",
+    "short_schema",
+    "steps_of",
+]
+
+DOUBTS_TOLD = 2
+
+
+def steps_of(written: ShortQuery, question: str, catalogue: Catalogue, locale: str) -> list[Step]:
+    """The plan's steps. Raises `PlanError`, worded for the query's author, if it cannot be what was asked."""
+    query = mended(read_query(written, catalogue), question)
+    if found := list(doubts(query, question, catalogue, locale)):
+        raise PlanError(" ".join(found[:DOUBTS_TOLD]))
+    return write_steps(query, catalogue)

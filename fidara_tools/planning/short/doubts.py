@@ -1,0 +1,185 @@
+"""Signs that a short query is not the question. A schema makes every reply valid, so these keep it from being wrong.
+
+Each is worded for the query's author. A doubt that is mistaken costs a whole plan, and never an answer.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from fidara_core import typed_figures
+from fidara_core.catalogue import Catalogue
+from fidara_tools.planning.short import cues
+from fidara_tools.planning.short.terms import Query, Test
+from fidara_tools.planning.words import names_of, word_set
+
+STEM = 3
+_QUOTED = re.compile(r"""(?<!\w)["“'‘]([^"“”'‘’]{1,60})["”'’](?!\w)""")
+_CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+")
+
+
+def needs_a_whole_plan(question: str, catalogue: Catalogue) -> bool:
+    """Whether the question asks for arithmetic that no metric or column has a name for."""
+    asked = word_set(cues.ARITHMETIC.findall(question)) - {"of"}
+    things = [
+        *catalogue.metrics.values(),
+        *(c for t in catalogue.tables.values() for c in t.columns.values()),
+    ]
+    return bool(asked) and not asked <= word_set(name for thing in things for name in names_of(thing))
+
+
+def doubts(query: Query, question: str, catalogue: Catalogue, locale: str) -> Iterator[str]:
+    case = _Case(query, question, catalogue, locale)
+    yield from case.impossible()
+    if locale.startswith("en"):
+        yield from case.not_asked_for()
+        yield from case.names_left_out()
+    yield from case.words_left_out()
+
+
+@dataclass
+class _Case:
+    query: Query
+    question: str
+    catalogue: Catalogue
+    locale: str
+
+    @cached_property
+    def _values(self) -> set[str]:
+        return word_set(v for test in self.query.tests for v in test.values if isinstance(v, str))
+
+    @cached_property
+    def _used(self) -> set[str]:
+        """The words that the query accounts for: those of its values, and of the names of all that it uses."""
+        texts = []
+        for term in self.query.terms:
+            metric = self.catalogue.metrics[term.ref] if term.fn == "metric" else None
+            texts += [
+                name for thing in (term.table, term.column, metric) if thing for name in names_of(thing)
+            ]
+            texts += (
+                term.table.filters[term.column.name].synonyms
+                if term.column and term.column.name in term.table.filters
+                else ()
+            )
+        return word_set(texts) | self._values
+
+    def _says(self, cue: re.Pattern[str]) -> str | None:
+        """The first word of this kind that is no part of a name in use, as "max" is of `max_speed`."""
+        return next((said for said in cue.findall(self.question) if not word_set([said]) <= self._used), None)
+
+    def impossible(self) -> Iterator[str]:
+        for test in self.query.tests:
+            if test.term in test.values:
+                yield f"Do not compare {test.term} with itself."
+        if self.query.limit and not self.query.order and self._says(cues.HIGHEST):
+            yield "A limit needs an order_by."
+
+    def not_asked_for(self) -> Iterator[str]:
+        query = self.query
+        for test in query.tests:
+            if not self._is_stated(test):
+                yield f"The question states no condition on {test.term}. Remove it."
+        ranks = any(cue.search(self.question) for cue in (cues.HIGHEST, cues.LOWEST, cues.EXTREME))
+        if query.limit and not ranks and not self._is_typed(query.limit):
+            yield "The question sets no limit."
+
+    def _is_stated(self, test: Test) -> bool:
+        """Some word or number of the question, or of the app's notes, must stand behind each condition."""
+        stems = {word[:STEM] for word in word_set([self.question, self.catalogue.app_prompt])}
+        column = test.term.column
+        texts = [value for value in test.values if isinstance(value, str)]
+        options = column.values.options if column and column.values else ()
+        texts += [option.label for option in options if option.value in test.values]
+        numbers = [value for value in test.values if isinstance(value, int | float)]
+        if test.wants_rows is not None or (test.term.type in ("date", "datetime") and test.values):
+            return test.wants_rows is not False or bool(cues.NEGATION.search(self.question))
+        if len(texts) + len(numbers) < len(test.values) or any(map(self._is_typed, numbers)):
+            return True
+        if test.term.type == "boolean" or not numbers or options:
+            texts += names_of(column) if column else ()
+            return any(word[:STEM] in stems for word in word_set(texts))
+        return not typed_figures(self.question, self.locale) and bool(
+            re.search(r"\b(?:an?|one|two|half|zero) ", self.question)
+        )
+
+    def _is_typed(self, number: float) -> bool:
+        figures = typed_figures(f"{self.question} {self.catalogue.app_prompt}", self.locale)
+        spelt = (
+            "one single once",
+            "two twice",
+            "three",
+            "four",
+            "five",
+            "six",
+            "seven",
+            "eight",
+            "nine",
+            "ten",
+        )
+        said = word_set([self.question])
+        is_spelt = any(number == n and not said.isdisjoint(text.split()) for n, text in enumerate(spelt, 1))
+        return is_spelt or any(str(v) == str(number) or v == number for each in figures for v in each.values)
+
+    def names_left_out(self) -> Iterator[str]:
+        tables = self.catalogue.tables.values()
+        known = word_set(
+            name for t in tables for thing in (t, *t.columns.values()) for name in names_of(thing)
+        )
+        stems = {word[:STEM] for word in self._used}
+        typed = [*_QUOTED.findall(self.question), *_CAPITALISED.findall(self.question)]
+        for text in dict.fromkeys(typed):
+            own = word_set([text]) - known
+            if (
+                own
+                and not any(word[:STEM] in stems or word.isdecimal() for word in own)
+                and not self._has_code()
+            ):
+                yield f'The question says "{text}", which no condition uses.'
+
+    def _has_code(self) -> bool:
+        """Whether a value is not as it was typed, and so may stand for a name, as "US" does for America."""
+        stems = {word[:STEM] for word in word_set([self.question])}
+        return any(word[:STEM] not in stems for word in self._values)
+
+    def words_left_out(self) -> Iterator[str]:
+        query, fns = self.query, {term.fn for term in self.query.terms}
+        negative = any(
+            test.op in ("!=", "not contains")
+            or test.wants_rows is False
+            or not test.values
+            or test.values == (False,)
+            for test in query.tests
+        )
+        if (said := self._says(cues.NEGATION)) and not negative:
+            yield f'The question says "{said}", but no condition leaves anything out.'
+        if (said := self._says(cues.AVERAGE)) and fns.isdisjoint(("avg", "metric")):
+            yield f'The question says "{said}", but there is no avg.'
+        gives_a_number = any(term.is_figure or term.type != "string" for term in query.shown)
+        if (
+            (said := self._says(cues.HOW_MANY))
+            and not gives_a_number
+            and not any(t.term.is_figure for t in query.tests)
+        ):
+            yield f'The question says "{said}", but nothing is counted.'
+        has_choice = any(len(clause) > 1 or len(clause[0].values) > 1 for clause in query.where)
+        if self._says(cues.EITHER) and len(query.where) > 1 and not has_choice:
+            yield 'The question says "or". Put "or" between those conditions.'
+        yield from self._extremes()
+
+    def _extremes(self) -> Iterator[str]:
+        query, fns = self.query, {term.fn for term in self.query.terms}
+        high, low = self._says(cues.HIGHEST), self._says(cues.LOWEST)
+        if not (high or low) or fns & {"min", "max"}:
+            return
+        if not query.order or not (
+            query.limit or (high and low) or cues.SORTED.search(self.question) or high == "top"
+        ):
+            yield f'The question says "{high or low}", which needs an order_by and a limit.'
+        elif (
+            not (high and low)
+            and query.order[0][1] != bool(high)
+            and query.order[0][0].type not in ("date", "datetime")
+        ):
+            yield f'For "{high or low}", the direction is {"desc" if high else "asc"}.'

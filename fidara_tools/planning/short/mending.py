@@ -1,0 +1,110 @@
+"""Slips in a short query that can have only one meaning, put right without asking the model again."""
+
+import re
+from dataclasses import replace
+
+from fidara_tools.planning.short import cues
+from fidara_tools.planning.short.form import DATE_PARTS
+from fidara_tools.planning.short.terms import Query, Term, Test
+from fidara_tools.planning.words import holds, names_of, words
+
+
+def mended(query: Query, question: str) -> Query:
+    query.where = [[_as_compared(test, question) for test in clause] for clause in query.where]
+    _merge_alternatives(query, question)
+    _count_different(query, question)
+    _record_with_extreme(query)
+    _spell_out_records(query)
+    _group_by_record(query, question)
+    _tidy_order(query)
+    return query
+
+
+def _as_compared(test: Test, question: str) -> Test:
+    """ "At least 3" is >= 3, whichever of > and >= was written."""
+    if len(test.values) != 1 or not isinstance(number := test.values[0], int | float):
+        return test
+    typed = rf"{re.escape(str(number))}(?![.,]?\d)"
+    said = [
+        op for op, cue in cues.COMPARISONS.items() if re.search(rf"\b(?:{cue.format(typed)})", question, re.I)
+    ]
+    once = len(re.findall(rf"\b{typed}", question)) == 1 and not cues.NEGATION.search(question)
+    if once and said and test.op[0] == said[0][0]:
+        return replace(test, op=said[0])
+    return test
+
+
+def _merge_alternatives(query: Query, question: str) -> None:
+    """One column cannot equal two values at once, so they are alternatives. A child's may be two rows: "both"."""
+    first: dict[Term, list[Test]] = {}
+    for clause in list(query.where):
+        test = clause[0]
+        if len(clause) > 1 or test.op != "=" or not test.values or test.term.is_figure:
+            continue
+        if (earlier := first.setdefault(test.term, clause)) is not clause and cues.EITHER.search(question):
+            earlier[0] = replace(test, values=tuple(dict.fromkeys(earlier[0].values + test.values)))
+            query.where = [other for other in query.where if other is not clause]
+
+
+def _count_different(query: Query, question: str) -> None:
+    term, *others = query.select
+    if (
+        term.fn == "count"
+        and term.column
+        and not others
+        and (query.distinct or cues.DIFFERENT.search(question))
+    ):
+        query.select = [replace(term, fn="count_distinct")]
+
+
+def _record_with_extreme(query: Query) -> None:
+    """The first by max(age) is the first by age."""
+    if query.limit == 1 and len(query.order) == 1 and not any(term.is_figure for term in query.select):
+        [(term, desc)] = query.order
+        if term.fn == ("max" if desc else "min"):
+            query.order = [(replace(term, fn=""), desc)]
+
+
+def _spell_out_records(query: Query) -> None:
+    """`table.*` is the record's own columns, or its name where there are figures."""
+    grouped = any(term.is_figure for term in query.shown)
+    select = []
+    for term in query.select:
+        table = term.table
+        names = (grouped and (table.name_columns or table.primary_key)) or table.listed_columns
+        select += (
+            [term] if term.column or term.fn else [Term.of(table, table.columns[name]) for name in names]
+        )
+    query.select = list(dict.fromkeys(select))
+
+
+def _group_by_record(query: Query, question: str) -> None:
+    """In "the age of the singer with the most songs", songs are counted for each singer, not for each age."""
+    keys = [term for term in query.select if not term.is_figure]
+    figures = [
+        term
+        for term in (*query.shown, *(test.term for test in query.tests if test.wants_rows is None))
+        if term.is_figure
+    ]
+    if not keys or not figures or len({term.table.name for term in keys}) > 1:
+        return
+    table, said = keys[0].table, words(question)
+    identity = table.name_columns or table.primary_key
+    is_identified = any(
+        {t.column.name for t in keys if t.column} >= set(own) for own in (identity, table.primary_key) if own
+    )
+    leads = (["of", "the"], ["of"], ["for", "the"], ["of", "all"], ["of", "each"], ["for", "each"])
+    ends = ("with", "who", "that", "which", "having", "whose")
+    is_subject = any(
+        holds(said, [*lead, *words(name), end]) for lead in leads for name in names_of(table) for end in ends
+    )
+    if is_subject and not is_identified and all(term.table.name != table.name for term in figures):
+        query.select += [Term.of(table, table.columns[name]) for name in identity]
+
+
+def _tidy_order(query: Query) -> None:
+    """A single row has no order, and months are sorted by the month rather than by the dates in it."""
+    parts = {term.ref: term for term in query.select if term.fn in DATE_PARTS}
+    query.order = [(term if term.fn else parts.get(term.ref, term), desc) for term, desc in query.order]
+    if all(term.is_figure for term in query.select) and all(term in query.select for term, _ in query.order):
+        query.order, query.limit = [], None

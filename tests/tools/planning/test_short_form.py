@@ -1,0 +1,155 @@
+import json
+import re
+
+import pytest
+
+from fidara_core import User
+from fidara_core.llm.request import Dialect
+from fidara_core.testing import AppUser, Harness, MemoryApp, ScriptedModel
+from fidara_tools.planning import instructions
+from tests.support.drafts import revenue, short
+
+
+def table(name, /, **columns):
+    keys = {"boat_id": "boats.id", "port_id": "ports.id"}
+    entries = [
+        {"name": c, "type": kind, "fk": keys.get(c)} for c, kind in {"id": "integer", **columns}.items()
+    ]
+    return {"name": name, "primary_key": ["id"], "columns": entries}
+
+
+def harbour():
+    tables = [
+        table("ports", name="string"),
+        table("boats", name="string", length="number", colour="string", owner="string", port_id="integer"),
+        table("trips", boat_id="integer", sailed_on="date", fare="integer"),
+        table("permits", boat_id="integer", kind="string"),
+    ]
+    rows = {
+        "ports": [(1, "Brest"), (2, "Vannes"), (3, "Lorient")],
+        "boats": [
+            (1, "Gull", 15, "red", "Ann", 1),
+            (2, "Tern", 5, "blue", None, 1),
+            (3, "Skua", 7, "blue", "Bo", 1),
+            (4, "Auk", 8, "green", "Bo", 1),
+            (5, "Puffin", 6, "white", "Cy", 2),
+        ],
+        "trips": [
+            (1, 1, "2022-06-01", 10),
+            (2, 1, "2022-06-09", 20),
+            (3, 1, "2025-04-02", 40),
+            (4, 2, "2025-04-30", 80),
+            (5, 2, "2025-05-01", 160),
+            (6, 3, "2024-01-01", 320),
+            (7, 3, "2024-01-02", 640),
+        ],
+        "permits": [(1, 2, "Fishing"), (2, 2, "Diving"), (3, 3, "Diving"), (4, 5, "Fishing")],
+    }
+    return MemoryApp(tables, rows, {"skipper": AppUser(User("1"))})
+
+
+async def ask(question, *replies):
+    model = ScriptedModel().says("builder", *replies)
+    async with Harness.open(harbour(), model=model, direct_planner=False) as harness:
+        answer = await harness.ask("skipper", question)
+    shown = [place for place, column in enumerate(answer.columns) if column.role != "key"]
+    return answer, sorted([row[place] for place in shown] for row in answer.rows), model
+
+
+async def test_each_example_in_the_instructions_gives_the_right_rows():
+    examples = re.findall(r"Question: (.*)\n(.*)", instructions("short"))
+    found = [(await ask(question, reply))[1] for question, reply in examples]
+    assert found[2][5] == ["2022-06-01", 30]
+    assert found[:2] + found[3:] == [
+        [[1]],
+        [["Tern", "blue"]],
+        [["Brest", 4]],
+        [["Auk"], ["Gull"], ["Skua"]],
+        [["blue"], ["red"]],
+    ]
+
+
+KIND, NAME, TRIPS = "permits.kind", "boats.name", "count(trips.*)"
+ANSWERS = {
+    "Total fare last month": (short("sum(trips.fare)", ("trips.sailed_on", "=", "last month")), [[120]]),
+    "Total fare since 2024": (short("sum(trips.fare)", ("year(trips.sailed_on)", ">=", 2024)), [[1240]]),
+    "Total fare of boats with a diving permit": (short("sum(trips.fare)", (KIND, "=", "diving")), [[1200]]),
+    "Which boats have both a fishing and a diving permit?": (
+        short(NAME, (KIND, "=", "fishing"), (KIND, "=", "diving")),
+        [["Tern"]],
+    ),
+    "Which ports have a boat with a diving permit?": (
+        short("ports.name", (KIND, "=", "diving")),
+        [["Brest"]],
+    ),
+    "Which ports have no trips?": (short("ports.name", (TRIPS, "=", 0)), [["Lorient"], ["Vannes"]]),
+    "Which boats have the fewest trips?": (
+        short(NAME, order=f"{TRIPS} asc", limit=1),
+        [["Auk", 0], ["Puffin", 0]],
+    ),
+    # What follows is mended: each as written would give other rows.
+    "Which boats have a length of at least 8?": (short(NAME, ("boats.length", ">", 8)), [["Auk"], ["Gull"]]),
+    "Which boats are red or green?": (
+        short(NAME, ("boats.colour", "=", "red"), ("boats.colour", "=", "green")),
+        [["Auk"], ["Gull"]],
+    ),
+    "How many different colours are there?": (short("count(boats.colour)"), [[4]]),
+    "What is the colour of the boat with the most trips?": (
+        short("boats.colour", order=f"{TRIPS} desc", limit=1),
+        [["red", "Gull", 3]],
+    ),
+}
+
+
+@pytest.mark.parametrize("question", ANSWERS)
+async def test_code_makes_the_joins_and_groups_in_one_call(question):
+    reply, rows = ANSWERS[question]
+    _, found, model = await ask(question, reply)
+    assert (found, model.steps) == (rows, ["builder"]), model.prompts[-1].parts[-1]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "told"),
+    [
+        ("How many boats are there?", short("count(boats.*)", ("boats.length", ">", 12)), "no condition on"),
+        ("Which boats are in Brest?", short(NAME), '"Brest"'),
+        ("Which boats are longer than 9?", short(NAME), "'9'"),
+        ("Which boats are not red?", short(NAME, ("boats.colour", "=", "red")), '"not"'),
+        ("What is the average fare?", short("sum(trips.fare)"), "no avg"),
+        ("Which boat is longest?", short(NAME, order="boats.length asc", limit=1), "direction is desc"),
+        ("How many boats have over 2 trips?", short("count(boats.*)", (TRIPS, ">", 2)), "cannot pick"),
+    ],
+)
+async def test_a_query_that_is_not_the_question_goes_back_once_and_gives_no_rows(question, reply, told):
+    answer, rows, model = await ask(question, reply)
+    assert (answer.status, rows, model.steps) == ("unsure", [], ["builder"] * 2)
+    assert told in model.prompts[-1].parts[-1]
+
+
+async def test_the_whole_format_is_sent_only_when_the_model_asks_for_it():
+    model = ScriptedModel().says("builder", {"query": "complex"}, revenue())
+    async with Harness.open(model=model) as harness:
+        answer = await harness.ask("admin", "What is our revenue, all told?")
+    first, second = model.prompts
+    assert answer.rows == [["26950.75"]]
+    assert len(first.instructions) < 3_000 < len(second.instructions)
+    assert "Today is" not in "".join(first.parts)
+
+
+async def test_the_schema_is_strict_and_admits_only_the_askers_own_columns(monkeypatch):
+    model, formats = ScriptedModel(builder=short("sum(orders.total)")), []
+    handle = type(model.metered())
+    plain_ask = handle.ask
+
+    async def noting(self, prompt, shape, **options):
+        formats.append(Dialect().body(prompt, shape, {})["response_format"]["json_schema"])
+        return await plain_ask(self, prompt, shape, **options)
+
+    monkeypatch.setattr(handle, "ask", noting)
+    async with Harness.open(model=model) as harness:
+        for token in ("admin", "west"):
+            await harness.ask(token, "What is our revenue, all told?")
+    admin, west = (re.compile(each["schema"]["$defs"]["term"]["pattern"]) for each in formats)
+    assert all(each["strict"] for each in formats)
+    assert admin.match("sum(orders.purchase_cost)") and west.match("count(orders.*)")
+    assert not west.match("customers.total") and "purchase_cost" not in json.dumps(formats[1])
