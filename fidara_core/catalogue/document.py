@@ -124,6 +124,12 @@ class ColumnEntry(ColumnMeaning):
     """How the database holds a value. Plans and answers see the real value; scopes and writes the stored one."""
     json_: JsonEntry | None = Field(None, alias="json")
     """Makes the column a key of a JSON column."""
+    precision: int | None = Field(None, ge=1)
+    """Says that the database's own type is DECIMAL(precision, scale), which needs fewer checks than a float."""
+    indexed: bool = False
+    """An index begins with this column, so the first rows in its order are found quickly."""
+    unique: bool = False
+    """No two rows have the same value, so one that is typed exactly is not searched for."""
 
     @model_validator(mode="after")
     def _form_fits_type(self) -> Self:
@@ -140,6 +146,9 @@ class ColumnEntry(ColumnMeaning):
             "instant": self.type == "datetime" if form in TICKS_PER_SECOND else self.instant,
             "stored": self.stored,
             "json": self.json_ and JsonKey(self.json_.column, tuple(self.json_.path)),
+            "precision": self.precision,
+            "indexed": self.indexed or self.unique,
+            "unique": self.unique,
         }
 
 

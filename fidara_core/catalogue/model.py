@@ -106,6 +106,10 @@ class Column:
     formula: Formula | None = None
     reads_children: bool = False
     json: JsonKey | None = None
+    # Facts that only make queries cheaper. They are left out of the catalogue's fingerprint, and so of its repr.
+    precision: int | None = field(default=None, repr=False)
+    indexed: bool = field(default=False, repr=False)
+    unique: bool = field(default=False, repr=False)
 
     @property
     def is_encoded(self) -> bool:

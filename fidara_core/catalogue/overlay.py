@@ -37,6 +37,9 @@ _APP_COLUMN_KEYS = {
     "values",
     "scale",
     "instant",
+    "precision",
+    "indexed",
+    "unique",
 }
 _NAMED_IN_TABLE = (("columns",), ("computed",), ("filters",))
 _MAX_DEPTH = 12

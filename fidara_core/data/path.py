@@ -17,6 +17,7 @@ from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.budgets import align_with_budget
 from fidara_core.data.caveats import CheckedRun
 from fidara_core.data.held import rows_for, with_local_tables
+from fidara_core.data.leading import has_enough, leading_rows
 from fidara_core.data.local import run_locally
 from fidara_core.data.names import match_names
 from fidara_core.data.names.bulk import match_many
@@ -137,11 +138,22 @@ class ScopedData:
             if await self._has_rows(query):
                 raise MissingData(message)
         reader.name_columns(bound)
+        read = partial(self._rows, outputs=(*bound.outputs, *bound.violations), listing=True, reader=reader)
         with span("plan"):
-            rows, complete = await self._rows(
-                bound.relation, (*bound.outputs, *bound.violations), listing=True, reader=reader
-            )
+            if narrowed := await self._narrowed(bound):
+                rows, complete = await read(narrowed)
+            if not (narrowed and has_enough(narrowed, rows)):
+                rows, complete = await read(bound.relation)
         return bound.checked_rows(rows), complete
+
+    async def _narrowed(self, bound: Bound) -> Select | None:
+        """The query over only the rows that an index has first, if those are all that it needs."""
+        leading = None if self._tables or self._all_local else leading_rows(bound)
+        if leading is None or leading.count > self._row_cap:
+            return None
+        value = Output(leading.by, None, computed=False)
+        rows, _ = await self._rows(leading.guess(), [value], zone=leading.by.type.zone)
+        return leading.up_to(rows[-1][0]) if len(rows) == leading.count and (None,) not in rows else None
 
     async def _look_up(self, plan: Plan) -> tuple[list[Row], bool]:
         """The rows of a plan that code wrote to learn something about the data."""
@@ -208,6 +220,7 @@ class ScopedData:
         *,
         listing: bool = False,
         reader: RowReader | None = None,
+        zone: str | None = None,
     ) -> tuple[list[Row], bool]:
         """The rows, and whether they are all there are. Only a `listing` may rest on a part of a table."""
         wanted = list(
@@ -236,9 +249,8 @@ class ScopedData:
             records = await asyncio.to_thread(run_locally, statement, [part[:2] for part in parts])
             whole = all(part[2] for part in parts) or len(records) == relation.limit
             complete = whole and len(records) <= self._row_cap
-        return await reader.read(
-            records[: self._row_cap], statement, outputs, self._caller.user.timezone
-        ), complete
+        zone = zone or self._caller.user.timezone
+        return await reader.read(records[: self._row_cap], statement, outputs, zone), complete
 
     async def _fetch(self, statement: Statement, limit: int | None = None) -> tuple[Records, bool]:
         with span("query"):

@@ -9,12 +9,15 @@ from fidara_core.emit.hints import Hint, hints_for, listed_scan
 from fidara_core.emit.indexed import use_indexes
 from fidara_core.emit.printer import Statement, print_statement
 from fidara_core.emit.prune import prune
+from fidara_core.emit.regroup import regroup
 from fidara_core.emit.scope import apply_scope
+from fidara_core.emit.shortcuts import take_shortcuts
 from fidara_core.emit.split import split
+from fidara_core.emit.stand_ins import use_stand_ins
 from fidara_core.emit.unreadable import Flags, column_labels, flag_unreadable, probes
-from fidara_core.engines import ENGINES, LOCAL_ENGINE
+from fidara_core.engines import ENGINES, LOCAL_ENGINE, Engine
 from fidara_core.ir.expressions import Field
-from fidara_core.ir.relations import Relation, Scan, Select, descend
+from fidara_core.ir.relations import Relation, Scan, Select, descend, with_inputs
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,12 @@ def emit(
     all_local: bool = False,
 ) -> Program:
     """No statement gives more than `most_rows`. The app is never asked for a table that is `held`."""
-    fenced = fence(_capped(root, most_rows), access)
-    divided = use_indexes(split(fenced, ENGINES[access.engine], held, all_local=all_local))
+    engine = ENGINES[access.engine]
+    capped: Relation = _capped(root, most_rows)
+    if not (held or all_local):
+        capped = regroup(use_stand_ins(capped, engine))
+    divided = split(fence(capped, access), engine, held, all_local=all_local)
+    divided = _tuned(divided, engine, by_app=not _fetched(divided))
     pruned = prune(divided, wanted)
 
     run_by_app: Sequence[Relation] = _fetched(divided)
@@ -74,6 +81,13 @@ def emit(
     fetches = {part: fetch(part) for part in parts}
     local = print_statement(pruned, LOCAL_ENGINE, "dollar", {part: f.columns for part, f in fetches.items()})
     return Program(list(fetches.values()), local, looking)
+
+
+def _tuned(part: Relation, engine: Engine, *, by_app: bool) -> Relation:
+    """What the local engine runs has no index, and is left as it is."""
+    by_app = by_app or (isinstance(part, Select) and part.fetched)
+    part = with_inputs(part, lambda below: _tuned(below, engine, by_app=by_app))
+    return take_shortcuts(use_indexes(part), engine) if by_app and isinstance(part, Select) else part
 
 
 def _for_app(relation: Relation, flags: Flags, access: Access) -> Statement:

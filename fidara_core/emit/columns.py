@@ -4,6 +4,7 @@ from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Column, Table
 from fidara_core.catalogue.storage import PLACES, TICKS_PER_SECOND
 from fidara_core.engines import ENGINES, Engine
+from fidara_core.engines.forms import SMALL_DIGITS
 
 # The forms that differ only in a factor share a template.
 _FAMILIES = dict.fromkeys(PLACES, "whole") | dict.fromkeys(TICKS_PER_SECOND, "unix")
@@ -21,7 +22,7 @@ def read_sql(engine: Engine, table: Table, column: Column, stored: str) -> str:
         stored = _read(engine, column, "integer" if form == "whole" else "number", "text", stored)
     elif column.json and form not in ("yyyymmdd", "y_n"):
         form = "text"
-    return _read(engine, column, kind, form, stored)
+    return _read(engine, column, kind, form or ("fixed" if column.precision and kind == "decimal" else None), stored)
 
 
 def _read(engine: Engine, column: Column, kind: str, form: str | None, stored: str) -> str:
@@ -32,6 +33,7 @@ def _read(engine: Engine, column: Column, kind: str, form: str | None, stored: s
         text=f"({engine.exact.format(stored)})",
         scale=column.scale,
         factor=10**column.scale,
+        digits=SMALL_DIGITS - column.scale,
         smallest=f"0.{1:0{column.scale}d}",
         ticks=ticks,
         tick_micros=10**6 // ticks,

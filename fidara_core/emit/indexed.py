@@ -19,10 +19,10 @@ from datetime import date, datetime
 from typing import Any
 
 from fidara_core.catalogue.storage import PLACES, TICKS_PER_SECOND, as_number
-from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Const, Expr, Field, Sql
+from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Const, Expr, Field, Sql, fields_of
 from fidara_core.ir.functions.coercion import ADD_PLACES
 from fidara_core.ir.functions.logic import EQUAL, ORDERINGS, RECHECK, all_of, among
-from fidara_core.ir.relations import Relation, Scan, Select, descend, outputs, with_inputs
+from fidara_core.ir.relations import Select, outputs
 
 SECONDS_PER_DAY = 86_400
 # Written as literals, which an engine reads as the column's own type: the column may hold numbers or text.
@@ -33,21 +33,11 @@ LETTER = Sql("({0} IN ('{upper}', '{lower}'))", name="stored_letter", predicate=
 _SIDES = {EQUAL: (True, True)} | {sql: (op[0] == "g", op[0] == "l") for op, sql in ORDERINGS.items()}
 
 
-def use_indexes(root: Relation) -> Relation:
-    """`root` is split. What the local engine runs has no index, and is left as it is."""
-    parts = list(descend(root))
-    if not any(field.form for part in parts if isinstance(part, Scan) for field in part.reads):
-        return root
-
-    def visit(part: Relation, by_app: bool) -> Relation:
-        by_app = by_app or (isinstance(part, Select) and part.fetched)
-        part = with_inputs(part, lambda below: visit(below, by_app))
-        if not (by_app and isinstance(part, Select)):
-            return part
-        visible = {field for below in part.inputs for field in outputs(below)}
-        return replace(part, where=tuple(_turned(test, visible) for test in part.where))
-
-    return visit(root, not any(isinstance(part, Select) and part.fetched for part in parts))
+def use_indexes(select: Select) -> Select:
+    if not any(field.stored and field.stored.form for field in fields_of(*select.where)):
+        return select
+    visible = {field for below in select.inputs for field in outputs(below)}
+    return replace(select, where=tuple(_turned(test, visible) for test in select.where))
 
 
 def _turned(test: Expr, visible: Container[Field]) -> Expr:

@@ -21,7 +21,7 @@ from fidara_core.emit.scope import ScopedTable
 from fidara_core.emit.terms import LONGEST_SQL, Parameters, Terms
 from fidara_core.engines.engine import Engine, ParamStyle
 from fidara_core.errors import BadCatalogue, PlanError
-from fidara_core.ir.expressions import Field
+from fidara_core.ir.expressions import Field, operations
 from fidara_core.ir.plan import Scalar
 from fidara_core.ir.relations import Branch, Descendants, Read, Relation, Select, Union, descend
 
@@ -171,7 +171,14 @@ class _Printer:
             clauses.append(f"{'JOIN' if join.kind == 'inner' else 'LEFT JOIN'} {joined} ON {on}")
         if select.where:
             clauses.append(f"WHERE {' AND '.join(map(terms.test, select.where))}")
-        if select.group:
+        # With no aggregate to work out, an engine can skip from each key to the next.
+        distinct = (
+            select.collated
+            and not self.engine.stops_at_first_match
+            and not any(sql.aggregate for sql in operations(*select.defines.values()))
+        )
+        distinct = distinct and select.defines.keys() >= set(select.group or ())
+        if select.group and not distinct:
             keys = [
                 key for field in select.group for key in terms.keys(field)[: 1 if select.collated else None]
             ]
@@ -182,7 +189,7 @@ class _Printer:
         listed = ", ".join(
             f"{terms.value(select.defines[field])} AS {name}" for field, name in columns.items()
         )
-        return " ".join([f"SELECT {listed}", *clauses])
+        return " ".join([f"SELECT {'DISTINCT ' * distinct}{listed}", *clauses])
 
     def _limits(self, select: Select) -> str:
         if select.limit is None and not select.offset:

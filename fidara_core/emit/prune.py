@@ -36,7 +36,7 @@ def prune(root: Relation, wanted: Sequence[Field]) -> Relation:
     def offered(relation: Relation) -> set[Field]:
         if isinstance(relation, Select) and relation.group is None:
             return set(relation.defines).union(*map(offered, inputs(relation)))
-        return outputs(relation)
+        return set(outputs(relation))
 
     def taken(relation: Relation, needed: Sequence[Field]) -> Relation:
         return visit(relation, [field for field in needed if field in offered(relation)])
@@ -45,7 +45,7 @@ def prune(root: Relation, wanted: Sequence[Field]) -> Relation:
         return Branch(old.relation and taken(old.relation, fields_of(*values)), tuple(values))
 
     def select(old: Select, needed: Sequence[Field]) -> Relation:
-        old = _flattened(old)
+        old = flattened(old)
         defines = {field: old.defines.get(field, field) for field in needed}
         if old.group == () and not defines:
             defines[Field(INTEGER)] = COUNT_ROWS(INTEGER)
@@ -91,7 +91,7 @@ def prune(root: Relation, wanted: Sequence[Field]) -> Relation:
     return visit(root, wanted)
 
 
-def _flattened(select: Select) -> Select:
+def flattened(select: Select) -> Select:
     """A select takes over the joins and conditions of a source that does nothing else."""
     while isinstance(below := select.source, Select) and below.source and _only_filters(below):
         joins, where = below.joins + select.joins, below.where + select.where

@@ -18,6 +18,7 @@ from datetime import datetime
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Calendar, Column, Rule, Table
 from fidara_core.catalogue.storage import PLACES, TICKS_PER_SECOND
+from fidara_core.emit.vouched import vouched_for
 from fidara_core.errors import BadCatalogue, PlanError
 from fidara_core.ir.expressions import (
     BOOLEAN,
@@ -32,7 +33,7 @@ from fidara_core.ir.expressions import (
 )
 from fidara_core.ir.functions import FUNCTIONS, Context, apply
 from fidara_core.ir.functions.coercion import AS_IS, constant, read_as
-from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, SIGNS, among, one_of
+from fidara_core.ir.functions.logic import EQUAL, FALSE, NOT_NULL, RECHECK, SIGNS, among, one_of
 from fidara_core.ir.plan import Scalar
 from fidara_core.ir.relations import Joined, Leaf, Read, Relation, Scan, Select, with_inputs
 
@@ -54,14 +55,20 @@ class ScopedTable(Leaf):
     row_filter_params: tuple[Scalar, ...]
 
 
-def apply_scope(relation: Relation, access: Access) -> Relation:
+def apply_scope(relation: Relation, access: Access, *, vouched: bool = False) -> Relation:
+    """If `vouched`, a join above keeps only those rows of the relation's first table whose parent is visible."""
     if isinstance(relation, Scan):
-        return _scoped(relation, access)
-    return with_inputs(relation, lambda part: apply_scope(part, access))
+        return _scoped(relation, access, vouched=vouched)
+    if not isinstance(relation, Select) or relation.source is None:
+        return with_inputs(relation, lambda part: apply_scope(part, access))
+    select, marks = vouched_for(relation, access, first=vouched)
+    each = iter(marks)
+    return with_inputs(select, lambda part: apply_scope(part, access, vouched=next(each)))
 
 
-def _scoped(scan: Scan, access: Access) -> Relation:
+def _scoped(scan: Scan, access: Access, *, vouched: bool = False) -> Relation:
     table, scope = access.catalogue.tables[scan.table], access.tables[scan.table]
+    scope = replace(scope, via=None) if vouched else scope
     given = (*scan.reads, *scan.defines)
     keys = _keys(scan.table, scope.via.columns if scope.via else (), access)
     reads = scan.reads | keys
@@ -128,10 +135,12 @@ def _tests(rule: Rule, table: Table, access: Access, reads: dict[Field, Read]) -
             return _text_tests(stored, typed, rule, context)
         if not values:
             return [FALSE if wanted else NOT_NULL(BOOLEAN, stored)]
-        both = _equalities(
+        native, *exact = _equalities(
             stored, [read_as(value, kind, context) if kind else value for value in values], kind
         )
-        return both if wanted else [NOT(BOOLEAN, test) for test in both]
+        if not wanted:
+            return [NOT(BOOLEAN, test) for test in (native, *exact)]
+        return [native, *(RECHECK(BOOLEAN, test) for test in exact)]
     except PlanError:
         raise BadCatalogue(f"A scope value for {table.name}.{rule.column} is not a {kind}.") from None
 
@@ -147,6 +156,8 @@ def _text_tests(stored: Field, typed: Field, rule: Rule, context: Context) -> li
 
 def _equalities(stored: Field, values: list[Const], kind: str | None) -> list[Expr]:
     """Natively, for the index, and as exact text, since an engine may find 7 equal to '7-west' and 'a' to 'A '."""
+    if kind == "integer" and not any(value.type.places for value in values):
+        return [among(stored, values)]
     text: Expr = AS_IS(TEXT, stored)
     spellings = [str(value.value) for value in values]
     if kind in ("decimal", "number") or any(value.type.places for value in values):

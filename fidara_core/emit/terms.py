@@ -88,7 +88,9 @@ class Terms:
             if _is_constant(sort.by):
                 continue
             value, direction = self.value(sort.by), " DESC" if sort.desc else ""
-            if self.engine.has_nulls_last:
+            if isinstance(sort.by, Field) and sort.by.raw:
+                keys.append(value + direction)  # In the order of its index, wherever that has its nulls.
+            elif self.engine.has_nulls_last:
                 keys.append(f"{value}{direction} NULLS LAST")
             else:
                 keys += [f"{value} IS NULL"] * (not by_range) + [value + direction]

@@ -28,8 +28,8 @@ from fidara_core.ir.expressions import (
     Over,
     Sql,
     fields_of,
+    has_window,
     stored_field,
-    walk,
     whole,
 )
 from fidara_core.ir.functions.aggregates import ANY, MAX
@@ -49,6 +49,8 @@ from fidara_core.ir.relations import (
 
 # Its operands are a column as it is stored, and the same column as it is read.
 UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", predicate=True)
+# The same for a number or a date that is stored as itself, which an engine may have a quicker test for.
+ODD_NUMBER, ODD_DATE = (replace(UNREADABLE, name=name) for name in ("odd_number", "odd_date"))
 # Whatever is no number sorts beyond all numbers, where an index can find it.
 _BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE PRECISION))"
 NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, predicate=True), Sql(_BEYOND, name="no_decimal", predicate=True)
@@ -112,7 +114,7 @@ def _flagged(
                 if field in watched:
                     stored, flag = field.stored or stored_field(read.column, field.type), Field(INTEGER)
                     reads[stored] = Read(read.column, stored=True)
-                    defines[flag], flags[flag] = UNREADABLE(BOOLEAN, stored, field), read.column.label
+                    defines[flag], flags[flag] = _is_unreadable(stored, field), read.column.label
             return Scan(part.table, reads, defines), flags
         case Select() if part.source:
             cut = cut_above or part.limit not in (None, cap)
@@ -128,7 +130,7 @@ def _flagged(
             sides = [old.relation and below(old.relation) for old in part.branches]
             branches = []
             for old, side in zip(part.branches, sides, strict=True):
-                own = outputs(side) if side else set()
+                own = outputs(side) if side else ()
                 branches.append(
                     Branch(side, (*old.values, *(flag if flag in own else whole(0) for flag in flags)))
                 )
@@ -136,19 +138,25 @@ def _flagged(
     return part, flags
 
 
+def _is_unreadable(stored: Field, read: Field) -> Expr:
+    quick = ODD_NUMBER if read.type.numeric else ODD_DATE if read.type.temporal else UNREADABLE
+    return (UNREADABLE if stored.form else quick)(BOOLEAN, stored, read)
+
+
 def _carried(flag: Field, select: Select, *, cut: bool) -> Expr:
     if select.group is None:
         return flag
     in_group = MAX(INTEGER, flag)
-    has_window = any(isinstance(node, Call) and node.over for node in walk(*select.defines.values()))
+    can_spread = cut and select.group and not has_window(*select.defines.values())
     # A ranking or a condition may drop the very group that holds the value, so every group gets the flag.
-    return Call(ANY, (in_group,), INTEGER, Over()) if cut and select.group and not has_window else in_group
+    return Call(ANY, (in_group,), INTEGER, Over()) if can_spread else in_group
 
 
 def _beside_ranking(ranking: Select, rows: Select, flags: Flags) -> tuple[Select, Flags]:
     """A row with no number ranks last and is cut, so the flags of all `rows` are joined on. A window is slower."""
     raised = {Field(INTEGER): flag for flag in flags}
-    summary = replace(rows, defines={new: MAX(INTEGER, old) for new, old in raised.items()}, group=())
+    maxima: dict[Field, Expr] = {new: MAX(INTEGER, old) for new, old in raised.items()}
+    summary = replace(rows, defines=maxima, where=(*rows.where, any_of(list(flags))), group=())
     defines = ranking.defines | {new: new for new in raised}
     joined = replace(ranking, joins=(*ranking.joins, Joined(summary)), defines=defines)
     return joined, {new: flags[old] for new, old in raised.items()}

@@ -63,7 +63,10 @@ DUCKDB = replace(
     operations=OPERATIONS,
     reads={
         **POSTGRESQL.reads,
-        "decimal": "CAST(TRY_CAST({0} AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
+        **dict.fromkeys(
+            ("decimal", "decimal as fixed"),
+            "CAST(TRY_CAST({0} AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
+        ),
         "decimal as float32": "CAST(TRY_CAST(CAST({0} AS TEXT) AS DECIMAL(38, {scale})) * {factor} AS HUGEINT)",
         "number": "CASE WHEN isfinite({0}) THEN {0} END",
         "number as float32": "CASE WHEN isfinite({0}) THEN CAST(CAST({0} AS TEXT) AS DOUBLE) END",

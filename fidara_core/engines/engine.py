@@ -24,6 +24,7 @@ class Engine:
     operations: Mapping[str, Spelling | None]
     # By type: brings the column `{0}`, however it is stored, to the one form that operations expect.
     # A key such as "number as float32" serves a column that the app says is `stored` so.
+    # "decimal as fixed" serves one that has a `precision`.
     reads: Mapping[str, str]
     # Of a JSON column and a path in it: the value there, as text. No document can make it fail.
     json_text: Callable[[str, JsonPath, Bind], str]
@@ -56,6 +57,8 @@ class Engine:
     deepest_nesting: int = 20
     # A grouping is fenced if it holds this operator, which the optimiser fails on when it moves an OR through.
     unmovable: str = ""
+    # How it best finds the rows that have no match: a left join stops at the first, or DISTINCT skips the rest.
+    stops_at_first_match: bool = True
 
 
 STANDARD_TYPES = {

@@ -12,6 +12,8 @@ JsonPath = Sequence[str | int]
 Bind = Callable[[str], str]
 # What a JSON key holds if its document is broken, or if an object or a list stands in its place.
 NO_SCALAR = "'(no JSON scalar)'"
+# A scaled decimal of so many digits is small: a float holds it with room to spare.
+SMALL_DIGITS = 10
 
 
 def _literal(pattern: str) -> str:

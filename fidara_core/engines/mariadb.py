@@ -100,6 +100,7 @@ MARIADB = Engine(
     reads={
         **dict.fromkeys(("decimal", "number"), _MAYBE_FLOAT32),
         **dict.fromkeys(("decimal as float32", "number as float32"), f"COALESCE({_FLOAT32}, {{0}})"),
+        "decimal as fixed": "{0}",
         "boolean": "CASE WHEN {0} = 0 THEN 0 WHEN {0} = 1 THEN 1 END",
         "date": _IF_REAL_DAY % "DATE",
         "datetime": _IF_REAL_DAY % "DATETIME(6)",
@@ -133,7 +134,7 @@ MARIADB = Engine(
     types={},
     exact=_EXACT,
     mixed=_EXACT,
-    pattern=partial(as_regex, start="\\A", end="\\z", flags="(?s)"),
+    pattern=partial(as_regex, start="\\A", end="\\z", flags="(?s)", atomic=True),
     tokenizer=Tokenizer(
         comment=r"(?:#|--(?=[\x00-\x20\x7f]|\Z))[^\n]*",
         quoted=[SINGLE_WITH_ESCAPES, DOUBLE_WITH_ESCAPES, BACKTICKED],

@@ -112,6 +112,8 @@ POSTGRESQL = Engine(
         "string": "CAST({0} AS TEXT)",
         # NaN and infinity are the only numbers that do not give zero when multiplied by it.
         "decimal": f"CASE WHEN CAST({{0}} AS NUMERIC) * 0 = 0 THEN {_IF_REAL} ELSE CAST({{0}} AS NUMERIC) END END",
+        # A NUMERIC with a precision cannot hold infinity.
+        "decimal as fixed": "NULLIF(CAST({0} AS NUMERIC), 'NaN')",
         # Adding zero widens a real, so that the CASE as a whole does not become one.
         "number": f"CASE WHEN {{0}} * 0 = 0 THEN {_IF_REAL} ELSE {{0}} + 0 END END",
         "boolean": "CASE CAST({0} AS INTEGER) WHEN 0 THEN 0 WHEN 1 THEN 1 END",

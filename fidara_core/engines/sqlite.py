@@ -1,5 +1,7 @@
 """SQLite. It has no exact decimals and no dates: we scale the former to whole numbers, and keep the latter as text."""
 
+from typing import Any
+
 from fidara_core.engines import forms
 from fidara_core.engines.engine import LOCAL, SCALED_OPERATIONS, Engine, Spelling, casts
 from fidara_core.engines.offsets import zone_offset
@@ -11,7 +13,16 @@ _FINITE = "{0} BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL)"
 _FITS_INTEGER = "{0} BETWEEN CAST(-9e18 AS REAL) AND CAST(9e18 AS REAL)"
 # Its date functions let 30 February through, until something is added to it.
 _REAL_DAY = "SUBSTR({0}, 9, 2) < '29' OR date(SUBSTR({0}, 1, 10), '+0 days') = SUBSTR({0}, 1, 10)"
-_DATETIME = f"CASE WHEN {_REAL_DAY} THEN strftime('%Y-%m-%d %H:%M:%f', {{0}}) END"
+_DATE = f"CASE WHEN {_REAL_DAY} THEN date({{0}}) END"
+# Printing a fraction of a second takes five times as long as all the rest.
+_DATETIME = (
+    f"CASE WHEN {_REAL_DAY} THEN CASE WHEN {{0}} LIKE '____-__-_____:__:__' THEN datetime({{0}}) || '.000'"
+    " ELSE strftime('%Y-%m-%d %H:%M:%f', {0}) END END"
+)
+_PLAIN_DAY = "(SUBSTR({0}, 8, 3) BETWEEN '-01' AND '-28' AND julianday({0}) IS NOT NULL)"
+# Such a number can be scaled in one step, and 900 million of them added up.
+_SMALL = "{0} BETWEEN CAST(-1e{digits} AS REAL) AND CAST(1e{digits} AS REAL)"
+_SCALED = "CAST(ROUND({0} * {factor}) AS INTEGER)"
 _ADD_DAYS = "date({0}, ({1} * {size}) || ' days')"
 # A day that the new month lacks would spill into the next.
 _ADD_MONTHS = (
@@ -35,6 +46,20 @@ _PARTS = {
     "second": "%S",
 }
 
+
+def _sum_column(value: Any, stored: Any, **_: object) -> str:
+    """As `sum_exact`, but only the numbers that are not small are read in full and halved."""
+    small = _SMALL.format(stored, digits=forms.SMALL_DIGITS - value.places)
+    scaled = (
+        _SCALED.format(stored, factor=value.factor) if value.expr.type.kind == "decimal" else f"{stored} + 0"
+    )
+    high = _HIGH.format(value)
+    return (
+        f"(SUM(CASE WHEN {small} THEN {scaled} ELSE {value} - {high} * 1000000000 END)"
+        f" + COALESCE(SUM({high}) FILTER (WHERE NOT {small}), 0) * 1000000000)"
+    )
+
+
 OPERATIONS: dict[str, Spelling | None] = {
     **SCALED_OPERATIONS,
     "add_places": "({0} * {factor})",
@@ -49,6 +74,11 @@ OPERATIONS: dict[str, Spelling | None] = {
     "greatest": "MAX({all:, })",
     # In two halves, since SUM fails past 2^63 where other arithmetic turns to floats.
     "sum_exact": f"(SUM({_HIGH}){{over}} * 1000000000 + SUM({{0}} - {_HIGH} * 1000000000){{over}})",
+    "sum_column": _sum_column,
+    "odd_number": "({0} NOT BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL))",
+    "odd_date": f"(NOT {_PLAIN_DAY} AND {{1}} IS NULL)",
+    "plain_day": _PLAIN_DAY,
+    "stored_day": _DATE,
     # It is often built without these.
     **dict.fromkeys(("power", "sqrt", "ln", "exp", "stddev", "variance"), LOCAL),
     # Text
@@ -69,7 +99,11 @@ OPERATIONS: dict[str, Spelling | None] = {
     "datetime_add_days": f"({_ADD_DAYS} || SUBSTR({{0}}, 11))",
     "datetime_add_months": f"({_ADD_MONTHS} || SUBSTR({{0}}, 11))",
     "days_before": "date({0}, -{1} || ' days')",
-    "month_start_before": "date({0}, 'start of month', -{1} || ' months')",
+    "month_start_before": lambda day, months, **_: (
+        f"(SUBSTR({day}, 1, 8) || '01')"
+        if f"{months}" == "0"
+        else f"date({day}, 'start of month', -{months} || ' months')"
+    ),
     "days_between": "CAST(julianday({1}) - julianday({0}) AS INTEGER)",
     "seconds_between": "ROUND((julianday({1}) - julianday({0})) * 86400, 3)",
     "zone_offset": zone_offset("%s"),
@@ -104,12 +138,12 @@ SQLITE = Engine(
     operations=OPERATIONS,
     reads={
         # The whole part is scaled apart, so that a large amount turns to a float instead of being clipped.
-        "decimal": f"CASE WHEN {_FITS_INTEGER} THEN CAST({{0}} AS INTEGER) * {{factor}}"
+        "decimal": f"CASE WHEN {_SMALL} THEN {_SCALED} WHEN {_FITS_INTEGER} THEN CAST({{0}} AS INTEGER) * {{factor}}"
         " + CAST(ROUND(({0} - CAST({0} AS INTEGER)) * {factor}) AS INTEGER)"
         f" WHEN {_FINITE} THEN {{0}} * {{factor}}.0 END",
         **dict.fromkeys(("integer", "number"), f"CASE WHEN {_FINITE} THEN {{0}} + 0 END"),
         "boolean": forms.STANDARD_FORMS["boolean as text"].replace("{text}", "{0}"),
-        "date": f"CASE WHEN {_REAL_DAY} THEN date({{0}}) END",
+        "date": _DATE,
         "datetime": _DATETIME,
         "instant": _DATETIME,
         **forms.STANDARD_FORMS,
@@ -142,6 +176,7 @@ SQLITE = Engine(
     fence="LIMIT -1 OFFSET 0",
     no_limit="LIMIT -1",
     scaled=True,
+    stops_at_first_match=False,
     time_precision="milliseconds",
     deepest_nesting=0,  # Its parser has little room, and expressions need all of it.
 )

@@ -196,6 +196,10 @@ def operations(*exprs: Expr) -> list[Sql]:
     return [node.sql for node in walk(*exprs) if type(node) is Call]
 
 
+def has_window(*exprs: Expr) -> bool:
+    return any(type(node) is Call and node.over for node in walk(*exprs))
+
+
 def rewrite(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     """Replace each outermost node for which `change` gives something."""
     if (changed := change(expr)) is not None:

@@ -1,11 +1,12 @@
 """The relations that a plan is bound to. None can refer to a column outside itself."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, KeysView
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal
 
 from fidara_core.catalogue.model import Column
-from fidara_core.ir.expressions import Expr, Field, Sort
+from fidara_core.ir.expressions import Expr, Field, Sort, has_window
 
 
 @dataclass(frozen=True)
@@ -108,18 +109,21 @@ class Leaf:
 Relation = Scan | Select | Union | Descendants | Leaf
 
 
-def outputs(relation: Relation) -> set[Field]:
+def outputs(relation: Relation) -> KeysView[Field]:
+    """As a set, but in a steady order, so that one plan always gives the same SQL."""
+    given: Iterable[Field]
     match relation:
         case Scan():
-            return {*relation.reads, *relation.defines}
+            given = chain(relation.reads, relation.defines)
         case Select(group=None):
-            return set(relation.defines).union(*map(outputs, relation.inputs))
+            given = chain(relation.defines, *map(outputs, relation.inputs))
         case Select():
-            return {*relation.defines, *(relation.group or ())}
+            given = chain(relation.defines, relation.group or ())
         case Descendants():
-            return {relation.key}
+            given = (relation.key,)
         case _:
-            return set(relation.fields)
+            given = relation.fields
+    return dict.fromkeys(given).keys()
 
 
 def inputs(relation: Relation) -> list[Relation]:
@@ -175,6 +179,12 @@ def with_inputs(relation: Relation, change: Callable[[Relation], Relation]) -> R
             return replace(relation, start=branch(relation.start), edges=next(changed))
         case _:
             return relation
+
+
+def is_rowwise(select: Select) -> bool:
+    """Whether it only joins, filters and computes, so that no row of its source has a bearing on another."""
+    picks = select.limit is not None or select.offset or select.fenced or select.fetched
+    return select.group is None and not picks and not has_window(*select.defines.values())
 
 
 def peeled(select: Select, belongs_below: Callable[[Expr], bool], below: Select) -> Select:

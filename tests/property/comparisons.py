@@ -26,13 +26,20 @@ def worlds(count, *strategies):
     ]
 
 
+def with_facts(tables):
+    """The facts that let queries take shortcuts. No result may rest on an index being there."""
+    facts = {"indexed": True, "precision": 24}
+    return [table | {"columns": [column | facts for column in table["columns"]]} for table in tables]
+
+
 def compare_engines(databases, count, local=True):
     with comparing(plans()) as (compare, tally):
         for number, share, samples, around in worlds(count, shops(), surroundings()):
             tables = entries(primary_keys=number % 3 != 2)
             for database in databases:
                 database.load(samples)
-            readers = {database.db_type: reader(database, tables, **around) for database in databases}
+            told = with_facts(tables) if number % 2 == 0 else tables
+            readers = {database.db_type: reader(database, told, **around) for database in databases}
             if local:
                 readers["local"] = reader(
                     databases[number % len(databases)], tables, all_local=True, **around
@@ -56,7 +63,7 @@ def compare_scoped(whole, cut, count):
             ]
             readers = {
                 "cut down": reader(cut, entries(), **around),
-                "scoped": reader(whole, scoped, **around),
+                "scoped": reader(whole, with_facts(scoped), **around),
             }
             compare(readers, share, salt=f"{whole.db_type}.{number}")
     return tally

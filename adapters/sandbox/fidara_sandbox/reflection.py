@@ -90,6 +90,7 @@ def reflect(connection: Connection, schema: str | None, views: Collection[str]) 
         table.unique = {frozenset(table.primary_key)} | {
             frozenset(map(str, index["column_names"])) for index in indexes[place] if _covers_all_rows(index)
         }
+        _add_indexes(table, indexes[place])
     for place, declared in foreign_keys.items():
         if place[1] in tables:
             found = (
@@ -97,6 +98,12 @@ def reflect(connection: Connection, schema: str | None, views: Collection[str]) 
             )
             tables[place[1]].keys = list(dict.fromkeys(filter(None, found)))
     return tables
+
+
+def _add_indexes(table: Table, indexes: Iterable[Mapping[str, Any]]) -> None:
+    first = [*table.primary_key[:1], *(index["column_names"][0] for index in indexes if _is_whole(index))]
+    for name in table.columns.keys() & first:
+        table.columns[name]["unique" if frozenset([name]) in table.unique else "indexed"] = True
 
 
 def _is_flag(connection: Connection, schema: str | None, table: str, column: str) -> bool:
@@ -146,7 +153,8 @@ def _declared_type(kind: types.TypeEngine[Any], engine: str) -> Entry | None:
             return {"type": "number"} | ({"stored": "float32"} if is_single else {})
         case types.Numeric():
             scale = 0 if kind.scale is None and kind.precision else kind.scale
-            return {"type": "decimal"} | ({} if scale is None else {"scale": max(scale, 0)})
+            digits = {"precision": kind.precision} if kind.precision and engine != "sqlite" else {}
+            return {"type": "decimal"} | ({} if scale is None else {"scale": max(scale, 0)} | digits)
         case types.DateTime():
             instant = kind.timezone or (engine == "mysql" and isinstance(kind, types.TIMESTAMP))
             return {"type": "datetime"} | ({"instant": True} if instant else {})
@@ -165,9 +173,12 @@ def _declared_type(kind: types.TypeEngine[Any], engine: str) -> Entry | None:
     return OWN_TYPES.get(type(kind).__name__)
 
 
+def _is_whole(index: Mapping[str, Any]) -> bool:
+    return not any(option.endswith("_where") for option in index.get("dialect_options", {}))
+
+
 def _covers_all_rows(index: Mapping[str, Any]) -> bool:
-    partial = any(option.endswith("_where") for option in index.get("dialect_options", {}))
-    return bool(index["unique"]) and not partial
+    return bool(index["unique"]) and _is_whole(index)
 
 
 def _spelt(names: Iterable[str], known: Collection[str]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import Any
 from fidara_core.api.result import Result, Row
 from fidara_core.data.names.clauses import Clauses, as_where, stored_value
 from fidara_core.data.names.ranking import NameList, Verdict
-from fidara_core.data.names.spelling import searchable_words, without_accents
+from fidara_core.data.names.spelling import literal_form, searchable_words, without_accents
 from fidara_core.data.names.subject import Record, Subject
 from fidara_core.errors import TooManyRows
 from fidara_core.ir.plan import Arg, Condition, Plan, Step
@@ -43,10 +43,13 @@ class Candidates:
 
     def __init__(self, subject: Subject, read: Read) -> None:
         self._subject, self._read = subject, read
+        self._is_unique = [subject.table.columns[name].unique for name in subject.columns] == [True]
         self._first: _Batch | None = None
         self._ranked: tuple[frozenset[Record], NameList] | None = None
 
     async def find(self, typed: str) -> Found:
+        if self._is_unique and (known := await self._batch([self._tests("eq", _cases(typed))])).records:
+            return await self._judge(typed, known.records, complete=True)
         self._first = self._first or await self._batch([])
         if self._first.complete:
             return await self._judge(typed, self._first.records, complete=True)
@@ -80,11 +83,18 @@ class Candidates:
         return found
 
     async def _judge(self, typed: str, records: frozenset[Record], *, complete: bool) -> Found:
-        def judge() -> Found:
+        def verdict_on() -> Verdict:
+            # Most names are typed right, and need no index of spellings.
+            wanted = literal_form(typed)
+            if same := {record.name for record in records if literal_form(record.name) == wanted}:
+                return Verdict("exact", tuple(sorted(same)))
             if self._ranked is None or self._ranked[0] is not records:
                 names = [record.name for record in records]
                 self._ranked = records, NameList(names, by_part=self._subject.names_records)
-            verdict = self._ranked[1].judge(typed)
+            return self._ranked[1].judge(typed)
+
+        def judge() -> Found:
+            verdict = verdict_on()
             places = {name: place for place, name in enumerate(verdict.names)}
             bearing = [record for record in records if record.name in places]
             bearing.sort(key=lambda record: (places[record.name], repr(record.key), repr(record.parts)))
@@ -165,6 +175,10 @@ async def _rows(
     except TooManyRows:
         return {}, False
     return dict(rows), complete and len(rows) <= ROWS_PER_READ
+
+
+def _cases(typed: str) -> list[str]:
+    return [typed, typed.upper(), typed.lower(), typed.title()]
 
 
 def _pieces(word: str) -> list[str]:

@@ -41,6 +41,10 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFD", fold(text)).replace("&", " and ")
 
 
+def literal_form(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
 def spell(name: str) -> Spelling:
     every = _WORD.findall(_SILENT.sub("", without_accents(name)))
     words = [word for word in every if word not in _FILLERS] or every
@@ -48,8 +52,9 @@ def spell(name: str) -> Spelling:
     while len(words) > 1 and (form := _SPELT_OUT.get(words[-1], words[-1])) in _LEGAL_FORMS:
         legal.add(form)
         words.pop()
-    literal = " ".join(unicodedata.normalize("NFC", name).casefold().split())
-    return Spelling(literal, tuple(words), frozenset(legal), "".join(words), " ".join(sorted(words)))
+    return Spelling(
+        literal_form(name), tuple(words), frozenset(legal), "".join(words), " ".join(sorted(words))
+    )
 
 
 def searchable_words(name: str) -> list[str]:

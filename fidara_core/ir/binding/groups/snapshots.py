@@ -165,7 +165,7 @@ def _rows_of_all_things(rows: Rows, snapshot: Snapshot, times: list[Expr]) -> Re
         *snapshot.among,
     )
     own = snapshot.table.relation()
-    readable = outputs(own).issuperset(fields_of(snapshot.on, *times, *predicates))
+    readable = outputs(own) >= set(fields_of(snapshot.on, *times, *predicates))
     cut = any(each.step.limit is not None for each in rows.nested()[1:]) or any(
         predicate.layer for predicate in every
     )

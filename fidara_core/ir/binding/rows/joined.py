@@ -36,7 +36,7 @@ def _full(left: Select, right: Relation, on: tuple[Expr, ...]) -> Relation:
     """A full join, written as a left join plus the rows that it misses, since not every engine has one."""
     found = Field(INTEGER)
     left.defines[found] = whole(1)
-    fields = tuple(outputs(left) | outputs(right))
+    fields = tuple(dict.fromkeys([*outputs(left), *outputs(right)]))
     matched = Select(left, joins=(Joined(right, on),))
     unmatched = Select(right, joins=(Joined(left, on),), where=(IS_NULL(BOOLEAN, found),))
     _number_steadily(right)
@@ -50,6 +50,6 @@ def _number_steadily(relation: Relation) -> None:
     if not isinstance(relation, Scan | Select):
         return
     for number in [field for field, expr in relation.defines.items() if expr is NUMBERED]:
-        read = outputs(relation) - relation.defines.keys()
+        read = (field for field in outputs(relation) if field not in relation.defines)
         order = tuple(Sort(field) for field in read if not field.raw)
         relation.defines[number] = replace(NUMBERED, over=Over(order=order))
