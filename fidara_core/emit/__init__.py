@@ -10,6 +10,7 @@ from fidara_core.emit.indexed import use_indexes
 from fidara_core.emit.printer import Statement, print_statement
 from fidara_core.emit.prune import prune
 from fidara_core.emit.regroup import regroup
+from fidara_core.emit.rejoined import drop_second_lookups
 from fidara_core.emit.scope import apply_scope
 from fidara_core.emit.shortcuts import take_shortcuts
 from fidara_core.emit.split import split
@@ -55,10 +56,10 @@ def emit(
     engine = ENGINES[access.engine]
     capped: Relation = _capped(root, most_rows)
     if not (held or all_local):
-        capped = regroup(use_stand_ins(capped, engine))
+        capped = regroup(use_stand_ins(capped, engine), access)
     divided = split(fence(capped, access), engine, held, all_local=all_local)
     divided = _tuned(divided, engine, by_app=not _fetched(divided))
-    pruned = prune(divided, wanted)
+    pruned = drop_second_lookups(prune(divided, wanted))
 
     run_by_app: Sequence[Relation] = _fetched(divided)
     looking = [

@@ -22,7 +22,9 @@ def read_sql(engine: Engine, table: Table, column: Column, stored: str) -> str:
         stored = _read(engine, column, "integer" if form == "whole" else "number", "text", stored)
     elif column.json and form not in ("yyyymmdd", "y_n"):
         form = "text"
-    return _read(engine, column, kind, form or ("fixed" if column.precision and kind == "decimal" else None), stored)
+    return _read(
+        engine, column, kind, form or ("fixed" if column.precision and kind == "decimal" else None), stored
+    )
 
 
 def _read(engine: Engine, column: Column, kind: str, form: str | None, stored: str) -> str:

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from fidara_core.ir.expressions import INTEGER, Expr, Field, fields_of, whole
-from fidara_core.ir.functions.aggregates import COUNT_ROWS
+from fidara_core.ir.expressions import INTEGER, Expr, Field, fields_of, operations, whole
+from fidara_core.ir.functions.aggregates import COUNT_ROWS, MAX, MIN
 from fidara_core.ir.relations import (
     Branch,
     Descendants,
@@ -25,6 +25,7 @@ from fidara_core.ir.relations import (
     Select,
     Union,
     inputs,
+    is_rowwise,
     outputs,
 )
 
@@ -49,6 +50,8 @@ def prune(root: Relation, wanted: Sequence[Field]) -> Relation:
         defines = {field: old.defines.get(field, field) for field in needed}
         if old.group == () and not defines:
             defines[Field(INTEGER)] = COUNT_ROWS(INTEGER)
+        if old.group is not None and all(sql in (MIN, MAX) for sql in operations(*defines.values())):
+            old = replace(old, source=_repeats_ignored(old.source))
         read = fields_of(*defines.values(), *old.where, *(old.group or ()), *(sort.by for sort in old.order))
         kept: list[Joined] = []
         for join in reversed(old.joins):
@@ -89,6 +92,14 @@ def prune(root: Relation, wanted: Sequence[Field]) -> Relation:
         return relation
 
     return visit(root, wanted)
+
+
+def _repeats_ignored(rows: Relation | None) -> Relation | None:
+    """Where repeating a row changes nothing, any left join can go if nothing reads from it, as a lookup does."""
+    if not (isinstance(rows, Select) and is_rowwise(rows)):
+        return rows
+    joins = (replace(join, kind="lookup") if join.kind == "left" else join for join in rows.joins)
+    return replace(rows, source=_repeats_ignored(rows.source), joins=tuple(joins))
 
 
 def flattened(select: Select) -> Select:

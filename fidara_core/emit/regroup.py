@@ -4,35 +4,35 @@ A label is then worked out for each group rather than for each row. The groups a
 keys can have one label: those of parents that are hidden or gone, say.
 
 Before:
-    SELECT title, code, SUM(salary) GROUP BY title, code
-      SELECT title, code, salary LOOKUP ON stored team = stored code
-        staff(salary, stored team)
-        teams(title, code, stored code)
+    SELECT title, id, SUM(pay) LOOKUP ON stored unit = stored id GROUP BY title, id
+      people(pay, stored unit)
+      units(title, id, stored id)
 
 After:
-    SELECT title, code, SUM(SUM(salary)) GROUP BY title, code
-      SELECT title, code, SUM(salary) LOOKUP ON stored team = stored code
-        SELECT stored team, SUM(salary) GROUP BY stored team
-          SELECT stored team, salary
-            staff(stored team, salary)
-        teams(title, code, stored code)
+    SELECT title, id, SUM(SUM(pay)) GROUP BY title, id
+      SELECT title, id, SUM(pay) LOOKUP ON stored unit = stored id
+        SELECT SUM(pay), stored unit GROUP BY stored unit
+          SELECT stored unit, pay
+            people(stored unit, pay)
+        units(title, id, stored id)
 """
 
 from collections.abc import Collection
 from dataclasses import replace
 
+from fidara_core.catalogue.access import Access
 from fidara_core.emit.prune import flattened
-from fidara_core.ir.expressions import TEXT, Call, Expr, Field, fields_of, has_window
+from fidara_core.ir.expressions import BOOLEAN, TEXT, Call, Expr, Field, fields_of, has_window
 from fidara_core.ir.functions.aggregates import COUNT, COUNT_ROWS, MAX, MIN, SUM_EXACT, SUM_FLOAT
 from fidara_core.ir.functions.logic import EQUAL
-from fidara_core.ir.relations import Joined, Relation, Scan, Select, is_rowwise, with_inputs
+from fidara_core.ir.relations import Joined, Relation, Scan, Select, descend, is_rowwise, with_inputs
 
 # For each aggregate that can be taken in parts, the one that puts the parts together.
 _OF_PARTS = {COUNT: SUM_EXACT, COUNT_ROWS: SUM_EXACT} | {sql: sql for sql in (SUM_EXACT, SUM_FLOAT, MIN, MAX)}
 
 
-def regroup(relation: Relation) -> Relation:
-    part = with_inputs(relation, regroup)
+def regroup(relation: Relation, access: Access) -> Relation:
+    part = with_inputs(relation, lambda below: regroup(below, access))
     if not (isinstance(part, Select) and part.group and not (part.collated or part.where or part.joins)):
         return part
     calls = {f: e for f, e in part.defines.items() if isinstance(e, Call) and e.sql in _OF_PARTS}
@@ -45,7 +45,7 @@ def regroup(relation: Relation) -> Relation:
 
     rows = flattened(part.source)
     keys = {key: rows.defines.get(key, key) for key in part.group}
-    lookups = {join: near for join in rows.joins if (near := _keys_of_record(join, keys.values()))}
+    lookups = {join: pairs for join in rows.joins if (pairs := _keys_of_record(join, keys.values()))}
     labels = {
         key: expr
         for key, expr in keys.items()
@@ -55,24 +55,46 @@ def regroup(relation: Relation) -> Relation:
         return part
 
     late = [field for join in lookups if isinstance(join.relation, Scan) for field in join.relation.reads]
+    # A parent that the scope joins anyway is grouped by its own key, which leads an engine to start from it.
+    vias = {
+        via.table
+        for scan in descend(rows)
+        if isinstance(scan, Scan) and (via := access.tables[scan.table].via)
+    }
+    links = {
+        Field(far.type, raw=True): (join, far, far if _table(join) in vias else near)
+        for join, pairs in lookups.items()
+        for near, far in pairs
+    }
     early = [
-        *(field for near in lookups.values() for field in near),
+        *links,
         *(field for field in fields_of(*labels.values()) if field not in late),
         *(key for key in keys if key not in labels),
     ]
     parts = {field: Field(field.type) for field in calls}
-    below = replace(rows, defines={f: e for f, e in rows.defines.items() if f not in labels})
+    kept = {field: expr for field, expr in rows.defines.items() if field not in labels}
+    below = replace(rows, defines=kept | {link: by for link, (_, _, by) in links.items()})
+    again = [
+        replace(
+            join, on=tuple(EQUAL(BOOLEAN, link, far) for link, (of, far, _) in links.items() if of is join)
+        )
+        for join in lookups
+    ]
     grouped = Select(below, {parts[f]: call for f, call in calls.items()}, group=tuple(dict.fromkeys(early)))
     totals: dict[Field, Expr] = {f: _OF_PARTS[call.sql](call.type, parts[f]) for f, call in calls.items()}
-    return replace(part, source=Select(grouped, labels, tuple(lookups)), defines=totals)
+    return replace(part, source=Select(grouped, labels, tuple(again)), defines=totals)
 
 
-def _keys_of_record(join: Joined, keys: Collection[Expr]) -> list[Field]:
-    """The columns that lead to a looked-up record, if there is a group for each such record."""
+def _keys_of_record(join: Joined, keys: Collection[Expr]) -> list[tuple[Expr, ...]]:
+    """The pairs of columns that lead to a looked-up record, if there is a group for each such record."""
     pairs = [test.args for test in join.on if isinstance(test, Call) and test.sql is EQUAL]
     grouped = [key.stored for key in keys if isinstance(key, Field) and _reads_only(key, join.relation)]
-    near = [near for near, far in pairs if isinstance(near, Field) and far in grouped]
-    return near if join.kind == "lookup" and len(near) == len(join.on) else []
+    keyed = [pair for pair in pairs if pair[1] in grouped and pair[0].type == pair[1].type]
+    return keyed if join.kind == "lookup" and len(keyed) == len(join.on) else []
+
+
+def _table(join: Joined) -> str | None:
+    return join.relation.table if isinstance(join.relation, Scan) else None
 
 
 def _reads_only(expr: Expr, relation: Relation) -> bool:

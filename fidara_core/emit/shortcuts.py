@@ -4,33 +4,44 @@ Reading a value with all its checks can cost more than the rest of a query. Thes
 from the column as it is stored, and leave the others to the full read.
 
 Before:
-    SELECT SUM(days)
-      SELECT days
-        leave(days)
+    SELECT SUM(pay)
+      people(pay)
 
 After:
-    SELECT SUM_COLUMN(days, stored days)
-      SELECT days, stored days
-        leave(days, stored days)
+    SELECT SUM_COLUMN(pay, stored pay)
+      people(pay, stored pay)
 """
 
 from collections.abc import Container
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
+from itertools import product
 
 from fidara_core.engines import Engine
-from fidara_core.ir.expressions import BOOLEAN, DATE, Call, Const, Expr, Field, Sql, plainly_stored, rewrite
+from fidara_core.ir.expressions import (
+    BOOLEAN,
+    DATE,
+    Call,
+    Const,
+    Expr,
+    Field,
+    Sort,
+    Sql,
+    operations,
+    plainly_stored,
+    rewrite,
+)
 from fidara_core.ir.functions.aggregates import SUM_EXACT
 from fidara_core.ir.functions.dates import DATE_OF
-from fidara_core.ir.functions.logic import IS_NULL, ORDERINGS, RECHECK, all_of, any_of
+from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, RECHECK, all_of, any_of
 from fidara_core.ir.periods import DAY
 from fidara_core.ir.relations import Joined, Select, outputs
 
 # Of a column and the same as it is stored.
 SUM_COLUMN = Sql(name="sum_column", aggregate=True, safe=True)
 # True only for a stored value that is a real date, and begins with its day.
-PLAIN_DAY = Sql(name="plain_day", predicate=True)
+PLAIN_DAY = Sql("(1 = 0)", name="plain_day", predicate=True)
 STORED_DAY = Sql(name="stored_day")
 # No zone, and no offset that is stored with a time, moves it further than this.
 _INWARDS = {ORDERINGS["gte"]: 3 * DAY, ORDERINGS["lt"]: -2 * DAY}
@@ -39,13 +50,21 @@ _INWARDS = {ORDERINGS["gte"]: 3 * DAY, ORDERINGS["lt"]: -2 * DAY}
 def take_shortcuts(select: Select, engine: Engine) -> Select:
     if SUM_COLUMN.spelling(engine) and select.group is not None and isinstance(select.source, Select):
         sums = {field: _sum_of_column(expr, select.source) for field, expr in select.defines.items()}
-        select = replace(select, defines=sums)
-    if PLAIN_DAY.spelling(engine):
-        visible = {field for below in select.inputs for field in outputs(below)}
+        summed = [each.args[0] for each in sums.values() if isinstance(each, Call) and each.sql is SUM_EXACT]
+        # Any other sum names its value three times, and behind a fence that is worked out only once.
+        computed = any(
+            isinstance(expr, Call) for field, expr in select.source.defines.items() if field in summed
+        )
+        rows = replace(select.source, fenced=True) if computed else select.source
+        select = replace(select, source=rows, defines=sums)
+    if any(sql in (RECHECK, DATE_OF) for sql in operations(*select.where, *select.defines.values())):
+        visible = {
+            field for below in select.inputs for field in outputs(below) if STORED_DAY.spelling(engine)
+        }
         quicker = partial(rewrite, change=lambda expr: _well_within(expr) or _day_as_stored(expr, visible))
         defines = {field: quicker(expr) for field, expr in select.defines.items()}
         select = replace(select, defines=defines, where=tuple(map(quicker, select.where)))
-    return _without_distinct(select) if engine.stops_at_first_match else select
+    return _by_first_match(select, engine) if select.joins else select
 
 
 def _sum_of_column(expr: Expr, rows: Select) -> Expr:
@@ -76,22 +95,24 @@ def _well_within(test: Expr) -> Expr | None:
                 inner.append(bound.sql(BOOLEAN, stored, Const(day + _INWARDS[bound.sql], DATE)))
             case _:
                 return test
-    return any_of([all_of([*inner, PLAIN_DAY(BOOLEAN, stored)]), exact]) if stored else test
+    return RECHECK(BOOLEAN, any_of([all_of([*inner, PLAIN_DAY(BOOLEAN, stored)]), exact])) if stored else test
 
 
-def _without_distinct(select: Select) -> Select:
-    """To find the rows that have no match, the other table's keys need not be made distinct first."""
+def _by_first_match(select: Select, engine: Engine) -> Select:
+    """To find whether a row has a match, the other table need not be read beyond the first."""
     joins, where = list(select.joins), list(select.where)
-    for place, join in enumerate(joins):
-        match join.relation:
-            case Select(source=Select(source=rows) as keyed, collated=True, group=(key, *_)) if rows:
-                for at, test in enumerate(where):
-                    if (
-                        isinstance(test, Call)
-                        and test.sql is IS_NULL
-                        and test.args[0] in join.relation.defines
-                    ):
-                        on = tuple(rewrite(each, keyed.defines.get) for each in join.on)  # type: ignore[arg-type]
-                        joins[place] = Joined(Select(rows, where=keyed.where), on)
-                        where[at] = IS_NULL(BOOLEAN, keyed.defines[key])
+    for (place, join), (at, test) in product(enumerate(select.joins), enumerate(select.where)):
+        match join.relation, test:
+            case Select(source=Select() as keyed, collated=True, group=(key, *_)) as keys, Call(
+                args=(found,)
+            ):
+                if found not in keys.defines or test.sql not in (IS_NULL, NOT_NULL):
+                    continue
+                if not engine.stops_at_first_match:
+                    ordered = replace(keys, defines={}, order=(Sort(key),), fenced=True)
+                    joins[place], where[at] = replace(join, relation=ordered), test.sql(BOOLEAN, key)
+                elif test.sql is IS_NULL:
+                    on = tuple(rewrite(each, keyed.defines.get) for each in join.on)  # type: ignore[arg-type]
+                    joins[place] = Joined(replace(keyed, defines={}), on)
+                    where[at] = IS_NULL(BOOLEAN, keyed.defines[key])
     return replace(select, joins=tuple(joins), where=tuple(where))

@@ -4,13 +4,12 @@ A percentile is found by numbering the values. A test of text in lower or upper 
 for each letter, those that would turn into it.
 
 Before:
-    SELECT PERCENTILE(salary)
+    SELECT team WHERE UPPER(team) = 'HR'
       staff(team, salary)
 
 After:
-    SELECT BETWEEN_NEIGHBOURS(salary, ROW_NUMBER() OVER (ORDER BY salary) - 1, (COUNT(salary) OVER () - 1) * 0.5e0)
-      SELECT ROW_NUMBER() OVER (ORDER BY salary), COUNT(salary) OVER ()
-        staff(team, salary)
+    SELECT team WHERE MATCHES(team, '[hH][rR]')
+      staff(team, salary)
 """
 
 from dataclasses import replace

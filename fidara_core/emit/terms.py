@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from fidara_core.engines.engine import Engine, ParamStyle
@@ -128,7 +128,8 @@ class Terms:
         elif isinstance(value, int | float | Decimal):
             kind, plain = self._number(Decimal(str(value)), type)
         mark = self.parameters.mark(str(plain) if isinstance(plain, date | Decimal) else plain)
-        return engine.params.get(kind, "{}").format(mark, scale=type.places)
+        parts = {name: self.parameters.mark(part) for name, part in _parts(value).items()}
+        return engine.params.get(kind, "{}").format(mark, scale=type.places, **parts)
 
     def _number(self, number: Decimal, type: Type) -> tuple[str, Scalar]:
         top, bottom = number.as_integer_ratio()
@@ -161,6 +162,20 @@ class _Operands(list[_Operand]):
 
     def __format__(self, separator: str) -> str:
         return separator.join(map(format, self))
+
+
+def _parts(value: object) -> dict[str, int]:
+    if not isinstance(value, date):
+        return {}
+    time = (
+        value - datetime.combine(value, datetime.min.time()) if isinstance(value, datetime) else timedelta()
+    )
+    return {
+        "year": value.year,
+        "month": value.month,
+        "day": value.day,
+        "micros": time // timedelta.resolution,
+    }
 
 
 def _is_constant(expr: Expr) -> bool:

@@ -12,7 +12,7 @@ After:
       staff(team, salary, stored salary, unreadable(salary))
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from fidara_core.catalogue.access import Access
@@ -33,7 +33,7 @@ from fidara_core.ir.expressions import (
     whole,
 )
 from fidara_core.ir.functions.aggregates import ANY, MAX
-from fidara_core.ir.functions.logic import ORDERINGS, any_of
+from fidara_core.ir.functions.logic import ORDERINGS, RECHECK, any_of
 from fidara_core.ir.relations import (
     Branch,
     Joined,
@@ -78,7 +78,7 @@ def _suspects(root: Relation, access: Access) -> dict[Field, str]:
 def flag_unreadable(root: Relation, access: Access, cap: int) -> tuple[Relation, Flags]:
     """`root` is pruned. A limit of `cap` rows is Fidara's row cap, and so is not taken for a ranking."""
     suspects = _suspects(root, access)
-    watched = suspects.keys() & set(_values_used(root, cap)) if suspects else ()
+    watched = suspects.keys() & set(_values_used(root, cap)) if suspects else set()
     return _flagged(root, watched, cap, cut_above=False) if watched else (root, {})
 
 
@@ -97,13 +97,12 @@ def _ranked_by(select: Select, cap: int) -> list[Expr]:
     return [sort.by for sort in select.order[:1] if select.limit not in (None, cap) and sort.by.type.numeric]
 
 
-def _flagged(
-    part: Relation, watched: Container[Field], cap: int, *, cut_above: bool
-) -> tuple[Relation, Flags]:
+def _flagged(part: Relation, watched: Set[Field], cap: int, *, cut_above: bool) -> tuple[Relation, Flags]:
     flags: Flags = {}
 
     def below(relation: Relation, *, cut: bool = False) -> Relation:
-        relation, found = _flagged(relation, watched, cap, cut_above=cut)
+        still = watched - _known_readable(part) if isinstance(relation, Scan) else watched
+        relation, found = _flagged(relation, still, cap, cut_above=cut)
         flags.update(found)
         return relation
 
@@ -138,6 +137,19 @@ def _flagged(
     return part, flags
 
 
+def _known_readable(part: Relation) -> set[Field]:
+    """The dates that a condition compares. It drops each row that would raise their flags."""
+    tests = list(part.where) if isinstance(part, Select) else []
+    for test in tests:
+        tests += (
+            test.args
+            if isinstance(test, Call) and test.sql.means == "and" and test.sql is not RECHECK
+            else ()
+        )
+    compared = fields_of(*(test for test in tests if isinstance(test, Call) and test.sql is RECHECK))
+    return {field for field in compared if field.type.temporal}
+
+
 def _is_unreadable(stored: Field, read: Field) -> Expr:
     quick = ODD_NUMBER if read.type.numeric else ODD_DATE if read.type.temporal else UNREADABLE
     return (UNREADABLE if stored.form else quick)(BOOLEAN, stored, read)
@@ -156,7 +168,7 @@ def _beside_ranking(ranking: Select, rows: Select, flags: Flags) -> tuple[Select
     """A row with no number ranks last and is cut, so the flags of all `rows` are joined on. A window is slower."""
     raised = {Field(INTEGER): flag for flag in flags}
     maxima: dict[Field, Expr] = {new: MAX(INTEGER, old) for new, old in raised.items()}
-    summary = replace(rows, defines=maxima, where=(*rows.where, any_of(list(flags))), group=())
+    summary = replace(rows, defines=maxima, where=(any_of(list(flags)), *rows.where), group=())
     defines = ranking.defines | {new: new for new in raised}
     joined = replace(ranking, joins=(*ranking.joins, Joined(summary)), defines=defines)
     return joined, {new: flags[old] for new, old in raised.items()}
@@ -193,4 +205,4 @@ def _probe(select: Select, tested: Sequence[Field], flags: Sequence[Field]) -> S
     defines: dict[Field, Expr] = {
         flag: ANY(INTEGER, UNREADABLE(BOOLEAN, *pair)) for flag, pair in zip(flags, pairs, strict=True)
     }
-    return Select(select.source, defines, select.joins, (*others, odd), group=())
+    return Select(select.source, defines, select.joins, (odd, *others), group=())

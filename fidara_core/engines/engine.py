@@ -32,6 +32,7 @@ class Engine:
     checked_types: Collection[str]
     # By type: the cast around a parameter, which lets a driver bind a plain JSON value.
     # A `long` integer is past 2^53, and a `huge` one past 2^63.
+    # A date may be bound in parts instead: its `year`, `month` and `day`, and the `micros` since midnight.
     params: Mapping[str, str]
     # By type: its name in SQL, where a null must be given a type.
     types: Mapping[str, str]

@@ -89,6 +89,7 @@ OPERATIONS: dict[str, Spelling | None] = {
     **dict.fromkeys(("date_add_months", "datetime_add_months"), "({0} + INTERVAL ({1} * {size}) MONTH)"),
     "days_before": "({0} - INTERVAL {1} DAY)",
     "month_start_before": "({0} - INTERVAL (DAYOFMONTH({0}) - 1) DAY - INTERVAL {1} MONTH)",
+    "plain_day": "(DAYOFMONTH({0}) BETWEEN 1 AND 28 AND MONTH({0}) > 0 AND YEAR({0}) > 0)",
     "days_between": "DATEDIFF({1}, {0})",
     "seconds_between": "(TIMESTAMPDIFF(MICROSECOND, {0}, {1}) / 1e6)",
     "zone_offset": zone_offset("CAST(%s AS DATETIME)"),

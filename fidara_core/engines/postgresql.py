@@ -27,6 +27,7 @@ _JSON_STRING = (
 _JSON_SCALAR = "true|false|null|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?"
 _JSON_FLAT = "[[]([0K](,[0K])*|)[]]|[{](K[:][0K](,K[:][0K])*|)[}]"
 DEEPEST_JSON_TEXT = 12
+_DATE = "MAKE_DATE(CAST({year} AS INTEGER), CAST({month} AS INTEGER), CAST({day} AS INTEGER))"
 
 
 def _is_json(text: str, bind: forms.Bind) -> str:
@@ -60,6 +61,10 @@ def _json_text(document: str, path: forms.JsonPath, bind: forms.Bind) -> str:
     )
 
 
+def _earlier(months: object) -> str:
+    return "" if f"{months}" == "0" else f" - {months} * INTERVAL '1 month'"
+
+
 def if_like(pattern: str, read: str) -> str:
     return f"CASE WHEN {{text}} ~ {pattern} THEN {read} END"
 
@@ -82,6 +87,7 @@ FAMILY_OPERATIONS = {
     "datetime_add_days": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 day' AS TIMESTAMP)",
     "datetime_add_months": "CAST({0} + CAST(({1} * {size}) AS INTEGER) * INTERVAL '1 month' AS TIMESTAMP)",
     "days_before": "({0} - {1})",
+    "plain_day": "({0} BETWEEN DATE '0002-01-01' AND DATE '9999-01-01')",
     # An enum would refuse a letter that it lacks.
     "stored_letter": "(CAST({0} AS TEXT) IN ('{upper}', '{lower}'))",
     "month_start_before": "CAST(date_trunc('month', CAST({0} AS TIMESTAMP)) - {1} * INTERVAL '1 month' AS DATE)",
@@ -97,6 +103,9 @@ POSTGRESQL = Engine(
         "recheck": "(NULLIF({0:test}, FALSE) IS NOT NULL)",
         "no_decimal": "(CAST({0} AS NUMERIC) > 1e300 OR CAST({0} AS NUMERIC) < -1e300)",
         "decimal_near": "(CAST({0} AS NUMERIC) {sign} {1})",
+        "month_start_before": lambda day, months, **_: (
+            f"CAST(date_trunc('month', CAST({day} AS TIMESTAMP)){_earlier(months)} AS DATE)"
+        ),
         "abs_exact": "ABS(CAST({0} AS NUMERIC))",
         "drop_float_error": "{0}",
         "sum_float": "SUM(CAST({0} AS NUMERIC)){over}",
@@ -140,7 +149,9 @@ POSTGRESQL = Engine(
     checked_types={"decimal", "number", "boolean", "date", "datetime"},
     # A driver that asks the server for a parameter's type would refuse text for a number or a date.
     params=casts(STANDARD_TYPES | {"long": "BIGINT", "huge": "NUMERIC"}, "CAST({} AS TEXT)")
-    | casts({kind: STANDARD_TYPES[kind] for kind in ("string", "integer", "boolean")}),
+    | casts({kind: STANDARD_TYPES[kind] for kind in ("string", "integer", "boolean")})
+    # Text would be turned into a date again for each row, since that rests on the session's settings.
+    | {"date": _DATE, "datetime": f"({_DATE} + CAST({{micros}} AS BIGINT) * INTERVAL '1 microsecond')"},
     types=STANDARD_TYPES,
     exact='CAST({} AS TEXT) COLLATE "C"',
     pattern=as_regex,

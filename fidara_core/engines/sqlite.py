@@ -74,6 +74,8 @@ OPERATIONS: dict[str, Spelling | None] = {
     "greatest": "MAX({all:, })",
     # In two halves, since SUM fails past 2^63 where other arithmetic turns to floats.
     "sum_exact": f"(SUM({_HIGH}){{over}} * 1000000000 + SUM({{0}} - {_HIGH} * 1000000000){{over}})",
+    # What is stored may have more places than it is read with.
+    "decimal_near": "({0} {sign} CAST({1} {outwards} 1 AS REAL))",
     "sum_column": _sum_column,
     "odd_number": "({0} NOT BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL))",
     "odd_date": f"(NOT {_PLAIN_DAY} AND {{1}} IS NULL)",

@@ -11,8 +11,12 @@ from fidara_core.emit.hints import hints_for
 from fidara_core.emit.indexed import use_indexes
 from fidara_core.emit.printer import print_statement
 from fidara_core.emit.prune import prune
+from fidara_core.emit.regroup import regroup
+from fidara_core.emit.rejoined import drop_second_lookups
 from fidara_core.emit.scope import apply_scope
+from fidara_core.emit.shortcuts import take_shortcuts
 from fidara_core.emit.split import split
+from fidara_core.emit.stand_ins import use_stand_ins
 from fidara_core.emit.unreadable import flag_unreadable
 from fidara_core.engines import ENGINES
 from fidara_core.ir.expressions import (
@@ -26,6 +30,7 @@ from fidara_core.ir.expressions import (
     column_type,
     stored_field,
 )
+from fidara_core.ir.functions.aggregates import SUM_EXACT
 from fidara_core.ir.functions.logic import EQUAL, ORDERINGS, among
 from fidara_core.ir.functions.text import UPPER
 from fidara_core.ir.relations import Joined, Read, Scan, Select
@@ -38,6 +43,8 @@ TABLES = [
         "row_filter": "office = 7",
     },
     {"name": "teams", "columns": [{"name": "code", "type": "string"}]},
+    {"name": "people", "columns": [{"name": "unit", "type": "integer"}, {"name": "pay", "type": "integer"}]},
+    {"name": "units", "columns": [{"name": "id", "type": "integer"}, {"name": "title", "type": "string"}]},
     {"name": "awards", "columns": [{"name": "bonus", "type": "decimal", "stored": "hundredths"}]},
 ]
 ACCESS = read_catalogue(json.dumps({"tables": TABLES, "db_type": "sqlite"}).encode(), tenant=None)
@@ -47,6 +54,17 @@ SQLITE = ENGINES["sqlite"]
 def scan(table):
     columns = ACCESS.catalogue.tables[table].columns.values()
     return Scan(table, {Field(column_type(column, None)): Read(column) for column in columns})
+
+
+def keyed(table):
+    """A scan whose `fields` give each column as it is read and as it is stored."""
+    made = Scan(table)
+    made.fields = {}
+    for column in ACCESS.catalogue.tables[table].columns.values():
+        stored = stored_field(column, column_type(column, None))
+        made.fields[column.name] = read, _ = Field(stored.type, stored), stored
+        made.reads |= {read: Read(column), stored: Read(column, stored=True)}
+    return made
 
 
 STAFF, TEAMS = scan("staff"), scan("teams")
@@ -104,7 +122,48 @@ def printing():
     return before, f"{statement.sql} with {statement.params}"
 
 
+def lookup_of_unit():
+    """People, their units, a unit's title and code, and the test that joins the two."""
+    people, units = keyed("people"), keyed("units")
+    (_, near), (code, far), (title, _) = people.fields["unit"], units.fields["id"], units.fields["title"]
+    return people, units, title, code, EQUAL(BOOLEAN, near, far)
+
+
+def regrouping():
+    people, units, title, code, on = lookup_of_unit()
+    pay, total = people.fields["pay"][0], Field(INTEGER)
+    rows = Select(people, joins=(Joined(units, (on,), "lookup"),))
+    before = Select(rows, {total: SUM_EXACT(INTEGER, pay)}, group=(title, code))
+    return prune(before, [title, code, total]), sketch(prune(regroup(before, ACCESS), [title, code, total]))
+
+
+def rejoining():
+    people, again, its_title, _, on = lookup_of_unit()
+    units, pay = keyed("units"), people.fields["pay"][0]
+    in_sales = Select(
+        people, joins=(Joined(again, (on,), "lookup"),), where=(among(its_title, [Const("Sales", TEXT)]),)
+    )
+    joined = Joined(in_sales, (EQUAL(BOOLEAN, units.fields["id"][1], on.args[0]),))
+    before = prune(Select(units, joins=(joined,)), [units.fields["title"][0], pay])
+    return before, sketch(drop_second_lookups(before))
+
+
+def shortening():
+    people, total = keyed("people"), Field(INTEGER)
+    before = Select(Select(people, {}), {total: SUM_EXACT(INTEGER, people.fields["pay"][0])}, group=())
+    return prune(before, [total]), sketch(prune(take_shortcuts(before, SQLITE), [total]))
+
+
+def standing_in():
+    before = Select(STAFF, {TEAM: TEAM}, where=(among(UPPER(TEXT, TEAM), [Const("HR", TEXT)]),))
+    return before, sketch(use_stand_ins(before, SQLITE))
+
+
 EXAMPLES = {
+    "regroup": regrouping,
+    "rejoined": rejoining,
+    "shortcuts": shortening,
+    "stand_ins": standing_in,
     "fence": fencing,
     "split": splitting,
     "prune": pruning,

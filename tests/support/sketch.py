@@ -4,7 +4,8 @@ from string import Formatter, ascii_lowercase
 from textwrap import indent
 
 from fidara_core.emit.scope import ScopedTable
-from fidara_core.ir.expressions import Call, Const
+from fidara_core.engines.patterns import as_glob
+from fidara_core.ir.expressions import Call, Const, Pattern
 from fidara_core.ir.relations import Scan, Union
 
 
@@ -24,6 +25,8 @@ def sketch(root, *, lettered=False):
             return (
                 "NULL" if expr.value is None else repr(str(expr.value) if expr.type.temporal else expr.value)
             )
+        if isinstance(expr, Pattern):
+            return repr(as_glob(expr.parts))
         if not isinstance(expr, Call):
             return names[expr]
         args = [said(arg) for arg in expr.args]

@@ -93,10 +93,10 @@ def one_of(context: Context, expr: Expr, *options: Expr) -> Expr:
         return exactly
     # The native comparison lets the engine use an index, which a uuid column has only as it is stored.
     if all(map(UUID.fullmatch, texts)):
-        return all_of([among(stored, values, value_form="bare"), exactly])
+        return _rechecked([among(stored, values, value_form="bare")], exactly)
     # An engine may refuse to compare a latin1 column with text that it could not hold, unless told how.
     beyond_latin1 = max("".join(texts), default="") > "\xff"
-    return all_of([among(expr, values, value_form="mixed" if beyond_latin1 else ""), exactly])
+    return _rechecked([among(expr, values, value_form="mixed" if beyond_latin1 else "")], exactly)
 
 
 def day_span(op: str, span: Span) -> Span:
@@ -158,7 +158,7 @@ def _near_number(expr: Expr, op: str, bound: Decimal) -> list[Expr]:
         margin = Decimal(int(margin)) if bound == int(bound) else margin
         op, bound = ("gte", bound - margin) if op[0] == "g" else ("lte", bound + margin)
     sql = DECIMAL_NEAR if expr.type.kind == "decimal" else NUMBER_NEAR
-    return [sql(BOOLEAN, stored, Const(bound, NUMBER), sign=SIGNS[op])]
+    return [sql(BOOLEAN, stored, Const(bound, NUMBER), sign=SIGNS[op], outwards="-" if op[0] == "g" else "+")]
 
 
 def _near(expr: Expr, span: Span) -> list[Expr]:

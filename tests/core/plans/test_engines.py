@@ -20,6 +20,8 @@ LOCAL_NEARLY_EVERYWHERE = {
     *("lower", "upper", "list", "text_date", "text_datetime", "float_text"),
     *("contains", "starts_with", "ends_with", "like", "like_exact"),
 }
+# These are used only on an engine that spells them.
+SHORTCUTS = {"sum_column", "stored_day"}
 LOCAL_STATISTICS = {"percentile", "correlation"}
 LOCAL_OPERATIONS = {
     "sqlite": LOCAL_NEARLY_EVERYWHERE
@@ -59,14 +61,16 @@ def named_operations():
 def test_an_engine_spells_each_operation_that_is_not_declared_local(name):
     operations, engine = named_operations(), ENGINES[name]
 
-    assert {sql.name for sql in operations if sql.spelling(engine) is None} == LOCAL_OPERATIONS[name]
+    assert {sql.name for sql in operations if sql.spelling(engine) is None} - SHORTCUTS == LOCAL_OPERATIONS[
+        name
+    ]
     assert engine.operations.keys() <= {sql.name for sql in operations}, "a misspelt operation"
 
 
 def test_the_local_engine_spells_everything_and_no_name_is_taken_twice():
     operations = named_operations()
 
-    assert all(sql.spelling(LOCAL_ENGINE) for sql in operations)
+    assert all(sql.spelling(LOCAL_ENGINE) for sql in operations if sql.name not in SHORTCUTS)
     assert len({sql.name for sql in operations}) == len(operations)
 
 

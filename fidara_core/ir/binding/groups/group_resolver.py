@@ -28,7 +28,7 @@ from fidara_core.ir.binding.model.violations import violations_of
 from fidara_core.ir.binding.rows.rows import RowResolver, Rows, as_plain, for_one_row, picks_scattered_dates
 from fidara_core.ir.binding.sources.defaults import lifts_any
 from fidara_core.ir.binding.sources.earlier_steps import StepSource
-from fidara_core.ir.expressions import Expr, Over, Sort
+from fidara_core.ir.expressions import Expr, Field, Over, Sort, fields_of
 from fidara_core.ir.functions import FUNCTIONS, Function
 from fidara_core.ir.functions.aggregates import total
 from fidara_core.ir.functions.logic import all_of
@@ -225,6 +225,8 @@ class GroupResolver(DerivingResolver):
             return self._running_balance(figure, ref, dates, times)
         shift, against = earlier_period(self.grouping, expression, along, dates, times)
         earlier = self._at(shift, ref)
+        if len(theirs := _fields(earlier)) == len(ours := _fields(figure)):
+            self.grouping.twins.update(zip(theirs, ours, strict=True))
         value = earlier
         if function.name != "previous":
             value = self.call(FUNCTIONS["subtract"], [figure.or_zero(), earlier.or_zero()])
@@ -283,6 +285,10 @@ class GroupResolver(DerivingResolver):
         spoken = words.call_words("running_balance", [words.lowered(figure.label)])
         traits = MeasureTraits(additive=not times)
         return Value(expr, spoken, role="measure", amount=Amount(figure.unit), measure=traits, snapshot=level)
+
+
+def _fields(figure: Value) -> list[Field]:
+    return fields_of(figure.expr, *(violation.predicate for violation in figure.violations))
 
 
 def _beyond_default(rows: Rows, predicates: Sequence[Value]) -> tuple[tuple[str, bool], ...]:

@@ -97,6 +97,8 @@ class Grouping:
         # Aggregates that stand for zero in a group where they have no rows.
         self.counts: set[Field] = set()
         self.sums: set[Field] = set()
+        # For an aggregate over an earlier period, the same one over the step's own.
+        self.twins: dict[Field, Field] = {}
         # Windows that must see the periods before the filter, and the keys by which those periods are dropped later.
         self.openings = WindowLayers()
         self.compared_times: dict[Expr, None] = {}

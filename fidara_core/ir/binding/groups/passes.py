@@ -4,7 +4,7 @@ Measures that cannot share a GROUP BY are aggregated apart. The results are stac
 more. That matches them on their keys as a full join would, nulls included, and every engine does it quickly.
 
 Before:
-    {from: orders, join: [{table: lines}],
+    {from: orders, join: [{table: lines, kind: inner}],
      measures: [{name: sales, fn: sum, args: [{ref: total}]}, {name: sold, fn: sum, args: [{ref: quantity}]}]}
 
 After:
@@ -12,11 +12,11 @@ After:
       UNION ALL
         SELECT SUM(a) AS b
           SELECT MAX(total) AS a GROUP BY id
-            SELECT id, total LEFT ON stored id = stored order_id
+            SELECT id, total INNER ON stored id = stored order_id
               orders(id, total, stored id)
               lines(stored order_id)
         SELECT SUM(quantity) AS c
-          SELECT quantity LEFT ON stored id = stored order_id
+          SELECT quantity INNER ON stored id = stored order_id
             orders(stored id)
             lines(quantity, stored order_id)
 """
@@ -24,10 +24,12 @@ After:
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import product
 
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.derive.windows import period_number
 from fidara_core.ir.binding.groups.grouping import Grouping, Pass, RowSet
+from fidara_core.ir.binding.groups.read_once import both_periods
 from fidara_core.ir.binding.groups.snapshots import last_snapshots
 from fidara_core.ir.binding.groups.timelines import Timeline, timelines_of
 from fidara_core.ir.binding.model.state import Shift
@@ -48,7 +50,7 @@ from fidara_core.ir.expressions import (
 from fidara_core.ir.functions import FUNCTIONS, apply
 from fidara_core.ir.functions.aggregates import ANY, MAX, MIN
 from fidara_core.ir.functions.dates import moved
-from fidara_core.ir.functions.logic import ORDERINGS, TRUE, all_of, any_of, only_if
+from fidara_core.ir.functions.logic import ORDERINGS, TRUE, all_of, any_of, negated, only_if
 from fidara_core.ir.functions.numbers import add, subtract
 from fidara_core.ir.periods import Span
 from fidara_core.ir.relations import Branch, Joined, Relation, Select, Union
@@ -76,8 +78,17 @@ def grouped_relation(grouping: Grouping, fill: Timeline | None) -> Relation:
         return Branch(relation, (*keys, *values, *(whole(int(side)) for side in sides)))
 
     present = [(rowset, pass_) for rowset, pass_ in passes if rowset.rows.shift is main.rows.shift]
-    branches = [
-        branch(_aggregated(rowset, pass_), pass_.aggregates, rowset.rows.shift) for rowset, pass_ in passes
+    branches, apart = [], list(passes)
+    for own, twin in product(present, passes):
+        if own in apart and twin in apart and (both := both_periods(grouping, own, twin)):
+            apart = [each for each in apart if each not in (own, twin)]
+            doubled, values, is_moved = both.twice(_aggregated(*own, both.rows()), own[1], twin[1])
+            given = (values.get(f, f if f in keys else Const(None, f.type)) for f in (*keys, *aggregates))
+            branches.append(Branch(doubled, (*given, negated(is_moved), is_moved)))
+            if cut := both.rows_of_cut():
+                branches.append(branch(_aggregated(*twin, cut), twin[1].aggregates, both.shift))
+    branches += [
+        branch(_aggregated(rowset, pass_), pass_.aggregates, rowset.rows.shift) for rowset, pass_ in apart
     ]
     if fill:
         branches.append(branch(_calendar(grouping, fill, passes), {}, main.rows.shift))
@@ -93,11 +104,11 @@ def grouped_relation(grouping: Grouping, fill: Timeline | None) -> Relation:
     return _in_range(grouping, relation, current, earlier) if grouping.compared_times else relation
 
 
-def _aggregated(rowset: RowSet, pass_: Pass) -> Relation:
+def _aggregated(rowset: RowSet, pass_: Pass, source: Relation | None = None) -> Relation:
     keys = rowset.grouped_by()
     identity = {Field(expr.type): expr for expr in pass_.identity or ()}
     # Keys are worked out below the grouping, since a parameter cannot stand in both SELECT and GROUP BY.
-    source = last_snapshots(rowset, pass_.snapshot) if pass_.snapshot else rowset.rows.relation()
+    source = source or (last_snapshots(rowset, pass_.snapshot) if pass_.snapshot else rowset.rows.relation())
     wanted = [predicate for predicate in pass_.wanted if predicate]
     where = (any_of(wanted),) if wanted and len(wanted) == len(pass_.wanted) else ()
     rows = Select(source, keys | identity | pass_.inputs, where=where)
