@@ -48,7 +48,7 @@ class BothPeriods:
         rows = self.earlier.rows
         dates = [date for date, value in rows.dated.items() if value.unmoved]
         span = self.cut and self.cut.moved(self.shift.unit, -self.shift.count)
-        return span and Select(rows.relation(), where=(within(rows.context, dates[0], span),))
+        return Select(rows.relation(), where=(within(rows.context, dates[0], span),)) if span else None
 
     def twice(self, groups: Relation, own: Pass, twin: Pass) -> tuple[Relation, dict[Field, Expr], Expr]:
         """The groups, each key's and aggregate's value in them, and whether a row is a moved one."""
