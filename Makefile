@@ -33,7 +33,7 @@ reference: .venv/installed
 
 bench: setup
 	$(BIN)/pip install -q -e '.[bench]' -c constraints.txt
-	for name in turn_speed load schedules footprint limits neighbours compile_speed; do $(BIN)/python -m tests.bench.$$name || exit sql_cost; done
+	for name in turn_speed load schedules footprint limits neighbours compile_speed sql_cost; do $(BIN)/python -m tests.bench.$$name || exit; done
 
 setup: .venv/installed fidara_web/static/index.html
 
