@@ -34,7 +34,7 @@ async def test_twelve_months_take_one_model_call_and_one_query_besides_the_names
         "February 2025",
         "2025-05-14 12:00:00+00:00",
     ]
-    assert "cancelled orders excluded" in sources[2][6]
+    assert "Cancelled orders excluded" in sources[2][6]
     source = (await desk.ok("GET", "/view"))["rows"][0]["marks"]["2"]["source"]
     assert (source["record"], source["period"], source["query"]) == (
         "Pioneer Machine",
