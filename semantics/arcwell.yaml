@@ -43,7 +43,7 @@ tables:
         description: Has ordered in the last 180 days
   orders:
     label: Order
-    synonyms: [sales order]
+    synonyms: [sales order, deal]
     columns:
       number: {label: Order number}
       ordered_at: {label: Order date}
@@ -102,7 +102,7 @@ tables:
     synonyms: [credit memo]
     columns:
       number: {label: Credit note number}
-      posted_on: {label: Credit date}
+      posted_on: {label: Credit date, synonyms: [issued on]}
       amount: {label: Credit amount}
       amount_usd: {label: Credit amount in USD}
   payments:

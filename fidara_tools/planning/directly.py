@@ -62,9 +62,10 @@ async def _answer(turn: Turn, question: str) -> Reply | Ask | None:
     readings = await asyncio.to_thread(_read, question, turn.data.catalogue, turn.user.locale)
     options = {_label(turn, each): each.plan for each in readings}
     if readings and not readings[0].guessed:
-        return await _offer(turn, options)
+        with suppress(NoMatch):  # In "Acme products", Acme may be no product but their supplier.
+            return await _offer(turn, options)
     # A guess at a name's column stands if the name is there as typed. That spares a look in all the others.
-    if len(readings) == 1:
+    elif len(readings) == 1:
         with suppress(NoMatch, SeveralMatches):
             if not (reply := await run_plan(turn, readings[0].plan)).results[0].matches:
                 return reply

@@ -207,7 +207,7 @@ def _column_and_value(text: Text, at: int) -> Tests:
     """After a preposition: "tier 2", "the city of Lyon", "the Rhone district"."""
     for start in text.maybe("the", at):
         for name, after in _columns(text, start):
-            for middle in (after, after + 1) if text.word(after) == "of" else (after,):
+            for middle in text.maybe("of_whole", after):
                 yield from (
                     (Test(name, "eq", typed), end) for typed, end in values(text, middle, plain=False)
                 )
@@ -246,7 +246,7 @@ def _measured(text: Text, at: int) -> Tests:
 
 def _lasting(text: Text, at: int) -> Filters:
     for op, start in text.means("lasting", at):
-        one = [(Decimal(1), start + 1)] if text.word(start) in ("a", "an") else []
+        one = [(Decimal(1), start + 1)] if start + 1 in text.past("any", start) else []
         for count, middle in (*one, *text.numbers(start)):
             yield from ((Lasting(op, count * int(unit)), end) for unit, end in text.means("duration", middle))
 
@@ -277,7 +277,7 @@ def _possession(text: Text, at: int) -> Filters:
         yield from _lack(text, start)
     for start in (*text.maybe("any", at), *text.past("the", at)):
         for item, end in thing(text, start):
-            if (text.word(at) != "the" or item.filters) and not any(bounds_said(text, end)):
+            if (not text.past("the", at) or item.filters) and not any(bounds_said(text, end)):
                 yield _presence(item, negated=False), end
     for op, bounds, after in (*bounds_said(text, at), *(("eq", (n,), end) for n, end in number(text, at))):
         for start in text.maybe("distinct", after):

@@ -6,7 +6,7 @@ from fidara_core.ir import Period
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure
 from fidara_tools.planning.direct.sentences import gaps, key_figure, plan_figures
-from fidara_tools.planning.direct.syntax import Against, Mover, Name, Sense, Versus
+from fidara_tools.planning.direct.syntax import Against, Mover, Name, Rank, Sense, Versus
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.verbs import Readings
 
@@ -94,6 +94,16 @@ def contrasts(text: Text, at: int) -> Readings:
                     ((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text, op)
                 )
         yield from movers(text, linked)
+        for start in (
+            end
+            for has in text.past("has", linked) + text.past("with", linked)
+            for end in text.maybe("the", has)
+        ):
+            for direction, after in text.means("big_move", start):
+                mover = Mover("change", direction == "desc")
+                yield (mover,), after
+                for middle in text.past("in", after):
+                    yield from (((mover, Rank(item)), end) for item, end in figure(text, middle))
 
 
 def movers(text: Text, at: int) -> Readings:

@@ -57,12 +57,12 @@ filler: >-
   are there | is there | were there | was there | there are | there were | do we have | did we have | have we got |
   we have | we had | exist | in total | in all | altogether | overall | of all time | all time | on record |
   in the database | in the system | are listed | are recorded | did we make | did we get | did we receive |
-  were made | were placed | ever | to date | do we have in total | do we sell | do we carry | do we offer |
+  were made | were placed | ever | do we have in total | do we sell | do we carry | do we offer |
   do we stock | came in | come in | have come in | breakdown | figures | numbers | totals | list | report | we've got |
   company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
   are in the system | do we work with | do we use
 now: >-
-  right now | now | currently | at the moment | at present | still | yet | so far | as of today | as of now |
+  right now | now | currently | at the moment | at present | still | yet | as of today | as of now |
   usually | typically | actually | already
 each_filler: >-
   in each | for each | of each | in each one | for each one | correspond to each | corresponding to each | does each have | does each one have | it has |
@@ -107,7 +107,7 @@ does: does | did | do | has | have | is | are | was | were
 have: >-
   have | use | own | had | got | get | make | made | place | placed | receive | received | take | taken | give | given |
   give away | generate | generated | bring in | brought in | do | done | manage | handle | look after | cover | hold |
-  carry | book | booked | issue | issued | add | added | gain | gained | sign up | signed up | process | processed
+  carry | book | booked | issue | issued | add | added | gain | gained | sign | signed | sign up | signed up | process | processed
 we: we | the company | the business
 i: i
 us: us | to us | from us | with us
@@ -115,7 +115,7 @@ me: me | to me | from me | with me
 anything: anything | something | at all | money | any money | before
 cash: money | cash
 times: times
-who: who
+who: who | who's
 how_much: how much
 grain:
   day: day | date
@@ -231,13 +231,17 @@ direction:
     descending | desc | descending order | decreasing | decreasing order |
     highest first | largest first | from highest to lowest | from high to low |
     from largest to smallest
+  desc @date: newest first | latest first | most recent first
+  asc @date: oldest first | earliest first
   asc name: alphabetical order | alphabetically | ascending alphabetical order
   desc name: reverse alphabetical order | reversed alphabetical order | descending alphabetical order
 order_of: of | by
 in: in
 
 # Conditions
-of: of | for | among | across | from
+of: of | for | among | across | from | on
+of_whole: of
+but: but
 relative: that | which | who
 copula: is | are | was | were
 negative_copula: isn't | aren't | wasn't | weren't
@@ -245,7 +249,7 @@ with: with | having | whose | where | for which | in which
 has: >-
   have | has | had | do have | contain | contains | include | includes | containing | placed | made | have placed |
   has placed | own | owns | use | uses | using | are using | is using | generated | generates | brought in | brings in |
-  bring in | got | gets | saw | handled | handles | processed | manages | gave | gives | has had | have had | makes |
+  generate | holds | hold | supply | supplies | produce | produces | earn | earns | bring in | got | gets | saw | handled | handles | processed | manages | gave | gives | has had | have had | makes |
   has been in | appears in | appeared in | appear in | have appeared in | has appeared in | acted in | starred in
 linked: >-
   used by | used in | used for | owned by | associated with | linked to | ever used by | have been used in |
@@ -326,6 +330,10 @@ mover:
   desc change growth: grew the most | grew most | has grown the most | increased the most | improved the most
   asc change growth: >-
     declined the most | dropped the most | fell the most | shrank the most | decreased the most | declined most
+# "The biggest drop in revenue"
+big_move:
+  desc: biggest increase | largest increase | biggest rise | biggest gain | biggest jump
+  asc: biggest drop | largest drop | biggest decline | largest decline | biggest fall | biggest decrease | largest decrease
 side_of_plan:
   gt: beat | exceeded | are over | is over | were over | was over | are above | is above | were above | over | above
   lt: >-
@@ -365,6 +373,8 @@ role_verb:
   supplier vendor: supplies | makes | provides
   actor: acted in | acts in | stars in | starred in | appears in | appeared in | is in | was in | plays in
   "@owner": looks after | handles | manages | owns | covers | is responsible for
+# Said with a "not" and no period, these mean "not yet in full" rather than "never".
+settling: pay | paid
 did_not: >-
   haven't | hasn't | didn't | don't | doesn't | have not | has not | did not | do not | does not | never | have never |
   has never | not | aren't | isn't | weren't | wasn't | were never | was never | are not | havent | hasnt | didnt
@@ -373,6 +383,7 @@ but_not: but not | and not | , but not | but nothing | but haven't | but didn't
 when_asked: when did | when was | when is | when's | when was the last time
 lapse: in | for | in over | for over | in more than | for more than | in at least | for at least
 contents: what's on | what is on | what was on | what's in | what is in | what was in | whats on | whats in | contents of
+name_inner: the | of | de
 name_glue: "& | , | . | / | ' | - | + | and | of | the | in | on | to | for | a | de"
 
 # Numbers

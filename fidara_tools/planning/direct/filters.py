@@ -50,7 +50,7 @@ from fidara_tools.planning.direct.syntax import (
 )
 from fidara_tools.planning.direct.words import is_a, meaning, parts, plural, stems
 
-_HOLDS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le, "eq": operator.eq}
+from fidara_tools.planning.direct.thresholds import admits_no_rows, bounds, takes_in_none, up_to_today
 
 Dated = Callable[[], Field]
 
@@ -281,7 +281,14 @@ class Filtering:
 
     def _during(self, each: During) -> list[Condition]:
         if each.date:
-            field = self.meanings.find(each.date, self.anchor, "event", "column")
+            field, term = self.meanings.find_term(each.date, self.anchor, "event", "column")
+            # Credit notes "issued in May" are not those of the invoices that were issued then.
+            if (
+                term.kind == "event"
+                and field.table != self.anchor.table
+                and self.meanings.table(self.anchor).primary_date
+            ):
+                raise Unreadable
         else:
             table = self.meanings.table(self.anchor)
             years = [name for name in table.columns if is_a("year_column", *stems(name))]
@@ -331,7 +338,7 @@ class Filtering:
         ):
             raise Unreadable
         if each.negated:
-            filters = tuple(map(_up_to_today, filters))
+            filters = tuple(map(up_to_today, filters))
         if not all(link.up for link in route):
             if not each.having and not any(link.up for link in route):
                 raise Unreadable
@@ -399,40 +406,3 @@ class Filtering:
         )
 
 
-def _up_to_today(each: Filter) -> Filter:
-    """Whoever ordered yesterday is not among those with "no orders in the last 3 months"."""
-    if (
-        not isinstance(each, During)
-        or (each.period.offset, each.op) != (-1, "in_period")
-        or each.period.count == 1
-    ):
-        return each
-    return replace(each, period=each.period.model_copy(update={"offset": 0, "rolling": True}))
-
-
-def bounds(threshold: Threshold, figure: Figure, meanings: Meanings) -> list[Arg]:
-    # "Above 20" of a rate could be 20% or 20 times.
-    if figure.metric and figure.metric.percent:
-        if any(value.currency != "%" for value in threshold.values):
-            raise Unreadable
-        return numbers(
-            tuple(Value("", (value.number or Decimal()) / 100) for value in threshold.values), threshold.op
-        )
-    if figure.column and figure.fn != "count_distinct":
-        check_scale(meanings.catalogue.tables[figure.table].columns[figure.column], threshold.values)
-    if any(value.currency for value in threshold.values):
-        check_signs(threshold.values, unit_of(figure, meanings))
-    return numbers(threshold.values, threshold.op)
-
-
-def takes_in_none(threshold: Threshold, figure: Figure, table: str) -> bool:
-    """Whether "fewer than 3" surely covers those with none. Of customers or goods it does; of others, people differ."""
-    noun = stems(table)[-1:]
-    watched = is_a("lasting_record", *noun) or is_a("sold_record", *noun)
-    return watched and figure.fn == "count" and threshold.op in ("lt", "lte")
-
-
-def admits_no_rows(threshold: Threshold, figure: Figure) -> bool:
-    low, high = threshold.values[0].number or 0, threshold.values[-1].number or 0
-    met = low <= 0 <= high if threshold.op == "between" else _HOLDS[threshold.op](0, low)
-    return figure.starts_at_zero and met

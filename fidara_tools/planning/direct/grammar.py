@@ -1,10 +1,10 @@
 """The grammar of a whole question: an opener, what is asked for, then clauses in any order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from fidara_tools.planning.direct.conditions import condition, continued, teams
-from fidara_tools.planning.direct.contrasts import against, contrasts, movers, side_by_side
+from fidara_tools.planning.direct.contrasts import against, contrasts, side_by_side
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import (
     figure,
@@ -18,7 +18,8 @@ from fidara_tools.planning.direct.phrases import (
     tables_named,
     thing,
 )
-from fidara_tools.planning.direct.sentences import key_figure, sentences, team_members
+from fidara_tools.planning.direct.ranks import best_periods, ranked, ranks
+from fidara_tools.planning.direct.sentences import key_figure, says_when, sentences, team_members
 from fidara_tools.planning.direct.syntax import (
     Against,
     Ambiguous,
@@ -40,10 +41,7 @@ from fidara_tools.planning.direct.syntax import (
     Versus,
 )
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.verbs import inverted, sense_of, verb_clauses
-from fidara_tools.planning.direct.words import is_a, stems
-
-Readings = Iterator[tuple[Parts, int]]
+from fidara_tools.planning.direct.verbs import Readings, inverted, verb_clauses
 
 
 def parse(text: Text) -> list[Parts]:
@@ -165,7 +163,11 @@ def _head(text: Text, at: int) -> Readings:
         if any(name.is_typed for name, _ in text.names(start)):
             continue
         yield from _asked(text, start)
-        yield from _best_periods(text, start)
+        yield from best_periods(text, start)
+        for grain, after in text.means("grainly", start):
+            for end in text.past("growth_after", after):
+                by = Group(grain=period_unit(grain, text))
+                yield from (((item, Trend("growth"), by), end) for item in key_figure(text))
         for fn, after in text.means("aggregate", start):
             for grain, middle in text.means("grainly", after) if fn == "avg" else ():
                 per = Group(None, period_unit(grain, text), "per")
@@ -179,7 +181,7 @@ def _head(text: Text, at: int) -> Readings:
                 )
             for end in text.past("leaderboard", after):
                 yield (item, Rank(None)), end
-        for parts, item, end in _ranked(text, start):
+        for parts, item, end in ranked(text, start):
             # "Latest orders" are several, as "top customers" are.
             several = item.name.plural and not any(isinstance(part, Top) for part in parts)
             yield (*[Top(None)] * several, *parts, item), end
@@ -197,21 +199,6 @@ def _head(text: Text, at: int) -> Readings:
                 yield (Group(grain=period_unit(unit, text)),), after
 
 
-def _best_periods(text: Text, at: int) -> Readings:
-    """Such as "top 3 months", "worst week" or "best sales month"."""
-    for direction, after in text.means("top", at):
-        for count, middle in [(None, after), *text.whole_numbers(after)]:
-            metrics = [((Rank(Item(n)),), end) for n, end in text.names(middle) if n.of_kind("metric")]
-            for rank, start in [((), middle), *metrics]:
-                for unit, end in text.means("unit", start):
-                    many = count or (None if text.past("several", end - 1) else 1)
-                    best = (Top(many, direction == "desc"), Group(grain=period_unit(unit, text)))
-                    yield (*best, *rank), end
-                    for last in text.past("belongs", end) if not text.past("rank_by", end) else ():
-                        for name, stop in text.names(last):
-                            yield from [((*best, Rank(Item(name))), stop)] * bool(name.of_kind("metric"))
-
-
 def _asked(text: Text, at: int) -> Readings:
     yield from figures(text, at)
     for kind in ("share", "growth", "running"):
@@ -222,65 +209,6 @@ def _asked(text: Text, at: int) -> Readings:
     for item, after in figure(text, at):
         for kind in ("share", "growth"):
             yield from (((item, Trend(kind)), end) for end in text.past(f"{kind}_after", after))
-
-
-def _ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
-    """Things with a number or a superlative: "top 5 customers", "the 3 newest orders", "latest 3 orders"."""
-    tops: list[tuple[Parts, int]] = [((), at)]
-    tops += [((Top(count),), end) for count, end in text.whole_numbers(at) if count < 1800]
-    for direction, after in text.means("top", at):
-        counts: list[tuple[int | None, int]] = [(None, after), *text.whole_numbers(after)]
-        tops += [((Top(count, direction == "desc"),), end) for count, end in counts]
-    for count, after in text.whole_numbers(at):
-        tops += [((Top(count, direction == "desc"),), end) for direction, end in text.means("top", after)]
-    leads = tops[1:]
-    for top, start in tops:
-        for meaning, after in text.means("superlative", start):
-            rank = _superlative(meaning)
-            leads.append(((*top, rank), after))
-            leads += [((*top, Top(count), rank), end) for count, end in text.whole_numbers(after)]
-        for meaning, after in text.means("quality", start):
-            leads += [((*top, *rank), after) for rank in _qualities(text, meaning, _of_goods(text, [after]))]
-        leads += [((*top, *mover), after) for mover, after in movers(text, start)]
-        for direction, after in text.means("most", start):
-            for name, end in text.names(after):
-                if (
-                    name.of_kind("metric")
-                    and not name.of_kind("value")
-                    and any(rows.of_kind("record") for rows, _ in text.names(end))
-                ):
-                    leads.append(((*top, Rank(Item(name), direction == "desc")), end))
-        for meaning, end in text.means("ranked_noun", start):
-            noun, quality = meaning.split(" ", 1)
-            needs_top = quality.endswith(" top") and not top
-            if (
-                not needs_top
-                and not text.said_before("who", at) * (noun == "product")
-                and (things := text.lexicon.first([noun], "record"))
-            ):
-                yield from (((*top, *rank), Item(things), end) for rank in _qualities(text, quality, True))
-    for parts, start in leads:
-        for item, end in thing(text, start):
-            yield parts, item, end
-
-
-def _superlative(meaning: str) -> Rank:
-    direction, *about = meaning.split()
-    return Rank(None, direction == "desc", tuple(about))
-
-
-def _of_goods(text: Text, places: Iterable[int]) -> bool:
-    goods = tables_named(text.lexicon.goods) if text.lexicon.goods else set()
-    return any(tables_named(name) & goods for at in places for name, _ in text.names(at))
-
-
-def _qualities(text: Text, meaning: str, of_goods: bool) -> Iterator[Parts]:
-    """The rank that "most profitable" stands for. Only goods can be "best selling" in a second sense."""
-    direction, nouns = meaning.split(" ", 1)
-    for sense in nouns.split("/")[: None if of_goods else 1]:
-        if name := text.lexicon.first(sense.split(), "metric", "record"):
-            item = Item(name, "count" if name.of_kind("record") else None)
-            yield Rank(item, direction == "desc"), sense_of(text, item)
 
 
 class _Tails:
@@ -313,6 +241,8 @@ def _clause(text: Text, at: int) -> Readings:
         ):
             yield (), end
     yield from (((), end) for part in ("now", "last_words") for end in text.past(part, at))
+    if not says_when(text):
+        yield from (((), end) for end in text.past("so_far", at))
     yield from inverted(text, at)
     yield from verb_clauses(text, at)
     yield from contrasts(text, at)
@@ -321,7 +251,7 @@ def _clause(text: Text, at: int) -> Readings:
         yield from _sorts(text, start)
         yield from (((), end) for end in text.past("filler", start))
     yield from _subjects(text, at)
-    yield from _ranks(text, at)
+    yield from ranks(text, at)
     for start in (at, at + 1) if text.word(at) == "," else (at,):
         verb = start > at or any(text.past(part, at) for part in ("copula", "has", "has_not"))
         yield from _filters(condition(text, start), Turn() if verb else None)
@@ -329,7 +259,7 @@ def _clause(text: Text, at: int) -> Readings:
         yield from _filters(condition(text, start), Turn(continues=True))
         yield from _filters(continued(text, start), Turn(continues=True))
         yield from _sorts(text, start)
-    more = separators(text, at) if text.word(at) != "but" else []
+    more = separators(text, at) if not text.past("but", at) else []
     more += text.past("as_well", at)
     more += [end for after in text.past("pause", at) for end in text.past("opener", after)]
     for after in more:
@@ -347,7 +277,7 @@ def _subjects(text: Text, at: int) -> Readings:
         for start in text.maybe("determiner", after):
             for item, end in (*maybe_distinct(text, start), *my_thing(text, start)):
                 yield (Subject(item),), end
-            for parts, item, end in _ranked(text, start):
+            for parts, item, end in ranked(text, start):
                 yield (Subject(item), *parts), end
 
 
@@ -377,52 +307,18 @@ def _group_keys(text: Text, at: int, said: str) -> Readings:
             yield from (((key, *rest), end) for rest, end in _group_keys(text, start, said))
 
 
-def _ranks(text: Text, at: int) -> Readings:
-    for after in text.past("rank_by", at):
-        for start in text.maybe("determiner", after):
-            yield from (((Rank(item),), end) for item, end in figure(text, start))
-    for linked in text.maybe("relative", at):
-        yield from (((Top(1, way == "desc"),), end) for way, end in text.means("does_best", linked))
-        for start in (end for after in text.past("copula", linked) for end in text.maybe("the", after)):
-            for meaning, end in text.means("quality", start):
-                yield from ((rank, end) for rank in _qualities(text, meaning, _of_goods(text, range(at))))
-            for meaning, end in text.means("superlative", start):
-                yield (_superlative(meaning),), end
-        verbs = text.past("with", linked) + text.past("has", linked)
-        for start in text.past("does", linked):
-            verbs += [end for we in text.past("we", start) for end in text.past("have", we)]
-        verbs += [end for start in text.maybe("copula", linked) for end in text.past("linked", start)]
-        for after in verbs:
-            for start in text.maybe("the", after):
-                yield from _most(text, start)
-                for middle in (start, start + 1) if text.word(start) == "top" else (start,):
-                    for count, last in text.whole_numbers(middle):
-                        yield from (((Top(count), *rank), end) for rank, end in _most(text, last))
-
-
-def _most(text: Text, at: int) -> Readings:
-    counts = text.past("most_many", at)
-    for direction, after in (*text.means("most", at), *text.means("longest", at)):
-        for start in text.maybe("amount_of", after):
-            for item, end in figure(text, start):
-                # The best price or lead time may be the lowest.
-                if text.past("judging", at) and not _is_good(text, item):
-                    continue
-                if item.fn is None and (item.distinct or (counts and item.name.of_kind("record"))):
-                    item = replace(item, fn="count")
-                yield (Rank(item, direction == "desc"),), end
-
-
-def _is_good(text: Text, item: Item) -> bool:
-    """Whether more of this figure is better."""
-    metrics = [text.lexicon.catalogue.metrics[str(term.value)] for term in item.name.of_kind("metric")]
-    return any(is_a("good_figure", word) for metric in metrics for word in stems(metric.label)[:1])
-
-
 def _directions(text: Text, at: int) -> Iterator[tuple[Sort, int]]:
     for start in text.maybe("in", at):
         for direction, end in text.means("direction", start):
-            yield Sort(None, direction.startswith("desc"), direction.endswith("name")), end
+            yield (
+                Sort(
+                    None,
+                    direction.startswith("desc"),
+                    direction.endswith("name"),
+                    direction.endswith("@date"),
+                ),
+                end,
+            )
 
 
 def _sorts(text: Text, at: int) -> Readings:

@@ -71,7 +71,9 @@ def _ranked_by(draft: Draft, rank: Rank) -> Field:
 
 def _order(draft: Draft, sort: Sort) -> list[Order]:
     meanings = draft.meanings
-    if sort.figure is None:
+    if sort.by_date and sort.figure is None:
+        refs = draft.refs(meanings.called(("@date",), draft.root))
+    elif sort.figure is None:
         refs = draft.select or (meanings.naming(draft.root).refs if sort.alphabetical else [])
         if not refs or (draft.select and len(refs) > 1 and refs != meanings.naming(draft.root).refs):
             raise Unreadable

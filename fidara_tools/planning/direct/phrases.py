@@ -170,7 +170,7 @@ def rows_of_a_kind(text: Text, at: int) -> Items:
 def owned(text: Text, at: int) -> Iterator[tuple[Name, int]]:
     """A column before its record: "type of account"."""
     for name, after in text.names(at):
-        for start in text.maybe("the", after + 1) if text.word(after) == "of" and not name.owner else ():
+        for start in text.maybe("the", after + 1) if text.past("of_whole", after) and not name.owner else ():
             for owner, end in text.names(start):
                 if owner.of_kind("record") and not owner.plural:
                     yield replace(name, owner=owner), end

@@ -126,7 +126,7 @@ def _what_did(text: Text, at: int) -> Readings:
     """The goods that someone bought, each with its figure."""
     for kind, after in text.means("opener", at):
         for things, start in [(text.lexicon.goods, after), *text.names(after)] if kind == "which" else ():
-            for doer, verb in _asked_of(text, start):
+            for doer, verb in _asked_of(text, start) if text.past("does", start) else ():
                 items = list(figure_verbs(text, verb)) or list(counting_verbs(text, verb))
                 for item, middle in items if doer else ():
                     if things and things.of_kind("record") and text.past("record_verb", verb):
@@ -251,7 +251,7 @@ def _how_is(text: Text, at: int) -> Readings:
     for after in text.past("how_is", at):
         for doer, middle in doers(text, after):
             for end in text.past("doing", middle) if doer else ():
-                course = () if _says_when(text) else (Group(grain="month"),)
+                course = () if says_when(text) else (Group(grain="month"),)
                 yield from (((item, *course, *doer), end) for item in key_figure(text))
         mine = [((Throughout(Mine()),), end) for end in text.past("mine", after)]
         for whose, start in (*mine, *(((), end) for end in text.maybe("determiner", after))):
@@ -270,14 +270,14 @@ def plan_figures(text: Text, at: int) -> Iterator[tuple[Item, int]]:
                 yield Item(budget), end
 
 
-def _says_when(text: Text) -> bool:
+def says_when(text: Text) -> bool:
     places = range(len(text.tokens))
     return any(any(during(text, at)) or text.past("grain", at) or text.past("grainly", at) for at in places)
 
 
 def gaps(text: Text, op: str = "") -> list[Parts]:
     """A budget also covers months to come, so the user is asked for a period if they gave none."""
-    if _says_when(text):
+    if says_when(text):
         return [(Gap(op),)]
     calendar = text.lexicon.catalogue.calendar
     periods = {

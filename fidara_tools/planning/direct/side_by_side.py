@@ -31,6 +31,8 @@ def with_periods_paired(question: Question, meanings: Meanings) -> Question:
     if other is None:
         _check_earlier(when.period, against, by_time)
         return replace(question, against=Against(earlier=against.earlier))
+    if other == when.period and other.count > 1 and not by_time:  # "The last 30 days vs the previous 30 days"
+        return replace(question, against=Against())
     first, second = _with_year(when.period, other), _with_year(other, when.period)
     for later, earlier in () if against.both else ((first, second), (second, first)):
         if (way := _way_back(later, earlier)) and not (by_time and way.earlier == "previous"):

@@ -206,6 +206,7 @@ class Sort:
     figure: Item | None
     desc: bool | None = None
     alphabetical: bool = False
+    by_date: bool = False
 
 
 @dataclass(frozen=True)

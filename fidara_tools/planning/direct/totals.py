@@ -7,7 +7,8 @@ from fidara_core.ir import Arg, Condition, Measure, Order
 from fidara_tools.planning.direct.differences import add_earlier, add_gap, rank_movers
 from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
-from fidara_tools.planning.direct.filters import Filtering, bounds
+from fidara_tools.planning.direct.filters import Filtering
+from fidara_tools.planning.direct.thresholds import bounds
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
@@ -248,7 +249,7 @@ class Totals:
         elif sort is None:
             if draft.group and not self.times and not self._by_date():
                 draft.order = [Order(ref=self.names[0], desc=True)]
-        elif not draft.group:
+        elif not draft.group or sort.by_date:
             raise Unreadable
         elif sort.figure is None:
             refs = draft.group if sort.alphabetical else self.names

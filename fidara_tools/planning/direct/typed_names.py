@@ -94,6 +94,7 @@ def _spans(text: Text, unknown: list[int], free: int) -> list[Span]:
 
     def doubts(span: Span) -> tuple[int, int]:
         small = [at for at in range(*span) if at not in unknown and text.tokens[at].typed.islower()]
+        small = [at for at in small if not text.past("name_inner", at)]
         return len(small) + (span[0] == 0 and first > 0), span[0] - span[1]
 
     spans = []

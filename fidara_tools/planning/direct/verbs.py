@@ -151,6 +151,8 @@ def _done(text: Text, at: int, *, negated: bool) -> Readings:
         # In "customer order" and "last order" it is a noun.
         if word and word.of_kind("record") and not (negated or text.said_before("does", at)):
             continue
+        if negated and text.past("settling", at) and not any(during(text, after)):
+            continue
         things = [((OneOf(names),), end) for names, end in known_values(text, after) if names[0].is_typed]
         for what, middle in (*things, *(((), end) for end in text.maybe("anything", after))):
             for whose, end in objects(text, middle):
@@ -195,7 +197,7 @@ def _measured(text: Text, at: int) -> Readings:
                         yield (rank, *whose, sense_of(text, item)), middle
                     for end in _nouns_of(text, middle, kind, item):
                         if not (both and end == middle):
-                            yield (rank, *whose), end
+                            yield from (((rank, *whose, *more), last) for more, last in objects(text, end))
 
 
 def _nouns_of(text: Text, at: int, kind: str, item: Item) -> list[int]:

@@ -39,6 +39,14 @@ CASES = [
         0,
         f"SELECT COUNT(*) FROM customers WHERE id NOT IN (SELECT c.id FROM {ORDERS} GROUP BY 1 HAVING COUNT(*) > 1)",
     ),
+    (
+        "admin",
+        "how many credit notes were issued in 2024",
+        0,
+        "SELECT COUNT(*) FROM credit_notes WHERE posted_on LIKE '2024%'",
+    ),
+    ("admin", "revenue so far this year", "revenue", f"{REVENUE} o.ordered_at >= '2025'"),
+    ("sam", "which of my customers ordered last month", "id", f"SELECT DISTINCT c.id FROM {ORDERS} WHERE c.sales_rep_id = 5 AND {JULY}"),
     ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
     (
         "admin",
@@ -144,6 +152,7 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "average monthly revenue",
         "revenue by shipper",
         "best price",
+        "which customers haven't paid",
     ],
 )
 async def test_what_would_need_a_guess_gets_no_figure(company, question):
