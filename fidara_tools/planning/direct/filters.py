@@ -1,26 +1,21 @@
 """Turning the conditions of a question into those of a step."""
 
-import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 
 from fidara_core.ir import Arg, Condition, Join, On
 from fidara_tools.planning.direct.belonging import mine, team
 from fidara_tools.planning.direct.comparisons import (
     OPPOSITE,
-    check_scale,
-    check_signs,
     compare,
     named,
-    numbers,
     one_of,
 )
 from fidara_tools.planning.direct.doubts import may_cover_others
 from fidara_tools.planning.direct.draft import Draft
-from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure, unit_of
-from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
+from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
+from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, is_amount, last_word
 from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.routes import backwards
 from fidara_tools.planning.direct.syntax import (
@@ -48,9 +43,8 @@ from fidara_tools.planning.direct.syntax import (
     record_name,
     shared_terms,
 )
-from fidara_tools.planning.direct.words import is_a, meaning, parts, plural, stems
-
 from fidara_tools.planning.direct.thresholds import admits_no_rows, bounds, takes_in_none, up_to_today
+from fidara_tools.planning.direct.words import is_a, meaning, parts, plural, stems
 
 Dated = Callable[[], Field]
 
@@ -404,5 +398,3 @@ class Filtering:
         self.draft.filtering.append(
             Join.model_validate({"table": table, "kind": kind, "on": on, "where": where})
         )
-
-

@@ -1,54 +1,25 @@
 """What a bound on a figure comes to, and which records with no rows it takes in."""
 
 import operator
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
 
-from fidara_core.ir import Arg, Condition, Join, On
-from fidara_tools.planning.direct.belonging import mine, team
+from fidara_core.ir import Arg
 from fidara_tools.planning.direct.comparisons import (
-    OPPOSITE,
     check_scale,
     check_signs,
-    compare,
-    named,
     numbers,
-    one_of,
 )
-from fidara_tools.planning.direct.doubts import may_cover_others
-from fidara_tools.planning.direct.draft import Draft
-from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure, unit_of
-from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
-from fidara_tools.planning.direct.places import kind_of_place
-from fidara_tools.planning.direct.routes import backwards
+from fidara_tools.planning.direct.figures import Figure, unit_of
+from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.syntax import (
-    THE_AMOUNT,
-    THE_PRICE,
-    Ambiguous,
-    Called,
     During,
-    Either,
     Filter,
-    Item,
-    Lasting,
-    Mine,
-    Name,
-    OneOf,
-    Place,
-    Related,
-    Team,
-    Term,
-    Test,
     Threshold,
-    Turn,
     Unreadable,
     Value,
-    record_name,
-    shared_terms,
 )
-from fidara_tools.planning.direct.words import is_a, meaning, parts, plural, stems
+from fidara_tools.planning.direct.words import is_a, stems
 
 _HOLDS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le, "eq": operator.eq}
 

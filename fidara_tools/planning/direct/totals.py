@@ -8,7 +8,6 @@ from fidara_tools.planning.direct.differences import add_earlier, add_gap, rank_
 from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
 from fidara_tools.planning.direct.filters import Filtering
-from fidara_tools.planning.direct.thresholds import bounds
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
@@ -22,6 +21,7 @@ from fidara_tools.planning.direct.syntax import (
     Turn,
     Unreadable,
 )
+from fidara_tools.planning.direct.thresholds import bounds
 from fidara_tools.planning.direct.words import is_a, meaning
 
 

@@ -10,7 +10,6 @@ from fidara_tools.planning.direct.defined_words import with_dated_filter, with_k
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.everyday import in_plain_shape
 from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, only_figure, tables_of
-from fidara_tools.planning.direct.thresholds import admits_no_rows, takes_in_none
 from fidara_tools.planning.direct.lists import listing, shown
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import Question, is_figure
@@ -26,6 +25,7 @@ from fidara_tools.planning.direct.syntax import (
     Turn,
     Unreadable,
 )
+from fidara_tools.planning.direct.thresholds import admits_no_rows, takes_in_none
 from fidara_tools.planning.direct.totals import Totals, is_over, mean_of
 from fidara_tools.planning.direct.words import is_a, stems
 

@@ -46,7 +46,12 @@ CASES = [
         "SELECT COUNT(*) FROM credit_notes WHERE posted_on LIKE '2024%'",
     ),
     ("admin", "revenue so far this year", "revenue", f"{REVENUE} o.ordered_at >= '2025'"),
-    ("sam", "which of my customers ordered last month", "id", f"SELECT DISTINCT c.id FROM {ORDERS} WHERE c.sales_rep_id = 5 AND {JULY}"),
+    (
+        "sam",
+        "which of my customers ordered last month",
+        "id",
+        f"SELECT DISTINCT c.id FROM {ORDERS} WHERE c.sales_rep_id = 5 AND {JULY}",
+    ),
     ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
     (
         "admin",
