@@ -1,13 +1,15 @@
-"""Asks the model for edits, and for a whole new plan where edits cannot say the change."""
+"""Reads everyday follow-ups in code. For others it asks the model for edits, or for a whole new plan."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
-from fidara_core import Agent, Ask, Choice, Model, Reply, Turn
+from fidara_core import Agent, Ask, Choice, Model, NoMatch, Reply, Section, Turn
 from fidara_core.ir import Plan
 from fidara_tools.editing import Edit, apply_edits
+from fidara_tools.followups import FollowUp, read_follow_up
 from fidara_tools.planning import (
     Builder,
     Draft,
@@ -16,10 +18,18 @@ from fidara_tools.planning import (
     answer,
     instructions,
     run_choice,
+    run_plan,
     say,
 )
 
 EDITING_ROUNDS = 2
+DETAIL = " · "
+
+
+class RefineSettings(Section):
+    prefix = ""
+
+    direct_follow_ups: bool = Field(True, description="Read everyday follow-ups in code, with no model call.")
 
 
 class Edits(ModelReply):
@@ -55,6 +65,26 @@ class Refine(Agent):
     roles = frozenset({"changes"})
     route = None
 
+    async def shortcut(self, turn: Turn) -> Reply | Ask | None:
+        if not (turn.previous and turn.settings(RefineSettings).direct_follow_ups):
+            return None
+        locale = turn.user.locale
+        read = await read_follow_up(
+            turn.question, turn.previous.plan, turn.data, today=turn.today, locale=locale
+        )
+        # An admin's verified question means what they said it does, wherever it is asked.
+        if read is None or await turn.plans.find():
+            return None
+        if not read.is_new:
+            turn.build_on_previous()
+        if len(read.plans) > 1:
+            return _which(turn, read)
+        try:
+            reply = await run_plan(turn, read.plans[0])
+        except NoMatch:
+            return None
+        return replace(reply, view=read.view, note=" ".join(read.notes))
+
     async def run(self, turn: Turn) -> Reply | Ask:
         if not turn.model:
             return Reply(say("unsure_change", turn.user.locale), status="unsure")
@@ -62,4 +92,18 @@ class Refine(Agent):
         return await answer(turn, turn.model, author)
 
     async def resume(self, turn: Turn, state: dict[str, Any], choice: Choice) -> Reply:
-        return await run_choice(turn, choice)
+        return replace(await run_choice(turn, choice), view=state.get("view"))
+
+
+def _which(turn: Turn, read: FollowUp) -> Ask:
+    """Each option is its reading's title, with the details in which the options differ."""
+    readings = [turn.data.check(plan).reading.split(DETAIL) for plan in read.plans]
+    shared = set(readings[0][1:]).intersection(*readings)
+    choices = [
+        Choice(
+            DETAIL.join(each for each in parts if each not in shared),
+            {"plan": plan.to_json(), "left_out": []},
+        )
+        for parts, plan in zip(readings, read.plans, strict=True)
+    ]
+    return Ask(say("which_one", turn.user.locale), choices, {"view": read.view})

@@ -17,6 +17,7 @@ from fidara_core import (
     Section,
     Turn,
 )
+from fidara_tools.followups import leans_on_earlier
 from fidara_tools.planning import (
     Builder,
     Draft,
@@ -55,6 +56,8 @@ class Retrieval(Agent):
 
     async def shortcut(self, turn: Turn) -> Reply | Ask | None:
         kept = await turn.plans.find()
+        if not kept and await leans_on_earlier(turn):
+            return None
         if not kept and (report := await turn.tools.shortcut()):
             return report
         direct = not kept and turn.settings(RetrievalSettings).direct_planner

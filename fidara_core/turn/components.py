@@ -32,6 +32,19 @@ def as_exhibit(result: Result, component: Component) -> Component:
     )
 
 
+def shown_as(component: Component, view: str) -> Component | None:
+    """The component with this view first, or None if the view does not suit the rows."""
+    if view == "table":
+        return (
+            component
+            if component.kind in ("text", "stat", "detail")
+            else component.model_copy(update={"kind": view})
+        )
+    charts = sorted(component.charts, key=lambda kind: kind != view)
+    suits = view in charts or (view == "chart" and (charts or component.kind == "heatmap"))
+    return component.model_copy(update={"charts": charts}) if suits else None
+
+
 def group_keys(result: Result) -> list[ResultColumn]:
     """The columns that tell the rows apart. One that only repeats the single currency does not.
 

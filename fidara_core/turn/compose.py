@@ -14,7 +14,7 @@ from fidara_core.store.pages import PAGE_ROWS, StoredPage, cut, pack
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words
 from fidara_core.turn import asks
-from fidara_core.turn.components import as_exhibit, pick_component
+from fidara_core.turn.components import as_exhibit, pick_component, shown_as
 from fidara_core.turn.drill import can_drill
 from fidara_core.turn.failures import unavailable
 from fidara_core.turn.privacy.sharing import recipe_of_plans
@@ -51,6 +51,12 @@ def compose(
         card=outcome.card,
         replayable=bool(message_id and _recipe(state, outcome)),
     )
+    if outcome.view and (shown := shown_as(answer.component, outcome.view)):
+        answer.component = shown
+    elif outcome.view and answer.rows:
+        answer.text = (
+            f"{say('pie_unsuited' if outcome.view == 'pie' else 'view_unsuited', state.locale)} {answer.text}"
+        )
     if outcome.report:
         for part, result in zip(parts, outcome.results, strict=True):
             part.component = as_exhibit(result, part.component)

@@ -40,8 +40,19 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
     attached = await _reopen_files(state, earlier)
     if not (attached or worth_resolving(earlier, state.question.typed)):
         return await shortcuts(state) or await _first_question(state, state.model)
-    state.previous = None
+    # Code can tell whether a message leans on a plan, but not whether it is about a file or answers an agent.
+    if not (attached or _awaits_reply(state, earlier[-1])):
+        state.unresolved = True
+        if found := await shortcuts(state):
+            return found
+    state.previous, state.unresolved = None, False
     return await _follow_up(state, state.model, earlier, attached)
+
+
+def _awaits_reply(state: TurnState, last: history.Message) -> bool:
+    """Whether an agent that does more than answer questions could not go on, so that a name may be what it lacked."""
+    about_data = (None, *map(state.session.services.registry.agent_for, ("default", "changes")))
+    return last.answer["status"] in ("unsure", "ambiguous") and last.answer["agent"] not in about_data
 
 
 async def _without_triage(state: TurnState, earlier: Sequence[history.Message]) -> Outcome:

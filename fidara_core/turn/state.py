@@ -64,7 +64,8 @@ class TurnState:
     """One turn in progress. Its `question` and `tables` are immutable, and are only ever replaced whole.
 
     `jobs` is given where the turn is a background job. `choice_tag` is given where the message is an option
-    that the user clicked: its label may quote rows, which were read with that tag.
+    that the user clicked: its label may quote rows, which were read with that tag. A message is `unresolved`
+    while the shortcuts try it in mid-chat, before a model has said whether it leans on earlier ones.
     """
 
     def __init__(
@@ -86,6 +87,7 @@ class TurnState:
         self.agent: str | None = None
         self.tables: Tables | None = None
         self.previous: Previous | None = None
+        self.unresolved = False
         self._question = question
 
     @property

@@ -20,7 +20,7 @@ def model_with(*replies):
 
 
 async def follow_up(model, message, then=None):
-    async with Harness.open(model=model) as harness:
+    async with Harness.open(model=model, direct_follow_ups=False) as harness:
         earlier = await harness.ask("admin", QUESTION)
         assert earlier.rows == [EAST, WEST]
         if then:
@@ -86,7 +86,7 @@ async def test_a_new_grouping_drops_the_ranking_of_the_old_one(ranking, edits, r
     ranked = step | ranking | {"where": [*step["where"], *ranking.get("where", [])]}
     edited = apply_edits([ranked], [Edit.model_validate(edit) for edit in edits])
     model = ScriptedModel(builder={"steps": edited}, critique={"ok": True})
-    async with Harness.open(model=model) as harness:
+    async with Harness.open(model=model, direct_follow_ups=False) as harness:
         assert (await harness.ask("admin", "How handsomely did we do?")).rows == rows
 
 
@@ -124,7 +124,7 @@ async def test_the_builder_takes_over_with_the_earlier_plan_where_edits_cannot_s
 async def test_a_picked_record_is_kept_but_not_shown_to_the_editor():
     model = model_with({"edits": [{"op": "group_by", "refs": ["month"], "derive": [MONTH]}]})
     model.says("builder", revenue(where("customers.name", "named", "Pioneer")))
-    async with Harness.open(model=model) as harness:
+    async with Harness.open(model=model, direct_follow_ups=False) as harness:
         picked = await harness.choose(
             "admin", await harness.ask("admin", "How handsome is Pioneer?"), "Foods"
         )

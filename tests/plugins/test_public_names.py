@@ -20,6 +20,7 @@ PUBLIC = (
 TOOLS = (
     "fidara_tools.editing",
     "fidara_tools.export",
+    "fidara_tools.followups",
     "fidara_tools.from_sql",
     "fidara_tools.isolation",
     "fidara_tools.openapi",

@@ -34,6 +34,8 @@ still_running: That answer is not ready yet.
 no_rows: That message has no such result.
 not_replayable: That answer cannot be run again, saved or shared.
 not_drillable: The rows behind this figure cannot be listed.
+pie_unsuited: A pie chart needs up to eight parts that make a whole, so this is shown another way.
+view_unsuited: That kind of chart does not suit this result, so it is shown another way.
 not_liftable: That default cannot be taken off this answer.
 verified_holds_rows: This plan holds a value that was taken from someone's rows, so it cannot serve everyone. Ask the question again with the value typed out.
 

@@ -28,7 +28,7 @@ class KeptPlans:
         verified, cached = await plans.kept(self._store, self._user, self._state.question.text, self._key)
         if plan := self._if_valid(verified):
             return plan
-        if self._state.previous and self._state.model:
+        if self._state.unresolved:
             return None  # Those words opened a chat when they were cached. Here they may mean something else.
         if plan := self._if_valid(cached):
             self._state.effects.cache_key = self._key

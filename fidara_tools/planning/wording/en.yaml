@@ -4,7 +4,9 @@ step_retry: Correcting the plan
 step_critique: Checking the plan
 step_query: Fetching the data
 unsure: I'm not sure how to answer that from your data. Try saying which records, figure and period you mean.
-unsure_change: No language model is set, so I cannot change an earlier answer. Ask the whole question instead.
+unsure_change: No language model is set, and I cannot make that change without one. Ask the whole question instead.
+as_of_today: This figure is as it stands today, so the period no longer applies.
+lowest_of_some: Those with nothing to count are not ranked.
 which_one: Which do you mean?
 which_amount: Which amount do you mean by “{word}”?
 not_applied: "Note that this answer does not use {words} from your question."

@@ -1,0 +1,267 @@
+"""The grammar of each kind of change. Conditions, figures and periods are the direct planner's phrases."""
+
+from collections.abc import Iterator
+
+from fidara_tools.followups.syntax import (
+    Change,
+    Count,
+    Earlier,
+    Named,
+    Regroup,
+    Rows,
+    Show,
+    Sort,
+    Top,
+    Trend,
+    Unfilter,
+    View,
+    When,
+    Where,
+    Worth,
+)
+from fidara_tools.followups.words import Message
+from fidara_tools.planning.direct.conditions import condition
+from fidara_tools.planning.direct.periods import during, period_unit
+from fidara_tools.planning.direct.phrases import figure, known_values, owned, rows_of_a_kind, thing
+from fidara_tools.planning.direct.syntax import During, Filter, Group, Name, OneOf, Place
+from fidara_tools.planning.direct.words import grammar_words
+
+LONGEST_NAME = 7
+MOST_LISTED = 6
+DEFAULT_TOP = 10
+LARGEST_TOP = 1000
+
+Changes = Iterator[tuple[Change, int]]
+
+
+def changes(message: Message, at: int) -> Changes:
+    for rule in (_periods, _conditions, _names, _unfilters, _groups, _figures, _tops, _sorts, _views):
+        yield from rule(message, at)
+
+
+def _periods(message: Message, at: int) -> Changes:
+    text = message.text
+    for start in message.maybe("before_name", at):
+        for after in message.maybe("whole", start):
+            # After an answer for March, "the previous month" is February.
+            if not message.past("earlier", after + (message.word(after) == "the")):
+                yield from ((When(when.period, when.op), end) for when, end in during(text, after))
+        yield from ((When(None), end) for end in message.past("all_time", start))
+        for after in text.maybe("the", start):
+            for middle in message.past("same_period", after):
+                yield from ((Earlier("year", like=True), end) for end in message.past("last_year", middle))
+            for middle in message.past("earlier", after):
+                yield from _earlier_units(message, middle)
+            for change, middle in _earlier_units(message, after):
+                ends = [end for end in message.past("before", middle) if message.word(middle) != "ago"]
+                yield from ((change, end) for end in ends)
+    if message.past("last_year", at) and message.word(at) == "a":
+        yield from ((Earlier("year", like=True), end) for end in message.past("last_year", at))
+
+
+def _earlier_units(message: Message, at: int) -> Changes:
+    text = message.text
+    yield from ((Earlier(), end) for end in message.past("any_period", at))
+    for unit, end in text.means("unit", at):
+        if not text.past("several", end - 1):
+            yield Earlier(period_unit(unit, text)), end
+
+
+def _conditions(message: Message, at: int) -> Changes:
+    text = message.text
+    for each, end in _filters(message, at):
+        if not isinstance(each, During):
+            yield Where((each,)), end
+        elif each.date:
+            yield When(each.period, each.op, each.date), end
+    for start in message.maybe("before_name", at) if message.word(at) != "by" else (at,):
+        nouns = [*thing(text, start), *rows_of_a_kind(text, start)]
+        for item, after in (each for each in nouns if each[0].name.of_kind("record")):
+            if item.filters:
+                yield Where(item.filters, item.name), after
+            for each, end in _filters(message, after):
+                if not isinstance(each, During):
+                    yield Where((*item.filters, each), item.name), end
+        for names, after in _values(message, start):
+            kinds = [end for name, end in text.names(after) if _holds(name, names[0])]
+            nouns_after = [(name, end) for name, end in text.names(after) if name.of_kind("record")]
+            yield from ((Where((OneOf(names),)), end) for end in (after, *kinds))
+            yield from ((Where((OneOf(names),), name), end) for name, end in nouns_after)
+        for kind, after in text.names(start):
+            yield from ((Where((OneOf(v),)), end) for v, end in _values(message, after) if _holds(kind, v[0]))
+
+
+def _filters(message: Message, at: int) -> Iterator[tuple[Filter, int]]:
+    """The direct planner guesses which column a name is in, but a follow-up looks. Its cues are its own too."""
+    cues = [kind for kind, _ in message.means("cue", at)]
+    if "also" not in cues or message.text.past("with", at):
+        yield from (found for found in condition(message.text, at) if not isinstance(found[0], Place))
+
+
+def _holds(column: Name, value: Name) -> bool:
+    columns = {(term.table, term.columns) for term in column.of_kind("column")}
+    return any((term.table, term.columns) in columns for term in value.of_kind("value"))
+
+
+def _values(message: Message, at: int) -> Iterator[tuple[tuple[Name, ...], int]]:
+    """Known values: "web", "web and phone"."""
+    for names, after in known_values(message.text, at):
+        yield names, after
+        for start in message.past("list_glue", after):
+            yield from (((*names, *rest), end) for rest, end in _values(message, start))
+
+
+def _names(message: Message, at: int) -> Changes:
+    """ "The West", "region West", "the West and East regions", "customers in Texas"."""
+    text = message.text
+    starts: list[tuple[Name | None, int]] = [(None, start) for start in message.maybe("before_name", at)]
+    for _, start in list(starts):
+        for name, after in text.names(start):
+            if name.of_kind("record") and name.plural:
+                starts += [(None, end) for end in message.past("before_name", after)]
+            if name.of_kind("record") or name.of_kind("column"):
+                starts += [(name, end) for end in text.maybe("copula", after)]
+    for kind, start in starts:
+        for texts, after in _listed(message, start):
+            yield Named(texts, kind), after
+            for name, end in text.names(after) if kind is None else ():
+                if name.of_kind("record") or name.of_kind("column"):
+                    yield Named(texts, name), end
+
+
+def _listed(message: Message, at: int, room: int = MOST_LISTED) -> Iterator[tuple[tuple[str, ...], int]]:
+    for start in message.text.maybe("the", at):
+        for typed, after in _name(message, start):
+            yield (typed,), after
+            for more in message.past("list_glue", after) if room > 1 else ():
+                yield from (((typed, *rest), end) for rest, end in _listed(message, more, room - 1))
+
+
+def _name(message: Message, at: int) -> Iterator[tuple[str, int]]:
+    """A few words, of which at least one means nothing to the grammar or the catalogue."""
+    text, unknown = message.text, False
+    if at < message.length and text.tokens[at].quoted:
+        yield text.tokens[at].typed, at + 1
+        return
+    yield from ((stored, end) for stored, end in message.means("same_name", at))
+    for place in range(at, min(at + LONGEST_NAME, message.length)):
+        word = message.word(place)
+        if place > at and message.past("name_glue", place):
+            continue
+        shaping = any(message.past(part, place) for part in ("cue", "noise", "extreme", "group", "all"))
+        if not word[:1].isalnum() or shaping or any(during(text, place)) or message.past("same_name", place):
+            return
+        if word in grammar_words() and not (text.tokens[place].typed.istitle() and place > 0):
+            return
+        unknown = unknown or not (text.names(place) or word[0].isdigit() or message.past("view", place))
+        if unknown:
+            yield message.typed(at, place + 1).removesuffix("'s").removesuffix("’s"), place + 1
+
+
+def _unfilters(message: Message, at: int) -> Changes:
+    text = message.text
+    yield from ((Unfilter(), end) for end in message.past("everything", at))
+    for start in message.past("all", at):
+        yield from ((Unfilter(name), end) for name, end in text.names(start) if not name.of_kind("metric"))
+    openers = [end for kind, end in message.means("cue", at) if kind == "without"] + message.past("no", at)
+    for start in (end for after in openers for end in text.maybe("determiner", after)):
+        yield from ((Unfilter(said_filter=True), end) for end in message.past("filter_noun", start))
+        yield from ((Unfilter(), end) for end in message.past("limit_noun", start))
+        yield from ((Regroup(()), end) for end in message.past("grouping_noun", start))
+        for name, after in text.names(start):
+            yield from ((Unfilter(name, said_filter=True), end) for end in message.past("filter_noun", after))
+        for after in message.past("period_noun", start):
+            yield from ((When(None), end) for end in message.past("filter_noun", after))
+
+
+def _keys(message: Message, at: int) -> Iterator[tuple[Group, int]]:
+    text = message.text
+    grains = text.means("grain", at) + text.means("unit", at)
+    yield from ((Group(None, period_unit(grain, text)), end) for grain, end in grains)
+    names = (*text.names(at), *owned(text, at))
+    yield from ((Group(name), end) for name, end in names if all(end != last for _, last in grains))
+
+
+def _key_list(message: Message, at: int) -> Iterator[tuple[tuple[Group, ...], int]]:
+    for key, after in _keys(message, at):
+        yield (key,), after
+        for joined in message.past("list_glue", after):
+            for start in message.maybe("group", joined):
+                yield from (((key, *rest), end) for rest, end in _key_list(message, start))
+
+
+def _groups(message: Message, at: int) -> Changes:
+    for start in message.past("group", at):
+        for keys, end in _key_list(message, start):
+            if not any(key.name and key.name.of_kind("metric") for key in keys):
+                yield Regroup(keys), end
+    for grain, end in message.means("grain_alone", at):
+        yield Regroup((Group(None, period_unit(grain, message.text)),)), end
+    if at and any(end == at for start in range(at) for _, end in message.means("cue", start)):
+        yield from ((Regroup((key,)), end) for key, end in _keys(message, at) if key.grain)
+    yield from ((Regroup(()), end) for end in message.past("total", at))
+
+
+def _figures(message: Message, at: int) -> Changes:
+    text = message.text
+    for item, end in figure(text, at):
+        if item.fn or not (item.filters or item.name.of_kind("value") == [*item.name.terms]):
+            yield Show(item), end
+    for start in text.past("rank_by", at):
+        yield from (
+            (Show(item), end) for item, end in figure(text, start) if item.fn or item.name.of_kind("metric")
+        )
+    for part, change in (("count", Count()), ("worth", Worth()), ("rows", Rows())):
+        yield from ((change, end) for end in message.past(part, at))
+    for start in message.maybe("as", at):
+        yield from ((Trend(kind), end) for kind, end in message.means("trend", start))
+    steps = [("year", end) for end in message.past("yearly_change", at)] + message.means(
+        "stepwise_change", at
+    )
+    for unit, after in steps:
+        ends = [after, *(end for kind, end in message.means("trend", after) if kind == "growth")]
+        yield from ((Trend("growth", period_unit(unit, text)), end) for end in ends)
+
+
+def _tops(message: Message, at: int) -> Changes:
+    text = message.text
+    heads: list[tuple[int | None, str, int]] = []
+    for end_of, after in message.means("extreme", at):
+        heads += [(count, end_of, end) for count, end in [(None, after), *text.whole_numbers(after)]]
+    for count, after in text.whole_numbers(at):
+        ends = message.means("extreme", after) + [("", after)] * (message.word(at) != "one")
+        heads += [(count, end_of, end) for end_of, end in ends]
+    for count, end_of, after in heads:
+        if (count or 0) > LARGEST_TOP:
+            continue
+        several = message.word(after) == "ones"
+        yield Top(count or (DEFAULT_TOP if several else None), end_of), after + several
+        for key, end in _keys(message, after) if end_of else ():
+            several = bool(key.name.plural if key.name else text.past("several", end - 1))
+            if not (key.name and key.name.of_kind("metric")):
+                yield Top(count or (DEFAULT_TOP if several else None), end_of, key), end
+    for start in message.past("which", at):
+        for key, after in _keys(message, start):
+            for middle in message.skipping("glue", after) if not (key.name and key.name.plural) else ():
+                yield from ((Top(None, end_of, key), end) for end_of, end in message.means("extreme", middle))
+
+
+def _sorts(message: Message, at: int) -> Changes:
+    sorts: list[tuple[Sort, int]] = [(Sort(), at)]
+    for start in message.past("sort", at):
+        keys = [(Sort(key=key), end) for key, end in message.means("sort_key", start)]
+        keys += [(Sort(key=kind), end) for kind, end in message.means("trend", start) if kind == "growth"]
+        items = [(Sort(item), end) for item, end in figure(message.text, start)]
+        sorts += [(Sort(), start), *keys, *(each for each in items if all(each[1] != end for _, end in keys))]
+    for sort, after in sorts:
+        if after > at:
+            yield sort, after
+        for start in message.text.maybe("pause", after) if after > at else (after,):
+            for direction, end in message.means("direction", start):
+                way, _, key = direction.partition(" ")
+                yield Sort(sort.item, sort.key or key, way), end
+
+
+def _views(message: Message, at: int) -> Changes:
+    for start in message.maybe("as", at):
+        yield from ((View(kind), end) for kind, end in message.means("view", start))

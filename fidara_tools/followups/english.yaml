@@ -1,0 +1,157 @@
+# The English words of follow-ups, beside those of the direct planner. Phrases are separated by `|`.
+
+# A cue says how the change beside it is meant.
+cue:
+  only: >-
+    only | just | solely | filter to | filter on | filter by | filter for | filter | filtered to | limit to |
+    limit it to | limit that to | limited to | restrict to | restrict it to | narrow to | narrow it to |
+    narrow down to | narrow it down to | narrow that to | narrow that down to | focus on | zoom in on | keep |
+    filter it to | filter that to | filter down to | drill into | drill down into | cut it to
+  instead: >-
+    instead | rather | switch to | switch it to | change to | change it to | change that to | make it | make that |
+    i meant | i mean | swap to | use | back to | go back to
+  also: also | add | add in | include | including | incl | plus | with | along with | alongside | bring back | put back | throw in
+  split: >-
+    split | break down | break it down | break that down | break this down | break them down | broken down |
+    breakdown | break out | break it out | break that out | broken out | split out | slice | drill down
+  without: >-
+    without | excluding | exclude | excl | except | except for | not | minus | remove | drop | leave out | take out |
+    ignore | ignoring | apart from | other than | get rid of | hide | filter out | not including | not counting |
+    don't include | dont include | do not include | don't count | everything except | everything but | all but |
+    all except | everyone except | everyone but | outside | skip | omit | lose | forget | clear
+  former: instead of | rather than
+  versus: >-
+    vs | vs . | versus | against | compare | compare with | compare to | compared with | compared to |
+    compare against | compares to | compares with | compare it with | compare it to | compare that with |
+    compare that to | compare this with | compare this to | in comparison to | relative to | next to
+  # These say that the message is about the last answer.
+  about: >-
+    what about | how about | wat about | and | but | same | same thing | same again | same question | again | that |
+    this | it | that's | here
+  they: >-
+    they | them | their | theirs | those | these | of those | of these | of them | among those | among them |
+    out of those | out of these | for those | for them | for these | from those | from them | that customer | he | she | his | her
+  # These may as well bring in a new question.
+  next: now | ok | okay | then | so | next | actually | sorry | oops | hmm | thanks | thank you | great | cool | nice | good | alright | right | yes | wait
+  fresh: new question | different question | another question | start over | separately | unrelated | new topic | something else
+  list: list | list out | list of
+  show: show | show me | see | let me see | display | pull up
+# These follow the change that they are about.
+cue_after:
+  only: only | alone
+  instead: instead
+  also: too | as well | also | back in | included | next to it | alongside | column | as a column
+  without: excluded | removed | out | left out
+# Words that add nothing.
+noise: >-
+  , | . | ? | ! | : | - | the | please | pls | plz | can you | could you | can i | can we | could i |
+  give me | give | get | get me | let's see | lets see | i want | i need | i'd like | i want to see |
+  how much | we | us | do | do it | run | put | make | tell me | what is | what's | whats | what was | what were | what are | what | is |
+  was | were | are | does | did | how does | how did | how do | how is | how's | how was | look | look like | looks like | look at | ones |
+  one | which | who | who's | a | an | our | for | numbers | figures | results | data | view | of | there | me | up
+# Words that tie a noun to its superlative: "which region had the most".
+glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them
+which: which | what | who
+ones: ones | one | those | the ones
+before_name: in | for | from | at | to | of | on | by | based in | located in
+list_glue: ", | and | or | , and | , or | & | + | /"
+name_glue: "& | and | of | - | . | '"
+
+# Periods
+all_time: >-
+  all time | all-time | of all time | all years | all dates | any date | any time | ever | all periods | since the beginning |
+  whole history | all history | lifetime
+period_noun: period | date | dates | time | time period | date range | timeframe | time frame | year | month | quarter
+earlier: previous | prior | preceding
+before: before | before that | before it | earlier | prior | previous | ago
+same_period: >-
+  same period | same time | same month | same quarter | same week | same months | same day | this time | same period of |
+  same period in | same time in
+last_year: last year | a year ago | a year earlier | the year before | year before | previous year | the previous year | prior year | the prior year | a year before
+any_period: period
+whole: whole | full | entire | all of | the whole of
+yearly_change: year over year | year on year | yoy | y / y
+stepwise_change:
+  month: month over month | month on month | mom
+  quarter: quarter over quarter | quarter on quarter | qoq
+  week: week over week | week on week | wow
+trend:
+  growth: growth | growth rate | change | % change | percent change | percentage change | difference | % growth
+  share: >-
+    share | shares | percentage | percentages | percent | % | share of total | percent of total | percentage of total |
+    % of total | share of the total | percentage of the total | percent of the total | % of the total | % share
+  running: cumulative | running total | cumulatively
+as: as | as a | as an | in | in a | on a | into a | to a
+
+# Groups and figures
+group: by | per | for each | in each | within each | each | group by | grouped by | group it by | group them by | group that by | across | into
+grain_alone:
+  day: daily
+  week: weekly
+  month: monthly | over time | trend | the trend | monthly trend | trend over time | month by month
+  quarter: quarterly
+  year: yearly | annually | annual | year by year
+total: >-
+  total | totals | in total | overall | grand total | altogether | all together | combined | sum | sum it up | add it up |
+  add them up | sum them up | total it | total them | overall total | one number | no grouping | no breakdown | ungroup
+grouping_noun: grouping | split | groups
+worth: >-
+  how much | total value | worth | how much are they worth | add up to | they add up to | come to | in dollars
+count: how many | count | count them | number of them | how many are there | how many is that | total count | total number
+rows: >-
+  show them | show me them | list them | see them | show those | show me those | list those | show these | list these |
+  which ones | which are they | who are they | what are they | details | detail | the rows | the records | list |
+  show them all | list them all | show them to me | name them | which ones are they | which ones are those | a list of them |
+  see those | pull them up | full list | who are those | what are those
+all: all | every | any | all the | all of the | all our | across all
+everything: everything | everyone | everybody | all | all of them | the rest | company wide | company-wide | whole company
+filter_noun: filter | filters | restriction | condition
+no: "no"
+limit_noun: limit
+
+# Ranks and order
+extreme:
+  desc: top | highest | biggest | largest | most | greatest | max | leading
+  asc: bottom | lowest | smallest | least | fewest | min
+  desc good: best | strongest | best performing | best selling | top selling | top performing
+  asc good: worst | weakest | worst performing | worst selling
+  first: first
+  desc date: latest | newest | most recent
+  asc date: oldest | earliest
+# Figures of which less is better, so that "best" could mean either end.
+burden: cost | costs | expense | expenses | discount | overdue | receivables | credited | refund | refunds | debt | late | returns | balance
+sort: >-
+  sort | sort by | sorted by | sorted | order by | ordered by | sort it by | sort them by | sort that by | sort those by |
+  order them by | order it by | rank by | ranked by | rank them by | rank them | sort them | sort it | sort on
+direction:
+  asc: >-
+    ascending | asc | lowest first | smallest first | low to high | lowest to highest | smallest to largest |
+    from lowest to highest | from low to high | least first | cheapest first | increasing | in ascending order | smallest to biggest
+  desc: >-
+    descending | desc | highest first | largest first | biggest first | high to low | highest to lowest |
+    largest to smallest | from highest to lowest | from high to low | most first | decreasing | in descending order | biggest to smallest
+  asc name: alphabetically | alphabetical | a-z | a to z | in alphabetical order
+  desc name: z-a | z to a
+  asc date: oldest first | earliest first | chronologically | oldest to newest
+  desc date: newest first | latest first | most recent first | newest to oldest
+  reverse: reverse | reversed | reverse the order | flip it | other way round | other way around | reverse order
+sort_key:
+  name: name
+  date: date
+  amount: amount | value | total | size
+
+view:
+  pie: pie | pie chart | piechart | donut | donut chart | pie graph
+  bar: bar | bars | bar chart | bar graph | barchart | column chart
+  line: line chart | line graph | line | trend line
+  area: area chart
+  table: table | grid | plain table
+  chart: chart | graph | plot | visualize | visualise
+
+# Other spellings of a stored name.
+same_name:
+  United States: us | usa | u . s . | america | states
+  United Kingdom: uk | britain | great britain
+
+# Before any noun, these point to an earlier answer.
+pointer: they | them | their | theirs | its | those | these | same | instead | his | her | that one | the corresponding

@@ -1,0 +1,290 @@
+"""Reading a message in mid-chat: as a change to the last answer, as a new question, or not at all."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from fidara_core import Data, Turn
+from fidara_core.ir import Plan
+from fidara_tools.editing.steps import MISFITS, Unfit
+from fidara_tools.followups import figures, filters, groups, periods
+from fidara_tools.followups.filters import NoSuchName
+from fidara_tools.followups.grammar import MODES, readings
+from fidara_tools.followups.subject import Subject
+from fidara_tools.followups.syntax import (
+    Change,
+    Count,
+    Earlier,
+    Named,
+    Reading,
+    Regroup,
+    Rows,
+    Show,
+    Sort,
+    Top,
+    Trend,
+    Unfilter,
+    View,
+    When,
+    Where,
+    Wish,
+    Worth,
+)
+from fidara_tools.followups.words import Message
+from fidara_tools.planning.direct import read_question
+from fidara_tools.planning.direct.question import is_figure
+from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
+from fidara_tools.planning.wording import say
+
+MOST_CHOICES = 4
+MOST_TIERS = 4
+# A figure is changed before its period, and a grouping before it is ranked.
+ORDER = (Unfilter, Show, Count, Worth, When, Earlier, Where, Named, Regroup, Trend, Top, Sort, Rows, View)
+LEANING = frozenset({*MODES, "about", "they"})
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """What a message in mid-chat asks for. With more than one of `plans`, the user has to choose.
+
+    `view` is the kind of chart that was asked for, or `table`. A message that `is_new` leans on no earlier answer.
+    `notes` are sentences to show beside the answer.
+    """
+
+    plans: Sequence[Plan]
+    view: str | None = None
+    is_new: bool = False
+    notes: Sequence[str] = ()
+
+
+async def read_follow_up(
+    typed: str, earlier: Plan, data: Data, *, today: date, locale: str
+) -> FollowUp | None:
+    """How a message changes the plan of the last answer. Names are looked up in the user's scope.
+
+    It gives None for a whole new question, and for a message that code cannot be sure of.
+    """
+    catalogue = data.catalogue
+    try:
+        message = await asyncio.to_thread(Message, typed, catalogue, locale)
+        tiers = await asyncio.to_thread(_tiers, message)
+    except Unreadable:
+        return None
+    start, opening = _past_opening(message)
+    alone = None
+    if not _leans(message, start):
+        rest = message.typed(start, message.length) if start else typed
+        alone = await asyncio.to_thread(read_question, rest, catalogue, today=today, locale=locale)
+    new = FollowUp([alone], is_new=True) if alone and start else None
+    if alone and ("fresh" in opening or (not start and (not tiers or _is_whole(tiers[0][0])))):
+        return new
+    subject = Subject(earlier, catalogue, today)
+    reading, plans = await _changed(subject, tiers, data)
+    if not reading:
+        return new if "about" not in opening or (alone and alone.conditions()) else None
+    view = next((wish.change.kind for wish in reading.wishes if isinstance(wish.change, View)), None)
+    if alone and not (reading.cues & LEANING and start) and not _is_plain_change(reading, subject):
+        if any(_gist(plan) == _gist(alone) for plan in plans):
+            return new
+        plans = [*plans, alone]
+    if len(plans) > MOST_CHOICES:
+        return None
+    notes = [say(key, locale) for key in _notes(reading, subject, plans[0])] if len(plans) == 1 else []
+    return FollowUp(plans, view, notes=notes)
+
+
+def _notes(reading: Reading, before: Subject, plan: Plan) -> Iterator[str]:
+    changes = [wish.change for wish in reading.wishes]
+    if any(isinstance(each, Top) and each.end.startswith("asc") for each in changes):
+        yield from ["lowest_of_some"] * groups.has_empty_groups(before.with_plan(plan))
+    dated = [any(each.period for each in one.steps[-1].where) for one in (before.plan, plan)]
+    if dated == [True, False] and all(isinstance(each, Show) for each in changes):
+        yield "as_of_today"
+
+
+async def leans_on_earlier(turn: Turn) -> bool:
+    """Whether a message may be about the last answer although it reads as a whole question: "list their cities"."""
+    if turn.previous is None:
+        return False
+    catalogue, locale, earlier = turn.data.catalogue, turn.user.locale, turn.previous.plan
+    try:
+        if _leans(await asyncio.to_thread(Message, turn.question, catalogue, locale), 0):
+            return True
+    except Unreadable:
+        return False
+    if not (turn.model and earlier.conditions()):
+        return False
+    # "What is the average price" may be of the products that were just listed. A model can tell.
+    plan = await asyncio.to_thread(read_question, turn.question, catalogue, today=turn.today, locale=locale)
+    last = plan.steps[-1] if plan and not plan.conditions() else None
+    return bool(last and not last.group and last.from_ == earlier.steps[-1].from_)
+
+
+def _tiers(message: Message) -> list[list[Reading]]:
+    try:
+        return readings(message)
+    except (Unreadable, Ambiguous):
+        return []
+
+
+def _past_opening(message: Message) -> tuple[int, set[str]]:
+    """Where the message starts after words such as "ok, now", and what kinds of cue those were."""
+    at, kinds = 0, set()
+    while True:
+        cues = [(end, kind) for kind, end in message.means("cue", at) if kind in ("next", "fresh", "about")]
+        if cues and not any(message.text.periods.relative(at)):
+            at, kind = max(cues)
+            kinds.add(kind)
+        elif at and not message.word(at).isalnum() and at < message.length and message.word(at):
+            at += 1
+        else:
+            return at, kinds
+
+
+def _leans(message: Message, start: int) -> bool:
+    """In "customers and their cities" the pronoun has its noun, but in "list their cities" it has none."""
+    for at in range(start, message.length):
+        if message.past("pointer", at):
+            return True
+        if any(name.of_kind("record") for name, _ in message.text.names(at)):
+            return False
+    return False
+
+
+def _could_be_whole(reading: Reading) -> bool:
+    """Whether it names what is wanted, as a question must. "Total by month" and "all regions" do not."""
+    if reading.wishes[0].mode in ("only", "instead", "also", "without", "split"):
+        return False
+    changes = [wish.change for wish in reading.wishes]
+    return any(
+        isinstance(each, Show)
+        or (isinstance(each, Top) and each.of)
+        or (isinstance(each, Where) and each.noun)
+        for each in changes
+    )
+
+
+def _is_whole(reading: Reading) -> bool:
+    """Whether it says enough to be a question of its own: what is wanted, and something about it."""
+    changes = [wish.change for wish in reading.wishes if not isinstance(wish.change, View)]
+    if all(isinstance(each, Show) and not each.item.filters for each in changes):
+        return False
+    return _could_be_whole(reading) and (len(changes) > 1 or not isinstance(changes[0], Top))
+
+
+def _is_plain_change(reading: Reading, subject: Subject) -> bool:
+    """A figure's name alone, or a top few by no figure, is a change although it also reads as a question."""
+    if not _could_be_whole(reading) or "they" in reading.cues:
+        return True
+
+    def is_plain(change: Change) -> bool:
+        if isinstance(change, Top) and change.of:
+            return "good" not in change.end or groups.are_its_own(subject, change.of)
+        if isinstance(change, Show) and not is_figure(change.item):
+            return True
+        return isinstance(change, Show) and change.item.fn is None and not change.item.filters
+
+    changes = [wish.change for wish in reading.wishes]
+    return all(map(is_plain, changes)) and len(set(map(type, changes))) == 1
+
+
+def _gist(plan: Plan) -> object:
+    """What tells two plans' answers apart."""
+    step = plan.steps[-1]
+    measures = [each.model_copy(update={"name": ""}) for each in step.measures]
+    tests = sorted(each.model_dump_json() for each in plan.conditions() if each.op != "not_null")
+    return (
+        len(plan.steps),
+        step.from_,
+        tests,
+        step.group,
+        measures,
+        step.limit,
+        step.lift,
+        len(step.derive),
+        step.select,
+    )
+
+
+async def _changed(
+    subject: Subject, tiers: list[list[Reading]], data: Data
+) -> tuple[Reading | None, list[Plan]]:
+    """The plans of the first tier of readings. A later one is tried only if no row has the names of this one."""
+    for tier in tiers[:MOST_TIERS]:
+        found: dict[object, tuple[Reading, Plan]] = {}
+        unnamed = False
+        for reading in tier:
+            try:
+                changed = await apply(replace(subject, cues=reading.cues), reading.wishes, data)
+                # If one of its meanings cannot be answered, another is still not the only one.
+                outlines = [data.check(each.plan) for each in changed]
+            except MISFITS as misfit:
+                unnamed = unnamed or isinstance(misfit, NoSuchName)
+                continue
+            for outline, each in zip(outlines, changed, strict=True):
+                found.setdefault(
+                    (outline.reading, len(outline.columns), outline.defaults), (reading, each.plan)
+                )
+        if found:
+            return next(iter(found.values()))[0], [plan for _, plan in found.values()]
+        if not unnamed:
+            break
+    return None, []
+
+
+async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Subject]:
+    """Each plan that the wishes can mean."""
+    if any(wish.mode == "former" for wish in wishes):
+        if subject.step.group[1:] or subject.step.measures[1:] or wishes[0].mode == "former":
+            raise Unfit
+        wishes = [replace(wish, mode=wish.mode or "instead") for wish in wishes if wish.mode != "former"]
+    for kind in (When, Earlier, Regroup, Top):
+        if sum(isinstance(wish.change, kind) and wish.mode != "versus" for wish in wishes) > 1:
+            raise Unfit
+    plain = all(isinstance(wish.change, View | Rows) or wish.mode in ("also", "versus") for wish in wishes)
+    if "they" in subject.cues and not plain and subject.is_cut:
+        subject = subject.pinned()
+    found = [subject]
+    for wish in sorted(wishes, key=lambda wish: (wish.mode == "versus", ORDER.index(type(wish.change)))):
+        found = [changed for each in found for changed in await _one(each, wish, data)]
+        if not 0 < len(found) <= MOST_CHOICES:
+            raise Unfit
+    return found
+
+
+async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
+    change, mode = wish.change, wish.mode
+    match change:
+        case When() | Earlier():
+            return periods.when(subject, change, mode)
+        case Trend():
+            return periods.trend(subject, change, mode)
+        case Where():
+            return filters.where(subject, change, mode)
+        case Named():
+            return await filters.named(subject, change, mode, data)
+        case Show():
+            return figures.show(subject, change.item, mode)
+        case Count():
+            return figures.count(subject, mode)
+        case Worth():
+            return figures.worth(subject, mode)
+        case Regroup() if subject.is_list and not change.groups:
+            return figures.worth(subject, mode)
+        case Regroup():
+            return groups.regroup(
+                figures.counted(subject) if subject.is_list else subject, change.groups, mode
+            )
+        case Top():
+            return groups.top(subject, change, mode)
+        case _ if mode in ("without", "versus"):
+            raise Unfit
+        case Unfilter():
+            return filters.unfilter(subject, change)
+        case Sort():
+            return groups.sort(subject, change)
+        case Rows():
+            return [figures.rows(subject)]
+        case View():
+            return [subject]
