@@ -30,7 +30,6 @@ class Reply:
     A `report` cites the results, and is shown in their place. `access_notes` are for a text that rests on
     results which the reply does not hold; those of `results` are added by the core. A `card` is JSON, with a
     `kind`, for a client that knows how to draw it.
-    results which the reply does not hold; those of `results` are added by the core.
     `view` is how the user asked to see the one result: `table`, `chart`, or a kind of chart such as `pie`.
     """
 
