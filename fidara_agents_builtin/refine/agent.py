@@ -98,7 +98,9 @@ class Refine(Agent):
 def _which(turn: Turn, read: FollowUp) -> Ask:
     """Each option is its reading's title, with the details in which the options differ."""
     readings = [turn.data.check(plan).reading.split(DETAIL) for plan in read.plans]
-    shared = set(readings[0][1:]).intersection(*readings)
+    # A detail that the last answer lacks is what was asked for, so it stays although all share it.
+    known = turn.previous.reading.split(DETAIL)[1:] if turn.previous else []
+    shared = set(known).intersection(*readings)
     choices = [
         Choice(
             DETAIL.join(each for each in parts if each not in shared),

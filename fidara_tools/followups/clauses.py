@@ -23,7 +23,7 @@ from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct.conditions import condition
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import figure, known_values, owned, rows_of_a_kind, thing
-from fidara_tools.planning.direct.syntax import During, Filter, Group, Name, OneOf, Place
+from fidara_tools.planning.direct.syntax import During, Filter, Group, Mine, Name, OneOf, Place
 from fidara_tools.planning.direct.words import grammar_words
 
 LONGEST_NAME = 7
@@ -69,6 +69,7 @@ def _earlier_units(message: Message, at: int) -> Changes:
 
 def _conditions(message: Message, at: int) -> Changes:
     text = message.text
+    yield from ((Where((Mine(),)), end) for end in message.past("mine", at))
     for each, end in _filters(message, at):
         if not isinstance(each, During):
             yield Where((each,)), end
@@ -227,15 +228,17 @@ def _tops(message: Message, at: int) -> Changes:
     text = message.text
     heads: list[tuple[int | None, str, int]] = []
     for end_of, after in message.means("extreme", at):
-        heads += [(count, end_of, end) for count, end in [(None, after), *text.whole_numbers(after)]]
+        counts = [] if message.past("single", after) else list(text.whole_numbers(after))
+        heads += [(count, end_of, end) for count, end in [(None, after), *counts]]
     for count, after in text.whole_numbers(at):
-        ends = message.means("extreme", after) + [("", after)] * (message.word(at) != "one")
+        ends = message.means("extreme", after) + [("", after)] * (not message.past("single", at))
         heads += [(count, end_of, end) for end_of, end in ends]
     for count, end_of, after in heads:
         if (count or 0) > LARGEST_TOP:
             continue
-        several = message.word(after) == "ones"
-        yield Top(count or (DEFAULT_TOP if several else None), end_of), after + several
+        yield from ((Top(count or DEFAULT_TOP, end_of), end) for end in message.past("several", after))
+        if not message.past("several", after):
+            yield Top(count, end_of), after
         for key, end in _keys(message, after) if end_of else ():
             several = bool(key.name.plural if key.name else text.past("several", end - 1))
             if not (key.name and key.name.of_kind("metric")):

@@ -51,8 +51,10 @@ noise: >-
   one | which | who | who's | a | an | our | for | numbers | figures | results | data | view | of | there | me | up
 # Words that tie a noun to its superlative: "which region had the most".
 glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them
+single: one
+several: ones
 which: which | what | who
-ones: ones | one | those | the ones
+mine: mine | my own | my ones
 before_name: in | for | from | at | to | of | on | by | based in | located in
 list_glue: ", | and | or | , and | , or | & | + | /"
 name_glue: "& | and | of | - | . | '"
@@ -154,4 +156,4 @@ same_name:
   United Kingdom: uk | britain | great britain
 
 # Before any noun, these point to an earlier answer.
-pointer: they | them | their | theirs | its | those | these | same | instead | his | her | that one | the corresponding
+pointer: they | them | their | theirs | its | those | these | same | instead | his | her | that one | for that | of that | was that | is that

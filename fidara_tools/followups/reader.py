@@ -77,12 +77,16 @@ async def read_follow_up(
         rest = message.typed(start, message.length) if start else typed
         alone = await asyncio.to_thread(read_question, rest, catalogue, today=today, locale=locale)
     new = FollowUp([alone], is_new=True) if alone and start else None
-    if alone and ("fresh" in opening or (not start and (not tiers or _is_whole(tiers[0][0])))):
+    # The direct planner may read more than `alone` shows, since it also looks names up.
+    whole = not tiers or (_is_whole(tiers[0][0]) and not _leans(message, start))
+    if "fresh" in opening or (whole and not start) or (whole and not alone and "about" not in opening):
         return new
     subject = Subject(earlier, catalogue, today)
     reading, plans = await _changed(subject, tiers, data)
     if not reading:
         return new if "about" not in opening or (alone and alone.conditions()) else None
+    if _is_a_record_alone(message, reading, subject, plans[0]):
+        return None
     view = next((wish.change.kind for wish in reading.wishes if isinstance(wish.change, View)), None)
     if alone and not (reading.cues & LEANING and start) and not _is_plain_change(reading, subject):
         if any(_gist(plan) == _gist(alone) for plan in plans):
@@ -92,6 +96,20 @@ async def read_follow_up(
         return None
     notes = [say(key, locale) for key in _notes(reading, subject, plans[0])] if len(plans) == 1 else []
     return FollowUp(plans, view, notes=notes)
+
+
+def _is_a_record_alone(message: Message, reading: Reading, before: Subject, plan: Plan) -> bool:
+    """A name with no cue asks for that record, unless the answer shows or picks such names already."""
+    wish, *others = reading.wishes
+    if (
+        others
+        or not isinstance(wish.change, Named)
+        or reading.cues & LEANING
+        or message.past("before_name", 0)
+    ):
+        return False
+    used = {*before.keys, *(each.ref for each in before.filters)}
+    return "show" in reading.cues or plan.steps[-1].where[-1].ref not in used
 
 
 def _notes(reading: Reading, before: Subject, plan: Plan) -> Iterator[str]:
@@ -109,10 +127,13 @@ async def leans_on_earlier(turn: Turn) -> bool:
         return False
     catalogue, locale, earlier = turn.data.catalogue, turn.user.locale, turn.previous.plan
     try:
-        if _leans(await asyncio.to_thread(Message, turn.question, catalogue, locale), 0):
-            return True
+        message = await asyncio.to_thread(Message, turn.question, catalogue, locale)
     except Unreadable:
         return False
+    start, opening = _past_opening(message)
+    cues = opening | {kind for kind, _ in message.means("cue", start)} & {"only", "without"}
+    if _leans(message, 0) or cues & {"about", "only", "without"}:
+        return True
     if not (turn.model and earlier.conditions()):
         return False
     # "What is the average price" may be of the products that were just listed. A model can tell.

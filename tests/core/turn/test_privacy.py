@@ -72,7 +72,7 @@ async def test_a_chosen_name_is_kept_from_a_model_that_may_not_see_data():
     model = scripted(sees_data=False)
     model.says("builder", {"steps": PLANS["revenue of pioneer"].to_json()["steps"]})
     model.says("resolve", {"kind": "change", "question": "by month"})
-    async with Harness.open(model=model, direct_planner=False) as chat:
+    async with Harness.open(model=model, direct_planner=False, direct_follow_ups=False) as chat:
         chosen = await chat.choose("west", await chat.ask("west", "revenue of pioneer"), "Pioneer Foods")
         changed = await chat.ask("west", "by month", after=chosen)
     assert chosen.rows == [["3500.00"]] and "switched off" in changed.text
