@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from html import escape
 
+from fidara_tools.export.cells import printable
 from fidara_tools.export.charts import Chart
 
 WIDTH, TOP, BOTTOM, RIGHT = 680, 12, 26, 24
@@ -33,7 +34,7 @@ def chart_svg(chart: Chart) -> str:
     abreast = 1 if chart.stacked else len(extents)
     height = TOP + BOTTOM + (len(chart.labels) * (10 + 9 * abreast) if chart.sideways else 200)
     shapes = (_lying if chart.sideways else _standing)(chart, extents, texts, height)
-    name = escape(", ".join(series.name for series in chart.series))
+    name = escape(printable(", ".join(series.name for series in chart.series)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
         f'role="img" aria-label="{name}" font-family="Inter, sans-serif">{"".join(shapes)}</svg>'
@@ -127,7 +128,7 @@ def _rule(x1: float, y1: float, x2: float, y2: float, tick: float) -> str:
 
 
 def _text(x: float, y: float, text: str, anchor: str) -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="11" fill="#4b5563">{escape(text)}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="11" fill="#4b5563">{escape(printable(text))}</text>'
 
 
 def _box(x: float, y: float, width: float, height: float, colour: str) -> str:

@@ -7,16 +7,37 @@ import asyncio
 import sys
 import time
 from collections import Counter
+from datetime import UTC, datetime
+from statistics import median, quantiles
 
 from fidara_core.store import tables
 from fidara_core.store.database import Store
 from tests.bench.host import USERS
-from tests.bench.load import p95_of_small_turns
-from tests.bench.stage import QUESTION, fidara, helper_process
+from tests.bench.stage import QUESTION, fidara, helper_process, new_question, seconds
 from tests.support.stores import count
 from tests.support.watch import Mailbox, mailbox
 
 SCHEDULES = 1000
+IDLE_SECONDS, BUSY_SECONDS, TURNS_A_SECOND = 8, 40, 4
+HELD = datetime(2999, 1, 1, tzinfo=UTC)
+
+
+async def small_turns(chat, span):
+    """Each one's milliseconds. They arrive by the clock."""
+
+    async def arrive(place):
+        await asyncio.sleep(place / TURNS_A_SECOND)
+        return 1000 * await seconds(chat.small_turn(1, new_question()))
+
+    return await asyncio.gather(*map(arrive, range(span * TURNS_A_SECOND)))
+
+
+def compared(idle, busy):
+    figures = {"median": median, "p95": lambda times: quantiles(times, n=20)[-1]}
+    ratios = (
+        f"{name} {of(busy) / of(idle):.1f} times the idle {of(idle):.0f} ms" for name, of in figures.items()
+    )
+    return f"Small turns: {', '.join(ratios)}"
 
 
 async def serve_mail():
@@ -37,27 +58,33 @@ async def main(store_kind="sqlite"):
         helper_process("tests.bench.schedules", "mail") as (smtp_url,),
         fidara(app_url, store_kind, smtp_url=smtp_url, mail_from="bench@shop.test") as chat,
     ):
-        for user in range(USERS):
+
+        async def set_up(user):
             answer = await chat.ask(user, QUESTION)
             for hour in range(SCHEDULES // USERS):
                 request = {"message_id": answer["message_id"], "cron": f"0 {hour} 29 2 *"}
                 await chat.send(user, "POST", "/schedules", json=request)
-        before, _ = await p95_of_small_turns(chat)
-        store, start, busy = await Store.open(chat.store_url), time.monotonic(), []
-        await store.change(tables.timers.update().values(due_at=tables.now()))
-        while await count(store, tables.timer_runs) < 2 * SCHEDULES:
-            busy.append((await p95_of_small_turns(chat))[0])
-        took = time.monotonic() - start
+
+        for first in range(0, USERS, 10):
+            await asyncio.gather(*map(set_up, range(first, first + 10)))
+        store, start, idle, busy = await Store.open(chat.store_url), time.monotonic(), [], []
+        timers = tables.timers
+        await store.change(timers.update().values(due_at=HELD))
+        # Idle and busy spans take turns, so that whatever else the machine does falls on both.
+        while (runs := await count(store, tables.timer_runs)) < 2 * SCHEDULES:
+            idle += await small_turns(chat, IDLE_SECONDS)
+            await store.change(timers.update().where(timers.c.due_at == HELD).values(due_at=tables.now()))
+            busy += await small_turns(chat, BUSY_SECONDS)
+            await store.change(timers.update().where(timers.c.due_at <= tables.now()).values(due_at=HELD))
+            await asyncio.sleep(1)
+            print(
+                f"{runs} runs and mails after {time.monotonic() - start:.0f} s. {compared(idle, busy)}",
+                flush=True,
+            )
         outcomes = Counter(run.note["outcome"] for run in await store.all(tables.timer_runs.select()))
         await store.close()
-        idle = min(before, (await p95_of_small_turns(chat))[0])
     assert outcomes == {"delivered": SCHEDULES, "mailed": SCHEDULES}, outcomes
-    busy.sort()
-    print(
-        f"{SCHEDULES} schedules were delivered and mailed in {took:.0f} s. In spans of 15 s, small turns' p95 was "
-        f"{busy[len(busy) // 2] / idle:.1f} times the idle one ({idle:.0f} ms) at the median, "
-        f"and {busy[-1] / idle:.1f} times at worst"
-    )
+    print(f"{SCHEDULES} schedules were each delivered and mailed once. {compared(idle, busy)}")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from babel.dates import format_date
 from yarl import URL
 
 from fidara_agents_builtin.watch.mail.layout import Block, Content, as_html, as_text
+from fidara_agents_builtin.watch.mail.picture import as_png
 from fidara_agents_builtin.watch.schedule import Schedule
 from fidara_agents_builtin.watch.settings import WatchSettings
 from fidara_agents_builtin.watch.times import cadence
@@ -26,7 +27,6 @@ MOST_ROWS = 24
 MOST_COLUMNS = 7
 LONGEST_SUBJECT = 150
 LARGEST_FILE = 7 * 2**20  # which base64 brings near 10 MB, a usual limit
-FONTS = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans', sans-serif"
 # Seven bits pass every server. A raw header is not folded, which would encode a long link and so break it.
 POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 
@@ -89,7 +89,8 @@ def _blocks(exported: Exported) -> list[Block]:
     blocks = []
     for place, result in enumerate(exported.results):
         part = _narrowed(printed(exported, place, MOST_ROWS, MOST_COLUMNS), exported.user.locale)
-        blocks.append(Block(result.reading, part, _picture(part), f"chart{place}@fidara"))
+        picture = as_png(chart_svg(part.chart)) if part.chart else None
+        blocks.append(Block(result.reading, part, picture, f"chart{place}@fidara"))
     return blocks
 
 
@@ -112,16 +113,6 @@ def _narrowed(part: Printed, locale: str) -> Printed:
         total=cut(part.total),
         notes=[say("mail_some_columns", locale, shown=len(kept), count=count), *part.notes],
     )
-
-
-def _picture(part: Printed) -> bytes | None:
-    """Mail programs show no SVG."""
-    from resvg_py import svg_to_bytes
-
-    if part.chart is None:
-        return None
-    style = f"text {{ font-family: {FONTS}; font-size: 12px }}"
-    return svg_to_bytes(chart_svg(part.chart), background="#ffffff", zoom=2, style_sheet=style)
 
 
 def _body(content: Content, file: File | None) -> EmailMessage:
