@@ -3,7 +3,7 @@ BIN := .venv/bin
 FRONTEND := fidara_web/frontend
 SCREEN_SOURCES := $(shell find $(FRONTEND) -name node_modules -prune -o -name generated -prune -o -type f -print)
 
-.PHONY: demo test test-quick lint format reference bench setup
+.PHONY: demo test test-quick lint format reference languages bench setup
 
 demo: setup
 	$(BIN)/fidara demo
@@ -31,6 +31,9 @@ format: setup
 reference: .venv/installed
 	$(BIN)/python -m scripts.reference
 
+languages: .venv/installed $(FRONTEND)/node_modules/.package-lock.json
+	$(BIN)/python -m scripts.languages $(NEW)
+
 bench: setup
 	$(BIN)/pip install -q -e '.[bench]' -c constraints.txt
 	for name in turn_speed load schedules footprint limits neighbours compile_speed sql_cost; do $(BIN)/python -m tests.bench.$$name || exit; done
@@ -45,5 +48,5 @@ setup: .venv/installed fidara_web/static/index.html
 $(FRONTEND)/node_modules/.package-lock.json: $(FRONTEND)/package-lock.json
 	npm --prefix $(FRONTEND) ci --no-audit --no-fund
 
-fidara_web/static/index.html: $(FRONTEND)/node_modules/.package-lock.json $(SCREEN_SOURCES)
+fidara_web/static/index.html: $(FRONTEND)/node_modules/.package-lock.json $(SCREEN_SOURCES) $(wildcard fidara_core/languages/*.po)
 	npm --prefix $(FRONTEND) run build

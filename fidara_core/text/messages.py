@@ -1,34 +1,70 @@
-"""Fixed wording, kept in one YAML file per language."""
+"""Fixed wording, by key and in the user's language."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from babel.numbers import format_decimal
+
 from fidara_core.text.locales import babel_locale
+from fidara_core.text.translations import Text, fallbacks, language_of, translated
 from fidara_core.text.yaml_text import read_yaml
+
+_PACKAGES = Path(__file__).resolve().parents[2]
 
 
 class Messages:
     """A folder of `en.yaml`, `de.yaml`, `pt-br.yaml` and so on, each mapping keys to texts with `{fields}`.
 
     A text that the user's language lacks is taken from `en.yaml`. One that depends on a number is a mapping of
-    its language's plural forms, such as `one` and `other`. The field `count` picks the form.
+    its language's plural forms, such as `one` and `other`. The field `count` picks the form, and is written
+    with the user's digit grouping.
     """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-
-    @cached_property
-    def _languages(self) -> dict[str, dict[str, str | dict[str, str]]]:
-        return {path.stem.lower(): read_yaml(path, as_text=True) for path in self._folder.glob("*.yaml")}
+        self._read: dict[str, dict[str, Text]] = {}
+        self._find = lru_cache(maxsize=4096)(self._look_up)
 
     def __call__(self, key: str, locale: str = "en", /, **fields: object) -> str:
-        tag = locale.lower().replace("_", "-")
-        for language in (tag, tag.partition("-")[0], "en"):
-            if text := self._languages.get(language, {}).get(key):
-                if isinstance(text, dict):
-                    text = text.get(babel_locale(language).plural_form(fields["count"])) or text["other"]
-                return text.format(**fields)
-        raise KeyError(f"No message {key!r} in {self._folder}.")
+        text, language = self._find(key, locale)
+        if isinstance(text, dict):
+            count = fields["count"]
+            text = text.get(babel_locale(language).plural_form(count)) or text["other"]
+            if isinstance(count, int) and count >= 1000 and "{count:" not in text:
+                fields["count"] = format_decimal(count, locale=babel_locale(locale))
+        return text.format(**fields)
+
+    def _look_up(self, key: str, locale: str) -> tuple[Text, str]:
+        """A text and its language: from the folder's own files, from Fidara's catalogues, or in English."""
+        for tag in fallbacks(locale):
+            if tag != "en" and (text := self._texts(tag).get(key)):
+                return text, tag
+        if not (english := self._texts("en").get(key)):
+            raise KeyError(f"No message {key!r} in {self._folder}.")
+        language = language_of(locale)
+        if language != "en" and (text := translated(context_of(self._folder, key), english, language)):
+            return text, language
+        return english, "en"
+
+    @cached_property
+    def _files(self) -> dict[str, Path]:
+        return {path.stem.lower(): path for path in self._folder.glob("*.yaml")}
+
+    def _texts(self, tag: str) -> dict[str, Text]:
+        if tag in self._files and tag not in self._read:
+            self._read[tag] = read_yaml(self._files[tag], as_text=True)
+        return self._read.get(tag, {})
+
+
+def context_of(folder: Path, key: str) -> str:
+    """A key's context in the catalogues: "fidara_core.ir:top_highest" for one in `fidara_core/ir/wording`."""
+    return f"{_package_of(folder)}:{key}"
+
+
+@lru_cache(maxsize=256)
+def _package_of(folder: Path) -> str:
+    owner = folder.resolve().parent
+    return ".".join(owner.relative_to(_PACKAGES).parts) if owner.is_relative_to(_PACKAGES) else ""
 
 
 say = Messages(Path(__file__).with_name("wording"))

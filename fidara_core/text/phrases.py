@@ -1,23 +1,18 @@
 """Labels and lists within a sentence, as the language of the wording has them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal
 
 from babel.lists import format_list
 
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
+from fidara_core.text.translations import language_of
 from fidara_core.text.words import plural
 
 ITEMS_SHOWN = 8
 # Parts a reading into its title and its details.
 SEPARATOR = " · "
-
-
-@lru_cache(maxsize=1024)
-def _habit(name: str, locale: str) -> str:
-    return say(name, locale)
 
 
 def listed(
@@ -32,12 +27,13 @@ def listed(
         return "".join(items)
     if len(items) > most:
         items = [*items[: most - 1], say("more_items", locale, count=len(items) - most + 1)]
-    return format_list(items, style, babel_locale(_habit("lists_as_in", locale)))
+    language = language_of(locale)
+    return format_list(items, style, babel_locale("en_GB" if language == "en" else language))
 
 
 def lowered(label: str, locale: str) -> str:
-    """A label for the middle of a sentence. An acronym keeps its capitals."""
-    if label[1:2].isupper() or _habit("labels_in_sentences", locale) != "lower":
+    """A label for the middle of a sentence. An acronym keeps its capitals, and so does any label outside English."""
+    if label[1:2].isupper() or language_of(locale) != "en":
         return label
     return label[:1].lower() + label[1:]
 
@@ -49,7 +45,7 @@ def capitalised(words: str) -> str:
 
 def many(label: str, locale: str) -> str:
     """A table's label as a word for its rows. Only an English plural can be worked out."""
-    return lowered(plural(label) if _habit("labels_of_rows", locale) == "plural" else label, locale)
+    return lowered(plural(label), locale) if language_of(locale) == "en" else label
 
 
 def title_of(reading: str) -> str:

@@ -131,7 +131,7 @@ async def resume(state: TurnState, chosen: Chosen) -> Reply | Ask:
     if ask.about_a_name:
         state.effects.results.append(await data.run(Plan.model_validate(chosen.choice.value)))
         return Reply(results=state.effects.results)
-    harmless = harmless_words(data.catalogue, state.locale)
+    harmless = harmless_words(data.catalogue)
     state.question = state.question.tainted(Taint.of_label(chosen.choice.label, public, harmless))
     agent = state.session.services.registry.agents.get(ask.agent or "")
     if agent is None:

@@ -30,8 +30,8 @@ def about_group(
     return say(
         claim,
         locale,
-        **subject(figure, locale),
-        link=link_word(keys[0], locale),
+        **subject(figure),
+        link=link_word(keys[0]),
         group=", ".join(names),
         value=cell_in_words(result, row, figure, locale),
     )
@@ -47,14 +47,14 @@ def key_in_words(result: Result, row: Row, key: ResultColumn, locale: str) -> st
     return say("part_period", locale, period=text) if is_part else text
 
 
-def subject(figure: ResultColumn, locale: str) -> dict[str, str]:
-    """The verb agrees with the word before any preposition: "number of orders was", "open orders were"."""
+def subject(figure: ResultColumn) -> dict[str, str]:
+    """The English verb agrees with the word before any preposition: "number of orders was", "open orders were"."""
     noun = _AFTER_THE_NOUN.sub("", figure.label.casefold())
     plural = singular(noun) != noun
-    return {"label": capitalised(figure.label), "was": say("were" if plural else "was", locale)}
+    return {"label": capitalised(figure.label), "was": "were" if plural else "was"}
 
 
-def link_word(key: ResultColumn, locale: str) -> str:
+def link_word(key: ResultColumn) -> str:
+    """The preposition of the English sentence. Other languages have one wording for any group."""
     place = key.label.casefold().removesuffix(" name").rpartition(" ")[2] in PLACES
-    link = "on" if key.grain == "day" else "in" if place or key.role == "time" else "for"
-    return say(f"link_{link}", locale)
+    return "on" if key.grain == "day" else "in" if place or key.role == "time" else "for"

@@ -130,7 +130,7 @@ def _taint_of(
     typed = "\n".join([state.question.typed, *(each.question for each in past)])
     typed, harmless = (
         with_figures_in_digits(typed, state.locale),
-        harmless_words(data.catalogue, state.locale),
+        harmless_words(data.catalogue),
     )
     own_periods = [each.plan for each in past if each.plan and not history.borrows_period(each.message)]
     return Taint.of_rewrite(rewrite, cells, typed, harmless) | Taint(

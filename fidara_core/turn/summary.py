@@ -129,9 +129,7 @@ def _first_record(result: Result, locale: str) -> str | None:
     if as_number(result.cells(figure)[0]) is None or figure.unit_column:
         return None
     value = cell_in_words(result, result.rows[0], figure, locale)
-    return say(
-        "highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure, locale)
-    )
+    return say("highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure))
 
 
 def _is_first_place(result: Result, figure: ResultColumn) -> bool:
@@ -162,7 +160,7 @@ def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, loc
         sentence = _change(claim, result, row, keys, figure, locale)
     elif values.count(best) > 1:
         value = cell_in_words(result, row, figure, locale)
-        sentence = say(f"{end}_tied", locale, value=value, **subject(figure, locale))
+        sentence = say(f"{end}_tied", locale, value=value, **subject(figure))
     else:
         sentence = about_group(end, result, row, keys, figure, locale)
         sentence += _earlier_figure(result, row, figure, locale)

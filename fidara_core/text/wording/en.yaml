@@ -1,8 +1,4 @@
-# How this language treats labels and lists. These are settings, not words to translate.
-lists_as_in: en_GB  # the locale whose "a, b and c" is used
-labels_in_sentences: lower  # or `kept`, where nouns keep their capital
-labels_of_rows: plural  # or `kept`: only English plurals are worked out
-more_items: "{count} more"
+more_items: {other: "{count} more"}  # the last item of a list that is cut short: "a, b and 5 more"
 
 # Requests that are turned down
 not_found: There is no such item. It may have been deleted.
@@ -106,12 +102,8 @@ rows: Found {count} rows.
 first_rows: Here are the first {count} rows. There are more, so narrow the question to see them all.
 figure: "{label}: {value}."
 no_figure: "{label}: no value."
-# {was} and {link} are for English, which guesses them from the label. A translation leaves both fields out.
-was: was
-were: were
-link_in: in
-link_on: "on"
-link_for: for
+
+# Headlines. {label} is the app's name of a figure, of any gender and number, and {group} a name or a period.
 group_figure: "{label} {link} {group}: {value}."
 highest: "{label} {was} highest {link} {group}: {value}."
 lowest: "{label} {was} lowest {link} {group}: {value}."
@@ -172,16 +164,7 @@ file_changed: The file was changed meanwhile. Try again.
 file_quota: Your files would take more than {megabytes} MB. Delete a file, or a chat that has files.
 file_withheld: This version holds data that was read with an access that you no longer have. Refresh it, or go back to an earlier version.
 
-# Words that name no value. A follow-up that is rewritten with only these and the catalogue's may be shared.
-plain_words: >-
-  a about above across after against all amount an and any are as ascending at average be been before below best
-  between bottom break breakdown broken but by compare compared comparison count daily day descending did display
-  do does down during each end every exceeding excluding fewer filtered for from give greater group grouped had
-  has have higher highest how in including instead into is it its just largest least less list lower lowest many
-  me month monthly more most much no not number of on only or order ordered our over per please quarter quarterly
-  ranked show since smallest sorted split start sum than that the their them there these they those to top total
-  under until up us value versus was we week weekly were what when where which who whose with without worst year
-  yearly
+# Schedules, and the page behind a mail's link that stops one
 no_timers: Schedules are not available in this app.
 timer_busy: This is running just now, or has just been changed. Try again in a moment.
 stop_title: Stop these messages?

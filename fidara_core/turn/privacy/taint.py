@@ -15,7 +15,7 @@ from fidara_core.catalogue.model import Catalogue
 from fidara_core.ir.plan import Period, Plan
 from fidara_core.text import singular
 from fidara_core.text.figures import typed_figures
-from fidara_core.text.messages import say
+from fidara_core.turn.privacy.plain_words import PLAIN_WORDS
 from fidara_core.turn.privacy.row_values import periods_in, row_words, values_in, words
 
 # A formula needs these, and they say nothing of any row.
@@ -115,7 +115,7 @@ def with_figures_in_digits(typed: str, locale: str) -> str:
 
 
 @lru_cache(maxsize=8)
-def harmless_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
+def harmless_words(catalogue: Catalogue) -> frozenset[str]:
     """The stems of the words that name no value: grammar, and what tables, columns and metrics are called."""
     tables = catalogue.tables.values()
     columns = [column for table in tables for column in table.columns.values()]
@@ -125,7 +125,7 @@ def harmless_words(catalogue: Catalogue, locale: str) -> frozenset[str]:
         for each in named
         for name in (each.name.replace("_", " "), each.label, *each.synonyms)
     }
-    found = words(say("plain_words", locale), *names)
+    found = words(PLAIN_WORDS, *names)
     return frozenset(singular(word) for word in found if not re.search(r"\d", word))
 
 

@@ -1,0 +1,1 @@
+"""Keeps the catalogues in `fidara_core/languages` in step with the English."""
