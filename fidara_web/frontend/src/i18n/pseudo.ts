@@ -1,0 +1,15 @@
+// The pseudo-locales: English in other letters and a third longer, to find text that is untranslated or has no room.
+import type { Forms } from "./catalogue";
+
+const PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const MARKED = "åƀçðéƒĝĥîĵķļɱñöþǫŕšţûṽŵẋýžÅƁÇÐÉƑĜĤÎĴĶĻṀÑÖÞǪŔŠŢÛṼŴẊÝŽ";
+
+const marked = (text: string) =>
+  text.replace(/\{\w+\}|[a-z]/gi, (found) =>
+    found.length > 1 ? found : MARKED.charAt(PLAIN.indexOf(found)).repeat(/[aeiou]/.test(found) ? 2 : 1),
+  );
+
+export const translate = (_: string, english: string | Forms): string | Forms =>
+  typeof english === "string"
+    ? marked(english)
+    : Object.fromEntries(Object.entries(english).map(([form, text]) => [form, marked(text)]));
