@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { languages } from "./tools/languages.mjs";
 
 const outDir = "../static";
 
@@ -17,6 +18,7 @@ export default defineConfig(({ mode }) =>
       }
     : {
         base: "./",
+        plugins: [languages()],
         build: { outDir, emptyOutDir: true, chunkSizeWarningLimit: 700 },
       },
 );

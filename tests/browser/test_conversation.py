@@ -105,7 +105,7 @@ async def test_preferences_change_the_theme_and_the_formats(site):
     await screen.ask("parcels")
     await screen.button("Preferences").click()
     await screen.chat.get_by_label("Theme").select_option("dark")
-    await screen.chat.get_by_label("Number and date format").select_option("de-DE")
+    await screen.chat.get_by_label("Language and region").select_option("de-DE")
     await screen.inspect("preferences")
     await screen.button("Save").click()
     await expect(screen.chat.locator("html")).to_have_attribute("data-theme", "dark")

@@ -1,8 +1,7 @@
 // All the screen's wording. Answers, steps and API errors are worded by the server.
+import { list, messages, plural, t } from "./i18n";
 
-const counted = (count: number, shown: string, noun: string) => `${shown} ${noun}${count === 1 ? "" : "s"}`;
-
-export const words = {
+export const words = messages("chat", {
   close: "Close",
   cancel: "Cancel",
   save: "Save",
@@ -12,12 +11,15 @@ export const words = {
   yes: "Yes",
   no: "No",
   blank: "(blank)",
+  /** Stands in a cell that has no value. */
   noValue: "–",
-  points: "points",
-  quarter: (quarter: number, year: string) => `Q${quarter} ${year}`,
-  week: (day: string) => `Week of ${day}`,
-  partPeriod: (period: string) => `${period} (part period)`,
-  namesake: (name: string, key: string) => `${name} (#${key})`,
+  /** A difference of two percentages. */
+  points: (number: string) => t("{number}\u00a0points", { number }),
+  /** A quarter of a year, as in "Q3 2025". */
+  quarter: (quarter: number, year: string) => t("Q{quarter} {year}", { quarter, year }),
+  week: (day: string) => t("Week of {day}", { day }),
+  partPeriod: (period: string) => t("{period} (part period)", { period }),
+  namesake: (name: string, key: string) => t("{name} (#{key})", { name, key }),
 
   problems: {
     unreachable: "The server could not be reached. Check your connection.",
@@ -34,7 +36,9 @@ export const words = {
   },
 
   shell: {
-    open: (name: string) => `Open ${name}`,
+    /** The name of the frame that holds the chat, for screen readers. */
+    frame: "Chat",
+    open: (name: string) => t("Open {name}", { name }),
     close: "Close chat",
     menu: "Chats and settings",
     closeMenu: "Close menu",
@@ -45,15 +49,13 @@ export const words = {
   },
 
   welcome: {
-    greeting: (name: string) => (name ? `Hello, ${name}` : "Hello"),
+    greeting: (name: string) => (name ? t("Hello, {name}", { name }) : t("Hello")),
     lead: "Ask about your data in plain words. Answers use only the records that you can access.",
     starters: "Questions to start with",
     noModel: "No language model is set, so only simple questions work.",
     howToSet: "How to set a model",
     modelSetup:
       "Whoever runs the server sets these and restarts it. Any endpoint that speaks the OpenAI protocol works.",
-    modelSettings:
-      "FIDARA_LLM_MODEL=model-name\nFIDARA_LLM_API_KEY=your-key\nFIDARA_LLM_BASE_URL=https://host/v1",
   },
 
   composer: {
@@ -62,16 +64,22 @@ export const words = {
     followUp: "Ask a follow-up",
     send: "Send",
     stop: "Stop",
-    tooLong: (limit: string) => `A question can be at most ${limit} characters long.`,
+    tooLong: (count: number) =>
+      plural(
+        "A question can be at most {count} character long.",
+        "A question can be at most {count} characters long.",
+        { count },
+      ),
   },
 
   turn: {
     conversation: "Conversation",
     working: "Working on it",
     stopped: "Stopped.",
-    drill: (label: string) => (label ? `Show the records behind ${label}` : "Show the records"),
-    why: (label: string) => (label ? `Why did it change: ${label}?` : "Why did it change?"),
-    lift: (note: string) => `Again, without the default: ${note}`,
+    drill: (label: string) =>
+      label ? t("Show the records behind {label}", { label }) : t("Show the records"),
+    why: (label: string) => (label ? t("Why did it change: {label}?", { label }) : t("Why did it change?")),
+    lift: (note: string) => t("Again, without the default: {note}", { note }),
     shared: "A shared question",
     shareGone: "This link was revoked, or is not for your organisation.",
     followUps: "Suggested questions",
@@ -96,25 +104,35 @@ export const words = {
       waterfall: "Waterfall",
     },
     figure: "Figure",
-    chartLabel: (kind: string, reading: string) => `${kind}: ${reading}. The table view lists its figures.`,
+    chartLabel: (kind: string, reading: string) =>
+      t("{kind}: {reading}. The table view lists its figures.", { kind, reading }),
     empty: "No records match",
     total: "Total",
     records: "Records",
-    rows: (count: number, shown: string) => counted(count, shown, "row"),
-    range: (first: string, last: string, all: string) => `${first}–${last} of ${all}`,
+    rows: (count: number) => plural("{count} row", "{count} rows", { count }),
+    range: (first: string, last: string, all: string) => t("{first}–{last} of {all}", { first, last, all }),
     pages: { first: "First page", previous: "Previous page", next: "Next page", last: "Last page" },
-    partPeriods: (bars: boolean, periods: string[]) => `${bars ? "Faint" : "Hollow"}: ${periods.join("; ")}`,
-    partial: (shown: string, all: string) => `Showing ${shown} of ${all} rows. The table has them all.`,
+    /** Under a chart: the periods that are not whole, which are drawn as faint bars or hollow dots. */
+    partPeriods: (bars: boolean, periods: string) =>
+      bars ? t("Faint: {periods}", { periods }) : t("Hollow: {periods}", { periods }),
+    partial: (shown: number, count: number) =>
+      plural(
+        "Showing {shown} of {count} row. The table has them all.",
+        "Showing {shown} of {count} rows. The table has them all.",
+        { shown, count },
+      ),
     complete: "Complete",
     completeForYou: "All that you can see",
-    incomplete: (count: string) => `Incomplete: only the first ${count} rows`,
-    asOf: (time: string) => `As of ${time}`,
-    matched: (typed: string, matched: string) => `“${typed}” matched ${matched}`,
-    filter: (label: string, meaning: string) => `${label}: ${meaning}`,
+    incomplete: (count: number) =>
+      plural("Incomplete: only the first row", "Incomplete: only the first {count} rows", { count }),
+    asOf: (time: string) => t("As of {time}", { time }),
+    matched: (typed: string, matched: string) => t("“{typed}” matched {matched}", { typed, matched }),
+    filter: (label: string, meaning: string) => t("{label}: {meaning}", { label, meaning }),
     lift: "Remove",
-    liftLabel: (note: string) => `Remove the default: ${note}`,
+    liftLabel: (note: string) => t("Remove the default: {note}", { note }),
     plan: "Plan",
-    against: (previous: string) => `from ${previous}`,
+    /** After a change, as in "+4% from 1,200": the figure of the period before. */
+    against: (previous: string) => t("from {previous}", { previous }),
     scale: { low: "Low", high: "High" },
   },
 
@@ -125,7 +143,7 @@ export const words = {
     share: "Share",
     export: "Export",
     formats: { xlsx: "Excel", docx: "Word", pdf: "PDF", csv: "CSV" },
-    csvOf: (reading: string) => `CSV: ${reading}`,
+    csvOf: (reading: string) => t("CSV: {reading}", { reading }),
     rerun: "Run again",
     verify: "Mark as verified",
     verified: "This question now always uses this plan.",
@@ -148,11 +166,11 @@ export const words = {
 
   guide: {
     places: "Places in the app",
-    show: (path: string) => `Show me ${path}`,
+    show: (path: string) => t("Show me {path}", { path }),
     go: "Go",
-    goTo: (path: string) => `Go to ${path}`,
-    pin: (path: string) => `Pin ${path}`,
-    unpin: (path: string) => `Unpin ${path}`,
+    goTo: (path: string) => t("Go to {path}", { path }),
+    pin: (path: string) => t("Pin {path}", { path }),
+    unpin: (path: string) => t("Unpin {path}", { path }),
     pinned: "Pinned under Favorites.",
     pins: "Pinned places",
     outcomes: {
@@ -173,21 +191,21 @@ export const words = {
     noMatch: "No chat matches your search.",
     noFavorites: "Star an answer to run it again with fresh data.",
     noLinks: "Links that you share are listed here, where you can revoke them.",
-    options: (title: string) => `Options for ${title}`,
+    options: (title: string) => t("Options for {title}", { title }),
     rename: "Rename",
     renameTitle: "Rename chat",
     renameFavorite: "Rename favorite",
-    renameOne: (title: string) => `Rename ${title}`,
+    renameOne: (title: string) => t("Rename {title}", { title }),
     name: "Name",
-    remove: (title: string) => `Remove ${title} from favorites`,
+    remove: (title: string) => t("Remove {title} from favorites", { title }),
     deleteTitle: "Delete this chat?",
-    deleteHint: (title: string) => `“${title}” and its answers will be deleted for good.`,
+    deleteHint: (title: string) => t("“{title}” and its answers will be deleted for good.", { title }),
   },
 
   preferences: {
     theme: "Theme",
     themes: { system: "Automatic", light: "Light", dark: "Dark" },
-    locale: "Number and date format",
+    locale: "Language and region",
     timezone: "Time zone",
     timezoneHint: "Decides where “today” and “last week” begin.",
     automatic: "Automatic",
@@ -236,34 +254,39 @@ export const words = {
       predictions: "New prediction",
       verified: "New verified question",
     },
-    edit: (name: string) => `Edit ${name}`,
-    remove: (name: string) => `Delete ${name}`,
+    edit: (name: string) => t("Edit {name}", { name }),
+    remove: (name: string) => t("Delete {name}", { name }),
     removeHint:
       "It will be deleted for everyone in your organisation. You can restore it from the earlier versions.",
-    anyway: (action: string) => `${action} anyway`,
-    dependents: (things: string[]) => `A change here also changes ${things.join(", ")}.`,
+    anyway: { save: "Save anyway", delete: "Delete anyway", restore: "Restore anyway" },
+    dependents: (things: string[]) => t("A change here also changes: {things}.", { things: list(things) }),
     versions: "Earlier versions",
-    ended: (deleted: boolean, when: string) => `${deleted ? "Deleted" : "Replaced"} ${when}`,
+    ended: (deleted: boolean, when: string) =>
+      deleted ? t("Deleted {when}", { when }) : t("Replaced {when}", { when }),
     restore: "Restore",
-    restoreOne: (name: string) => `Restore ${name}`,
+    restoreOne: (name: string) => t("Restore {name}", { name }),
     export: "Export as YAML",
-    faults: (count: number) => `${counted(count, String(count), "definition")} cannot be used`,
+    faults: (count: number) =>
+      plural("{count} definition cannot be used", "{count} definitions cannot be used", { count }),
     hidden: "Hidden",
     tableWording: "The table's wording",
-    filtersOf: (labels: string[]) => (labels.length ? `Filters: ${labels.join(", ")}` : ""),
+    filtersOf: (labels: string[]) => (labels.length ? t("Filters: {labels}", { labels: list(labels) }) : ""),
     subjects: {
-      metric: (label: string) => `${label} (metric)`,
-      table: (label: string) => `${label} (table)`,
+      metric: (label: string) => t("{label} (metric)", { label }),
+      table: (label: string) => t("{label} (table)", { label }),
     },
-    askFor(kind: string, name: string) {
-      const cue = { funnels: "funnel", predictions: "forecast" }[kind];
-      return cue ? `Ask: “${name.toLowerCase().includes(cue) ? name : `${name} ${cue}`}”` : "";
-    },
+    askFor: (question: string) => t("Ask: “{question}”", { question }),
     asked: (count: number, people: number, when: string) =>
-      count > 1 ? `${count} times, by ${counted(people, String(people), "user")} · last ${when}` : when,
+      count > 1
+        ? plural("{count} time, by {users} · last {when}", "{count} times, by {users} · last {when}", {
+            count,
+            when,
+            users: plural("{count} user", "{count} users", { count: people }),
+          })
+        : when,
     try: "Try",
     teach: "Teach",
-    teachOne: (question: string) => `Teach “${question}”`,
+    teachOne: (question: string) => t("Teach “{question}”", { question }),
     lesson: "What is missing",
     lessons: {
       wording: "A synonym",
@@ -272,22 +295,34 @@ export const words = {
       verified: "A verified question",
     },
     preview: "Preview the answer",
-    previewNote: (shown: number, all: number) =>
-      `${shown < all ? `The first ${shown} of ${all} rows. ` : ""}Read with your access. Each user gets their own figures.`,
+    previewed: (shown: number, count: number) =>
+      plural("The first {shown} of {count} row.", "The first {shown} of {count} rows.", { shown, count }),
+    previewNote: "Read with your access. Each user gets their own figures.",
     stillFails: "Saved. The question still gets no answer.",
-    dismiss: (question: string) => `Dismiss ${question}`,
-    dismissed: (question: string) => `“${question}” is off the list, until it next fails.`,
+    dismiss: (question: string) => t("Dismiss {question}", { question }),
+    dismissed: (question: string) => t("“{question}” is off the list, until it next fails.", { question }),
     bringBack: "Put it back",
     search: "Search tables and columns",
-    columnCount: (count: number) => counted(count, String(count), "column"),
-    moreTables: (count: number) => `${counted(count, String(count), "more table")}. Search to find them.`,
-    columnHeads: ["Column", "Name", "Type", "Notes"],
-    refersTo: (table: string) => `Refers to ${table}`,
-    alsoCalled: (names: string[]) => `Also called ${names.join(", ")}`,
-    restricted: (labels: string[]) => `Not available with your access: ${labels.join(", ")}`,
+    columnCount: (count: number) => plural("{count} column", "{count} columns", { count }),
+    moreTables: (count: number) =>
+      plural("{count} more table. Search to find it.", "{count} more tables. Search to find them.", {
+        count,
+      }),
+    columnHeads: { column: "Column", name: "Name", type: "Type", notes: "Notes" },
+    refersTo: (table: string) => t("Refers to {table}", { table }),
+    alsoCalled: (names: string[]) => t("Also called {names}", { names: list(names) }),
+    restricted: (labels: string[]) => t("Not available with your access: {labels}", { labels: list(labels) }),
     staleReading: "Its plan no longer fits the catalogue.",
-    forecast: (metric: string, horizon: number, grain: string) =>
-      `${metric}, ${counted(horizon, String(horizon), grain)} ahead`,
+    forecast: {
+      day: (metric: string, count: number) =>
+        plural("{metric}, {count} day ahead", "{metric}, {count} days ahead", { metric, count }),
+      week: (metric: string, count: number) =>
+        plural("{metric}, {count} week ahead", "{metric}, {count} weeks ahead", { metric, count }),
+      month: (metric: string, count: number) =>
+        plural("{metric}, {count} month ahead", "{metric}, {count} months ahead", { metric, count }),
+      quarter: (metric: string, count: number) =>
+        plural("{metric}, {count} quarter ahead", "{metric}, {count} quarters ahead", { metric, count }),
+    },
     statuses: {
       ambiguous: "Unclear",
       refused: "Declined",
@@ -326,7 +361,7 @@ export const words = {
       word: "The word",
       means: "Means",
       percent: "Show as a percentage",
-      step: (number: number) => `Step ${number}`,
+      step: (number: number) => t("Step {number}", { number }),
       addStep: "Add a step",
       removeStep: "Remove this step",
       entity: "Who takes the step",
@@ -341,4 +376,4 @@ export const words = {
       dialects: { postgresql: "PostgreSQL", mysql: "MySQL or MariaDB", sqlite: "SQLite" },
     },
   },
-};
+});

@@ -14,6 +14,7 @@ export const chart = (rest: Partial<Component>): Component => ({
   y: [],
   charts: [],
   totals: {},
-  drillable: false, explainable: false,
+  drillable: false,
+  explainable: false,
   ...rest,
 });

@@ -12,7 +12,8 @@ export const pathsOf = (pattern) =>
 
 export const read = (path) => readFileSync(new URL(path, ROOT), "utf8");
 
-export const parse = (path, text = read(path)) => ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
+export const parse = (path, text = read(path)) =>
+  ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
 
 export function placeOf(node) {
   const file = node.getSourceFile();

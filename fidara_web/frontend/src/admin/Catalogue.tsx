@@ -48,7 +48,7 @@ function TableEntry({ table, onChange }: { table: TableView; onChange: () => voi
           <table>
             <thead>
               <tr>
-                {text.columnHeads.map((head) => (
+                {Object.values(text.columnHeads).map((head) => (
                   <th key={head} scope="col">
                     {head}
                   </th>

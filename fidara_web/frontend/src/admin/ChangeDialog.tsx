@@ -9,12 +9,15 @@ export type Read = (field: string) => string;
 /** A form whose change the server may first warn of. Sending it again, unedited, confirms it. */
 export function ChangeDialog({
   action = words.save,
+  anyway = words.admin.anyway.save,
   onSubmit,
   children,
   ...dialog
 }: {
   title: string;
   action?: string;
+  /** The action's name once the server has warned of it. */
+  anyway?: string;
   danger?: boolean;
   onClose: () => void;
   onSubmit: (read: Read, confirm: boolean) => Promise<unknown>;
@@ -29,7 +32,7 @@ export function ChangeDialog({
   return (
     <FormDialog
       {...dialog}
-      action={warned ? words.admin.anyway(action) : action}
+      action={warned ? anyway : action}
       danger={dialog.danger || warned}
       onSubmit={send}
     >

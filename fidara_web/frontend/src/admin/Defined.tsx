@@ -13,6 +13,14 @@ import { Versions } from "./Versions";
 
 const text = words.admin;
 
+/** The words by which the planner knows these kinds, in any language. */
+const CUES: Record<string, string> = { funnels: "funnel", predictions: "forecast" };
+
+function howToAsk(kind: string, name: string): string {
+  const cue = CUES[kind];
+  return cue ? text.askFor(name.toLowerCase().includes(cue) ? name : `${name} ${cue}`) : "";
+}
+
 function Dependents({ kind, name }: { kind: Kind; name: string }) {
   const { value = [] } = useLoad(() => admin.dependents(kind, name));
   return value.length ? <Notice tone="info" text={text.dependents(value)} /> : null;
@@ -52,7 +60,7 @@ export function Defined<K extends Kind>({
               <Item
                 key={item.name}
                 title={item.name}
-                lines={[summary(item), item.description, text.askFor(kind, item.name)]}
+                lines={[summary(item), item.description, howToAsk(kind, item.name)]}
               >
                 <IconButton
                   icon={Pencil}

@@ -58,7 +58,10 @@ function Preview({ answer }: { answer: Answer }) {
           </table>
         </Scroller>
       )}
-      <small class="muted">{text.previewNote(rows.length, answer.row_count)}</small>
+      <small class="muted">
+        {rows.length < answer.row_count && `${text.previewed(rows.length, answer.row_count)} `}
+        {text.previewNote}
+      </small>
     </div>
   );
 }

@@ -75,7 +75,13 @@ export function ConfirmRemoval({
   onSubmit: (read: Read, confirm: boolean) => Promise<unknown>;
 }) {
   return (
-    <ChangeDialog title={words.admin.remove(name)} action={words.delete} danger {...dialog}>
+    <ChangeDialog
+      title={words.admin.remove(name)}
+      action={words.delete}
+      anyway={words.admin.anyway.delete}
+      danger
+      {...dialog}
+    >
       <p class="muted">{words.admin.removeHint}</p>
     </ChangeDialog>
   );

@@ -55,6 +55,7 @@ export function Versions({
         <ChangeDialog
           title={text.restoreOne(chosen.name)}
           action={text.restore}
+          anyway={text.anyway.restore}
           onClose={() => setChosen(null)}
           onSubmit={(_, confirm) => admin.save({ ...chosen, kind }, { confirm, new: true }).then(onChange)}
         >

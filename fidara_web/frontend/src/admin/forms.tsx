@@ -243,7 +243,7 @@ export const FORMS: { [K in Kind]: Form<K> } = {
       grain: field("grain") as Definitions["predictions"]["grain"],
       horizon: Number(field("horizon")),
     }),
-    summary: ({ metric, horizon, grain }) => words.admin.forecast(metric, horizon, grain),
+    summary: ({ metric, horizon, grain }) => words.admin.forecast[grain](metric, horizon),
   },
 };
 

@@ -83,7 +83,7 @@ export function Chart({
         )}
       </div>
       {partPeriods.length > 0 && (
-        <p class="muted chart-note">{words.result.partPeriods(kind === "bar", partPeriods)}</p>
+        <p class="muted chart-note">{words.result.partPeriods(kind === "bar", partPeriods.join("; "))}</p>
       )}
       <Shortfall shown={plot.rowsDrawn} all={part.row_count} />
     </>

@@ -2,11 +2,10 @@ import { ArrowUp, Square } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { expired } from "../api/token";
 import { Notice } from "../controls/states";
-import { formatCount } from "../format/numbers";
 import { AttachButton, Attachments, takesDrops } from "../sheets/Attach";
 import { uploading } from "../sheets/state";
 import { busy, draft, entries, stop } from "../state/chat";
-import { locale, me } from "../state/session";
+import { me } from "../state/session";
 import { activeSwitch } from "../state/switches";
 import { ask } from "../state/turns";
 import { words } from "../words";
@@ -46,9 +45,7 @@ export function Composer({ limit }: { limit: number }) {
       {expired.value && (
         <Notice tone="locked" title={words.session.expiredTitle} text={words.session.expired} alert />
       )}
-      {tooLong && (
-        <Notice tone="error" text={words.composer.tooLong(formatCount(limit, locale.value))} alert />
-      )}
+      {tooLong && <Notice tone="error" text={words.composer.tooLong(limit)} alert />}
       <Attachments />
       <form onSubmit={submit}>
         <AttachButton />

@@ -5,6 +5,10 @@ import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { Logo } from "../shell/Logo";
 import { words } from "../words";
+
+const MODEL_SETTINGS =
+  "FIDARA_LLM_MODEL=model-name\nFIDARA_LLM_API_KEY=your-key\nFIDARA_LLM_BASE_URL=https://host/v1";
+
 import { Questions } from "./Questions";
 
 const MOST_STARTERS = 6;
@@ -19,7 +23,7 @@ export function NoModel({ said }: { said?: boolean }) {
         </span>
       </summary>
       <p>{words.welcome.modelSetup}</p>
-      <pre>{words.welcome.modelSettings}</pre>
+      <pre>{MODEL_SETTINGS}</pre>
     </details>
   );
 }

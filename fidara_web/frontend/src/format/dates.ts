@@ -8,11 +8,17 @@ const TIME = { timeStyle: "short" } as const;
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-/** The server's months and years are Gregorian, whatever calendar the locale prefers. */
+/** The server's months and years are Gregorian and its digits Latin, whatever the locale prefers. */
 function formatter(locale: string, options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {
   const key = locale + JSON.stringify(options);
   const format =
-    formats.get(key) ?? new Intl.DateTimeFormat(locale, { timeZone: "UTC", calendar: "gregory", ...options });
+    formats.get(key) ??
+    new Intl.DateTimeFormat(locale, {
+      timeZone: "UTC",
+      calendar: "gregory",
+      numberingSystem: "latn",
+      ...options,
+    });
   formats.set(key, format);
   return format;
 }

@@ -15,7 +15,9 @@ const formats = new Map<string, Intl.NumberFormat>();
 /** Intl reads a numeric string digit by digit, so no value passes through a float. */
 function write(value: string | number, locale: string, options: Options): string {
   const key = locale + JSON.stringify(options);
-  const format = formats.get(key) ?? new Intl.NumberFormat(locale, { useGrouping: "always", ...options });
+  const format =
+    formats.get(key) ??
+    new Intl.NumberFormat(locale, { useGrouping: "always", numberingSystem: "latn", ...options });
   formats.set(key, format);
   return format.format(value as number);
 }
@@ -78,8 +80,7 @@ function withUnit(
   locale: string,
   options: Options,
 ) {
-  if (inPoints(column))
-    return `${write(shifted(value, column.percent ? 2 : 0), locale, options)}\u00a0${words.points}`;
+  if (inPoints(column)) return words.points(write(shifted(value, column.percent ? 2 : 0), locale, options));
   if (column.percent || unit === "%")
     return write(shifted(value, column.percent ? 0 : -2), locale, { ...options, style: "percent" });
   if (unit && CURRENCIES.has(unit))

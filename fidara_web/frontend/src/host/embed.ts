@@ -18,10 +18,10 @@ const FLOATING = "position:fixed;z-index:2147483000;";
 const SHADOW = "0 0 0 1px #8883,0 12px 40px #0003";
 const LAYOUTS = {
   inline: "display:block;width:100%;height:100%",
-  bubble: `${FLOATING}inset:auto 20px 20px auto;width:56px;height:56px;border-radius:50%;box-shadow:0 4px 16px #0004`,
+  bubble: `${FLOATING}bottom:20px;inset-inline-end:20px;width:56px;height:56px;border-radius:50%;box-shadow:0 4px 16px #0004`,
   screen: `${FLOATING}inset:0;width:100%;height:100%`,
-  docked: `${FLOATING}inset:0 0 0 auto;width:440px;height:100%;box-shadow:${SHADOW}`,
-  corner: `${FLOATING}inset:auto 20px 20px auto;width:440px;height:min(720px,100% - 40px);border-radius:16px;box-shadow:${SHADOW}`,
+  docked: `${FLOATING}top:0;inset-inline-end:0;width:440px;height:100%;box-shadow:${SHADOW}`,
+  corner: `${FLOATING}bottom:20px;inset-inline-end:20px;width:440px;height:min(720px,100% - 40px);border-radius:16px;box-shadow:${SHADOW}`,
   centered: `${FLOATING}inset:0;margin:auto;width:min(840px,100% - 40px);height:min(760px,100% - 40px);border-radius:16px;box-shadow:${SHADOW},0 0 0 100vmax #0006`,
 };
 
@@ -72,6 +72,7 @@ export function embed(options: EmbedOptions) {
     if (message.fidara === "ready" || message.fidara === "token-needed") void handOverToken();
     if (message.fidara === "layout") {
       open = message.open;
+      frame.title = options.title ?? message.title;
       resize();
     }
   }

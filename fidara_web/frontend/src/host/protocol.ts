@@ -4,7 +4,7 @@ export type Shell = "full" | "docked" | "launcher";
 
 /** None of these holds data, so the chat sends them to its parent whatever its origin. */
 export type ChatMessage =
-  { fidara: "ready" } | { fidara: "token-needed" } | { fidara: "layout"; open: boolean };
+  { fidara: "ready" } | { fidara: "token-needed" } | { fidara: "layout"; open: boolean; title: string };
 
 export type HostMessage =
   | { fidara: "token"; token: string | null }

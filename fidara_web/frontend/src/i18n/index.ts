@@ -25,7 +25,9 @@ const formats = new Map<string, IntlMessageFormat>();
 /** In a catalogue only `{name}` has a meaning, so what else ICU would read is quoted. */
 function asIcu(message: string | Forms): string {
   if (typeof message === "string") return message.replaceAll("'", "''");
-  const forms = Object.entries(message).map(([form, text]) => `${form} {${asIcu(text).replace(/#+/g, "'$&'")}}`);
+  const forms = Object.entries(message).map(
+    ([form, text]) => `${form} {${asIcu(text).replace(/#+/g, "'$&'")}}`,
+  );
   return `{_count, plural, ${forms.join(" ")}}`;
 }
 
@@ -50,10 +52,13 @@ export const plural = (one: string, other: string, values: Values & { count: num
   fill(one, { one, other }, values);
 
 /** "a, b and c". English has no comma before "and", as on the server. */
-export function list(items: string[], type: Intl.ListFormatType = "conjunction"): string {
+export function list(items: string[], style: Intl.ListFormatStyle = "long"): string {
   const { tag } = language.value;
-  return new Intl.ListFormat(tag === "en" ? "en-GB" : tag, { type }).format(items.map(isolate));
+  return new Intl.ListFormat(tag.startsWith("en") ? "en-GB" : tag, { style }).format(items.map(isolate));
 }
+
+/** "a, b, c", where the language can do without its "and". */
+export const series = (items: string[]): string => list(items, "narrow");
 
 /** Gives `words` back with each text looked up as it is read, so that a change of language redraws the screen. */
 export function messages<T extends object>(area: string, words: T): T {

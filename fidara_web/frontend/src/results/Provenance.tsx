@@ -6,7 +6,6 @@ import { Button } from "../controls/buttons";
 import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { formatInstant } from "../format/dates";
-import { formatCount } from "../format/numbers";
 import { busy } from "../state/chat";
 import { locale, timezone } from "../state/session";
 import { lift } from "../state/turns";
@@ -28,7 +27,6 @@ function Plan({ at }: { at: PartAddress }) {
 /** What a reader needs in order to trust a result: what shaped it, when it was read, and whether it is whole. */
 export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
   const [showPlan, setShowPlan] = useState(false);
-  const count = formatCount(part.row_count, locale.value);
   return (
     <footer class="provenance">
       {[part.access_notes, part.matches, part.filters, part.defaults].some((labels) => labels.length > 0) && (
@@ -75,12 +73,12 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
             <span>
               <Check aria-hidden />
               {part.access_notes.length ? words.result.completeForYou : words.result.complete}
-              {part.row_count > 1 && ` · ${words.result.rows(part.row_count, count)}`}
+              {part.row_count > 1 && ` · ${words.result.rows(part.row_count)}`}
             </span>
           ) : (
             <span class="warning">
               <TriangleAlert aria-hidden />
-              {words.result.incomplete(count)}
+              {words.result.incomplete(part.row_count)}
             </span>
           )}
           {part.as_of && (

@@ -137,9 +137,5 @@ export function AllRows({
 
 export function Shortfall({ shown, all }: { shown: number; all: number }) {
   if (shown >= all) return null;
-  return (
-    <p class="shortfall">
-      {words.result.partial(formatCount(shown, locale.value), formatCount(all, locale.value))}
-    </p>
-  );
+  return <p class="shortfall">{words.result.partial(shown, all)}</p>;
 }

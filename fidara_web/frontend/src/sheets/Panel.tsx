@@ -61,7 +61,7 @@ function Pager({
       )}
       <span>
         {text.rows(count(Math.min(place.offset + 1, last)), count(last), count(view.row_count))}
-        {view.hidden > 0 && ` · ${text.hidden(count(view.hidden))}`}
+        {view.hidden > 0 && ` · ${text.hidden(view.hidden)}`}
       </span>
       <IconButton
         icon={ChevronLeft}

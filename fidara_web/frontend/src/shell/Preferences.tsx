@@ -2,6 +2,8 @@ import { api } from "../api/routes";
 import type { Me, Theme } from "../api/types";
 import { FormDialog } from "../controls/Dialog";
 import { SelectField } from "../controls/fields";
+import { formatExact } from "../format/numbers";
+import { speak } from "../i18n/load";
 import { me } from "../state/session";
 import { words } from "../words";
 
@@ -12,24 +14,28 @@ const LOCALES =
 
 const text = words.preferences;
 
+/** Each is named in its own language, so that it can be found from any other. */
+function nameOf(tag: string): string {
+  const name = new Intl.DisplayNames(tag, { type: "language", languageDisplay: "standard" }).of(tag);
+  return `${name} · ${formatExact("1234.5", 1, tag)}`;
+}
+
 export function Preferences({ user, onClose }: { user: Me; onClose: () => void }) {
   const automatic: [string, string] = ["", text.automatic];
-  const languages = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
-  const locales = LOCALES.map((tag): [string, string] => [
-    tag,
-    `${languages.of(tag)} · ${(1234.5).toLocaleString(tag)}`,
-  ]);
+  const locales = LOCALES.map((tag): [string, string] => [tag, nameOf(tag)]);
   const zones = Intl.supportedValuesOf("timeZone").map((zone): [string, string] => [
     zone,
     zone.replaceAll("_", " "),
   ]);
 
   async function save(read: (field: string) => string) {
-    me.value = await api.setPreferences({
+    const saved = await api.setPreferences({
       theme: read("theme") as Theme,
       locale: read("locale") || null,
       timezone: read("timezone") || null,
     });
+    await speak(saved.locale);
+    me.value = saved;
   }
 
   return (

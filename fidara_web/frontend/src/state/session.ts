@@ -2,6 +2,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Branding, Me, Theme } from "../api/types";
 import { usableLocale } from "../format/dates";
 import { address } from "../host/address";
+import { language } from "../i18n";
 
 const pageConfig = document.querySelector<HTMLMetaElement>("meta[name=fidara-config]")?.content;
 const pageBranding: Branding = JSON.parse(pageConfig ?? '{"product_name": "Fidara", "accent": "#2563eb"}');
@@ -29,6 +30,8 @@ export const dark = computed(
 
 effect(() => {
   document.title = branding.value.product_name;
+  document.documentElement.lang = language.value.tag;
+  document.documentElement.dir = language.value.rtl ? "rtl" : "ltr";
   document.documentElement.dataset.theme = dark.value ? "dark" : "light";
   document.documentElement.style.setProperty("--accent", branding.value.accent);
 });

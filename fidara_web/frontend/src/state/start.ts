@@ -2,10 +2,12 @@
 import { effect, signal } from "@preact/signals";
 import { hasStatus, problemOf } from "../api/http";
 import { api } from "../api/routes";
-import { token } from "../api/token";
+import { expired, token } from "../api/token";
 import { address, takeAddress } from "../host/address";
 import { listenToHost, tellHost } from "../host/bridge";
+import { speak } from "../i18n/load";
 import { followInbox } from "../watch/state";
+import { words } from "../words";
 import { conversationId, newChat, resume } from "./chat";
 import { favorites, libraryChanged } from "./library";
 import { attempt } from "./notices";
@@ -24,6 +26,7 @@ export async function signIn(): Promise<void> {
   signInProblem.value = null;
   try {
     const user = await api.me();
+    if (mine === attempts) await speak(user.locale);
     if (mine !== attempts) return;
     const samePerson = user.user_id === me.peek()?.user_id;
     if (!samePerson) favorites.value = [];
@@ -71,7 +74,12 @@ export function start(): void {
     else if (share) void signIn();
   });
   token.subscribe((value) => value && void signIn());
+  // Where there is no user to go by, the browser says which language to read.
+  effect(() => {
+    const signedOut = expired.value || signInProblem.value || !(token.value || awaitingToken.value);
+    if (signedOut && !me.value) void speak(navigator.language);
+  });
   followInbox();
   tellHost({ fidara: "ready" });
-  effect(() => tellHost({ fidara: "layout", open: panelOpen.value }));
+  effect(() => tellHost({ fidara: "layout", open: panelOpen.value, title: words.shell.frame }));
 }

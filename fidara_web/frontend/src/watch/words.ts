@@ -1,8 +1,11 @@
-export const text = {
+import { messages, plural, t } from "../i18n";
+
+export const text = messages("schedules", {
   button: "Schedule or alert",
   inbox: "Inbox",
-  inboxWithUnread: (count: number) => `Inbox, ${count} unread`,
-  launcherWithUnread: (label: string, count: number) => `${label}, ${count} unread`,
+  inboxWithUnread: (count: number) => plural("Inbox, {count} unread", "Inbox, {count} unread", { count }),
+  launcherWithUnread: (label: string, count: number) =>
+    plural("{label}, {count} unread", "{label}, {count} unread", { label, count }),
   sections: "Sections",
   tabs: { inbox: "Delivered", schedules: "Schedules" },
   noItems: "What your schedules and alerts deliver will be here.",
@@ -10,8 +13,8 @@ export const text = {
   unread: "Unread",
   markAllRead: "Mark all as read",
   kinds: { answer: "Scheduled", alert: "Alert", failure: "Could not be run" },
-  next: (time: string) => `Next: ${time}`,
-  alertWhen: (condition: string) => `Alert when: ${condition}`,
+  next: (time: string) => t("Next: {time}", { time }),
+  alertWhen: (condition: string) => t("Alert when: {condition}", { condition }),
   paused: "Paused",
   pause: "Pause",
   resume: "Resume",
@@ -74,4 +77,4 @@ export const text = {
     created: { schedule: "The schedule is set.", alert: "The alert is set." },
     manage: "Manage schedules",
   },
-};
+});

@@ -12,7 +12,7 @@ import { EditDialog } from "./EditDialog";
 import { ManyChanges } from "./ManyChanges";
 import { OneChange } from "./OneChange";
 import { type Act, isEditable, RowChoices } from "./RowChoices";
-import { count, headingOf, sumOf, toneOf } from "./shown";
+import { headingOf, sumOf, toneOf } from "./shown";
 import { wasSent } from "./standing";
 import { useProposal } from "./useProposal";
 import { text } from "./wording";
@@ -87,7 +87,7 @@ function Repeats({ proposal, busy, act }: PartProps) {
   );
   return kinds.map(([kind, amount]) => (
     <div key={kind} class="repeats">
-      <span class="wary">{`${text.rows(amount, count(amount))} ${text.repeats[kind]}`}</span>
+      <span class="wary">{text.repeats[kind](amount)}</span>
       {kind === "edited" && proposal.can_amend && (
         <Button disabled={busy} onClick={() => act(() => writes.amend(proposal.id))}>
           {text.amend(amount)}
@@ -160,7 +160,7 @@ function Buttons({ proposal, busy, act, onEdit }: PartProps & { onEdit: () => vo
             ? edited.earlier
               ? text.applyAnyway
               : text.apply
-            : text.applyRows(ready, count(ready))}
+            : text.applyRows(ready)}
         </Button>
       )}
     </>
@@ -213,7 +213,7 @@ export function ProposalCard({ id, watch, onChange }: Props) {
                 ? row.name && heading
                 : lines
                   ? text.withLines(proposal.row_count - 1)
-                  : text.rows(proposal.row_count, count(proposal.row_count))}
+                  : text.rows(proposal.row_count)}
             </p>
           </hgroup>
           <Badge proposal={proposal} />

@@ -25,7 +25,7 @@ export function TwinNote({ row }: { row: ProposedRow }) {
   const place = twin.row === null || twin.row === undefined ? "" : twin.ref || String(twin.row + 1);
   return (
     <p class="remark wary twin">
-      {place ? text.twinRow(text.likeness[twin.by], place) : text.twinRecord(text.likeness[twin.by])}{" "}
+      {place ? text.twinRow[twin.by](place) : text.twinRecord[twin.by]}{" "}
       <b>
         <bdi>{twin.name}</bdi>
       </b>

@@ -1,6 +1,7 @@
 // A proposal's state in a sentence, for when the answer's own words no longer hold.
+import { series } from "../i18n";
 import type { Proposal, RowState } from "./api";
-import { count, sumOf, tally } from "./shown";
+import { sumOf, tally } from "./shown";
 import { text } from "./wording";
 
 export const wasSent = ({ counts }: Proposal) => sumOf(counts, "written", "in_doubt", "disputed") > 0;
@@ -39,9 +40,9 @@ function outcome(proposal: Proposal): string {
   if (row_count > 1) {
     const parts = Object.entries(text.said.rows).flatMap(([state, words]) => {
       const n = sumOf(counts, state as RowState);
-      return n ? [`${text.rows(n, count(n))} ${words}`] : [];
+      return n ? [words(n)] : [];
     });
-    return `${undoes ? text.said.undoPartly : ""}${parts.join(", ")}.`;
+    return (undoes ? text.said.undoTally : text.said.tally)(series(parts));
   }
   if (whole) return text.said.saved;
   if (wasSent(proposal)) return text.said.inDoubt;
@@ -59,7 +60,7 @@ export function standing(proposal: Proposal, amendments: Proposal[], summary?: s
   const waits = proposal.approval_id || amendments.some((each) => each.approval_id);
   return [
     summary ?? outcome(proposal),
-    updated ? text.said.updated(updated, count(updated)) : "",
+    updated ? text.said.updated(updated) : "",
     waits ? (wasSent(proposal) || updated || proposal.undoes ? text.said.restWaits : text.said.waits) : "",
   ]
     .join(" ")

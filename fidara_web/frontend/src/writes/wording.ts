@@ -1,10 +1,12 @@
-const rows = (count: number, shown: string) => `${shown} ${count === 1 ? "row" : "rows"}`;
-const lines = (count: number) => `${count} ${count === 1 ? "line" : "lines"}`;
+import { messages, plural, t } from "../i18n";
 
-export const text = {
-  heading: { create: (label: string) => `New: ${label}`, update: (label: string) => `Change: ${label}` },
-  undoOf: (heading: string) => `Undo · ${heading}`,
-  rows,
+export const text = messages("changes", {
+  heading: {
+    create: (label: string) => t("New: {label}", { label }),
+    update: (label: string) => t("Change: {label}", { label }),
+  },
+  undoOf: (heading: string) => t("Undo · {heading}", { heading }),
+  rows: (count: number) => plural("{count} row", "{count} rows", { count }),
   states: {
     held: "Not saved yet",
     expired: "Expired",
@@ -36,12 +38,19 @@ export const text = {
   linesUntried:
     "The app checked the new record. It cannot check the lines until that is saved, so it may still turn one down.",
   mendLines: "Edit or skip the lines that are not accepted. Then all of it can be applied.",
-  withLines: (count: number) => `With ${lines(count)}`,
-  likeness: { name: "name", email: "e-mail", phone: "phone" },
-  twinRecord: (by: string) => `Already in the app, going by its ${by}:`,
-  twinRow: (by: string, row: string) => `Like row ${row}, going by its ${by}:`,
+  withLines: (count: number) => plural("With {count} line", "With {count} lines", { count }),
+  twinRecord: {
+    name: "Already in the app, going by its name:",
+    email: "Already in the app, going by its e-mail:",
+    phone: "Already in the app, going by its phone:",
+  },
+  twinRow: {
+    name: (row: string) => t("Like row {row}, going by its name:", { row }),
+    email: (row: string) => t("Like row {row}, going by its e-mail:", { row }),
+    phone: (row: string) => t("Like row {row}, going by its phone:", { row }),
+  },
   said: {
-    unnamed: (key: string) => `record #${key}`,
+    unnamed: (key: string) => t("record #{key}", { key }),
     waits: "Nothing is saved until you press Apply.",
     restWaits: "Nothing more is saved until you press Apply.",
     saving: "Saving…",
@@ -51,27 +60,44 @@ export const text = {
     replaced: "A later check of the file has replaced this one.",
     undone: "Undone. The earlier values are back.",
     undoWaits: "The change was saved, and its undo is ready.",
-    undoPartly: "The undo: ",
-    updated: (count: number, shown: string) =>
-      `${shown} existing ${count === 1 ? "record" : "records"} updated.`,
-    document: (name: string, saved: number, all: number) =>
-      `Saved ${name} with ${saved === all ? lines(all) : `${saved} of its ${lines(all)}`}.`,
-    linesInDoubt: (count: number) => `${lines(count)} may have been saved, and will not be sent again.`,
-    linesUnsaved: (count: number) => `${lines(count)} ${count === 1 ? "is" : "are"} not saved.`,
+    tally: (outcomes: string) => t("{outcomes}.", { outcomes }),
+    undoTally: (outcomes: string) => t("The undo: {outcomes}.", { outcomes }),
+    updated: (count: number) =>
+      plural("{count} existing record updated.", "{count} existing records updated.", { count }),
+    document: (name: string, saved: number, count: number) =>
+      saved === count
+        ? plural("Saved {name} with {count} line.", "Saved {name} with {count} lines.", { name, count })
+        : plural(
+            "Saved {name} with {saved} of its {count} line.",
+            "Saved {name} with {saved} of its {count} lines.",
+            { name, saved, count },
+          ),
+    linesInDoubt: (count: number) =>
+      plural(
+        "{count} line may have been saved, and will not be sent again.",
+        "{count} lines may have been saved, and will not be sent again.",
+        { count },
+      ),
+    linesUnsaved: (count: number) =>
+      plural("{count} line is not saved.", "{count} lines are not saved.", { count }),
     parentInDoubt: (label: string) =>
-      `It is not certain that the new record (${label}) was saved as shown, so no line was sent.`,
+      t("It is not certain that the new record ({label}) was saved as shown, so no line was sent.", {
+        label,
+      }),
     rows: {
-      written: "saved",
-      ready: "ready",
-      invalid: "not accepted",
-      unchanged: "already up to date",
-      repeat: "held back",
-      skipped: "skipped",
-      changed: "changed meanwhile",
-      sending: "being saved",
-      failed: "turned down",
-      in_doubt: "in doubt",
-      disputed: "disputed",
+      written: (count: number) => plural("{count} row saved", "{count} rows saved", { count }),
+      ready: (count: number) => plural("{count} row ready", "{count} rows ready", { count }),
+      invalid: (count: number) => plural("{count} row not accepted", "{count} rows not accepted", { count }),
+      unchanged: (count: number) =>
+        plural("{count} row already up to date", "{count} rows already up to date", { count }),
+      repeat: (count: number) => plural("{count} row held back", "{count} rows held back", { count }),
+      skipped: (count: number) => plural("{count} row skipped", "{count} rows skipped", { count }),
+      changed: (count: number) =>
+        plural("{count} row changed meanwhile", "{count} rows changed meanwhile", { count }),
+      sending: (count: number) => plural("{count} row being saved", "{count} rows being saved", { count }),
+      failed: (count: number) => plural("{count} row turned down", "{count} rows turned down", { count }),
+      in_doubt: (count: number) => plural("{count} row in doubt", "{count} rows in doubt", { count }),
+      disputed: (count: number) => plural("{count} row disputed", "{count} rows disputed", { count }),
     },
   },
   expired: "This approval has expired.",
@@ -88,16 +114,16 @@ export const text = {
   },
   all: "All",
   filter: "Rows to show",
-  pages: (first: string, last: string, total: string) => `${first}–${last} of ${total}`,
+  pages: (first: string, last: string, all: string) => t("{first}–{last} of {all}", { first, last, all }),
   previous: "Previous rows",
   next: "Next rows",
   progress: "Rows sent",
 
   apply: "Apply",
   applyAnyway: "Apply anyway",
-  applyRows: (count: number, shown: string) => `Apply ${rows(count, shown)}`,
+  applyRows: (count: number) => plural("Apply {count} row", "Apply {count} rows", { count }),
   edit: "Edit",
-  editRow: (row: string) => `Edit row ${row}`,
+  editRow: (row: string) => t("Edit row {row}", { row }),
   leaveOut: "Leave this row out",
   skip: "Skip",
   skipAll: "Skip all",
@@ -116,22 +142,30 @@ export const text = {
   undo: "Undo",
   include: "Include anyway",
   addAsNew: "Add as new",
-  amend: (count: number) => (count === 1 ? "Update its record" : "Update their records"),
+  amend: (count: number) => plural("Update its record", "Update their records", { count }),
   repeats: {
-    in_doubt: "sent before, and may yet be saved",
-    written: "added before",
-    edited: "edited since the import",
-    exists: "already in the app",
-    same_batch: "like an earlier row",
+    in_doubt: (count: number) =>
+      plural(
+        "{count} row sent before, and may yet be saved",
+        "{count} rows sent before, and may yet be saved",
+        { count },
+      ),
+    written: (count: number) => plural("{count} row added before", "{count} rows added before", { count }),
+    edited: (count: number) =>
+      plural("{count} row edited since the import", "{count} rows edited since the import", { count }),
+    exists: (count: number) =>
+      plural("{count} row already in the app", "{count} rows already in the app", { count }),
+    same_batch: (count: number) =>
+      plural("{count} row like an earlier row", "{count} rows like an earlier row", { count }),
   },
 
   check: "Check",
   byName: "Type its name.",
-  noMatch: (label: string, name: string) => `${label}: nothing matches “${name}”.`,
-  several: (label: string) => `${label}: several match. Choose one.`,
-  approvedBy: (name: string, when: string) => `Approved by ${name}, ${when}`,
+  noMatch: (label: string, name: string) => t("{label}: nothing matches “{name}”.", { label, name }),
+  several: (label: string) => t("{label}: several match. Choose one.", { label }),
+  approvedBy: (name: string, when: string) => t("Approved by {name}, {when}", { name, when }),
   details: "Details",
   hiddenRow: "A record outside your access",
   more: "Show older",
   newer: "Show newer",
-};
+});
