@@ -31,6 +31,8 @@ from fidara_core.ir.expressions import (
     operations,
     plainly_stored,
     rewrite,
+    walk,
+    whole,
 )
 from fidara_core.ir.functions.aggregates import SUM_EXACT
 from fidara_core.ir.functions.dates import DATE_OF
@@ -100,13 +102,13 @@ def _well_within(test: Expr) -> Expr | None:
 
 def _by_first_match(select: Select, engine: Engine) -> Select:
     """To find whether a row has a match, the other table need not be read beyond the first."""
-    joins, where = list(select.joins), list(select.where)
+    joins, where, defines = list(select.joins), list(select.where), dict(select.defines)
     for (place, join), (at, test) in product(enumerate(select.joins), enumerate(select.where)):
         match join.relation, test:
             case Select(source=Select() as keyed, collated=True, group=(key, *_)) as keys, Call(
-                args=(found,)
-            ):
-                if found not in keys.defines or test.sql not in (IS_NULL, NOT_NULL):
+                args=(Field() as found,)
+            ) if found in keys.defines and test.sql in (IS_NULL, NOT_NULL):
+                if select.group is not None or walk(*select.expressions()).count(found) > 1:
                     continue
                 if not engine.stops_at_first_match:
                     ordered = replace(keys, defines={}, order=(Sort(key),), fenced=True)
@@ -115,4 +117,7 @@ def _by_first_match(select: Select, engine: Engine) -> Select:
                     on = tuple(rewrite(each, keyed.defines.get) for each in join.on)  # type: ignore[arg-type]
                     joins[place] = Joined(replace(keyed, defines={}), on)
                     where[at] = IS_NULL(BOOLEAN, keyed.defines[key])
-    return replace(select, joins=tuple(joins), where=tuple(where))
+                else:
+                    continue
+                defines[found] = Const(None, found.type) if test.sql is IS_NULL else whole(1)
+    return replace(select, defines=defines, joins=tuple(joins), where=tuple(where))

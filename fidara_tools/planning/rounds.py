@@ -25,6 +25,7 @@ from fidara_tools.planning.coverage import is_timeless, left_out, wrong_date
 from fidara_tools.planning.critique import critique
 from fidara_tools.planning.describe import clip
 from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan, short_query
+from fidara_tools.planning.largest import run_or_largest
 from fidara_tools.planning.learning import shape_of
 from fidara_tools.planning.short import ShortQuery, steps_of
 from fidara_tools.planning.stored_values import plans_by_stored_value
@@ -73,9 +74,9 @@ async def offer_values(turn: Turn, plan: Plan, missed: NoMatch) -> Ask:
 async def run_plan(turn: Turn, plan: Plan, unused: Sequence[str] = ()) -> Reply:
     """Run a plan as the answer, with a note of the question's words that it left `unused`."""
     turn.step(say("step_query", turn.user.locale))
-    result = await turn.data.run(plan)
+    results = await run_or_largest(turn, plan)
     note = say("not_applied", turn.user.locale, words=", ".join(f"“{text}”" for text in unused))
-    return Reply(results=[result], note=note if unused else "")
+    return Reply(results=results, note=note if unused else "")
 
 
 @dataclass

@@ -246,3 +246,17 @@ async def test_with_no_model_a_name_that_is_no_customers_is_found_among_other_pa
     app = MemoryApp(tables, rows, {"admin": AppUser(User("1"))})
     assert (await ask(None, "how many orders for Welding", app=app)).rows == [[2]]
     assert not (await ask(None, "how many orders for customer Welding", app=app)).rows
+
+
+async def test_too_many_groups_give_the_largest_and_the_total_of_all():
+    model = ScriptedModel(builder=revenue(group=["orders.id"]), critique={"ok": True})
+    async with Harness.open(model=model) as harness:
+        every = await harness.ask("admin", QUESTION)
+    async with Harness.open(model=model, row_cap=4) as harness:
+        first, again = [await harness.ask("admin", QUESTION) for _ in range(2)]
+
+    for answer in (first, again):
+        largest, total = answer.results
+        assert largest.rows == sorted(every.rows, key=lambda row: -float(row[1]))[:2]
+        assert "These are the 2 that rank highest by “Revenue”." in largest.notes[0]
+        assert total.rows == ALL

@@ -121,6 +121,11 @@ def _column(field: Any, tables: dict[str, Readable], is_writable: bool) -> Json:
         entry["note"] = UUID_NOTE
     if kind == "decimal":
         entry["scale"] = held.decimal_places
+        # Only a table that Django made is sure to have the type that its model says.
+        entry |= {"precision": held.max_digits} if field.model._meta.managed else {}
+    leading = [index.fields[0].lstrip("-") for index in field.model._meta.indexes if index.fields]
+    if field.unique or field.db_index or field.name in leading:
+        entry["unique" if field.unique else "indexed"] = True
     if kind == "datetime":
         entry["instant"] = settings.USE_TZ and db_type() == "postgresql"
     if internal == "DurationField":

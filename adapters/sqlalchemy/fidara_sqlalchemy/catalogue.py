@@ -57,6 +57,15 @@ def _shown(session: Session, table: Readable) -> dict[str, Json]:
     return shown
 
 
+def _index_facts(column: Column[Any]) -> Json:
+    table = column.table
+    if column.unique or list(table.primary_key.columns.keys()) == [column.key]:
+        return {"unique": True}
+    return (
+        {"indexed": True} if any(index.columns.keys()[:1] == [column.key] for index in table.indexes) else {}
+    )
+
+
 def _fk(column: Column[Any], tables: Tables) -> str | None:
     target = target_of(column)
     return f"{target.table.name}.{target.name}" if target is not None and target.table in tables else None
@@ -71,7 +80,7 @@ def _table(session: Session, readable: Readable, tables: Tables, writable: set[A
             domain = "reference" if derived["fk"] else _DOMAINS.get(entry["type"], "number")
             length = getattr(own[name].type, "length", None) if domain == "text" else None
             derived["values"] = {"kind": domain, "max_length": length}
-        columns.append(derived | entry)
+        columns.append(derived | _index_facts(own[name]) | entry)
     for key, kind in exposed.json_keys.items():
         name, *path = key.split("__")
         if name in own and not (kind == "string" and is_secret(table.name, key)):

@@ -51,6 +51,7 @@ def type_entry(column: Column[Any], dialect: Dialect) -> Json:
     entry: Json = {"type": name}
     if name == "decimal" and kind.scale is not None:
         entry["scale"] = kind.scale
+        entry |= {"precision": kind.precision} if kind.precision and not isinstance(kind, types.Float) else {}
     if name == "datetime":
         entry["instant"] = bool(kind.timezone) and dialect.name == "postgresql"
     if isinstance(kind, types.Uuid) and not (kind.native_uuid and dialect.supports_native_uuid):

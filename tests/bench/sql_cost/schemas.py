@@ -9,8 +9,10 @@ from pathlib import Path
 from fidara_core.catalogue.overlay import load_overlay
 from fidara_core.text import read_yaml
 from fidara_sandbox import arcwell
-from fidara_sandbox.access import load_access
+from fidara_sandbox.access import Access, load_access
+from fidara_sandbox.arcwell.loading import _create_database
 from fidara_sandbox.engines import parse_address
+from tests.bench.sql_cost import rentals
 from tests.support.arcwell import execute
 from tests.support.services import MARIADB, POSTGRES
 
@@ -34,4 +36,13 @@ async def open_arcwell(url):
     return load_access(arcwell.ACCESS_FILE), load_overlay([overlay])
 
 
-SCHEMAS = {"arcwell": open_arcwell}
+async def open_rentals(url):
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    await _create_database(url)
+    rentals.build(url)
+    if url.get_backend_name() == "postgresql":
+        execute(url, "VACUUM")
+    return Access.model_validate(rentals.ACCESS), None
+
+
+SCHEMAS = {"arcwell": open_arcwell, "rentals": open_rentals}

@@ -85,6 +85,43 @@ async def test_an_index_is_used(million, scope, where, index, count):
     assert_uses(index, million, data._source.sent)
 
 
+def with_facts(database, **more):
+    facts = {"at": {"indexed": True}, "size": {"indexed": True}, "code": {"unique": True}}
+    columns = [column | facts.get(column["name"], {}) for column in EVENTS.entries()]
+    table = {"name": "events", "columns": columns, "display_column": "code"} | more
+    return reader(database, [table], user=User("1", timezone="Asia/Tokyo"), timezone="UTC")
+
+
+def first(by, desc):
+    return {"select": ["code"], "order": [{"ref": by, "desc": desc}], "limit": 2}
+
+
+@pytest.mark.parametrize(
+    ("step", "index", "rows"),
+    [
+        (first("at", desc=True), "by_at", [("c1000000",), ("c999999",)]),
+        (first("at", desc=False) | {"offset": 3}, "by_at", [("c4",), ("c5",)]),
+        (first("size", desc=True), "by_size", [("c1000000",), ("c999999",)]),
+        ({"measures": [fn("earliest", "min", "at")]}, "by_at", [(datetime(2015, 1, 1, 9, 5),)]),
+        ({"where": [cond("code", "named", "C123456")], "select": ["owner"]}, "by_code", [(1234,)]),
+    ],
+)
+async def test_the_first_rows_and_a_typed_code_are_found_by_index(million, step, index, rows):
+    data = with_facts(million, row_filter="amount > 0")
+    assert (await data.run(plan({"from": "events"} | step))).rows == rows
+    assert_uses(index, million, data._source.sent)
+
+
+async def test_a_scope_on_text_does_not_mislead_the_planner(million):
+    if million.db_type != "postgresql":
+        pytest.skip("It alone multiplies the odds of the two tests.")
+    data = with_facts(million, **scoped_by("team", "t77"))
+    await data.run(plan({"from": "events", "select": ["code"]}))
+    [(sql, params)] = data._source.sent
+    [explained] = million.run(f"EXPLAIN (FORMAT JSON) {sql}", params)
+    assert 50 < explained["QUERY PLAN"][0]["Plan"]["Plan Rows"] < 200
+
+
 @pytest.fixture(scope="module", params=list(NUMBERS))
 def encoded(request):
     """Row n holds n cents, the nth hour of 2020 and that hour's day. Ten rows are flagged."""
@@ -144,9 +181,11 @@ def assert_uses(index, database, statements):
     for sql, params in statements:
         explained = database.run(f"EXPLAIN {'QUERY PLAN ' * (database.db_type == 'sqlite')}{sql}", params)
         if database.db_type == "mariadb":
-            assert [row["key"] for row in explained if row["table"] == "events"] == [index]
+            assert {row["key"] for row in explained if row["table"] == "events"} == {index}
         else:
             text = json.dumps(explained)
             assert index in text
             assert "Seq Scan" not in text
-            assert "SCAN events" not in text
+            assert 'SCAN events"' not in text
+            # A walk along the index is quick only if it gives the order, and so can stop at the limit.
+            assert "SCAN events" not in text or ("ORDER BY" in sql and "TEMP B-TREE" not in text)
