@@ -134,7 +134,8 @@ def _is_worth_asking_about(field: Field) -> bool:
 
 
 def _keys(exposed: Exposed) -> list[Column]:
-    keys = [{"name": "name", "type": "string", "label": f"{sentence_case(exposed.doctype)} ID"}]
+    label = f"{sentence_case(exposed.doctype)} ID"
+    keys: list[Column] = [{"name": "name", "type": "string", "label": label, "unique": True}]
     if exposed.parent:
         target = f"{table_name(exposed.parent)}.name"
         keys.append(
@@ -156,6 +157,8 @@ def _column(exposed: Exposed, field: Field, units: "_Units", site: Site) -> Colu
         return None  # It would be added to amounts in other currencies or units.
     if column["type"] == "decimal":
         column["scale"] = _places(field, site)
+    if field.get("unique") or field.get("search_index"):
+        column["unique" if field.get("unique") else "indexed"] = True
     if name in exposed.levels:
         column["balance"] = "current"
     if fieldtype == "Link" and field["options"] in site.masters and _is_main_link(exposed, field):

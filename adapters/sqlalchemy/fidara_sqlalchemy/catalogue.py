@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Column, inspect
+from sqlalchemy import Column, PrimaryKeyConstraint, UniqueConstraint, inspect
 from sqlalchemy.orm import Session
 
 from .database import db_type, param_style
@@ -59,11 +59,14 @@ def _shown(session: Session, table: Readable) -> dict[str, Json]:
 
 def _index_facts(column: Column[Any]) -> Json:
     table = column.table
-    if column.unique or list(table.primary_key.columns.keys()) == [column.key]:
+    keys = [each for each in table.constraints if isinstance(each, PrimaryKeyConstraint | UniqueConstraint)]
+    # An index with options may be partial, or of a kind that keeps no order.
+    indexes = [index for index in table.indexes if not index.dialect_kwargs]
+    unique = [*keys, *(index for index in indexes if index.unique and len(index.expressions) == 1)]
+    if any(each.columns.keys() == [column.key] for each in unique):
         return {"unique": True}
-    return (
-        {"indexed": True} if any(index.columns.keys()[:1] == [column.key] for index in table.indexes) else {}
-    )
+    leads = any(each.columns.keys()[:1] == [column.key] for each in (*keys, *indexes))
+    return {"indexed": True} if leads else {}
 
 
 def _fk(column: Column[Any], tables: Tables) -> str | None:

@@ -68,6 +68,9 @@ def test_the_catalogue_is_derived_and_holds_no_secret(app):
     order = columns["shop_order"]
     assert order["store_id"]["fk"] == "shop_store.place_ptr_id"
     assert order["total"]["note"] == "With tax"
+    assert [name for name in order if order[name].get("unique")] == ["id", "name"]
+    assert [name for name in order if order[name].get("indexed")] == ["store_id"]
+    assert order["total"]["precision"] == 9
     assert order["status"]["values"]["options"][1] == {"value": "s", "label": "Shipped"}
     assert app.tables("staff")["shop_order"]["record_scope"] == []
     assert app.tables("set")["shop_order"]["row_filter"]["params"] == ["A-1", "B-1", "B-2", "C", "D"]

@@ -153,3 +153,10 @@ def test_labels_read_well_in_a_sentence():
 def test_every_child_table_follows_its_parent():
     order = list(EXPOSED)
     assert all(order.index(each.parent) < order.index(each.doctype) for each in STANDARD if each.parent)
+
+
+def test_indexes_are_stated():
+    fields = [field("tax_id", unique=1), field("posting_date", "Date", search_index=1), field("po_no")]
+    invoice = columns("Sales Invoice", *fields)
+    assert [name for name in invoice if invoice[name].get("unique")] == ["name", "tax_id"]
+    assert [name for name in invoice if invoice[name].get("indexed")] == ["posting_date"]

@@ -60,6 +60,8 @@ def test_the_catalogue_is_derived_and_holds_no_secret(app):
     assert list(columns["user"]) == ["id", "name", "store_id"]
     assert list(columns["places"]) == ["id", "name"]
     assert "tip" not in columns["orders"]
+    assert [name for name, column in columns["orders"].items() if column.get("unique")] == ["id", "name"]
+    assert columns["orders"]["total"]["precision"] == 9
     assert (columns["orders"]["store_id"]["fk"], columns["orders"]["total"]["note"]) == (
         "stores.id",
         "With tax",
