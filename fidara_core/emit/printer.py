@@ -165,12 +165,16 @@ class _Printer:
         visible: dict[Field, str] = {}
         terms = Terms(self.engine, self.parameters, visible)
         clauses = [f"FROM {self._input(select.source, depth, visible)}"] if select.source else []
+        unmatched = []
         for join in select.joins:
             joined = self._input(join.relation, depth, visible)
             on = " AND ".join(map(terms.test, join.on)) or "1 = 1"
-            clauses.append(f"{'JOIN' if join.kind == 'inner' else 'LEFT JOIN'} {joined} ON {on}")
-        if select.where:
-            clauses.append(f"WHERE {' AND '.join(map(terms.test, select.where))}")
+            if join.kind == "anti":
+                unmatched.append(f"NOT EXISTS (SELECT 1 FROM {joined} WHERE {on})")
+            else:
+                clauses.append(f"{'JOIN' if join.kind == 'inner' else 'LEFT JOIN'} {joined} ON {on}")
+        if tests := [*map(terms.test, select.where), *unmatched]:
+            clauses.append(f"WHERE {' AND '.join(tests)}")
         # With no aggregate to work out, an engine can skip from each key to the next.
         distinct = (
             select.collated

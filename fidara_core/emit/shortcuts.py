@@ -18,6 +18,7 @@ from datetime import date, datetime
 from functools import partial
 from itertools import product
 
+from fidara_core.emit.prune import flattened
 from fidara_core.engines import Engine
 from fidara_core.ir.expressions import (
     BOOLEAN,
@@ -28,6 +29,7 @@ from fidara_core.ir.expressions import (
     Field,
     Sort,
     Sql,
+    fields_of,
     operations,
     plainly_stored,
     rewrite,
@@ -36,9 +38,9 @@ from fidara_core.ir.expressions import (
 )
 from fidara_core.ir.functions.aggregates import SUM_EXACT
 from fidara_core.ir.functions.dates import DATE_OF
-from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, RECHECK, all_of, any_of
+from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, RECHECK, TRUE, all_of, any_of
 from fidara_core.ir.periods import DAY
-from fidara_core.ir.relations import Joined, Select, outputs
+from fidara_core.ir.relations import Joined, Scan, Select, outputs
 
 # Of a column and the same as it is stored.
 SUM_COLUMN = Sql(name="sum_column", aggregate=True, safe=True)
@@ -110,14 +112,26 @@ def _by_first_match(select: Select, engine: Engine) -> Select:
             ) if found in keys.defines and test.sql in (IS_NULL, NOT_NULL):
                 if select.group is not None or walk(*select.expressions()).count(found) > 1:
                     continue
-                if not engine.stops_at_first_match:
+                on = tuple(rewrite(each, keyed.defines.get) for each in join.on)  # type: ignore[arg-type]
+                if not engine.stops_at_first_match and test.sql is IS_NULL and _is_found_by_key(keyed):
+                    joins[place], where[at] = Joined(replace(keyed, defines={}), on, "anti"), TRUE
+                elif not engine.stops_at_first_match:
                     ordered = replace(keys, defines={}, order=(Sort(key),), fenced=True)
                     joins[place], where[at] = replace(join, relation=ordered), test.sql(BOOLEAN, key)
                 elif test.sql is IS_NULL:
-                    on = tuple(rewrite(each, keyed.defines.get) for each in join.on)  # type: ignore[arg-type]
                     joins[place] = Joined(replace(keyed, defines={}), on)
                     where[at] = IS_NULL(BOOLEAN, keyed.defines[key])
                 else:
                     continue
                 defines[found] = Const(None, found.type) if test.sql is IS_NULL else whole(1)
     return replace(select, defines=defines, joins=tuple(joins), where=tuple(where))
+
+
+def _is_found_by_key(keyed: Select) -> bool:
+    """Whether an index leads from a key to its rows, and no period offers a better one."""
+    rows = flattened(keyed)
+    if not (isinstance(rows.source, Scan) and all(isinstance(part, Scan) for part in rows.inputs)):
+        return False
+    reads = [rows.source.reads.get(key) for key in fields_of(*keyed.defines.values()) if key.type.numeric]
+    by_period = any(field.type.temporal for field in fields_of(*rows.where))
+    return not by_period and any(read and read.column.indexed for read in reads) and len(keyed.defines) == 1

@@ -84,8 +84,8 @@ class Terms:
 
     def order(self, sorts: tuple[Sort, ...], *, by_range: bool = False) -> str:
         keys = []
-        for sort in sorts:
-            if _is_constant(sort.by):
+        for place, sort in enumerate(sorts):
+            if _is_constant(sort.by) or any(sort.by is earlier.by for earlier in sorts[:place]):
                 continue
             value, direction = self.value(sort.by), " DESC" if sort.desc else ""
             if isinstance(sort.by, Field) and sort.by.raw:

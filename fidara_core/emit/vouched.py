@@ -47,7 +47,7 @@ def _listed(relation: Relation | None) -> Scan | None:
 def _is_lookup(join: Joined, child: Scan, parent: Scan, access: Access) -> bool:
     via = access.tables[child.table].via
     on_key_alone = via is not None and len(join.on) == len(via.columns)
-    return join.kind != "left" and on_key_alone and _follows(join.on, child, parent, access)
+    return join.kind in ("inner", "lookup") and on_key_alone and _follows(join.on, child, parent, access)
 
 
 def _follows(on: Iterable[Expr], child: Scan, parent: Scan, access: Access, either_way: bool = False) -> bool:

@@ -28,11 +28,14 @@ class Scan:
 
 @dataclass(frozen=True)
 class Joined:
-    """One join. A `lookup` is a left join that matches one row at most, so it can go if nothing reads from it."""
+    """One join. A `lookup` is a left join that matches one row at most, so it can go if nothing reads from it.
+
+    An `anti` join keeps the rows that have no match. Only `on` may read its columns.
+    """
 
     relation: "Relation"
     on: tuple[Expr, ...] = ()
-    kind: Literal["inner", "left", "lookup"] = "left"
+    kind: Literal["inner", "left", "lookup", "anti"] = "left"
 
 
 @dataclass(eq=False)

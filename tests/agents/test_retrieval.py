@@ -256,7 +256,7 @@ async def test_too_many_groups_give_the_largest_and_the_total_of_all():
         first, again = [await harness.ask("admin", QUESTION) for _ in range(2)]
 
     for answer in (first, again):
-        largest, total = answer, *answer.parts
+        largest, total = answer.parts
         assert largest.rows == sorted(every.rows, key=lambda row: -float(row[1]))[:2]
         assert "These are the 2 that rank highest by “Revenue”." in largest.notes[0]
         assert total.rows == ALL

@@ -112,6 +112,23 @@ async def test_the_first_rows_and_a_typed_code_are_found_by_index(million, step,
     assert_uses(index, million, data._source.sent)
 
 
+async def test_parents_with_no_child_are_found_by_the_key(million):
+    million.run("CREATE TABLE owners (id INTEGER PRIMARY KEY, team INTEGER)")
+    million.run("INSERT INTO owners VALUES (5, 1), (6, 2), (20000, 1), (20001, 2)")
+    million.run("ANALYZE TABLE owners" if million.db_type == "mariadb" else "ANALYZE owners")
+    key = {"name": "id", "type": "integer"}
+    owners = {"name": "owners", "primary_key": ["id"], "columns": [key]} | scoped_by("team", 1)
+    owner = {"name": "owner", "type": "integer", "fk": "owners.id", "indexed": True}
+    data = reader(million, [owners, {"name": "events", "columns": [owner], "part_of": "owner"}])
+    step = {"from": "owners", "join": [{"table": "events", "kind": "has_no"}], "select": ["id"]}
+
+    assert (await data.run(plan(step))).rows == [(20000,)]
+    [(sql, params)] = data._source.sent
+    explained = str(million.run(f"EXPLAIN {'QUERY PLAN ' * (million.db_type == 'sqlite')}{sql}", params))
+    assert "by_owner" in explained
+    assert not any(whole in explained for whole in ("DISTINCT", "MATERIALIZE", "Aggregate", "DERIVED"))
+
+
 async def test_a_scope_on_text_does_not_mislead_the_planner(million):
     if million.db_type != "postgresql":
         pytest.skip("It alone multiplies the odds of the two tests.")

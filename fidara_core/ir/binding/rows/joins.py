@@ -221,10 +221,7 @@ def _is_target(target: Value, holder: Value) -> bool:
 
 
 def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value]) -> None:
-    """Binds `has` and `has_no` as a join to the table's distinct keys.
-
-    In an EXISTS subquery, a name that the inner table lacks would silently mean the outer one's column.
-    """
+    """Binds `has` and `has_no` as a join to the table's distinct keys. The emitter may find a quicker way."""
     inside = set(source.grains())
     if len(match.equalities) < len(match.pairs) or not all(value.grains <= inside for value in own):
         raise PlanError(
