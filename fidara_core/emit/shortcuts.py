@@ -36,14 +36,16 @@ from fidara_core.ir.expressions import (
     walk,
     whole,
 )
-from fidara_core.ir.functions.aggregates import SUM_EXACT
+from fidara_core.ir.functions.aggregates import SUM_EXACT, SUM_FLOAT
 from fidara_core.ir.functions.dates import DATE_OF
-from fidara_core.ir.functions.logic import IS_NULL, NOT_NULL, ORDERINGS, RECHECK, TRUE, all_of, any_of
+from fidara_core.ir.functions.logic import IS_NULL, NOT, NOT_NULL, ORDERINGS, RECHECK, TRUE, all_of, any_of
 from fidara_core.ir.periods import DAY
 from fidara_core.ir.relations import Joined, Scan, Select, outputs
 
 # Of a column and the same as it is stored.
 SUM_COLUMN = Sql(name="sum_column", aggregate=True, safe=True)
+SUM_FLOAT_COLUMN = Sql(name="sum_float_column", aggregate=True, safe=True)
+_OF_COLUMN = {SUM_EXACT: SUM_COLUMN, SUM_FLOAT: SUM_FLOAT_COLUMN}
 # True only for a stored value that is a real date, and begins with its day.
 PLAIN_DAY = Sql("(1 = 0)", name="plain_day", predicate=True)
 STORED_DAY = Sql(name="stored_day")
@@ -52,37 +54,43 @@ _INWARDS = {ORDERINGS["gte"]: 3 * DAY, ORDERINGS["lt"]: -2 * DAY}
 
 
 def take_shortcuts(select: Select, engine: Engine) -> Select:
-    if SUM_COLUMN.spelling(engine) and select.group is not None and isinstance(select.source, Select):
-        sums = {field: _sum_of_column(expr, select.source) for field, expr in select.defines.items()}
+    if select.group is not None and isinstance(rows := select.source, Select):
+        sums = {field: _sum_of_column(expr, rows, engine) for field, expr in select.defines.items()}
         summed = [each.args[0] for each in sums.values() if isinstance(each, Call) and each.sql is SUM_EXACT]
         # Any other sum names its value three times, and behind a fence that is worked out only once.
-        computed = any(
-            isinstance(expr, Call) for field, expr in select.source.defines.items() if field in summed
-        )
-        rows = replace(select.source, fenced=True) if computed else select.source
+        computed = any(isinstance(expr, Call) for field, expr in rows.defines.items() if field in summed)
+        if computed and SUM_COLUMN.spelling(engine):
+            rows = replace(rows, fenced=True)
         select = replace(select, source=rows, defines=sums)
-    if any(sql in (RECHECK, DATE_OF) for sql in operations(*select.where, *select.defines.values())):
+    if any(sql in (RECHECK, DATE_OF, IS_NULL) for sql in operations(*select.where, *select.defines.values())):
         visible = {
             field for below in select.inputs for field in outputs(below) if STORED_DAY.spelling(engine)
         }
-        quicker = partial(rewrite, change=lambda expr: _well_within(expr) or _day_as_stored(expr, visible))
+        quicker = partial(rewrite, change=lambda expr: _well_within(expr) or _as_stored(expr, visible))
         defines = {field: quicker(expr) for field, expr in select.defines.items()}
         select = replace(select, defines=defines, where=tuple(map(quicker, select.where)))
     return _by_first_match(select, engine) if select.joins else select
 
 
-def _sum_of_column(expr: Expr, rows: Select) -> Expr:
+def _sum_of_column(expr: Expr, rows: Select, engine: Engine) -> Expr:
     match expr:
-        case Call(args=(Field() as value,), over=None) if expr.sql is SUM_EXACT:
-            stored = plainly_stored(rows.defines.get(value, value))
+        case Call(args=(Field() as value,), over=None) if quick := _OF_COLUMN.get(expr.sql):
+            stored = plainly_stored(rows.defines.get(value, value)) if quick.spelling(engine) else None
             if stored and stored in outputs(rows):
-                return SUM_COLUMN(expr.type, value, stored)
+                return quick(expr.type, value, stored)
     return expr
 
 
-def _day_as_stored(expr: Expr, visible: Container[Field]) -> Expr | None:
-    stored = plainly_stored(expr.args[0]) if isinstance(expr, Call) and expr.sql is DATE_OF else None
-    return STORED_DAY(DATE, stored) if stored and stored in visible else None
+def _as_stored(expr: Expr, visible: Container[Field]) -> Expr | None:
+    """A date's day, or whether it is missing."""
+    if not (isinstance(expr, Call) and expr.sql in (DATE_OF, IS_NULL) and expr.args[0].type.temporal):
+        return None
+    stored = plainly_stored(expr.args[0])
+    if not (stored and stored in visible):
+        return None
+    if expr.sql is DATE_OF:
+        return STORED_DAY(DATE, stored)
+    return all_of([NOT(BOOLEAN, PLAIN_DAY(BOOLEAN, stored)), expr])
 
 
 def _well_within(test: Expr) -> Expr | None:

@@ -15,6 +15,13 @@ _PARTS = {"quarter": "QUARTER", "week": "WEEK", "weekday": "ISODOW", "day_of_yea
 _VARIES = "MIN(CASE WHEN {1} IS NOT NULL THEN {0} END) < MAX(CASE WHEN {1} IS NOT NULL THEN {0} END)"
 # A real's own text is the shortest decimal that it stands for. A cast would give 19.9899997, or only six digits.
 _IF_REAL = "CASE WHEN pg_typeof({0}) = CAST('real' AS regtype) THEN CAST(CAST({0} AS TEXT) AS NUMERIC)"
+# A double's cast to NUMERIC is slow. One that is a whole number of millionths gives the same by way of an integer.
+_IN_MILLIONTHS = (
+    "CASE WHEN pg_typeof({1}) = CAST('double precision' AS regtype) AND {1} > -1e9 AND {1} < 1e9"
+    " THEN ROUND({1} * 1e6) / 1e6 = {1} ELSE FALSE END"
+)
+_QUICK_SUM = f"SUM(CAST({{1}} * 1e6 AS BIGINT)) FILTER (WHERE {_IN_MILLIONTHS}) * 0.000001"
+_OTHER_SUM = f"SUM(CAST({{0}} AS NUMERIC)) FILTER (WHERE NOT {_IN_MILLIONTHS})"
 _ISO_TIME = (
     f"CAST({forms.WITHOUT_OFFSET} AS TIMESTAMP) - CAST(CASE WHEN {{text}} ~ {forms.HAS_OFFSET}"
     " THEN LTRIM(RIGHT({text}, 6), '+') ELSE '00:00' END AS INTERVAL)"
@@ -109,6 +116,7 @@ POSTGRESQL = Engine(
         "abs_exact": "ABS(CAST({0} AS NUMERIC))",
         "drop_float_error": "{0}",
         "sum_float": "SUM(CAST({0} AS NUMERIC)){over}",
+        "sum_float_column": f"COALESCE({_QUICK_SUM} + {_OTHER_SUM}, {_QUICK_SUM}, {_OTHER_SUM})",
         "percentile": "PERCENTILE_CONT({fraction}) WITHIN GROUP (ORDER BY {0})",
         "matches": "({0:exact} ~ {1})",
         "position": "STRPOS({0:exact}, {1:exact})",

@@ -76,3 +76,13 @@ async def test_a_pattern_with_gaps_over_long_text(load):
             "measures": [fn("n", "count")],
         }
         assert (await run(step)).rows == [(count,)]
+
+
+async def test_floats_of_every_size_add_up_as_the_decimals_that_they_stand_for(load):
+    teams = [[0.1, 0.2, None], [2.5e9, 0.25], [0.5, 2**-10], [2**-10], [None], [-999999999.5, 1e9]]
+    rows = [(team, size) for team, sizes in enumerate(teams) for size in sizes]
+    run = load([Sample("things", {"team": "integer", "size": "number"}, rows)])
+    result = await run({"from": "things", "group": ["team"], "measures": [fn("total", "sum", "size")]})
+    totals = [float(total or 0) for _, total in result.rows]
+    assert totals == pytest.approx([0.3, 2500000000.25, 0.5009765625, 0.0009765625, 0, 0.5], rel=1e-15)
+    assert totals[0] == 0.3
