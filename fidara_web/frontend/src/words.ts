@@ -8,17 +8,23 @@ export const words = messages("chat", {
   delete: "Delete",
   retry: "Try again",
   loading: "Loading",
+  /** Exported files have this text too: translate both alike. */
   yes: "Yes",
+  /** Exported files have this text too: translate both alike. */
   no: "No",
+  /** Exported files have this text too: translate both alike. */
   blank: "(blank)",
-  /** Stands in a cell that has no value. */
+  /** Stands in a cell that has no value. Keep the dash. */
   noValue: "–",
-  /** A difference of two percentages. */
+  /** A difference of two percentages. Exported files have this text too: translate both alike. */
   points: (number: string) => t("{number}\u00a0points", { number }),
-  /** A quarter of a year, as in "Q3 2025". */
+  /** A quarter of a year, as in "Q3 2025". Exported files have this text too: translate both alike. */
   quarter: (quarter: number, year: string) => t("Q{quarter} {year}", { quarter, year }),
+  /** Exported files have this text too: translate both alike. */
   week: (day: string) => t("Week of {day}", { day }),
+  /** Exported files have this text too: translate both alike. */
   partPeriod: (period: string) => t("{period} (part period)", { period }),
+  /** Exported files have this text too: translate both alike. */
   namesake: (name: string, key: string) => t("{name} (#{key})", { name, key }),
 
   problems: {
@@ -75,6 +81,7 @@ export const words = messages("chat", {
   turn: {
     conversation: "Conversation",
     working: "Working on it",
+    /** The server says this too: translate both alike. */
     stopped: "Stopped.",
     drill: (label: string) =>
       label ? t("Show the records behind {label}", { label }) : t("Show the records"),

@@ -1,12 +1,21 @@
 // Reads results as JSON, and prints what the screen's own code makes of each. The export tests compare with it.
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { runnerImport } from "vite";
+import { createServer } from "vite";
+import { languages } from "../tools/languages.mjs";
 
-const load = async (path) =>
-  (await runnerImport(fileURLToPath(new URL(`../src/${path}`, import.meta.url)))).module;
-const [{ Sheet }, { toMatrix }, { toPlot }] = await Promise.all(
-  ["format/sheet.ts", "format/matrix.ts", "chart/plot.ts"].map(load),
+const vite = await createServer({
+  root: fileURLToPath(new URL("..", import.meta.url)),
+  configFile: false,
+  logLevel: "silent",
+  plugins: [languages()],
+  optimizeDeps: { noDiscovery: true },
+  server: { middlewareMode: true, ws: false, watch: null },
+});
+const [{ Sheet }, { toMatrix }, { toPlot }, { speak }] = await Promise.all(
+  ["format/sheet.ts", "format/matrix.ts", "chart/plot.ts", "i18n/load.ts"].map((path) =>
+    vite.ssrLoadModule(`/src/${path}`),
+  ),
 );
 
 function render({ columns, rows, component, locale }) {
@@ -38,4 +47,10 @@ function render({ columns, rows, component, locale }) {
   };
 }
 
-console.log(JSON.stringify((await json(process.stdin)).map(render)));
+const rendered = [];
+for (const result of await json(process.stdin)) {
+  await speak(result.locale);
+  rendered.push(render(result));
+}
+console.log(JSON.stringify(rendered));
+await vite.close();

@@ -2,6 +2,7 @@ import { Inbox, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { Button } from "../controls/buttons";
 import { Empty } from "../controls/states";
+import { directionOf } from "../i18n";
 import { words } from "../words";
 import { ChangeDialog, type Read } from "./ChangeDialog";
 
@@ -54,9 +55,9 @@ export function Item({
   return (
     <div class="item">
       <div>
-        <h3 dir="auto">{title}</h3>
+        <h3 dir={directionOf(title)}>{title}</h3>
         {lines.filter(Boolean).map((line) => (
-          <p key={line} class="muted" dir="auto">
+          <p key={line} class="muted" dir={directionOf(line)}>
             {line}
           </p>
         ))}

@@ -1,4 +1,5 @@
 import type { EChartsCoreOption } from "echarts/core";
+import { isolate, language } from "../i18n";
 import { words } from "../words";
 import { type Colours, colourAt } from "./colours";
 import { LETTER_WIDTH, type Plot } from "./plot";
@@ -80,6 +81,9 @@ function interval(plot: Plot, colours: Colours) {
 function alongCategories(plot: Plot, colours: Colours, width: number) {
   const { kind, labels, sideways, stacked } = plot;
   const bars = kind === "bar";
+  // Sideways bars start where the reader's lines do. Time runs from left to right in every language.
+  const mirrored = sideways && language.value.rtl;
+  const [start, end] = mirrored ? ["right", "left"] : ["left", "right"];
   const longestFigure = Math.max(
     0,
     ...(plot.series[0]?.points ?? []).map((point) => point?.text.length ?? 0),
@@ -91,6 +95,7 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
     type: "category",
     data: labels,
     inverse: sideways,
+    ...(sideways && { position: start }),
     boundaryGap: bars,
     axisTick: { show: false },
     axisLine: { onZero: false, lineStyle: { color: colours.grid } },
@@ -98,13 +103,14 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
       color: sideways ? colours.text : colours.muted,
       margin: 12,
       // The mark would crowd out other labels. The point's look and the line under the chart say it instead.
-      formatter: (label: string) => label.replace(words.partPeriod(""), ""),
+      formatter: (label: string) => isolate(label.replace(words.partPeriod(""), "")),
       ...(sideways && { interval: 0, width: Math.min(220, width * 0.36), overflow: "truncate" }),
     },
   };
   // Sideways bars that carry their figures need no scale.
   const values = {
     ...valueAxis(colours, plot.tick, plot.whole),
+    inverse: mirrored,
     ...(sideways && figuresFit && { show: false, max: ({ max }: { max: number }) => Math.max(max, 0) }),
   };
   const series = plot.series.map(({ points, look }, place) => {
@@ -134,7 +140,7 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
       itemStyle: { color, borderRadius: stacked ? 0 : 3 },
       label: {
         show: figuresFit,
-        position: sideways ? "right" : "top",
+        position: sideways ? end : "top",
         color: colours.text,
         formatter: ({ dataIndex }: Mark) => points[dataIndex]?.text ?? "",
       },
@@ -143,9 +149,9 @@ function alongCategories(plot: Plot, colours: Colours, width: number) {
   return {
     grid: {
       top: sideways ? 4 : 24,
-      right: sideways && figuresFit ? figureWidth : bars ? 12 : 28,
+      [end]: sideways && figuresFit ? figureWidth : bars ? 12 : 28,
       bottom: 0,
-      left: 0,
+      [start]: 0,
       outerBounds: LABEL_BOUNDS,
     },
     xAxis: sideways ? values : categories,

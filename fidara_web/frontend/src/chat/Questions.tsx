@@ -1,4 +1,5 @@
 import { ArrowUpRight, CornerDownRight } from "lucide-preact";
+import { directionOf } from "../i18n";
 import { ask } from "../state/turns";
 import { focusComposer } from "./Composer";
 
@@ -23,7 +24,9 @@ export function Questions({ label, questions, look }: QuestionsProps) {
             }}
           >
             <Icon aria-hidden />
-            <span class="sentence">{question}</span>
+            <span class="sentence" dir={directionOf(question)}>
+              {question}
+            </span>
           </button>
         </li>
       ))}

@@ -4,6 +4,7 @@ import type { Answer } from "../api/types";
 import { Contained, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { Places } from "../guide/Places";
+import { directionOf } from "../i18n";
 import { Progress } from "../research/Progress";
 import { ReportView } from "../research/Report";
 import { Result } from "../results/Result";
@@ -21,7 +22,7 @@ import { NoModel } from "./Welcome";
 
 function Prose({ text }: { text: string }) {
   return text ? (
-    <p class="prose" dir="auto">
+    <p class="prose" dir={directionOf(text)}>
       {text}
     </p>
   ) : null;
@@ -40,7 +41,7 @@ function Clarification({ ask, open }: { ask: NonNullable<Answer["ask"]>; open: b
               void choose(option);
             }}
           >
-            <span dir="auto">{option.label}</span>
+            <span dir={directionOf(option.label)}>{option.label}</span>
             <ChevronRight aria-hidden />
           </button>
         </li>

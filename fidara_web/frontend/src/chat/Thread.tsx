@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Me } from "../api/types";
 import { Button } from "../controls/buttons";
 import { Contained, Notice, Skeleton } from "../controls/states";
+import { directionOf } from "../i18n";
 import {
   conversationId,
   type Entry,
@@ -26,7 +27,7 @@ function Steps({ steps }: { steps: string[] }) {
       {shown.map((step, index) => (
         <li key={index}>
           {index === shown.length - 1 ? <LoaderCircle aria-hidden class="spinner" /> : <Check aria-hidden />}
-          {step}
+          <bdi dir={directionOf(step)}>{step}</bdi>
         </li>
       ))}
     </ol>
@@ -110,7 +111,7 @@ export function Thread({ user }: { user: Me }) {
         )}
         {all.map((entry) => (
           <article key={entry.key} class="turn" aria-busy={entry.state === "pending"}>
-            <p class="question" dir="auto">
+            <p class="question" dir={directionOf(entry.question)}>
               {entry.question}
             </p>
             <Contained>

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { language } from "../i18n";
 import { IconButton } from "./buttons";
 
 export interface MenuItem {
@@ -23,7 +24,8 @@ export function Menu({ icon, label, items }: { icon: LucideIcon; label: string; 
     menu.showPopover();
     const fitsBelow = button.bottom + menu.offsetHeight + 2 * GAP < innerHeight;
     menu.style.top = `${fitsBelow ? button.bottom + GAP : Math.max(GAP, button.top - menu.offsetHeight - GAP)}px`;
-    menu.style.left = `${Math.max(GAP, Math.min(button.left, innerWidth - menu.offsetWidth - 2 * GAP))}px`;
+    const left = language.value.rtl ? button.right - menu.offsetWidth : button.left;
+    menu.style.left = `${Math.max(GAP, Math.min(left, innerWidth - menu.offsetWidth - 2 * GAP))}px`;
     menu.querySelector("button")?.focus();
   }, [open]);
 

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { problemOf } from "../api/http";
 import { expired } from "../api/token";
+import { directionOf } from "../i18n";
 import { words } from "../words";
 import { Button } from "./buttons";
 import type { Loaded } from "./useLoad";
@@ -31,7 +32,7 @@ export function Notice({ tone, title, text, alert, action = words.retry, onAct }
   return (
     <div class={`notice ${tone}`} role={alert ? "alert" : undefined}>
       <Icon aria-hidden />
-      <p dir="auto">
+      <p dir={directionOf(text)}>
         {title && <strong>{title}</strong>}
         {text}
       </p>

@@ -73,6 +73,9 @@ function digits(value: string | number, column: Column, currency: boolean): Opti
   return places(currency || column.type === "decimal" ? 2 : 0, stored ? 10 : 2);
 }
 
+/** Arabic puts "US$" last, where a right-to-left line would show it as "$US" but for a mark after it. */
+const keepSymbol = (amount: string) => amount.replace(/^\u200f.*[A-Z]\p{Sc}$/u, "$&\u200e");
+
 function withUnit(
   value: string | number,
   column: Column,
@@ -84,7 +87,7 @@ function withUnit(
   if (column.percent || unit === "%")
     return write(shifted(value, column.percent ? 0 : -2), locale, { ...options, style: "percent" });
   if (unit && CURRENCIES.has(unit))
-    return write(value, locale, { ...options, style: "currency", currency: unit });
+    return keepSymbol(write(value, locale, { ...options, style: "currency", currency: unit }));
   return write(value, locale, options) + (unit ? `\u00a0${unit}` : "");
 }
 

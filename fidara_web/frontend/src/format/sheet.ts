@@ -1,4 +1,5 @@
 import type { Cell, Column, Row } from "../api/types";
+import { isolate } from "../i18n";
 import { words } from "../words";
 import { formatDate } from "./dates";
 import { formatNumber, isNumeric } from "./numbers";
@@ -95,6 +96,6 @@ export class Sheet {
       if (before?.surname !== column.name) parts.push(text);
       else if (known(column)) parts.splice(-1, 1, known(before) ? `${parts.at(-1)} ${text}` : text);
     });
-    return parts.join(" · ");
+    return (parts.length > 1 ? parts.map(isolate) : parts).join(" · ");
   }
 }

@@ -20,6 +20,10 @@ export const language = signal(english);
 /** Keeps a name or a figure from reordering the right-to-left words around it. */
 export const isolate = (text: string): string => (language.value.rtl && text ? `\u2068${text}\u2069` : text);
 
+/** The `dir` of a sentence. On a right-to-left page, one that merely starts with a Latin name is not turned round. */
+export const directionOf = (text: string | null | undefined): "rtl" | "auto" =>
+  language.value.rtl && /[\p{Script=Arabic}\p{Script=Hebrew}]/u.test(text ?? "") ? "rtl" : "auto";
+
 const formats = new Map<string, IntlMessageFormat>();
 
 /** In a catalogue only `{name}` has a meaning, so what else ICU would read is quoted. */

@@ -68,7 +68,7 @@ export function Pivot({ part, sheet, onDrill, rows, figure, shaded }: PivotProps
               <th scope="col">{sheet.column(part.component.x)?.label}</th>
               {[...series, ...(totalled ? [words.result.total] : [])].map((name, place) => (
                 <th key={place} scope="col" class="figure">
-                  {name}
+                  <span dir="auto">{name}</span>
                 </th>
               ))}
             </tr>

@@ -6,6 +6,7 @@ import { Button } from "../controls/buttons";
 import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { formatInstant } from "../format/dates";
+import { directionOf } from "../i18n";
 import { busy } from "../state/chat";
 import { locale, timezone } from "../state/session";
 import { lift } from "../state/turns";
@@ -34,7 +35,7 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
           {part.access_notes.map((note) => (
             <li key={note}>
               <EyeOff aria-hidden />
-              <span>{note}</span>
+              <span dir={directionOf(note)}>{note}</span>
             </li>
           ))}
           {part.matches.map(({ typed, matched, label }) => (
@@ -52,7 +53,9 @@ export function Provenance({ part, at }: { part: Part; at: PartAddress }) {
           {part.defaults.map(({ note, lift: name }) => (
             <li key={note + name}>
               <Funnel aria-hidden />
-              <span class="sentence">{note}</span>
+              <span class="sentence" dir={directionOf(note)}>
+                {note}
+              </span>
               {name && (
                 <button
                   type="button"

@@ -19,6 +19,7 @@ import { Empty } from "../controls/states";
 import { isNumeric } from "../format/numbers";
 import { SEPARATOR, splitReading } from "../format/reading";
 import { Sheet } from "../format/sheet";
+import { directionOf } from "../i18n";
 import { locale } from "../state/session";
 import { drill } from "../state/turns";
 import { words } from "../words";
@@ -140,8 +141,12 @@ export function Result({ part, at, label }: { part: Part; at: PartAddress; label
     <div class="result" data-kind={kind}>
       <header>
         <hgroup>
-          {title && <h2 dir="auto">{title}</h2>}
-          {qualifiers && <p class="sentence">{qualifiers}</p>}
+          {title && <h2 dir={directionOf(title)}>{title}</h2>}
+          {qualifiers && (
+            <p class="sentence" dir={directionOf(qualifiers)}>
+              {qualifiers}
+            </p>
+          )}
         </hgroup>
         {views.length > 1 && (
           <Choice

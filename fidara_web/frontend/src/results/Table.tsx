@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Column, Order } from "../api/types";
 import { IconButton } from "../controls/buttons";
 import { isCode, isNumeric } from "../format/numbers";
+import { directionOf } from "../i18n";
 import { why } from "../state/turns";
 import { words } from "../words";
 import { usePage } from "./rows";
@@ -54,7 +55,7 @@ export function Table(props: ViewProps) {
                       type="button"
                       onClick={() => go({ offset: 0, order: nextOrder(column, wanted.order) })}
                     >
-                      {column.label}
+                      <span dir={directionOf(column.label)}>{column.label}</span>
                       {sorted && <Arrow aria-hidden />}
                     </button>
                   </th>

@@ -17,7 +17,10 @@ export const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 export const me = signal<Me | null>(null);
 export const hostTheme = signal<Theme>(address.theme ?? "system");
 export const branding = computed<Branding>(() => me.value ?? pageBranding);
-export const locale = computed(() => usableLocale(me.value?.locale ?? "en"));
+/** For writing numbers and dates. The server's digits are Latin in every language, so these are too. */
+export const locale = computed(() =>
+  String(new Intl.Locale(usableLocale(me.value?.locale ?? "en"), { numberingSystem: "latn" })),
+);
 export const timezone = computed(() => me.value?.preferences.timezone ?? browserZone);
 
 /** The user's choice beats the host page's, which beats the system's. */
