@@ -59,7 +59,7 @@ def test_a_user_is_answered_from_the_catalogue_of_their_language(ship):
     ship("it", {GREETING: "Ciao!"})
     assert (say("greeting", "it_CH"), say("stopped", "it")) == ("Ciao!", "Stopped.")
     assert (listed(["a", "b", "c"], "it"), many("Fattura", "it")) == ("a, b e c", "Fattura")
-    assert (listed(["a", "b", "c"], "nl"), many("Invoice", "nl")) == ("a, b and c", "invoices")
+    assert (listed(["a", "b", "c"], "nl"), many("Invoice", "nl")) == ("a, b and c", "Invoice")
 
 
 def test_arabic_has_six_plural_forms(ship):

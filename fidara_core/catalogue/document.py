@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from fidara_core.catalogue.model import Rule, RuleOp
 from fidara_core.catalogue.nodes import Scalar, ValueType
 from fidara_core.catalogue.storage import FORM_TYPES, PLACES, TICKS_PER_SECOND, JsonKey, StoredForm
+from fidara_core.catalogue.wording import Translator, Wording, Words
 from fidara_core.engines import ENGINES
 from fidara_core.engines.engine import ParamStyle
 from fidara_core.errors import BadCatalogue
@@ -60,7 +61,7 @@ class FilterEntry(ConditionEntry):
 
     kind: Literal["optional", "required"] = "optional"
     """A question can lift an optional default, but not a required one."""
-    note: str = ""
+    note: Wording = ""
     """What answers say about it, such as "cancelled orders excluded"."""
     same_fact_as: Name | list[Name] = []
     """Other columns that record the same fact. Lifting one lifts them all."""
@@ -72,7 +73,7 @@ class FilterEntry(ConditionEntry):
 
 class OptionEntry(Entry):
     value: Scalar
-    label: str = ""
+    label: Wording = ""
 
 
 class ValuesEntry(Entry):
@@ -91,11 +92,11 @@ class UnitEntry(Entry):
 class ColumnMeaning(Entry):
     """What both the app and an overlay may say of a column."""
 
-    label: str = ""
+    label: Wording = ""
     """What people call it."""
-    note: str = ""
+    note: Wording = ""
     """What a planner should know about it."""
-    synonyms: list[str] = []
+    synonyms: Words = []
     unit: Name | UnitEntry | None = None
     """A fixed currency or unit, such as EUR, or the column that holds each row's."""
     base: Name | None = None
@@ -167,10 +168,10 @@ class KeyEntry(Entry):
 class TableMeaning(Entry):
     """What both the app and an overlay may say of a table."""
 
-    label: str = ""
+    label: Wording = ""
     """What people call one of its rows."""
-    description: str = ""
-    synonyms: list[str] = []
+    description: Wording = ""
+    synonyms: Words = []
     display_column: Name | None = None
     """The column that names a record."""
     primary_date: Name | None = None
@@ -203,7 +204,7 @@ class ScopeEntry(Entry):
     record_scope: list[ConditionEntry] | None = None
     row_filter: str | BoundFilterEntry | None = None
     scope_via: Name | None = None
-    scope_note: str = Field("", max_length=200)
+    scope_note: Wording = Field("", max_length=200)
     """Plain words for what the scope admits, such as "payments that you took". The user reads them."""
     scope_whole: bool | None = None
     """True where the scope only keeps other organisations' rows out, so that no answer needs a note."""
@@ -220,27 +221,28 @@ class ActionEntry(Entry):
     fields: list[Name]
     required: list[Name] = []
     target_key: Name | None = None
-    description: str = ""
+    description: Wording = ""
 
 
 class Document(Entry):
     tables: list[TableEntry]
     db_type: Literal[*ENGINES]  # type: ignore[valid-type]
-    app_prompt: str = ""
+    app_prompt: Wording = ""
     param_style: ParamStyle | None = None
     timezone: Name | None = None
     max_rows: int | None = Field(None, ge=1)
     schedules: bool = False
-    restricted: list[str] = []
+    restricted: Words = []
     actions: list[ActionEntry] = []
 
 
-def parse_json(raw: bytes) -> Any:
-    """The JSON, without null values and the app's own `x_` keys."""
+def parse_json(raw: bytes, locale: str = "en") -> Any:
+    """The JSON in one language, without null values and the app's own `x_` keys."""
     if raw.count(b"{") > MOST_OBJECTS:
         raise BadCatalogue(f"The catalogue has more than {MOST_OBJECTS:,} tables, columns and other objects.")
+    translate = Translator(locale)
     try:
-        return json.loads(raw, object_pairs_hook=_present_keys)
+        return json.loads(raw, object_pairs_hook=lambda pairs: translate(_present_keys(pairs)))
     except (ValueError, RecursionError) as error:
         raise BadCatalogue(f"The catalogue is not valid JSON: {error}") from None
 

@@ -7,13 +7,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, PrivateAttr, ValidationError, field_validator
 
 from fidara_core.catalogue.document import ColumnMeaning, Entry, Name, TableMeaning
 from fidara_core.catalogue.faults import describe_fault
 from fidara_core.catalogue.model import Calendar
+from fidara_core.catalogue.wording import Translator, Wording, Words
 from fidara_core.errors import PlanError, StartupError
 from fidara_core.text import read_yaml
+from fidara_core.text.translations import fallbacks
 
 SECURITY_KEYS = {"record_scope", "row_filter", "scope_via", "denied_columns"}
 _APP_KEYS = {
@@ -92,9 +94,9 @@ class FilterDefinition(Entry):
 
     sql: Name
     """A condition on the row's columns, its parents' as table.column, and aggregates of a child table's."""
-    label: str = ""
-    synonyms: list[str] = Field(default_factory=list)
-    description: str = ""
+    label: Wording = ""
+    synonyms: Words = Field(default_factory=list)
+    description: Wording = ""
     """What it means, in words that answers show."""
     date: Name | None = None
     """With a period, as in "new customers in March", the word means only that this column is in that period."""
@@ -120,9 +122,9 @@ class MetricDefinition(Entry):
     """A SQL condition on the rows that count."""
     date: Name | None = None
     """The column that periods apply to: the table's own, or a parent's as table.column."""
-    label: str = ""
-    synonyms: list[str] = Field(default_factory=list)
-    description: str = ""
+    label: Wording = ""
+    synonyms: Words = Field(default_factory=list)
+    description: Wording = ""
     percent: bool = False
     """Shows 0.25 as 25%."""
     unit: Name | None = None
@@ -132,13 +134,23 @@ class MetricDefinition(Entry):
 class Overlay(Entry):
     """Business meaning for Fidara to add to an app's catalogue. It never holds security."""
 
-    app_prompt: str = ""
+    app_prompt: Wording = ""
     """What a planner should know about the business. It is added to the app's own."""
     calendar: CalendarOverlay = CalendarOverlay()
     tables: dict[str, TableOverlay] = Field(default_factory=dict)
     metrics: dict[PlainName, MetricDefinition] = Field(default_factory=dict)
     key_metrics: list[Name] = Field(default_factory=list)
     """The metrics that say how the business is doing. The first is what "best" and "top" rank by."""
+    # This one is in English. The others are made from its documents when a user first needs them.
+    _documents: Sequence[tuple[str, Any]] = PrivateAttr(())
+    _in_language: dict[str, "Overlay | None"] = PrivateAttr(default_factory=dict)
+
+    def for_locale(self, locale: str) -> "Overlay":
+        """The overlay with its wording in a user's language, where it has that."""
+        if not (tag := next((tag for tag in fallbacks(locale) if tag in self._in_language), None)):
+            return self
+        overlay = self._in_language[tag] = self._in_language[tag] or _merged(self._documents, Translator(tag))
+        return overlay
 
     @cached_property
     def fingerprint(self) -> str:
@@ -165,18 +177,27 @@ class Overlay(Entry):
 
 def load_overlay(documents: Sequence[Path | Mapping[str, Any]]) -> Overlay:
     """Merges YAML files and plug-ins' documents. Later values win, and lists are joined."""
+    named = [
+        (str(each), read_yaml(each))
+        if isinstance(each, Path)
+        else (f"Overlay document {number} (from a plug-in)", each)
+        for number, each in enumerate(documents, 1)
+    ]
+    english = Translator("en")
+    merged = _merged(named, english)
+    if others := english.languages - {"en"}:
+        merged._documents, merged._in_language = named, dict.fromkeys(others)
+    return merged
+
+
+def _merged(documents: Sequence[tuple[str, Any]], translate: Translator) -> Overlay:
     merged = Overlay()
-    for number, document in enumerate(documents, 1):
-        source = (
-            str(document) if isinstance(document, Path) else f"Overlay document {number} (from a plug-in)"
-        )
-        overlay = _checked(read_yaml(document) if isinstance(document, Path) else document, source)
-        merged = merged.merged_with(overlay)
+    for source, data in documents:
+        merged = merged.merged_with(_checked(_present(data, source, (), translate), source))
     return merged
 
 
 def _checked(data: Any, source: str) -> Overlay:
-    data = _present(data, source, ())
     try:
         overlay = Overlay.model_validate(data)
     except ValidationError as error:
@@ -195,12 +216,12 @@ def _sql_in(overlay: Overlay) -> Iterator[tuple[str, str | None]]:
         yield from ((f"tables.{table}.filters.{name}.sql", f.sql) for name, f in added.filters.items())
 
 
-def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
-    """The data without null values and `x_` keys, once it is known to hold no security key."""
+def _present(data: Any, source: str, path: tuple[str, ...], translate: Translator) -> Any:
+    """The data in one language, without null values and `x_` keys, once it is known to hold no security key."""
     if len(path) > _MAX_DEPTH:
         raise StartupError(f"{source}: {'.'.join(path[:4])} is nested too deeply.")
     if isinstance(data, list | tuple):
-        return [_present(item, source, (*path, str(i))) for i, item in enumerate(data)]
+        return [_present(item, source, (*path, str(i)), translate) for i, item in enumerate(data)]
     if not isinstance(data, Mapping):
         return data
     # Here the keys are the names of tables, columns or metrics, and a column may well be called "type".
@@ -217,10 +238,10 @@ def _present(data: Any, source: str, path: tuple[str, ...]) -> Any:
                 f"{source}: {'.'.join(place)} is a security key, or one that security rests on. "
                 "Only the app's catalogue may set it."
             )
-        value = _present(value, source, place)
+        value = _present(value, source, place, translate)
         if value is not None and (holds_names or not str(key).startswith("x_")):
             kept[key] = value
-    return kept
+    return kept if holds_names else translate(kept)
 
 
 def _syntax_fault(sql: str) -> str | None:

@@ -51,20 +51,22 @@ def _weight(kept: _KeptShape | _KeptScope) -> int:
 
 
 _shapes: LRUCache[tuple[bytes, str], _KeptShape] = LRUCache(CACHE_BYTES, _weight)
-_scopes: LRUCache[tuple[bytes, str, str | None], _KeptScope] = LRUCache(CACHE_BYTES, _weight)
+_scopes: LRUCache[tuple[bytes, str, str | None, str], _KeptScope] = LRUCache(CACHE_BYTES, _weight)
 _lock = Lock()
 
 
-def read_catalogue(raw: bytes, *, tenant: str | None, overlay: Overlay | None = None) -> Access:
+def read_catalogue(
+    raw: bytes, *, tenant: str | None, overlay: Overlay | None = None, locale: str = "en"
+) -> Access:
     """Raises `BadCatalogue`. The first read of a large catalogue takes a while; any thread may call this."""
-    overlay = overlay or _NO_OVERLAY
-    key = (sha256(raw).digest(), overlay.fingerprint, tenant)
+    overlay = (overlay or _NO_OVERLAY).for_locale(locale)
+    key = (sha256(raw).digest(), overlay.fingerprint, tenant, locale)
     with _lock:
         scope = _scopes.get(key)
         if scope and (kept := _shapes.get(scope.shape_key)):
             return replace(scope.access, catalogue=kept.shape.unscoped.catalogue)
 
-    data = parse_json(raw)
+    data = parse_json(raw, locale)
     scopes = _take_scopes(data)
     version = data.pop("access_version", None) if isinstance(data, dict) else None
     shared = json.dumps(data).encode()

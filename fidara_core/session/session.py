@@ -116,12 +116,19 @@ class Session:
     async def access(self) -> Access:
         if self._access is None:
             raw, defined = await self._fetch()
-            overlay = self._overlay or merged_overlay(defined, self.services.overlay)
-            read = partial(read_catalogue, raw, tenant=self.user.tenant, overlay=overlay)
+            overlay = self._overlay or merged_overlay(defined, self.operators_overlay)
+            read = partial(
+                read_catalogue, raw, tenant=self.user.tenant, overlay=overlay, locale=self.user.locale
+            )
             self._access = read() if len(raw) < LARGE_CATALOGUE_BYTES else await asyncio.to_thread(read)
             if self._overlay is None:
                 self._warn_of_typos(self._access)
         return self._access
+
+    @property
+    def operators_overlay(self) -> Overlay:
+        """The operator's overlay, in this user's language."""
+        return self.services.overlay.for_locale(self.user.locale)
 
     async def definitions(self) -> Definitions:
         """What the tenant's admins had defined when the catalogue was fetched."""

@@ -7,7 +7,7 @@ from babel.lists import format_list
 
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
-from fidara_core.text.translations import language_of
+from fidara_core.text.translations import is_english, language_of
 from fidara_core.text.words import plural
 
 ITEMS_SHOWN = 8
@@ -33,7 +33,7 @@ def listed(
 
 def lowered(label: str, locale: str) -> str:
     """A label for the middle of a sentence. An acronym keeps its capitals, and so does any label outside English."""
-    if label[1:2].isupper() or language_of(locale) != "en":
+    if label[1:2].isupper() or not is_english(locale):
         return label
     return label[:1].lower() + label[1:]
 
@@ -45,7 +45,7 @@ def capitalised(words: str) -> str:
 
 def many(label: str, locale: str) -> str:
     """A table's label as a word for its rows. Only an English plural can be worked out."""
-    return lowered(plural(label), locale) if language_of(locale) == "en" else label
+    return lowered(plural(label), locale) if is_english(locale) else label
 
 
 def title_of(reading: str) -> str:

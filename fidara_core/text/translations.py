@@ -38,6 +38,13 @@ def language_of(locale: str) -> str:
     return next((tag for tag in fallbacks(locale) if tag == PSEUDO or tag in shipped()), "en")
 
 
+@lru_cache(maxsize=256)
+def is_english(locale: str) -> bool:
+    """Whether this user's labels may be taken to be English, and so be put in the plural or in lower case."""
+    tag, language = fallbacks(locale)
+    return language == "en" and tag != PSEUDO
+
+
 def is_right_to_left(locale: str) -> bool:
     """Whether the language in which this user is answered is written from right to left."""
     return babel_locale(language_of(locale)).text_direction == "rtl"

@@ -37,7 +37,7 @@ async def working(fidara: Fidara, session: Session) -> Working:
 async def built_on(fidara: Fidara, session: Session, key: Key, now: Working) -> Working:
     """Those of `now` that need this metric or filter, whether an admin or the operator defined it."""
     kind, name = key
-    document = merged_overlay(await session.definitions(), session.services.overlay).model_dump(
+    document = merged_overlay(await session.definitions(), session.operators_overlay).model_dump(
         exclude_unset=True
     )
     table, _, word = name.rpartition(".")

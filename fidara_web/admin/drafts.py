@@ -44,7 +44,7 @@ async def supposing(session: Session, change: Change) -> Session:
     """The admin's session as it would be after the change."""
     definitions = {**await session.definitions(), change.key: change.definition}
     kept = {key: each for key, each in definitions.items() if each is not None and key[0] != "verified"}
-    return session.with_overlay(merged_overlay(kept, session.services.overlay))
+    return session.with_overlay(merged_overlay(kept, session.operators_overlay))
 
 
 async def read_draft(session: Session, draft: Draft) -> Change:

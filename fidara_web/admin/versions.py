@@ -38,7 +38,7 @@ async def _usable(session: Session, kind: str, versions: Sequence[Version]) -> l
     """All are tried in one catalogue, each under a name of its own."""
     named = {f"earlier_version_{number}": each for number, each in enumerate(versions)}
     definitions = {**await session.definitions(), **{(kind, n): each.definition for n, each in named.items()}}
-    trial = session.with_overlay(merged_overlay(definitions, session.services.overlay))
+    trial = session.with_overlay(merged_overlay(definitions, session.operators_overlay))
     catalogue = (await trial.data()).catalogue
     usable = {*catalogue.metrics, *(name for table in catalogue.tables.values() for name in table.filters)}
     return [each for name, each in named.items() if name in usable]

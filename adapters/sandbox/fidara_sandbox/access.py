@@ -13,6 +13,7 @@ from fidara_sandbox.errors import SandboxError
 
 Scalar = bool | int | float | str
 Value = Scalar | list[Scalar]
+Wording = str | dict[str, str]  # one text, or one per language
 Op = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null", "not_null"]
 StoredForm = Literal[
     "hundredths", "thousandths", "unix_seconds", "unix_millis", "yyyymmdd", "text", "float32", "y_n"
@@ -69,7 +70,7 @@ class Grant(Section):
     record_scope: list[Condition] = []
     row_filter: str | None = None
     scope_via: str | None = None
-    scope_note: str | None = None
+    scope_note: Wording | None = None
     scope_whole: bool = False
     denied_columns: list[str] = []
 
@@ -85,7 +86,7 @@ class Role(Section):
 
     all_tables: bool = False
     tables: dict[str, Grant] = {}
-    restricted: list[str] = []
+    restricted: list[str] | dict[str, list[str]] = []
     actions: list[str] = []
 
 
@@ -105,7 +106,7 @@ class Default(Section):
     op: Op
     value: Value | None = None
     kind: Literal["optional", "required"] = "optional"
-    note: str | None = None
+    note: Wording | None = None
     same_fact_as: list[str] = []
 
 
@@ -121,9 +122,9 @@ class JsonKey(Section):
 class ColumnFacts(Section):
     type: Literal["string", "integer", "decimal", "number", "boolean", "date", "datetime"] | None = None
     fk: str | None = None
-    label: str | None = None
-    note: str | None = None
-    synonyms: list[str] = []
+    label: Wording | None = None
+    note: Wording | None = None
+    synonyms: list[str] | dict[str, list[str]] = []
     values: dict[str, Any] | None = None
     scale: int | None = None
     stored: StoredForm | None = None
@@ -134,9 +135,9 @@ class ColumnFacts(Section):
 
 
 class TableFacts(Section):
-    label: str | None = None
-    description: str | None = None
-    synonyms: list[str] = []
+    label: Wording | None = None
+    description: Wording | None = None
+    synonyms: list[str] | dict[str, list[str]] = []
     primary_key: list[str] = []
     display_column: str | None = None
     primary_date: str | None = None

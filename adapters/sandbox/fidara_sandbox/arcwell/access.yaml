@@ -46,17 +46,17 @@ roles:
       stock_snapshots: {}
 
   manager:
-    restricted: [salaries]
+    restricted: {en: [salaries], de: [Gehälter]}
     actions: &selling [create_customer, update_customer, create_order, update_order, create_order_line]
     tables:
       regions: {}
       employees:
         row_filter: employees.id = {user.id} OR employees.manager_id = {user.id}
-        scope_note: you and your team
+        scope_note: {en: you and your team, de: Sie und Ihr Team}
         denied_columns: [salary]
       customers:
         record_scope: [{column: region_id, op: in, user: regions}]
-        scope_note: customers in your regions
+        scope_note: {en: customers in your regions, de: Kunden in Ihren Regionen}
       orders: {scope_via: customer_id}
       order_lines: {scope_via: order_id}
       invoices: {scope_via: customer_id}
@@ -64,7 +64,7 @@ roles:
       payments: {scope_via: invoice_id}
       budgets:
         record_scope: [{column: region_id, op: in, user: regions}]
-        scope_note: the budgets of your regions
+        scope_note: {en: the budgets of your regions, de: die Budgets Ihrer Regionen}
       products: {}
       categories: {}
       suppliers: {}
@@ -77,7 +77,9 @@ roles:
 
   # A cost is kept in four places, and a rep sees none: stock value over quantity would give it away too.
   rep:
-    restricted: [costs, margins, profit, supplier prices, stock value, stock moves, budgets, salaries]
+    restricted:
+      en: [costs, margins, profit, supplier prices, stock value, stock moves, budgets, salaries]
+      de: [Kosten, Marge, Gewinn, Einkaufspreise, Lagerwert, Lagerbewegungen, Budgets, Gehälter]
     actions: *selling
     tables:
       regions: {}
@@ -85,11 +87,11 @@ roles:
         row_filter: >-
           employees.id = {user.id}
           OR employees.id IN (SELECT me.manager_id FROM employees me WHERE me.id = {user.id})
-        scope_note: you and your manager
+        scope_note: {en: you and your manager, de: Sie und Ihre Führungskraft}
         denied_columns: [salary]
       customers:
         record_scope: [{column: sales_rep_id, op: eq, user: id}]
-        scope_note: your own customers
+        scope_note: {en: your own customers, de: Ihre eigenen Kunden}
       orders: {scope_via: customer_id}
       order_lines: {scope_via: order_id, denied_columns: [cost_usd]}
       invoices: {scope_via: customer_id}
@@ -125,7 +127,13 @@ tables:
       sales_rep_id: *reference
       payment_terms_days: {values: {kind: number, min: 0}}
       segment:
-        values: {kind: enum, options: [manufacturer, contractor, reseller, government]}
+        values:
+          kind: enum
+          options:
+            - {value: manufacturer, label: {de: Hersteller}}
+            - {value: contractor, label: {de: Handwerk}}
+            - {value: reseller, label: {de: Händler}}
+            - {value: government, label: {de: Behörde}}
       currency: &currency
         values: {kind: enum, options: [USD, EUR]}
       credit_limit: {unit: {column: currency}, values: &money {kind: number, min: 0}}
@@ -134,16 +142,29 @@ tables:
     display_column: number
     primary_date: ordered_at
     semantic_filters:
-      - {column: status, op: neq, value: cancelled, same_fact_as: [cancelled_on], note: cancelled orders excluded}
+      - {column: status, op: neq, value: cancelled, same_fact_as: [cancelled_on], note: {en: cancelled orders excluded, de: ohne stornierte Aufträge}}
     columns:
       customer_id: *reference
       warehouse_id: *reference
       ordered_at: {values: {kind: date}}
       status:
         note: Pending and confirmed orders have not been shipped yet; shipped and delivered ones have
-        values: {kind: enum, options: [pending, confirmed, shipped, delivered, cancelled]}
+        values:
+          kind: enum
+          options:
+            - {value: pending, label: {de: Ausstehend}}
+            - {value: confirmed, label: {de: Bestätigt}}
+            - {value: shipped, label: {de: Versandt}}
+            - {value: delivered, label: {de: Geliefert}}
+            - {value: cancelled, label: {de: Storniert}}
       channel:
-        values: {kind: enum, options: [web, phone, email, {value: edi, label: EDI}]}
+        values:
+          kind: enum
+          options:
+            - {value: web, label: {de: Web}}
+            - {value: phone, label: {de: Telefon}}
+            - {value: email, label: {de: E-Mail}}
+            - {value: edi, label: EDI}
       currency: *currency
       total: {unit: {column: currency}, base: total_usd, note: The sum of its lines}
       total_usd: &dollars {unit: USD}
@@ -165,11 +186,17 @@ tables:
     display_column: number
     primary_date: posted_on
     semantic_filters:
-      - {column: status, op: neq, value: void, note: void invoices excluded}
+      - {column: status, op: neq, value: void, note: {en: void invoices excluded, de: ohne ungültige Rechnungen}}
     columns:
       status:
         note: Open and part paid invoices both have a balance due
-        values: {kind: enum, options: [open, {value: part_paid, label: Part paid}, paid, void]}
+        values:
+          kind: enum
+          options:
+            - {value: open, label: {de: Offen}}
+            - {value: part_paid, label: {en: Part paid, de: Teilbezahlt}}
+            - {value: paid, label: {de: Bezahlt}}
+            - {value: void, label: {de: Ungültig}}
       currency: *currency
       amount: &amount {unit: {column: currency}, base: amount_usd}
       amount_usd: *dollars
@@ -182,7 +209,13 @@ tables:
     primary_date: posted_on
     columns:
       reason:
-        values: {kind: enum, options: [returned, damaged, {value: pricing_error, label: Pricing error}, goodwill]}
+        values:
+          kind: enum
+          options:
+            - {value: returned, label: {de: Retoure}}
+            - {value: damaged, label: {de: Beschädigt}}
+            - {value: pricing_error, label: {en: Pricing error, de: Preisfehler}}
+            - {value: goodwill, label: {de: Kulanz}}
       currency: *currency
       amount: *amount
       amount_usd: *dollars
@@ -192,7 +225,12 @@ tables:
     primary_date: paid_on
     columns:
       method:
-        values: {kind: enum, options: [{value: bank_transfer, label: Bank transfer}, card, check]}
+        values:
+          kind: enum
+          options:
+            - {value: bank_transfer, label: {en: Bank transfer, de: Überweisung}}
+            - {value: card, label: {de: Karte}}
+            - {value: check, label: {de: Scheck}}
       currency: *currency
       amount: *amount
       amount_usd: {unit: USD, note: "At the invoice's rate"}
@@ -241,7 +279,13 @@ tables:
     primary_date: moved_on
     columns:
       kind:
-        values: {kind: enum, options: [opening, receipt, shipment, adjustment]}
+        values:
+          kind: enum
+          options:
+            - {value: opening, label: {de: Anfangsbestand}}
+            - {value: receipt, label: {de: Wareneingang}}
+            - {value: shipment, label: {de: Versand}}
+            - {value: adjustment, label: {de: Korrektur}}
       quantity: {note: Negative when stock leaves}
 
   stock_snapshots:
