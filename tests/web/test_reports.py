@@ -91,6 +91,10 @@ async def test_a_public_link_needs_no_token_and_only_its_owner_makes_or_revokes_
     gone = await api.http.get(path)
     assert (gone.status_code, gone.headers["Content-Type"]) == (404, "text/html; charset=utf-8")
     assert "<style>" in gone.text and "has been revoked" in gone.text
+    for accepted, language in {"en-XA,en;q=0.9": "en-xa", '"><b>': "en", "": "en"}.items():
+        gone = await api.http.get(path, headers={"Accept-Language": accepted})
+        assert f'<html lang="{language}" dir="ltr">' in gone.text
+        assert ("has been revoked" in gone.text) == (language == "en")
 
 
 async def test_a_link_ends_with_its_owners_access_and_with_its_time(api):

@@ -49,6 +49,7 @@ export const words = messages("chat", {
     menu: "Chats and settings",
     closeMenu: "Close menu",
     newChat: "New chat",
+    /** The administration pages. */
     admin: "Admin",
     back: "Back to the chat",
     preferences: "Preferences",
@@ -110,11 +111,13 @@ export const words = messages("chat", {
       timeline: "Timeline",
       waterfall: "Waterfall",
     },
+    /** A number that is measured, such as revenue. */
     figure: "Figure",
     chartLabel: (kind: string, reading: string) =>
       t("{kind}: {reading}. The table view lists its figures.", { kind, reading }),
     empty: "No records match",
     total: "Total",
+    /** The app's entries behind a figure. */
     records: "Records",
     rows: (count: number) => plural("{count} row", "{count} rows", { count }),
     range: (first: string, last: string, all: string) => t("{first}–{last} of {all}", { first, last, all }),
@@ -128,6 +131,7 @@ export const words = messages("chat", {
         "Showing {shown} of {count} rows. The table has them all.",
         { shown, count },
       ),
+    /** Says that a result lacks no rows. */
     complete: "Complete",
     completeForYou: "All that you can see",
     incomplete: (count: number) =>
@@ -135,8 +139,10 @@ export const words = messages("chat", {
     asOf: (time: string) => t("As of {time}", { time }),
     matched: (typed: string, matched: string) => t("“{typed}” matched {matched}", { typed, matched }),
     filter: (label: string, meaning: string) => t("{label}: {meaning}", { label, meaning }),
+    /** A button that takes a default filter off an answer. */
     lift: "Remove",
     liftLabel: (note: string) => t("Remove the default: {note}", { note }),
+    /** The query plan behind an answer. */
     plan: "Plan",
     /** After a change, as in "+4% from 1,200": the figure of the period before. */
     against: (previous: string) => t("from {previous}", { previous }),
@@ -146,6 +152,7 @@ export const words = messages("chat", {
   actions: {
     up: "Good answer",
     down: "Bad answer",
+    /** A button that saves a question among the favorites. */
     favorite: "Favorite",
     share: "Share",
     export: "Export",
@@ -174,6 +181,7 @@ export const words = messages("chat", {
   guide: {
     places: "Places in the app",
     show: (path: string) => t("Show me {path}", { path }),
+    /** A button that opens a page of the app. */
     go: "Go",
     goTo: (path: string) => t("Go to {path}", { path }),
     pin: (path: string) => t("Pin {path}", { path }),
@@ -292,6 +300,7 @@ export const words = messages("chat", {
           })
         : when,
     try: "Try",
+    /** A button: add what the chat needs in order to answer a question. */
     teach: "Teach",
     teachOne: (question: string) => t("Teach “{question}”", { question }),
     lesson: "What is missing",
@@ -316,6 +325,16 @@ export const words = messages("chat", {
         count,
       }),
     columnHeads: { column: "Column", name: "Name", type: "Type", notes: "Notes" },
+    /** The kind of value in a column. */
+    types: {
+      string: "Text",
+      integer: "Whole number",
+      decimal: "Decimal",
+      number: "Number",
+      boolean: "Yes or no",
+      date: "Date",
+      datetime: "Date and time",
+    },
     refersTo: (table: string) => t("Refers to {table}", { table }),
     alsoCalled: (names: string[]) => t("Also called {names}", { names: list(names) }),
     restricted: (labels: string[]) => t("Not available with your access: {labels}", { labels: list(labels) }),
@@ -366,6 +385,7 @@ export const words = messages("chat", {
       unit: "Unit",
       unitHint: "Optional, such as USD",
       word: "The word",
+      /** Follows the field "The word": what that word stands for. */
       means: "Means",
       percent: "Show as a percentage",
       step: (number: number) => t("Step {number}", { number }),

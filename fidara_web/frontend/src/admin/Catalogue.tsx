@@ -71,7 +71,7 @@ function TableEntry({ table, onChange }: { table: TableView; onChange: () => voi
                     <td>
                       <code>{name}</code>
                     </td>
-                    <td class="muted">{type}</td>
+                    <td class="muted">{text.types[type]}</td>
                     <td class="words muted">
                       {[
                         column.hidden && text.hidden,

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button } from "../controls/buttons";
 import { formatDate, formatInstant } from "../format/dates";
+import { language } from "../i18n";
 import { locale, timezone } from "../state/session";
 import { text as writes } from "../writes/wording";
 import { files, type Plain, type SheetColumn, type SheetRow, type SheetView } from "./api";
@@ -103,7 +104,7 @@ export function Grid({ view, busy, act }: { view: SheetView; busy: boolean; act?
     event.preventDefault();
     const line =
       cell.closest("tbody")?.rows[(cell.parentElement as HTMLTableRowElement).sectionRowIndex + move[0]];
-    line?.cells[cell.cellIndex + move[1]]?.querySelector("button")?.focus();
+    line?.cells[cell.cellIndex + (language.value.rtl ? -move[1] : move[1])]?.querySelector("button")?.focus();
   }
 
   return (

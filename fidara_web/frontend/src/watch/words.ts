@@ -36,6 +36,7 @@ export const text = messages("schedules", {
     mode: "Kind",
     modes: { schedule: "Send regularly", alert: "Alert me" },
     test: "Alert when",
+    /** Each follows "Alert when". "It" is the figure, and a number comes after. */
     tests: {
       lt: "It is below",
       gt: "It is above",
@@ -52,6 +53,7 @@ export const text = messages("schedules", {
     },
     value: "Value",
     percent: "Percent",
+    /** Labels a list of how often: "Every day", "Every week". */
     repeat: { schedule: "Send", alert: "Check" },
     repeats: {
       hour: "Every hour",
@@ -63,12 +65,14 @@ export const text = messages("schedules", {
     },
     day: "Day",
     lastDay: "Last day",
+    /** The time of day. */
     time: "Time",
     cron: "Cron rule",
     zone: "Time zone",
     what: "What",
     when: "When",
     nextRuns: { schedule: "Next runs", alert: "Next checks" },
+    /** Where it is delivered. */
     to: "To",
     inboxOnly: "Your inbox in this chat",
     inboxAndMail: "Your inbox in this chat, and your email",

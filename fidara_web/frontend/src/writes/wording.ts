@@ -16,6 +16,7 @@ export const text = messages("changes", {
     done: "Done",
   },
   partlySaved: "Partly saved",
+  /** The state of one row of a change. */
   rowStates: {
     ready: "Ready",
     invalid: "Not accepted",
@@ -38,6 +39,7 @@ export const text = messages("changes", {
   linesUntried:
     "The app checked the new record. It cannot check the lines until that is saved, so it may still turn one down.",
   mendLines: "Edit or skip the lines that are not accepted. Then all of it can be applied.",
+  /** The lines of a document, such as an order. */
   withLines: (count: number) => plural("With {count} line", "With {count} lines", { count }),
   twinRecord: {
     name: "Already in the app, going by its name:",
@@ -60,6 +62,7 @@ export const text = messages("changes", {
     replaced: "A later check of the file has replaced this one.",
     undone: "Undone. The earlier values are back.",
     undoWaits: "The change was saved, and its undo is ready.",
+    /** Ends a list such as "3 rows saved, 1 row skipped". */
     tally: (outcomes: string) => t("{outcomes}.", { outcomes }),
     undoTally: (outcomes: string) => t("The undo: {outcomes}.", { outcomes }),
     updated: (count: number) =>
@@ -159,6 +162,7 @@ export const text = messages("changes", {
       plural("{count} row like an earlier row", "{count} rows like an earlier row", { count }),
   },
 
+  /** A button that asks the app whether it would accept a change. */
   check: "Check",
   byName: "Type its name.",
   noMatch: (label: string, name: string) => t("{label}: nothing matches “{name}”.", { label, name }),
