@@ -75,5 +75,5 @@ test("a language with no catalogue is English, with its own numbers and left to 
 
 test("the pseudo-locale changes every letter but the values'", async () => {
   await speak("en-XA");
-  expect(words.shell.open("Acme")).toBe("Öþééñ Acme");
+  expect(words.shell.open("Acme")).toBe("Öþþééññ Acme");
 });

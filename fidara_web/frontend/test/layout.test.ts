@@ -109,14 +109,14 @@ test("a month with no rows keeps its place on a chart, with no point", () => {
 
 test("a reading is parted without losing a condition", () => {
   const defaults = [{ note: "void excluded", lift: null }];
-  const reading = "Revenue, cost and margin by region, where city is “A, B”, sorted by cost, void excluded";
+  const reading = "Revenue, cost and margin by region · City: “A, B” · Sorted by cost · Void excluded";
   expect(splitReading({ reading, defaults, filters: [] })).toEqual([
     "Revenue, cost and margin by region",
-    "where city is “A, B”, sorted by cost",
+    ["City: “A, B”", "Sorted by cost"],
   ]);
   expect(splitReading({ reading: "Umsatz, nach Region", defaults, filters: [] })).toEqual([
     "Umsatz, nach Region",
-    "",
+    [],
   ]);
 });
 
@@ -139,6 +139,6 @@ test("a year that is a number is marked too", () => {
 test("a filter's meaning is left to its label", () => {
   const filters = [{ label: "Overdue", meaning: "past due" }];
   const defaults = [{ note: "void excluded", lift: null }];
-  const reading = "Invoices, where overdue, void excluded. “Overdue”: past due";
-  expect(splitReading({ reading, defaults, filters })).toEqual(["Invoices", "where overdue"]);
+  const reading = "Invoices · Overdue · Void excluded · “Overdue”: past due";
+  expect(splitReading({ reading, defaults, filters })).toEqual(["Invoices", ["Overdue"]]);
 });
