@@ -27,7 +27,7 @@ from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSourc
 from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches, as_number
 from fidara_core.api.roles import FileTypes, Role, Switch
 from fidara_core.api.timers import Done, Due, Timer, TimerRun, Timers
-from fidara_core.api.tool import Command, File, Http, Tool
+from fidara_core.api.tool import Command, Edited, File, Http, Tool
 from fidara_core.api.turn import (
     Context,
     Earlier,
@@ -103,6 +103,7 @@ __all__ = [
     "Done",
     "Due",
     "Earlier",
+    "Edited",
     "Explorer",
     "Fidara",
     "FidaraError",

@@ -206,6 +206,10 @@ class Fidara:
             session, message_id, *await replay.lifted(session, message_id, lift, part)
         )
 
+    async def edit(self, session: Session, message_id: str, change: Mapping[str, Any]) -> Answer:
+        """The same answer with another period, grouping or filter."""
+        return await self._follow_on(session, message_id, *await replay.edited(session, message_id, change))
+
     async def drill(self, session: Session, message_id: str, row: int, part: int = 0) -> Answer:
         """The records behind one of an answer's rows, counted from 0."""
         return await self._follow_on(

@@ -2,10 +2,11 @@
 
 import asyncio
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from fidara_core import Command, Context, Http, PlanError, Result, Tool, hookimpl
 from fidara_core.ir import Outline
+from fidara_tools.chips.tools import TOOLS as CHIPS
 from fidara_tools.evaluation import COMMAND as EVALUATION
 from fidara_tools.export.tools import TOOLS as EXPORTS
 from fidara_tools.forecasts.tools import TOOLS as FORECASTS
@@ -13,6 +14,7 @@ from fidara_tools.from_sql.tools import TOOLS as FROM_SQL
 from fidara_tools.funnels.tools import TOOLS as FUNNELS
 from fidara_tools.outside.tools import TOOLS as OUTSIDE
 from fidara_tools.suggestions import follow_ups, starter_questions
+from fidara_tools.suggestions.completion import completions
 
 
 class Questions(BaseModel):
@@ -23,7 +25,14 @@ class AnswerId(BaseModel):
     message_id: str
 
 
-async def starters(context: Context) -> Questions:
+class Typed(BaseModel):
+    q: str = Field("", description="What has been typed so far.")
+    after: str = Field("", description="The chat's latest answer, so that follow-ups to it are offered too.")
+
+
+async def starters(context: Context, typed: Typed) -> Questions:
+    if typed.q.strip():
+        return Questions(questions=await completions(context, typed.q, typed.after))
     return Questions(
         questions=await asyncio.to_thread(starter_questions, context.data.catalogue, context.today)
     )
@@ -49,7 +58,7 @@ def _names(table: Outline | Result) -> list[str]:
 SUGGESTIONS = (
     Tool(
         "starter_questions",
-        "Questions to begin with, from this user's own catalogue.",
+        "Questions to begin with, or that complete `q`, from this user's own catalogue.",
         starters,
         frozenset({"read"}),
         http=Http("GET", "/suggestions"),
@@ -66,4 +75,4 @@ SUGGESTIONS = (
 
 @hookimpl
 def fidara_tools() -> list[Tool | Command]:
-    return [*SUGGESTIONS, *EXPORTS, *FROM_SQL, *FUNNELS, *FORECASTS, *OUTSIDE, EVALUATION]
+    return [*SUGGESTIONS, *CHIPS, *EXPORTS, *FROM_SQL, *FUNNELS, *FORECASTS, *OUTSIDE, EVALUATION]

@@ -233,6 +233,12 @@ class DrillRequest(RerunRequest):
     desc: bool = False
 
 
+class EditRequest(RerunRequest):
+    change: dict[str, Any] = Field(
+        description="The chip's `kind` and `id`, its new `values`, and a filter's `op`."
+    )
+
+
 class WhyRequest(RerunRequest):
     """With no `row`, it is about the figure of all rows. `column` names the figure, if there are several."""
 

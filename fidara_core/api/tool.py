@@ -14,6 +14,7 @@ from fidara_core.api.data import LocalTable
 from fidara_core.api.result import Result
 from fidara_core.api.turn import Context, Offer
 from fidara_core.catalogue.model import Catalogue
+from fidara_core.ir.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,14 @@ class File:
     content: bytes
 
 
+@dataclass(frozen=True)
+class Edited:
+    """A plan after a change by hand, and the `words` that stand for that change in the chat."""
+
+    plan: Plan
+    words: str
+
+
 class NoArguments(BaseModel):
     """The arguments of a tool that takes none."""
 
@@ -59,6 +68,7 @@ class Tool:
     The tool that sets `public_page` is called with a report's `message_id`, and returns its public link's HTML.
     The one that sets `explains` answers a click on "Why?", on the results that this function accepts. It is called
     with the result's `plan`, the figure's `column` and the keys of its `row`, by name and marked `from_rows`.
+    The one that sets `edits` is called with an answer's `plan` and the user's `change`, and returns `Edited`.
     """
 
     name: str
@@ -74,6 +84,7 @@ class Tool:
     shortcut: Callable[[Context, str], Awaitable[Mapping[str, Any] | None]] | None = None
     public_page: bool = False
     explains: Callable[[Result, Catalogue], bool] | None = None
+    edits: bool = False
 
     @cached_property
     def arguments(self) -> type[BaseModel]:

@@ -57,6 +57,12 @@ class RoutingTable:
         claimants = [entry for entry in self.tools.values() if entry.item.explains]
         return min(claimants, key=lambda entry: entry.built_in, default=None)
 
+    @property
+    def edit_tool(self) -> Installed[Tool] | None:
+        """The tool that changes an answer's plan by hand. A built-in gives way to a plug-in."""
+        claimants = [entry for entry in self.tools.values() if entry.item.edits]
+        return min(claimants, key=lambda entry: entry.built_in, default=None)
+
     def agent_for(self, role: Role) -> str | None:
         return self._holder(role)
 

@@ -1,6 +1,7 @@
 """Turns that need no model: a recipe run again, a default taken off, and the rows behind a figure."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Part
@@ -11,6 +12,7 @@ from fidara_core.api.wire import from_wire, to_wire
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.session.session import Session
+from fidara_core.store.audit import audited
 from fidara_core.text.messages import say
 from fidara_core.text.values import format_value
 from fidara_core.turn import history
@@ -18,6 +20,7 @@ from fidara_core.turn.drill import drill_down, with_readable_columns
 from fidara_core.turn.failures import fixed, unavailable
 from fidara_core.turn.handles.context import open_files
 from fidara_core.turn.handles.tools import run_tool
+from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.privacy.row_values import can_read_values, without_labels
 from fidara_core.turn.privacy.taint import Taint
 from fidara_core.turn.state import TurnState
@@ -83,6 +86,26 @@ async def lifted(session: Session, message_id: str, lift: str, place: int) -> tu
     recipe.plans[place] = plan.model_copy(update={"steps": steps})
     recipe.question = say("without_default", session.user.locale, question=recipe.question)
     return recipe, say("asked_lift", session.user.locale, note=default.note)
+
+
+async def edited(session: Session, message_id: str, change: Mapping[str, Any]) -> Click:
+    """The recipe after a change by hand."""
+    await history.readable(session, message_id)
+    recipe, tool = await history.recipe(session, message_id), session.services.registry.edit_tool
+    if not tool or len(recipe.plans) != 1 or recipe.file_ids:
+        raise Invalid(say("not_editable", session.user.locale))
+    state, quoted = TurnState(session, Question.of("")), recipe.holds_row_values
+    async with audited(session.services.store, session.user, tool.item.name):
+        given = await run_tool(state, tool, {"plan": recipe.plans[0], "change": change})
+    recipe.plans, recipe.fingerprint = [given.plan], state.access_tag
+    # Others may see the question, so one that would quote rows says only that it was changed.
+    if recipe.holds_row_values:
+        mark = say("changed_by_hand", session.user.locale, question="")
+        unmarked = recipe.question.replace(mark, "")
+        recipe.question = say("changed_by_hand", session.user.locale, question=unmarked)
+    else:
+        recipe.question = (await session.data()).check(given.plan).reading
+    return Click(recipe, given.words, state.access_tag if quoted or recipe.holds_row_values else None)
 
 
 async def drilled(session: Session, message_id: str, row: int, place: int) -> Click:

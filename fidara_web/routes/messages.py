@@ -16,6 +16,7 @@ from fidara_core.turn.stored_rows import StoredRows
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     DrillRequest,
+    EditRequest,
     FeedbackRequest,
     LiftRequest,
     Message,
@@ -136,6 +137,13 @@ async def lift(call: Call, id: str, body: LiftRequest) -> MessageAnswer:
     """The same answer, without one of its business defaults."""
     call.use_timezone(body.timezone)
     return MessageAnswer.of(await call.fidara.lift(call.session, id, body.lift, body.part))
+
+
+@routes.add("POST", "/messages/{id}/edit")
+async def edit(call: Call, id: str, body: EditRequest) -> MessageAnswer:
+    """The same answer, with one of its chips changed, added or removed."""
+    call.use_timezone(body.timezone)
+    return MessageAnswer.of(await call.fidara.edit(call.session, id, body.change))
 
 
 @routes.add("POST", "/messages/{id}/rerun")

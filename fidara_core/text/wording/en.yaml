@@ -34,6 +34,8 @@ not_drillable: The rows behind this figure cannot be listed.
 pie_unsuited: A pie chart needs up to eight parts that make a whole, so this is shown another way.
 view_unsuited: That kind of chart does not suit this result, so it is shown another way.
 not_liftable: That default cannot be taken off this answer.
+not_editable: This answer cannot be changed by hand.
+changed_by_hand: "{question} (changed by hand)"
 verified_holds_rows: This plan holds a value that was taken from someone's rows, so it cannot serve everyone. Ask the question again with the value typed out.
 
 # Triage

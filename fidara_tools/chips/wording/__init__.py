@@ -1,0 +1,5 @@
+from pathlib import Path
+
+from fidara_core import Messages
+
+say = Messages(Path(__file__).parent)
