@@ -6,18 +6,25 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
-from typing import Any, NoReturn, cast
+from typing import cast
 
 from fidara_core import Context, Data, Invalid, NotFound
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Plan
 from fidara_core.text import fold
-from fidara_tools.editing.steps import MISFITS, Unfit, in_full
+from fidara_tools.editing.steps import in_full
 from fidara_tools.followups import read_follow_up
 from fidara_tools.followups.lookup import NameColumn
 from fidara_tools.planning.direct import read_question, unknown_words
 from fidara_tools.suggestions.endings import Stem, cuts, endings, in_turn, stems, terms_in
-from fidara_tools.suggestions.names import MOST_QUERIES, Names, column_named, likely_columns, record_named
+from fidara_tools.suggestions.names import (
+    MOST_QUERIES,
+    AlreadyRead,
+    Names,
+    column_named,
+    likely_columns,
+    record_named,
+)
 from fidara_tools.suggestions.topics import one, spoken
 
 COMPLETIONS = 6
@@ -28,8 +35,9 @@ FEW = 3
 MOST_SENSES = 4
 # A name is looked for after one of these, or where it opens the question.
 _BEFORE_NAME = re.compile(
-    r"(?:^|\b(?:for|in|from|of|to|at|me|show|did|does|about) (?:the )?)$", re.IGNORECASE
+    r"(?:^|\b(?:for|in|from|of|to|at|me|only|without|show|did|does|about) (?:the )?)$", re.IGNORECASE
 )
+_NARROWS = re.compile(r"(?:only|without|just|and|what about)\b", re.IGNORECASE)
 
 
 async def completions(context: Context, typed: str, after: str = "") -> list[str]:
@@ -66,15 +74,15 @@ class Offers:
         catalogue, today, locale = context.data.catalogue, context.today, context.user.locale
         plan = await asyncio.to_thread(read_question, guess, catalogue, today=today, locale=locale)
         if plan and not await self._has_names(plan, naming):
-            return False
+            plan = None
         meaning: object = plan
         if self.earlier:
-            with suppress(*MISFITS):
-                data = cast(Data, _Unread(context.data))
-                if read := await read_follow_up(guess, self.earlier, data, today=today, locale=locale):
-                    meaning = (
-                        None if read.plans[1:] or (read.is_new and not plan) else (read.plans[0], read.view)
-                    )
+            data = cast(Data, AlreadyRead(self.names))
+            read = await read_follow_up(guess, self.earlier, data, today=today, locale=locale)
+            if read and not read.is_new:
+                meaning = None if read.plans[1:] else (read.plans[0], read.view)
+            elif _NARROWS.match(guess):
+                meaning = None
         if meaning and meaning not in self.found.values():
             self.found[guess] = meaning
         return bool(meaning)
@@ -90,18 +98,6 @@ class Offers:
         if naming and naming not in dict(places):
             return False
         return all([await self.names.has(where, name) for where, name in places])
-
-
-class _Unread:
-    """Data that can be planned on but not read, so that trying a follow-up costs the app nothing."""
-
-    def __init__(self, data: Data) -> None:
-        self.catalogue, self.check = data.catalogue, data.check
-
-    async def run(self, *_: Any) -> NoReturn:
-        raise Unfit
-
-    match = run
 
 
 async def _plan_of(context: Context, message_id: str) -> Plan | None:
@@ -133,7 +129,7 @@ async def _with_names(typed: str, offers: Offers) -> None:
     if not place or (offers.found and not place[0]):
         return
     head, tail = place
-    columns = (await asyncio.to_thread(likely_columns, head, catalogue))[:MOST_QUERIES]
+    columns = (await asyncio.to_thread(likely_columns, head, catalogue, offers.earlier))[:MOST_QUERIES]
     found = await asyncio.gather(*(offers.names.starting(each, tail) for each in columns))
     offers.tries = MOST_TRIES
     for names in zip_longest(*found):

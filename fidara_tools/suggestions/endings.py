@@ -84,6 +84,8 @@ def _suits(phrase: Phrase, head: str) -> bool:
     last = "".join(head.lower().split()[-1:])
     if phrase.kind in ("opening", "change"):
         return not head
+    if last in ("only", "without"):
+        return phrase.kind == "quality"
     if last in GROUPING:
         return phrase.kind in (("metric",) if RANKING.search(head) else ("record", "column", "metric"))
     if phrase.kind == "record" or (phrase.kind == "column" and phrase.words in GRAINS):
@@ -94,7 +96,7 @@ def _suits(phrase: Phrase, head: str) -> bool:
 def endings(stem: Stem, catalogue: Catalogue, *, follows: str = "") -> Iterator[str]:
     """What could come next, likeliest first. `follows` is the table of the chat's last answer."""
     words, terms = stem.text.lower().split(), terms_in(stem.text, catalogue)
-    if not terms and stem.table:
+    if stem.table and all(each.kind != "record" for each in terms):
         yield many(catalogue.tables[stem.table].label)
     elif not terms and (wanted := OPENINGS.get(re.sub(r"\d+$", "5", " ".join(words)))):
         yield from _subjects(wanted, catalogue)

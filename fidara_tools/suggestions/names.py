@@ -4,11 +4,13 @@ import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NoReturn
 
-from fidara_core import Data, DataError
+from fidara_core import Data, DataError, Result
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Plan, Step
 from fidara_core.text import fold
+from fidara_tools.editing.steps import Unfit
 from fidara_tools.followups.lookup import NameColumn, name_columns, words_of
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.words import is_a, stems
@@ -26,6 +28,7 @@ class Names:
 
     data: Data
     _asked: dict[tuple[NameColumn, str], list[str]] = field(default_factory=dict)
+    results: list[Result] = field(default_factory=list)
 
     async def starting(self, where: NameColumn, typed: str) -> list[str]:
         """The names that start so. One that several records share is left out, since Fidara would ask which."""
@@ -55,11 +58,28 @@ class Names:
             result = await asyncio.wait_for(self.data.run(Plan(steps=[step])), SECONDS)
         except (DataError, TimeoutError):
             return []
+        self.results.append(result)
         names = [" ".join(str(cell) for cell in row[: len(refs)] if cell) for row in result.rows]
         counts = Counter(map(fold, names))
         return sorted(
             each for each in names if counts[fold(each)] == 1 and fold(each).startswith(fold(typed))
         )
+
+
+class AlreadyRead:
+    """Data that knows only the names that were just read, so that trying a follow-up costs the app nothing."""
+
+    def __init__(self, names: Names) -> None:
+        self.catalogue, self.check, self._results = names.data.catalogue, names.data.check, names.results
+
+    async def run(self, plan: Plan) -> Result:
+        for result in self._results:
+            if result.plan.steps[0].select == plan.steps[0].select:
+                return result
+        raise Unfit
+
+    async def match(self, *_: object) -> NoReturn:
+        raise Unfit
 
 
 def column_named(ref: str, catalogue: Catalogue) -> NameColumn | None:
@@ -77,7 +97,7 @@ def record_named(words: str, catalogue: Catalogue) -> NameColumn | None:
     return next((NameColumn(each.name, each.name_columns) for each in tables if each.name_columns), None)
 
 
-def likely_columns(head: str, catalogue: Catalogue) -> list[NameColumn]:
+def likely_columns(head: str, catalogue: Catalogue, earlier: Plan | None) -> list[NameColumn]:
     """Where a name that follows these words could be. A record that they end on settles it."""
     words = [word for word in head.lower().split() if word != "the"]
     if words and (
@@ -85,7 +105,11 @@ def likely_columns(head: str, catalogue: Catalogue) -> list[NameColumn]:
     ):
         return [said]
     terms = terms_in(head, catalogue)
-    columns = _columns(terms[0].table if terms else "", catalogue)
+    before = (
+        earlier.steps[-1] if earlier and not terms and earlier.steps[-1].from_ in catalogue.tables else None
+    )
+    columns = _columns(terms[0].table if terms else before.from_ if before else "", catalogue)
+    shown = [column for column, _ in columns if before and column.ref in before.group]
     if words[-1:] == ["in"]:
         party = lexicon_of(catalogue).party
         home = party.terms[0].table if party else ""
@@ -98,7 +122,7 @@ def likely_columns(head: str, catalogue: Catalogue) -> list[NameColumn]:
 
         return sorted((column for column, is_record in columns if not is_record), key=order)
     records = [column for column, is_record in columns if is_record]
-    return list(dict.fromkeys([*records[:3], *(column for column, _ in columns)]))
+    return list(dict.fromkeys([*shown, *records[:3], *(column for column, _ in columns)]))
 
 
 @lru_cache(maxsize=256)
