@@ -8,7 +8,7 @@ from fidara_core import NoMatch, SeveralMatches
 from fidara_core.ir import Arg, Condition
 from fidara_tools.chips import values
 from fidara_tools.chips.fields import Field, fields_of
-from fidara_tools.chips.model import MOST_VALUES, Change, Chip, Editing, Option, Options
+from fidara_tools.chips.model import MOST_VALUES, Change, Chip, ChipOption, ChipOptions, Editing
 from fidara_tools.chips.readings import condition_words
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.filters import filtered
@@ -35,35 +35,35 @@ def chips(editing: Editing) -> Iterator[Chip]:
         )
 
 
-def options(editing: Editing, _: str) -> Iterator[Option]:
+def options(editing: Editing, _: str) -> Iterator[ChipOption]:
     """The fields that a filter can be added on."""
     used = [_field(editing, tests) for tests in _filters(editing.subject).values()]
     for field in fields_of(editing.subject, editing.locale):
         if (field not in used or field.kind == "number") and editing.fits(_swapped, [], _trial(field)):
             picks = PICKS.get(field.kind, "several")
-            yield Option.model_validate({"value": field.id, "label": field.label, "picks": picks})
+            yield ChipOption.model_validate({"value": field.id, "label": field.label, "picks": picks})
 
 
-async def values_of(editing: Editing, key: str, typed: str) -> Options:
+async def values_of(editing: Editing, key: str, typed: str) -> ChipOptions:
     """What a chip or a field can be set to. The values that it has now come first."""
     field, tests = _target(editing, key)
     op = tests[0].op if tests else ""
     if field.kind == "flag":
         flags = {"yes": "is_true", "no": "is_false"}
-        return Options(
-            options=[Option(value=v, label=say(v, editing.locale), chosen=op == flags[v]) for v in flags]
+        return ChipOptions(
+            options=[ChipOption(value=v, label=say(v, editing.locale), chosen=op == flags[v]) for v in flags]
         )
     if field.kind == "number":
         now = [str(each.args[0].value) for each in tests]
-        return Options(options=[Option(value=v, label=v, chosen=True) for v in now], op=op or "gte")
+        return ChipOptions(options=[ChipOption(value=v, label=v, chosen=True) for v in now], op=op or "gte")
     chosen: list[values.Value] = []
     if tests and not typed:
         with suppress(NoMatch, SeveralMatches):
             chosen = await values.tested(editing, field, tests)
     found, texts = await values.search(editing, field, typed), {each.text for each in chosen}
     shown = [*chosen, *(each for each in found[:MOST_VALUES] if each.text not in texts)]
-    return Options(
-        options=[Option(value=each.text, label=each.label, chosen=each.text in texts) for each in shown],
+    return ChipOptions(
+        options=[ChipOption(value=each.text, label=each.label, chosen=each.text in texts) for each in shown],
         more=len(found) > MOST_VALUES,
         op="not_in" if op in EXCLUDING else "in",
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fidara_tools.chips.fields import fields_of
-from fidara_tools.chips.model import Change, Chip, Editing, Option
+from fidara_tools.chips.model import Change, Chip, ChipOption, Editing
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.steps import Unfit
 from fidara_tools.followups.figures import counted
@@ -31,7 +31,7 @@ def chips(editing: Editing) -> Iterator[Chip]:
         )
 
 
-def options(editing: Editing, old: str) -> Iterator[Option]:
+def options(editing: Editing, old: str) -> Iterator[ChipOption]:
     subject = editing.subject
     used = _keys(subject)
     grains = [
@@ -43,7 +43,7 @@ def options(editing: Editing, old: str) -> Iterator[Option]:
     names |= {each.id: each.label for each in fields_of(subject, editing.locale) if each.groups}
     for key, name in names.items():
         if key == old or (key not in used and editing.fits(_swapped, old, key)):
-            yield Option(value=key, label=_label(key, name, editing.locale), chosen=key == old)
+            yield ChipOption(value=key, label=_label(key, name, editing.locale), chosen=key == old)
 
 
 def changed(editing: Editing, change: Change) -> Subject:

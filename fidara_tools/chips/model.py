@@ -25,7 +25,7 @@ class Chip(BaseModel):
     picks: Literal["one", "several", "number"] = "one"
 
 
-class Option(BaseModel):
+class ChipOption(BaseModel):
     """What a chip can be set to. Where a filter is being added, it is a field, and `picks` is how that is set."""
 
     value: str
@@ -34,10 +34,10 @@ class Option(BaseModel):
     picks: Literal["one", "several", "number"] = "one"
 
 
-class Options(BaseModel):
+class ChipOptions(BaseModel):
     """`more` says that a search would find others. `op` is how the filter now tests its chosen values."""
 
-    options: list[Option]
+    options: list[ChipOption]
     more: bool = False
     op: str = "in"
 

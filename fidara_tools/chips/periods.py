@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from fidara_core.ir import Period, period_bounds, period_words
-from fidara_tools.chips.model import Change, Chip, Editing, Option
+from fidara_tools.chips.model import Change, Chip, ChipOption, Editing
 from fidara_tools.chips.readings import capitalised, condition_words
 from fidara_tools.editing.periods import dated, period_of
 from fidara_tools.editing.steps import Unfit
@@ -37,7 +37,7 @@ def chips(editing: Editing) -> Iterator[Chip]:
         )
 
 
-def options(editing: Editing, _: str) -> Iterator[Option]:
+def options(editing: Editing, _: str) -> Iterator[ChipOption]:
     subject = editing.subject
     old, calendar = period_of(subject.plan), subject.catalogue.calendar
     days = old and period_bounds(old, subject.today, calendar)
@@ -47,7 +47,7 @@ def options(editing: Editing, _: str) -> Iterator[Option]:
             chosen = period == old or (
                 old and old.year and period_bounds(period, subject.today, calendar) == days
             )
-            yield Option(value=words, label=_label(editing, period), chosen=bool(chosen))
+            yield ChipOption(value=words, label=_label(editing, period), chosen=bool(chosen))
 
 
 def changed(editing: Editing, change: Change) -> Subject:

@@ -9,7 +9,7 @@ from fidara_core import Context, Edited, Http, Invalid, Tool
 from fidara_core.ir import Plan
 from fidara_core.text import fold
 from fidara_tools.chips import filters, groups, periods, tops
-from fidara_tools.chips.model import Change, Chip, Editing, Kind, Option, Options
+from fidara_tools.chips.model import Change, Chip, ChipOption, ChipOptions, Editing, Kind
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.steps import MISFITS, Unfit
 from fidara_tools.followups.subject import Subject
@@ -20,7 +20,7 @@ CHIPS: dict[Kind, Callable[[Editing], Iterator[Chip]]] = {
     "filter": filters.chips,
     "top": tops.chips,
 }
-OPTIONS: dict[Kind, Callable[[Editing, str], Iterator[Option]]] = {
+OPTIONS: dict[Kind, Callable[[Editing, str], Iterator[ChipOption]]] = {
     "period": periods.options,
     "group": groups.options,
     "filter": filters.options,
@@ -58,7 +58,7 @@ async def chips_of(context: Context, which: AnswerId) -> Chips:
         return Chips()
 
 
-async def options_of(context: Context, wanted: Wanted) -> Options:
+async def options_of(context: Context, wanted: Wanted) -> ChipOptions:
     try:
         editing = await _stored(context, wanted.message_id)
         if wanted.kind == "filter" and wanted.id:
@@ -66,7 +66,7 @@ async def options_of(context: Context, wanted: Wanted) -> Options:
         found = await asyncio.to_thread(list, OPTIONS[wanted.kind](editing, wanted.id))
     except MISFITS:
         raise Invalid(say("unfit", context.user.locale)) from None
-    return Options(options=[each for each in found if fold(wanted.q) in fold(each.label)])
+    return ChipOptions(options=[each for each in found if fold(wanted.q) in fold(each.label)])
 
 
 async def edit(context: Context, request: Request) -> Edited:

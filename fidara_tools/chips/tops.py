@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fidara_core.ir import made_from_measures
-from fidara_tools.chips.model import Change, Chip, Editing, Option
+from fidara_tools.chips.model import Change, Chip, ChipOption, Editing
 from fidara_tools.chips.readings import condition_words
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.steps import Unfit
@@ -20,10 +20,10 @@ def chips(editing: Editing) -> Iterator[Chip]:
         yield Chip(kind="top", label=condition_words(editing, firsts), removable=editing.fits(_cut, None))
 
 
-def options(editing: Editing, _: str) -> Iterator[Option]:
+def options(editing: Editing, _: str) -> Iterator[ChipOption]:
     limit = editing.subject.step.limit
     for count in sorted({*COUNTS, limit}) if limit else ():
-        yield Option(value=str(count), label=_label(editing, count), chosen=count == limit)
+        yield ChipOption(value=str(count), label=_label(editing, count), chosen=count == limit)
 
 
 def changed(editing: Editing, change: Change) -> Subject:

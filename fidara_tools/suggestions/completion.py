@@ -80,18 +80,22 @@ class Offers:
             data = cast(Data, AlreadyRead(self.names))
             read = await read_follow_up(guess, self.earlier, data, today=today, locale=locale)
             if read and not read.is_new:
-                meaning = None if read.plans[1:] else (read.plans[0], read.view)
+                sure = not read.plans[1:] and await self._has_names(read.plans[0], naming, self.earlier)
+                meaning = (read.plans[0], read.view) if sure else None
             elif _NARROWS.match(guess):
                 meaning = None
         if meaning and meaning not in self.found.values():
             self.found[guess] = meaning
         return bool(meaning)
 
-    async def _has_names(self, plan: Plan, naming: NameColumn | None) -> bool:
+    async def _has_names(self, plan: Plan, naming: NameColumn | None, earlier: Plan | None = None) -> bool:
         """Whether each word that was taken for a name is one, and `naming` is where one is looked for."""
         catalogue, places = self.context.data.catalogue, []
+        known = list(earlier.conditions()) if earlier else []
         for step in plan.steps:
             for test in (each for each in Plan(steps=[step]).conditions() if each.op.endswith("named")):
+                if test in known:
+                    continue
                 if not (where := column_named(in_full(test.ref, step, catalogue), catalogue)):
                     return False
                 places += [(where, str(arg.value)) for arg in test.args]

@@ -9,6 +9,7 @@ from itertools import islice, zip_longest
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.text import fold
 from fidara_tools.planning.direct.lexicon import lexicon_of
+from fidara_tools.planning.direct.meanings import is_amount
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.syntax import Term, Unreadable
 from fidara_tools.planning.direct.text import Text
@@ -51,14 +52,20 @@ def in_turn(*lists: Iterable[str]) -> Iterator[str]:
 
 
 def terms_in(words: str, catalogue: Catalogue) -> list[Term]:
-    """The metrics and records that some words name, in their order. The longest name at each place counts."""
+    """The figures and records that some words name, in their order. The longest name at each place counts."""
     try:
         text = Text(words, lexicon_of(catalogue), "en")
         places = [sorted(text.names(at), key=lambda each: -each[1]) for at in range(len(text.tokens))]
     except Unreadable:
         return []
     terms = (sorted(name.terms, key=lambda t: bool(t.key)) for names in places for name, _ in names[:1])
-    return [first for some in terms for first in [t for t in some if t.kind in ("metric", "record")][:1]]
+    return [first for some in terms for first in [t for t in some if _is_subject(t, catalogue)][:1]]
+
+
+def _is_subject(term: Term, catalogue: Catalogue) -> bool:
+    if term.kind == "column" and not term.loose:
+        return is_amount(catalogue.tables[term.table].columns[term.columns[0]])
+    return term.kind in ("metric", "record")
 
 
 def stems(typed: str, catalogue: Catalogue) -> list[Stem]:

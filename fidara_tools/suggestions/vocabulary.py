@@ -96,9 +96,9 @@ def _entries(table: Table) -> Iterator[tuple[int, str, Kind]]:
         if column.name in linked:
             yield 2, spoken(column.label).removesuffix(" ID"), "record"
         elif column.type == "string":
-            yield 2, spoken(column.label), "column"
+            yield from ((2, spoken(name), "column") for name in (column.label, *column.synonyms))
         elif column.type in ("decimal", "number"):
-            yield 3, spoken(column.label), "metric"
+            yield from ((3, spoken(name), "metric") for name in (column.label, *column.synonyms))
         yield from (
             (3, spoken(each.label), "quality") for each in (column.values.options if column.values else ())
         )

@@ -1,9 +1,10 @@
 import { ArrowUp, Square } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { expired } from "../api/token";
+import { useCompletions } from "../complete/useCompletions";
 import { Notice } from "../controls/states";
 import { AttachButton, Attachments, takesDrops } from "../sheets/Attach";
-import { uploading } from "../sheets/state";
+import { chatFiles, uploading, waiting } from "../sheets/state";
 import { busy, draft, entries, stop } from "../state/chat";
 import { me } from "../state/session";
 import { activeSwitch } from "../state/switches";
@@ -33,12 +34,22 @@ export function Composer({ limit }: { limit: number }) {
     if (box.value) box.style.height = `${box.scrollHeight}px`;
   });
 
-  function submit(event: Event) {
-    event.preventDefault();
+  function send(question: string) {
     if (!sendable) return;
-    void ask(text);
+    void ask(question);
     draft.value = "";
   }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    send(text);
+  }
+
+  // A message for a switch's agent, or about a file, is not one that code would answer from the app.
+  const completions = useCompletions(
+    sendable && !activeSwitch.value && !waiting.value.length && !chatFiles.value.length,
+    send,
+  );
 
   return (
     <div class="composer" {...takesDrops}>
@@ -48,6 +59,7 @@ export function Composer({ limit }: { limit: number }) {
       {tooLong && <Notice tone="error" text={words.composer.tooLong(limit)} alert />}
       <Attachments />
       <form onSubmit={submit}>
+        {completions.list}
         <AttachButton />
         <textarea
           id="question"
@@ -57,12 +69,18 @@ export function Composer({ limit }: { limit: number }) {
           enterkeyhint="send"
           aria-label={words.composer.label}
           placeholder={activeSwitch.value?.placeholder || prompt}
+          {...completions.box}
           value={draft.value}
           onInput={(event) => {
             draft.value = event.currentTarget.value;
+            completions.onTyped();
           }}
           onKeyDown={(event) =>
-            event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)
+            !completions.takesKey(event) &&
+            event.key === "Enter" &&
+            !event.shiftKey &&
+            !event.isComposing &&
+            submit(event)
           }
         />
         <Switches />

@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-preact";
 import { api } from "../api/routes";
 import type { Answer } from "../api/types";
+import { Chips } from "../chips/Chips";
 import { Contained, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { Places } from "../guide/Places";
@@ -104,6 +105,9 @@ export function Reply({ entry, answer, latest }: { entry: Entry; answer: Answer;
             </Contained>
           ))}
         </div>
+      )}
+      {latest && answer.replayable && parts.length === 0 && message && (
+        <Chips key={message} message={message} />
       )}
       <ScheduleCard answer={answer} />
       {latest && status === "unsure" && !answer.proposal && !me.value?.model_set && <NoModel said />}

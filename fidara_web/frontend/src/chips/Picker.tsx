@@ -6,6 +6,7 @@ import { SearchBox, SelectField } from "../controls/fields";
 import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { useSettled } from "../controls/useSettled";
+import { list } from "../i18n";
 import { words } from "../words";
 import { type Change, type Option, optionsOf, type Target } from "./api";
 import { text } from "./words";
@@ -62,7 +63,8 @@ function useFocus<Box extends HTMLElement>(ready: boolean) {
   useLayoutEffect(() => {
     const typing = matchMedia("(pointer: coarse)").matches ? null : box.current?.querySelector("input");
     const chosen = box.current?.querySelector<HTMLElement>("[aria-current=true]");
-    if (ready) (typing ?? chosen ?? box.current?.querySelector<HTMLElement>("li :is(button, input)"))?.focus();
+    if (ready)
+      (typing ?? chosen ?? box.current?.querySelector<HTMLElement>("li :is(button, input)"))?.focus();
   }, [ready]);
   return box;
 }
@@ -70,7 +72,11 @@ function useFocus<Box extends HTMLElement>(ready: boolean) {
 function moveFocus(event: KeyboardEvent) {
   const move = MOVES[event.key];
   if (!move) return;
-  const stops = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".search input, li :is(button, input)")];
+  const stops = [
+    ...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(
+      ".search input, li :is(button, input)",
+    ),
+  ];
   stops.at((stops.indexOf(event.target as HTMLElement) + move) % stops.length)?.focus();
   event.preventDefault();
 }
@@ -122,14 +128,15 @@ function Several({ message, target, set, leave }: PaneProps) {
   // The first reply says what the filter is now. Searches leave the ticks alone.
   const start = useRef(loaded.value);
   start.current ??= loaded.value;
-  const [ticked = start.current?.options.filter(({ chosen }) => chosen) ?? [], setTicked] = useState<Option[]>();
+  const [ticked = start.current?.options.filter(({ chosen }) => chosen) ?? [], setTicked] =
+    useState<Option[]>();
   const [side = start.current?.op === "not_in" ? "not_in" : "in", setSide] = useState<"in" | "not_in">();
   const has = (among: Option[], { value }: Option) => among.some((each) => each.value === value);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const [values, labels] = [ticked.map(({ value }) => value), ticked.map(({ label }) => label)];
-    if (values.length) set(values, labels.join(", "), side);
+    if (values.length) set(values, list(labels), side);
   }
 
   const row = (option: Option) => (
@@ -141,7 +148,9 @@ function Several({ message, target, set, leave }: PaneProps) {
           disabled={ticked.length >= MOST_VALUES && !has(ticked, option)}
           onChange={() =>
             setTicked(
-              has(ticked, option) ? ticked.filter(({ value }) => value !== option.value) : [...ticked, option],
+              has(ticked, option)
+                ? ticked.filter(({ value }) => value !== option.value)
+                : [...ticked, option],
             )
           }
         />
@@ -152,7 +161,13 @@ function Several({ message, target, set, leave }: PaneProps) {
 
   return (
     <form ref={box} onSubmit={submit} onKeyDown={moveFocus}>
-      <Choice label={text.test} names={namesOf(text.sides)} labels={text.sides} value={side} onChange={setSide} />
+      <Choice
+        label={text.test}
+        names={namesOf(text.sides)}
+        labels={text.sides}
+        value={side}
+        onChange={setSide}
+      />
       {(start.current?.options.length ?? 0) >= SEARCH_FROM && (
         <SearchBox label={text.search} value={search} onChange={setSearch} />
       )}

@@ -4,7 +4,7 @@ import { run } from "../state/chat";
 
 export type Chip = Schemas["Chip"];
 export type Kind = Chip["kind"];
-export type Option = Schemas["Option"];
+export type Option = Schemas["ChipOption"];
 
 /** What is being set: a chip, a field to filter by, or with no `id` a chip to add. */
 export interface Target {
@@ -31,6 +31,10 @@ export const edit = (id: string, change: Change, said: string) =>
   run(
     said,
     ({ timezone }, signal) =>
-      call("POST", "/messages/{id}/edit", { path: { id }, body: { change: { ...change }, timezone }, signal }),
+      call("POST", "/messages/{id}/edit", {
+        path: { id },
+        body: { change: { ...change }, timezone },
+        signal,
+      }),
     "edit",
   );

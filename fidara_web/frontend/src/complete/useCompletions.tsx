@@ -75,7 +75,7 @@ export function useCompletions(wanted: boolean, send: (question: string) => void
 
   const list = (
     <div class="completions">
-      <span class="visually-hidden" aria-live="polite">
+      <span class="unseen" aria-live="polite">
         {questions.length > 0 && text.count(questions.length)}
       </span>
       {questions.length > 0 && (

@@ -1,4 +1,11 @@
-export const text = {
+import { messages, plural } from "../i18n";
+
+export const text = messages("complete", {
   list: "Suggested questions",
-  count: (count: number) => `${count} suggestions. Use the arrow keys to pick one.`,
-};
+  count: (count: number) =>
+    plural(
+      "{count} suggestion. Use the arrow keys to pick it.",
+      "{count} suggestions. Use the arrow keys to pick one.",
+      { count },
+    ),
+});

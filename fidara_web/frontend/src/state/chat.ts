@@ -91,11 +91,11 @@ async function follow(key: string, id: string): Promise<void> {
   }
 }
 
-/** Adds a message and runs it. A link's question is known only once it has run. */
+/** Adds a message and runs it. The words for a link or an edit are known only once it has run. */
 export async function run(
   question: string,
   request: Request,
-  origin: "typed" | "click" | "link" = "click",
+  origin: "typed" | "click" | "link" | "edit" = "click",
 ): Promise<void> {
   if (busy.value) return;
   const key = `${origin}-${nextKey++}`;
@@ -131,7 +131,7 @@ export async function run(
     if (signal.aborted) return;
     conversationId.value = answer.conversation_id;
     settle(key, { id: answer.message_id, state: "done", answer });
-    if (origin === "link")
+    if (origin === "link" || origin === "edit")
       void attempt(async () => update(key, { question: (await api.message(answer.message_id)).question }));
   } catch (error) {
     if (signal.aborted) return;
