@@ -41,7 +41,7 @@ class Chips(BaseModel):
 
 
 class Wanted(AnswerId):
-    kind: Kind
+    kind: Kind = "filter"
     id: str = Field("", description="A chip, a field to filter by, or nothing for what can be added.")
     q: str = Field("", max_length=200, description="Words that an option must hold.")
 

@@ -21,6 +21,7 @@ BODIES = {
     "PATCH /favorites/{id}": {"title": "Mine now"},
     "PATCH /schedules/{id}": {"paused": True},
     "POST /messages/{id}/lift": {"lift": "orders.status"},
+    "POST /messages/{id}/edit": {"change": {"kind": "period"}},
     "PUT /files/{file_id}/cell": {"row": 2, "column": "Name", "text": "Lumen"},
     "PUT /files/{file_id}/names": {"column": "Name", "text": "Acme", "skip": True},
     "POST /files/{file_id}/restore": {"version": 1},
