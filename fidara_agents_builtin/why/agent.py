@@ -23,9 +23,9 @@ class Why(Agent):
         if change.plan is None and turn.previous:
             turn.build_on_previous()
             change.plan = turn.previous.plan
+        if change.plan is None:
+            return _which_figure(turn)
         try:
-            if change.plan is None:
-                raise CannotExplain("no_figure")
             subject = subject_in(turn, change)
         except CannotExplain as reason:
             return Reply(say(str(reason), turn.user.locale), status="unsure")
@@ -48,6 +48,17 @@ async def _explain(turn: Turn, change: Change) -> Reply:
 
 def _json(change: Change) -> dict[str, Any]:
     return change.model_dump(mode="json", exclude_defaults=True)
+
+
+def _which_figure(turn: Turn) -> Reply:
+    catalogue, locale = turn.data.catalogue, turn.user.locale
+    labels = [
+        catalogue.metrics[name].label.lower() for name in catalogue.key_metrics if name in catalogue.metrics
+    ]
+    questions = [say("about_metric", locale, figure=label) for label in labels]
+    return Reply(
+        say("no_figure", locale), status="unsure", suggestions=[q for q in questions if read_why(q, turn)]
+    )
 
 
 def _which_period(turn: Turn, change: Change) -> Ask:

@@ -57,7 +57,9 @@ class _Analysis:
             dimension, members = min(found.tried.items(), key=lambda each: len(each[1]) > 2 * LARGEST_PARTS)
             groups = sorted(members.values(), key=lambda each: -abs(self._effect(each.sums)))[:LARGEST_PARTS]
             bars, title = self._bars(groups), say("title_dimension", locale, dimension=dimension.label)
-            sentences = [say("even" if self._is_even(found) else "noise", locale, dimension=dimension.label)]
+            sentences = [say(self._why_no_driver(found), locale, dimension=dimension.label)]
+        if self._queries.sides.running:
+            sentences.append(say("running", locale))
         rest = self._whole - total_of(groups)
         others = Bar(say("rest", locale), where=[each.outside for each in groups], sums=rest)
         split = self._rate_and_mix([*(each.sums for each in groups), rest]) or await self._price_and_volume()
@@ -82,15 +84,15 @@ class _Analysis:
             bars.append(Bar(label, self._effect(group.sums), [group.inside, *earlier], group.sums))
         return bars
 
-    def _is_even(self, found: Findings) -> bool:
-        """Whether no group strays from its share of the change by as much as half of that change."""
+    def _why_no_driver(self, found: Findings) -> str:
+        """The change is even if no group strays from its share of it by as much as half of the change."""
         whole, change = self._whole, self._effect(self._whole)
         base = whole.bottom if self._falls.is_ratio else whole.top
         for group in (each.sums for groups in found.tried.values() for each in groups.values()):
             weight = (group.bottom if self._falls.is_ratio else group.top)[0] / (base[0] or 1)
             if abs(self._effect(group) - weight * change) * 2 >= abs(change):
-                return False
-        return True
+                return "too_few_days" if found.too_few_days else "noise"
+        return "even"
 
     def _headline(self, direction: Direction) -> str:
         falls = self._falls
@@ -144,7 +146,7 @@ class _Analysis:
     def _notes(self, found: Findings) -> list[str]:
         queries, locale = self._queries, self._locale
         tried = self._listed([each.label for each in found.tried])
-        notes = [say("running", locale)] if queries.sides.running else []
+        notes = []
         if len({each.ref for each in found.drivers}) > 1:
             notes.append(say("overlap", locale))
         notes.append(say("tried", locale, dimensions=tried, used=queries.used, budget=queries.budget))

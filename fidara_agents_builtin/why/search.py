@@ -12,6 +12,7 @@ from fidara_agents_builtin.why.queries import ZERO, Dimension, Group, Groups, Qu
 from fidara_core import PlanError, TooManyRows
 
 MOST_DRIVERS = 3
+FEWEST_SLICES = 4
 TRIED_AGAIN = 4
 """How many dimensions are fetched again once a driver's rows are left out."""
 WORTH_ANOTHER_LOOK = 2
@@ -27,6 +28,7 @@ class Findings:
     drivers: list[Group] = field(default_factory=list)
     tried: dict[Dimension, Groups] = field(default_factory=dict)
     skipped: list[Dimension] = field(default_factory=list)
+    too_few_days: bool = False
 
 
 async def search(queries: Queries, dimensions: Sequence[Dimension], whole: Sums) -> Findings:
@@ -37,6 +39,9 @@ async def search(queries: Queries, dimensions: Sequence[Dimension], whole: Sums)
             found.skipped.append(dimension)
         elif len(groups := await _fetch(queries, dimension, found, whole)) > 1:
             found.tried[dimension] = groups
+    if not queries.subject.figure.counts_distinct and _too_few_days(found):
+        found.too_few_days = True
+        return found
     current, rest = found.tried, whole
     while ranked := _ranked(current, queries, whole, len(found.tried)):
         (dimension, best), *others = ranked
@@ -52,6 +57,15 @@ async def search(queries: Queries, dimensions: Sequence[Dimension], whole: Sums)
             if candidate.surprise >= WORTH_ANOTHER_LOOK and queries.left > 1:
                 current[other] = await _fetch(queries, other, found, rest)
     return found
+
+
+def _too_few_days(found: Findings) -> bool:
+    """With records on a day or two, nothing shows how far a group moves by chance."""
+    groups = next(iter(found.tried.values()), {}).values()
+    used = [
+        {place for each in groups for place, cell in enumerate(each.cells[side]) if cell} for side in (0, 1)
+    ]
+    return min(map(len, used)) < FEWEST_SLICES
 
 
 async def _fetch(queries: Queries, dimension: Dimension, found: Findings, expected: Sums) -> Groups:
@@ -87,4 +101,4 @@ def _ranked(
             sliced, float(change), is_ratio=bool(figure.bottom), counts=counts, dimensions=dimensions
         ):
             found.append((dimension, best))
-    return sorted(found, key=lambda each: (each[1].is_driver, each[1].score), reverse=True)
+    return sorted(found, key=lambda each: each[1].rank, reverse=True)

@@ -103,14 +103,17 @@ def _names(table: Table, key: ForeignKey, catalogue: Catalogue, steps: int = 1) 
 
 
 def _columns(alias: str, table: Table, context: list[str], catalogue: Catalogue | None) -> list[str]:
-    """With a catalogue, a parent's name stands in for its id."""
+    """With a catalogue, a parent's name stands in for its id. A line's amounts come early, to be in sight."""
     named = {
         key.columns[0]: names
         for key in table.foreign_keys
         if catalogue and len(key.columns) == 1 and (names := _names(table, key, catalogue))
     }
     own = [ref for name in table.listed_columns for ref in named.get(name, [f"{alias}.{name}"])]
-    return list(dict.fromkeys([*context, *own]))
+    amounts = [
+        f"{alias}.{name}" for name in table.listed_columns if context and _is_amount(table.columns[name])
+    ]
+    return list(dict.fromkeys([*context, *amounts, *own]))
 
 
 def _grouping_step(plan: Plan) -> int:

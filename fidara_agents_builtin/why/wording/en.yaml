@@ -9,6 +9,7 @@ against: "What pulled the other way: {parts}."
 driver: "{dimension} {name} ({effect})"
 even: "The change is spread evenly: nothing stands out. The chart shows its largest parts by {dimension}."
 noise: "Nothing stands out from the usual ups and downs. The chart shows the largest parts by {dimension}."
+too_few_days: "There are records on too few days to tell a driver from chance. The chart shows the largest parts by {dimension}."
 
 member: "{dimension}: {name}"
 about_ratio: Why did {figure} change in {period}?
@@ -35,7 +36,8 @@ about_mix: Rate is the change within the parts of the first chart. Mix comes fro
 about_price: "Volume is the change in quantity. Mix is the shift from one {dimension} to another, with those that came or went."
 
 which_period: Which period do you mean? I will compare it with the one before.
-no_figure: Which figure do you mean? Ask, for instance, why it changed last month, and name it.
+no_figure: Which figure do you mean? Name it, as in "why did revenue fall last month".
+about_metric: Why did {figure} change last month?
 no_parts: I can explain a change in a total, a count, an average or a ratio. This figure cannot be split into parts that add up.
 no_period: I need a period with a start and an end, such as last quarter, to compare with the one before.
 no_history: I cannot tell what this figure was in an earlier period.

@@ -143,6 +143,38 @@ async def test_wordings(thread, said):
     assert said in answer.text
 
 
+async def test_one_day_names_no_driver():
+    async with open_shop(shop(weaker_west)) as chat:
+        answer = await chat.ask("admin", "why did revenue fall from 2025-03-03 to 2025-04-03")
+    assert "from $1,000.00" in answer.text and "too few days" in answer.text
+
+
+async def test_a_running_period_meets_the_same_days_of_the_one_before():
+    rows = shop(weaker_west)
+    rows["orders"] = [
+        (*each[:2], each[2].replace("-04-", "-07-").replace("-03-", "-06-"), "web") for each in rows["orders"]
+    ]
+    async with open_shop(rows) as chat:
+        answer = await chat.ask("admin", "why is revenue down this month")
+    assert "from $10,000.00 in Jun 1, 2025 to Jun 10, 2025 to $8,000.00" in answer.text
+    assert "still running" in answer.text
+
+
+async def test_a_waterfall_is_exported_with_its_parts():
+    async with open_shop(shop(dearer_cog)) as chat:
+        answer = await chat.ask("admin", "why did margin rate fall last quarter")
+        tools, session = chat.fidara.registry.tools, await chat.fidara.visit("admin")
+        exports = {each.item.http.path: name for name, each in tools.items() if each.item.http}
+        files = {
+            kind: await chat.fidara.call_tool(
+                session, exports["/export/{message_id}." + kind], {"message_id": answer.message_id}
+            )
+            for kind in ("csv", "xlsx", "docx")
+        }
+    assert all(file.content.startswith(b"PK") for file in (files["xlsx"], files["docx"]))
+    assert b"Supplier: Cog,-10.50" in files["csv"].content
+
+
 async def test_other_questions_that_open_with_why_are_left_alone():
     async with open_shop(shop(weaker_west)) as chat:
         for question in ("why can't I see costs", "why is the sky so low", "explain revenue"):
