@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from fidara_agents_builtin.why.drivers import Candidate, best_candidate
 from fidara_agents_builtin.why.queries import ZERO, Dimension, Group, Groups, Queries, Sums, total_of
-from fidara_core import PlanError, TooManyRows
+from fidara_core import PlanError, QueryFailed, TooManyRows
 
 MOST_DRIVERS = 3
 FEWEST_SLICES = 4
@@ -74,7 +74,7 @@ async def _fetch(queries: Queries, dimension: Dimension, found: Findings, expect
         groups = await queries.groups(dimension, [driver.outside for driver in found.drivers])
     except PlanError:
         return {}
-    except TooManyRows:
+    except (TooManyRows, QueryFailed):
         found.skipped.append(dimension)
         return {}
     return groups if adds_up(groups, expected) else {}

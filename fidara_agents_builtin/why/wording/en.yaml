@@ -29,7 +29,7 @@ title_price: Price and volume
 compared: "{after} against {before}"
 
 tried: "Looked by {dimensions}. Queries used: {used} of at most {budget}."
-skipped: "Not looked at, for lack of time or queries, or because there are too many: {dimensions}."
+skipped: "Not looked at, for lack of queries or time, or because there are too many to fetch: {dimensions}."
 overlap: Records that belong to more than one of these parts count under only one of them.
 running: The period is still running, so it is compared with the same days of the earlier one.
 about_mix: Rate is the change within the parts of the first chart. Mix comes from the shift in their weights.
