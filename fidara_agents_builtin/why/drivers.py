@@ -42,12 +42,11 @@ class Sliced:
 class Candidate:
     """`power` is the share of the change that the group explains by moving unlike the rest.
 
-    `size` is its share of the figure. `surprise` is in standard errors, and a driver has as many as are `needed`.
+    `surprise` is in standard errors, and a driver has as many as are `needed`.
     """
 
     key: Hashable
     power: float
-    size: float
     surprise: float
     needed: float
 
@@ -62,11 +61,7 @@ class Candidate:
 
     @property
     def score(self) -> float:
-        """The same change is more unexpected from a smaller group.
-
-        So a supplier beats each of its products, which explain less, and its country, which is larger.
-        """
-        return self.power / sqrt(max(self.size * (1 - self.size), 1e-6))
+        return self.surprise * sqrt(self.power)
 
 
 @dataclass(frozen=True)
@@ -94,12 +89,7 @@ def best_candidate(
         shifts = _share_shifts({key: each.top for key, each in groups.items()}, whole.top, float(counts))
         moves = [(key, _excess(groups[key], whole), surprise) for key, (_, surprise) in shifts.items()]
     needed = NormalDist().inv_cdf(1 - FALSE_ALARMS / (2 * dimensions * len(moves) or 1))
-    sizes = {key: _size(each.bottom if is_ratio else each.top) for key, each in groups.items()}
-    whole_size = sum(sizes.values()) or 1
-    found = [
-        Candidate(key, abs(effect / change), sizes[key] / whole_size, surprise, needed)
-        for key, effect, surprise in moves
-    ]
+    found = [Candidate(key, abs(effect / change), surprise, needed) for key, effect, surprise in moves]
     if len(groups) == 2 and not is_ratio:  # One's gain of share is the other's loss: take the one that moved.
         mover = max(groups, key=lambda key: _movement(groups[key]))
         found = [each for each in found if each.key == mover]
@@ -111,10 +101,6 @@ def _total(groups: Iterable[Sliced]) -> Sliced:
     rows = [(*each.top, *each.bottom) for each in groups]
     sums = [[sum(cells) for cells in zip(*series, strict=True)] for series in zip(*rows, strict=True)]
     return Sliced((sums[0], sums[1]), (sums[2], sums[3]))
-
-
-def _size(sides: tuple[Series, Series]) -> float:
-    return sum(abs(sum(side)) for side in sides)
 
 
 def _movement(group: Sliced) -> float:
