@@ -22,6 +22,7 @@ from dataclasses import replace
 
 from fidara_core.catalogue.access import Access
 from fidara_core.emit.prune import flattened
+from fidara_core.engines import ENGINES
 from fidara_core.ir.expressions import BOOLEAN, TEXT, Call, Expr, Field, fields_of, has_window
 from fidara_core.ir.functions.aggregates import COUNT, COUNT_ROWS, MAX, MIN, SUM_EXACT, SUM_FLOAT
 from fidara_core.ir.functions.logic import EQUAL
@@ -46,6 +47,8 @@ def regroup(relation: Relation, access: Access) -> Relation:
     rows = flattened(part.source)
     keys = {key: rows.defines.get(key, key) for key in part.group}
     lookups = {join: pairs for join in rows.joins if (pairs := _keys_of_record(join, keys.values()))}
+    if ENGINES[access.engine].expects_few_groups:
+        lookups = {join: pairs for join, pairs in lookups.items() if _is_indexed(join.relation, pairs)}
     labels = {
         key: expr
         for key, expr in keys.items()
@@ -91,6 +94,11 @@ def _keys_of_record(join: Joined, keys: Collection[Expr]) -> list[tuple[Expr, ..
     grouped = [key.stored for key in keys if isinstance(key, Field) and _reads_only(key, join.relation)]
     keyed = [pair for pair in pairs if pair[1] in grouped and pair[0].type == pair[1].type]
     return keyed if join.kind == "lookup" and len(keyed) == len(join.on) else []
+
+
+def _is_indexed(parent: Relation, pairs: list[tuple[Expr, ...]]) -> bool:
+    reads = parent.reads.items() if isinstance(parent, Scan) else ()
+    return any(read.column.indexed and field is far for field, read in reads for _, far in pairs)
 
 
 def _table(join: Joined) -> str | None:

@@ -60,6 +60,8 @@ class Engine:
     unmovable: str = ""
     # How it best finds the rows that have no match: a left join stops at the first, or DISTINCT skips the rest.
     stops_at_first_match: bool = True
+    # Whether it takes any grouping to be small, and so scans an unindexed table anew for each of its groups.
+    expects_few_groups: bool = False
 
 
 STANDARD_TYPES = {

@@ -179,6 +179,7 @@ SQLITE = Engine(
     no_limit="LIMIT -1",
     scaled=True,
     stops_at_first_match=False,
+    expects_few_groups=True,
     time_precision="milliseconds",
     deepest_nesting=0,  # Its parser has little room, and expressions need all of it.
 )

@@ -22,8 +22,9 @@ async def run_or_largest(turn: Turn, plan: Plan) -> list[Result]:
     order = last.order or [Order(ref=figures[0].ref, desc=True)]
     first = last.model_copy(update={"order": order, "limit": count})
     shown = await turn.data.run(plan.model_copy(update={"steps": [*earlier, first]}))
-    sentence = "only_first_groups" if last.order else "only_largest_groups"
-    note = say(sentence, turn.user.locale, most=most, count=count, figure=figures[0].label)
+    ranked_by = next((each.label for each in figures if order[0].desc and each.ref == order[0].ref), None)
+    sentence = "only_largest_groups" if ranked_by else "only_first_groups"
+    note = say(sentence, turn.user.locale, most=most, count=count, figure=ranked_by)
     results = [replace(shown, notes=(note, *shown.notes))]
     totals = [
         Measure(name=f"{each.name} in all", fn="sum", args=[Arg(ref=each.name)], label=each.label)

@@ -44,7 +44,10 @@ TABLES = [
     },
     {"name": "teams", "columns": [{"name": "code", "type": "string"}]},
     {"name": "people", "columns": [{"name": "unit", "type": "integer"}, {"name": "pay", "type": "integer"}]},
-    {"name": "units", "columns": [{"name": "id", "type": "integer"}, {"name": "title", "type": "string"}]},
+    {
+        "name": "units",
+        "columns": [{"name": "id", "type": "integer", "unique": True}, {"name": "title", "type": "string"}],
+    },
     {"name": "awards", "columns": [{"name": "bonus", "type": "decimal", "stored": "hundredths"}]},
 ]
 ACCESS = read_catalogue(json.dumps({"tables": TABLES, "db_type": "sqlite"}).encode(), tenant=None)

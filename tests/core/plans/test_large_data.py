@@ -5,7 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.databases import Sample
+from tests.support.databases import ENGINES, Sample
+from tests.support.reader import plan, reader
 from tests.support.shop import cond, fn, val
 
 NAMES = [
@@ -86,3 +87,21 @@ async def test_floats_of_every_size_add_up_as_the_decimals_that_they_stand_for(l
     totals = [float(total or 0) for _, total in result.rows]
     assert totals == pytest.approx([0.3, 2500000000.25, 0.5009765625, 0.0009765625, 0, 0.5], rel=1e-15)
     assert totals[0] == 0.3
+
+
+async def test_sqlite_does_not_scan_an_unindexed_parent_for_each_group():
+    database = ENGINES["sqlite"]()
+    firms = Sample("firms", {"id": "integer", "name": "string"}, [(1, "Acme")])
+    sales = Sample("sales", {"firm": "integer"}, [(1,), (1,)])
+    database.load([firms, sales])
+    tables = [
+        {"name": "firms", "columns": firms.entries(), "primary_key": ["id"]},
+        {"name": "sales", "columns": [{"name": "firm", "type": "integer", "fk": "firms.id"}]},
+    ]
+    data = reader(database, tables)
+    result = await data.run(plan({"from": "sales", "group": ["firms.name"], "measures": [fn("n", "count")]}))
+
+    assert result.rows == [("Acme", 2, 1)]
+    [(sql, params)] = data._source.sent
+    assert "SEARCH firms USING AUTOMATIC" in str(database.run(f"EXPLAIN QUERY PLAN {sql}", params))
+    database.close()
