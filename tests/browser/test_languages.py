@@ -3,8 +3,10 @@
 import pytest
 from playwright.async_api import expect
 
+from fidara_core.text.translations import is_right_to_left, shipped
 from tests.browser.test_changes import shop as planted  # noqa: F401
 from tests.browser.test_components import GALLERY
+from tests.browser.test_guide import host  # noqa: F401
 from tests.browser.test_research import lab  # noqa: F401
 from tests.browser.test_schedules import embedded
 from tests.browser.test_sheets import open_desk
@@ -98,7 +100,7 @@ async def test_a_spreadsheet_and_its_import(tabs, locale):
         shown = await Translated(screen, locale).switch()
         await shown.check("import")
         await shown.press("Open *")
-        await desk.screen.chat.get_by_role("cell", name="Zephyr").last.click()
+        await shown.chat.locator(".sheet-grid").get_by_role("button", name="Zephyr").click()
         await shown.check("sheet")
     assert shown.faults == []
 
@@ -142,6 +144,31 @@ async def test_why_a_figure_changed(planted, locale):  # noqa: F811
     await expect(shown.chat.locator(".waterfall").first).to_be_visible()
     await shown.check("why")
     assert shown.faults == []
+
+
+@both_ways
+async def test_a_place_in_the_app(host, locale):  # noqa: F811
+    screen = await host.chat(**LOOKS[locale])
+    await screen.ask("where can I create an order")
+    shown = await Translated(screen, locale).switch()
+    await shown.chat.locator(".bubble").click()
+    await shown.press("Pin *")
+    await shown.check("guide")
+    assert shown.faults == []
+
+
+@pytest.mark.parametrize("language", shipped())
+async def test_a_shipped_language_is_fetched_alone_and_fits_a_phone(site, language):
+    screen = await site.framed(viewport=NARROW)
+    await screen.ask("stat")
+    await Translated(screen, language).switch()
+    page = screen.chat.locator("html")
+    await expect(page).to_have_attribute("dir", "rtl" if is_right_to_left(language) else "ltr")
+    await expect(screen.answer.locator(".stat")).to_be_visible()
+    await expect(screen.button("New chat")).to_have_count(0)
+    await screen.inspect(f"language-{language}")
+    fetched = {tag for tag, path in shipped().items() if f"/assets/{path.stem}-" in str(screen.requests)}
+    assert fetched == {language}
 
 
 async def test_a_change_of_language_needs_no_reload_and_an_english_text_is_caught(site):

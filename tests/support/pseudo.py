@@ -86,7 +86,7 @@ class Translated:
         )
         assert saved.ok, await saved.text()
         await page.reload()
-        await expect(self.chat.locator("html")).to_have_attribute("lang", self.locale)
+        await expect(self.chat.locator("html")).to_have_attribute("lang", self.locale, ignore_case=True)
         self.screen.input = self.chat.get_by_role("textbox", name=pseudo("Your question"))
         return self
 

@@ -1,4 +1,5 @@
 // The questions that failed: each can be tried again, taught and dismissed.
+
 import { Eye, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { problemOf } from "../api/http";
@@ -10,6 +11,7 @@ import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { formatInstant } from "../format/dates";
 import { Sheet } from "../format/sheet";
+import { directionOf } from "../i18n";
 import { Scroller } from "../results/Table";
 import { attempt, notify } from "../state/notices";
 import { locale, timezone } from "../state/session";
@@ -32,7 +34,7 @@ function Preview({ answer }: { answer: Answer }) {
   const columns = sheet.visible(rows);
   return (
     <div class="preview" role="status">
-      <p dir="auto">{answer.text}</p>
+      <p dir={directionOf(answer.text)}>{answer.text}</p>
       {answer.reading && <p class="muted">{answer.reading}</p>}
       {rows.length * columns.length > 1 && (
         <Scroller label={answer.reading}>

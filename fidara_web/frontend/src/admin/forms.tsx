@@ -234,7 +234,7 @@ export const FORMS: { [K in Kind]: Form<K> } = {
           where: field(`where${id}`) || null,
         })),
     }),
-    summary: ({ steps }) => steps.map(({ label }) => label).join(" → "),
+    summary: ({ steps }) => steps.map(({ label }) => label).join(" › "),
   },
   predictions: {
     Fields: PredictionFields,

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { expired } from "../api/token";
 import { useCompletions } from "../complete/useCompletions";
 import { Notice } from "../controls/states";
+import { directionOf } from "../i18n";
 import { AttachButton, Attachments, takesDrops } from "../sheets/Attach";
 import { chatFiles, uploading, waiting } from "../sheets/state";
 import { busy, draft, entries, stop } from "../state/chat";
@@ -65,7 +66,7 @@ export function Composer({ limit }: { limit: number }) {
           id="question"
           ref={input}
           rows={1}
-          dir="auto"
+          dir={text ? directionOf(text) : undefined}
           enterkeyhint="send"
           aria-label={words.composer.label}
           placeholder={activeSwitch.value?.placeholder || prompt}

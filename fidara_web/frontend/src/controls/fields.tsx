@@ -40,7 +40,6 @@ export function TextField({ lines, code, readOnly, maxLength, ...field }: TextPr
   const shared = {
     defaultValue: field.initial ?? "",
     class: code ? "code" : "",
-    dir: "auto" as const,
     spellcheck: !code,
     readOnly,
     maxLength,

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Message } from "../api/types";
 import { Button } from "../controls/buttons";
+import { directionOf } from "../i18n";
 import { type Entry, update } from "../state/chat";
 import { announcement, attempt } from "../state/notices";
 import type { Job } from "./api";
@@ -37,14 +38,14 @@ export function Progress({ entry, job }: { entry: Entry; job: Job }) {
   const steps: Job["steps"] = job.steps.length ? job.steps : [{ text: text.starting, state: "running" }];
   return (
     <section class="job" aria-label={text.progress}>
-      <p dir="auto">{entry.answer?.text}</p>
+      <p dir={directionOf(entry.answer?.text)}>{entry.answer?.text}</p>
       <ol>
         {steps.map((step, index) => {
           const Icon = ICONS[step.state];
           return (
             <li key={index} data-state={step.state}>
               <Icon aria-hidden class={step.state === "running" ? "spinner" : undefined} />
-              <span dir="auto">{step.text}</span>
+              <span dir={directionOf(step.text)}>{step.text}</span>
               <span class="unseen">{text.states[step.state]}</span>
             </li>
           );

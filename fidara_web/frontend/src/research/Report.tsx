@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Answer, Part } from "../api/types";
 import { Dialog } from "../controls/Dialog";
 import { Contained } from "../controls/states";
+import { directionOf } from "../i18n";
 import { Result } from "../results/Result";
 import { Scroller } from "../results/Table";
 import type { Paragraph, Report } from "./api";
@@ -33,7 +34,7 @@ export function ReportView({ answer, report }: { answer: Answer; report: Report 
 
   const prose = (paragraphs: Paragraph[]) =>
     paragraphs.map((spans, index) => (
-      <p key={index} class="prose" dir="auto">
+      <p key={index} class="prose" dir={directionOf(spans.map((span) => span.text).join())}>
         {spans.map((span, place) => (
           <Fragment key={place}>
             {span.text}
@@ -62,11 +63,11 @@ export function ReportView({ answer, report }: { answer: Answer; report: Report 
 
   return (
     <div class="report">
-      <h2 dir="auto">{report.title}</h2>
+      <h2 dir={directionOf(report.title)}>{report.title}</h2>
       <div class="summary">{prose(report.summary)}</div>
       {report.sections.map((section, index) => (
         <section key={index}>
-          <h3 dir="auto">{section.heading}</h3>
+          <h3 dir={directionOf(section.heading)}>{section.heading}</h3>
           {prose(section.paragraphs)}
           {section.exhibits.map((number) => result(number))}
         </section>
@@ -89,7 +90,7 @@ export function ReportView({ answer, report }: { answer: Answer; report: Report 
           {report.sources.map(({ label }, index) => (
             <li key={index}>
               {citation(index + 1)}
-              <span dir="auto">{label}</span>
+              <span dir={directionOf(label)}>{label}</span>
             </li>
           ))}
         </ol>

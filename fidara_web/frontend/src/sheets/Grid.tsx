@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button } from "../controls/buttons";
 import { formatDate, formatInstant } from "../format/dates";
-import { language } from "../i18n";
+import { directionOf, language } from "../i18n";
 import { locale, timezone } from "../state/session";
 import { text as writes } from "../writes/wording";
 import { files, type Plain, type SheetColumn, type SheetRow, type SheetView } from "./api";
@@ -72,7 +72,9 @@ function Inspector({ view, row, at, act }: { view: SheetView; row: SheetRow; at:
         />
         {!fixed && <Button submit>{text.save}</Button>}
       </form>
-      {(mark?.message || row.message) && <p dir="auto">{mark?.message || row.message}</p>}
+      {(mark?.message || row.message) && (
+        <p dir={directionOf(mark?.message || row.message)}>{mark?.message || row.message}</p>
+      )}
       {mark?.kind === "changed" && <p>{text.was(mark.was ?? "")}</p>}
       {mark?.kind === "edited" && <p>{text.edited}</p>}
       {source && (

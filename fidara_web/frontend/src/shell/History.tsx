@@ -10,6 +10,7 @@ import { Await, Empty } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { ageOf } from "../format/dates";
 import { groupBy } from "../format/grouping";
+import { directionOf } from "../i18n";
 import { conversationId, newChat, openChat } from "../state/chat";
 import { libraryChanged, revision } from "../state/library";
 import { words } from "../words";
@@ -40,6 +41,7 @@ export function History({ onPick }: { onPick: () => void }) {
       <button
         type="button"
         title={chat.title}
+        dir={directionOf(chat.title)}
         aria-current={chat.id === conversationId.value}
         onClick={() => {
           onPick();

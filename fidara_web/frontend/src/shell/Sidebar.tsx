@@ -10,6 +10,7 @@ import { TextField } from "../controls/fields";
 import { Await, Empty } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { PinnedPlaces } from "../guide/Places";
+import { directionOf } from "../i18n";
 import { newChat } from "../state/chat";
 import { favorites, removeFavorite, renameFavorite, revision } from "../state/library";
 import { runFavorite } from "../state/turns";
@@ -32,6 +33,7 @@ function Favorites({ onPick }: { onPick: () => void }) {
             <button
               type="button"
               title={favorite.title}
+              dir={directionOf(favorite.title)}
               onClick={() => {
                 onPick();
                 void runFavorite(favorite);
@@ -79,7 +81,12 @@ function Links() {
             <ul>
               {shares.map(({ token, question }) => (
                 <li key={token}>
-                  <button type="button" title={question} onClick={() => setShown(token)}>
+                  <button
+                    type="button"
+                    title={question}
+                    dir={directionOf(question)}
+                    onClick={() => setShown(token)}
+                  >
                     {question}
                   </button>
                 </li>

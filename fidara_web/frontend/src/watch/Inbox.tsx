@@ -15,6 +15,7 @@ import { Button, Choice, namesOf } from "../controls/buttons";
 import { Dialog } from "../controls/Dialog";
 import { Await, Empty, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
+import { directionOf } from "../i18n";
 import { openChat } from "../state/chat";
 import { attempt } from "../state/notices";
 import { timezone } from "../state/session";
@@ -35,7 +36,7 @@ function Delivered({ onOpen }: { onOpen: (item: Item) => void }) {
             <button type="button" onClick={() => onOpen(item)}>
               <Icon aria-hidden />
               <span>
-                <strong dir="auto">{item.title}</strong>
+                <strong dir={directionOf(item.title)}>{item.title}</strong>
                 <small>{`${text.kinds[item.kind]} · ${formatRun(item.at, timezone.value)}`}</small>
               </span>
               {item.unread && <i role="img" aria-label={text.unread} />}
@@ -90,7 +91,7 @@ function Scheduled({ schedule }: { schedule: Schedule }) {
     <li>
       <Icon aria-hidden />
       <div>
-        <h3 dir="auto">{schedule.title}</h3>
+        <h3 dir={directionOf(schedule.title)}>{schedule.title}</h3>
         {schedule.condition && <p>{text.alertWhen(schedule.condition)}</p>}
         <small>{`${schedule.cadence} (${schedule.timezone})`}</small>
         {next ? (

@@ -6,6 +6,7 @@ import { Button, Choice, namesOf } from "../controls/buttons";
 import { SelectField } from "../controls/fields";
 import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
+import { directionOf } from "../i18n";
 import { locale, me, timezone } from "../state/session";
 import { type Preview, type Request, watch } from "./api";
 import { cronOf, kindOf, type Repeat, type Test, type Timing, testOf, timingOf, whenOf } from "./choices";
@@ -106,7 +107,7 @@ function Summary({ preview, mode }: { preview: Preview; mode: Mode }) {
             <div key={label}>
               <dt>{label}</dt>
               {values.map((value) => (
-                <dd key={value} dir="auto">
+                <dd key={value} dir={directionOf(value)}>
                   {value}
                 </dd>
               ))}

@@ -126,7 +126,7 @@ export function EditDialog({ proposal, row, reload, onClose }: Props) {
 
   return (
     <FormDialog
-      title={`${text.edit}: ${row.name || form.label}`}
+      title={text.editing(row.name || form.label)}
       action={text.check}
       onClose={onClose}
       onSubmit={submit}

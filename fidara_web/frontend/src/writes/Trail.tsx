@@ -16,10 +16,11 @@ import { text } from "./wording";
 const PAGE = 50;
 const titleOf = ({ verb, label, undoes }: Approval) => headingOf(verb, label, undoes);
 
+const plain = (value: unknown) => String(value ?? words.blank);
+
 const changesOf = ({ set, old }: ProposedRow) =>
-  Object.entries(set).map(
-    ([name, value]) =>
-      `${name}: ${name in old ? `${old[name] ?? words.blank} → ` : ""}${value ?? words.blank}`,
+  Object.entries(set).map(([name, value]) =>
+    name in old ? text.fieldChanged(name, plain(old[name]), plain(value)) : text.fieldSet(name, plain(value)),
   );
 
 function Details({ approval, onClose }: { approval: Approval; onClose: () => void }) {

@@ -126,6 +126,7 @@ export const text = messages("changes", {
   applyAnyway: "Apply anyway",
   applyRows: (count: number) => plural("Apply {count} row", "Apply {count} rows", { count }),
   edit: "Edit",
+  editing: (name: string) => t("Edit: {name}", { name }),
   editRow: (row: string) => t("Edit row {row}", { row }),
   leaveOut: "Leave this row out",
   skip: "Skip",
@@ -168,6 +169,10 @@ export const text = messages("changes", {
   noMatch: (label: string, name: string) => t("{label}: nothing matches “{name}”.", { label, name }),
   several: (label: string) => t("{label}: several match. Choose one.", { label }),
   approvedBy: (name: string, when: string) => t("Approved by {name}, {when}", { name, when }),
+  /** The arrow points from the old value to the new: right to left, it is "←". */
+  fieldChanged: (field: string, before: string, after: string) =>
+    t("{field}: {before} → {after}", { field, before, after }),
+  fieldSet: (field: string, value: string) => t("{field}: {value}", { field, value }),
   details: "Details",
   hiddenRow: "A record outside your access",
   more: "Show older",
