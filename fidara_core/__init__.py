@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fidara_core import ir
-from fidara_core.api.agent import Agent, Ask, Capability, Choice, Reply, Status
+from fidara_core.api.agent import Agent, Ask, Capability, Caption, Choice, Reply, Status
 from fidara_core.api.answer import Answer, Component, Part
 from fidara_core.api.data import Data, LocalTable, Lookup, Sighting
 from fidara_core.api.explorer import Explorer
@@ -21,7 +21,7 @@ from fidara_core.api.proposal import (
     Proposer,
     RowState,
 )
-from fidara_core.api.recipe import Recipe
+from fidara_core.api.recipe import Recipe, ToolCall
 from fidara_core.api.rejections import Conflict, Forbidden, Invalid, NotFound, Rejected, TooLarge, Withheld
 from fidara_core.api.report import OpenTopic, Report, ReportSection, ReportSource, Span
 from fidara_core.api.result import Cell, NameMatch, PlanChoice, Result, Row, SeveralMatches, as_number
@@ -31,6 +31,7 @@ from fidara_core.api.tool import Command, Edited, File, Http, Tool
 from fidara_core.api.turn import (
     Context,
     Earlier,
+    Links,
     Model,
     Offer,
     Plans,
@@ -90,6 +91,7 @@ __all__ = [
     "BadReply",
     "Candidate",
     "Capability",
+    "Caption",
     "Cell",
     "Change",
     "Checkpoint",
@@ -121,6 +123,7 @@ __all__ = [
     "Http",
     "Invalid",
     "Jobs",
+    "Links",
     "LocalTable",
     "Lookup",
     "Match",
@@ -174,6 +177,7 @@ __all__ = [
     "TooLarge",
     "TooManyRows",
     "Tool",
+    "ToolCall",
     "Tools",
     "Turn",
     "Unauthorized",

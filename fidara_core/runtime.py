@@ -247,12 +247,14 @@ class Fidara:
         await count_turn(self.store, session.user, self.settings.turns_per_minute, self._services.clock())
 
     async def call_tool(self, session: Session, name: str, arguments: Mapping[str, Any]) -> Any:
-        """Call a tool for the user. A `Reply` comes back as an answer that is not stored."""
+        """Call a tool for the user. A `Reply` gives an answer that is not stored, and a `Recipe` one in a new chat."""
         if name not in self.registry.tools:
             raise chats.not_found(session.user)
         state = TurnState(session, Question.of(""))
         async with audited(self.store, session.user, name), asyncio.timeout(self.settings.turn_seconds):
             given = await run_tool(state, self.registry.tools[name], arguments)
+        if isinstance(given, Recipe):
+            return await self.replay(session, given)
         return await asyncio.to_thread(compose, state, given) if isinstance(given, Reply) else given
 
     async def stored(self, session: Session, message_id: str) -> StoredAnswer:

@@ -280,7 +280,10 @@ class FavoriteList(BaseModel):
 
 
 class ShareRequest(Incoming):
-    message_id: Id
+    """One of the two."""
+
+    message_id: Id | None = None
+    dashboard_id: Id | None = None
 
 
 class Share(BaseModel):

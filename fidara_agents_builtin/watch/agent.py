@@ -3,9 +3,10 @@
 import asyncio
 import re
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from fidara_agents_builtin.watch.alerts import is_list
+from fidara_agents_builtin.watch.asking import asking
 from fidara_agents_builtin.watch.mail.sending import LETTER_KEY, Letter, MailServer, post
 from fidara_agents_builtin.watch.reading.by_model import ask_model
 from fidara_agents_builtin.watch.reading.wishes import Wish, read_wish
@@ -51,6 +52,9 @@ class Watch(Agent):
             return Reply(say("your_schedules", locale), card={"kind": "schedules"})
         if wish.kind == "for_others":
             return Reply(say("only_to_you", locale), status="unsure")
+        shown = await turn.last_card() or {}
+        if shown.get("kind") == "dashboard" and wish.kind == "schedule" and not wish.question:
+            return Reply(_invitation(wish, locale), card=_card(wish) | {"dashboard_id": shown["id"]})
         if wish.question and not (last and _means(wish, last)):
             return _with_card(turn, wish, await _answer(turn, wish))
         if last_id is None:
@@ -64,16 +68,6 @@ class Watch(Agent):
         if due.timer.key.startswith(LETTER_KEY):
             return await post(turn, due, Letter.model_validate(due.timer.value), self._mail_server)
         return await Run(turn, due, Schedule.model_validate(due.timer.value)).done()
-
-
-class _Asking:
-    """The turn, with only that part of the message which is the question."""
-
-    def __init__(self, turn: Turn, question: str) -> None:
-        self._turn, self.question = turn, question
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._turn, name)
 
 
 def _means(wish: Wish, last: Recipe) -> bool:
@@ -103,8 +97,8 @@ async def _answer(turn: Turn, wish: Wish) -> Reply | Ask:
         return reply
     if turn.model is None:
         return Reply(say("question_first", locale), status="unsure")
-    asking = cast(Turn, _Asking(turn, question))
-    return await answer(asking, turn.model, Builder(asking, turn.model))
+    part = asking(turn, question)
+    return await answer(part, turn.model, Builder(part, turn.model))
 
 
 async def _read(turn: Turn, question: str) -> Plan | None:

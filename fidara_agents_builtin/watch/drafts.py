@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from fidara_agents_builtin.watch import alerts
-from fidara_agents_builtin.watch.dashboard_link import dashboard_title
+from fidara_agents_builtin.watch.dashboards.shelf import Shelf
 from fidara_agents_builtin.watch.schedule import Schedule, Subject, When
 from fidara_agents_builtin.watch.settings import WatchSettings
 from fidara_agents_builtin.watch.times import checked_runs
@@ -67,7 +67,7 @@ async def draft(context: Context, request: NewSchedule) -> Draft:
         with suppress(*(() if request.when else (Withheld,))):
             results = (await context.answer(request.message_id)).results
     else:
-        title = await dashboard_title(context, request.dashboard_id or "")
+        title = (await Shelf(context).open(request.dashboard_id or "")).dashboard.title
         subject = Subject(title=title, dashboard_id=request.dashboard_id)
     subject.title = (request.title or "").strip() or subject.title
     same = [

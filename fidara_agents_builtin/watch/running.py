@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from fidara_agents_builtin.watch import alerts
-from fidara_agents_builtin.watch.dashboard_link import dashboard_reply
+from fidara_agents_builtin.watch.dashboards.running import dashboard_reply
 from fidara_agents_builtin.watch.mail.sending import Letter
 from fidara_agents_builtin.watch.schedule import Note, Outcome, Schedule
 from fidara_agents_builtin.watch.settings import WatchSettings

@@ -22,6 +22,15 @@ Status = Literal["success", "ambiguous", "refused", "unavailable", "unsure", "er
 
 
 @dataclass(frozen=True)
+class Caption:
+    """How one of a reply's results is shown: under this title, in this `view` if it suits, and with these notes."""
+
+    title: str
+    view: str | None = None
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Reply:
     """An agent's answer. With no `text`, the core words one from the result.
 
@@ -31,6 +40,7 @@ class Reply:
     results which the reply does not hold; those of `results` are added by the core. A `card` is JSON, with a
     `kind`, for a client that knows how to draw it.
     `view` is how the user asked to see the one result: `table`, `chart`, or a kind of chart such as `pie`.
+    With `captions`, one for each result, even a single result is given as one of the answer's `parts`.
     """
 
     text: str = ""
@@ -44,6 +54,7 @@ class Reply:
     access_notes: Sequence[str] = ()
     card: dict[str, Any] | None = None
     view: str | None = None
+    captions: Sequence[Caption] = ()
 
 
 @dataclass(frozen=True)

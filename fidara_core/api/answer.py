@@ -59,6 +59,7 @@ class AskView(BaseModel):
 class Part(BaseModel):
     """One result. `rows` is its first page."""
 
+    title: str | None = None
     reading: str | None = None
     columns: list[ResultColumn] = []
     rows: list[list[WireCell]] = []

@@ -23,6 +23,7 @@ class Http:
 
     The path's fields, the query and a JSON body together make the tool's arguments. A route that `takes` a
     file has a multipart body instead, whose field `file` becomes the argument `file`, an `Upload`.
+    An argument `browser_timezone` sets the user's zone, where neither they nor the app name one.
     """
 
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
@@ -59,7 +60,8 @@ class Tool:
     `run` is `async def (context: Context, arguments: SomeModel)`; it may leave the arguments out.
 
     Its callers are agents (`agent`), MCP clients (`mcp`) and the user (`http`). It returns JSON, a pydantic
-    model, a `File` or a `Reply`, and turns a request down by raising `Invalid` or `NotFound`.
+    model, a `File` or a `Reply`, and turns a request down by raising `Invalid` or `NotFound`. A route may also
+    return a `Recipe`, which is run as the first message of a new chat.
 
     Two more functions help an agent to find it. `offers` lists the calls that can be asked for by name, for a
     model to pick from. `shortcut` gives the arguments that answer a question, if code alone can tell.

@@ -14,7 +14,7 @@ from fidara_core.api.files import Files
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.page import Page
 from fidara_core.api.proposal import Proposer
-from fidara_core.api.recipe import Recipe
+from fidara_core.api.recipe import Recipe, ToolCall
 from fidara_core.api.result import Result
 from fidara_core.api.timers import Timers
 from fidara_core.ir.plan import Plan
@@ -61,6 +61,25 @@ class State(Protocol):
 
     async def items(self, prefix: str | tuple[str, ...] = "") -> Mapping[str, Any]:
         """The values whose keys start with the prefix, or with any of several, in the keys' order."""
+
+    async def update(self, key: str, change: Callable[[Any], Any]) -> Any:
+        """Replace a value with what `change` makes of it, with no other writer in between.
+
+        It gives the new value, or None where the key has none.
+        """
+
+    async def of_anyone(self, key: str) -> Any:
+        """The value that anyone in the tenant keeps under this key. The plug-in must decide who may see it."""
+
+
+class Links(Protocol):
+    """The links that users give their colleagues."""
+
+    async def recipe(self, token: str) -> Recipe:
+        """What a link of this tenant runs. Raises `NotFound`."""
+
+    async def revoke(self, call: ToolCall) -> None:
+        """End this user's links that run this call."""
 
 
 class Plans(Protocol):
@@ -140,6 +159,9 @@ class Context(Protocol):
     def user(self) -> User: ...
 
     @property
+    def is_admin(self) -> bool: ...
+
+    @property
     def today(self) -> date:
         """In the user's zone."""
 
@@ -179,6 +201,10 @@ class Context(Protocol):
         """This plug-in's, for all users of the tenant."""
 
     @property
+    def links(self) -> Links:
+        """Needs `read`."""
+
+    @property
     def files(self) -> Files:
         """Needs `files`."""
 
@@ -193,6 +219,12 @@ class Context(Protocol):
 
     async def replay(self, recipe: Recipe) -> Reply:
         """Needs `read`. Run a recipe in this user's scope, whoever made it. A failure is the reply's status."""
+
+    def recipe_of(self, plans: Sequence[Plan]) -> Recipe:
+        """Needs `read`. A recipe for plans as they ran here, fit for other users. Raises `Invalid` if none is."""
+
+    async def compose(self, reply: Reply, rows: int) -> Answer:
+        """Needs `read`. The answer that a reply would give, with so many rows of each result. It is not stored."""
 
 
 class Turn(Context, Protocol):
@@ -229,6 +261,9 @@ class Turn(Context, Protocol):
 
     async def last_replayable(self) -> str | None:
         """The id of this chat's latest message that has a recipe: what "this" means."""
+
+    async def last_card(self) -> dict[str, Any] | None:
+        """The `card` of this chat's latest answer that has a card or a result."""
 
     def shows_model(self, cells: Iterable[object]) -> None:
         """Say which cells go into a prompt. A plan's values that come from them are then kept from other users."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row, select
 
-from fidara_core.api.recipe import Recipe
+from fidara_core.api.recipe import Recipe, ToolCall
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.tables import in_tenant, newest_first, owned, owner_of, shares
@@ -41,6 +41,14 @@ async def revoke(store: Store, user: User, token: str) -> None:
     await store.change(shares.delete().where(owned(shares, user), shares.c.token.in_(tokens)))
 
 
+async def revoke_calls(store: Store, user: User, call: ToolCall) -> None:
+    made = await made_by(store, user)
+    tokens = [row.token for row in made if Recipe.model_validate(row.recipe).call == call]
+    await store.change(shares.delete().where(owned(shares, user), shares.c.token.in_(tokens)))
+
+
 async def _links_to(store: Store, user: User, recipe: Recipe) -> list[Row[Any]]:
     made = [(row, Recipe.model_validate(row.recipe)) for row in await made_by(store, user)]
-    return [row for row, other in made if other.question == recipe.question and other.runs_same(recipe)]
+    same = [(row, other) for row, other in made if other.runs_same(recipe)]
+    # What a call names, such as a dashboard, may have been given another title since.
+    return [row for row, other in same if recipe.call or other.question == recipe.question]

@@ -1,6 +1,6 @@
 """JSON that a plug-in keeps by key, so that it needs no table of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -12,6 +12,7 @@ from fidara_core.user import User
 
 _PLACE = ("tenant", "owner", "plugin")
 _VALUE = select(plugin_state.c.value).where(matching(plugin_state, *_PLACE, "key"))
+_ANYONES = select(plugin_state.c.value).where(matching(plugin_state, "tenant", "plugin", "key")).limit(1)
 
 
 @cache
@@ -38,6 +39,21 @@ class StoredState:
         await self._store.change(
             self._store.upsert(plugin_state, {**self._place, "key": key, "value": value})
         )
+
+    async def update(self, key: str, change: Callable[[Any], Any]) -> Any:
+        row = plugin_state.update().filter_by(**self._place, key=key)
+        async with self._store.begin() as connection:
+            # Writing first locks the row on either store.
+            found = (await connection.execute(row.values(key=key).returning(plugin_state.c.value))).first()
+            if found is None:
+                return None
+            await connection.execute(row.values(value=(value := change(found.value))))
+        return value
+
+    async def of_anyone(self, key: str) -> Any:
+        place = given(tenant=self._place["tenant"], plugin=self._place["plugin"], key=key)
+        rows = await self._store.look_up(_ANYONES, place)
+        return rows[0].value if rows else None
 
     async def delete(self, key: str) -> None:
         await self._store.change(plugin_state.delete().filter_by(**self._place, key=key))

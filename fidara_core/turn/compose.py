@@ -25,9 +25,14 @@ FAILED = ("unsure", "unavailable", "refused", "error")
 
 
 def compose(
-    state: TurnState, outcome: Reply | Ask, message_id: str | None = None, page_rows: int | None = PAGE_ROWS
+    state: TurnState,
+    outcome: Reply | Ask,
+    message_id: str | None = None,
+    page_rows: int | None = PAGE_ROWS,
+    *,
+    clickable: bool = False,
 ) -> Answer:
-    """With no `message_id` the answer is not stored, so nothing in it can be clicked."""
+    """With no `message_id` the answer is not stored, so nothing in it is marked for a click unless `clickable`."""
     about = {
         "message_id": message_id,
         "agent": state.agent,
@@ -36,12 +41,15 @@ def compose(
     if isinstance(outcome, Ask):
         answer = Answer(status="ambiguous", text=outcome.question, ask=asks.view(outcome, message_id))
         return answer.model_copy(update=about | {"component": Component(kind="clarification")})
-    parts = [_part(state, result, page_rows, stored=bool(message_id)) for result in outcome.results]
+    stored = bool(message_id)
+    parts = [_part(state, result, page_rows, stored, stored or clickable) for result in outcome.results]
+    for part, caption in zip(parts, outcome.captions, strict=False):
+        part.title, part.notes = caption.title, [*caption.notes, *part.notes]
+        part.component = (shown_as(part.component, caption.view) if caption.view else None) or part.component
+    single = len(parts) == 1 and not outcome.captions
     answer = Answer(
-        **dict(
-            parts[0] if len(parts) == 1 else Part(component=Component(kind="dashboard" if parts else "text"))
-        ),
-        parts=parts if len(parts) > 1 else [],
+        **dict(parts[0] if single else Part(component=Component(kind="dashboard" if parts else "text"))),
+        parts=[] if single else parts,
         status=outcome.status,
         text=f"{_text(state, outcome)} {outcome.note}".strip(),
         proposal=outcome.proposal,
@@ -135,13 +143,13 @@ def _later_pages(state: TurnState, result: Result, place: int, start: int) -> It
         start += len(rows)
 
 
-def _part(state: TurnState, result: Result, page_rows: int | None, *, stored: bool) -> Part:
+def _part(state: TurnState, result: Result, page_rows: int | None, stored: bool, clickable: bool) -> Part:
     component, explorer = pick_component(result), state.session.services.registry.explorer
-    if stored and explorer and state.tables and result.rows and _can_run_again(state, result):
+    if clickable and explorer and state.tables and result.rows and _can_run_again(state, result):
         component.drillable = can_drill(explorer, result, state.tables.data)
         if (why := state.session.services.registry.why_tool) and why.item.explains:
             component.explainable = why.item.explains(result, state.tables.data.catalogue)
-    component.drillable |= bool(stored and explorer and result.waterfall)
+    component.drillable |= bool(clickable and explorer and result.waterfall)
     return Part(
         reading=result.reading,
         columns=list(result.columns),

@@ -18,7 +18,7 @@ NUMERIC_TYPES = frozenset({"integer", "decimal", "number"})
 
 @dataclass(frozen=True)
 class Exported:
-    """One answer, with every row."""
+    """One answer, with every row. `titles` are those of its results, if they have any."""
 
     question: str
     text: str
@@ -26,12 +26,14 @@ class Exported:
     components: Sequence[Component]
     user: User
     report: Report | None = None
+    titles: Sequence[str] = ()
 
     @classmethod
     def of(cls, stored: StoredAnswer, user: User) -> "Exported":
         answer = stored.answer
         components = [part.component for part in answer.parts or [answer]]
-        return cls(stored.question, answer.text, stored.results, components, user, answer.report)
+        titles = [part.title for part in answer.parts if part.title]
+        return cls(stored.question, answer.text, stored.results, components, user, answer.report, titles)
 
 
 def printable(text: str) -> str:

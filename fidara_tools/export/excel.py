@@ -1,6 +1,8 @@
 """Excel: a sheet for each result, with its total, its notes and its chart, and a Sources sheet."""
 
 import io
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +28,7 @@ from fidara_tools.export.table import Table, table_of
 # Excel's 1,048,576, less room for a heading, a total and notes.
 MOST_ROWS = 1_048_500
 ROWS_IN_VIEW = 25
+SHEET_NAME_LENGTH = 31
 WARNING = {"bold": True, "font_color": "#B91C1C"}
 NOTE = {"italic": True, "font_color": "#92400E"}
 
@@ -37,6 +40,7 @@ def write_excel(exported: Exported) -> bytes:
         cells = CellWriter(book, locale)
         several = len(exported.results) > 1
         names = [f"Answer {n}" if several else "Answer" for n in range(1, len(exported.results) + 1)]
+        names = _sheet_names(exported.titles) or names
         for name, result, component in zip(names, exported.results, exported.components, strict=True):
             _add_result(book, cells, name, result, component, locale)
         _add_sources(book, cells, names, exported)
@@ -47,6 +51,21 @@ def write_excel(exported: Exported) -> bytes:
     return file.getvalue()
 
 
+def _sheet_names(titles: Sequence[str]) -> list[str]:
+    """Numbered, so that no two are alike. Excel allows 31 characters, and not these signs."""
+    plain = (" ".join(re.sub(r"[][:*?/\\'!]", " ", printable(title)).split()) for title in titles)
+    return [_cut(f"{number} {title}", SHEET_NAME_LENGTH) for number, title in enumerate(plain, 1)]
+
+
+def _cut(name: str, length: int) -> str:
+    """Excel counts in UTF-16."""
+    return name.encode("utf-16-le")[: 2 * length].decode("utf-16-le", "ignore").strip()
+
+
+def _beside(name: str, ending: str) -> str:
+    return f"{_cut(name, SHEET_NAME_LENGTH - len(ending) - 2)} {ending}"
+
+
 def _add_result(
     book: Any, cells: CellWriter, name: str, result: Result, component: Component, locale: str
 ) -> None:
@@ -55,12 +74,12 @@ def _add_result(
     table = table_of(result, component, locale)
     if pivot := pivot_of(result, component, locale):
         _add_sheet(book, cells, name, pivot, result)
-        name = f"{name} rows"
+        name = _beside(name, "rows")
     sheet, corner = _add_sheet(book, cells, name, table, result)
     if chart := chart_of(result, component, locale):
         source, places = sheet, _places_in(table, chart)
         if places is None:
-            source, _ = _add_sheet(book, cells, f"{name} chart data", _with_labels(chart), result)
+            source, _ = _add_sheet(book, cells, _beside(name, "chart data"), _with_labels(chart), result)
             places = list(range(len(chart.table.columns)))
         title = printable(title_of(result.reading))[:90].lstrip("= ").replace("!", "")
         sheet.insert_chart(*corner, _drawn(book, chart, title, source.name, places))

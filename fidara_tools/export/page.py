@@ -33,6 +33,7 @@ def write_pdf(exported: Exported) -> bytes:
 
 
 def print_page(page: str) -> bytes:
+    """HTML as PDF. It loads nothing, and raises `Invalid` where PDF export is not installed."""
     try:
         from weasyprint import HTML, URLFetcher
     except (ImportError, OSError):  # The second is what a missing Pango raises.

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Row
 
 from fidara_core.api.recipe import Recipe
+from fidara_core.api.rejections import Invalid
 from fidara_core.store import shares
 from fidara_core.turn import history
 from fidara_web.queries import favorites
@@ -60,9 +61,15 @@ async def remove_favorite(call: Call, id: str) -> None:
 
 @routes.add("POST", "/shares")
 async def add_share(call: Call, body: ShareRequest) -> Share:
-    """Make a link that holds an answer's question and plan, and no rows. Asking again gives the same link."""
-    recipe = await history.recipe(call.session, body.message_id)
-    return _share(await shares.add(call.fidara.store, call.session.user, body.message_id, recipe))
+    """Make a link to an answer's plan or to a dashboard. It holds no rows. Asking again gives the same link."""
+    if bool(body.message_id) == bool(body.dashboard_id):
+        raise Invalid("Give either a message_id or a dashboard_id.")
+    if body.message_id:
+        recipe = await history.recipe(call.session, body.message_id)
+    else:
+        given = await call.fidara.call_tool(call.session, "share_dashboard", {"id": body.dashboard_id})
+        recipe = Recipe.model_validate(given)
+    return _share(await shares.add(call.fidara.store, call.session.user, body.message_id or "", recipe))
 
 
 @routes.add("GET", "/shares")

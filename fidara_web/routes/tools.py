@@ -7,10 +7,12 @@ from pydantic import BaseModel, create_model
 
 from fidara_core.api.agent import Reply
 from fidara_core.api.answer import Answer
+from fidara_core.api.recipe import Recipe
 from fidara_core.api.tool import Http, Tool
 from fidara_core.registry import Registry
 from fidara_web.queries import curated
 from fidara_web.routing import Call, Route, path_names
+from fidara_web.schemas import MessageAnswer
 from fidara_web.uploads import read_upload
 
 
@@ -25,7 +27,7 @@ def _route(tool: Tool, http: Http) -> Route:
     takes_file = http.takes == "file"
     rest = None if takes_file else _outside_the_path(tool.arguments, http.path)
     has_body = http.method not in ("GET", "DELETE")
-    returns = Answer if tool.returns is Reply else tool.returns
+    returns = {Reply: Answer, Recipe: MessageAnswer}.get(tool.returns, tool.returns)
     media_type = "application/octet-stream" if http.gives == "file" else "application/json"
     return Route(
         http.method,
@@ -55,6 +57,8 @@ async def _call(name: str, takes_file: bool, redefines: bool, call: Call) -> Any
         await call.fidara.count_as_turn(call.session)
     body = {"file": await read_upload(call.request)} if takes_file else await call.json()
     arguments = {**call.request.query, **body, **call.request.match_info}
+    if isinstance(zone := arguments.get("browser_timezone"), str):
+        call.use_timezone(zone)
     reply = await call.fidara.call_tool(call.session, name, arguments)
     if redefines:  # A plan that was cached for a question would win over a funnel that now has that name.
         await curated.forget_cached_plans(call.fidara.store, call.session.user)

@@ -9,7 +9,6 @@ only_to_you: I can send this only to you. A colleague can open your link to it, 
 your_schedules: You can pause, run or delete your schedules and alerts here.
 one_subject: Give either a message_id or a dashboard_id.
 no_schedule: This schedule does not exist.
-no_dashboard: This dashboard does not exist.
 bad_cron: "This is not a schedule that I can read. Give five cron fields, such as 0 8 * * 1 for Mondays at 08:00."
 bad_timezone: This time zone is not known. Give a name such as Europe/Berlin.
 too_often: Runs must be at least {minutes} minutes apart.
@@ -54,7 +53,7 @@ not_checked: "This alert could not be checked. {reason} It stays on, and this is
 not_run: This schedule could not be run. {reason}
 now_paused: It is paused until you resume it.
 app_unreachable: The app could not be reached.
-dashboard_gone: Its dashboard has been deleted.
+dashboard_gone: Its dashboard has been deleted, or is no longer shared with you.
 no_figure: The answer no longer has a single figure to compare.
 no_earlier_figure: The period before has no figure to compare with.
 list_too_long: The list has grown past {limit} rows.

@@ -58,6 +58,12 @@ class AgentTurn(ToolContext):
         latest = await chats.latest(self._services.store, self.user, self._state.conversation_id or "", 10)
         return next((message.id for message in reversed(latest) if message.recipe), None)
 
+    async def last_card(self) -> dict[str, Any] | None:
+        latest = await chats.latest(self._services.store, self.user, self._state.conversation_id or "", 5)
+        answers = (message.answer or {} for message in reversed(latest))
+        shown = (each for each in answers if any(map(each.get, ("card", "columns", "parts"))))
+        return next((each.get("card") for each in shown), None)
+
     def shows_model(self, cells: Iterable[object]) -> None:
         question = self._state.question
         self._state.question = question.tainted(Taint.of_cells(cells, question.typed))

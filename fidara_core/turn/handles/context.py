@@ -1,29 +1,38 @@
 """What a tool is handed."""
 
+import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import cast
 
 from fidara_core.api.agent import Agent, Capability, Reply
+from fidara_core.api.answer import Answer
 from fidara_core.api.data import Data
 from fidara_core.api.files import Files
 from fidara_core.api.page import Page
 from fidara_core.api.proposal import Proposer
-from fidara_core.api.recipe import Recipe
+from fidara_core.api.recipe import Recipe, ToolCall
+from fidara_core.api.rejections import Invalid
 from fidara_core.api.timers import Timers
 from fidara_core.api.tool import Tool
-from fidara_core.api.turn import Model, Shape, Site, State, StoredAnswer
+from fidara_core.api.turn import Links, Model, Shape, Site, State, StoredAnswer
 from fidara_core.errors import FidaraError
+from fidara_core.ir.plan import Plan
 from fidara_core.session.routing import Installed
+from fidara_core.session.session import Session
+from fidara_core.store import shares
 from fidara_core.store.state import StoredState
+from fidara_core.text.messages import say
 from fidara_core.turn import history
+from fidara_core.turn.compose import compose
 from fidara_core.turn.failures import explain
 from fidara_core.turn.handles.data import CapabilityError, GuardedData, check_reading
 from fidara_core.turn.handles.files import FilesHandle
 from fidara_core.turn.handles.page import PageBridge
 from fidara_core.turn.handles.propose import Proposing
 from fidara_core.turn.handles.timers import TimersHandle
+from fidara_core.turn.privacy.sharing import recipe_of_plans
 from fidara_core.turn.state import Tables, TurnState
 from fidara_core.turn.timeout import pauses_timeout
 from fidara_core.user import User
@@ -36,6 +45,23 @@ class PluginState(StoredState):
     put = pauses_timeout(StoredState.put)
     delete = pauses_timeout(StoredState.delete)
     items = pauses_timeout(StoredState.items)
+    update = pauses_timeout(StoredState.update)
+    of_anyone = pauses_timeout(StoredState.of_anyone)
+
+
+@dataclass(frozen=True)
+class SharedLinks:
+    """The `links` handle."""
+
+    _session: Session
+
+    @pauses_timeout
+    async def recipe(self, token: str) -> Recipe:
+        return await shares.recipe(self._session.services.store, self._session.user, token)
+
+    @pauses_timeout
+    async def revoke(self, call: ToolCall) -> None:
+        await shares.revoke_calls(self._session.services.store, self._session.user, call)
 
 
 class ToolContext:
@@ -57,6 +83,10 @@ class ToolContext:
     @property
     def user(self) -> User:
         return self._state.session.user
+
+    @property
+    def is_admin(self) -> bool:
+        return self._state.session.is_admin
 
     @property
     def today(self) -> date:
@@ -107,6 +137,11 @@ class ToolContext:
         return PluginState(self._services.store, self._owner.plugin, self.user, whole_tenant=True)
 
     @property
+    def links(self) -> Links:
+        self._need("read")
+        return SharedLinks(self._state.session)
+
+    @property
     def files(self) -> Files:
         self._need("files")
         return FilesHandle(self._state, self._owner.item, self._open_files)
@@ -141,6 +176,17 @@ class ToolContext:
             return await follow(self._state, recipe.model_copy(update={"agent": self._state.agent}))
         except FidaraError as error:
             return explain(error, self._state.locale, self._state.restricted)
+
+    def recipe_of(self, plans: Sequence[Plan]) -> Recipe:
+        self._need("read")
+        if recipe := recipe_of_plans(self._state.question, plans, self._state.access_tag):
+            return recipe
+        raise Invalid(say("not_replayable", self._state.locale))
+
+    @pauses_timeout
+    async def compose(self, reply: Reply, rows: int) -> Answer:
+        self._need("read")
+        return await asyncio.to_thread(compose, self._state, reply, None, rows, clickable=True)
 
 
 async def open_files(state: TurnState, file_ids: Sequence[str]) -> Tables:
