@@ -98,7 +98,7 @@ def _result(exported: Exported, place: int, part: Printed, width: int) -> str:
         keys = (
             f'<span><i style="background:#{each.colour}"></i>{escape(each.name)}</span> ' for each in series
         )
-        body = f'<p class="legend">{"".join(keys)}</p>{chart_svg(part.chart, 84 * width)}'
+        body = f'<p class="legend">{"".join(keys)}</p>{chart_svg(part.chart)}'
         # The chart has every row, so the note on a table that was cut is not for it.
         part = printed(exported, place, len(exported.results[place].rows))
     else:

@@ -124,7 +124,8 @@ class Shelf:
     async def delete(self, id: str) -> None:
         """Of a colleague's dashboard, this only takes it off the user's list."""
         if (await self.open(id)).origin == "link":
-            return await self.context.state.delete(LINK_KEY + id)
+            await self.context.state.delete(LINK_KEY + id)
+            return
         opened = await self.editable(id)
         await self.context.links.revoke(link_call(opened.id))
         await self.context.state.delete(KEY + opened.id)

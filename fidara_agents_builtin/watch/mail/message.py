@@ -90,7 +90,9 @@ def _blocks(exported: Exported) -> list[Block]:
     for place, result in enumerate(exported.results):
         part = _narrowed(printed(exported, place, MOST_ROWS, MOST_COLUMNS), exported.user.locale)
         picture = as_png(chart_svg(part.chart)) if part.chart else None
-        blocks.append(Block(result.reading, part, picture, f"chart{place}@fidara"))
+        title = exported.titles[place] if exported.titles else ""
+        heading = result.reading if result.reading.startswith(title) else f"{title} · {result.reading}"
+        blocks.append(Block(heading, part, picture, f"chart{place}@fidara"))
     return blocks
 
 

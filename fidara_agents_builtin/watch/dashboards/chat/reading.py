@@ -39,6 +39,7 @@ _GIVE = (
 _BOARD = r"(?:(?:the|my|our|this|that) )?(?P<dashboard>dashboard [\"“].+?[\"”]|(?:[^ ]+ ){0,4}?dashboard)"
 _ON_BOARD = rf"(?: (?:on|in|from|to|of|for|off) {_BOARD})?"
 _KINDS = r"(?:charts?|tiles?|graphs?|tables?|cards?|widgets?|one)"
+_THIS = rf"(?:this|that|it|these|them)(?: (?:answers?|{_KINDS}))?"
 _MAKING = re.compile(
     rf"(?:{_GIVE} )?(?:an? |(?=new ))(?:new |quick |simple )?(?P<topic>(?:[\w&/'-]+ ){{0,4}}?)dashboard"
     r"(?: (?:called|named|titled) (?P<title>[\"“].+?[\"”]|.+?))?"
@@ -46,21 +47,24 @@ _MAKING = re.compile(
     re.I | re.S,
 )
 _SEVERAL = re.compile(
-    rf"(?:{_GIVE} )?(?:two|three|four|five|six|[2-9]|these|some|a few) (?:charts|graphs|tables)(?::| of| for| showing|,)? (.+)",
+    rf"(?:{_GIVE} )?(?:two|three|four|five|six|[2-9]|these|some|a few) (?:charts|graphs|tables)"
+    r"(?::| of| for| showing|,)? (.+)",
     re.I | re.S,
 )
 _WHOLE: tuple[tuple[Action, str], ...] = (
     ("list", r"(?:(?:show|list|open|what are)(?: me)?(?: all)?(?: of)? )?my dashboards"),
     ("open", r"(?:(?:open|show|refresh|run)(?: me)? )?my (?P<dashboard>(?:[^ ]+ ){0,4}?dashboard)"),
-    ("pin", rf"(?:pin|add|put|save) (?:this|that|it|these|them)(?: (?:answer|{_KINDS}))? (?:to|on|onto|in|as) (?:an? (?P<text>new )?)?{_BOARD}"),
-    ("pin", r"pin (?:this|that|it|these|them)(?: (?:answer|chart|table)s?)?"),
-    ("pin", r"(?:make|turn) (?:this|that|it|these|them) (?:into )?(?P<text>a) dashboard"),
+    ("pin", rf"(?:pin|add|put|save) {_THIS} (?:to|on|onto|in|as) (?:an? (?P<text>new )?)?{_BOARD}"),
+    ("pin", rf"pin {_THIS}"),
+    ("pin", rf"(?:make|turn) {_THIS} (?:into )?(?P<text>a) dashboard"),
     ("delete", r"(?:delete|remove) (?:the|my|this) (?:(?!from |off )[^ ]+ ){0,3}dashboard"),
 )  # fmt: skip
 _PLACE = (
     r"to the (?:top|start|beginning|front|bottom|end)|first|last|up|down|(?:before|after|above|below) .+?"
 )
 _SIZE = r"wider|narrower|taller|shorter|bigger|larger|smaller|(?:full|half)[ -]width"
+_SETTING = rf"(?:filter|limit|set|change|switch|show) (?:it|this|everything|the period|{_BOARD})"
+_NARROWING = r"(?:only|just|filter (?:to|by|on)|(?:what|how) about|show(?: only)?|same for|for)"
 _CHANGES: tuple[tuple[Action, str], ...] = (
     ("rename", rf"(?:rename (?:it|this|{_BOARD}) (?:to|as)|call (?:it|this|the dashboard)) (?P<text>.+)"),
     ("rename", rf"rename (?P<tile>.+?){_ON_BOARD} (?:to|as) (?P<text>.+)"),
@@ -71,10 +75,10 @@ _CHANGES: tuple[tuple[Action, str], ...] = (
     ("add", rf"(?:add|put|include|pin) (?:an? {_KINDS} (?:of|for|with|showing) )?(?P<text>.+?){_ON_BOARD}"),
     ("remove", rf"(?:remove|delete|drop|unpin|take off|get rid of) (?P<tile>.+?){_ON_BOARD}"),
     ("resize", rf"make (?P<tile>.+?) (?P<text>{_SIZE}){_ON_BOARD}"),
-    ("set", rf"(?:filter|limit|set|change|switch|show) (?:it|this|everything|the period|{_BOARD}) (?:to|by|for|on) (?P<text>.+)"),
+    ("set", rf"{_SETTING} (?:to|by|for|on) (?P<text>.+)"),
     ("change", rf"(?:show|make|turn|change|switch) (?P<tile>.+?) (?P<text>(?:as|into|to|an?) .+?){_ON_BOARD}"),
     ("change", rf"(?:in|on|for) (?P<tile>the .+? {_KINDS}|tile \d+)[,:]? (?P<text>.+?){_ON_BOARD}"),
-    ("set", r"(?:(?:only|just|filter (?:to|by|on)|(?:what|how) about|show(?: only)?|same for|for) )?(?P<text>.+?)(?: only)?"),
+    ("set", rf"(?:{_NARROWING} )?(?P<text>.+?)(?: only)?"),
 )  # fmt: skip
 _STRONG_BREAK = re.compile(r"\s*(?:;|\n|\?\s|(?:^|\s)\d[.)]\s)\s*(?:[-*•]\s+|and\s+)?", re.I)
 _WEAK_BREAK = re.compile(r"(,? and |, |,? plus )", re.I)
