@@ -19,7 +19,6 @@ from fidara_agents_builtin.watch.dashboards.chat.questions import (
     Wanted,
     about,
     listed_questions,
-    read,
     wanted,
 )
 from fidara_agents_builtin.watch.dashboards.chat.reading import (
@@ -40,6 +39,11 @@ from fidara_core import Agent, Caption, HandOver, NotFound, Reply, Result, Turn
 from fidara_core.text import capitalised, title_of
 from fidara_tools.planning import Builder, answer, answer_directly, is_plain_question, read_period
 
+ABOUT_A_RECORD = re.compile(
+    r"(?:please )?(?:add|delete|remove) (?:an?|new) (?!.*\b(?:chart|graph|table|tile|filter))", re.I
+)
+ABOUT_A_TILE = re.compile(r"\b(?:tile|filter|widget)s?\b", re.I)
+
 
 class Dashboards(Agent):
     name = "dashboards"
@@ -57,11 +61,13 @@ class Dashboards(Agent):
 
     async def shortcut(self, turn: Turn) -> Reply | None:
         """A change to the dashboard that the chat has just shown, or a list of plain questions."""
-        if turn.previous is None or re.match(r"(?:add|remove|rename|move) ", turn.question, re.I):
-            card, order = await turn.last_card() or {}, read_change(turn.question)
-            if order and card.get("kind") == "dashboard":
-                with suppress(NotUnderstood, NotFound):
-                    return await _change(turn, await Shelf(turn).open(card["id"]), [order], by_code=True)
+        order = None if turn.previous or ABOUT_A_RECORD.match(turn.question) else read_change(turn.question)
+        if order and (card := await turn.last_card() or {}).get("kind") == "dashboard":
+            try:
+                return await _change(turn, await Shelf(turn).open(card["id"]), [order], by_code=True)
+            except (NotUnderstood, NotFound) as error:
+                if not turn.model and ABOUT_A_TILE.search(turn.question):
+                    return Reply(str(error), status="unsure")
         pieces = pieces_of(plain(turn.question)) if len(turn.question) <= LONGEST_MESSAGE else []
         if sum(map(len, pieces)) > 1 and (questions := await asyncio.to_thread(_plain_list, turn)):
             return await _several(turn, questions)
@@ -122,11 +128,13 @@ def _plain_list(turn: Turn) -> list[Wanted]:
     text = plain(turn.question)
     questions = listed_questions(turn, text)
     plans = [each.plan for each in questions if each.plan]
-    if not 1 < len(plans) == len(questions) or read(turn, text):
+    if not 1 < len(plans) == len(questions):
         return []
+    if len(pieces_of(text)) == len(plans):
+        return questions
     narrowed = {any(each.op != "not_null" for each in plan.conditions()) for plan in plans}
-    apart = len(pieces_of(text)) == len(plans)
-    return questions if apart or (len(narrowed) == 1 and all(plan.steps[-1].group for plan in plans)) else []
+    groups = {tuple(plan.steps[-1].group) for plan in plans}
+    return questions if len(narrowed) == 1 and len(groups) > 1 and all(groups) else []
 
 
 async def _several(turn: Turn, questions: list[Wanted]) -> Reply:

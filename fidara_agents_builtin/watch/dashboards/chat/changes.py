@@ -3,9 +3,10 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from fidara_agents_builtin.watch.dashboards.chat.questions import Wanted, listed_questions
+from fidara_agents_builtin.watch.dashboards.chat.questions import Wanted, listed_questions, read
 from fidara_agents_builtin.watch.dashboards.chat.reading import Order, read_change, unquoted
 from fidara_agents_builtin.watch.dashboards.controls import ALL_TIME, offered_filters, offered_values
 from fidara_agents_builtin.watch.dashboards.model import (
@@ -27,6 +28,7 @@ from fidara_tools.planning import read_period
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 FILLERS = frozenset({"the", "a", "chart", "tile", "graph", "table", "card", "widget", "one", "dashboard"})
 COLUMNS_SEARCHED = 8
+LONGEST_VALUE = 6  # words
 Edit = Callable[[Dashboard], object]
 Answerer = Callable[[str], Awaitable[Result | None]]
 
@@ -53,16 +55,12 @@ async def new_tiles(
     """A tile for each question that gets an answer, and a sentence for each that does not."""
     made, missed = [], []
     for each in questions:
-        try:
-            result = await (
-                context.data.run(each.plan)
-                if each.plan
-                else answerer(each.question)
-                if answerer
-                else asyncio.sleep(0)
-            )
-        except DataError:
-            result = None
+        result = None
+        with suppress(DataError):
+            if each.plan:
+                result = await context.data.run(each.plan)
+            elif answerer:
+                result = await answerer(each.question)
         if result is None:
             missed.append(say("not_read", context.user.locale, question=each.question))
             continue
@@ -122,7 +120,9 @@ class Changer:
             case "change":
                 return await self._change(self._tile(order.tile), text)
             case "add_filter":
-                return self._filter(DashboardFilter(ref=self._column(text)))
+                with suppress(NotUnderstood):
+                    return self._filter(DashboardFilter(ref=self._column(text)))
+                return await self._set(text)
             case "drop_filter":
                 return self._drop_filter(self._column(text) if text else None)
             case "set":
@@ -176,19 +176,19 @@ class Changer:
             (text, re.sub(r"^(?:into|to|an?) (?:an? )?", "as a ", text), text.partition(" ")[2])
         ):
             for plan in recipe.plans:
-                read = await read_follow_up(
+                asked = await read_follow_up(
                     words, plan, context.data, today=context.today, locale=context.user.locale
                 )
-                if not read or len(read.plans) != 1 or read.is_new:
+                if not asked or len(asked.plans) != 1 or asked.is_new:
                     continue
-                changed = recipe.model_copy(update={"plans": list(read.plans)})
+                changed = recipe.model_copy(update={"plans": list(asked.plans)})
                 if (reply := await context.replay(changed)).status != "success":
                     raise NotUnderstood(reply.text)
                 shown = (await context.compose(reply, 0)).component
-                view = next(iter(shown.charts), "chart") if read.view == "chart" else read.view
+                view = next(iter(shown.charts), "chart") if asked.view == "chart" else asked.view
                 if view not in (None, "table", *shown.charts):
                     raise NotUnderstood(say("view_unsuited", context.user.locale))
-                size = tile if plan == read.plans[0] else Tile(recipe=changed).sized_for(shown)
+                size = tile if plan == asked.plans[0] else Tile(recipe=changed).sized_for(shown)
                 return self._update(
                     tile, recipe=changed, view=view or tile.view, width=size.width, height=size.height
                 )
@@ -203,9 +203,9 @@ class Changer:
             return lambda dashboard: setattr(dashboard.controls, "period", period)
         text, found = re.sub(r"^the ", "", text, flags=re.I), []
         columns = offered_filters(self.opened.dashboard, catalogue)
-        if any(words_of(text) == words_of(each.label) for each in columns):
-            return self._filter(DashboardFilter(ref=self._column(text)))
-        for column in columns[:COLUMNS_SEARCHED] if len(text.split()) <= 6 else ():
+        if len(text.split()) > LONGEST_VALUE or ((plan := read(context, text)) and plan.steps[-1].measures):
+            raise self._unread()
+        for column in columns[:COLUMNS_SEARCHED]:
             name = re.escape(column.label.split()[-1])
             value = re.sub(rf"^{name} | {name}$", "", text, flags=re.I)
             options = await offered_values(context, column.value, value)

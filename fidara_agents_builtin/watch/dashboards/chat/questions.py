@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from fidara_agents_builtin.watch.dashboards.chat.reading import pieces_of
 from fidara_agents_builtin.watch.dashboards.model import MOST_TILES, View
@@ -18,6 +18,7 @@ from fidara_tools.planning import read_question
 from fidara_tools.suggestions import Topic, breakdowns
 
 FIGURES = 4
+MOST_JOINED = 4
 LATELY = "over the last 12 months"
 _CHART = r"(?:an? )?(?P<view>bar|line|area|pie|scatter|(?=table))? ?(?:chart|graph|table)"
 _VIEWS = (rf"{_CHART} (?:of|for|with|showing) (?P<question>.+)", rf"(?P<question>.+) (?:as|in) {_CHART}")
@@ -41,22 +42,29 @@ def wanted(context: Context, words: str) -> Wanted:
     for pattern in _VIEWS:
         if found := re.fullmatch(pattern, words, re.I):
             view = "table" if found["view"] == "" else found["view"] and found["view"].lower()
-            return Wanted(found["question"], read(context, found["question"]), view)  # type: ignore[arg-type]
+            return Wanted(found["question"], read(context, found["question"]), cast(View | None, view))
     return Wanted(words, read(context, words))
 
 
 def listed_questions(context: Context, text: str) -> list[Wanted]:
-    """Pieces are joined where they read as one question, as in "revenue and margin by region"."""
-    found = []
+    found: list[Wanted] = []
     for pieces in pieces_of(text):
-        start = 0
-        while start < len(pieces) and len(found) <= MOST_TILES:
-            ends = range(min(len(pieces), start + 7), start, -2)
-            tries = ((end, wanted(context, "".join(pieces[start:end]))) for end in ends)
-            end, one = next(each for each in tries if each[1].plan or each[0] == start + 1)
+        while pieces and len(found) <= MOST_TILES:
+            one, pieces = _first_question(context, pieces)
             found.append(one)
-            start = end + 1
     return found
+
+
+def _first_question(context: Context, pieces: list[str]) -> tuple[Wanted, list[str]]:
+    """The most pieces that read as one, as in "revenue and margin by region". A figure after a breakdown is new."""
+    best, rest = wanted(context, pieces[0]), pieces[2:]
+    for end in range(3, min(len(pieces), 2 * MOST_JOINED) + 1, 2):
+        following = wanted(context, pieces[end - 1]).plan
+        if best.plan and best.plan.steps[-1].group and following and following.steps[-1].measures:
+            break
+        if (joined := wanted(context, "".join(pieces[:end]))).plan:
+            best, rest = joined, pieces[end + 1 :]
+    return best, rest
 
 
 def about(context: Context, subject: str, *, lately: bool = True) -> list[Wanted]:
@@ -102,22 +110,21 @@ def _figures(context: Context, subject: str) -> list[tuple[str, Table]]:
         if one and one.plan and (step := one.plan.steps[-1]).from_ in catalogue.tables and not step.group:
             found.setdefault(str(one.plan), (one.question, catalogue.tables[step.from_]))
     figures = list(found.values())
-    # "Sales in the West" would not be kept by figures that are named without it.
-    if not figures or (read(context, figures[0][0], "en") or Plan.model_construct(steps=[])).conditions():
+    # The other figures of "sales in the West" would not be those of the West.
+    if not figures or ((first := read(context, figures[0][0], "en")) and first.conditions()):
         return figures[:1]
     table = figures[0][1]
-    parts = [each for each in catalogue.tables.values() if each.part_of and each.part_of.table == table.name]
-    names = [each.name for each in (table, *parts)]
-    metrics = sorted(
-        (each for each in catalogue.metrics.values() if each.table in names),
-        key=lambda each: names.index(each.table),
-    )
-    more = [(f"number of {plural(table.label.lower())}", table)]
-    more += [(each.label.lower(), catalogue.tables[each.table]) for each in metrics]
-    plans = ((read(context, words, "en"), (words, holder)) for words, holder in more)
-    for plan, figure in plans:
-        if plan:
-            found.setdefault(str(plan), figure)
+    whole = catalogue.tables.get(table.part_of.table, table) if table.part_of else table
+    family = [
+        each.name for each in catalogue.tables.values() if each.part_of and each.part_of.table == whole.name
+    ]
+    metrics = [each for each in catalogue.metrics.values() if each.table in (whole.name, *family)]
+    # A figure that is made from others, such as a margin or an average, tells more than one more sum.
+    metrics.sort(key=lambda each: (each.name not in catalogue.key_metrics, len(each.measures) < 2))
+    more = [(f"number of {plural(whole.label.lower())}", whole)]
+    for words, holder in more + [(each.label.lower(), catalogue.tables[each.table]) for each in metrics]:
+        if plan := read(context, words, "en"):
+            found.setdefault(str(plan), (words, holder))
     return list(found.values())
 
 

@@ -70,6 +70,7 @@ _CHANGES: tuple[tuple[Action, str], ...] = (
     ("rename", rf"rename (?P<tile>.+?){_ON_BOARD} (?:to|as) (?P<text>.+)"),
     ("add_filter", rf"add an? filter (?:for|on|by) (?P<text>.+?){_ON_BOARD}"),
     ("add_filter", rf"add an? (?P<text>.+?) filter{_ON_BOARD}"),
+    ("add_filter", rf"filter (?:(?:it|this|{_BOARD}) )?by (?P<text>.+)"),
     ("drop_filter", rf"(?:remove|drop|clear|reset|delete) (?:the |all )*(?P<text>.*?) ?filters?{_ON_BOARD}"),
     ("move", rf"(?:move|put) (?P<tile>.+?) (?P<text>{_PLACE}){_ON_BOARD}"),
     ("add", rf"(?:add|put|include|pin) (?:an? {_KINDS} (?:of|for|with|showing) )?(?P<text>.+?){_ON_BOARD}"),
@@ -80,7 +81,7 @@ _CHANGES: tuple[tuple[Action, str], ...] = (
     ("change", rf"(?:in|on|for) (?P<tile>the .+? {_KINDS}|tile \d+)[,:]? (?P<text>.+?){_ON_BOARD}"),
     ("set", rf"(?:{_NARROWING} )?(?P<text>.+?)(?: only)?"),
 )  # fmt: skip
-_STRONG_BREAK = re.compile(r"\s*(?:;|\n|\?\s|(?:^|\s)\d[.)]\s)\s*(?:[-*•]\s+|and\s+)?", re.I)
+_STRONG_BREAK = re.compile(r"\s*(?:;|\n|\?\s|(?:^|\s)\d[.)]\s)\s*(?:(?:[-*•]|\d[.)]|and)\s+)?", re.I)
 _WEAK_BREAK = re.compile(r"(,? and |, |,? plus )", re.I)
 
 
