@@ -79,6 +79,12 @@ tables:
       customer_id: {label: {de: Kunde}}
       warehouse_id: {label: {de: Lager}}
       currency: {label: {de: Währung}}
+    computed:
+      days_to_ship:
+        sql: shipped_on - CAST(ordered_at AS date)
+        label: {de: Tage bis zum Versand}
+        synonyms: [days from order to shipment, days from order to shipping, time to ship, shipping time]
+        additive: false
     filters:
       open:
         sql: status IN ('pending', 'confirmed')
@@ -124,7 +130,7 @@ tables:
       order_id: {label: {de: Auftrag}}
       customer_id: {label: {de: Kunde}}
       currency: {label: {de: Währung}}
-      balance_due: {label: {de: Restbetrag}}
+      balance_due: {synonyms: [left to pay, still owed], label: {de: Restbetrag}}
     computed:
       days_overdue:
         sql: CASE WHEN balance_due > 0 AND due_on < CURRENT_DATE THEN CURRENT_DATE - due_on END
@@ -189,7 +195,7 @@ tables:
         sql: COUNT(stock_levels.warehouse_id) FILTER (WHERE stock_levels.below_reorder_point) > 0
         label: {en: Low on stock, de: Knapp auf Lager}
         synonyms:
-          en: [low in stock, running low, running low on stock, need reordering, need to be reordered, need restocking, below reorder point]
+          en: [low in stock, running low, running low on stock, need reordering, need to be reordered, need restocking]
           de: [knapp, knappe]
         description:
           en: Below its reorder point in at least one warehouse
@@ -238,7 +244,7 @@ tables:
     filters:
       below_reorder_point:
         sql: on_hand < reorder_point
-        synonyms: [low]
+        synonyms: [low, under reorder point, below its reorder point, below the reorder point]
         label: {de: Unter Meldebestand}
         description:
           en: Fewer are on hand than the reorder point

@@ -38,13 +38,13 @@ intents:
       tables talking thing things this tips to tool track type types understand use where who work works
   thanks:
     cues: ['\b(thanks|thank you|thx|ty|cheers)\b']
-    words: awesome brilliant cheers cool great helpful helps it lot many much nice perfect thank that thx ty very
+    words: appreciate awesome brilliant cheers cool everything exactly needed great helpful helps it lot many much nice perfect thank that thx ty very
   goodbye:
     cues: ['\b((good)?bye|see you|that is all)\b']
     words: bye goodbye later see that
   greeting:
     cues: ['^(hi|hello|hey|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))\b', '\bhow are you\b']
-    words: doing everyone greetings hiya howdy today yo
+    words: doing everyone going greetings happy hiya howdy it monday friday new today up year yo
   # It surely asks what a word means, so a word that the catalogue lacks is said to be unknown.
   meaning:
     about: true

@@ -6,7 +6,7 @@ from fidara_agents_builtin.why.question import read_why
 from fidara_agents_builtin.why.tool import EXPLAIN_CHANGE, Change, subject_in
 from fidara_agents_builtin.why.wording import CannotExplain, say
 from fidara_core import Agent, Ask, Choice, Reply, Turn
-from fidara_core.ir import Period, period_words
+from fidara_core.ir import Measure, Period, Plan, Step, period_words
 from fidara_tools.periods import period_unit
 
 
@@ -23,6 +23,8 @@ class Why(Agent):
         if change.plan is None and turn.previous:
             turn.build_on_previous()
             change.plan = turn.previous.plan
+        elif change.plan is None and (change.after or change.before):
+            change.plan = _key_metric(turn)
         if change.plan is None:
             return _which_figure(turn)
         try:
@@ -38,6 +40,15 @@ class Why(Agent):
 
     async def resume(self, turn: Turn, state: dict[str, Any], choice: Choice) -> Reply:
         return await _explain(turn, Change.model_validate(state | {"after": choice.value}))
+
+
+def _key_metric(turn: Turn) -> Plan | None:
+    """The figure of "why was March so low"."""
+    catalogue = turn.data.catalogue
+    for name in catalogue.key_metrics[:1]:
+        measures = [Measure(name=name, metric=name)]
+        return Plan(steps=[Step(name="result", from_=catalogue.metrics[name].table, measures=measures)])
+    return None
 
 
 async def _explain(turn: Turn, change: Change) -> Reply:

@@ -78,7 +78,7 @@ OPERATIONS: dict[str, Spelling | None] = {
     "decimal_near": "({0} {sign} CAST({1} {outwards} 1 AS REAL))",
     "sum_column": _sum_column,
     "odd_number": "({0} NOT BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL))",
-    "odd_date": f"(NOT {_PLAIN_DAY} AND {{1}} IS NULL)",
+    "odd_date": f"({{0}} IS NOT NULL AND NOT {_PLAIN_DAY} AND {{1}} IS NULL)",
     "plain_day": _PLAIN_DAY,
     "stored_day": _DATE,
     # It is often built without these.

@@ -27,7 +27,7 @@ class Past:
 
 async def recall(state: TurnState, data: Data, message: history.Message) -> Past:
     question, plans = history.public_question(message), history.plans_of(message)
-    if len(plans) != 1 or not (message.recipe or {}).get("plans"):
+    if not _has_one_subject(plans) or not (message.recipe or {}).get("plans"):
         return Past(message, question)
     quotes_rows = plans[0].holds_row_values or history.borrows_period(message)
     if not await state.session.still_holds(message.fingerprint, recheck_rows=quotes_rows):
@@ -37,6 +37,14 @@ async def recall(state: TurnState, data: Data, message: history.Message) -> Past
         return Past(message, question, plans[0], data.check(plans[0]).reading)
     except PlanError:
         return Past(message, question)
+
+
+def _has_one_subject(plans: Sequence[Plan]) -> bool:
+    """One plan, or a record's card: the record first, and then more under the same condition."""
+    if len(plans) < 2:
+        return bool(plans)
+    first, *others = (plan.steps[-1] for plan in plans)
+    return bool(first.where) and not first.measures and all(each.where == first.where for each in others)
 
 
 async def previous_answer(state: TurnState, messages: Sequence[history.Message]) -> Previous | None:

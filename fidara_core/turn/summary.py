@@ -105,15 +105,19 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
         if not known:
             return say("one_row", locale)
         shown = [asked_figure(result, [each for each in known if each in shown] or known)]
+    return " ".join(changes.get(column.name) or _labelled(result, [column], locale) for column in shown)
+
+
+def _labelled(result: Result, columns: list[ResultColumn], locale: str) -> str:
+    """These cells of the only row, each after its label."""
     return " ".join(
-        changes.get(column.name)
-        or say(
-            "no_figure" if row[result.columns.index(column)] is None else "figure",
+        say(
+            "no_figure" if result.cells(column)[0] is None else "figure",
             locale,
             label=capitalised(column.label),
-            value=cell_in_words(result, row, column, locale).rstrip("."),
+            value=cell_in_words(result, result.rows[0], column, locale).rstrip("."),
         )
-        for column in shown
+        for column in columns
     )
 
 
@@ -127,7 +131,9 @@ def _first_record(result: Result, locale: str) -> str | None:
     if not (figure and is_first) or is_code(figure) or groups_left_out(result, ranked=True):
         return None
     if as_number(result.cells(figure)[0]) is None or figure.unit_column:
-        return None
+        table = last.from_
+        names = [each for each in result.columns if each.type == "string" and (each.source or "").startswith(f"{table}.")]
+        return _labelled(result, [*names[:1], figure], locale)
     value = cell_in_words(result, result.rows[0], figure, locale)
     return say("highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure))
 

@@ -128,7 +128,10 @@ def _rule(x1: float, y1: float, x2: float, y2: float, tick: float) -> str:
 
 
 def _text(x: float, y: float, text: str, anchor: str) -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="11" fill="#4b5563">{escape(printable(text))}</text>'
+    shown = escape(printable(text))
+    return (
+        f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="11" fill="#4b5563">{shown}</text>'
+    )
 
 
 def _box(x: float, y: float, width: float, height: float, colour: str) -> str:

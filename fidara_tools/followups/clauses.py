@@ -52,7 +52,7 @@ def _periods(message: Message, at: int) -> Changes:
                 yield from ((Earlier("year", like=True), end) for end in message.past("last_year", middle))
             for middle in message.past("earlier", after):
                 yield from _earlier_units(message, middle)
-            for change, middle in _earlier_units(message, after):
+            for change, middle in (*_earlier_units(message, after), *_same_of_a_year(message, after)):
                 ends = [end for end in message.past("before", middle) if message.word(middle) != "ago"]
                 yield from ((change, end) for end in ends)
     if message.past("last_year", at) and message.word(at) == "a":
@@ -65,6 +65,12 @@ def _earlier_units(message: Message, at: int) -> Changes:
     for unit, end in text.means("unit", at):
         if not text.past("several", end - 1):
             yield Earlier(period_unit(unit, text)), end
+
+
+def _same_of_a_year(message: Message, at: int) -> Changes:
+    """ "The December before" is a year earlier."""
+    for part in ("month", "quarter"):
+        yield from ((Earlier("year"), end) for end in message.text.past(part, at))
 
 
 def _conditions(message: Message, at: int) -> Changes:

@@ -30,7 +30,8 @@ cue:
     this | it | that's | here
   they: >-
     they | them | their | theirs | those | these | of those | of these | of them | among those | among them |
-    out of those | out of these | for those | for them | for these | from those | from them | that customer | he | she | his | her
+    out of those | out of these | for those | for them | for these | from those | from them | that customer | he |
+    she | his | her | of that | of this | of it
   # These may as well bring in a new question.
   next: now | ok | okay | then | so | next | actually | sorry | oops | hmm | thanks | thank you | great | cool | nice | good | alright | right | yes | wait
   fresh: new question | different question | another question | start over | separately | unrelated | new topic | something else
@@ -98,13 +99,15 @@ total: >-
   add them up | sum them up | total it | total them | overall total | one number | no grouping | no breakdown | ungroup
 grouping_noun: grouping | split | groups
 worth: >-
-  how much | total value | worth | how much are they worth | add up to | they add up to | come to | in dollars
+  how much | total value | worth | how much are they worth | add up to | they add up to | come to | in dollars |
+  worth in total | total worth | value | in money | what do they come to | total amount | dollar value | in $
 count: how many | count | count them | number of them | how many are there | how many is that | total count | total number
 rows: >-
-  show them | show me them | list them | see them | show those | show me those | list those | show these | list these |
-  which ones | which are they | who are they | what are they | details | detail | the rows | the records | list |
-  show them all | list them all | show them to me | name them | which ones are they | which ones are those | a list of them |
-  see those | pull them up | full list | who are those | what are those
+  show them | show me them | list them | see them | show those | show me those | list those | show these |
+  list these | which ones | which are they | who are they | what are they | details | detail | the rows |
+  the records | list | show them all | list them all | show them to me | name them | which ones are they |
+  which ones are those | a list of them | see those | pull them up | full list | who are those | what are those |
+  which orders | show me which | who were they | what were they | list em | show me the list | give me the list
 all: all | every | any | all the | all of the | all our | across all
 everything: everything | everyone | everybody | all | all of them | the rest | company wide | company-wide | whole company
 filter_noun: filter | filters | restriction | condition
@@ -157,3 +160,11 @@ same_name:
 
 # Before any noun, these point to an earlier answer.
 pointer: they | them | their | theirs | its | those | these | same | instead | his | her | that one | for that | of that | was that | is that
+# What these stand for is read as its name would be.
+pronoun:
+  thing: it | its | that one | this one | that order | that invoice | that product | that item
+  person: he | she | him | his | her | that customer | that account | that client | that rep | that supplier
+  any: they | them | their | those | these | those customers | these customers | those accounts | those products
+  each: each of them | each one | each of those | each of these | they each
+owner: their | its | his | her
+any_for_it: any | anything

@@ -186,7 +186,7 @@ def _swapped(subject: Subject, figure: Figure) -> Subject:
         raise Unfit
     if not figure.metric:
         subject = _with_its_conditions(subject, figure.table)
-    elif _is_of_today(subject, figure) and not (subject.times or made):
+    elif subject.is_of_today(figure) and not (subject.times or made):
         subject = subject.changed(where=[each for each in subject.step.where if not each.period])
     subject = _moved(subject, figure)
     new = _measure(subject.changed(measures=[]), figure)
@@ -210,14 +210,6 @@ def _swapped(subject: Subject, figure: Figure) -> Subject:
     ]
     select = list(dict.fromkeys(names.get(ref, ref) for ref in step.select))
     return subject.changed(measures=[new], derive=derive, order=orders(step.order), select=select)
-
-
-def _is_of_today(subject: Subject, figure: Figure) -> bool:
-    """Whether a metric adds up balances as they stand now, so that no period applies to it."""
-    columns = subject.catalogue.tables[figure.table].columns
-    refs = [ref for each in (figure.metric.measures if figure.metric else ()) for ref in refs_of(each)]
-    found = [columns.get(ref.rpartition(".")[2]) for ref in refs]
-    return bool(found) and all(column and column.balance == "current" for column in found)
 
 
 def _with_its_conditions(subject: Subject, table: str) -> Subject:

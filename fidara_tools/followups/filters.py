@@ -96,7 +96,7 @@ async def _columns_with(subject: Subject, change: Named, data: Data) -> list[Nam
     if found := whole or [each for each in partial if each in likely] or partial:
         return found
     # The name matcher forgives a slip of spelling, and says so.
-    if len(likely) == 1 and (change.kind or all(len(text) > 4 for text in change.texts)):
+    if len(likely) == 1 and (change.kind or all(len(text) > 3 for text in change.texts)):
         lookup = await data.match(likely[0].table, likely[0].columns[-1], change.texts)
         if all(each.kind in ("exact", "probable") for each in lookup.found.values()):
             return likely

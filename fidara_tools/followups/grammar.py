@@ -43,9 +43,12 @@ def readings(message: Message) -> list[list[Reading]]:
     return [list(tier) for _, tier in groupby(found, key=_cost)]
 
 
-def _cost(reading: Reading) -> tuple[bool, int, int]:
+def _cost(reading: Reading) -> tuple[bool, int, int, bool]:
     names = [wish.change for wish in reading.wishes if isinstance(wish.change, Named)]
-    return bool(names), len(reading.wishes), sum(len(text.split()) for each in names for text in each.texts)
+    length = sum(len(text.split()) for each in names for text in each.texts)
+    # "How much of that is overdue" narrows the figure, even where another figure has that name.
+    swaps = "they" in reading.cues and any(isinstance(wish.change, Show) for wish in reading.wishes)
+    return bool(names), len(reading.wishes), length, swaps
 
 
 def _pieces(message: Message, at: int) -> Iterator[tuple[Parts, int]]:

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from fidara_core import Data, Turn
+from fidara_core import Data, PlanError, Turn
 from fidara_core.ir import Plan
 from fidara_tools.editing.steps import MISFITS, Unfit
 from fidara_tools.followups import figures, filters, groups, periods
 from fidara_tools.followups.filters import NoSuchName
 from fidara_tools.followups.grammar import MODES, readings
+from fidara_tools.followups.referents import plans_with_pronoun
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import (
     Change,
@@ -71,6 +73,40 @@ async def read_follow_up(
         tiers = await asyncio.to_thread(_tiers, message)
     except Unreadable:
         return None
+    subject = Subject(earlier, catalogue, today)
+    if found := await _as_change_or_new(message, tiers, subject, data):
+        return found
+    start, opening = _past_opening(message)
+    if "fresh" in opening or start == message.length:
+        return None
+    # With no pronoun, a message that is a question by itself is a new one. "Any open orders?" is not.
+    leans = any(message.scan(lambda at: iter(message.means("pronoun", at)))) or message.past(
+        "any_for_it", start
+    )
+    if not leans and await asyncio.to_thread(read_question, typed, catalogue, today=today, locale=locale):
+        return None
+    plans = await asyncio.to_thread(plans_with_pronoun, message, start, subject)
+    plans = [plan for plan in plans if _is_valid(plan, data)]
+    return FollowUp(plans) if 0 < len(plans) <= MOST_CHOICES else None
+
+
+def _is_valid(plan: Plan, data: Data) -> bool:
+    try:
+        data.check(plan)
+    except PlanError:
+        return False
+    return True
+
+
+async def _as_change_or_new(
+    message: Message, tiers: list[list[Reading]], subject: Subject, data: Data
+) -> FollowUp | None:
+    catalogue, today, typed, locale = (
+        subject.catalogue,
+        subject.today,
+        message.text.question,
+        message.text.tag,
+    )
     start, opening = _past_opening(message)
     alone = None
     if not _leans(message, start):
@@ -81,8 +117,11 @@ async def read_follow_up(
     whole = not tiers or (_is_whole(tiers[0][0]) and not _leans(message, start))
     if "fresh" in opening or (whole and not start) or (whole and not alone and "about" not in opening):
         return new
-    subject = Subject(earlier, catalogue, today)
     reading, plans = await _changed(subject, tiers, data)
+    if not reading:
+        with suppress(*MISFITS):
+            subject = subject.from_its_rows()
+            reading, plans = await _changed(subject, tiers, data)
     if not reading:
         return new if "about" not in opening or (alone and alone.conditions()) else None
     if _is_a_record_alone(message, reading, subject, plans[0]):
@@ -204,7 +243,8 @@ def _is_plain_change(reading: Reading, subject: Subject) -> bool:
             return "good" not in change.end or groups.are_its_own(subject, change.of)
         if isinstance(change, Show) and not is_figure(change.item):
             return True
-        return isinstance(change, Show) and change.item.fn is None and not change.item.filters
+        # After a count of one customer's orders, "total value?" is of those orders.
+        return isinstance(change, Show) and change.item.fn in (None, "sum") and not change.item.filters
 
     changes = [wish.change for wish in reading.wishes]
     return all(map(is_plain, changes)) and len(set(map(type, changes))) == 1

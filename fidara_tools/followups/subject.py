@@ -5,6 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from fidara_core.ir import Order
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Condition, Expression, Join, On, Plan, Step, made_from_measures, refs_of
 from fidara_tools.editing.edits import Edit, apply_edit
@@ -99,6 +100,13 @@ class Subject:
             )
         ]
 
+    def is_of_today(self, figure: Figure) -> bool:
+        """Whether a metric adds up balances as they stand now, so that no period applies to it."""
+        columns = self.catalogue.tables[figure.table].columns
+        refs = [ref for each in (figure.metric.measures if figure.metric else ()) for ref in refs_of(each)]
+        found = [columns.get(ref.rpartition(".")[2]) for ref in refs]
+        return bool(found) and all(column and column.balance == "current" for column in found)
+
     def in_full(self, ref: str) -> str:
         return in_full(ref, self.step, self.catalogue)
 
@@ -159,6 +167,24 @@ class Subject:
         if party and party.table in tables and used.intersection(tables) <= {party.table}:
             return [party.table]
         return tables
+
+    def from_its_rows(self) -> "Subject":
+        """A figure for every record, even those with none, as the plain breakdown that most changes expect."""
+        step = self.step
+        if len(step.measures) != 1 or self.figures[0].table == step.from_ or self.is_cut or not step.group:
+            raise Unfit
+        measure = step.measures[0]
+        if any(join.kind != "left" for join in step.join) or any(each.fn != "coalesce" for each in step.derive):
+            raise Unfit
+        return self.changed(
+            from_=self.figures[0].table,
+            join=[],
+            derive=[],
+            select=[],
+            where=[*step.where, *measure.where],
+            measures=[measure.model_copy(update={"where": []})],
+            order=[Order(ref=measure.name, desc=True)],
+        )
 
     def uncut(self) -> "Subject":
         """Every group or row again, with the blank ones that a ranking leaves out."""

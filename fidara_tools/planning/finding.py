@@ -1,14 +1,17 @@
 """Looks for a typed name in every column that could hold it, through the user's own access."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from fidara_core import Data, NoMatch, PlanError, QueryFailed, SeveralMatches, TooManyRows
 from fidara_core.ir import Arg, Condition, Plan, Step
+from fidara_core.text import singular
 from fidara_tools.planning.direct.text import Span, Text
 from fidara_tools.planning.direct.typed_names import Home, homes, is_marked, stands_as_a_name
 from fidara_tools.planning.words import words
+
+MOST_OF_A_KIND = 200
 
 
 class Fit(IntEnum):
@@ -43,10 +46,28 @@ class Finder:
             self._found[span] = [
                 home for home, (fit, _) in zip(tried, seen, strict=True) if enough and fit == best
             ]
-            if not enough and is_marked(self.text, span):
+            if best < Fit.EXACT and (kind := await self._goods_of_a_kind(tried, typed)):
+                self._found[span] = [kind]
+            elif not enough and is_marked(self.text, span):
                 errors = [error for _, error in seen if error]
                 self.missed += sorted(errors, key=lambda error: not error.access_notes)[:1]
         return self._found[span]
+
+    async def _goods_of_a_kind(self, tried: list[Home], typed: str) -> Home | None:
+        """ "Ball valves" are all the goods with "ball valve" in their name, if it stands there as whole words."""
+        goods, (*first, last) = self.text.lexicon.goods, typed.split() or [""]
+        home = next((h for h in tried if goods and h.is_record and h.table == goods.terms[0].table), None)
+        if not home or home.columns[1:] or singular(last.lower()) == last.lower():
+            return None
+        part, ref = " ".join([*first, singular(last.lower())]), f"{home.table}.{home.columns[0]}"
+        where = [Condition(ref=ref, op="contains", args=[Arg(value=part)])]
+        step = Step(name="found", from_=home.table, where=where, select=[ref], limit=MOST_OF_A_KIND)
+        try:
+            rows = (await self.data.run(Plan(steps=[step]))).rows
+        except (PlanError, QueryFailed):
+            return None
+        whole = 0 < len(rows) < MOST_OF_A_KIND and all(_has_words(str(row[0]), part) for row in rows)
+        return replace(home, part=part) if whole else None
 
     def _least(self, span: Span) -> Fit:
         """A word in small letters may be no name at all, so it must fit better."""

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from fidara_core.ir import Period
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure
+from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentences import gaps, key_figure, plan_figures
-from fidara_tools.planning.direct.syntax import Against, Mover, Name, Rank, Sense, Versus
+from fidara_tools.planning.direct.syntax import Against, Mover, Name, Parts, Rank, Sense, Versus
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.verbs import Readings
+from fidara_tools.planning.direct.verbs import Readings, figure_verbs, objects
 
 
 def _versus(text: Text, at: int) -> list[int]:
@@ -74,8 +75,41 @@ def _values(text: Text, at: int) -> Iterator[tuple[tuple[Name, ...], int]]:
                     yield from (((name, *rest), end) for rest, end in _values(text, joined))
 
 
+def _from_to(text: Text, at: int) -> Readings:
+    """After a verb of change, "from 2024 to 2025" sets one against the other."""
+    if not any(text.said_before(part, at) for part in ("mover", "went", "moved", "big_move")):
+        return
+    for start in text.past("range_from", at):
+        for first, middle in during(text, start):
+            for after in text.past("range_to", middle):
+                yield from (((second, Against(first.period)), end) for second, end in during(text, after))
+
+
+def _all_that_moved(text: Text, at: int) -> Readings:
+    """Such as "spent less in 2025 than in 2024" and "whose sales dropped last year"."""
+    figures: list[tuple[Parts, int]] = [((), at)]
+    figures += [
+        ((Rank(i),), end) for s in text.past("with", at) for i, end in figure(text, s) if is_figure(i)
+    ]
+    for rank, start in figures:
+        yield from (
+            ((Mover("change", op == "gt", True), *rank), end) for op, end in text.means("went", start)
+        )
+    for verb in text.maybe("does", at):
+        for item, after in figure_verbs(text, verb):
+            for whose, start in objects(text, after):
+                for op, middle in text.means("comparative", start):
+                    moved = (Mover("change", op == "gt", True), *whose)
+                    for when, than in during(text, middle):
+                        for last in text.past("than", than):
+                            yield from (
+                                ((when, *moved, Rank(item), each), end) for each, end in _earlier(text, last)
+                            )
+
+
 def contrasts(text: Text, at: int) -> Readings:
     """The clauses that compare."""
+    yield from _from_to(text, at)
     for start in text.maybe("pause", at):
         yield from (((each,), end) for each, end in against(text, start))
         for after in (*text.maybe("belongs", start), *text.past("between", start)):
@@ -94,6 +128,7 @@ def contrasts(text: Text, at: int) -> Readings:
                     ((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text, op)
                 )
         yield from movers(text, linked)
+        yield from _all_that_moved(text, linked)
         for start in (
             end
             for has in text.past("has", linked) + text.past("with", linked)

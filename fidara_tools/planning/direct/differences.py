@@ -27,7 +27,10 @@ def rank_movers(draft: Draft, question: Question) -> None:
     by = [each.name for each in draft.derive if each.fn == mover.by]
     if len(by) != 1 or question.sort or top.desc is False:
         raise Unreadable
-    draft.order, draft.limit = [Order(ref=by[0], desc=mover.desc)], top.count or DEFAULT_TOP
+    draft.order = [Order(ref=by[0], desc=mover.desc)]
+    if mover.all_that_did:
+        draft.where.append(Condition(ref=by[0], op="gt" if mover.desc else "lt", args=[Arg(value=0)]))
+    draft.limit = top.count or (None if mover.all_that_did else DEFAULT_TOP)
 
 
 def add_gap(draft: Draft, gap: Gap, figures: list[str]) -> None:

@@ -4,27 +4,31 @@
 # Frame
 polite: >-
   please | pls | can you | could you | would you | can u | hey | hi | hello | ok | okay | just | quick question |
-  quickly | do you know
+  quickly | do you know | so | um | morning | good morning | afternoon | good afternoon | hey there | hi there |
+  remind me | also | and | now | can you please | could you please
 opener:
   list: list | list out | list me | list of | a list of | give me a list of | show me a list of
   what: what is | what are | what's | whats
   show: >-
     show | show me | show us | give | give me | get | get me | find | find out | return | display | tell me |
     provide | report | calculate | compute | i want | i need | i want to see | i want to know | i would like |
-    i'd like | i would like to see | i'd like to see | let me see | can i see | breakdown of | what was |
-    what were | who is | who are | who was | who were | which is | which are | which were |
-    who's | pull | pull up | bring up |
-    look up | lookup | search for | fetch | see | view | check | can i get | can i have | could i get | i need to see |
-    i need to know | i'd like to know | let's see | chart | plot | graph | break down | a breakdown of | a table of |
-    a chart of | chart of | a graph of | graph of | is there | are there | were there | do we have | have we got |
-    did we have | did we get | where are | what about
+    i'd like | i would like to see | i'd like to see | let me see | can i see | breakdown of | what was | what were |
+    who is | who are | who was | who were | which is | which are | which were | who's | pull | pull up | bring up |
+    look up | lookup | search for | fetch | see | view | check | can i get | can i have | could i get |
+    i need to see | i need to know | i'd like to know | let's see | chart | plot | graph | break down |
+    a breakdown of | a table of | a chart of | chart of | a graph of | graph of | is there | are there | were there |
+    do we have | have we got | did we have | did we get | where are | what about | whats | what're | gimme | need |
+    i'm looking for | looking for | send me | where's | can you pull | i'd like a list of | i need a list of |
+    what are all
   amount: how much | how much is | how much was | how much are | how much were
   about: >-
     tell me about | tell me more about | tell me everything about | what do we know about | what do you know about |
     details of | details for | details on | details about | info on | info for | info about | information on |
     information about | information for | overview of | an overview of | summary of | a summary of | summary for |
-    profile of | everything about | everything on | open | where is | where's |
-    contact details for | contact details of | contact info for | contact information for | what's happening with
+    profile of | everything about | everything on | open | where is | where's | contact details for |
+    contact details of | contact info for | contact information for | what's happening with | how big is |
+    how big was | what's the status of | what is the status of | whats the status of | status of | status on |
+    what's the story with | what's going on with | any update on
   compare: compare | comparison of | a comparison of | how does | how did | how do
   rank: rank | ranking of
   which: which | what | which of
@@ -35,8 +39,8 @@ command: >-
 determiner: >-
   the | a | an | all | all the | all of the | our | all our | all of our | their | its | the corresponding |
   any | of our | of the | company | the company's | overall | our overall | the overall | our current | the current
-mine: my | all my | all of my | of my | my own
-my_team: my team | my team's | my direct reports | my reports
+mine: my | all my | all of my | of my | my own | any of my
+my_team: my team | my team's | my direct reports | my reports | my whole team | the team | my guys | my people
 team: team | team's | direct reports
 on_team: "on | in"
 reports_to: reports to | report to | reporting to | works for | works under | work for
@@ -57,10 +61,12 @@ filler: >-
   are there | is there | were there | was there | there are | there were | do we have | did we have | have we got |
   we have | we had | exist | in total | in all | altogether | overall | of all time | all time | on record |
   in the database | in the system | are listed | are recorded | did we make | did we get | did we receive |
-  were made | were placed | ever | do we have in total | do we sell | do we carry | do we offer |
-  do we stock | came in | come in | have come in | breakdown | figures | numbers | totals | list | report | we've got |
+  were made | were placed | ever | do we have in total | do we sell | do we carry | do we offer | do we stock |
+  came in | come in | have come in | breakdown | figures | numbers | totals | list | report | we've got |
   company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
-  are in the system | do we work with | do we use
+  are in the system | do we work with | do we use | we've had | we've ever had | we have ever had | we ever had |
+  list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly | total |
+  did we do | have we had | got | in our system | we have got
 now: >-
   right now | now | currently | at the moment | at present | still | yet | as of today | as of now |
   usually | typically | actually | already
@@ -90,7 +96,7 @@ heading: from | to | out of
 means: via | through | over | using
 as_well: with their | with its | including | plus | together with
 verb_ending: to | for
-comes_from: comes | come | came | is coming
+comes_from: comes | come | came | is coming | came in | come in | comes in | were placed | are placed | was placed
 percent: "% | percent | pct"
 growth: growth in | growth of
 growth_after: growth | growth rate
@@ -105,11 +111,13 @@ group:
 does: does | did | do | has | have | is | are | was | were
 # Verbs that add nothing to the thing that is asked for.
 have: >-
-  have | use | own | had | got | get | make | made | place | placed | receive | received | take | taken | give | given |
-  give away | generate | generated | bring in | brought in | do | done | manage | handle | look after | cover | hold |
-  carry | book | booked | issue | issued | add | added | gain | gained | sign | signed | sign up | signed up | process | processed
-we: we | the company | the business
-i: i
+  have | use | own | had | got | get | make | made | place | placed | receive | received | take | taken | give |
+  given | give away | generate | generated | bring in | brought in | do | done | manage | handle | look after |
+  cover | hold | carry | book | booked | issue | issued | add | added | gain | gained | sign | signed | sign up |
+  signed up | process | processed | land | landed | win | won | close | wrote | write | raise | raised | log |
+  logged | put in | send | sent | see | saw | pick up | picked up | bring on | brought on | onboard | onboarded
+we: we | the company | the business | we've
+i: i | i've
 us: us | to us | from us | with us
 me: me | to me | from me | with me
 anything: anything | something | at all | money | any money | before
@@ -126,13 +134,13 @@ grain:
   fiscal_quarter: fiscal quarter
   fiscal_year: fiscal year | financial year
 grainly:
-  day: daily | each day | every day
+  day: daily | each day | every day | day by day
   week: weekly | each week | every week | week over week | week on week | week by week
   month: >-
-    monthly | each month | every month | month over month | month on month | month by month | over time |
-    trend | trends | trending | changed over time | trended | mom | trend over time | month-by-month
-  quarter: quarterly | each quarter | every quarter | quarter over quarter | quarter on quarter
-  year: yearly | annual | annually | each year | every year | year by year
+    monthly | each month | every month | month over month | month on month | month by month | over time | trend |
+    trends | trending | changed over time | trended | mom | trend over time | month-by-month | month to month
+  quarter: quarterly | each quarter | every quarter | quarter over quarter | quarter on quarter | quarter by quarter
+  year: yearly | annual | annually | each year | every year | year by year | year to year | year after year
 
 # Ranks and order
 top:
@@ -154,6 +162,8 @@ quality:
   desc rental: most rented
   asc rental: least rented
   desc order rental: busiest
+  asc units_sold: slowest moving | slowest-moving | slow moving | slow-moving
+  desc units_sold: fastest moving | fastest-moving | fast moving
 # The same, said as a noun. The first word is the noun of the things that are ranked. `top` must be said first.
 ranked_noun:
   product desc sales revenue / units_sold: best sellers | bestsellers | best-sellers | top sellers
@@ -262,12 +272,16 @@ has_not: >-
   do not own | does not own | do not use | does not use
 none: "no | zero"
 any: a | an | any | some | at least one | one or more | at least a single
-belongs: of | for | from | in | by | at | on | belonging to | belong to | belongs to | placed by | made by
+belongs: >-
+  of | for | from | in | by | at | on | belonging to | belong to | belongs to | placed by | made by | across |
+  among | out of
 # What else may stand before a name that was found in the data.
 tied: >-
   to | with | under | via | through | rated | starring | featuring | supplied by | sold by | sold to | handled by |
   managed by | assigned to | owned by | located in | based in | live in | come from | came from | comes from | containing
-except: excluding | except | except for | outside | outside of | apart from | not including | not counting
+except: >-
+  excluding | except | except for | outside | outside of | apart from | not including | not counting | leaving out |
+  leave out | ignoring | exclude | minus | without counting | but not the | excl
 compare:
   gt: "> | above | over | more than | greater than | higher than | larger than | bigger than | exceeding | exceeds"
   lt: "< | below | under | less than | fewer than | lower than | smaller than"
@@ -301,11 +315,25 @@ place:
   for: for | of
   by: by
 the: the
+# A wish for the figure in money. The meaning is the currency, if one is named.
+in_money:
+  USD: in dollars | by dollars | in usd | in $ | by $ | in dollar terms | by dollar value | dollar value | by dollar amount
+  EUR: in euros | by euros | in eur
+  any: by value | in value | in money | by money | value wise | worth
+whose: >-
+  who owns them | who owns it | who handles them | who looks after them | who covers them | who manages them |
+  whose they are | whose they were | who sold them | who has them
+anyone: anyone | anybody | any of them
+rate: rate | rates | ratio | percentage | %
+only: only | just
+stocked: do we have | have we got | do we still have | are there
+most_of: most of | the most of | most | the most
+possessive: their | its
 
 # Comparisons
 versus: >-
   vs | vs . | versus | v | against | compared to | compared with | compare to | compare with | compares to |
-  in comparison to | relative to
+  in comparison to | relative to | next to | side by side with | alongside
 compared_to: to | with | and
 # What a period is set against. A unit must be that of the period itself.
 earlier:
@@ -327,18 +355,24 @@ moved: >-
 # A direction, then what is ranked. With two, the user is asked.
 mover:
   desc growth: fastest growing | fastest-growing | grew fastest | grew the fastest | is growing fastest | is growing the fastest
-  desc change growth: grew the most | grew most | has grown the most | increased the most | improved the most
+  desc change growth: >-
+    grew the most | grew most | has grown the most | increased the most | improved the most | have grown the most |
+    is up the most | are up the most | went up the most | increased most
   asc change growth: >-
-    declined the most | dropped the most | fell the most | shrank the most | decreased the most | declined most
+    declined the most | dropped the most | fell the most | shrank the most | decreased the most | declined most |
+    fell most | dropped most | is down the most | are down the most | dropped off the most | fell off the most
 # "The biggest drop in revenue"
 big_move:
   desc: biggest increase | largest increase | biggest rise | biggest gain | biggest jump
   asc: biggest drop | largest drop | biggest decline | largest decline | biggest fall | biggest decrease | largest decrease
 side_of_plan:
-  gt: beat | exceeded | are over | is over | were over | was over | are above | is above | were above | over | above
+  gt: >-
+    beat | exceeded | are over | is over | were over | was over | are above | is above | were above | over | above |
+    exceed | came in over | is ahead of | are ahead of
   lt: >-
-    missed | are under | is under | were under | was under | are below | is below | were below | are behind | is behind |
-    under | below | behind
+    missed | are under | is under | were under | was under | are below | is below | were below | are behind |
+    is behind | under | below | behind | miss | missing | fell short of | fall short of | came in under |
+    is short of | are short of
 variance: variance | variance to | variance from | variance against | variance vs | attainment | performance
 on_plan: >-
   are we on | am i on | were we on | did we hit | did we meet | did we make | did we beat | are we hitting |
@@ -347,6 +381,12 @@ on_plan: >-
   am i hitting | are we over | are we under | are we above | are we below | are we ahead of | are we behind |
   what % of | what percent of | what percentage of | how far are we from | how are we doing compared to
 reached: have we achieved | did we achieve | have we hit | did we hit | have we reached | did we reach
+# Said of records that fell or rose since the period before.
+went:
+  lt: >-
+    are down | is down | were down | was down | went down | have gone down | dropped | have dropped | declined |
+    have declined | fell | shrank | are declining | is declining | are shrinking | dropped off | have dropped off
+  gt: are up | is up | were up | was up | went up | have gone up | grew | have grown | increased | are growing | is growing
 
 # Verbs. A meaning is who does it (`us`, or `them` for customers), then the nouns of its figure.
 figure_verb:
@@ -417,6 +457,7 @@ abbreviation:
   organization: organisation
   color: colour
   percent: pct
+  average: avg
 uncounted: staff | stock | inventory | equipment | data | people | personnel
 # Records that a business likes to rank, and those that it does not.
 party_record: customer | client
@@ -480,7 +521,8 @@ not_under_way: >-
   cancelled | canceled | void | voided | rejected | refunded | returned | reversed | expired | archived | deleted |
   won | lost | merged | written off | abandoned
 # Last words that say too little to stand for their column.
-vague: due | name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in
+vague: >-
+  due | name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in | percent
 # What follows these in a name is not what the column holds: an "amount in currency" is no currency.
 preposition: in | per
 # Columns in which the best has the lowest number, so that "top" and "highest" could mean either end.

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
-from fidara_tools.planning.direct.figures import figures_of
-from fidara_tools.planning.direct.meanings import Meanings
+from babel.numbers import is_currency
+
+from fidara_tools.planning.direct.doubts import lasts
+from fidara_tools.planning.direct.figures import figures_of, only_figure, unit_of
+from fidara_tools.planning.direct.meanings import Meanings, is_amount
 from fidara_tools.planning.direct.phrases import tables_named
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
@@ -31,6 +34,8 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _things_as_groups,
         _ranked_by_key_metric,
         _of_one_record,
+        _in_money,
+        _top_of_groups,
         _role_as_rows,
         _counted,
     ):
@@ -111,6 +116,8 @@ def _things_as_groups(question: Question, meanings: Meanings) -> Question:
     if not (question.mover or (question.gap and question.gap.op)):
         return question
     things, *figures = question.items or [None]
+    if question.gap and question.groups and all(group.grain for group in question.groups):
+        return question
     if things is None or is_figure(things) or things.filters or question.subject:
         raise Unreadable
     rank, keys = question.rank, meanings.catalogue.key_metrics
@@ -118,7 +125,8 @@ def _things_as_groups(question: Question, meanings: Meanings) -> Question:
         if figures or not ((rank and rank.figure) or keys):
             raise Unreadable
         figures = [rank.figure if rank and rank.figure else Item(meanings.lexicon.metric(keys[0]))]
-        question = replace(question, rank=None, top=question.top or Top(None if things.name.plural else 1))
+        several = things.name.plural or question.mover.all_that_did
+        question = replace(question, rank=None, top=question.top or Top(None if several else 1))
     filters = [*question.filters, *question.later]
     return replace(
         question, items=figures, groups=[Group(things.name), *question.groups], filters=filters, later=[]
@@ -172,6 +180,60 @@ def _of_one_record(question: Question, meanings: Meanings) -> Question:
         return question
     record = record_name(term.table)
     return replace(question, subject=Item(record), items=[Item(record), *question.items])
+
+
+def _in_money(question: Question, meanings: Meanings) -> Question:
+    """Records "in dollars" are the sum of their amount. A figure that is named must be in that currency already."""
+    money, items, rank = question.money, question.items, question.rank
+    if not money:
+        return question
+    if not items or (question.mover and question.mover.by != "change"):
+        raise Unreadable
+    first, keys = items[0], meanings.catalogue.key_metrics
+    figures = [*filter(is_figure, items), *([rank.figure] if rank and rank.figure else [])]
+    if not figures and _is_rows(first) and (amount := _amount_of(first, meanings)):
+        if question.top or rank:
+            if rank and rank.about != THE_AMOUNT:
+                raise Unreadable
+            question = replace(question, rank=rank or Rank(None, None, THE_AMOUNT))
+        else:
+            question = replace(question, items=[amount, *items[1:]])
+        figures = [amount]
+    elif not figures and question.top and keys and not rank:
+        figures = [Item(meanings.lexicon.metric(keys[0]))]
+    units = {unit_of(only_figure(each, meanings), meanings) for each in figures}
+    if not units or not all(u and is_currency(u) and money.currency in ("any", u) for u in units):
+        raise Unreadable
+    return question
+
+
+def _amount_of(rows: Item, meanings: Meanings) -> Item | None:
+    """The sum of the one amount that such records have."""
+    table = meanings.catalogue.tables[meanings.only_table(rows.name)]
+    columns = table.columns.values()
+    amounts = {each.name for each in columns if is_amount(each)} - {each.base for each in columns}
+    if len(amounts) != 1 or not (table.primary_date and not lasts(table, meanings.catalogue)):
+        return None
+    return Item(Name((Term("column", table.name, tuple(amounts)),)), "sum", filters=rows.filters)
+
+
+def _top_of_groups(question: Question, meanings: Meanings) -> Question:
+    """ "Revenue by customer, top 5" are the top five customers by revenue."""
+    items, groups = question.items, question.groups
+    if not question.top or question.rank or question.compares or question.subject or question.trend:
+        return question
+    if len(items) != 1 or len(groups) != 1 or not is_figure(items[0]):
+        return question
+    key = groups[0]
+    things = [Item(replace(key.name, plural=True))] if key.name and not key.grain else []
+    return replace(
+        question,
+        items=things,
+        groups=[] if things else groups,
+        rank=Rank(items[0]),
+        filters=[],
+        later=[*question.filters, *question.later],
+    )
 
 
 def _role_as_rows(question: Question, meanings: Meanings) -> Question:

@@ -175,7 +175,11 @@ class Filtering:
         values = tuple(Value(str(name.terms[0].value)) for name in each.names)
         if any(term.table in self.meanings.routes.ancestors(self.anchor.table) for term in terms):
             field = self.meanings.find(Name(terms), self.anchor, "value")
-            return named(self.draft, field, values, negated=each.negated)
+            if not any(name.terms[0].is_part for name in each.names):
+                return named(self.draft, field, values, negated=each.negated)
+            if values[1:]:
+                raise Unreadable
+            return compare(self.draft, field, "contains", values, each.negated)
         route = self.meanings.routes.between(self.anchor.table, terms[0].table)
         between = [self.meanings.catalogue.tables[link.child] for link in route if not link.up]
         self.draft.by_its_lines |= any(is_amount(c) for table in between for c in table.columns.values())

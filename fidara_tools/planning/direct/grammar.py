@@ -25,6 +25,7 @@ from fidara_tools.planning.direct.syntax import (
     Ambiguous,
     Filter,
     Group,
+    InMoney,
     Item,
     Mine,
     OneOf,
@@ -48,6 +49,8 @@ def parse(text: Text) -> list[Parts]:
     """Every reading that accounts for every word."""
     if any(_commands(text, start) for start in _courtesies(text)):
         return []
+    if _lacks_a_noun(text):
+        return []
     tails = _Tails(text)
     readings = []
     for front, after in _fronts(text):
@@ -65,6 +68,13 @@ def parse(text: Text) -> list[Parts]:
                     if tail or head[1:] or not defines:
                         readings.append((Opener(kind), *head, *tail, *_turned(front)))
     return list(dict.fromkeys(readings))
+
+
+def _lacks_a_noun(text: Text) -> bool:
+    """In "their revenue" nothing says whose."""
+    places = range(len(text.tokens))
+    owner = next((at for at in places if text.past("possessive", at)), None)
+    return owner is not None and not any(text.names(at) for at in range(owner))
 
 
 def _courtesies(text: Text) -> list[int]:
@@ -123,7 +133,8 @@ def _whole_head(text: Text, at: int, opener: str) -> Readings:
     """What is asked for, with what was said ahead of it."""
     for start in text.maybe("determiner", at):
         for item, after in (*named_record(text, start), *thing(text, start)):
-            if item.filters and item.name.of_kind("record") and not item.name.plural:
+            of_a_kind = any(name.terms[0].is_part for name, _ in text.names(start))
+            if item.filters and item.name.of_kind("record") and (of_a_kind or not item.name.plural):
                 yield from (((item,), end) for end in text.maybe("about_it", after))
         yield from team_members(text, start)
     if opener == "about":
@@ -250,6 +261,10 @@ def _clause(text: Text, at: int) -> Readings:
         yield from _groups(text, start)
         yield from _sorts(text, start)
         yield from (((), end) for end in text.past("filler", start))
+        yield from (((InMoney(currency),), end) for currency, end in text.means("in_money", start))
+        yield from _closing_top(text, start)
+    for start in text.past("and", at) if text.lexicon.owner else ():
+        yield from (((Item(text.lexicon.owner),), end) for end in text.past("whose", start))
     yield from _subjects(text, at)
     yield from ranks(text, at)
     for start in (at, at + 1) if text.word(at) == "," else (at,):
@@ -267,6 +282,14 @@ def _clause(text: Text, at: int) -> Readings:
             yield from figures(text, start)
 
 
+def _closing_top(text: Text, at: int) -> Readings:
+    """As in "revenue by customer, top 5"."""
+    for start in (end for just in text.maybe("only", at) for end in text.maybe("the", just)):
+        for direction, after in text.means("top", start):
+            for count, middle in text.whole_numbers(after):
+                yield from (((Top(count, direction == "desc"),), end) for end in text.maybe("only", middle))
+
+
 def _filters(found: Iterator[tuple[Filter, int]], turn: Turn | None) -> Readings:
     for each, end in found:
         yield ((turn, each) if turn else (each,)), end
@@ -275,7 +298,11 @@ def _filters(found: Iterator[tuple[Filter, int]], turn: Turn | None) -> Readings
 def _subjects(text: Text, at: int) -> Readings:
     for after in text.past("of", at):
         for start in text.maybe("determiner", after):
-            for item, end in (*maybe_distinct(text, start), *my_thing(text, start)):
+            for item, end in (
+                *maybe_distinct(text, start),
+                *my_thing(text, start),
+                *rows_of_a_kind(text, start),
+            ):
                 yield (Subject(item),), end
             for parts, item, end in ranked(text, start):
                 yield (Subject(item), *parts), end

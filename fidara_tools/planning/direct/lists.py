@@ -8,7 +8,7 @@ from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.filters import Filtering
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, last_word
 from fidara_tools.planning.direct.question import Question
-from fidara_tools.planning.direct.syntax import Item, Rank, Sort, Unreadable
+from fidara_tools.planning.direct.syntax import Item, OneOf, Rank, Sort, Unreadable
 from fidara_tools.planning.direct.totals import keep_best
 from fidara_tools.planning.direct.words import is_a, stems
 
@@ -19,8 +19,14 @@ def listing(meanings: Meanings, question: Question, table: str) -> Draft:
     draft = Draft(meanings, table)
     fields = [shown(meanings, item, draft.root) for item in question.items]
     draft.select = [ref for field in fields for ref in draft.refs(field)]
+    if draft.select and _needs_names(meanings, question, table):
+        draft.select[:0] = [ref for ref in meanings.naming(draft.root).refs if ref not in draft.select]
     own = question.subject.filters if question.subject else ()
     draft.where = Filtering(draft, draft.root).all([*own, *question.filters, *question.later])
+    # One record that is asked for by name is not then picked by what it is paired with.
+    is_one = any(isinstance(each, OneOf) and each.names[0].is_typed for each in own)
+    if is_one and draft.filtering and question.subject and not question.subject.name.plural:
+        raise Unreadable
     draft.distinct = any(item.distinct for item in question.items) or _lists_kinds(meanings, question, fields)
     if question.rank:
         question = _oldest_by_date(meanings, question, table)
@@ -33,6 +39,13 @@ def listing(meanings: Meanings, question: Question, table: str) -> Draft:
     elif question.sort:
         draft.order = _order(draft, question.sort)
     return draft
+
+
+def _needs_names(meanings: Meanings, question: Question, table: str) -> bool:
+    """The emails of customers are of little use without the customers' names."""
+    party = meanings.lexicon.party
+    of_parties = bool(question.subject and party and party.terms[0].table == table)
+    return of_parties and not any(item.distinct for item in question.items)
 
 
 def _oldest_by_date(meanings: Meanings, question: Question, table: str) -> Question:

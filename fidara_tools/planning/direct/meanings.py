@@ -140,7 +140,7 @@ class Meanings:
         reach = {anchor.table: [()]} if name.owner else self.routes.ancestors(anchor.table)
         terms = [term for term in name.terms if term.kind in kinds and term.table in reach]
         own = [term for term in terms if term.table == anchor.table]
-        exact = [term for term in terms if not term.loose]
+        exact = [term for term in terms if term.is_typed or not term.loose]
         if own and not any(term.kind == "record" or term in own for term in exact):
             exact = own
         found = [(route, term) for term in exact for route in reach[term.table]]

@@ -144,13 +144,13 @@ def named_record(text: Text, at: int) -> Items:
     """A record by its name alone: "Pioneer Machine"."""
     for name, end in text.names(at):
         term = name.terms[0]
-        if term.is_typed and not term.loose:
-            yield Item(record_name(term.table), filters=(OneOf((name,)),)), end
+        if term.is_typed and (term.is_part or not term.loose):
+            yield Item(record_name(term.table, plural=term.is_part), filters=(OneOf((name,)),)), end
 
 
 def my_thing(text: Text, at: int) -> Items:
     for start in text.past("mine", at):
-        for item, end in thing(text, start):
+        for item, end in (*thing(text, start), *rows_of_a_kind(text, start)):
             yield replace(item, filters=(Mine(), *item.filters)), end
 
 

@@ -12,6 +12,7 @@ from fidara_tools.planning.direct.syntax import (
     Filter,
     Gap,
     Group,
+    InMoney,
     Item,
     Mover,
     OneOf,
@@ -56,6 +57,7 @@ class Question:
     gap: Gap | None = None
     portion: Portion | None = None
     mover: Mover | None = None
+    money: InMoney | None = None
 
     @property
     def reaches_the_lowest(self) -> bool:
@@ -99,6 +101,8 @@ def question_of(parts: Parts) -> Question:
                 question.portion = _once(question.portion, part)
             case Mover():
                 question.mover = _once(question.mover, part)
+            case InMoney():
+                question.money = _once(question.money, part)
             case Throughout() | Sense():
                 pass
             case Item():

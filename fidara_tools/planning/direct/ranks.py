@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from fidara_tools.planning.direct.contrasts import movers
-from fidara_tools.planning.direct.periods import period_unit
+from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import (
     figure,
+    rows_of_a_kind,
     tables_named,
     thing,
 )
@@ -58,7 +59,7 @@ def ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
             if things := text.lexicon.first([noun], "record"):
                 yield from (((*top, *rank), Item(things), end) for rank in _qualities(text, quality, True))
     for parts, start in leads:
-        for item, end in thing(text, start):
+        for item, end in (*thing(text, start), *(rows_of_a_kind(text, start) if parts else ())):
             yield parts, item, end
 
 
@@ -100,6 +101,8 @@ def ranks(text: Text, at: int) -> Readings:
     for after in text.past("rank_by", at):
         for start in text.maybe("determiner", after):
             yield from (((Rank(item),), end) for item, end in figure(text, start))
+            for when, middle in during(text, start):
+                yield from (((Rank(item), when), end) for item, end in figure(text, middle))
     for linked in text.maybe("relative", at):
         yield from (((Top(1, way == "desc"),), end) for way, end in text.means("does_best", linked))
         for start in (end for after in text.past("copula", linked) for end in text.maybe("the", after)):

@@ -41,7 +41,7 @@ from fidara_tools.planning.direct.verbs import (
     objects,
     record_verbs,
 )
-from fidara_tools.planning.direct.words import parts
+from fidara_tools.planning.direct.words import parts, stems
 
 
 def sentences(text: Text, at: int) -> Readings:
@@ -58,6 +58,10 @@ def sentences(text: Text, at: int) -> Readings:
         _on_plan,
         _portion,
         _contents,
+        _events,
+        _anyone,
+        _in_stock,
+        _periods_off_plan,
     ):
         yield from rule(text, at)
 
@@ -131,8 +135,9 @@ def _what_did(text: Text, at: int) -> Readings:
                 for item, middle in items if doer else ():
                     if things and things.of_kind("record") and text.past("record_verb", verb):
                         if not (start == after and _only_pays(text, verb)):
-                            for whose, end in objects(text, middle):
-                                yield (item, Group(things), *doer, *whose), end
+                            for whose, last in objects(text, middle):
+                                ends = text.maybe("most_of", last)
+                                yield from (((item, Group(things), *doer, *whose), end) for end in ends)
                     elif start == after:
                         yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
 
@@ -319,3 +324,60 @@ def _contents(text: Text, at: int) -> Readings:
             lines = [name for name, owner in owners.items() if owner in tables_named(item.name)]
             if item.filters and len(lines) == 1 and not item.name.plural:
                 yield (Item(record_name(lines[0], plural=True)), Related(item)), end
+
+
+def _events(text: Text, at: int) -> Readings:
+    """ "Cancellations" are the orders that were cancelled, and their "rate" is their share of all."""
+    leads: list[tuple[str | None, Parts, int]] = [(None, (), at)]
+    leads += [(None, (), end) for end in text.past("opener", at)]
+    leads += [("count", (), end) for end in text.past("count", at)]
+    for after in text.past("does", at):
+        leads += [(None, who, end) for who, verb in doers(text, after) for end in text.past("have", verb)]
+    for fn, doer, after in leads:
+        mine = [((Throughout(Mine()),), end) for end in text.past("mine", after)]
+        for whose, start in (*mine, *(((), end) for end in text.maybe("determiner", after))):
+            for noun, past in parts()["participle"]:
+                verb = Name(text.lexicon.terms.get(past, ()))
+                tables = {term.table for term in verb.of_kind("value")}
+                if stems(text.word(start)) != (noun,) or len(tables) != 1 or not verb.of_kind("event"):
+                    continue
+                rows, happened = Item(record_name(tables.pop(), plural=True), fn), OneOf((verb,))
+                if text.word(start) != noun:
+                    yield (rows, happened, *doer, *whose), start + 1
+                for end in () if fn else text.past("rate", start + 1):
+                    share = Portion(happened, past.capitalize())
+                    yield (replace(rows, fn="count"), share, *doer, *whose), end
+
+
+def _anyone(text: Text, at: int) -> Readings:
+    """In "is anyone overdue" they are customers."""
+    party = text.lexicon.party
+    for after in text.past("copula", at) if party else ():
+        for start in text.past("anyone", after):
+            for names, end in known_values(text, start):
+                if party and any(term.table in tables_named(party) for term in names[0].terms):
+                    yield (Item(party), OneOf(names)), end
+
+
+def _in_stock(text: Text, at: int) -> Readings:
+    """ "Do we have the Acme drill" asks how many are in stock."""
+    stock, goods = text.lexicon.first(["stock"], "metric"), text.lexicon.goods
+    for after in text.past("stocked", at) if stock and goods else ():
+        for start in text.maybe("determiner", after):
+            for names, end in known_values(text, start):
+                if stock and goods and names[0].is_typed and names[0].terms[0].table in tables_named(goods):
+                    yield (Item(stock), OneOf(names)), end
+
+
+def _periods_off_plan(text: Text, at: int) -> Readings:
+    """As in "which months last year did the West miss budget"."""
+    for after in (end for kind, end in text.means("opener", at) if kind == "which"):
+        for unit, middle in text.means("unit", after):
+            by = Group(grain=period_unit(unit, text.lexicon.catalogue.calendar))
+            for when, verb in [((), middle), *(((each,), end) for each, end in during(text, middle))]:
+                for doer, start in _asked_of(text, verb):
+                    for op, last in text.means("side_of_plan", start):
+                        for budget, end in plan_figures(text, last):
+                            yield from (
+                                ((i, budget, Gap(op), by, *when, *doer), end) for i in key_figure(text)
+                            )

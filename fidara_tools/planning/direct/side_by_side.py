@@ -28,6 +28,9 @@ def with_periods_paired(question: Question, meanings: Meanings) -> Question:
     if not said:
         return _with_no_period(question, against, meanings)
     when, other = said[0], against.period
+    # "Grew from 2024 to 2025" compares those two, and not both with the years before them.
+    if other is None and question.mover and when.period.start != when.period.end:
+        raise Unreadable
     if other is None:
         _check_earlier(when.period, against, by_time)
         return replace(question, against=Against(earlier=against.earlier))

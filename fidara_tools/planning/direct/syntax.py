@@ -28,7 +28,8 @@ class Term:
     one that `columns` may hold. An `event` is a date, named by its verb. A `loose` term is only part of its
     column's name, and counts where nothing fits better. `covers` lists the stored values that a value's word
     stands for, where the overlay has defined it. A value that `is_filter` is the named filter in `columns`.
-    One that `is_typed` is a name from the question, which was found in `columns`.
+    One that `is_typed` is a name from the question, which was found in `columns`. One that `is_part` stands for
+    all the names that hold it.
     """
 
     kind: Literal["record", "column", "metric", "value", "event"]
@@ -40,6 +41,7 @@ class Term:
     covers: tuple[Scalar, ...] = ()
     is_filter: bool = False
     is_typed: bool = False
+    is_part: bool = False
 
 
 @dataclass(frozen=True)
@@ -265,10 +267,18 @@ class Portion:
 
 @dataclass(frozen=True)
 class Mover:
-    """Ranks by the figure's `change` or `growth` from the period before."""
+    """Ranks by the figure's `change` or `growth` from the period before. With `all_that_did`, none is cut."""
 
     by: str
     desc: bool
+    all_that_did: bool = False
+
+
+@dataclass(frozen=True)
+class InMoney:
+    """The figure is wanted as money, in this `currency` or in any."""
+
+    currency: str = "any"
 
 
 @dataclass(frozen=True)
@@ -294,6 +304,6 @@ class Opener:
     kind: str
 
 
-Comparing = Against | Versus | Gap | Portion | Mover
+Comparing = Against | Versus | Gap | Portion | Mover | InMoney
 Part = Item | Filter | Rank | Group | Sort | Subject | Top | Trend | Opener | Comparing | Throughout | Sense
 Parts = tuple[Part, ...]

@@ -29,8 +29,14 @@ class Home:
     columns: tuple[str, ...]
     label: str
     is_record: bool
+    part: str = ""
+    """The words that several of the names hold, where the typed name is their plural."""
 
     def term(self, typed: str) -> Term:
+        if self.part:
+            return Term(
+                "value", self.table, self.columns, value=self.part, loose=True, is_typed=True, is_part=True
+            )
         return Term("value", self.table, self.columns, value=typed, loose=not self.is_record, is_typed=True)
 
 

@@ -115,7 +115,8 @@ def inverted(text: Text, at: int) -> Readings:
     """After the things that are asked for: "did Acme place", "do I have", "did we ship last week"."""
     for start in text.maybe("does", at):
         for doer, middle in doers(text, start):
-            if start == at and not _by_us(text, middle):
+            # With no "did", only a plain verb shows that a clause has begun: "notes my customers got".
+            if start == at and not (_by_us(text, middle) or (doer and text.past("have", middle))):
                 continue
             for after in text.maybe("now", middle):
                 yield from ((doer, end) for end in text.past("have", after))
@@ -192,7 +193,8 @@ def _measured(text: Text, at: int) -> Readings:
                 for direction, middle in (m for s in text.maybe("the", start) for m in text.means("most", s)):
                     rank = Rank(item, direction == "desc")
                     # Of goods, "sold the most" may be money or units.
-                    both = bool(counts and sums) and _follows(text, at, text.lexicon.goods)
+                    goods = _follows(text, at, text.lexicon.goods) or text.past("of_whole", middle)
+                    both = bool(counts and sums and goods)
                     if kind != "times" and (both or not sums):
                         yield (rank, *whose, sense_of(text, item)), middle
                     for end in _nouns_of(text, middle, kind, item):

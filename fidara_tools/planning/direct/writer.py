@@ -17,6 +17,7 @@ from fidara_tools.planning.direct.side_by_side import with_periods_paired
 from fidara_tools.planning.direct.syntax import (
     During,
     Item,
+    Mine,
     Name,
     Rank,
     Related,
@@ -81,8 +82,16 @@ def _with_subject(question: Question, meanings: Meanings) -> Question:
     first = items[0]
     if not first.fn and _is_table(first.name) and (not is_metric(first) or question.opener == "list"):
         # "Add a customer" and "new order" are no questions, but "customer Acme" and "newest order" are.
-        if not (
-            first.name.plural or question.opener or question.rank or question.filters or first.filters[-1:]
+        narrowed = bool(question.rank or question.filters or first.filters)
+        if not (first.name.plural or question.opener or narrowed):
+            raise Unreadable
+        # "Who is the customer" is about some record that was named before.
+        if question.opener in ("show", "which") and not (
+            first.name.plural
+            or narrowed
+            or items[1:]
+            or groups
+            or is_a("uncounted", *stems(first.name.terms[0].table))
         ):
             raise Unreadable
         # "Countries and their codes" is a list of two columns.
@@ -214,8 +223,10 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
     doubtful = question.items[-1] in labels or any(item.fn in ("min", "max") for item in asked)
     if labels and doubtful and not named_groups:
         raise Unreadable
+    # Where a table has the name of a column, "different countries" may be the values of either.
+    had = all(isinstance(each, Related | During | Mine | Turn) for each in question.filters)
     if any(item.distinct and _is_table(item.name) for item in asked) and (
-        question.filters or question.groups
+        question.groups or (question.filters and not (had and _is_traded(asked[0].name, meanings)))
     ):
         raise Unreadable
 
@@ -234,6 +245,11 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
         return totals.draft
 
     return _each(product(*(figures_of(item, meanings, subject) for item in asked)), write)
+
+
+def _is_traded(name: Name, meanings: Meanings) -> bool:
+    lexicon = meanings.lexicon
+    return any(each and each.terms[0] in name.terms for each in (lexicon.party, lexicon.goods))
 
 
 def _is_planned(figure: Figure) -> bool:

@@ -101,6 +101,13 @@ async def test_a_day_that_is_none_falls_in_no_month(sales, kind):
         assert (await answer(select=["team"], where=[cond("amount", "gte", "2026-01-01")]))[0] == [("A",)]
 
 
+@pytest.mark.parametrize("kind", ["date", "datetime"])
+async def test_a_missing_date_is_not_called_unreadable(load, kind):
+    run = load([Sample("terms", {"until": kind}, [(None,), ("2026-03-30 00:00:00"[: 19 if "time" in kind else 10],)])])
+    result = await run({"from": "terms", "select": ["until"]})
+    assert (len(result.rows), result.notes) == (2, ())
+
+
 async def test_a_truth_that_is_neither_passes_neither_test(sales):
     for answer in sales("boolean"):
         assert (await answer(select=["team"], where=[cond("amount", "is_true")]))[0] == [("A",)]
