@@ -132,7 +132,11 @@ def _first_record(result: Result, locale: str) -> str | None:
         return None
     if as_number(result.cells(figure)[0]) is None or figure.unit_column:
         table = last.from_
-        names = [each for each in result.columns if each.type == "string" and (each.source or "").startswith(f"{table}.")]
+        names = [
+            each
+            for each in result.columns
+            if each.type == "string" and (each.source or "").startswith(f"{table}.")
+        ]
         return _labelled(result, [*names[:1], figure], locale)
     value = cell_in_words(result, result.rows[0], figure, locale)
     return say("highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure))

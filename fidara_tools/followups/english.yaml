@@ -159,7 +159,9 @@ same_name:
   United Kingdom: uk | britain | great britain
 
 # Before any noun, these point to an earlier answer.
-pointer: they | them | their | theirs | its | those | these | same | instead | his | her | that one | for that | of that | was that | is that
+pointer: >-
+  they | them | their | theirs | its | those | these | same | instead | his | her | that one | for that | of that |
+  was that | is that | how many are | how many were | how many is | which ones | which are | which were
 # What these stand for is read as its name would be.
 pronoun:
   thing: it | its | that one | this one | that order | that invoice | that product | that item
@@ -168,3 +170,4 @@ pronoun:
   each: each of them | each one | each of those | each of these | they each
 owner: their | its | his | her
 any_for_it: any | anything
+ours: our | my | i

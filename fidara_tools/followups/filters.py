@@ -1,9 +1,10 @@
 """Follow-ups that change which rows count: "only the West", "without web orders", "all regions"."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from fidara_core import Data
-from fidara_core.ir import Arg, Condition
+from fidara_core import Data, NoMatch, SeveralMatches
+from fidara_core.ir import Arg, Condition, Plan, Step
 from fidara_tools.editing.filters import filtered, unfiltered
 from fidara_tools.editing.steps import Unfit, reaches, with_step
 from fidara_tools.followups.lookup import NameColumn, holders, name_columns
@@ -95,10 +96,14 @@ async def _columns_with(subject: Subject, change: Named, data: Data) -> list[Nam
         whole = [each for each in whole if each.table in tables]
     if found := whole or [each for each in partial if each in likely] or partial:
         return found
-    # The name matcher forgives a slip of spelling, and says so.
-    if len(likely) == 1 and (change.kind or all(len(text) > 3 for text in change.texts)):
-        lookup = await data.match(likely[0].table, likely[0].columns[-1], change.texts)
-        if all(each.kind in ("exact", "probable") for each in lookup.found.values()):
+    # The name matcher forgives a missing accent or a slip of spelling, and says so.
+    if len(likely) == 1 and (change.kind or all(len(text) > 4 for text in change.texts)):
+        ref = likely[0].ref
+        test = Condition(ref=ref, op="named", args=[Arg(value=text) for text in change.texts])
+        with suppress(NoMatch, SeveralMatches):
+            await data.run(
+                Plan(steps=[Step(name="found", from_=likely[0].table, where=[test], select=[ref], limit=1)])
+            )
             return likely
     raise NoSuchName
 

@@ -8,6 +8,7 @@ from itertools import groupby
 from fidara_tools.followups.clauses import changes
 from fidara_tools.followups.syntax import (
     Change,
+    Count,
     Cue,
     Earlier,
     Named,
@@ -88,6 +89,8 @@ def _with_modes(parts: Parts) -> Reading | None:
     elif waiting:
         return None
     cues = frozenset(part.kind for part in parts if isinstance(part, Cue))
+    if len(wishes) > 1 and isinstance(wishes[0].change, Count):  # "How many are resellers" counts among them.
+        cues |= {"they"}
     return Reading(tuple(wishes), cues) if wishes else None
 
 

@@ -36,6 +36,7 @@ from fidara_tools.followups.syntax import (
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
 from fidara_tools.planning.direct.question import is_figure
+from fidara_tools.planning.direct.sentences import says_when
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
 from fidara_tools.planning.wording import say
 
@@ -79,15 +80,26 @@ async def read_follow_up(
     start, opening = _past_opening(message)
     if "fresh" in opening or start == message.length:
         return None
-    # With no pronoun, a message that is a question by itself is a new one. "Any open orders?" is not.
-    leans = any(message.scan(lambda at: iter(message.means("pronoun", at)))) or message.past(
-        "any_for_it", start
-    )
-    if not leans and await asyncio.to_thread(read_question, typed, catalogue, today=today, locale=locale):
+    if not _may_be_about_it(message, start) and await asyncio.to_thread(
+        read_question, typed, catalogue, today=today, locale=locale
+    ):
         return None
     plans = await asyncio.to_thread(plans_with_pronoun, message, start, subject)
     plans = [plan for plan in plans if _is_valid(plan, data)]
     return FollowUp(plans) if 0 < len(plans) <= MOST_CHOICES else None
+
+
+def _may_be_about_it(message: Message, start: int) -> bool:
+    """Whether it may be about the last answer's record, although it reads as a question by itself.
+
+    "Any open orders?" and "how many in stock?" may, but "how many customers do we have?" may not.
+    """
+    text, places = message.text, range(start, message.length)
+    if message.past("any_for_it", start) or any(message.past("pronoun", at) for at in places):
+        return True
+    names = [name for at in places for name, _ in text.names(at)]
+    is_general = any(message.past(part, at) for at in places for part in ("everything", "total", "ours"))
+    return not (is_general or says_when(text) or any(name.of_kind("record") for name in names))
 
 
 def _is_valid(plan: Plan, data: Data) -> bool:
@@ -331,7 +343,7 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
             return figures.count(subject, mode)
         case Worth():
             return figures.worth(subject, mode)
-        case Regroup() if subject.is_list and not change.groups:
+        case Regroup() if not (change.groups or subject.step.group):
             return figures.worth(subject, mode)
         case Regroup():
             return groups.regroup(

@@ -53,7 +53,9 @@ def plans_with_pronoun(message: Message, start: int, subject: Subject) -> list[P
 
 
 def _is_thing(referent: Referent) -> bool:
-    return any(is_a(part, *stems(referent.table)[-1:]) for part in ("event_record", "sold_record", "money_record"))
+    return any(
+        is_a(part, *stems(referent.table)[-1:]) for part in ("event_record", "sold_record", "money_record")
+    )
 
 
 def _plans_for_the_same(message: Message, subject: Subject) -> list[Plan]:

@@ -5,9 +5,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from fidara_core.ir import Order
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Condition, Expression, Join, On, Plan, Step, made_from_measures, refs_of
+from fidara_core.ir import Condition, Expression, Join, On, Order, Plan, Step, made_from_measures, refs_of
 from fidara_tools.editing.edits import Edit, apply_edit
 from fidara_tools.editing.steps import (
     ONLY_FILTER,
@@ -174,7 +173,9 @@ class Subject:
         if len(step.measures) != 1 or self.figures[0].table == step.from_ or self.is_cut or not step.group:
             raise Unfit
         measure = step.measures[0]
-        if any(join.kind != "left" for join in step.join) or any(each.fn != "coalesce" for each in step.derive):
+        if any(join.kind != "left" for join in step.join) or any(
+            each.fn != "coalesce" for each in step.derive
+        ):
             raise Unfit
         return self.changed(
             from_=self.figures[0].table,

@@ -104,7 +104,7 @@ def teams(text: Text, at: int) -> Iterator[tuple[Team, int]]:
 
 
 def _known(text: Text, at: int) -> Iterator[tuple[OneOf, int]]:
-    for start in text.maybe("the", at):
+    for start in (*text.maybe("the", at), *text.past("article", at)):
         for names, end in known_values(text, start):
             yield OneOf(names), end
             # "the West region" names the value's own column as well.
@@ -186,6 +186,7 @@ def state(text: Text, at: int, negated: bool) -> Filters:
         for start in text.past("reports_to", at):
             yield from ((Team(name), end) for name, end in text.names(start) if name.is_typed)
             yield from ((Team(), end) for end in text.past("me", start))
+        yield from ((Mine(), end) for end in text.past("of_mine", at))
         for start in text.past("tied", at):
             yield from ((Mine(), end) for end in text.past("me", start))
         for start in text.past("called", at):

@@ -69,7 +69,7 @@ filler: >-
   did we do | have we had | got | in our system | we have got
 now: >-
   right now | now | currently | at the moment | at present | still | yet | as of today | as of now |
-  usually | typically | actually | already
+  actually | already
 each_filler: >-
   in each | for each | of each | in each one | for each one | correspond to each | corresponding to each | does each have | does each one have | it has |
   they have | does it have | do they have
@@ -329,6 +329,40 @@ only: only | just
 stocked: do we have | have we got | do we still have | are there
 most_of: most of | the most of | most | the most
 possessive: their | its
+# Words that the loose grammar passes over.
+glue: >-
+  what | what's | whats | is | are | was | were | be | been | do | does | did | have | has | had | got | get | we | we've |
+  us | our | the | a | an | any | all | there | that | in | of | for | on | at | from | through | via | with us | to us |
+  come | came | comes | coming | sitting | stuck | showing | marked | marked as | running | show | show me | give me |
+  give out | gave out | tell me | list | split | break down | pull | look | looks | look like | looking | here | really |
+  i need | i want | can i see | ( | ) | - | do we have | so far
+key_noun: numbers | figures | results
+of_mine: of mine
+habitually: usually | typically | normally | mostly | tend to
+once:
+  1: once | only once | just once | one time
+  2: twice
+demonym:
+  Germany: german
+  France: french
+  Netherlands: dutch
+  Spain: spanish
+  Italy: italian
+  Belgium: belgian
+  Austria: austrian
+  Switzerland: swiss
+  Sweden: swedish
+  Poland: polish
+  United Kingdom: british
+  United States: american
+  Canada: canadian
+  Mexico: mexican
+  Brazil: brazilian
+  China: chinese
+  India: indian
+  Japan: japanese
+  Australia: australian
+article: a | an
 
 # Comparisons
 versus: >-

@@ -202,7 +202,8 @@ def _in_money(question: Question, meanings: Meanings) -> Question:
     elif not figures and question.top and keys and not rank:
         figures = [Item(meanings.lexicon.metric(keys[0]))]
     units = {unit_of(only_figure(each, meanings), meanings) for each in figures}
-    if not units or not all(u and is_currency(u) and money.currency in ("any", u) for u in units):
+    wanted = [("any", unit) if unit and is_currency(unit) else ("none",) for unit in units]
+    if not wanted or any(money.currency not in each for each in wanted):
         raise Unreadable
     return question
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fidara_tools.planning.direct.conditions import condition, continued, teams
 from fidara_tools.planning.direct.contrasts import against, contrasts, side_by_side
+from fidara_tools.planning.direct.loose import loose_readings
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import (
     figure,
@@ -31,6 +32,7 @@ from fidara_tools.planning.direct.syntax import (
     OneOf,
     Opener,
     Parts,
+    Place,
     Rank,
     Related,
     Sort,
@@ -39,6 +41,7 @@ from fidara_tools.planning.direct.syntax import (
     Top,
     Trend,
     Turn,
+    Value,
     Versus,
 )
 from fidara_tools.planning.direct.text import Text
@@ -47,9 +50,7 @@ from fidara_tools.planning.direct.verbs import Readings, inverted, verb_clauses
 
 def parse(text: Text) -> list[Parts]:
     """Every reading that accounts for every word."""
-    if any(_commands(text, start) for start in _courtesies(text)):
-        return []
-    if _lacks_a_noun(text):
+    if _is_no_question(text):
         return []
     tails = _Tails(text)
     readings = []
@@ -68,6 +69,24 @@ def parse(text: Text) -> list[Parts]:
                     if tail or head[1:] or not defines:
                         readings.append((Opener(kind), *head, *tail, *_turned(front)))
     return list(dict.fromkeys(readings))
+
+
+def parse_loosely(text: Text) -> list[Parts]:
+    return [] if _is_no_question(text) or _asks_the_meaning(text) else loose_readings(text, _clause)
+
+
+def _is_no_question(text: Text) -> bool:
+    return any(_commands(text, start) for start in _courtesies(text)) or _lacks_a_noun(text)
+
+
+def _asks_the_meaning(text: Text) -> bool:
+    """ "What is revenue?" has nothing but the word that it asks about."""
+    starts = [
+        end for kind, after in text.means("opener", 0) if kind == "what" for end in text.maybe("any", after)
+    ]
+    return any(
+        len(text.tokens) in text.maybe("ending", end) for start in starts for _, end in text.names(start)
+    )
 
 
 def _lacks_a_noun(text: Text) -> bool:
@@ -162,6 +181,8 @@ def _ahead(text: Text, at: int) -> Readings:
             if name.is_typed:
                 nouns = [end for noun, end in text.names(after) if name.terms[0].table in tables_named(noun)]
                 yield from (((Throughout(OneOf((name,))),), end) for end in (after, *nouns))
+        for country, end in () if text.names(start) else text.means("demonym", start):
+            yield (Throughout(Place((Value(country),))),), end
         for when, after in during(text, start):
             yield (Throughout(when),), after
             yield from (((Throughout(when), each), end) for each, end in against(text, after))

@@ -117,6 +117,11 @@ def ranks(text: Text, at: int) -> Readings:
         for after in verbs:
             for start in text.maybe("the", after):
                 yield from _most(text, start)
+                # "Had the best December"
+                for direction, middle in text.means("most", start) if text.past("judging", start) else ():
+                    yield from (
+                        ((Top(1, direction == "desc"), when), end) for when, end in during(text, middle)
+                    )
                 for middle in text.maybe("top", start):
                     for count, last in text.whole_numbers(middle):
                         yield from (((Top(count), *rank), end) for rank, end in _most(text, last))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from fidara_core.ir import Plan
-from fidara_tools.planning.direct.grammar import parse
+from fidara_tools.planning.direct.grammar import parse, parse_loosely
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import question_of
-from fidara_tools.planning.direct.syntax import Ambiguous, Sense, Unreadable
+from fidara_tools.planning.direct.syntax import Ambiguous, Parts, Sense, Unreadable
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.writer import plans_of
 
@@ -22,8 +22,14 @@ class Reading:
 
 def readings_of(text: Text) -> list[Reading]:
     """The only plan, or one for each sense of a word between which the user can choose."""
+    if found := _readings(text, parse(text)) or _readings(text, parse_loosely(text)):
+        return found
+    raise Unreadable
+
+
+def _readings(text: Text, parsed: list[Parts]) -> list[Reading]:
     found: list[Reading] = []
-    for parts in parse(text):
+    for parts in parsed:
         meanings = Meanings(text.lexicon)
         sense = next((part for part in parts if isinstance(part, Sense)), None)
         try:
@@ -36,6 +42,4 @@ def readings_of(text: Text) -> list[Reading]:
             if any(not (sense and each.sense) or sense == each.sense for each in found):
                 raise Ambiguous
             found.append(Reading(plan, sense, meanings.guessed))
-    if not found:
-        raise Unreadable
     return found

@@ -41,7 +41,7 @@ from fidara_tools.planning.direct.verbs import (
     objects,
     record_verbs,
 )
-from fidara_tools.planning.direct.words import parts, stems
+from fidara_tools.planning.direct.words import is_a, parts, stems
 
 
 def sentences(text: Text, at: int) -> Readings:
@@ -60,6 +60,7 @@ def sentences(text: Text, at: int) -> Readings:
         _contents,
         _events,
         _anyone,
+        _anything,
         _in_stock,
         _periods_off_plan,
     ):
@@ -75,7 +76,14 @@ def _asked_of(text: Text, at: int) -> Readings:
     """Between the question word and its verb: "did Acme", "do we still", "was"."""
     for start in text.maybe("does", at):
         for doer, after in (((), start), *doers(text, start)):
-            yield from ((doer, end) for end in (*text.maybe("now", after), *text.past("been", after)))
+            yield from (
+                (doer, end)
+                for end in (
+                    *text.maybe("now", after),
+                    *text.past("been", after),
+                    *text.past("habitually", after),
+                )
+            )
 
 
 def _how_much(text: Text, at: int) -> Readings:
@@ -132,14 +140,23 @@ def _what_did(text: Text, at: int) -> Readings:
         for things, start in [(text.lexicon.goods, after), *text.names(after)] if kind == "which" else ():
             for doer, verb in _asked_of(text, start) if text.past("does", start) else ():
                 items = list(figure_verbs(text, verb)) or list(counting_verbs(text, verb))
-                for item, middle in items if doer else ():
-                    if things and things.of_kind("record") and text.past("record_verb", verb):
+                for item, middle in items if doer or text.past("we", verb - 1) else ():
+                    # "What did I sell in May" wants the amount, and "what do I sell to Acme" the goods.
+                    goods = (
+                        start > after or text.past("most_of", middle) or not _only_sells(text, verb, middle)
+                    )
+                    if things and things.of_kind("record") and text.past("record_verb", verb) and goods:
                         if not (start == after and _only_pays(text, verb)):
                             for whose, last in objects(text, middle):
                                 ends = text.maybe("most_of", last)
                                 yield from (((item, Group(things), *doer, *whose), end) for end in ends)
                     elif start == after:
                         yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
+
+
+def _only_sells(text: Text, verb: int, after: int) -> bool:
+    ours = any(meaning.startswith("us") for meaning, _ in text.means("figure_verb", verb))
+    return ours and not text.past("verb_ending", after)
 
 
 def _only_pays(text: Text, verb: int) -> bool:
@@ -185,7 +202,9 @@ def _who(text: Text, at: int) -> Readings:
             yield (Item(owner),), after
         elif party and not of_party:
             rents = not sides and any(text.past("record_verb", start) for start in later)
-            if "them" in sides or rents or (has and any(n.of_kind("record") for n in names)):
+            owed = text.lexicon.first(["receivable"], "metric")
+            owes = owed and any(t.table == owed.terms[0].table for n in names for t in n.of_kind("metric"))
+            if "them" in sides or rents or (has and (owes or any(n.of_kind("record") for n in names))):
                 yield (Item(party),), after
         for nouns, start in text.means("role_verb", after):
             role = owner if nouns == "@owner" else text.lexicon.first(nouns.split(), "record")
@@ -237,7 +256,7 @@ def _has_it(text: Text, at: int) -> Readings:
                     yield from (((item, *doer), end) for item, end in thing(text, start) if item.name.plural)
             for start in text.past("in", middle) if doer else ():
                 yield from (((item, *doer), end) for item, end in _metrics_in(text, start))
-            if not text.past("record_verb", middle):
+            if not (text.past("record_verb", middle) or text.past("settling", middle)):
                 for item, verb in figure_verbs(text, middle):
                     for whose, last in objects(text, verb):
                         yield from (((item, *doer, *whose), end) for end in text.maybe("anything", last))
@@ -357,6 +376,19 @@ def _anyone(text: Text, at: int) -> Readings:
             for names, end in known_values(text, start):
                 if party and any(term.table in tables_named(party) for term in names[0].terms):
                     yield (Item(party), OneOf(names)), end
+
+
+def _anything(text: Text, at: int) -> Readings:
+    """In "anything pending" they are the one kind of record that can be so."""
+    for after in text.maybe("copula", at):
+        for start in (end for there in text.maybe("glue", after) for end in text.past("anything", there)):
+            for names, end in (
+                found for now in text.maybe("now", start) for found in known_values(text, now)
+            ):
+                tables = {term.table for term in names[0].of_kind("value")}
+                events = [table for table in tables if is_a("event_record", *stems(table)[-1:])]
+                if len(events) == 1 and not names[0].is_typed:
+                    yield (Item(record_name(events[0], plural=True)), OneOf(names)), end
 
 
 def _in_stock(text: Text, at: int) -> Readings:

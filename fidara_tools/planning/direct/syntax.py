@@ -276,7 +276,7 @@ class Mover:
 
 @dataclass(frozen=True)
 class InMoney:
-    """The figure is wanted as money, in this `currency` or in any."""
+    """The figure is wanted as money, in this `currency` or in `any`. With `none` it must be no money."""
 
     currency: str = "any"
 

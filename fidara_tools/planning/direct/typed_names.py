@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from fidara_core.catalogue import Table
-from fidara_tools.planning.direct.grammar import parse
+from fidara_tools.planning.direct.grammar import parse, parse_loosely
 from fidara_tools.planning.direct.meanings import Field, Meanings, last_word
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Term, Unreadable
@@ -126,7 +126,8 @@ def _reads(text: Text, spans: list[Span]) -> bool:
     for table in islice(tables, 4):
         found = {span: Name((Home(table, (), "", True).term(text.typed(*span)),)) for span in spans}
         with suppress(Unreadable, Ambiguous):
-            if parse(Text(text.question, text.lexicon, text.tag, found)):
+            named = Text(text.question, text.lexicon, text.tag, found)
+            if parse(named) or parse_loosely(named):
                 return True
     return False
 

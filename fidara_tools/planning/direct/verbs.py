@@ -143,7 +143,7 @@ def verb_clauses(text: Text, at: int) -> Readings:
 
 
 def _adverbs(text: Text, at: int) -> list[int]:
-    return [at, *text.past("been", at), *text.past("now", at)]
+    return [at, *(end for part in ("been", "now", "only") for end in text.past(part, at))]
 
 
 def _done(text: Text, at: int, *, negated: bool) -> Readings:
@@ -186,6 +186,8 @@ def _measured(text: Text, at: int) -> Readings:
     for kind, items in (("sum", sums), ("count", counts), ("times", times)):
         for item, after in items:
             for whose, start in objects(text, after):
+                for count, end in text.means("once", start) if kind == "times" else ():
+                    yield (Threshold(item, "eq", (Value(count, Decimal(count)),)), *whose), end
                 for op, bounds, middle in bounds_said(text, start):
                     if kind == "sum" or not bounds[0].currency:
                         for end in _nouns_of(text, middle, kind, item):

@@ -38,6 +38,13 @@ _ALSO_IN_NAMES = frozenset(
         "side_of_plan",
         "doing",
         "leaderboard",
+        "glue",
+        "key_noun",
+        "demonym",
+        "rate",
+        "went",
+        "in_money",
+        "once",
     }
 )
 

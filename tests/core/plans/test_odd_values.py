@@ -103,7 +103,13 @@ async def test_a_day_that_is_none_falls_in_no_month(sales, kind):
 
 @pytest.mark.parametrize("kind", ["date", "datetime"])
 async def test_a_missing_date_is_not_called_unreadable(load, kind):
-    run = load([Sample("terms", {"until": kind}, [(None,), ("2026-03-30 00:00:00"[: 19 if "time" in kind else 10],)])])
+    run = load(
+        [
+            Sample(
+                "terms", {"until": kind}, [(None,), ("2026-03-30 00:00:00"[: 19 if "time" in kind else 10],)]
+            )
+        ]
+    )
     result = await run({"from": "terms", "select": ["until"]})
     assert (len(result.rows), result.notes) == (2, ())
 

@@ -1,0 +1,85 @@
+"""A second grammar, for a question that the first cannot read: its parts in any order, among words that add nothing.
+
+It knows only the parts that mean the same wherever they stand. So a "not", a "most" or a "than" that no clause
+accounts for still leaves the question unread.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from fidara_tools.planning.direct.conditions import teams
+from fidara_tools.planning.direct.periods import during
+from fidara_tools.planning.direct.phrases import known_values, rows_of_a_kind, thing
+from fidara_tools.planning.direct.sentences import key_figure
+from fidara_tools.planning.direct.syntax import (
+    Ambiguous,
+    During,
+    Group,
+    InMoney,
+    Item,
+    Mine,
+    OneOf,
+    Opener,
+    Parts,
+    Sort,
+    Throughout,
+    Top,
+)
+from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.verbs import Readings
+
+MOST_READINGS = 32
+
+
+def loose_readings(text: Text, clause: Callable[[Text, int], Readings]) -> list[Parts]:
+    """Readings with one figure or one kind of record. `clause` is the first grammar's rule for what follows that."""
+
+    @cache
+    def rest(at: int) -> list[Parts]:
+        if at == len(text.tokens):
+            return [()]
+        found = {(*parts, *tail): None for parts, end in _pieces(text, at, clause) for tail in rest(end)}
+        kept = [parts for parts in found if sum(isinstance(part, Item) for part in parts) <= 1]
+        if len(kept) > MOST_READINGS:
+            raise Ambiguous
+        return kept
+
+    return [whole for parts in rest(0) if (whole := _in_order(parts))]
+
+
+def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Readings:
+    names = text.names(at)
+    if not any(name.is_typed or end > at + 1 for name, end in names):
+        yield from (((), end) for part in ("glue", "polite", "pause") for end in text.past(part, at))
+    yield from (((Opener("count"),), end) for end in text.past("count", at))
+    yield from (((Opener("amount"),), end) for end in text.past("how_much", at))
+    yield from (((Throughout(Mine()),), end) for part in ("mine", "i") for end in text.past(part, at))
+    yield from (((Throughout(team),), end) for team, end in teams(text, at))
+    yield from (((when,), end) for when, end in during(text, at))
+    yield from (((Throughout(OneOf(values)),), end) for values, end in known_values(text, at))
+    for item, end in (*thing(text, at), *rows_of_a_kind(text, at)):
+        is_rows = item.name.plural and bool(item.name.of_kind("record"))
+        if not item.name.owner and (is_rows or item.name.of_kind("metric")):
+            yield (item,), end
+    yield from (((item,), end) for end in text.past("key_noun", at) for item in key_figure(text))
+    for parts, end in clause(text, at):
+        if all(isinstance(part, Group | Sort | Top | InMoney | During) for part in parts):
+            yield parts, end
+
+
+def _in_order(parts: Parts) -> Parts | None:
+    """As the first grammar would give them, with the thing that is asked for first."""
+    items = [part for part in parts if isinstance(part, Item)]
+    asked = [part.kind for part in parts if isinstance(part, Opener)]
+    rest = [part for part in parts if not isinstance(part, Item | Opener)]
+    if not items or asked[1:] or not (rest or asked or items[0].filters or items[0].name.of_kind("metric")):
+        return None
+    item = items[0]
+    if not item.name.of_kind("metric") and asked == ["count"]:
+        item = replace(item, fn="count")
+    elif not item.name.of_kind("metric") and asked:
+        rest = rest if any(isinstance(part, InMoney) for part in rest) else [*rest, InMoney()]
+    elif asked == ["count"]:
+        rest.append(InMoney("none"))
+    return (Opener("show"), item, *rest)
