@@ -12,6 +12,7 @@ from fidara_tools.export.tools import TOOLS as EXPORTS
 from fidara_tools.forecasts.tools import TOOLS as FORECASTS
 from fidara_tools.from_sql.tools import TOOLS as FROM_SQL
 from fidara_tools.funnels.tools import TOOLS as FUNNELS
+from fidara_tools.offered import in_language
 from fidara_tools.outside.tools import TOOLS as OUTSIDE
 from fidara_tools.suggestions import follow_ups, starter_questions
 from fidara_tools.suggestions.completion import completions
@@ -33,9 +34,8 @@ class Typed(BaseModel):
 async def starters(context: Context, typed: Typed) -> Questions:
     if typed.q.strip():
         return Questions(questions=await completions(context, typed.q, typed.after))
-    return Questions(
-        questions=await asyncio.to_thread(starter_questions, context.data.catalogue, context.today)
-    )
+    questions = await asyncio.to_thread(starter_questions, context.data.catalogue, context.today)
+    return Questions(questions=in_language(questions, context.data.catalogue, context.user.locale))
 
 
 async def next_questions(context: Context, which: AnswerId) -> Questions:
@@ -48,7 +48,7 @@ async def next_questions(context: Context, which: AnswerId) -> Questions:
     if not results or planned != _names(results[0]):
         return Questions(questions=[])
     questions = await asyncio.to_thread(follow_ups, results[0].plan, context.data.catalogue, context.today)
-    return Questions(questions=questions)
+    return Questions(questions=in_language(questions, context.data.catalogue, context.user.locale))
 
 
 def _names(table: Outline | Result) -> list[str]:

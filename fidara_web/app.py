@@ -25,6 +25,7 @@ from fidara_web.routes.tools import tool_routes
 from fidara_web.routing import PREFIX, Call, Route, path_shape
 from fidara_web.schemas import Health, PageConfig
 from fidara_web.screen import BUILT_SCREEN, screen_routes
+from fidara_web.wording import say
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
@@ -101,7 +102,7 @@ async def _verified(fidara: Fidara, route: Route, request: web.Request) -> web.S
     """The only way to a route's handler."""
     call = await Call.verified(request, fidara)
     if route.is_admin and not call.session.is_admin:
-        raise Forbidden("Only an admin may do this.")
+        raise Forbidden(say("admins_only", call.locale))
     reply = await route.handle(call)
     if isinstance(reply, web.StreamResponse):
         return reply

@@ -19,15 +19,12 @@ from fidara_core.errors import (
 )
 from fidara_core.turn.failures import explain
 from fidara_web.schemas import ErrorReply, Problem
+from fidara_web.wording import locale_of, say
 
 MAX_BODY_BYTES = 2**20
 log = logging.getLogger(__name__)
 
-_PROTOCOL_PROBLEMS = {
-    404: ("not_found", "There is nothing at this address."),
-    405: ("method_not_allowed", "This address does not take that method."),
-    413: ("too_large", "The request is larger than 1 MiB."),
-}
+_PROTOCOL_PROBLEMS = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 
 
 class BadRequest(Rejected):
@@ -47,40 +44,45 @@ async def as_problems(request: web.Request, handler: Handler) -> web.StreamRespo
     try:
         return await handler(request)
     except web.HTTPError as error:
-        known = _PROTOCOL_PROBLEMS.get(error.status, (HTTPStatus(error.status).name.lower(), error.reason))
+        code = _PROTOCOL_PROBLEMS.get(error.status)
+        known = (
+            (code, say(code, locale_of(request)))
+            if code
+            else (HTTPStatus(error.status).name.lower(), error.reason)
+        )
         allowed = {"Allow": error.headers[hdrs.ALLOW]} if hdrs.ALLOW in error.headers else {}
         return problem(error.status, *known, headers=allowed)
     except (web.RequestPayloadError, ConnectionError):
-        return problem(400, "bad_request", "The body could not be read.")
+        return problem(400, "bad_request", say("unreadable", locale_of(request)))
     except Explained as error:
         return web.json_response(text=error.body.model_dump_json(), status=error.status)
     except FidaraError as error:
-        return _explained(error)
+        return _explained(error, locale_of(request))
     except Exception:
         log.exception("A request failed.")
-        return problem(500, "internal", "Something went wrong on our side. Please try again.")
+        return problem(500, "internal", say("internal", locale_of(request)))
 
 
-def _explained(error: FidaraError) -> web.Response:
+def _explained(error: FidaraError, locale: str) -> web.Response:
     match error:
         case Rejected():
             wait = {"Retry-After": str(error.retry_after)} if isinstance(error, RateLimited) else {}
             return problem(error.status, error.code, str(error), headers=wait)
         case Unauthorized():
-            message = "Your session has ended or was not recognised. Sign in to the app again."
+            message = say("unauthorized", locale)
             return problem(401, "unauthorized", message, headers={"WWW-Authenticate": "Bearer"})
         case PlanError():
             return problem(422, "invalid", str(error))
         case DataError():
-            return problem(422, "invalid", explain(error, "en").text)
+            return problem(422, "invalid", explain(error, locale).text)
         case AppBusy():
-            return problem(503, "app_unavailable", explain(error, "en").text)
+            return problem(503, "app_unavailable", explain(error, locale).text)
         case AppUnavailable():  # The chat's wording says that the message is kept, and here none was.
-            return problem(503, "app_unavailable", "The app could not be reached. Try again in a moment.")
+            return problem(503, "app_unavailable", say("app_unavailable", locale))
         case BadCatalogue():
-            return problem(503, "app_unavailable", explain(error, "en").text)
+            return problem(503, "app_unavailable", explain(error, locale).text)
         case _:
-            return problem(503, "unavailable", explain(error, "en").text)
+            return problem(503, "unavailable", explain(error, locale).text)
 
 
 def problem(status: int, code: str, message: str, headers: dict[str, str] | None = None) -> web.Response:

@@ -20,6 +20,7 @@ from fidara_core.text.bad_input import first_fault
 from fidara_web.problems import BadRequest
 from fidara_web.queries import preferences
 from fidara_web.schemas import Preferences
+from fidara_web.wording import USER_LOCALE, say
 
 PREFIX = "/api/fidara"
 
@@ -44,7 +45,12 @@ class Call:
         session = await fidara.visit(token.strip())
         chosen = Preferences.model_validate(await preferences.read(fidara.store, session.user))
         session.prefer(locale=chosen.locale, timezone=chosen.timezone)
+        request[USER_LOCALE] = session.user.locale
         return cls(request, fidara, session, chosen)
+
+    @property
+    def locale(self) -> str:
+        return self.session.user.locale
 
     def use_timezone(self, name: str | None) -> None:
         """The browser's zone, which gives way to a preference."""
@@ -56,9 +62,9 @@ class Call:
         try:
             body = from_json(without_half_pairs(raw.strip()) or b"{}", allow_inf_nan=False)
         except ValueError as error:
-            raise BadRequest(f"The body is not valid JSON: {error}.") from None
+            raise BadRequest(say("not_json", self.locale, fault=error)) from None
         if not isinstance(body, dict):
-            raise BadRequest("The body must be a JSON object.")
+            raise BadRequest(say("not_an_object", self.locale))
         return body
 
 
@@ -108,9 +114,9 @@ class Routes(list[Route]):
             async def handle(call: Call) -> Any:
                 arguments: dict[str, Any] = dict(call.request.match_info)
                 if body:
-                    arguments["body"] = checked(body, await call.json())
+                    arguments["body"] = checked(body, await call.json(), call.locale)
                 if query:
-                    arguments["query"] = checked(query, dict(call.request.query))
+                    arguments["query"] = checked(query, dict(call.request.query), call.locale)
                 return await handler(call, **arguments)
 
             reply = hints["return"] if issubclass(hints["return"], BaseModel) else None
@@ -122,8 +128,8 @@ class Routes(list[Route]):
         return declare
 
 
-def checked(shape: type[Shape], values: dict[str, Any]) -> Shape:
+def checked(shape: type[Shape], values: dict[str, Any], locale: str = "en") -> Shape:
     try:
         return shape.model_validate(values)
     except ValidationError as error:
-        raise Invalid(first_fault(error)) from None
+        raise Invalid(first_fault(error, locale)) from None

@@ -22,6 +22,7 @@ from fidara_web.logs import start_logging
 from fidara_web.problems import problem
 from fidara_web.screen import BUILT_SCREEN
 from fidara_web.tuning import tune_interpreter
+from fidara_web.wording import locale_of, say
 
 SHUTDOWN_SECONDS = 2
 ACCEPT_SECONDS = 0.01
@@ -53,7 +54,7 @@ def _closing_door(closing: asyncio.Event) -> Middleware:
     async def door(request: web.Request, handler: Handler) -> web.StreamResponse:
         if not closing.is_set():
             return await handler(request)
-        refusal = problem(503, "unavailable", "The chat is restarting. Try again in a moment.")
+        refusal = problem(503, "unavailable", say("restarting", locale_of(request)))
         refusal.force_close()
         return refusal
 

@@ -14,6 +14,7 @@ from fidara_agents_builtin.help.working import working
 from fidara_core import Agent, Reply, Turn
 from fidara_core.catalogue import Filter
 from fidara_core.text import many
+from fidara_tools.offered import in_english, in_language
 from fidara_tools.planning import names_restricted, read_question
 from fidara_tools.suggestions import nearest_questions, starter_questions
 
@@ -31,20 +32,24 @@ class Help(Agent):
     route = None
 
     async def shortcut(self, turn: Turn) -> Reply | None:
-        intents = list(intents_of(turn.question))
+        intents = list(intents_of(in_english(turn.question, turn.data.catalogue, turn.user.locale)))
         if intents and not turn.previous and await turn.files.in_chat():
             intents = [each for each in intents if each.name not in MAY_MEAN_A_FILE]
         if not intents or await _is_about_data(turn, intents[0]):
             return None
         for intent in intents:
             if reply := await _reply(turn, intent):
-                return reply
+                return _worded(reply, turn)
         if intents[0].name == "working" and not turn.model:
             return Reply(say("nothing_to_explain", turn.user.locale), status="unsure")
         return None
 
     async def run(self, turn: Turn) -> Reply:
-        return await self.shortcut(turn) or await _overview(turn)
+        return await self.shortcut(turn) or _worded(await _overview(turn), turn)
+
+
+def _worded(reply: Reply, turn: Turn) -> Reply:
+    return replace(reply, suggestions=in_language(reply.suggestions, turn.data.catalogue, turn.user.locale))
 
 
 async def _is_about_data(turn: Turn, intent: Intent) -> bool:

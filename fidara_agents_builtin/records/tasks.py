@@ -44,22 +44,16 @@ def describe(turn: Turn, named: NamedSheet) -> Reply:
 def file_in_words(book: Book, sheet: Sheet) -> str:
     """A table's rows and columns, after a list of the file's tables if it has several."""
     locale, name = book.locale, book.link.name
-    wording = "file_one" if len(sheet.rows) == 1 else "file"
-    size = {"rows": f"{len(sheet.rows):,}", "columns": _listed([column.name for column in sheet.columns])}
+    size = {"count": len(sheet.rows), "columns": _listed([column.name for column in sheet.columns])}
     if len(book.sheets) == 1:
-        return say(wording, locale, name=name, **size)
+        return say("file", locale, name=name, **size)
     tables = ", ".join(sheet_in_words(each, locale) for each in book.sheets[:MOST_NAMED])
     opening = say("file_of_tables", locale, name=name, count=len(book.sheets), tables=tables)
-    return f"{opening} {say(wording, locale, name=sheet.label, **size)}"
+    return f"{opening} {say('file', locale, name=sheet.label, **size)}"
 
 
 def sheet_in_words(sheet: Sheet, locale: str) -> str:
-    return say(
-        "table_one" if len(sheet.rows) == 1 else "table",
-        locale,
-        name=sheet.label,
-        rows=f"{len(sheet.rows):,}",
-    )
+    return say("table", locale, name=sheet.label, count=len(sheet.rows))
 
 
 def ask_about(error: InDoubt, book: Book) -> Ask:
@@ -202,7 +196,7 @@ def _ask_which_rows(book: Book, mapping: reviews.Mapping, note: str) -> Ask:
     counts = {"shown": len(sheet.rows) - len(sheet.hidden), "all": len(sheet.rows)}
     choices = [Choice(counted(f"rows_{way}", count, locale), way) for way, count in counts.items() if count]
     state = {"about": "rows", "file_id": book.link.file_id, "mapping": mapping.model_dump(mode="json")}
-    question = say("which_rows", locale, **{way: f"{count:,}" for way, count in counts.items()})
+    question = say("which_rows", locale, **counts)
     return Ask(question, choices, state | {"note": note})
 
 

@@ -29,6 +29,7 @@ from fidara_core import (
     estimate_tokens,
     prompt_size,
 )
+from fidara_core.text.translations import language_request
 
 MOST_SECTIONS = 12
 MOST_FAULTS = 12
@@ -77,6 +78,7 @@ async def write_report(turn: Turn, model: Model, findings: Sequence[Finding], ga
 
 def _prompt(turn: Turn, model: Model, findings: Sequence[Finding], gaps: Sequence[Gap]) -> Prompt:
     lines = [f"Not answered: {gap.title}. {say(gap.reason)}" for gap in gaps]
+    lines += language_request(turn.user.locale, "the whole report, whatever the question's language,")
     request = "\n".join([*lines, f"Today is {turn.today}.", f"Question: {turn.question}"])
     prompt = Prompt("research_write", head("research_write"), ["", request])
     room = int(model.context_tokens * (1 - CORRECTION_SHARE)) - prompt_size(prompt)

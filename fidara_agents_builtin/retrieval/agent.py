@@ -18,6 +18,7 @@ from fidara_core import (
     Turn,
 )
 from fidara_tools.followups import leans_on_earlier
+from fidara_tools.offered import in_language
 from fidara_tools.planning import (
     Builder,
     Draft,
@@ -87,7 +88,7 @@ class Retrieval(Agent):
             nearest = await asyncio.to_thread(
                 nearest_questions, turn.question, turn.data.catalogue, turn.today
             )
-            return replace(outcome, suggestions=nearest)
+            return replace(outcome, suggestions=in_language(nearest, turn.data.catalogue, turn.user.locale))
         return outcome
 
     async def resume(self, turn: Turn, state: dict[str, Any], choice: Choice) -> Reply:

@@ -53,9 +53,9 @@ def cadence(cron: str, locale: str) -> str:
     minute, hour, day, month, weekdays = cron.split()
     if (day, month, weekdays) == ("*", "*", "*"):
         if hour == "*" and re.fullmatch(r"\*/(5|10|15|20|30)", minute):
-            return say("every_minutes", locale, minutes=minute[2:])
+            return say("every_minutes", locale, count=int(minute[2:]))
         if minute == "0" and re.fullmatch(r"\*(/(2|3|4|6|8|12))?", hour):
-            return say("every_hours" if hour[2:] else "every_hour", locale, hours=hour[2:])
+            return say("every_hours" if hour[2:] else "every_hour", locale, count=int(hour[2:] or 1))
     if minute.isdigit() and hour.isdigit():
         language = babel_locale(locale)
         at = format_time(time(int(hour), int(minute)), "short", locale=language)

@@ -16,7 +16,8 @@ from fidara_agents_builtin.why.wording import CannotExplain, say
 from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result, TooManyRows, babel_locale
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Measure
-from fidara_core.text import singular
+from fidara_core.text import lowered, singular
+from fidara_core.text.translations import language_of
 
 LARGEST_PARTS = 6
 MOST = Decimal("0.5")
@@ -40,7 +41,7 @@ class _Analysis:
         self._catalogue, self._locale = context.data.catalogue, context.user.locale
         self._context, self._queries, self._totals, self._whole = context, queries, totals, whole
         self._falls = Waterfalls(context, queries, totals, whole)
-        self._dimensions = dimensions_of(queries.subject, self._catalogue)
+        self._dimensions = dimensions_of(queries.subject, self._catalogue, context.user.locale)
 
     async def reply(self, direction: Direction) -> Reply:
         locale, headline = self._locale, self._headline(direction)
@@ -133,7 +134,7 @@ class _Analysis:
         if not metric or subject.step.where:
             return []
         ratios = [
-            each.label.lower()
+            lowered(each.label, locale)
             for each in self._catalogue.metrics.values()
             if each.percent and each.measures[0].metric == metric
         ]
@@ -141,7 +142,7 @@ class _Analysis:
         return [question for question in asked if read_why(question, self._context)]
 
     def _listed(self, words: Sequence[str]) -> str:
-        return format_list(list(dict.fromkeys(words)), locale=babel_locale(self._locale))
+        return format_list(list(dict.fromkeys(words)), locale=babel_locale(language_of(self._locale)))
 
     def _notes(self, found: Findings) -> list[str]:
         queries, locale = self._queries, self._locale

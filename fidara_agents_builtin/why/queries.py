@@ -17,6 +17,8 @@ from fidara_agents_builtin.why.wording import CannotExplain
 from fidara_core import Cell, Context, Result, Section, as_number, format_value
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Expression, Measure, Period, parent_path
+from fidara_core.text import lowered
+from fidara_core.text.translations import is_english
 from fidara_tools.suggestions import Topic, breakdowns
 
 LATER, SLICE = "is_later", "day_slice"
@@ -91,7 +93,7 @@ class Group:
 Groups = dict[Hashable, Group]
 
 
-def dimensions_of(subject: Subject, catalogue: Catalogue) -> list[Dimension]:
+def dimensions_of(subject: Subject, catalogue: Catalogue, locale: str) -> list[Dimension]:
     """The most telling first."""
     found = []
     for each in breakdowns(Topic("", subject.table), catalogue):
@@ -99,19 +101,23 @@ def dimensions_of(subject: Subject, catalogue: Catalogue) -> list[Dimension]:
         names = catalogue.tables[table].name_columns
         if not is_a("status_column", column):
             refs = [f"{table}.{name}" for name in names] if column in names else [each.source]
-            role = _role(subject.table.name, table, catalogue) if column in names else None
-            found.append(Dimension(role or each.words, tuple(refs)))
+            role = _role(subject.table.name, table, catalogue, locale) if column in names else None
+            label = role or each.words
+            if not is_english(locale):
+                own = catalogue.tables[table]
+                label = role or (own.label if column in names else own.columns[column].label)
+            found.append(Dimension(label, tuple(refs)))
     return found
 
 
-def _role(child: str, parent: str, catalogue: Catalogue) -> str | None:
+def _role(child: str, parent: str, catalogue: Catalogue, locale: str) -> str | None:
     """What the key to a record is called, such as "sales rep" for an employee."""
     path = parent_path(catalogue, child, parent) or ()
     holder = catalogue.tables[path[-2].table if len(path) > 1 else child]
     column = holder.columns.get(path[-1].columns[0]) if path else None
     if column is None or column.label.lower().split()[-1:] == ["id"]:
         return None
-    return column.label.lower() if column.label[1:].islower() else column.label
+    return lowered(column.label, locale) if column.label[1:].islower() else column.label
 
 
 def total_of(groups: Iterable[Group]) -> Sums:

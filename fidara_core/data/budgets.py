@@ -115,10 +115,13 @@ async def align_with_budget(
 def _may_be_budget(table: Table) -> bool:
     """A second date would be the end of a line's own span, and a balance is no amount for a period."""
     dates = [column.name for column in table.columns.values() if column.type == "date"]
+    names = " ".join(
+        [table.name, table.label, *table.synonyms]
+    )  # an English label is a synonym in other languages
     return (
         dates == [table.primary_date]
         and not any(column.balance for column in table.columns.values())
-        and bool(_BY_PERIOD.search(f"{table.name} {table.label} {table.primary_date}".casefold()))
+        and bool(_BY_PERIOD.search(f"{names} {table.primary_date}".casefold()))
     )
 
 

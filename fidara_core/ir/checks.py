@@ -13,7 +13,7 @@ from fidara_core.catalogue.model import Catalogue
 from fidara_core.errors import MissingData, PlanError
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Binder, NamedUse
-from fidara_core.ir.binding.model.values import Origin, Value
+from fidara_core.ir.binding.model.values import Buckets, Origin, Value
 from fidara_core.ir.binding.rows.joins import refuse_unused_join_filters
 from fidara_core.ir.binding.steps.balances import check_current_balances
 from fidara_core.ir.binding.steps.caveats import caveats_of
@@ -201,6 +201,9 @@ def _column(step: BoundStep, name: str, value: Value) -> ResultColumn:
     type, unit = value.expr.type, value.unit
     per_row = value.unit_column
     options = value.origin.column.values.options if value.origin and value.origin.column.values else ()
+    labels = {str(option.value): option.label for option in options if option.label != option.value}
+    if isinstance(value.kind, Buckets):
+        labels = {band: shown for band in value.kind.labels if (shown := words.band_words(band)) != band}
     return ResultColumn(
         name=name,
         label=value.label or name,
@@ -216,7 +219,7 @@ def _column(step: BoundStep, name: str, value: Value) -> ResultColumn:
         ),
         percent=value.amount.percent,
         additive=value.measure.additive and not (unit and unit.varies),
-        labels={str(option.value): option.label for option in options if option.label != option.value},
+        labels=labels,
         compares=value.measure.compares,
         of=next(
             (n for n, ref in step.refs.items() if value.measure.of and value.measure.of in (n, ref)), None

@@ -23,7 +23,7 @@ def admission(store: Store, user: User, per_minute: int, moment: datetime) -> Ad
     async def count(connection: AsyncConnection) -> None:
         turn = {**owner_of(user), "minute": minute, "turns": 1}
         if per_minute and (await connection.execute(_counting(store.insert), turn)).scalar_one() > per_minute:
-            raise RateLimited(say("rate_limited", user.locale, seconds=60 - second), 60 - second)
+            raise RateLimited(say("rate_limited", user.locale, count=60 - second), 60 - second)
 
     return count
 

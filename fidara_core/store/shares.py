@@ -9,9 +9,8 @@ from fidara_core.api.recipe import Recipe, ToolCall
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.tables import in_tenant, newest_first, owned, owner_of, shares
+from fidara_core.text.messages import say
 from fidara_core.user import User
-
-NO_SHARE = "This link does not exist, or has been revoked."
 
 
 async def add(store: Store, user: User, message_id: str, recipe: Recipe) -> Row[Any]:
@@ -29,13 +28,14 @@ async def made_by(store: Store, user: User) -> list[Row[Any]]:
 
 async def recipe(store: Store, viewer: User, token: str) -> Recipe:
     query = select(shares.c.recipe).where(in_tenant(shares, viewer, token=token))
-    return Recipe.model_validate((await store.one(query, NotFound(NO_SHARE))).recipe)
+    return Recipe.model_validate((await store.one(query, NotFound(say("no_share", viewer.locale)))).recipe)
 
 
 async def revoke(store: Store, user: User, token: str) -> None:
     """With it go its twins, which two requests at once or an earlier release may have made."""
     link = await store.one(
-        select(shares.c.recipe).where(owned(shares, user, token=token)), NotFound(NO_SHARE)
+        select(shares.c.recipe).where(owned(shares, user, token=token)),
+        NotFound(say("no_share", user.locale)),
     )
     tokens = [token, *(row.token for row in await _links_to(store, user, Recipe.model_validate(link.recipe)))]
     await store.change(shares.delete().where(owned(shares, user), shares.c.token.in_(tokens)))

@@ -1,7 +1,7 @@
 """Words, numbers and dates as people write them: reading them, and writing them back."""
 
 from fidara_core.text.dates import DateOrder, TypedDate, full_year, numeric_date, typed_date
-from fidara_core.text.phrases import capitalised, details_of, listed, lowered, many, title_of
+from fidara_core.text.phrases import capitalised, details_of, listed, lowered, many, one, title_of
 from fidara_core.text.surrogates import without_half_pairs
 from fidara_core.text.words import fold, plural, singular
 from fidara_core.text.yaml_text import YamlError, parse_yaml, read_yaml
@@ -18,6 +18,7 @@ __all__ = [
     "lowered",
     "many",
     "numeric_date",
+    "one",
     "parse_yaml",
     "plural",
     "read_yaml",

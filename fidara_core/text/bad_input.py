@@ -5,6 +5,7 @@ from pydantic import ValidationError
 from fidara_core.text.messages import say
 
 _WORDED = {
+    "no_letter",
     *("missing", "extra_forbidden", "literal_error", "string_pattern_mismatch"),
     *(
         "string_too_short",
@@ -19,7 +20,10 @@ _WORDED = {
 
 def first_fault(error: ValidationError, locale: str = "en") -> str:
     fault = error.errors()[0]
-    place = " ".join(f"no. {step + 1}" if isinstance(step, int) else step for step in fault["loc"])
+    place = " ".join(
+        say("item_number", locale, number=step + 1) if isinstance(step, int) else step
+        for step in fault["loc"]
+    )
     if fault["type"] == "value_error":  # One of our own validators worded it.
         reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
     else:

@@ -1,5 +1,6 @@
 """Fixed wording, by key and in the user's language."""
 
+import re
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -10,14 +11,15 @@ from fidara_core.text.translations import Text, fallbacks, language_of, translat
 from fidara_core.text.yaml_text import read_yaml
 
 _PACKAGES = Path(__file__).resolve().parents[2]
+_GROUPED = re.compile(r"(?<!\{)\{(\w+):,\}")
 
 
 class Messages:
     """A folder of `en.yaml`, `de.yaml`, `pt-br.yaml` and so on, each mapping keys to texts with `{fields}`.
 
     A text that the user's language lacks is taken from `en.yaml`. One that depends on a number is a mapping of
-    its language's plural forms, such as `one` and `other`. The field `count` picks the form, and is written
-    with the user's digit grouping.
+    its language's plural forms, such as `one` and `other`. The field `count` picks the form. It is written
+    with the user's digit grouping, and so is any `{field:,}`.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -28,10 +30,10 @@ class Messages:
     def __call__(self, key: str, locale: str = "en", /, **fields: object) -> str:
         text, language = self._find(key, locale)
         if isinstance(text, dict):
-            count = fields["count"]
-            text = text.get(babel_locale(language).plural_form(count)) or text["other"]
-            if isinstance(count, int) and count >= 1000 and "{count:" not in text:
-                fields["count"] = format_decimal(count, locale=babel_locale(locale))
+            text = text.get(babel_locale(language).plural_form(fields["count"])) or text["other"]
+            text = text.replace("{count}", "{count:,}") if isinstance(fields["count"], int) else text
+        if ":,}" in text:
+            text = _GROUPED.sub(lambda field: _grouped(fields[field[1]], locale), text)
         return text.format(**fields)
 
     def _look_up(self, key: str, locale: str) -> tuple[Text, str]:
@@ -54,6 +56,10 @@ class Messages:
         if tag in self._files and tag not in self._read:
             self._read[tag] = read_yaml(self._files[tag], as_text=True)
         return self._read.get(tag, {})
+
+
+def _grouped(number: object, locale: str) -> str:
+    return format_decimal(str(number), locale=babel_locale(locale), decimal_quantization=False)
 
 
 def context_of(folder: Path, key: str) -> str:

@@ -8,7 +8,7 @@ from babel.lists import format_list
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
 from fidara_core.text.translations import is_english, language_of
-from fidara_core.text.words import plural
+from fidara_core.text.words import plural, singular
 
 ITEMS_SHOWN = 8
 # Parts a reading into its title and its details.
@@ -46,6 +46,11 @@ def capitalised(words: str) -> str:
 def many(label: str, locale: str) -> str:
     """A table's label as a word for its rows. Only an English plural can be worked out."""
     return lowered(plural(label), locale) if is_english(locale) else label
+
+
+def one(label: str, locale: str) -> str:
+    """A table's label as a word for one of its rows. Only an English singular can be worked out."""
+    return singular(label) if is_english(locale) else label
 
 
 def title_of(reading: str) -> str:

@@ -45,9 +45,15 @@ def is_english(locale: str) -> bool:
     return language == "en" and tag != PSEUDO
 
 
-def is_right_to_left(locale: str) -> bool:
-    """Whether the language in which this user is answered is written from right to left."""
-    return babel_locale(language_of(locale)).text_direction == "rtl"
+def direction_of(locale: str) -> str:
+    """How the language in which this user is answered is written: "ltr" or "rtl"."""
+    return babel_locale(language_of(locale)).text_direction
+
+
+def language_request(locale: str, what: str = "whatever the user will read") -> list[str]:
+    """A line for a prompt that names the user's language, or none where that is English."""
+    known = babel_locale(locale)
+    return [] if known.language == "en" else [f"Write {what} in {known.english_name}."]
 
 
 def plural_categories(language: str) -> list[str]:

@@ -12,7 +12,6 @@ from fidara_core.data.unseen.sentences import caveat, notes_of
 from fidara_core.store.chats import Ending
 from fidara_core.store.pages import PAGE_ROWS, StoredPage, cut, pack
 from fidara_core.text.messages import say
-from fidara_core.text.values import count_in_words
 from fidara_core.turn import asks
 from fidara_core.turn.components import as_exhibit, pick_component, shown_as
 from fidara_core.turn.drill import can_drill
@@ -123,7 +122,7 @@ def _text(state: TurnState, reply: Reply) -> str:
     if reply.text:
         return f"{reply.text} {caveat(doubtful, state.locale)}".strip()
     if len(reply.results) > 1:
-        text = say("dashboard", state.locale, count=count_in_words(len(reply.results), state.locale))
+        text = say("dashboard", state.locale, count=len(reply.results))
         return f"{text} {caveat(doubtful, state.locale)}".strip()
     if reply.results:
         return summarise(reply.results[0], state.locale)

@@ -25,6 +25,7 @@ from fidara_core.errors import (
     TooManyRows,
     Unauthorized,
 )
+from fidara_core.text import lowered
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words
 
@@ -57,7 +58,7 @@ def unavailable(restricted: Sequence[str], locale: str) -> Reply:
 def about_a_name(key: str, error: NoMatch | SeveralMatches, locale: str) -> str:
     """A label is capitalised as a heading, and here stands within a sentence. "SKU" stays as it is."""
     label = error.label
-    within = label[0].lower() + label[1:] if label[1:].islower() else label
+    within = lowered(label, locale) if label[1:].islower() else label
     if isinstance(error, NoMatch) and error.access_notes:
         return " ".join([say_of_access(key, locale, typed=error.typed, label=within), *error.access_notes])
     return say(key, locale, typed=error.typed, label=within)

@@ -14,6 +14,7 @@ from fidara_core.api.data import Data
 from fidara_core.api.turn import Earlier, Model, Prompt
 from fidara_core.data.unseen.sentences import caveat
 from fidara_core.errors import BadReply
+from fidara_core.text.translations import language_request
 from fidara_core.turn import history
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.previous import Past, recall
@@ -76,6 +77,7 @@ async def resolve(state: TurnState, model: Model, messages: Sequence[history.Mes
     parts = ["Earlier:\n" + "\n".join(lines)]
     if last and shown:
         parts.append(_table(past.index(answered[-1]) + 1, last, len(shown)))
+    parts += language_request(state.locale, "a text")
     prompt = Prompt("resolve", INSTRUCTIONS, [*parts, f"Latest message: {typed}"])
     try:
         resolution = await model.ask(prompt, Resolve, fast=True)

@@ -7,7 +7,7 @@ from fidara_core.data.unseen.sentences import no_field, qualified
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.text import capitalised
 from fidara_core.text.messages import say
-from fidara_core.text.values import count_in_words, in_words, is_code
+from fidara_core.text.values import in_words, is_code
 from fidara_core.turn.asked import (
     asked_figure,
     derivation,
@@ -49,7 +49,7 @@ def _compared_with_nothing(result: Result) -> ResultColumn | None:
 
 
 def _headline(result: Result, locale: str) -> str:
-    count = count_in_words(len(result.rows), locale)
+    count = len(result.rows)
     keys, measures = group_keys(result), figures(result)
     if not result.complete:
         return say("first_rows", locale, count=count)
@@ -103,7 +103,7 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
     shown = [column for column in result.columns if column.role != "key" and column.of not in changes]
     if len(shown) > MOST_STATS:
         if not known:
-            return say("one_row", locale)
+            return say("rows", locale, count=1)
         shown = [asked_figure(result, [each for each in known if each in shown] or known)]
     return " ".join(changes.get(column.name) or _labelled(result, [column], locale) for column in shown)
 

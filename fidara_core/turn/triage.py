@@ -12,6 +12,7 @@ from fidara_core.api.agent import Reply
 from fidara_core.api.files import StoredFile
 from fidara_core.api.turn import Model, Prompt
 from fidara_core.errors import BadReply
+from fidara_core.text.translations import language_request
 from fidara_core.turn import history
 from fidara_core.turn.dispatch import fits
 from fidara_core.turn.failures import fixed
@@ -75,6 +76,7 @@ async def triage(
     if messages:
         recent = [history.public_question(each)[:EARLIER_LENGTH] for each in messages[-EARLIER_MESSAGES:]]
         parts.append(f"Earlier messages: {json.dumps(recent, ensure_ascii=False)}")
+    parts += language_request(locale, "a reply")
     parts.append(f"Message: {state.question.typed}")
     try:
         verdict = await model.ask(Prompt("triage", INSTRUCTIONS, parts), _among(tuple(routes)), fast=True)

@@ -39,7 +39,7 @@ async def match_for(
     if key is None:
         raise Invalid(say("no_reference", session.user.locale, name=field or action))
     if by is None:
-        found = await by_name(await session.data(), records, table, key, names)
+        found = await by_name(await session.data(), records, table, key, names, session.user.locale)
     elif by in records.table(table).columns:
         found = await by_column(records, table, key, by, names)
     else:
@@ -76,7 +76,7 @@ async def by_column(
 
 
 async def by_name(
-    data: Data, records: Records, table: str, key: str, texts: Sequence[str]
+    data: Data, records: Records, table: str, key: str, texts: Sequence[str], locale: str
 ) -> dict[str, Match]:
     """Match by name or by key. `data` applies the business defaults, so a live record beats an archived namesake."""
     keyed = await by_column(records, table, key, key, texts)
@@ -92,7 +92,7 @@ async def by_name(
         described, described.name_columns, (key,), Step(name="names", from_=table), data.catalogue
     )
     target = Target(subject, tuple(map(subject.ref, subject.columns)), (subject.ref(key),))
-    stored = StoredNames(data.catalogue, data.run)
+    stored = StoredNames(data.catalogue, data.run, locale)
     return {text: _better(await _named(stored, target, text), keyed[text]) for text in keyed}
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic_core import PydanticCustomError
 
 from fidara_core import PlanError
 from fidara_tools.definitions.names import words_of
@@ -11,7 +12,7 @@ from fidara_tools.definitions.names import words_of
 
 def _has_a_word(text: str) -> str:
     if not words_of(text):
-        raise ValueError("it needs a letter or a digit")
+        raise PydanticCustomError("no_letter", "it needs a letter or a digit")
     return text
 
 

@@ -66,7 +66,7 @@ class Shelf(Generic[Kind]):
     async def get(self, context: Context, name: str) -> Kind:
         stored = await context.tenant_state.get(self._key(name))
         if stored is None:
-            raise NotFound(say("not_found", context.user.locale, noun=self.noun))
+            raise NotFound(self._say(context, "not_found"))
         return self.shape.model_validate(stored)
 
     async def put(self, context: Context, request: Saving) -> Kind:
@@ -95,7 +95,9 @@ class Shelf(Generic[Kind]):
 
     async def offers(self, context: Context) -> list[Offer]:
         return [
-            Offer(self.noun, f"{each.name} ({self.noun})", each.description, {"name": each.name})
+            Offer(
+                self.noun, self._say(context, "offer", name=each.name), each.description, {"name": each.name}
+            )
             for each in await self.usable(context)
         ]
 
@@ -169,7 +171,7 @@ class Shelf(Generic[Kind]):
         return f"{self.noun}:{' '.join(words_of(name))}"
 
     def _say(self, context: Context, key: str, **fields: object) -> str:
-        return say(key, context.user.locale, noun=self.noun, **fields)
+        return say(f"{key}_{self.noun}", context.user.locale, **fields)
 
 
 def _is_plain_question(context: Context, question: str) -> bool:

@@ -58,7 +58,7 @@ def exact_text(cell: object) -> str:
 
 
 def incomplete_notice(result: Result, locale: str) -> str:
-    return say("incomplete", locale, count=count_in_words(len(result.rows), locale))
+    return say("incomplete", locale, count=len(result.rows))
 
 
 def notes_of(result: Result, already_said: str = "") -> list[str]:

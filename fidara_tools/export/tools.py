@@ -6,7 +6,7 @@ import re
 from pydantic import BaseModel, Field
 
 from fidara_core import Context, File, Http, Invalid, NotFound, Tool
-from fidara_tools.export.cells import Exported
+from fidara_tools.export.cells import Exported, say
 from fidara_tools.export.comma_separated import write_csv
 from fidara_tools.export.page import write_page, write_pdf
 
@@ -51,7 +51,7 @@ async def report_page(context: Context, export: Export) -> str:
 async def export_csv(context: Context, export: PartExport) -> File:
     exported = await _load(context, export)
     if export.part >= len(exported.results):
-        raise NotFound("This answer has no such result.")
+        raise NotFound(say("no_result", context.user.locale))
     content = await asyncio.to_thread(write_csv, exported.results[export.part], exported.user.locale)
     return File(f"{_file_name(exported)}.csv", "text/csv; charset=utf-8", content)
 
@@ -72,7 +72,7 @@ def _word(exported: Exported) -> bytes:
 async def _load(context: Context, export: Export) -> Exported:
     stored = await context.answer(export.message_id)
     if not stored.results:
-        raise Invalid("This answer has no rows to export.")
+        raise Invalid(say("no_rows", context.user.locale))
     return Exported.of(stored, context.user)
 
 

@@ -5,11 +5,13 @@ from datetime import date
 from statistics import median
 from typing import Any, Literal, cast
 
+from babel.dates import format_date
 from pydantic import Field
 
 from fidara_core import Context, NotInCatalogue, PlanError, Result
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Period, Plan, parse_plan, period_bounds
+from fidara_core.text.locales import babel_locale
 from fidara_tools.definitions import Definition
 
 Grain = Literal["day", "week", "month", "quarter"]
@@ -85,7 +87,7 @@ def series_of(history: Result, context: Context, grain: Grain) -> list[tuple[dat
     starts = [period_start(context, grain, offset) for offset in range(-LOOK_BACK[grain], 0)]
     starts = [start for start in starts if start >= first]
     if sum(start > last for start in starts) > QUIET[grain]:
-        raise NoForecast("stale", {"last": last})
+        raise NoForecast("stale", {"last": format_date(last, locale=babel_locale(context.user.locale))})
     additive = history.columns[-1].additive
     if not additive and len(known) < len(starts):
         raise NoForecast("gaps", {})

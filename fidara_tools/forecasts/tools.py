@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -53,20 +54,25 @@ async def run_prediction(context: Context, call: PredictionCall) -> Reply:
     prediction, catalogue = await shelf.get(context, call.name), context.data.catalogue
     grain, horizon, locale = prediction.grain, call.horizon or prediction.horizon, context.user.locale
     history = await context.data.run(history_plan(prediction, catalogue))
-    facts = {"metric": catalogue.metrics[prediction.metric].label, "grain": grain}
+    facts = {"metric": catalogue.metrics[prediction.metric].label}
+    finished = partial(say, f"finished_{grain}", locale)
     try:
         series = series_of(history, context, grain)
         if len(series) < periods_needed(horizon):
-            raise NoForecast("too_short", {"needed": periods_needed(horizon), "count": len(series)})
+            raise NoForecast(
+                "too_short",
+                {"needed": finished(count=periods_needed(horizon)), "finished": finished(count=len(series))},
+            )
         if not find_spec("statsmodels"):
             raise NoForecast("not_installed", {})
     except NoForecast as refusal:
         return Reply(say(refusal.reason, locale, **facts, **refusal.facts), status="unsure")
     made = await asyncio.to_thread(forecast, [float(value) for _, value in series], horizon, SEASON[grain])
     ahead = [period_start(context, grain, offset) for offset in range(horizon)]
-    reading = say("reading", locale, **facts, count=len(series))
+    reading = say(f"reading_{grain}", locale, **facts, finished=finished(count=len(series)))
     result = replace(_table(history, series[-SHOWN_PERIODS:], ahead, made, locale), reading=reading)
-    text = _summary(made, ahead[0], result.columns[1], locale, facts)
+    period = say(f"period_{grain}", locale, start=format_date(ahead[0], locale=babel_locale(locale)))
+    text = _summary(made, period, result.columns[1], locale, facts)
     return Reply(text if len(series) >= 2 * SEASON[grain] else f"{text} {say('no_season', locale)}", [result])
 
 
@@ -77,7 +83,9 @@ def _table(
     figure = history.columns[-1]
     scale = 4 if figure.percent else 2
     unit = figure.unit or next((str(cell) for cell in history.rows[0][1:-1]), None)
-    period = history.columns[0].model_copy(update={"name": "period", "label": "Period", "ref": None})
+    period = history.columns[0].model_copy(
+        update={"name": "period", "label": say("period", locale), "ref": None}
+    )
     figures = (
         ResultColumn(
             name=name,
@@ -98,7 +106,7 @@ def _table(
     return replace(history, columns=(period, *figures), rows=rows, defaults=defaults)
 
 
-def _summary(made: Forecast, start: date, figure: ResultColumn, locale: str, facts: dict[str, str]) -> str:
+def _summary(made: Forecast, period: str, figure: ResultColumn, locale: str, facts: dict[str, str]) -> str:
     # A forecast of a count is no whole number, and the error of a rate is in points.
     level = figure.model_copy(update={"type": "number"}) if figure.type == "integer" else figure
     error = level.model_copy(update={"compares": "change"})
@@ -107,11 +115,10 @@ def _summary(made: Forecast, start: date, figure: ResultColumn, locale: str, fac
         return format_value(value, column, locale, column.unit, in_sentence=True)
 
     first = {"value": worded(made.values[0]), "low": worded(made.low[0]), "high": worded(made.high[0])}
-    naive = say("naive_seasonal" if made.naive_is_seasonal else "naive_last", locale, **facts)
     errors = {"error": worded(made.error, error), "naive_error": worded(made.naive_error, error)}
     sentences = [
-        say("summary", locale, **facts, **first, start=format_date(start, locale=babel_locale(locale))),
-        say("record", locale, **facts, **errors, naive=naive),
+        say("summary", locale, **facts, **first, period=period),
+        say("record_seasonal" if made.naive_is_seasonal else "record_last", locale, **errors),
     ]
     if made.error >= made.naive_error:
         sentences.append(say("no_better", locale))

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from fidara_core import Model, Offer, Prompt, Turn, estimate_tokens, prompt_size
 from fidara_core.catalogue import Catalogue
+from fidara_core.text.translations import language_request
 from fidara_tools.planning.coverage import local_readings
 from fidara_tools.planning.describe import clip, describe_all
 from fidara_tools.planning.draft import Draft, FailedAttempt, ShortDraft, with_schema
@@ -134,6 +135,7 @@ class Builder:
     def _request(self) -> str:
         turn = self._turn
         lines = [f"Today is {turn.today:%A %Y-%m-%d}. The user's locale is {turn.user.locale}."]
+        lines += language_request(turn.user.locale, "labels, titles and the names of steps")
         if readings := local_readings(turn.question, turn.user.locale):
             lines.append(f"In that locale, {'; '.join(readings)}.")
         if not turn.earlier:

@@ -2,9 +2,11 @@
 
 import asyncio
 import re
+from functools import partial
 
 from fidara_core import Reply, Turn
 from fidara_core.text import fold, listed
+from fidara_tools.offered import in_language
 from fidara_tools.planning.direct import unknown_words
 from fidara_tools.planning.words import holds, names_of, words
 from fidara_tools.suggestions.nearest import nearest_questions
@@ -46,9 +48,10 @@ async def declined(turn: Turn) -> Reply:
 
 def _declined(turn: Turn) -> Reply:
     catalogue, locale, question = turn.data.catalogue, turn.user.locale, turn.question
-    nearest = nearest_questions(question, catalogue, turn.today)
-    related = follow_ups(turn.previous.plan, catalogue, turn.today) if turn.previous else []
-    questions = nearest or related or starter_questions(catalogue, turn.today)
+    worded = partial(in_language, catalogue=catalogue, locale=locale)
+    nearest = worded(nearest_questions(question, catalogue, turn.today))
+    related = worded(follow_ups(turn.previous.plan, catalogue, turn.today)) if turn.previous else []
+    questions = nearest or related or worded(starter_questions(catalogue, turn.today))
     plain = " ".join(fold(question).replace("’", "'").split())
     if key := next((key for key, pattern in _BEYOND.items() if re.search(pattern, plain)), None):
         return Reply(say(key, locale), status="refused", suggestions=questions)

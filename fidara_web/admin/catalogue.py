@@ -6,21 +6,22 @@ from fidara_core.catalogue import Catalogue, Table
 from fidara_core.catalogue.overlay_faults import OverlayFault
 from fidara_core.ir import parent_path
 from fidara_web.admin.schemas import CatalogueView, ColumnView, FaultView, KeyView, NamedView, TableView
+from fidara_web.admin.words import say
 
 # Far enough to get from a payment, through its invoice and order, to the customer.
 PARENTS_FOLLOWED = 2
 
 
-def catalogue_view(catalogue: Catalogue, faults: list[OverlayFault]) -> CatalogueView:
+def catalogue_view(catalogue: Catalogue, faults: list[OverlayFault], locale: str) -> CatalogueView:
     return CatalogueView(
-        tables=[_table_view(table, catalogue) for table in catalogue.tables.values()],
+        tables=[_table_view(table, catalogue, locale) for table in catalogue.tables.values()],
         metrics=[NamedView.model_validate(each, from_attributes=True) for each in catalogue.metrics.values()],
         restricted=list(catalogue.restricted),
         faults=[FaultView(place=each.place, message=each.message) for each in faults],
     )
 
 
-def _table_view(table: Table, catalogue: Catalogue) -> TableView:
+def _table_view(table: Table, catalogue: Catalogue, locale: str) -> TableView:
     parents = {column: key.table for key in table.foreign_keys for column in key.columns}
     return TableView(
         name=table.name,
@@ -28,7 +29,10 @@ def _table_view(table: Table, catalogue: Catalogue) -> TableView:
         description=table.description,
         synonyms=list(table.synonyms),
         primary_date=table.primary_date,
-        defaults=[default.note or f"a default on {default.rule.column}" for default in table.defaults],
+        defaults=[
+            default.note or say("default_on", locale, column=default.rule.column)
+            for default in table.defaults
+        ],
         columns=[
             ColumnView(
                 name=column.name,

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from babel.lists import format_list
-
 from fidara_core.api.rejections import Conflict, Invalid, NotFound
 from fidara_core.catalogue import Catalogue, Column, Filter, Metric, Table
-from fidara_core.text import fold
-from fidara_core.text.locales import babel_locale
+from fidara_core.text import fold, listed
 from fidara_web.admin.dependents import KEPT_BY_TOOLS, Working, built_on, in_words, working
 from fidara_web.admin.drafts import Change, Key, subject_of, supposing
 from fidara_web.admin.schemas import Intent
@@ -90,7 +87,7 @@ async def _warnings(call: Call, change: Change, is_stored: bool, is_new: bool) -
 
 def _told(message: str, things: Working, locale: str) -> list[str]:
     named = in_words(things.items(), locale)
-    return [say(message, locale, what=format_list(named, locale=babel_locale("en")))] if named else []
+    return [say(message, locale, what=listed(named, locale, most=len(named)))] if named else []
 
 
 def _words_taken(key: Key, before: Catalogue, after: Catalogue, locale: str) -> Iterator[str]:

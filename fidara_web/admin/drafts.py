@@ -50,13 +50,19 @@ async def supposing(session: Session, change: Change) -> Session:
 async def read_draft(session: Session, draft: Draft) -> Change:
     match draft.kind:
         case "metrics":
-            return await metric(session, draft.name, checked(MetricRequest, draft.definition))
+            return await metric(
+                session, draft.name, checked(MetricRequest, draft.definition, session.user.locale)
+            )
         case "filters":
-            return await named_filter(session, draft.name, checked(FilterRequest, draft.definition))
+            return await named_filter(
+                session, draft.name, checked(FilterRequest, draft.definition, session.user.locale)
+            )
         case "wording":
-            return await wording(session, draft.name, checked(WordingRequest, draft.definition))
+            return await wording(
+                session, draft.name, checked(WordingRequest, draft.definition, session.user.locale)
+            )
         case "verified":
-            return await verified(session, checked(VerifiedRequest, draft.definition))
+            return await verified(session, checked(VerifiedRequest, draft.definition, session.user.locale))
 
 
 async def metric(session: Session, name: str, body: MetricRequest) -> Change:

@@ -9,8 +9,7 @@ from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.tables import favorites, newest_first, owned, owner_of
 from fidara_core.user import User
-
-NO_FAVORITE = "There is no such favorite."
+from fidara_web.wording import say
 
 
 async def add(store: Store, user: User, message_id: str, title: str | None, recipe: Recipe) -> Row[Any]:
@@ -26,7 +25,7 @@ async def add(store: Store, user: User, message_id: str, title: str | None, reci
 
 async def rename(store: Store, user: User, id: str, title: str) -> Row[Any]:
     change = favorites.update().where(owned(favorites, user, id=id)).values(title=title)
-    return await store.one(change.returning(favorites), NotFound(NO_FAVORITE))
+    return await store.one(change.returning(favorites), NotFound(say("no_favorite", user.locale)))
 
 
 async def made_by(store: Store, user: User) -> list[Row[Any]]:
@@ -35,9 +34,9 @@ async def made_by(store: Store, user: User) -> list[Row[Any]]:
 
 async def recipe(store: Store, user: User, id: str) -> Recipe:
     query = select(favorites.c.recipe).where(owned(favorites, user, id=id))
-    return Recipe.model_validate((await store.one(query, NotFound(NO_FAVORITE))).recipe)
+    return Recipe.model_validate((await store.one(query, NotFound(say("no_favorite", user.locale)))).recipe)
 
 
 async def remove(store: Store, user: User, id: str) -> None:
     if not await store.change(favorites.delete().where(owned(favorites, user, id=id))):
-        raise NotFound(NO_FAVORITE)
+        raise NotFound(say("no_favorite", user.locale))

@@ -28,7 +28,10 @@ async def run_plan(call: Call, body: RunPlanRequest) -> Answer:
 async def get_catalogue(call: Call) -> CatalogueView:
     """The tables and metrics as this admin sees them, and the overlay's faults."""
     return await asyncio.to_thread(
-        catalogue_view, (await call.session.data()).catalogue, await call.session.overlay_faults()
+        catalogue_view,
+        (await call.session.data()).catalogue,
+        await call.session.overlay_faults(),
+        call.locale,
     )
 
 

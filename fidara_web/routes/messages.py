@@ -29,6 +29,7 @@ from fidara_web.schemas import (
     WhyRequest,
 )
 from fidara_web.sorting import sorted_positions
+from fidara_web.wording import say
 
 MAX_ROWS_BYTES = 4 * 2**20
 
@@ -48,7 +49,7 @@ async def get_rows(call: Call, id: str, query: RowsQuery) -> Rows:
     if query.sort is None:
         rows = await _first_that_fit(stored, query.offset, end)
     else:
-        order, sizes = await _in_order(stored, query.sort, query.desc)
+        order, sizes = await _in_order(stored, query.sort, query.desc, call.locale)
         wanted = order[query.offset : end]
         fitting = bisect(list(accumulate(sizes[position] for position in wanted)), MAX_ROWS_BYTES)
         rows = await _at(stored, wanted[: max(fitting, 1)])
@@ -68,12 +69,14 @@ async def _first_that_fit(stored: StoredRows, start: int, end: int) -> Page:
     return rows
 
 
-async def _in_order(stored: StoredRows, sort: str, descending: bool) -> tuple[list[int], list[int]]:
+async def _in_order(
+    stored: StoredRows, sort: str, descending: bool, locale: str
+) -> tuple[list[int], list[int]]:
     """The rows' positions in sorted order, and each row's size. Only one column is held in memory."""
     columns = stored.part.columns
     names = [column.name for column in columns]
     if sort not in names:
-        raise Invalid(f"sort must be one of: {', '.join(names)}.")
+        raise Invalid(say("bad_sort", locale, names=", ".join(names)))
     at, cells, sizes = names.index(sort), [], []
     async for page in stored.pages(0, stored.part.row_count):
         cells += [row[at] for row in page]
@@ -96,7 +99,7 @@ async def get_plan(call: Call, id: str, query: PartQuery) -> PlanReply:
     plans = await history.plans(call.session, id)
     _, answer = await history.readable(call.session, id)
     if query.part >= len(plans) or (answer.report and answer.report.sources[query.part].made_from):
-        raise NotFound("This answer has no plan.")
+        raise NotFound(say("no_plan", call.locale))
     return PlanReply(plan=plans[query.part].to_json())
 
 
@@ -126,9 +129,11 @@ async def why(call: Call, id: str, body: WhyRequest) -> MessageAnswer:
 async def _stored_position(call: Call, id: str, row: int, body: DrillRequest | WhyRequest) -> int:
     if body.sort is None:
         return row
-    order, _ = await _in_order(await history.rows_of(call.session, id, body.part), body.sort, body.desc)
+    order, _ = await _in_order(
+        await history.rows_of(call.session, id, body.part), body.sort, body.desc, call.locale
+    )
     if row >= len(order):
-        raise Invalid("This answer has no such row.")
+        raise Invalid(say("no_row", call.locale))
     return order[row]
 
 

@@ -77,7 +77,7 @@ def fault_of(entry: Message | None, source: Message, language: str) -> str | Non
     english = set(_PLACEHOLDER.findall(_forms(source.id)[-1]))
     for category, form in zip(categories, forms, strict=True):
         found = set(_PLACEHOLDER.findall(form))
-        may_lack = set() if category == "other" else {"{count}"}  # "one row" needs no digit
+        may_lack = set() if category == "other" else {"{count}", "{count:,}"}  # "one row" needs no digit
         if wrong := (found - english) | (english - found - may_lack):
             return f"differs from the English in {', '.join(sorted(wrong))}"
         if re.search("[{}]", _PLACEHOLDER.sub("", form)):

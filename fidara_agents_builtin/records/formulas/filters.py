@@ -59,7 +59,7 @@ def set_filter(editor: Editor, operation: Operation, said: str) -> str:
         xml.row(row).attrib.pop("hidden", "")
         if at not in showing:
             xml.row(row).set("hidden", "1")
-    return say("filtered", editor.locale, showing=f"{len(showing):,}", rows=f"{len(table.rows):,}")
+    return say("filtered", editor.locale, showing=len(showing), rows=len(table.rows))
 
 
 def _wanted(keep: Keep, column: SheetColumn) -> list[Any]:

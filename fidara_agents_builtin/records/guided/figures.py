@@ -18,7 +18,7 @@ from fidara_agents_builtin.records.tasks import say
 from fidara_core import Context, PlanError
 from fidara_core.catalogue import Table
 from fidara_core.ir import Arg, Measure, Plan, Span, Step, parent_path, period_bounds
-from fidara_core.text import plural, title_of
+from fidara_core.text import many, title_of
 from fidara_tools.planning import read_question
 
 MOST_OFFERED = 12
@@ -104,9 +104,11 @@ class Figures:
         owner, _, name = str(target.ref).partition(".")
         if target.fn == "sum" and name:
             column = catalogue.tables[owner].columns[name]
-            return say("sum_of", locale, column=column.label, records=_records(catalogue.tables[owner]))
+            return say(
+                "sum_of", locale, column=column.label, records=many(catalogue.tables[owner].label, locale)
+            )
         if target.fn == "count" and not name:
-            return say("number_of", locale, records=_records(catalogue.tables[owner]))
+            return say("number_of", locale, records=many(catalogue.tables[owner].label, locale))
         return title_of(self.context.data.check(Plan(steps=[step.model_copy(update={"group": []})])).reading)
 
     def takes_period(self, target: Target) -> bool:
@@ -149,7 +151,3 @@ class Figures:
         names = self.context.data.catalogue.tables[key.table].name_columns
         is_only = key.table != table.name and parent_path(self.context.data.catalogue, table.name, key.table)
         return f"{key.table}.{names[0]}" if len(names) == 1 and is_only else None
-
-
-def _records(table: Table) -> str:
-    return plural(table.label.lower())

@@ -19,7 +19,7 @@ from fidara_agents_builtin.records.sheets.reading import Sheet, SheetColumn, is_
 from fidara_agents_builtin.records.tasks import say
 from fidara_core import Form, FormField, Invalid, TooLarge
 from fidara_core.catalogue import Catalogue, Table
-from fidara_core.text import fold, plural
+from fidara_core.text import fold, many
 
 MOST_ACTIONS = 8
 MOST_COLUMNS_OFFERED = 30
@@ -83,8 +83,9 @@ def _chosen(
     fitting = [form for form in ranked if 2 * counts[form.action] >= counts[ranked[0].action]]
     alike, options = Counter((form.verb, form.label) for form in forms), {}
     for form in fitting[:MOST_ACTIONS]:
-        records = plural(form.label.lower())
-        records += f", by {form.description or form.action}" if alike[form.verb, form.label] > 1 else ""
+        records = many(form.label, locale)
+        if alike[form.verb, form.label] > 1:
+            records = say("by_action", locale, records=records, action=form.description or form.action)
         label = say(
             f"as_{form.verb}", locale, records=records, count=counts[form.action], of=len(sheet.columns)
         )

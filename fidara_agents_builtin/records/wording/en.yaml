@@ -1,15 +1,15 @@
 attach: Attach a spreadsheet
 attach_a_file: Attach a spreadsheet first, with the paper clip beside the message box.
-described: "{file} I can fill it from the app, add formulas and totals, import its rows, or answer questions about it."
-file: "“{name}” has {rows} rows, with the columns {columns}."
-file_one: "“{name}” has 1 row, with the columns {columns}."
-file_of_tables: "“{name}” has {count} tables: {tables}."
-table: "{name} ({rows} rows)"
-table_one: "{name} (1 row)"
+described: "{file} I can fill it from the app, add formulas and totals, import its rows, or answer questions about it."  # {file} is a whole sentence
+file:
+  one: "“{name}” has {count} row, with the columns {columns}."
+  other: "“{name}” has {count} rows, with the columns {columns}."
+file_of_tables: {other: "“{name}” has {count} tables: {tables}."}
+table: {one: "{name} ({count} row)", other: "{name} ({count} rows)"}
 unsure: I could not work out what to do with the file. Try naming its columns, as in “fill Revenue for last year” or “add a total row”.
 read_only: The app lets you make no such change, so the file cannot be imported.
 review: Nothing is saved until you press Apply.
-which_rows: The sheet shows {shown} of its {all} rows, and hides the others. Which shall I import?
+which_rows: The sheet shows {shown:,} of its {all:,} rows, and hides the others. Which shall I import?
 which_year: Which year is “{text}” in?
 which_record: Which record is “{text}”?
 leave_out: None of these
@@ -35,6 +35,7 @@ which_table: Which table?
 which_action: What are these rows?
 as_create: New {records} ({count} of {of} columns match)
 as_update: Changes to existing {records} ({count} of {of} columns match)
+by_action: "{records}, by {action}"  # {action} is the app's name for a way of saving them
 which_column: Which column holds “{field}”?
 which_target: Which column names the record to change ({field})?
 lacks_column: "{label} needs “{field}”, and no column is left to give it. Add one, and attach the file again."

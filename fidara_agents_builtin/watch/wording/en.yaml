@@ -20,9 +20,9 @@ not_a_percentage: This figure is not a percentage, so its threshold cannot be on
 fixed_dates: This question names fixed dates, so every run covers the same ones.
 
 # When it runs
-every_minutes: Every {minutes} minutes
+every_minutes: {other: "Every {count} minutes"}
 every_hour: Every hour
-every_hours: Every {hours} hours
+every_hours: {other: "Every {count} hours"}
 every_day: Every day at {time}
 every_workday: Monday to Friday at {time}
 every_week: "Every week on {days}, at {time}"

@@ -57,14 +57,14 @@ async def match_names(
         raise PlanError(f"A plan can look up at most {MAX_NAMES} typed names.")
     plan, uses = with_whole_names(plan, uses)
     steps = {id(condition): step for step in plan.steps for condition in conditions_of(step)}
-    stored = StoredNames(catalogue, read)
+    stored = StoredNames(catalogue, read, user.locale)
     plain = {id(use.condition): _as_given(use.condition) for use in uses if _needs_no_lookup(use, catalogue)}
     tests = [
         await _look_up(use, steps[id(use.condition)], catalogue, user, stored)
         for use in uses
         if id(use.condition) not in plain
     ]
-    names = [(test.target.subject.label, name) for test in tests for name in test.names]
+    names = [(test.target.subject.called(user.locale), name) for test in tests for name in test.names]
     for label, name in names:
         if not name.readings.sure:
             choices = [PlanChoice(o.label, _choosing(plan, tests, name, o)) for o in name.readings.options]
@@ -113,13 +113,13 @@ async def _look_up(use: NamedUse, step: Step, catalogue: Catalogue, user: User, 
         target = Target(Subject(use.table, column.label, (column.name,)), (condition.ref,))
     else:
         target = find_target(use, step, catalogue)
-    label, names = target.subject.label, []
+    label, names = target.subject.called(user.locale), []
     for arg in condition.args:
         text = user.display_name if arg.user else str(arg.value)
         if not text.strip() or len(text) > MAX_NAME_LENGTH:
             raise NoMatch(text[:MAX_NAME_LENGTH], label)
         if options:
-            readings = among_options(text, options, label)
+            readings = among_options(text, options, label, user.locale)
         else:
             readings = await stored.readings(text, target, negated=condition.op == "not_named")
         names.append(_Typed(arg, text, (*target.subject.identity, spell(text).literal), readings))

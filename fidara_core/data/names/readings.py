@@ -10,6 +10,7 @@ from fidara_core.data.names.ranking import MAX_OFFERED, NameList
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Record, Subject, Target
 from fidara_core.errors import NoMatch
+from fidara_core.text.messages import say
 
 MAX_NAMESAKES_OFFERED = 10
 # A choice of this many records still fits in a plan.
@@ -39,7 +40,7 @@ class Readings:
     noted: bool = False
 
 
-def among_options(typed: str, options: Sequence[Option], label: str) -> Readings:
+def among_options(typed: str, options: Sequence[Option], label: str, locale: str) -> Readings:
     """A declared value is known by its label and by the value itself."""
     known = [(text, option) for option in options for text in (option.label, str(option.value))]
     if not (meant := [option for option in options if typed.strip() == option.label]):
@@ -52,30 +53,30 @@ def among_options(typed: str, options: Sequence[Option], label: str) -> Readings
         if not meant:
             raise NoMatch(typed, label)
         if not exact:
-            return _inexact_options(meant, clear=verdict.kind == "clear")
+            return _inexact_options(meant, locale, clear=verdict.kind == "clear")
     return Readings([_of_options(meant[0].label, meant)], sure=True)
 
 
-def _inexact_options(meant: Sequence[Option], *, clear: bool) -> Readings:
+def _inexact_options(meant: Sequence[Option], locale: str, *, clear: bool) -> Readings:
     if clear:
         return Readings([_of_options(meant[0].label, meant)], sure=True, noted=True)
     each = [_of_options(option.label, [option]) for option in meant[:MAX_OFFERED]]
-    return Readings(each + [_of_options(_all_label(len(meant), len(each)), meant)] * (len(meant) > 1))
+    return Readings(each + [_of_options(_all_label(len(meant), len(each), locale), meant)] * (len(meant) > 1))
 
 
 def _of_options(label: str, options: Sequence[Option]) -> Reading:
     return Reading(label, {Record((option.value,)): option.label for option in options})
 
 
-def _all_label(taken: int, shown: int) -> str:
-    return "All of these" if taken == shown else f"All of these and {taken - shown} more"
+def _all_label(taken: int, shown: int, locale: str) -> str:
+    return say("all_of_these" if taken == shown else "all_and_more", locale, count=taken - shown)
 
 
 class StoredNames:
     """A lookup of typed names among the rows that one user may read."""
 
-    def __init__(self, catalogue: Catalogue, read: Read) -> None:
-        self._catalogue, self._read = catalogue, read
+    def __init__(self, catalogue: Catalogue, read: Read, locale: str) -> None:
+        self._catalogue, self._read, self._locale = catalogue, read, locale
         self._candidates: dict[tuple[object, ...], Candidates] = {}
 
     async def readings(self, typed: str, target: Target, *, negated: bool) -> Readings:
@@ -85,7 +86,7 @@ class StoredNames:
         if found.verdict.kind != "exact" and (keyed := await self._keyed(typed, target)):
             return Readings([Reading(keyed.name, {keyed: keyed.name}, by_name=False)], sure=True, noted=True)
         if not found.records:
-            raise NoMatch(typed, subject.label)
+            raise NoMatch(typed, subject.called(self._locale))
         records = found.records[:MAX_TAKEN_TOGETHER]
         # Leaving out a record that a default leaves out anyway needs no word with the user.
         excluded = set() if negated else await self._excluded(records, subject)
@@ -136,7 +137,11 @@ class StoredNames:
         labels = await labels_for(shown, subject, self._catalogue, self._read)
         lift = tuple(dict.fromkeys(name for name, _ in subject.excluding))
         notes = "; ".join(dict.fromkeys(default.note for _, default in subject.excluding if default.note))
-        caution = f" – normally left out{': ' if notes else ''}{notes}"
+        caution = "left_out_as" if notes else "left_out"
+        offered = labels | {
+            record: say(caution, self._locale, name=labels[record], notes=notes)
+            for record in excluded & {*shown}
+        }
 
         def reading(label: str, chosen: Sequence[Record]) -> Reading:
             names = {record.parts for record in chosen}
@@ -148,11 +153,13 @@ class StoredNames:
                 lift=() if excluded.isdisjoint(chosen) else lift,
             )
 
-        choices = [reading(labels[record] + caution * (record in excluded), [record]) for record in shown]
+        choices = [reading(offered[record], [record]) for record in shown]
         every_one_seen = found.complete and len(found.records) <= MAX_TAKEN_TOGETHER
         if namesakes and not every_one_seen:
             # Only the name itself reaches the namesakes that were not read.
             spellings = {Record(record.parts): record.name for record in found.records}
-            return [*choices, Reading("All of these and any others of that name", spellings)]
+            return [*choices, Reading(say("all_namesakes", self._locale), spellings)]
         together = records if every_one_seen and found.verdict.kind != "unclear" else shown
-        return choices + [reading(_all_label(len(together), len(shown)), together)] * (len(together) > 1)
+        return choices + [reading(_all_label(len(together), len(shown), self._locale), together)] * (
+            len(together) > 1
+        )

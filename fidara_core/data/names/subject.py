@@ -9,7 +9,7 @@ from fidara_core.catalogue.model import Catalogue, Default, Table
 from fidara_core.ir.binding.model.state import NamedUse
 from fidara_core.ir.lookup import record_key
 from fidara_core.ir.plan import Step
-from fidara_core.text import singular
+from fidara_core.text import one, singular
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,10 @@ class Subject:
     @property
     def identity(self) -> tuple[object, ...]:
         return self.table.name, self.columns, self.key
+
+    def called(self, locale: str) -> str:
+        """Its label, of which only English makes a singular."""
+        return one(self.table.label, locale) if self.label == singular(self.table.label) else self.label
 
     def ref(self, column: str) -> str:
         return f"{self.table.name}.{column}"

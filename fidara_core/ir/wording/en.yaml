@@ -1,18 +1,18 @@
 # A reading is a title and its details: "Revenue by region · Order date: last quarter (Q1 2025) · Status: shipped".
 # Most fields are the app's own labels. No word here may depend on a label's gender, case or number.
 
-# Titles
+# Titles of a reading. Each field is a label of any gender and number, which is neither inflected nor put in the plural.
 figures_by: "{figures} by {keys}"
 step: "“{name}”"
-step_is: "“{name}” = {title}"
+step_is: "“{name}” = {title}"  # {name} is an earlier step of the calculation
 with_aside: "{words} ({aside})"
 rows_of_step: rows of “{name}”
 value_of_step: "{value} in “{name}”"
 any_rows: rows
-column_of: "{owner} {column}"
-period_starting: "{unit} starting"
+column_of: "{owner} {column}"  # a column of another table: "Customer city". Most languages need "{column} ({owner})".
+period_starting: "{unit} starting"  # heads a column of first days: "Month starting"
 
-# Details
+# Details of a reading, which are parted by " · ". {rows} is a table's label: outside English it is in the singular.
 defined_as: "{label} = {words}"
 filter_means: "“{label}”: {meaning}"
 amounts_in: amounts in {units}
@@ -26,7 +26,7 @@ combine_union_all: followed by “{name}”
 combine_intersect: only those also in “{name}”
 combine_except: without those in “{name}”
 filled: empty periods filled in
-has: with {rows}
+has: with {rows}  # "Customers · with orders"
 has_no: with no {rows}
 only_joined: "only {rows} with {conditions}"
 latest_joined: "{rows}: the latest on or before {date}"
@@ -34,23 +34,23 @@ matched_by: "{rows} matched by {role}"
 other_date: "{rows} dated by {date}"
 kept_apart: kept apart by {unit}
 as_of_today: "{balance} as it stands today"
-of_whole: of whole {rows}
+of_whole: of whole {rows}  # the amount of whole orders, not only of the lines that match
 at_last_date: at its last date in the period
 in_unit: "{value} in {unit}"
 in_base_unit: "{value} in the base unit"
 and_below: "{condition} and all below it"
 filter_of: "{owner}: {filter}"
 filter_not: not {filter}
-lifted: "{column}: any"
+lifted: "{column}: any"  # no value is left out
 lifted_including: "{column}: any, including {values}"
 
-# Rankings. A `_one` is for a limit of one.
-top_highest: top {count} by {by}
-top_lowest: bottom {count} by {by}
-top_latest: latest {count} by {by}
-top_earliest: earliest {count} by {by}
-top_a_to_z: first {count} by {by} (A to Z)
-top_z_to_a: first {count} by {by} (Z to A)
+# Rankings. {by} is a label. A `top_one` is for a limit of one: "Customers · highest revenue".
+top_highest: {other: "top {count} by {by}"}
+top_lowest: {other: "bottom {count} by {by}"}
+top_latest: {other: "latest {count} by {by}"}
+top_earliest: {other: "earliest {count} by {by}"}
+top_a_to_z: {other: "first {count} by {by} (A to Z)"}
+top_z_to_a: {other: "first {count} by {by} (Z to A)"}
 top_one_highest: highest {by}
 top_one_lowest: lowest {by}
 top_one_latest: latest by {by}
@@ -72,7 +72,7 @@ place: place {place} by {order}
 places: places {first} to {last} by {order}
 skipping: {one: "after skipping {count} row", other: "after skipping {count} rows"}
 ranked_by: "{rank} by {order}"
-within_each: "{words} per {group}"
+within_each: "{words} per {group}"  # "top 3 by revenue per region"
 
 # Values
 text: "“{text}”"
@@ -85,6 +85,14 @@ your_name: your name
 case_if: "{value} if {condition}"
 case_else: else {value}
 
+# Bands of a number, and of days overdue
+band_current: Current  # not yet due
+band_days: "{low}–{high} days"
+band_over_days: Over {low} days
+band_under: Under {high}
+band_between: "{low} to under {high}"
+band_over: "{low} and over"
+
 # Why an answer is not given
 missing_value: Some rows have no {column}, so this answer would leave them out.
 missing_base: Some {rows} have no {column}, so this answer would leave them out.
@@ -93,7 +101,7 @@ units_in_children: Some {rows} have {children} in different units, which cannot 
 units_in_ranking: The {figure} is in more than one {unit}, so it cannot be ranked. Ask about one of them.
 broken_default: "I can't answer that yet: a rule about which {rows} count is set up wrongly. An admin can see what to correct."
 
-# Periods
+# Periods. {days} is a date, a month, a quarter, a year or a range. A name stands alone, after a colon.
 quarter: Q{quarter} {year}
 days: "{first} to {last}"
 days_from: from {first}

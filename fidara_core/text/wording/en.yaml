@@ -4,9 +4,10 @@ more_items: {other: "{count} more"}  # the last item of a list that is cut short
 not_found: There is no such item. It may have been deleted.
 link_gone: This link does not exist, has expired, or has been revoked.
 admins_only: Only an administrator may do this.
-rate_limited: That is too many questions at once. Try again in {seconds} seconds.
+rate_limited: {one: "That is too many questions at once. Try again in {count} second.", other: "That is too many questions at once. Try again in {count} seconds."}
+no_share: This link does not exist, or has been revoked.
 message_or_choice: Send either a message or a choice.
-message_too_long: A message may have at most {limit} characters.
+message_too_long: A message may have at most {limit:,} characters.
 no_files_taken: This chat takes no files.
 file_type_not_taken: "This chat takes only these kinds of file: {extensions}."
 mixed_files: These files are of different kinds. Send each kind in a message of its own.
@@ -16,6 +17,7 @@ no_such_choice: That is not one of the options.
 bad_timezone: That is not the name of a time zone. One looks like Europe/Paris.
 bad_argument: "{name} is not valid: {reason}."
 the_request: The request
+item_number: no. {number}  # the place of an item in a list
 input_missing: it is missing
 input_extra_forbidden: there is no such field
 input_literal_error: it must be {expected}
@@ -26,6 +28,7 @@ input_too_short: it needs at least {min_length}
 input_too_long: it can have at most {max_length}
 input_greater_than_equal: it must be {ge} or more
 input_less_than_equal: it must be {le} or less
+input_no_letter: it needs a letter or a digit
 input_other: it is the wrong kind of value
 still_running: That answer is not ready yet.
 no_rows: That message has no such result.
@@ -76,6 +79,11 @@ withheld_choice: An option that you chose
 
 # Asks
 several_matches: Which {label} do you mean by “{typed}”?
+all_of_these: All of these
+all_and_more: {other: "All of these and {count} more"}
+all_namesakes: All of these and any others of that name
+left_out: "{name} – normally left out"
+left_out_as: "{name} – normally left out: {notes}"
 
 # Steps
 step_reading: Reading your question
@@ -100,9 +108,8 @@ blank: (blank)
 unreadable_column: Some values of {label} could not be read, and are left out.
 unreadable_values: Some values could not be read, and are left out.
 nothing: No rows match.
-one_row: Found 1 row.
-rows: Found {count} rows.
-first_rows: Here are the first {count} rows. There are more, so narrow the question to see them all.
+rows: {one: "Found {count} row.", other: "Found {count} rows."}
+first_rows: {other: "Here are the first {count} rows. There are more, so narrow the question to see them all."}
 figure: "{label}: {value}."
 no_figure: "{label}: no value."
 
@@ -160,7 +167,7 @@ points: points
 percentage_points: percentage points
 snapshot_date: This is the snapshot of {day}, the latest by then.
 matched: I took “{typed}” to mean {matched}.
-dashboard: Here are {count} results.
+dashboard: {other: "Here are {count} results."}
 no_such_file: There is no such file.
 file_gone: This answer reads a file that you do not have. A file stays with its owner, and is deleted with its chat.
 file_changed: The file was changed meanwhile. Try again.

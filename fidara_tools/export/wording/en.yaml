@@ -3,7 +3,7 @@ partial: "{period} (part period)"
 namesake: "{name} (#{key})"
 notes: Notes
 note: Note
-incomplete: "Incomplete: these are only the first {count} rows. Narrow the question to get all."
+incomplete: {other: "Incomplete: these are only the first {count} rows. Narrow the question to get all."}
 both_ends: The first and last {half} of {count} rows.
 cited_rows: "{shown} of {count} rows: the first, the last, and those that the text cites."
 read_as: Read as
@@ -24,3 +24,5 @@ answer: Answer
 sheet: Sheet
 cut_to_fit: " … [cut to fit a cell; the CSV export holds all of it]"
 too_many_for_excel: This answer has more rows than an Excel sheet can hold. Export it as CSV.
+no_result: This answer has no such result.
+no_rows: This answer has no rows to export.

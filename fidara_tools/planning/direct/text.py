@@ -11,6 +11,7 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import NumberFormatError, parse_decimal
 
 from fidara_core.text import fold, singular
+from fidara_tools.offered import in_english
 from fidara_tools.periods import PeriodReader
 from fidara_tools.phrases import LONGEST_PHRASE, Words
 from fidara_tools.planning.direct.lexicon import Lexicon
@@ -84,6 +85,7 @@ class Text(Words):
     ) -> None:
         if len(question) > MAX_CHARACTERS:
             raise Unreadable
+        question = in_english(question, lexicon.catalogue, locale)
         self.question, self.found = unicodedata.normalize("NFC", question), found or {}
         self.tokens = list(_tokens(question))
         if len(self.tokens) > MAX_TOKENS:

@@ -30,3 +30,4 @@ export_heading: |
 export_left_out: |
   # Left out, because your access or today's catalogue cannot run them: {count}.
 no_question: There is no such question.
+default_on: a default on {column}  # a rule that leaves some rows out

@@ -85,7 +85,7 @@ class Comparison:
             wording if self._name_columns else "comparison",
             **about,
             names=self._listed(compared),
-            count=f"{len(compared):,}",
+            count=len(compared),
             actual=self._amount(actual),
             planned=self._amount(actual - difference),
             difference=self._distance(difference),
@@ -188,7 +188,7 @@ class Comparison:
     def _few(self, names: Sequence[str]) -> str:
         joined = ("; " if any("," in name for name in names) else ", ").join(names[:MOST_NAMED])
         more = len(names) - MOST_NAMED
-        return self._say("and_more", names=joined, count=f"{more:,}") if more > 0 else joined
+        return self._say("and_more", names=joined, count=more) if more > 0 else joined
 
     def _period(self, span: Span) -> str:
         if span == ALL_TIME:

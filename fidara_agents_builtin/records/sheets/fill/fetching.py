@@ -61,7 +61,7 @@ class _Named:
 async def fetch(context: Context, sheet: Sheet, plan: FillPlan, picks: Picks) -> Fetched:
     locale, data = context.user.locale, context.data
     if len(sheet.rows) * len(plan.columns) > MOST_CELLS:
-        raise Invalid(say("fill_too_large", locale, most=f"{MOST_CELLS:,}"))
+        raise Invalid(say("fill_too_large", locale, most=MOST_CELLS))
     periods = Periods(context.today, data.catalogue.calendar)
     spans = await asyncio.to_thread(_spans, sheet, plan, periods, locale)
     groups: dict[object, list[int]] = defaultdict(list)

@@ -95,7 +95,7 @@ def read_grids(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
 
 
 def too_large(reason: str, locale: str) -> TooLarge:
-    limits = {"rows": f"{MOST_ROWS:,}", "cells": f"{MOST_CELLS:,}", "columns": f"{MOST_COLUMNS:,}"}
+    limits = {"rows": MOST_ROWS, "cells": MOST_CELLS, "columns": MOST_COLUMNS}
     return TooLarge(say(reason, locale, megabytes=MOST_UNPACKED_BYTES // 2**20, **limits))
 
 

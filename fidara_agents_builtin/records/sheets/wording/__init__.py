@@ -8,4 +8,4 @@ say = Messages(Path(__file__).parent)
 
 
 def counted(key: str, count: int, locale: str, **fields: object) -> str:
-    return say(key + "_one" * (count == 1), locale, count=f"{count:,}", **fields)
+    return say(key, locale, count=count, **fields)

@@ -3,9 +3,9 @@ empty_file: The file is empty.
 not_a_sheet: This is not a spreadsheet that can be read. Save it as xlsx, xls, xlsb, ods, csv, tsv or txt.
 broken_workbook: The workbook is damaged, or is not a spreadsheet. Open it, and save it again as xlsx or csv.
 password: The workbook has a password. Save a copy without one.
-too_many_rows: A sheet may have at most {rows} rows. Split the file, or delete stray cells far below the table.
-too_many_columns: A sheet may have at most {columns} columns.
-too_many_cells: A file may span at most {cells} cells. Split it, or delete stray cells far from the table.
+too_many_rows: A sheet may have at most {rows:,} rows. Split the file, or delete stray cells far below the table.
+too_many_columns: A sheet may have at most {columns:,} columns.
+too_many_cells: A file may span at most {cells:,} cells. Split it, or delete stray cells far from the table.
 too_large_unpacked: The workbook unpacks to more than {megabytes} MB. Split it into smaller files.
 too_large_to_read: The workbook takes too much memory or time to read. Split it, or delete stray cells far from the table.
 too_large_to_open: The workbook is too large to be changed or calculated here, as that needs more than {megabytes} MB of it unpacked. Split it into smaller files.
@@ -28,7 +28,7 @@ kind_string: text
 odd_cells: "Some cells in “{column}” are not {kind}: {cells}."
 mixed_units: The column “{column}” mixes {units}, so it is read as text.
 totals_left_out: "Rows of totals are not read as data: {rows}."
-several_tables: This is one of {count} tables on its sheet.
+several_tables: {other: "This is one of {count} tables on its sheet."}
 too_many_tables: Only the first {most} tables of this sheet are read. Put the others on another sheet.
 headings_read: The headings between the rows are read as the column “{column}”.
 group_column: Group
@@ -84,38 +84,50 @@ no_room_below: There is no free row under the table, as {cell} is in use. Insert
 hides_neighbour: That would hide or show {cell} too, which stands beside the table. Nothing was changed.
 filter_is_taken: The sheet's one filter belongs to the table at {cell}. Remove it there, or format this one as an Excel table.
 runs_into_neighbour: After that change, it would no longer be clear where the table ends. Nothing was changed.
-total_has_hidden: They include the {count} hidden rows.
-total_has_hidden_one: They include the hidden row.
-total_skips_hidden: They leave out the {count} rows that the filter hides.
-total_skips_hidden_one: They leave out the row that the filter hides.
-formulas_lack_numbers: It is empty in {count} rows that lack a number to work with.
-formulas_lack_numbers_one: It is empty in 1 row that lacks a number to work with.
-filtered: The filter shows {showing} of {rows} rows. The others are hidden, not deleted.
+total_has_hidden:
+  one: "They include the hidden row."
+  other: "They include the {count} hidden rows."
+total_skips_hidden:
+  one: "They leave out the row that the filter hides."
+  other: "They leave out the {count} rows that the filter hides."
+formulas_lack_numbers:
+  one: "It is empty in {count} row that lacks a number to work with."
+  other: "It is empty in {count} rows that lack a number to work with."
+filtered: The filter shows {showing:,} of {rows:,} rows. The others are hidden, not deleted.
 filter_hides_all: No row passes that filter, so nothing was changed.
 
 # Fills
-filled: Filled {count} cells.
-filled_one: Filled 1 cell.
-cells_kept: "{count} cells already had a value, and were left alone."
-cells_kept_one: 1 cell already had a value, and was left alone.
-refreshed: "Refreshed: {count} cells changed."
-refreshed_one: "Refreshed: 1 cell changed."
+filled:
+  one: "Filled {count} cell."
+  other: "Filled {count} cells."
+cells_kept:
+  one: "{count} cell already had a value, and was left alone."
+  other: "{count} cells already had a value, and were left alone."
+refreshed:
+  one: "Refreshed: {count} cell changed."
+  other: "Refreshed: {count} cells changed."
 refreshed_none: "Refreshed: nothing has changed."
 refresh_note: Refreshed from the app.
-edits_kept: "{count} cells that you edited were left alone."
-edits_kept_one: 1 cell that you edited was left alone.
-gaps_probable: "{count} names were matched by a close spelling: {names}."
-gaps_probable_one: "1 name was matched by a close spelling: {names}."
-gaps_several: "{count} names are unclear, so their rows are empty: {names}."
-gaps_several_one: "1 name is unclear, so its row is empty: {names}."
-gaps_none: "{count} names match no record that you can see: {names}."
-gaps_none_one: "1 name matches no record that you can see: {names}."
-rows_unfilled: "{count} more rows were left empty, and are marked with the reason."
-rows_unfilled_one: 1 more row was left empty, and is marked with the reason.
+edits_kept:
+  one: "{count} cell that you edited was left alone."
+  other: "{count} cells that you edited were left alone."
+gaps_probable:
+  one: "{count} name was matched by a close spelling: {names}."
+  other: "{count} names were matched by a close spelling: {names}."
+gaps_several:
+  one: "{count} name is unclear, so its row is empty: {names}."
+  other: "{count} names are unclear, so their rows are empty: {names}."
+gaps_none:
+  one: "{count} name matches no record that you can see: {names}."
+  other: "{count} names match no record that you can see: {names}."
+rows_unfilled:
+  one: "{count} more row was left empty, and is marked with the reason."
+  other: "{count} more rows were left empty, and are marked with the reason."
 unreadable_period: This row's period cannot be read. Write it like 2025-03, Mar 2025, Q1 2025 or 2025.
 unseen_rows: A figure in this row may rest on records outside your access, so it is left empty.
-formulas_unseen: It is left empty in {count} rows, whose figures may rest on records outside your access.
-formulas_unseen_one: It is left empty in 1 row, whose figure may rest on records outside your access.
+formulas_unseen:
+  one: "It is left empty in {count} row, whose figure may rest on records outside your access."
+  other: "It is left empty in {count} rows, whose figures may rest on records outside your access."
 filled_from_seen: The figures go by the records that you can see.
 several_values: The app has more than one value for this row.
 name_probable: Taken to mean {label}.
@@ -127,7 +139,7 @@ no_periods: No cell of “{column}” names a period. Write them like 2025-03, M
 fill_cut: The app's result may have been cut short, so nothing was filled. Fill fewer rows or periods at a time.
 fill_mixed_units: The figures are in different units ({units}), so nothing was filled. Add a column that gives each row's.
 fill_many_periods: More than {most} periods can be filled at once only if they are all of one length.
-fill_too_large: At most {most} cells can be filled at once.
+fill_too_large: At most {most:,} cells can be filled at once.
 too_many_names: "{table} has too many records to match a sheet's names against."
 nothing_to_refresh: Nothing in this file was filled from the app, so there is nothing to refresh.
 filled_elsewhere: This file was filled by someone else, or in a chat that has been deleted, so it cannot be refreshed. Empty the filled cells, and fill them again.
@@ -145,9 +157,9 @@ source_query: Query
 # Comparisons
 comparison: "{figure} ({during}): {actual} against {planned} in “{column}”, {difference}."
 comparison_of_named: "{figure} ({during}) for {names}: {actual} against {planned} in “{column}”, {difference}."
-comparison_of_rows: "{figure} ({during}) for the {count} that can be compared: {actual} against {planned} in “{column}”, {difference}."
+comparison_of_rows: "{figure} ({during}) for the {count:,} that can be compared: {actual} against {planned} in “{column}”, {difference}."
 comparison_by_row: "{figure} ({during}) is set against “{column}”, row by row."
-above: which is {by} above
+above: which is {by} above  # the {difference} of a comparison: the app's figure is that much above the sheet's
 below: which is {by} below
 level: which is the same
 furthest_above: "Furthest above: {names}, by {by}."
@@ -172,7 +184,7 @@ reason_not_in_sheet: No figure in the sheet
 difference: Difference
 no_name: (blank)
 all_time: all time
-and_more: "{names} and {count} more"
+and_more: {other: "{names} and {count} more"}
 comparison_reading: "{reading} ({during}), against “{column}” in the sheet"
 leftovers_reading: Not compared, and so in no total
 nothing_matched: No name in “{columns}” matches a record that you can see, so there is nothing to compare.
@@ -185,45 +197,62 @@ step_matching: Matching names
 step_checking: Checking the rows with the app ({percent}%)
 needs_fields: "{label} needs {fields}, which no column gives. Name the column, or say what every row should get."
 import_is_running: This file is being imported. Wait for that to end, or stop it.
-rows_shown: Only the {count} rows that are shown
-rows_shown_one: Only the 1 row that is shown
-rows_all: All {count} rows
-rows_all_one: The 1 hidden row
-hidden_not_imported: "{count} hidden rows are left out."
-hidden_not_imported_one: 1 hidden row is left out.
-hidden_included: This includes {count} rows that are hidden in the sheet.
-hidden_included_one: This includes 1 row that is hidden in the sheet.
+rows_shown:
+  one: "Only the {count} row that is shown"
+  other: "Only the {count} rows that are shown"
+rows_all:
+  one: "The {count} hidden row"
+  other: "All {count} rows"
+hidden_not_imported:
+  one: "{count} hidden row is left out."
+  other: "{count} hidden rows are left out."
+hidden_included:
+  one: "This includes {count} row that is hidden in the sheet."
+  other: "This includes {count} rows that are hidden in the sheet."
 rows_not_chosen: Some rows of this sheet are hidden. Ask for the import in the chat, or set its `rows` to "shown" or "all".
 no_import: This file has no import to check.
 cell_is_error: The cell holds the error {text}.
 cell_is_odd: "“{text}” cannot be read: this field takes {kind}."
-count_saved: "{count} rows saved"
-count_saved_one: 1 row saved
-count_skipped: "{count} rows skipped"
-count_skipped_one: 1 row skipped
-count_unclear: "{count} rows sent with no clear result"
-count_unclear_one: 1 row sent with no clear result
+count_saved:
+  one: "{count} row saved"
+  other: "{count} rows saved"
+count_skipped:
+  one: "{count} row skipped"
+  other: "{count} rows skipped"
+count_unclear:
+  one: "{count} row sent with no clear result"
+  other: "{count} rows sent with no clear result"
 changed_during_check: The file changed while it was being checked. Check it again.
-count_ready: "{count} rows ready"
-count_ready_one: 1 row ready
-count_unmatched: "{count} names unmatched"
-count_unmatched_one: 1 name unmatched
-count_probable: "{count} names matched by a close spelling"
-count_probable_one: 1 name matched by a close spelling
-count_invalid: "{count} rows with a problem"
-count_invalid_one: 1 row with a problem
-count_unchanged: "{count} rows already up to date"
-count_unchanged_one: 1 row already up to date
-count_same_batch: "{count} rows repeated in the file"
-count_same_batch_one: 1 row repeated in the file
-count_written: "{count} rows imported before"
-count_written_one: 1 row imported before
-count_edited: "{count} rows edited since they were imported"
-count_edited_one: 1 row edited since it was imported
-count_exists: "{count} rows already in the app"
-count_exists_one: 1 row already in the app
-count_in_doubt: "{count} rows sent before with no clear result"
-count_in_doubt_one: 1 row sent before with no clear result
+count_ready:
+  one: "{count} row ready"
+  other: "{count} rows ready"
+count_unmatched:
+  one: "{count} name unmatched"
+  other: "{count} names unmatched"
+count_probable:
+  one: "{count} name matched by a close spelling"
+  other: "{count} names matched by a close spelling"
+count_invalid:
+  one: "{count} row with a problem"
+  other: "{count} rows with a problem"
+count_unchanged:
+  one: "{count} row already up to date"
+  other: "{count} rows already up to date"
+count_same_batch:
+  one: "{count} row repeated in the file"
+  other: "{count} rows repeated in the file"
+count_written:
+  one: "{count} row imported before"
+  other: "{count} rows imported before"
+count_edited:
+  one: "{count} row edited since it was imported"
+  other: "{count} rows edited since they were imported"
+count_exists:
+  one: "{count} row already in the app"
+  other: "{count} rows already in the app"
+count_in_doubt:
+  one: "{count} row sent before with no clear result"
+  other: "{count} rows sent before with no clear result"
 edits_can_update: An edited row is not added again. You can update its record from the card.
 edits_are_held: An edited row is not added again. Make the change to its record in the app.
 imported_before: This file seems to have been imported already.

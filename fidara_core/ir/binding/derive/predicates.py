@@ -28,7 +28,6 @@ from fidara_core.ir.functions.logic import NOT_NULL, all_of, day_span, whole_day
 from fidara_core.ir.lookup import choices
 from fidara_core.ir.periods import Span, period_bounds, period_words, span_words
 from fidara_core.ir.plan import Condition, Period
-from fidara_core.text import singular
 
 PERIOD_OPS = ("in_period", "eq", "gte", "lte", "lt", "gt")
 EQUALITIES = ("eq", "in", "neq", "not_in")
@@ -233,7 +232,7 @@ def _with_labels(resolver: Resolver, subject: Value, others: list[Value]) -> lis
     if others and all(other.label and isinstance(other.expr, Const) for other in others):
         table = origin.source.table
         if origin.column.name in table.primary_key:
-            subject = replace(subject, words=words.lowered(singular(table.label)))
+            subject = replace(subject, words=words.lowered(words.row_words(table)))
         return [subject, *others]
     options = origin.column.values.options if origin.column.values else ()
     labels = {str(option.value): option.label for option in options}

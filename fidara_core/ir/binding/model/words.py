@@ -15,13 +15,23 @@ from fidara_core.catalogue.model import Column, Default, Table
 from fidara_core.ir import wording
 from fidara_core.ir.expressions import Constant
 from fidara_core.ir.periods import day_words
-from fidara_core.text import phrases, singular
+from fidara_core.text import phrases
 from fidara_core.text.locales import babel_locale
+from fidara_core.text.translations import is_english
 
 # Nearly every stage words something, so `bind` sets this once rather than hand it down.
 _LOCALE = ContextVar("locale", default="en")
 WITH_ALTERNATIVES = ("in", "not_in", "named", "not_named", "coalesce")
 WITH_ALL = ("and", "or", "least", "greatest")
+# A band's value is the same in every language, so that a plan can test it. Its label is not.
+_BANDS = {
+    "band_current": "Current",
+    "band_days": r"(?P<low>[-\d.]+)–(?P<high>[-\d.]+) days",
+    "band_over_days": r"Over (?P<low>[-\d.]+) days",
+    "band_under": r"Under (?P<high>[-\d.]+)",
+    "band_between": r"(?P<low>[-\d.]+) to under (?P<high>[-\d.]+)",
+    "band_over": r"(?P<low>[-\d.]+) and over",
+}
 
 
 @contextmanager
@@ -49,6 +59,10 @@ def listed(items: Sequence[str], style: Literal["standard", "or"] = "standard") 
     return phrases.listed(items, locale(), style)
 
 
+def row_words(table: Table) -> str:
+    return phrases.one(table.label, locale())
+
+
 def rows_words(table: Table) -> str:
     return phrases.many(table.label, locale())
 
@@ -60,14 +74,14 @@ def with_asides(spoken: str, asides: Sequence[str]) -> str:
 
 def column_label(table: Table, column: Column, *, alone: bool, owner: str = "") -> str:
     """A column of the table that a step is about stands `alone`. Another's names its `owner`, or else its table."""
-    owner = owner or singular(table.label)
+    owner = owner or row_words(table)
     if table.name_columns == (column.name,) and column.label.casefold() == "name":
         return owner
     if alone or owner.casefold() in column.label.casefold():
         return column.label
     # "Sales order" and "Order date" share a word.
     first, _, rest = column.label.partition(" ")
-    shared = rest and owner.casefold().endswith(f" {first.casefold()}")
+    shared = rest and is_english(locale()) and owner.casefold().endswith(f" {first.casefold()}")
     return phrases.capitalised(
         say("column_of", owner=owner, column=rest if shared else lowered(column.label))
     )
@@ -93,6 +107,13 @@ def value_words(value: Constant) -> str:
         return day_words(value, locale())
     digits = f"{value:f}" if isinstance(value, Decimal) else str(value)
     return digits.replace(".", get_decimal_symbol(babel_locale(locale()))) if "." in digits else digits
+
+
+def band_words(band: str) -> str:
+    for key, pattern in _BANDS.items():
+        if found := re.fullmatch(pattern, band):
+            return say(key, **{end: value_words(Decimal(edge)) for end, edge in found.groupdict().items()})
+    return band
 
 
 def call_words(function: str, args: Sequence[str], **more: str) -> str:

@@ -12,7 +12,6 @@ from fidara_core.ir.binding.sources.tables import TableSource, is_total
 from fidara_core.ir.expressions import BOOLEAN, Expr, Field
 from fidara_core.ir.functions.logic import NOT_NULL, all_of, only_if
 from fidara_core.ir.outline import AppliedFilter
-from fidara_core.text import singular
 
 
 def filter_value(env: Environment, source: TableSource, named: Filter) -> Value:
@@ -26,7 +25,7 @@ def filter_value(env: Environment, source: TableSource, named: Filter) -> Value:
         expr = _if_present(source, test.expr)
     spoken = words.lowered(named.label)
     if not source.is_first:
-        spoken = words.say("filter_of", owner=words.lowered(singular(source.table.label)), filter=spoken)
+        spoken = words.say("filter_of", owner=words.lowered(words.row_words(source.table)), filter=spoken)
     return replace(test, expr=expr, words=spoken, label=named.label, grains=frozenset({source.grain}))
 
 

@@ -16,7 +16,6 @@ from fidara_core.ir.functions.logic import within
 from fidara_core.ir.lookup import parent_path
 from fidara_core.ir.plan import Measure
 from fidara_core.ir.relations import Select
-from fidara_core.text import singular
 
 
 def caveats_of(last: BoundStep) -> Caveats:
@@ -78,7 +77,7 @@ def _trees(step: BoundStep) -> Iterator[str]:
         table = origin.source.table
         # A tree that is joined under another name is being rolled up to its parents.
         if table.is_tree and origin.column.name in table.name_columns and origin.source.alias == table.name:
-            yield words.lowered(singular(table.label))
+            yield words.lowered(words.row_words(table))
 
 
 def _overlaps(step: BoundStep) -> Iterator[Overlap]:
