@@ -68,6 +68,11 @@ def test_arabic_has_six_plural_forms(ship):
     assert found == ["0", "1", "2", "few 3", "many 11", "other 100", "other 1,000"]
 
 
+def test_a_latin_name_stays_whole_in_an_arabic_sentence(ship):
+    ship("ar", {FIGURE: "{label}: {value}."})
+    assert say("figure", "ar", label="Acme Inc.", value="خمسة") == "\u200f\u200eAcme Inc.\u200e\u200f: خمسة."
+
+
 @pytest.mark.parametrize("language", ["de", "fr", "es", "pt", "ar", "pl", "ja"])
 def test_other_tools_pick_the_same_plural_form(ship, language):
     pick, categories = gettext.c2py(ship(language, {}).plural_expr), translations.plural_categories(language)

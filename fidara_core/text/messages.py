@@ -6,6 +6,7 @@ from pathlib import Path
 
 from babel.numbers import format_decimal
 
+from fidara_core.text.bidi import set_apart
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.translations import Text, fallbacks, language_of, translated
 from fidara_core.text.yaml_text import read_yaml
@@ -34,6 +35,8 @@ class Messages:
             text = text.replace("{count}", "{count:,}") if isinstance(fields["count"], int) else text
         if ":,}" in text:
             text = _GROUPED.sub(lambda field: _grouped(fields[field[1]], locale), text)
+        if language != "en" and babel_locale(language).text_direction == "rtl":
+            fields = {name: set_apart(field) for name, field in fields.items()}
         return text.format(**fields)
 
     def _look_up(self, key: str, locale: str) -> tuple[Text, str]:

@@ -13,6 +13,7 @@ from typing import Protocol
 
 from babel import dates, numbers
 
+from fidara_core.text.bidi import LTR_MARK
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
 
@@ -204,6 +205,8 @@ def _affixes(unit: str | None, sign: int, space: str, tag: str) -> tuple[str, st
     before, after = (affix[sign != 0].replace("-", mark) for affix in (pattern.prefix, pattern.suffix))
     if before.endswith("¤") and symbol[-1].isalpha():
         before += "\u00a0"
+    if after.endswith("¤") and locale.text_direction == "rtl" and not symbol[-1].isalpha():
+        symbol += LTR_MARK  # or "US$" would be shown as "$US"
     return before.replace("¤", symbol), after.replace("¤", symbol) + words
 
 

@@ -10,6 +10,7 @@ import xlsxwriter  # type: ignore[import-untyped]
 
 from fidara_core import Component, Result, TooLarge
 from fidara_core.text import title_of
+from fidara_core.text.translations import direction_of
 from fidara_tools.export.cells import (
     Exported,
     incomplete_notice,
@@ -44,6 +45,8 @@ def write_excel(exported: Exported) -> bytes:
         for name, result, component in zip(names, exported.results, exported.components, strict=True):
             _add_result(book, cells, name, result, component, locale)
         _add_sources(book, cells, names, exported)
+        for sheet in book.worksheets() if direction_of(locale) == "rtl" else ():
+            sheet.right_to_left()
     # A workbook is a reference cycle. Left to the collector, its cells would stall every turn for half a second.
     for sheet in book.worksheets():
         while sheet.table:

@@ -13,10 +13,6 @@ from fidara_tools.export.svg import draw
 ANSWER_ROWS = 500
 STYLE = Path(__file__).with_name("report.css")
 WIDE_COLUMNS = 7
-NO_PDF = (
-    "PDF export is not installed on this server. Its operator can add it with `pip install 'fidara[pdf]'` "
-    "and the Pango library. Word export works without it."
-)
 
 
 def write_page(exported: Exported) -> str:
@@ -29,15 +25,15 @@ def write_page(exported: Exported) -> str:
 
 
 def write_pdf(exported: Exported) -> bytes:
-    return print_page(write_page(exported))
+    return print_page(write_page(exported), exported.user.locale)
 
 
-def print_page(page: str) -> bytes:
+def print_page(page: str, locale: str = "en") -> bytes:
     """HTML as PDF. It loads nothing, and raises `Invalid` where PDF export is not installed."""
     try:
         from weasyprint import HTML, URLFetcher
     except (ImportError, OSError):  # The second is what a missing Pango raises.
-        raise Invalid(NO_PDF) from None
+        raise Invalid(say("no_pdf", locale)) from None
     return bytes(HTML(string=page, url_fetcher=URLFetcher(allowed_protocols=())).write_pdf())
 
 

@@ -79,7 +79,9 @@ async def _load(context: Context, export: Export) -> Exported:
 def _file_name(exported: Exported) -> str:
     """The name is the only place where a CSV file can say that it is incomplete."""
     name = "-".join(re.findall(r"\w+", exported.question.lower()))[:60].strip("-") or "answer"
-    return name if all(result.complete for result in exported.results) else f"{name}-INCOMPLETE"
+    if all(result.complete for result in exported.results):
+        return name
+    return f"{name}-{say('file_incomplete', exported.user.locale)}"
 
 
 _FILES = tuple(

@@ -12,9 +12,11 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Pt, RGBColor
 
+from fidara_core.text.translations import direction_of
 from fidara_tools.export.cells import Exported, labelled, printable, provenance
 from fidara_tools.export.report_parts import Printed, printed
 from fidara_tools.export.word_chart import add_chart
+from fidara_tools.export.word_direction import turn_round
 
 LANDSCAPE_PIVOT_COLUMNS = 14
 PORTRAIT_COLUMNS = 6
@@ -43,7 +45,7 @@ def write_word(exported: Exported) -> bytes:
             add_chart(document, part.chart, width)
         add_table(document, part, width)
         add_facts(document, labelled(provenance(result, exported.user), exported.user.locale))
-    return saved(document)
+    return saved(document, exported.user.locale)
 
 
 def new_document(title: str, columns: int) -> tuple[Document, int]:
@@ -77,7 +79,9 @@ def add_facts(document: Document, facts: Sequence[tuple[str, str]]) -> None:
         line.add_run(value)
 
 
-def saved(document: Document) -> bytes:
+def saved(document: Document, locale: str) -> bytes:
+    if direction_of(locale) == "rtl":
+        turn_round(document, locale.replace("_", "-"))
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()

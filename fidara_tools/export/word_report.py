@@ -43,7 +43,7 @@ def write_word_report(exported: Exported, report: Report) -> bytes:
         for each in report.unanswered:
             document.add_paragraph(printable(f"{each.topic}: {each.reason}"), style="List Bullet")
     _add_sources(document, exported, report, width)
-    return saved(document)
+    return saved(document, locale)
 
 
 def _add_sources(document: Document, exported: Exported, report: Report, width: int) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from fidara_core import Messages
 from fidara_core.catalogue import Catalogue
 from fidara_core.text import capitalised, plural, singular
+from fidara_core.text.bidi import without_marks
 from fidara_core.text.translations import language_of
 
 say = Messages(Path(__file__).with_name("wording"))
@@ -50,21 +51,22 @@ def _stems(question: str) -> list[str]:
 
 @dataclass(frozen=True)
 class _Rewording:
-    """One direction. `forms` are by kind: each is its source, split at the fields, and its target."""
+    """One direction. `forms` are by kind: each is a key, and its source text split at the fields."""
 
-    forms: Mapping[str, list[tuple[list[str], str]]]
+    forms: Mapping[str, list[tuple[str, list[str]]]]
+    target: str
     labels: Mapping[str, Mapping[str, str]]
 
     def __call__(self, question: str) -> str | None:
-        text = " ".join(question.lower().split())
+        text = _plain(question)
         found = next(self._as("whole", text), None) if len(text) <= LONGEST_QUESTION else None
         return found and capitalised(found)
 
     def _as(self, kind: str, text: str) -> Iterator[str]:
         if label := self.labels.get(kind, {}).get(text):
             yield label
-        for parts, target in self.forms.get(kind, ()):
-            yield from (target.format(**fields) for fields in self._fields(parts, text))
+        for key, parts in self.forms.get(kind, ()):
+            yield from (say(key, self.target, **fields) for fields in self._fields(parts, text))
         if kind in _OTHERWISE:
             yield from self._as(_OTHERWISE[kind], text)
 
@@ -102,22 +104,20 @@ def _rewordings(catalogue: Catalogue, locale: str) -> tuple[_Rewording, _Rewordi
         kind: {each.lower(): (plural if kind in ("rows", "records") else str)(each.lower()) for each in some}
         for kind, some in labels.items()
     }
-    return _Rewording(_forms("en", locale), there), _Rewording(_forms(locale, "en"), back)
+    return _Rewording(_forms("en"), locale, there), _Rewording(_forms(locale), "en", back)
 
 
 def _inflected(label: str) -> tuple[str, ...]:
     return label.lower(), singular(label.lower()), plural(label.lower())
 
 
-def _forms(source: str, target: str) -> dict[str, list[tuple[list[str], str]]]:
+def _forms(locale: str) -> dict[str, list[tuple[str, list[str]]]]:
     fields = {name: f"{{{name}}}" for name in (*_FORMS, "column", "filter", "table", "records")}
     return {
-        kind: [
-            (
-                re.split(r"\{(\w+)\}", " ".join(say(key, source, **fields).lower().split())),
-                say(key, target, **fields),
-            )
-            for key in keys
-        ]
+        kind: [(key, re.split(r"\{(\w+)\}", _plain(say(key, locale, **fields)))) for key in keys]
         for kind, keys in _FORMS.items()
     }
+
+
+def _plain(text: str) -> str:
+    return " ".join(without_marks(text).lower().split())

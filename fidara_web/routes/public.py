@@ -1,6 +1,5 @@
 """Public links to a report. The routes exist only where the setting is on, and a tool writes the page."""
 
-import re
 from datetime import datetime
 from html import escape
 
@@ -8,11 +7,11 @@ from aiohttp import web
 from pydantic import BaseModel, Field
 
 from fidara_core.runtime import Fidara
-from fidara_core.text.messages import say
-from fidara_core.text.translations import is_right_to_left, language_of
+from fidara_core.text.translations import direction_of, language_of
 from fidara_core.turn import public_links
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import Incoming
+from fidara_web.wording import locale_of, say
 
 GONE_PAGE = """<!doctype html><html lang="{language}" dir="{direction}"><meta charset="utf-8"><title>{name}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -80,13 +79,12 @@ async def revoke_links(call: Call, id: str) -> None:
 async def shared_page(fidara: Fidara, request: web.Request) -> web.Response:
     page = await fidara.public_page(request.match_info["token"])
     if page is None:
-        # A visitor is not signed in, so only their browser can say which language they read.
-        locale = re.split("[,;]", request.headers.get("Accept-Language", "en"))[0].strip()[:35]
+        locale = locale_of(request)
         gone = GONE_PAGE.format(
             name=escape(fidara.settings.product_name),
             text=escape(say("link_gone", locale)),
             language=language_of(locale),
-            direction="rtl" if is_right_to_left(locale) else "ltr",
+            direction=direction_of(locale),
         )
         return web.Response(status=404, text=gone, content_type="text/html", headers=PAGE_HEADERS)
     return web.Response(text=page, content_type="text/html", headers=PAGE_HEADERS)

@@ -6,6 +6,7 @@ from html import escape
 
 from fidara_agents_builtin.watch.wording import say
 from fidara_core import Site
+from fidara_core.text.translations import direction_of
 from fidara_tools.export import Printed
 
 FONT = "font-family:Inter,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif"
@@ -51,7 +52,7 @@ def as_text(content: Content) -> str:
 
 
 def as_html(content: Content) -> str:
-    locale, site = content.locale, content.site
+    locale, site, direction = content.locale, content.site, direction_of(content.locale)
     card = [
         _paragraph(content.kind, f"color:{site.accent};font-size:13px;font-weight:600;margin:0"),
         f'<h1 dir="auto" style="margin:4px 0 12px;font-size:21px;line-height:1.3">{escape(content.title)}</h1>',
@@ -68,11 +69,11 @@ def as_html(content: Content) -> str:
     stop = content.stop_url and _link(content.stop_url, say("mail_stop", locale), "color:#5c6474")
     footer = f"{escape(content.why)}<br>{stop or escape(say('mail_stop_in_chat', locale))}"
     return (
-        f'<!doctype html><html lang="{escape(locale)}"><head><meta charset="utf-8">'
+        f'<!doctype html><html lang="{escape(locale)}" dir="{direction}"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<meta name="color-scheme" content="light"><title>{escape(content.title)}</title></head>'
         '<body style="margin:0;padding:16px 8px;background:#f3f4f7">'
-        '<table role="presentation" align="center" width="100%" cellspacing="0" cellpadding="0" '
+        f'<table role="presentation" dir="{direction}" align="center" width="100%" cellspacing="0" cellpadding="0" '
         f'style="max-width:680px;{FONT};font-size:14px;line-height:1.5;color:#171a21">'
         f'<tr><td style="background:#ffffff;border:{LINE};border-radius:12px;padding:24px 20px;'
         f'overflow-wrap:break-word">{"".join(card)}</td></tr>'
@@ -97,15 +98,18 @@ def _block(block: Block, locale: str) -> Iterator[str]:
             yield _paragraph(heading, f"{MUTED};margin:8px 0 0")
             yield _paragraph(figure, "font-size:28px;font-weight:600;line-height:1.2;margin:0")
     elif part.rows:
-        yield _table(part)  # One that is too wide widens the mail. Cut off, a figure would read as another.
+        # One that is too wide widens the mail. Cut off, a figure would read as another.
+        yield _table(part, locale)
     for note in block.notes:
         yield _paragraph(note, f"{MUTED};margin:8px 0 0")
 
 
-def _table(part: Printed) -> str:
+def _table(part: Printed, locale: str) -> str:
+    start = "right" if direction_of(locale) == "rtl" else "left"
+
     def row(texts: Sequence[str], tag: str = "td", look: str = "") -> str:
         cells = (
-            f'<{tag} align="{"right" if figure else "left"}" style="padding:7px 8px;border-bottom:{LINE};{look}'
+            f'<{tag} align="{"right" if figure else start}" style="padding:7px 8px;border-bottom:{LINE};{look}'
             f'{";white-space:nowrap" if figure and tag == "td" else ""}">{escape(text)}</{tag}>'
             for text, figure in zip(texts, part.figures, strict=True)
         )

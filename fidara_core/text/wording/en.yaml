@@ -2,7 +2,6 @@ more_items: {other: "{count} more"}  # the last item of a list that is cut short
 
 # Requests that are turned down
 not_found: There is no such item. It may have been deleted.
-link_gone: This link does not exist, has expired, or has been revoked.
 admins_only: Only an administrator may do this.
 rate_limited: {one: "That is too many questions at once. Try again in {count} second.", other: "That is too many questions at once. Try again in {count} seconds."}
 no_share: This link does not exist, or has been revoked.
