@@ -15,7 +15,7 @@ from fidara_core import Upload
 from fidara_core.text import capitalised
 from tests.support.arcwell_desk import open_arcwell_desk
 
-pytestmark = [pytest.mark.database, pytest.mark.asyncio(loop_scope="module")]
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 SHOWN = {
     *("text", "reading", "label", "labels", "note", "notes", "access_notes", "question", "suggestions"),

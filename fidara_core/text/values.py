@@ -205,7 +205,7 @@ def _affixes(unit: str | None, sign: int, space: str, tag: str) -> tuple[str, st
     before, after = (affix[sign != 0].replace("-", mark) for affix in (pattern.prefix, pattern.suffix))
     if before.endswith("¤") and symbol[-1].isalpha():
         before += "\u00a0"
-    if after.endswith("¤") and locale.text_direction == "rtl" and not symbol[-1].isalpha():
+    if after.endswith("¤") and locale.text_direction == "rtl" and re.search(r"[A-Z][$£¥€]$", symbol):
         symbol += LTR_MARK  # or "US$" would be shown as "$US"
     return before.replace("¤", symbol), after.replace("¤", symbol) + words
 
