@@ -9,6 +9,7 @@ from fidara_core.api.data import Data, LocalTable, Lookup, Sighting
 from fidara_core.api.explorer import Explorer
 from fidara_core.api.files import FileContent, FileLink, Files, FileVersion, StoredFile, Upload
 from fidara_core.api.jobs import Checkpoint, Jobs
+from fidara_core.api.meter import Meter, Tokens
 from fidara_core.api.page import Page, Place
 from fidara_core.api.proposal import (
     Candidate,
@@ -128,6 +129,7 @@ __all__ = [
     "Lookup",
     "Match",
     "Messages",
+    "Meter",
     "MissingData",
     "Model",
     "ModelError",
@@ -174,6 +176,7 @@ __all__ = [
     "Timer",
     "TimerRun",
     "Timers",
+    "Tokens",
     "TooLarge",
     "TooManyRows",
     "Tool",

@@ -51,4 +51,5 @@ def model_client(settings: Settings) -> ModelClient | None:
         concurrency=settings.llm_concurrency,
         extra_body=settings.llm_extra_body,
         sees_data=settings.llm_sees_data,
+        provider=settings.llm_provider,
     )

@@ -98,6 +98,10 @@ class Registry(RoutingTable):
         _check_capabilities(tool)
         if tool.mcp and (beyond := sorted(set(tool.capabilities) - READING)):
             raise ValueError(f"{tool.name} declares {beyond[0]!r}, and MCP clients may only read")
+        if tool.meter and not READING.issuperset(
+            tool.capabilities
+        ):  # or read-only sessions would go unmetered
+            raise ValueError(f"{tool.name} has a meter, so it may declare only 'read' and 'model'")
         if tool.mcp and tool.name == MCP_CHAT_TOOL:
             raise ValueError(f"the name {tool.name} is taken by the chat's own MCP tool")
         if tool.http and not tool.http.path.startswith("/"):

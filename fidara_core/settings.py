@@ -28,7 +28,9 @@ from fidara_core.text import YamlError, parse_yaml
 
 PREFIX = "FIDARA_"
 NEAR_MISS = 0.75  # how alike two names are, from 0 to 1
-_A_MODEL_ADDRESS = re.compile(r"LLM_\w*(URL|URI|BASE|HOST|ENDPOINT|ADDRESS|SERVER)")
+_A_MODEL_ADDRESS = re.compile(
+    r"((LLM|MODEL|AI|OPENAI|AZURE|OLLAMA)_\w*(URL|URI|BASE|HOST|ENDPOINT|ADDRESS|SERVER)|API_BASE(_URL)?)"
+)
 _DOCKERS_HOST = ("host.docker.internal", "host.containers.internal")
 log = logging.getLogger(__name__)
 
@@ -114,6 +116,7 @@ class Settings(Section):
     llm_model: str | None = None
     llm_api_key: HeaderText | None = Field(None, repr=False)
     llm_base_url: WebAddress | None = None
+    llm_provider: Annotated[str, BeforeValidator(_lowered)] | None = None
     llm_fast_model: str | None = None
     llm_timeout: Seconds = 60
     llm_context_tokens: int = Field(12_000, ge=1000)
@@ -153,6 +156,14 @@ class Settings(Section):
                 "an API cannot be asked, without their token, what a link's owner may still read"
             )
         return enabled
+
+    @field_validator("llm_extra_body")
+    @classmethod
+    def _bound_is_whole(cls, extra: dict[str, Any] | None) -> dict[str, Any] | None:
+        for name in ("max_tokens", "max_completion_tokens"):
+            if not isinstance((extra or {}).get(name), int | None):
+                raise ValueError(f"{name} must be a whole number")
+        return extra
 
     @field_validator("mcp_authorization_server")
     @classmethod
@@ -202,6 +213,11 @@ def read_values(environ: Mapping[str, str] | None = None, dotenv: Path = Path(".
 
 
 def _prefixed(variables: Mapping[str, str | None]) -> dict[str, Any]:
+    for name in variables:
+        start, _, rest = name.upper().partition("LLM_")
+        misspelt = not start.startswith(PREFIX) and difflib.get_close_matches(start, [PREFIX], cutoff=0.8)
+        if misspelt and f"LLM_{rest}" in Settings.names():
+            raise StartupError(f"{name} is not a setting. Did you mean {PREFIX}LLM_{rest}?")
     return {
         name.upper().removeprefix(PREFIX): (value or "").strip()
         for name, value in variables.items()
@@ -251,6 +267,10 @@ def report_unknown(values: Mapping[str, Any], sections: Iterable[type[Section]])
     known = [name for section in sections for name in section.names()]
     for name in sorted(values.keys() - set(known)):
         nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
+        if name == "LLM" and isinstance(values[name], dict):
+            raise StartupError(
+                f"{PREFIX}CONFIG_FILE: settings do not nest. Write `llm_base_url: …` and so on."
+            )
         is_address = _A_MODEL_ADDRESS.fullmatch(name)
         if is_address or (
             nearest.startswith("LLM_") and difflib.get_close_matches(name, [nearest], cutoff=NEAR_MISS)

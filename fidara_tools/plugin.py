@@ -4,7 +4,7 @@ import asyncio
 
 from pydantic import BaseModel, Field
 
-from fidara_core import Command, Context, Http, PlanError, Result, Tool, hookimpl
+from fidara_core import Command, Context, Http, PlanError, Result, Section, Tool, hookimpl
 from fidara_core.ir import Outline
 from fidara_tools.chips.tools import TOOLS as CHIPS
 from fidara_tools.evaluation import COMMAND as EVALUATION
@@ -16,6 +16,7 @@ from fidara_tools.offered import in_language
 from fidara_tools.outside.tools import TOOLS as OUTSIDE
 from fidara_tools.suggestions import follow_ups, starter_questions
 from fidara_tools.suggestions.completion import completions
+from fidara_tools.usage.tools import USAGE, UsageSettings
 
 
 class Questions(BaseModel):
@@ -74,5 +75,10 @@ SUGGESTIONS = (
 
 
 @hookimpl
+def fidara_settings() -> type[Section]:
+    return UsageSettings
+
+
+@hookimpl
 def fidara_tools() -> list[Tool | Command]:
-    return [*SUGGESTIONS, *CHIPS, *EXPORTS, *FROM_SQL, *FUNNELS, *FORECASTS, *OUTSIDE, EVALUATION]
+    return [*SUGGESTIONS, *CHIPS, *EXPORTS, *FROM_SQL, *FUNNELS, *FORECASTS, *OUTSIDE, USAGE, EVALUATION]

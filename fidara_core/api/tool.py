@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from fidara_core.api.agent import Capability
 from fidara_core.api.data import LocalTable
+from fidara_core.api.meter import Meter
 from fidara_core.api.result import Result
 from fidara_core.api.turn import Context, Offer
 from fidara_core.catalogue.model import Catalogue
@@ -65,7 +66,7 @@ class Tool:
 
     Two more functions help an agent to find it. `offers` lists the calls that can be asked for by name, for a
     model to pick from. `shortcut` gives the arguments that answer a question, if code alone can tell.
-    `tables` reads files as tables, for `files.open_as_tables`.
+    `tables` reads files as tables, for `files.open_as_tables`. A `meter` sees every model call.
 
     The tool that sets `public_page` is called with a report's `message_id`, and returns its public link's HTML.
     The one that sets `explains` answers a click on "Why?", on the results that this function accepts. It is called
@@ -87,6 +88,7 @@ class Tool:
     public_page: bool = False
     explains: Callable[[Result, Catalogue], bool] | None = None
     edits: bool = False
+    meter: Meter | None = None
 
     @cached_property
     def arguments(self) -> type[BaseModel]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,41 +15,45 @@ REPLY_TOKENS = 4_096
 THINKING_REPLY_TOKENS = 16_384
 LONG_PART = 600
 ACKNOWLEDGEMENT = "Noted."
+Format = Literal["json_schema", "json_object", "text"]
 
 
 @dataclass(frozen=True)
 class Dialect:
     """What a model takes. It starts with the most that we ask for, and gives way to each refusal."""
 
-    format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    format: Format = "json_schema"
     temperature: bool = True
     bound_name: Literal["max_tokens", "max_completion_tokens"] | None = "max_tokens"
     bound: int = REPLY_TOKENS
-
-    def after_refusal(self, complaint: str) -> "Dialect | None":
-        """The next thing to try. A complaint that names no other field is taken to be about the format."""
-        if self.temperature and "temperature" in complaint:
-            return replace(self, temperature=False)
-        if self.bound_name and self.bound_name in complaint:
-            renamed = self.bound_name == "max_tokens"
-            return replace(self, bound_name="max_completion_tokens" if renamed else None)
-        if self.format == "text":
-            return None
-        return replace(self, format="json_object" if self.format == "json_schema" else "text")
+    store: bool = False  # It understands `store: false`.
+    breakpoints: bool = False
 
     def body(self, prompt: "Prompt", shape: type[BaseModel], extra: Mapping[str, Any]) -> dict[str, Any]:
+        """The operator's `extra` fields win over ours."""
         body: dict[str, Any] = {"messages": messages(prompt)}
         if self.temperature:
             body["temperature"] = 0
-        if self.bound_name and not {"max_tokens", "max_completion_tokens"} & extra.keys():
+        if self.bound_name:
             body[self.bound_name] = self.bound
+        if self.store:
+            body["store"] = False
+        if self.breakpoints:
+            # After the instructions and the steadiest part. The question is never read again, so is not written.
+            for message in body["messages"][:-1][:2]:
+                mark = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+                message["content"] = [{"type": "text", "text": message["content"], **mark}]
+            body |= {
+                "prompt_cache_options": {"mode": "explicit"},
+                "prompt_cache_key": f"fidara-{prompt.step}",
+            }
         if self.format == "json_schema":
             name = re.sub(r"[^A-Za-z0-9_-]", "_", prompt.step)
             schema = {"name": name, "strict": _is_closed(reply_schema(shape)), "schema": reply_schema(shape)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         elif self.format == "json_object":
             body["response_format"] = {"type": "json_object"}
-        return body
+        return {**body, **extra}
 
 
 def messages(prompt: "Prompt") -> list[dict[str, str]]:

@@ -1,5 +1,6 @@
 """How large a prompt is, judged without the model's own tokenizer."""
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,6 +10,8 @@ if TYPE_CHECKING:
 BYTES_PER_TOKEN = 3
 # A chat template's role markers, and the acknowledgement that may follow a part.
 TOKENS_PER_PART = 16
+# Tokenizers first split a text into words, numbers and runs of signs, and seldom join two of those.
+_PIECE = re.compile(r"[^\sA-Za-z0-9]?[A-Za-z]+|[0-9]+|[!-/:-@\[-`{-~]+")
 
 
 def estimate_tokens(text: str) -> int:
@@ -19,3 +22,8 @@ def estimate_tokens(text: str) -> int:
 def prompt_size(prompt: "Prompt") -> int:
     """The figure that is held against a model's `context_tokens`."""
     return sum(estimate_tokens(text) + TOKENS_PER_PART for text in (prompt.instructions, *prompt.parts))
+
+
+def fewest_tokens(prompt: "Prompt") -> int:
+    """Errs on the low side: a server that counts fewer has not read it all."""
+    return int(0.95 * sum(len(_PIECE.findall(text)) for text in (prompt.instructions, *prompt.parts)))

@@ -23,6 +23,7 @@ class MeteredModel(Model, Protocol):
 
     calls: int
     prompt_tokens: int
+    cached_tokens: int
     completion_tokens: int
 
 

@@ -90,6 +90,7 @@ class ScriptedTurn:
     calls: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cached_tokens: int = 0
 
     async def ask(self, prompt: Prompt, shape: type[Shape], *, fast: bool = False) -> Shape:
         self.calls += 1

@@ -25,6 +25,7 @@ from fidara_core.errors import (
     TooManyRows,
     Unauthorized,
 )
+from fidara_core.llm.faults import ModelFault
 from fidara_core.text import lowered
 from fidara_core.text.messages import say
 from fidara_core.text.values import count_in_words
@@ -91,7 +92,9 @@ def explain(error: BaseException, locale: str, restricted: Sequence[str] = ()) -
         log.warning("A turn failed with %s.", type(error).__name__)
     else:
         log.warning("A turn failed with %s: %s", type(error).__name__, error)
-    if type(error) is ModelError:  # The client's own wording, which names the setting to look at.
+    if isinstance(error, ModelFault):
+        return Reply(say("model_failed", locale, cause=error.worded(locale)), status="error")
+    if type(error) is ModelError:  # A plug-in's own wording.
         return Reply(say("model_failed", locale, cause=error), status="error")
     status, key = next(((status, key) for kind, status, key in _FIXED if isinstance(error, kind)), _CRASHED)
     return fixed(status, key, locale)

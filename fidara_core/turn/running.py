@@ -40,11 +40,11 @@ class RunningTurn:
 
     @property
     def prompt_tokens(self) -> int:
-        return self._state.model.prompt_tokens if self._state.model else 0
+        return self._state.model.tokens.prompt if self._state.model else 0
 
     @property
     def completion_tokens(self) -> int:
-        return self._state.model.completion_tokens if self._state.model else 0
+        return self._state.model.tokens.completion if self._state.model else 0
 
     async def answer(self) -> Answer:
         """Cancelling this wait does not stop the turn."""
@@ -70,6 +70,7 @@ class RunningTurn:
                 "plans": len(trail.runs),
                 "model_calls": answer.model_calls,
                 "prompt_tokens": self.prompt_tokens,
+                "cached_tokens": state.model.tokens.cached if state.model else 0,
                 "completion_tokens": self.completion_tokens,
             }
             log.info("A turn ended.", extra={"facts": facts})

@@ -13,6 +13,7 @@ from fidara_core.api.result import Result
 from fidara_core.api.turn import Earlier
 from fidara_core.ir.plan import Plan
 from fidara_core.session.session import Session
+from fidara_core.turn.metering import Meters, TurnModel
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.steps import Steps
 
@@ -81,7 +82,7 @@ class TurnState:
         self.conversation_id: Final = conversation_id
         self.jobs: Final = jobs
         self.choice_tag: Final = choice_tag
-        self.model: Final = session.services.models.metered() if session.services.models else None
+        self.model: Final = TurnModel(models, self._meters) if (models := session.services.models) else None
         self.steps: Final = Steps()
         self.effects: Final = Effects()
         self.agent: str | None = None
@@ -89,6 +90,14 @@ class TurnState:
         self.previous: Previous | None = None
         self.unresolved = False
         self._question = question
+
+    def _meters(self) -> Meters:
+        from fidara_core.turn.handles.context import ToolContext  # It is built on this class.
+
+        tools = self.session.services.registry.tools.values()
+        return [
+            (tool.item.meter, ToolContext(self, tool, may_read=False)) for tool in tools if tool.item.meter
+        ]
 
     @property
     def question(self) -> Question:

@@ -108,7 +108,17 @@ def test_an_unknown_name_is_logged_with_the_nearest(caplog):
         ("LLM_KEY", "LLM_API_KEY"),
         *(
             (name, "LLM_BASE_URL")
-            for name in ("LLM_BASEURL", "LMM_BASE_URL", "BASE_URL", "LLM_URL", "LLM_ENDPOINT")
+            for name in (
+                "LLM_BASEURL",
+                "LMM_BASE_URL",
+                "BASE_URL",
+                "LLM_URL",
+                "LLM_ENDPOINT",
+                "OPENAI_BASE_URL",
+                "OLLAMA_HOST",
+                "MODEL_URL",
+                "API_BASE",
+            )
         ),
     ],
 )
@@ -118,6 +128,26 @@ async def test_a_near_miss_of_a_model_setting_stops_the_start(tmp_path, name, me
     ):
         async with Fidara.open(values={name: "x"}, data_dir=tmp_path):
             pass
+
+
+@pytest.mark.parametrize("name", ["FIDRA_LLM_BASE_URL", "FIDARALLM_BASE_URL", "FEDARA_LLM_SEES_DATA"])
+def test_a_misspelt_prefix_of_a_model_setting_stops_the_start(tmp_path, name):
+    with pytest.raises(StartupError, match=rf"^{name} is not a setting. Did you mean FIDARA_LLM_"):
+        read_values({name: "x"}, tmp_path / ".env")
+
+
+def test_another_programs_model_settings_are_left_alone(tmp_path):
+    assert (
+        read_values({"LLM_BASE_URL": "x", "LITELLM_API_KEY": "x", "APP_LLM_MODEL": "x"}, tmp_path / ".env")
+        == {}
+    )
+
+
+def test_nested_model_settings_stop_the_start(tmp_path):
+    (tmp_path / "f.yaml").write_text("llm:\n  sees_data: false\n")
+    values = read_values({"FIDARA_CONFIG_FILE": str(tmp_path / "f.yaml")}, tmp_path / ".env")
+    with pytest.raises(StartupError, match="do not nest"):
+        report_unknown(values, [Settings])
 
 
 def test_a_name_far_from_any_model_setting_is_only_logged(caplog):

@@ -40,7 +40,7 @@ async def _check_schema(report: Report, client: ModelClient, name: str) -> None:
     for _ in range(2):
         started = monotonic()
         await client.metered().ask(prompt, Plan, fast=name != client.model)
-    seconds, form = monotonic() - started, client.dialect(name).format
+    seconds, form = monotonic() - started, client.dialect(name, Plan).format
     if form == "json_schema":
         report.passed(name, "it takes a plan's JSON schema")
     else:

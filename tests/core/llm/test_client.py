@@ -4,60 +4,10 @@ import sys
 
 import pytest
 from aiohttp import web
-from aiohttp.test_utils import TestServer
-from pydantic import BaseModel
 
 from fidara_core.api.turn import Prompt
 from fidara_core.errors import BadReply, ModelError
-from fidara_core.llm import ModelClient
-
-PROMPT = Prompt("test", "Reply in JSON.", ["What is six times seven?"])
-GOOD = '{"answer": 42}'
-
-
-class Sum(BaseModel):
-    answer: int
-    title: str = ""
-
-
-def completion(content=GOOD, finish="stop", **message):
-    choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish}
-    return web.json_response({"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 3}})
-
-
-def refusal(message, status=400, headers=None):
-    return web.json_response({"error": {"message": message}}, status=status, headers=headers)
-
-
-@pytest.fixture
-async def endpoint():
-    """Starts a server that answers with `respond(body)`, and gives a model on it with the requests seen."""
-    closers = []
-
-    async def start(respond, **options):
-        seen = []
-
-        async def handle(request):
-            body = await request.json()
-            seen.append({**body, "headers": request.headers})
-            response = respond(body)
-            return await response if asyncio.iscoroutine(response) else response
-
-        app = web.Application()
-        app.router.add_post("/v1/chat/completions", handle)
-        server = TestServer(app, handler_cancellation=True)
-        await server.start_server()
-        client = ModelClient("big", "small", base_url=str(server.make_url("/v1")), **options)
-        closers.extend([client.close, server.close])
-        return client.metered(), seen
-
-    yield start
-    for close in closers:
-        await close()
-
-
-def format_of(body):
-    return body.get("response_format", {}).get("type")
+from tests.support.endpoint import GOOD, PROMPT, Sum, completion, format_of, refusal
 
 
 async def test_a_call_is_metered_and_carries_the_settings(endpoint):
@@ -156,7 +106,7 @@ async def test_a_model_cut_off_while_thinking_gets_more_room(endpoint):
     ("respond", "words"),
     [
         (lambda _: completion(None, refusal="I cannot help."), "declined"),
-        (lambda _: completion("", "content_filter"), "declined"),
+        (lambda _: completion("", "content_filter"), "content filter"),
         (lambda _: refusal("Incorrect key sk-secret", 401), "FIDARA_LLM_API_KEY"),
         (lambda _: refusal("No such model", 404), "FIDARA_LLM_MODEL"),
         (lambda _: refusal("The request exceeds the available context size"), "FIDARA_LLM_CONTEXT_TOKENS"),
