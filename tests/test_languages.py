@@ -45,14 +45,12 @@ def ship(tmp_path, monkeypatch, english):
     forget()
 
 
-def test_every_shipped_language_is_whole(english):
+@pytest.mark.parametrize("language", sorted({"de", "fr", "es", "pt", "ar", *translations.shipped()}))
+def test_a_shipped_language_is_whole(english, language):
     """`make languages` brings a catalogue up to date, and any gettext editor then shows what to translate."""
-    found = {
-        path.name: wrong[:20]
-        for path in translations.shipped().values()
-        if (wrong := list(faults(read(path), english, path.stem)))
-    }
-    assert found == {}
+    assert language in translations.shipped()
+    path = translations.shipped()[language]
+    assert list(faults(read(path), english, path.stem))[:20] == []
 
 
 def test_a_user_is_answered_from_the_catalogue_of_their_language(ship):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from fidara_core.text.translations import is_right_to_left, shipped
+from fidara_core.text.translations import direction_of, shipped
 from tests.browser.test_changes import shop as planted  # noqa: F401
 from tests.browser.test_components import GALLERY
 from tests.browser.test_guide import host  # noqa: F401
@@ -163,7 +163,7 @@ async def test_a_shipped_language_is_fetched_alone_and_fits_a_phone(site, langua
     await screen.ask("stat")
     await Translated(screen, language).switch()
     page = screen.chat.locator("html")
-    await expect(page).to_have_attribute("dir", "rtl" if is_right_to_left(language) else "ltr")
+    await expect(page).to_have_attribute("dir", direction_of(language))
     await expect(screen.answer.locator(".stat")).to_be_visible()
     await expect(screen.button("New chat")).to_have_count(0)
     await screen.inspect(f"language-{language}")
