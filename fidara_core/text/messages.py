@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 from babel.numbers import format_decimal
 
@@ -31,8 +32,9 @@ class Messages:
     def __call__(self, key: str, locale: str = "en", /, **fields: object) -> str:
         text, language = self._find(key, locale)
         if isinstance(text, dict):
-            text = text.get(babel_locale(language).plural_form(fields["count"])) or text["other"]
-            text = text.replace("{count}", "{count:,}") if isinstance(fields["count"], int) else text
+            count: Any = fields["count"]
+            text = text.get(babel_locale(language).plural_form(count)) or text["other"]
+            text = text.replace("{count}", "{count:,}") if isinstance(count, int) else text
         if ":,}" in text:
             text = _GROUPED.sub(lambda field: _grouped(fields[field[1]], locale), text)
         if language != "en" and babel_locale(language).text_direction == "rtl":

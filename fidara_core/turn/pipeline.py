@@ -51,7 +51,8 @@ async def answer_message(state: TurnState, addressee: str | None, *, new_chat: b
 
 def _awaits_reply(state: TurnState, last: history.Message) -> bool:
     """Whether an agent that does more than answer questions could not go on, so that a name may be what it lacked."""
-    about_data = (None, *map(state.session.services.registry.agent_for, ("default", "changes")))
+    registry = state.session.services.registry
+    about_data = (None, registry.agent_for("default"), registry.agent_for("changes"))
     return last.answer["status"] in ("unsure", "ambiguous") and last.answer["agent"] not in about_data
 
 

@@ -11,9 +11,10 @@ from fidara_tools.followups.lookup import NameColumn, holders, name_columns
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import Named, Unfilter, Where
 from fidara_tools.planning.direct.figures import figures_of
-from fidara_tools.planning.direct.filters import Filtering, bounds
+from fidara_tools.planning.direct.filters import Filtering
 from fidara_tools.planning.direct.meanings import Field
 from fidara_tools.planning.direct.syntax import THE_AMOUNT, Item, Name, OneOf, Related, Test, Threshold
+from fidara_tools.planning.direct.thresholds import bounds
 
 PICKING = ("eq", "in", "named", "is_true")
 EXCLUDING = ("neq", "not_in", "not_named", "is_false")

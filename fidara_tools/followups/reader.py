@@ -81,7 +81,7 @@ async def read_follow_up(
     if "fresh" in opening or start == message.length:
         return None
     if not _may_be_about_it(message, start) and await asyncio.to_thread(
-        read_question, typed, catalogue, today=today, locale=locale
+        lambda: read_question(typed, catalogue, today=today, locale=locale) is not None
     ):
         return None
     plans = await asyncio.to_thread(plans_with_pronoun, message, start, subject)

@@ -47,7 +47,7 @@ def _key_figures(table: Table, where: list[Condition], catalogue: Catalogue) -> 
 
 def _related(table: Table, where: list[Condition], catalogue: Catalogue) -> list[Step]:
     """All of a document's lines, and the latest of what else points to the record."""
-    steps = []
+    steps: list[Step] = []
     for child in catalogue.tables.values():
         keys = [key for key in child.foreign_keys if key.table == table.name]
         if len(keys) != 1 or child is table:

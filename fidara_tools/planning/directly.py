@@ -127,7 +127,7 @@ async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
     if len(options) > 1:
         options = {label: plan for label, plan in options.items() if await _is_valid(turn, plan)}
     if len(options) == 1:
-        reply = await run_plan(turn, *options.values())
+        reply = await run_plan(turn, next(iter(options.values())))
         rest = await rest_of_card(turn.data, reply.results[0])
         if not rest:
             return reply

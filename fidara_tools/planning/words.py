@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from fidara_core.catalogue import Column, Filter, Metric, Table
 from fidara_core.text import fold, singular
 
+Named = Table | Column | Filter | Metric
+
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Scripts without spaces are taken a character at a time.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+")
@@ -20,7 +22,7 @@ def word_set(texts: Iterable[str]) -> set[str]:
     return {word for text in texts for word in words(text)}
 
 
-def names_of(thing: Table | Column | Filter | Metric) -> tuple[str, ...]:
+def names_of(thing: Named) -> tuple[str, ...]:
     return (thing.name, thing.label, *thing.synonyms)
 
 

@@ -60,7 +60,8 @@ class TimersHandle:
         await count_turn(self._store, self._user, self._settings.turns_per_minute, services.clock())
         claimed = await kept.claim(self._store, self._mine(key=key))
         # A request that is dropped must not cut a run short, or what it has sent would be sent again.
-        if not (done := claimed and await asyncio.shield(run_timer(services, claimed, by_hand=True))):
+        done = await asyncio.shield(run_timer(services, claimed, by_hand=True)) if claimed else None
+        if not done:
             raise Conflict(say("timer_busy", self._user.locale))
         return done
 

@@ -115,7 +115,7 @@ def _things_as_groups(question: Question, meanings: Meanings) -> Question:
     """In "regions that missed budget" and "the fastest growing region", the regions are groups of a figure."""
     if not (question.mover or (question.gap and question.gap.op)):
         return question
-    things, *figures = question.items or [None]
+    things, figures = next(iter(question.items), None), question.items[1:]
     if question.gap and question.groups and all(group.grain for group in question.groups):
         return question
     if things is None or is_figure(things) or things.filters or question.subject:

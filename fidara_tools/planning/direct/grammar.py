@@ -284,8 +284,9 @@ def _clause(text: Text, at: int) -> Readings:
         yield from (((), end) for end in text.past("filler", start))
         yield from (((InMoney(currency),), end) for currency, end in text.means("in_money", start))
         yield from _closing_top(text, start)
-    for start in text.past("and", at) if text.lexicon.owner else ():
-        yield from (((Item(text.lexicon.owner),), end) for end in text.past("whose", start))
+    if owner := text.lexicon.owner:
+        for start in text.past("and", at):
+            yield from (((Item(owner),), end) for end in text.past("whose", start))
     yield from _subjects(text, at)
     yield from ranks(text, at)
     for start in (at, at + 1) if text.word(at) == "," else (at,):

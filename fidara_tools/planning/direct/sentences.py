@@ -270,6 +270,11 @@ def _moved(text: Text, item: Item, at: int) -> Readings:
     yield from (((counted, Against()), end) for end in text.past("moved", at) if not text.past("grainly", at))
 
 
+def _my_or_the(text: Text, at: int) -> Readings:
+    yield from (((Throughout(Mine()),), end) for end in text.past("mine", at))
+    yield from (((), end) for end in text.maybe("determiner", at))
+
+
 def _how_is(text: Text, at: int) -> Readings:
     """The figure of "how did Sam do last year" or "how are sales"."""
     for after in text.past("how_is", at):
@@ -277,8 +282,7 @@ def _how_is(text: Text, at: int) -> Readings:
             for end in text.past("doing", middle) if doer else ():
                 course = () if says_when(text) else (Group(grain="month"),)
                 yield from (((item, *course, *doer), end) for item in key_figure(text))
-        mine = [((Throughout(Mine()),), end) for end in text.past("mine", after)]
-        for whose, start in (*mine, *(((), end) for end in text.maybe("determiner", after))):
+        for whose, start in _my_or_the(text, after):
             for item, middle in figure(text, start):
                 if item.name.of_kind("metric"):
                     yield from (((item, *whose), end) for end in text.maybe("doing", middle))
@@ -353,8 +357,7 @@ def _events(text: Text, at: int) -> Readings:
     for after in text.past("does", at):
         leads += [(None, who, end) for who, verb in doers(text, after) for end in text.past("have", verb)]
     for fn, doer, after in leads:
-        mine = [((Throughout(Mine()),), end) for end in text.past("mine", after)]
-        for whose, start in (*mine, *(((), end) for end in text.maybe("determiner", after))):
+        for whose, start in _my_or_the(text, after):
             for noun, past in parts()["participle"]:
                 verb = Name(text.lexicon.terms.get(past, ()))
                 tables = {term.table for term in verb.of_kind("value")}

@@ -10,6 +10,7 @@ from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.unknown import unknown_places
 from fidara_tools.planning.direct.words import grammar_parts, parts, stem
+from fidara_tools.planning.words import Named
 
 SHORTEST = 4
 # In a shorter word, another letter mostly makes another word: "cost" and "cast", "sales" and "sites".
@@ -54,11 +55,8 @@ def _words(lexicon: Lexicon) -> list[str]:
     tables = catalogue.tables.values()
     columns = [column for table in tables for column in table.columns.values() if not column.hidden]
     filters = [each for table in tables for each in table.filters.values()]
-    labels = [
-        label
-        for each in (*tables, *columns, *filters, *catalogue.metrics.values())
-        for label in (each.label, *each.synonyms)
-    ]  # type: ignore[attr-defined]
+    things: list[Named] = [*tables, *columns, *filters, *catalogue.metrics.values()]
+    labels = [label for each in things for label in (each.label, *each.synonyms)]
     labels += [option.label for column in columns if column.values for option in column.values.options]
     nouns = {word for label in set(labels) for word in fold(label).split() if word.isalpha()}
     grammar = {word for part in grammar_parts() for phrase in parts()[part] for word in phrase}

@@ -112,9 +112,9 @@ def window(resolver: Resolver, function: Function, expression: Expression) -> Va
     if function.name == "moving_average":
         expr = _moving_average(resolver, expression, args, sorted_by[0], over, layer)
     spoken = words.call_words(function.name, [arg.words for arg in args])
-    keys = [] if expression.along else [sort_words(v, o.desc) for v, o in zip(sorted_by, orders, strict=True)]
-    if keys:
-        spoken = words.say("ranked_by", rank=spoken, order=words.order_words(keys))
+    by = [] if expression.along else [sort_words(v, o.desc) for v, o in zip(sorted_by, orders, strict=True)]
+    if by:
+        spoken = words.say("ranked_by", rank=spoken, order=words.order_words(by))
     of = args[0].amount if function.units == "same" and args else Amount()
     return Value(
         layers.add(expr, over, layer),
@@ -123,7 +123,7 @@ def window(resolver: Resolver, function: Function, expression: Expression) -> Va
         amount=Amount(of.unit, percent=function.percent or of.percent, rate=of.rate),
         violations=violations_of([*args, *map(units.in_base, sorted_by)]),
         layer=layer,
-        kind=Rank(keys[0], within_words) if function.name in RANKS and keys else None,
+        kind=Rank(by[0], within_words) if function.name in RANKS and by else None,
         role="measure" if expr.type.numeric else "detail",
     )
 
