@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from fidara_core.api.agent import Status
+from fidara_core.catalogue.nodes import ValueType
 from fidara_web.schemas import MAX_SQL_CHARACTERS, Id, Incoming, PlanJson, Rating, Title, Zone
 
 Sql = Annotated[str, StringConstraints(min_length=1, max_length=MAX_SQL_CHARACTERS)]
@@ -16,7 +17,7 @@ StoredKind = Literal["metrics", "filters", "wording", "verified"]
 class ColumnView(BaseModel):
     name: str
     label: str
-    type: str
+    type: ValueType
     note: str
     synonyms: list[str]
     references: str | None

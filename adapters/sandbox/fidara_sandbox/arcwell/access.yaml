@@ -46,17 +46,17 @@ roles:
       stock_snapshots: {}
 
   manager:
-    restricted: {en: [salaries], de: [Gehälter]}
+    restricted: {en: [salaries], de: [Gehälter], fr: [salaires], es: [salarios]}
     actions: &selling [create_customer, update_customer, create_order, update_order, create_order_line]
     tables:
       regions: {}
       employees:
         row_filter: employees.id = {user.id} OR employees.manager_id = {user.id}
-        scope_note: {en: you and your team, de: Sie und Ihr Team}
+        scope_note: {en: you and your team, de: Sie und Ihr Team, fr: vous et votre équipe, es: usted y su equipo}
         denied_columns: [salary]
       customers:
         record_scope: [{column: region_id, op: in, user: regions}]
-        scope_note: {en: customers in your regions, de: Kunden in Ihren Regionen}
+        scope_note: {en: customers in your regions, de: Kunden in Ihren Regionen, fr: les clients de vos régions, es: los clientes de sus regiones}
       orders: {scope_via: customer_id}
       order_lines: {scope_via: order_id}
       invoices: {scope_via: customer_id}
@@ -64,7 +64,7 @@ roles:
       payments: {scope_via: invoice_id}
       budgets:
         record_scope: [{column: region_id, op: in, user: regions}]
-        scope_note: {en: the budgets of your regions, de: die Budgets Ihrer Regionen}
+        scope_note: {en: the budgets of your regions, de: die Budgets Ihrer Regionen, fr: les budgets de vos régions, es: los presupuestos de sus regiones}
       products: {}
       categories: {}
       suppliers: {}
@@ -80,6 +80,8 @@ roles:
     restricted:
       en: [costs, margins, profit, supplier prices, stock value, stock moves, budgets, salaries]
       de: [Kosten, Marge, Gewinn, Einkaufspreise, Lagerwert, Lagerbewegungen, Budgets, Gehälter]
+      fr: [coûts, marge, bénéfice, prix d'achat, valeur du stock, mouvements de stock, budgets, salaires]
+      es: [costes, margen, beneficio, precios de compra, valor del inventario, movimientos de existencias, presupuestos, salarios]
     actions: *selling
     tables:
       regions: {}
@@ -87,11 +89,11 @@ roles:
         row_filter: >-
           employees.id = {user.id}
           OR employees.id IN (SELECT me.manager_id FROM employees me WHERE me.id = {user.id})
-        scope_note: {en: you and your manager, de: Sie und Ihre Führungskraft}
+        scope_note: {en: you and your manager, de: Sie und Ihre Führungskraft, fr: vous et votre responsable, es: usted y su responsable}
         denied_columns: [salary]
       customers:
         record_scope: [{column: sales_rep_id, op: eq, user: id}]
-        scope_note: {en: your own customers, de: Ihre eigenen Kunden}
+        scope_note: {en: your own customers, de: Ihre eigenen Kunden, fr: vos propres clients, es: sus propios clientes}
       orders: {scope_via: customer_id}
       order_lines: {scope_via: order_id, denied_columns: [cost_usd]}
       invoices: {scope_via: customer_id}
@@ -130,10 +132,10 @@ tables:
         values:
           kind: enum
           options:
-            - {value: manufacturer, label: {de: Hersteller}}
-            - {value: contractor, label: {de: Handwerk}}
-            - {value: reseller, label: {de: Händler}}
-            - {value: government, label: {de: Behörde}}
+            - {value: manufacturer, label: {de: Hersteller, fr: Fabricant, es: Fabricante}}
+            - {value: contractor, label: {de: Handwerk, fr: Artisan, es: Contratista}}
+            - {value: reseller, label: {de: Händler, fr: Revendeur, es: Distribuidor}}
+            - {value: government, label: {de: Behörde, fr: Administration, es: Administración}}
       currency: &currency
         values: {kind: enum, options: [USD, EUR]}
       credit_limit: {unit: {column: currency}, values: &money {kind: number, min: 0}}
@@ -142,7 +144,7 @@ tables:
     display_column: number
     primary_date: ordered_at
     semantic_filters:
-      - {column: status, op: neq, value: cancelled, same_fact_as: [cancelled_on], note: {en: cancelled orders excluded, de: ohne stornierte Aufträge}}
+      - {column: status, op: neq, value: cancelled, same_fact_as: [cancelled_on], note: {en: cancelled orders excluded, de: ohne stornierte Aufträge, fr: hors commandes annulées, es: sin pedidos cancelados}}
     columns:
       customer_id: *reference
       warehouse_id: *reference
@@ -152,18 +154,18 @@ tables:
         values:
           kind: enum
           options:
-            - {value: pending, label: {de: Ausstehend}}
-            - {value: confirmed, label: {de: Bestätigt}}
-            - {value: shipped, label: {de: Versandt}}
-            - {value: delivered, label: {de: Geliefert}}
-            - {value: cancelled, label: {de: Storniert}}
+            - {value: pending, label: {de: Ausstehend, fr: En attente, es: Pendiente}}
+            - {value: confirmed, label: {de: Bestätigt, fr: Confirmée, es: Confirmado}}
+            - {value: shipped, label: {de: Versandt, fr: Expédiée, es: Enviado}}
+            - {value: delivered, label: {de: Geliefert, fr: Livrée, es: Entregado}}
+            - {value: cancelled, label: {de: Storniert, fr: Annulée, es: Cancelado}}
       channel:
         values:
           kind: enum
           options:
-            - {value: web, label: {de: Web}}
-            - {value: phone, label: {de: Telefon}}
-            - {value: email, label: {de: E-Mail}}
+            - {value: web, label: {de: Web, fr: Web, es: Web}}
+            - {value: phone, label: {de: Telefon, fr: Téléphone, es: Teléfono}}
+            - {value: email, label: {de: E-Mail, fr: E-mail, es: Correo electrónico}}
             - {value: edi, label: EDI}
       currency: *currency
       total: {unit: {column: currency}, base: total_usd, note: The sum of its lines}
@@ -186,17 +188,17 @@ tables:
     display_column: number
     primary_date: posted_on
     semantic_filters:
-      - {column: status, op: neq, value: void, note: {en: void invoices excluded, de: ohne ungültige Rechnungen}}
+      - {column: status, op: neq, value: void, note: {en: void invoices excluded, de: ohne ungültige Rechnungen, fr: hors factures invalidées, es: sin facturas anuladas}}
     columns:
       status:
         note: Open and part paid invoices both have a balance due
         values:
           kind: enum
           options:
-            - {value: open, label: {de: Offen}}
-            - {value: part_paid, label: {en: Part paid, de: Teilbezahlt}}
-            - {value: paid, label: {de: Bezahlt}}
-            - {value: void, label: {de: Ungültig}}
+            - {value: open, label: {de: Offen, fr: Ouvert, es: Abierto}}
+            - {value: part_paid, label: {en: Part paid, de: Teilbezahlt, fr: Partiellement payée, es: Pagada en parte}}
+            - {value: paid, label: {de: Bezahlt, fr: Payée, es: Pagada}}
+            - {value: void, label: {de: Ungültig, fr: Invalidée, es: Anulada}}
       currency: *currency
       amount: &amount {unit: {column: currency}, base: amount_usd}
       amount_usd: *dollars
@@ -212,10 +214,10 @@ tables:
         values:
           kind: enum
           options:
-            - {value: returned, label: {de: Retoure}}
-            - {value: damaged, label: {de: Beschädigt}}
-            - {value: pricing_error, label: {en: Pricing error, de: Preisfehler}}
-            - {value: goodwill, label: {de: Kulanz}}
+            - {value: returned, label: {de: Retoure, fr: Retour, es: Devolución}}
+            - {value: damaged, label: {de: Beschädigt, fr: Dommage, es: Daño}}
+            - {value: pricing_error, label: {en: Pricing error, de: Preisfehler, fr: Erreur de prix, es: Error de precio}}
+            - {value: goodwill, label: {de: Kulanz, fr: Geste commercial, es: Cortesía}}
       currency: *currency
       amount: *amount
       amount_usd: *dollars
@@ -228,9 +230,9 @@ tables:
         values:
           kind: enum
           options:
-            - {value: bank_transfer, label: {en: Bank transfer, de: Überweisung}}
-            - {value: card, label: {de: Karte}}
-            - {value: check, label: {de: Scheck}}
+            - {value: bank_transfer, label: {en: Bank transfer, de: Überweisung, fr: Virement, es: Transferencia}}
+            - {value: card, label: {de: Karte, fr: Carte, es: Tarjeta}}
+            - {value: check, label: {de: Scheck, fr: Chèque, es: Cheque}}
       currency: *currency
       amount: *amount
       amount_usd: {unit: USD, note: "At the invoice's rate"}
@@ -282,10 +284,10 @@ tables:
         values:
           kind: enum
           options:
-            - {value: opening, label: {de: Anfangsbestand}}
-            - {value: receipt, label: {de: Wareneingang}}
-            - {value: shipment, label: {de: Versand}}
-            - {value: adjustment, label: {de: Korrektur}}
+            - {value: opening, label: {de: Anfangsbestand, fr: Stock initial, es: Saldo inicial}}
+            - {value: receipt, label: {de: Wareneingang, fr: Réception, es: Entrada}}
+            - {value: shipment, label: {de: Versand, fr: Expédition, es: Envío}}
+            - {value: adjustment, label: {de: Korrektur, fr: Ajustement, es: Ajuste}}
       quantity: {note: Negative when stock leaves}
 
   stock_snapshots:
