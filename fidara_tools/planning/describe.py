@@ -2,21 +2,23 @@
 
 import calendar
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from fidara_core.catalogue import Catalogue, Column, Default, Filter, Metric, Table
+from fidara_core.catalogue import Catalogue, Column, Default, Filter, ForeignKey, Metric, Table
+from fidara_tools.planning.likely_keys import likely_keys
 from fidara_tools.planning.references import visible_columns
 from fidara_tools.planning.words import words
 
 OPTIONS_SHOWN = 40
 NOTE_LENGTH = 400
+UNDECLARED = " (likely; a plan must give `on`)"
 SCALED_FORMS = ("hundredths", "thousandths")
 
 
 @lru_cache(maxsize=32)
 def describe_all(catalogue: Catalogue) -> str:
-    tables = [describe_table(table) for table in catalogue.tables.values()]
+    tables = [describe_table(t, likely=likely_keys(catalogue)[t.name]) for t in catalogue.tables.values()]
     return assemble(catalogue, tables, catalogue.metrics.values())
 
 
@@ -40,7 +42,9 @@ def assemble(catalogue: Catalogue, tables: Iterable[str], metrics: Iterable[Metr
     return "\n".join(sections)
 
 
-def describe_table(table: Table, only: Collection[str] | None = None) -> str:
+def describe_table(
+    table: Table, only: Collection[str] | None = None, likely: Sequence[ForeignKey] = ()
+) -> str:
     """`only` names the columns to show, where the table is too wide to show whole."""
     facts = [clip(table.description)]
     if len(table.primary_key) > 1:
@@ -61,20 +65,20 @@ def describe_table(table: Table, only: Collection[str] | None = None) -> str:
     facts += map(_default, table.defaults)
     visible = visible_columns(table)
     columns = [column for column in visible if only is None or column.name in only]
-    lines = [describe_column(table, column) for column in columns]
+    lines = [describe_column(table, column, likely) for column in columns]
     lines += map(_filter, table.filters.values())
     if more := len(visible) - len(columns):
         lines.append(f"({more} more columns not shown)")
     return "\n  ".join([_sentence(f"{table.name}{aliases(table)}", facts), *lines])
 
 
-def describe_column(table: Table, column: Column) -> str:
+def describe_column(table: Table, column: Column, likely: Sequence[ForeignKey] = ()) -> str:
     head = f"{column.name}{aliases(column)} {column.type}"
     if table.primary_key == (column.name,):
         head += " key"
-    for key in table.foreign_keys:
+    for key in (*table.foreign_keys, *likely):
         if key.columns == (column.name,):
-            head += f" -> {key.table}.{key.references[0]}"
+            head += f" -> {key.table}.{key.references[0]}" + UNDECLARED * (key in likely)
     facts = [
         _options(column),
         # A name or a note may still say cents.

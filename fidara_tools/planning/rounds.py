@@ -27,7 +27,7 @@ from fidara_tools.planning.describe import clip
 from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan, short_query
 from fidara_tools.planning.largest import run_or_largest
 from fidara_tools.planning.learning import shape_of
-from fidara_tools.planning.short import ShortQuery, steps_of
+from fidara_tools.planning.short import Link, ShortQuery, probe, steps_of
 from fidara_tools.planning.stored_values import plans_by_stored_value
 from fidara_tools.planning.wording import say
 
@@ -141,7 +141,9 @@ class _RetryLoop:
     async def _use(self, draft: Draft) -> Reply | Ask:
         turn = self.turn
         if query := short_query(draft):
-            plan, outline, unused = await asyncio.to_thread(self._from_short, query)
+            plan, outline, links = await asyncio.to_thread(self._from_short, query)
+            await self._try_links(links)
+            unused: list[str] = []
         else:
             plan, outline, unused = await self._checked(draft.steps, draft.reason)
         if self.no_match and _typed_names(plan) < _typed_names(self.no_match[1]):
@@ -168,10 +170,11 @@ class _RetryLoop:
             await turn.plans.keep(plan, shape_of(turn.question, plan, turn.data.catalogue))
         return reply
 
-    def _from_short(self, query: ShortQuery) -> tuple[Plan, Outline, list[str]]:
+    def _from_short(self, query: ShortQuery) -> tuple[Plan, Outline, list[Link]]:
         """A short query gives no reasons, so it must use all of the question's numbers, periods and values."""
         turn = self.turn
-        plan = Plan(steps=steps_of(query, turn.question, turn.data.catalogue, turn.user.locale))
+        steps, links = steps_of(query, turn.question, turn.data.catalogue, turn.user.locale)
+        plan = Plan(steps=steps)
         try:
             outline = turn.data.check(plan)
         except PlanError as error:
@@ -182,7 +185,13 @@ class _RetryLoop:
             )
         if problem := wrong_date(turn.question, plan, turn.data.catalogue):
             raise _PlanRejected(problem)
-        return plan, outline, []
+        return plan, outline, links
+
+    async def _try_links(self, links: list[Link]) -> None:
+        """A key that only its name suggests is followed once some row bears it out."""
+        for link in links:
+            if not (await self.turn.data.run(probe(link, self.turn.data.catalogue))).rows:
+                raise _PlanRejected(f"{link} does not lead to {link.key.table}. Use {link} itself.")
 
     async def _checked(self, steps: object, reason: str) -> tuple[Plan, Outline, list[str]]:
         """Words of the question may stay unused only once the model has been asked about them and given a reason."""

@@ -18,6 +18,7 @@ from fidara_tools.planning.describe import (
     describe_table,
 )
 from fidara_tools.planning.instructions import instructions
+from fidara_tools.planning.likely_keys import likely_keys
 from fidara_tools.planning.ranking import index_of, rank_columns
 from fidara_tools.planning.words import names_of, word_set
 
@@ -79,26 +80,27 @@ def _describe_part(
     texts: dict[str, str] = {}
     # The narrowest go first, so that the wide ones share what those leave.
     for place, name in enumerate(sorted(needed, key=lambda name: len(catalogue.tables[name].columns))):
-        if text := _fitted(catalogue.tables[name], question, room // (len(needed) - place)):
+        if text := _fitted(catalogue, name, question, room // (len(needed) - place)):
             texts[name] = text
             room -= _cost(text)
     parents = [key.table for name in needed for key in catalogue.tables[name].foreign_keys]
     wanted = sorted(set(parents), key=ranked.index) + list(ranked[:RUNNERS_UP])
     for name in wanted:
-        if name not in texts and (text := _fitted(catalogue.tables[name], question, room // 3)):
+        if name not in texts and (text := _fitted(catalogue, name, question, room // 3)):
             texts[name] = text
             room -= _cost(text)
     metrics = [metric for metric in metrics if metric.table in texts]
     return assemble(catalogue, texts.values(), metrics), list(texts)
 
 
-def _fitted(table: Table, question: str, room: int) -> str | None:
-    if _cost(whole := describe_table(table)) <= room:
+def _fitted(catalogue: Catalogue, name: str, question: str, room: int) -> str | None:
+    table, likely = catalogue.tables[name], likely_keys(catalogue)[name]
+    if _cost(whole := describe_table(table, likely=likely)) <= room:
         return whole
     best = rank_columns(table, question)
-    lines = (f"  {describe_column(table, table.columns[name])}" for name in best)
+    lines = (f"  {describe_column(table, table.columns[each], likely)}" for each in best)
     count = len(_within(lines, room - _cost(describe_table(table, only=()))))
-    return describe_table(table, only=set(best[:count])) if count else None
+    return describe_table(table, set(best[:count]), likely) if count else None
 
 
 def _within(lines: Iterable[str], room: int) -> list[str]:

@@ -11,12 +11,15 @@ from fidara_tools.planning.short.doubts import doubts, needs_a_whole_plan
 from fidara_tools.planning.short.examples import made_examples, short_example
 from fidara_tools.planning.short.form import ShortQuery, short_schema
 from fidara_tools.planning.short.from_plan import as_short
+from fidara_tools.planning.short.likely_joins import Link, probe, with_likely_joins
 from fidara_tools.planning.short.mending import mended
 from fidara_tools.planning.short.terms import read_query
 from fidara_tools.planning.short.writer import write_steps
 
 __all__ = [
+    "Link",
     "ShortQuery",
+    "probe",
     "as_short",
     "made_examples",
     "needs_a_whole_plan",
@@ -28,9 +31,14 @@ __all__ = [
 DOUBTS_TOLD = 2
 
 
-def steps_of(written: ShortQuery, question: str, catalogue: Catalogue, locale: str) -> list[Step]:
-    """The plan's steps. Raises `PlanError`, worded for the query's author, if it cannot be what was asked."""
+def steps_of(
+    written: ShortQuery, question: str, catalogue: Catalogue, locale: str
+) -> tuple[list[Step], list[Link]]:
+    """The plan's steps, and the likely keys that they follow.
+
+    Raises `PlanError`, worded for the query's author, if it cannot be what was asked.
+    """
     query = mended(read_query(written, catalogue), question)
     if found := list(doubts(query, question, catalogue, locale)):
         raise PlanError(" ".join(found[:DOUBTS_TOLD]))
-    return write_steps(query, catalogue)
+    return with_likely_joins(write_steps(query, catalogue), catalogue)

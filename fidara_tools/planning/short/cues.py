@@ -13,6 +13,7 @@ LOWEST = _any(rf"{_BOUND}least|fewest|lowest|smallest|shortest|lightest|cheapest
 # Whether these mean high or low depends on the column: the oldest has the highest age and the lowest birth date.
 EXTREME = _any(
     r"(?!interest|request|west|forest|guest|invest|contest|suggest)\w{3,}est|best|worst|first|last|leading"
+    r"|main|mainly|mostly|predominant\w*|recent\w*|at most"
 )
 AVERAGE = _any("average|averages|avg|mean")
 HOW_MANY = _any(r"how many|count|(?:^|(?<=the )|(?<=total ))number of")

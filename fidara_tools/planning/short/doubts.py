@@ -97,6 +97,16 @@ class _Case:
             return test.wants_rows is not False or bool(cues.NEGATION.search(self.question))
         if len(texts) + len(numbers) < len(test.values) or any(map(self._is_typed, numbers)):
             return True
+        if (
+            test.term.fn.startswith("count")
+            and test.op == ">"
+            and any(self._is_typed(n + 1) for n in numbers)
+        ):
+            return True
+        # "France" may stand for "French", and "F" for "female".
+        initials = {word[0] for word in stems}
+        if (texts and self._unused_names) or any(text.lower() in initials for text in texts):
+            return True
         if test.term.type == "boolean" or not numbers or options:
             texts += names_of(column) if column else ()
             return any(word[:STEM] in stems for word in word_set(texts))
@@ -123,20 +133,27 @@ class _Case:
         return is_spelt or any(str(v) == str(number) or v == number for each in figures for v in each.values)
 
     def names_left_out(self) -> Iterator[str]:
-        tables = self.catalogue.tables.values()
-        known = word_set(
-            name for t in tables for thing in (t, *t.columns.values()) for name in names_of(thing)
+        if not self._has_code():
+            yield from (
+                f'The question says "{text}", which no condition uses.' for text in self._unused_names
+            )
+
+    @cached_property
+    def _unused_names(self) -> list[str]:
+        """What is quoted or has a capital, and is neither in the query nor a word of the catalogue or its notes."""
+        things = [thing for t in self.catalogue.tables.values() for thing in (t, *t.columns.values())]
+        known = word_set(name for thing in things for name in names_of(thing))
+        known |= word_set([self.catalogue.app_prompt, "id"]) - word_set(
+            _QUOTED.findall(self.catalogue.app_prompt)
         )
         stems = {word[:STEM] for word in self._used}
         typed = [*_QUOTED.findall(self.question), *_CAPITALISED.findall(self.question)]
-        for text in dict.fromkeys(typed):
-            own = word_set([text]) - known
-            if (
-                own
-                and not any(word[:STEM] in stems or word.isdecimal() for word in own)
-                and not self._has_code()
-            ):
-                yield f'The question says "{text}", which no condition uses.'
+        return [
+            text
+            for text in dict.fromkeys(typed)
+            if (own := word_set([text]) - known)
+            and not any(word[:STEM] in stems or word.isdecimal() for word in own)
+        ]
 
     def _has_code(self) -> bool:
         """Whether a value is not as it was typed, and so may stand for a name, as "US" does for America."""

@@ -17,7 +17,7 @@ WAYS_OUT = ("complex", "missing", "unsure")
 MOST_ITEMS = 12
 # Providers limit a schema's size, and bill it as part of the prompt.
 LONGEST_PATTERN = 6_000
-_PLAIN_NAME = re.compile(r"[\w ]+")
+_AWKWARD = frozenset('"\\^[]-')
 
 
 class _Part(BaseModel):
@@ -67,12 +67,23 @@ def short_schema(catalogue: Catalogue, tables: Iterable[Table]) -> dict[str, Any
 def _term_pattern(catalogue: Catalogue, tables: Iterable[Table]) -> dict[str, str]:
     """A pattern says each name once, where an enum would repeat it for every function."""
     columns = {t.name: [*(column.name for column in visible_columns(t)), *t.filters] for t in tables}
-    refs = "|".join(rf"{table}\.({'|'.join([*names, '[*]'])})" for table, names in columns.items())
-    call = rf"(({'|'.join((*AGGREGATES, *DATE_PARTS))})[(])?({refs})[)]?"
-    pattern = f"^({'|'.join([call, *catalogue.metrics])})$"
-    names = [*columns, *catalogue.metrics, *(name for own in columns.values() for name in own)]
-    usable = columns and len(pattern) <= LONGEST_PATTERN and all(map(_PLAIN_NAME.fullmatch, names))
-    return {"pattern": pattern} if usable else {}
+    by_column = "|".join(
+        rf"{_any_of([table])}\.({_any_of([*names, '*'])})" for table, names in columns.items()
+    )
+    by_table = rf'({_any_of(columns)})\.[^"]+'
+    for refs in (by_column, by_table) if columns else ():
+        call = rf"(({_any_of((*AGGREGATES, *DATE_PARTS))})[(])?({refs})[)]?"
+        pattern = f"^({'|'.join(filter(None, [call, _any_of(catalogue.metrics)]))})$"
+        if len(pattern) <= LONGEST_PATTERN:
+            return {"pattern": pattern}
+    return {}
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """Servers differ in which escapes they read, but all read a class of one character."""
+    return "|".join(
+        re.sub(r"[^\w ]", lambda found: "." if found[0] in _AWKWARD else f"[{found[0]}]", n) for n in names
+    )
 
 
 def _object(**properties: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Expression, Join, Measure, On, Order, Step, parent_path
 from fidara_tools.periods import period_unit
+from fidara_tools.planning.likely_keys import with_likely_keys
 from fidara_tools.planning.short.conditions import conditions_of
 from fidara_tools.planning.short.form import DATE_PARTS
 from fidara_tools.planning.short.links import lowest_common_child, reaches
@@ -55,7 +56,7 @@ class _Values:
 
 class _Writer:
     def __init__(self, query: Query, catalogue: Catalogue) -> None:
-        self._query, self._catalogue = query, catalogue
+        self._query, self._catalogue, self._declared = query, with_likely_keys(catalogue), catalogue
         self._values = _Values(catalogue)
         self._earlier: list[Step] = []
         shown = {term.table.name for term in query.shown}
@@ -109,7 +110,8 @@ class _Writer:
     def _refuse_figures_of_figures(self, keys: list[Term]) -> None:
         """To count the customers that have more than 5 orders, the orders must be counted in a step before."""
         selected = [term for term in self._query.select if term.is_figure]
-        for term in set(self._figures) - set(selected):
+        tested = {test.term for clause in self._clauses for test in clause if test.term.is_figure}
+        for term in (set(self._figures) - set(selected)) | (set() if keys else tested):
             below = (
                 each.table.name != term.table.name
                 and reaches(self._catalogue, term.table.name, each.table.name)
@@ -172,7 +174,10 @@ class _Writer:
     def _has(self, start: str, child: str, clauses: list[Clause], *, wanted: bool) -> Join:
         anchor, kind = self._anchor(start, child), "has" if wanted else "has_no"
         path, where = parent_path(self._catalogue, child, anchor) or (), self._conditions(clauses)
-        if (len(path) == 1 and anchor == start) or (not path and child != start):
+        # A join's `where` reaches only the parents that declared keys lead to.
+        tested = {test.term.table.name for clause in clauses for test in clause}
+        is_plain = all(reaches(self._declared, child, table) for table in tested)
+        if (len(path) == 1 and anchor == start and is_plain) or (not path and child != start):
             return Join(table=child, kind=kind, where=where)
         if not path:
             raise PlanError(f"count({child}.*) cannot filter {child} itself.")
