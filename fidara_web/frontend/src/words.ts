@@ -237,6 +237,7 @@ export const words = messages("chat", {
       verified: "Verified",
       failed: "Needs review",
       writes: "Changes",
+      usage: "Usage",
     },
     leads: {
       catalogue: "The tables and columns that your app offers you. Other users may be offered fewer.",
@@ -251,6 +252,7 @@ export const words = messages("chat", {
         "Questions that got no answer, were declined or got a thumbs-down. Their rows are never shown here.",
       writes:
         "Who approved which change, and what came of it. You see the values of records that you can read.",
+      usage: "What your organisation asked of the language model in the last 30 days. Days are in UTC.",
     },
     empty: {
       catalogue: "No table matches.",
@@ -261,6 +263,23 @@ export const words = messages("chat", {
       verified: "None yet. Choose “Mark as verified” under a right answer, or write one in SQL.",
       failed: "Nothing needs review.",
       writes: "No change has been approved yet.",
+      usage: "The model has not been called in the last 30 days.",
+    },
+    usage: {
+      day: "Day",
+      total: "Total",
+      counts: {
+        calls: "Calls",
+        prompt_tokens: "Input tokens",
+        cached_tokens: "Of which cached",
+        completion_tokens: "Output tokens",
+      },
+      spent: (spent: string) => t("Tokens used today: {spent}", { spent }),
+      spentOf: (spent: string, budget: string) =>
+        t("Tokens used today: {spent} of {budget}", { spent, budget }),
+      noBudget: "No daily budget is set.",
+      renews: "The budget renews at midnight UTC.",
+      overBudget: "The budget is spent. Until midnight UTC, only questions that need no model are answered.",
     },
     add: {
       metrics: "New metric",

@@ -11,6 +11,7 @@ import { Defined } from "./Defined";
 import { Verified } from "./questions";
 import { Review } from "./Review";
 import type { Tab } from "./Section";
+import { Usage } from "./Usage";
 
 export function Admin() {
   const [tab, setTab] = useState<Tab>("catalogue");
@@ -20,6 +21,7 @@ export function Admin() {
   function section() {
     if (tab === "verified") return <Verified />;
     if (tab === "writes") return <Trail />;
+    if (tab === "usage") return <Usage />;
     return (
       <Await loaded={loaded}>
         {(catalogue) =>

@@ -52,6 +52,7 @@ export const admin = {
       ? (await call("GET", "/admin/dependents", { query: { kind, name } })).dependents
       : [],
   versions: async (kind: VersionedKind) => (await call("GET", `/admin/versions/${kind}`)).versions,
+  usage: () => call("GET", "/admin/usage"),
   overlay: () => send("GET", "/admin/overlay.yaml"),
   verified: async () => (await call("GET", "/admin/verified")).questions,
   unverify: (id: string) => call("DELETE", "/admin/verified/{id}", { path: { id } }),
