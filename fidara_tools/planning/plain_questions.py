@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from fidara_core.catalogue import Catalogue
 from fidara_core.text import singular
-from fidara_tools.planning.words import names_of, word_set, words
+from fidara_tools.planning.words import Named, catalogue_words, names_of, word_set, words
 
 _ASKS = re.compile(
     r"(?:^|[,.?] )(?:please |and )?(?:(?:in|for|of|on|at|from) )?(?:the )?"
@@ -52,11 +52,6 @@ def is_plain_question(message: str, catalogue: Catalogue) -> bool:
 @lru_cache(maxsize=32)
 def _names(catalogue: Catalogue) -> tuple[set[str], set[str]]:
     """The words for tables and metrics, and those with the words for columns too."""
-    tables = catalogue.tables.values()
-    subjects = word_set(name for thing in (*tables, *catalogue.metrics.values()) for name in names_of(thing))
-    columns = word_set(name for table in tables for c in table.columns.values() for name in names_of(c))
-    return subjects, {word for word in subjects | columns if len(word) >= SHORTEST_NAME} - {
-        "the",
-        "and",
-        "for",
-    }
+    things: list[Named] = [*catalogue.tables.values(), *catalogue.metrics.values()]
+    every = {word for word in catalogue_words(catalogue) if len(word) >= SHORTEST_NAME}
+    return word_set(name for thing in things for name in names_of(thing)), every - {"the", "and", "for"}

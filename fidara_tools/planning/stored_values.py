@@ -12,8 +12,7 @@ async def plans_by_stored_value(turn: Turn, plan: Plan, missed: NoMatch) -> list
     tests = [
         (condition, found)
         for step in plan.steps
-        for holder in (step, *step.join, *step.measures)
-        for condition in holder.where
+        for condition in Plan(steps=[step]).conditions()
         if condition.op in ("named", "not_named")
         and [str(arg.value) for arg in condition.args] == [missed.typed]
         for found in columns_of(condition.ref, step, turn.data.catalogue)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from fidara_core.catalogue import Column, Filter, Metric, Table
+from fidara_core.catalogue import Catalogue, Column, Filter, Metric, Table
 from fidara_core.text import fold, singular
 
 Named = Table | Column | Filter | Metric
@@ -29,3 +30,11 @@ def names_of(thing: Named) -> tuple[str, ...]:
 def holds(text: list[str], phrase: list[str]) -> bool:
     """Whether the words of `phrase` stand together in `text`."""
     return bool(phrase) and f" {' '.join(phrase)} " in f" {' '.join(text)} "
+
+
+@lru_cache(maxsize=32)
+def catalogue_words(catalogue: Catalogue) -> frozenset[str]:
+    """Those in the names of its tables, columns and metrics."""
+    things: list[Named] = [*catalogue.tables.values(), *catalogue.metrics.values()]
+    things += [column for table in catalogue.tables.values() for column in table.columns.values()]
+    return frozenset(word_set(name for thing in things for name in names_of(thing)))

@@ -13,7 +13,7 @@ from fidara_core import Earlier, PlanError, Turn
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Plan
 from fidara_tools.planning.learning.swapping import Value, swapped
-from fidara_tools.planning.words import names_of, word_set
+from fidara_tools.planning.words import catalogue_words, word_set
 
 MOST_EXAMPLES = 2
 LEAST_LIKENESS = 0.3
@@ -71,9 +71,7 @@ def _made_plain(approved: Earlier, asked: set[str], catalogue: Catalogue) -> Exa
         question, found = re.subn(typed, str(stand_ins[value]), question, flags=re.IGNORECASE)
         if not found:
             return None
-    things = [*catalogue.tables.values(), *catalogue.metrics.values(), *columns]
-    own = [ANY_NAME, *map(str, declared), *(name for thing in things for name in names_of(thing))]
-    known = asked | _GRAMMAR | word_set(own)
+    known = asked | _GRAMMAR | word_set([ANY_NAME, *map(str, declared)]) | catalogue_words(catalogue)
     limits = [step.limit for step in approved.plan.steps]
     years = [condition.period.year for condition in approved.plan.conditions() if condition.period]
     known |= set(map(str, (ANY_NUMBER, *limits, *years)))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from fidara_core import PlanError, Turn
 from fidara_core.catalogue import Calendar, Catalogue
-from fidara_core.ir import Period, Plan
+from fidara_core.ir import Expression, Measure, Period, Plan
 from fidara_tools.planning.coverage import left_out, mentioned_periods
 from fidara_tools.planning.learning.swapping import Value, swapped
 from fidara_tools.planning.references import columns_of
@@ -45,7 +45,8 @@ def shape_of(question: str, plan: Plan, catalogue: Catalogue) -> tuple[str, Plan
         return None
     general, places = swapped(plan, stand_ins)
     # A column called "sales_2023" would keep that heading for another year.
-    own = [each for step in plan.steps for each in (*step.derive, *step.measures)]
+    own: list[Expression | Measure] = [each for step in plan.steps for each in step.derive]
+    own += [each for step in plan.steps for each in step.measures]
     headings = word_set(text for each in own for text in (each.name, each.label or ""))
     in_headings = not headings.isdisjoint(word_set(question[part.start : part.end] for part in parts))
     return None if in_headings or any(places[value] != 1 for value in stand_ins) else (wording, general)

@@ -19,10 +19,10 @@ from fidara_tools.planning.short.writer import write_steps
 __all__ = [
     "Link",
     "ShortQuery",
-    "probe",
     "as_short",
     "made_examples",
     "needs_a_whole_plan",
+    "probe",
     "short_example",
     "short_schema",
     "steps_of",

@@ -12,7 +12,7 @@ from fidara_core import typed_figures
 from fidara_core.catalogue import Catalogue
 from fidara_tools.planning.short import cues
 from fidara_tools.planning.short.terms import Query, Test
-from fidara_tools.planning.words import names_of, word_set
+from fidara_tools.planning.words import catalogue_words, names_of, word_set
 
 STEM = 3
 _QUOTED = re.compile(r"""(?<!\w)["“'‘]([^"“”'‘’]{1,60})["”'’](?!\w)""")
@@ -22,11 +22,7 @@ _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+")
 def needs_a_whole_plan(question: str, catalogue: Catalogue) -> bool:
     """Whether the question asks for arithmetic that no metric or column has a name for."""
     asked = word_set(cues.ARITHMETIC.findall(question)) - {"of"}
-    things = [
-        *catalogue.metrics.values(),
-        *(c for t in catalogue.tables.values() for c in t.columns.values()),
-    ]
-    return bool(asked) and not asked <= word_set(name for thing in things for name in names_of(thing))
+    return not asked <= catalogue_words(catalogue)
 
 
 def doubts(query: Query, question: str, catalogue: Catalogue, locale: str) -> Iterator[str]:
@@ -141,8 +137,7 @@ class _Case:
     @cached_property
     def _unused_names(self) -> list[str]:
         """What is quoted or has a capital, and is neither in the query nor a word of the catalogue or its notes."""
-        things = [thing for t in self.catalogue.tables.values() for thing in (t, *t.columns.values())]
-        known = word_set(name for thing in things for name in names_of(thing))
+        known = catalogue_words(self.catalogue)
         known |= word_set([self.catalogue.app_prompt, "id"]) - word_set(
             _QUOTED.findall(self.catalogue.app_prompt)
         )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fidara_core.ir import Condition, Period, Plan, Step
+from fidara_core.ir import Condition, Expression, Measure, Period, Plan, Step
 from fidara_tools.planning.short.conditions import COMPARISONS
 from fidara_tools.planning.short.form import AGGREGATES, DATE_PARTS, OPS, ShortQuery
 
@@ -36,7 +36,8 @@ def as_short(plan: Plan) -> ShortQuery | None:
 
 def _terms(step: Step) -> dict[str, str]:
     terms = {}
-    for each in (*step.derive, *step.measures):
+    own: list[Expression | Measure] = [*step.derive, *step.measures]
+    for each in own:
         given = each.to_json().keys() - {"name", "label"}
         fn, refs = (each.fn or "").removeprefix("start_of_"), [arg.ref for arg in each.args]
         if given == {"metric"}:

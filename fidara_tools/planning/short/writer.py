@@ -49,7 +49,7 @@ class _Values:
 
     def _free(self, term: Term) -> str:
         name = term.fn if term.fn in DATE_PARTS else f"{term.fn}_{(term.column or term.table).name}"
-        taken = {each.name for each in (*self.measures.values(), *self.derived.values())}
+        taken = {each.name for each in self.measures.values()} | {each.name for each in self.derived.values()}
         taken |= {column for table in self.catalogue.tables.values() for column in table.columns}
         return f"{name}_{len(self.measures) + len(self.derived) + 1}" if name in taken else name
 
