@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Period, period_bounds, period_words
 from fidara_tools.chips.model import Change, Chip, ChipOption, Editing
 from fidara_tools.chips.readings import capitalised, condition_words
@@ -24,6 +25,12 @@ USUAL = (
 )
 
 
+def usual_periods(catalogue: Catalogue, today: date) -> dict[str, Period]:
+    """The periods that a picker offers, under their English words."""
+    named = {words: read_period(words, catalogue, "en") for words in (*USUAL, f"in {today.year - 2}")}
+    return {words: period for words, period in named.items() if period}
+
+
 def chips(editing: Editing) -> Iterator[Chip]:
     subject = editing.subject
     tests = [each for each in subject.step.where if each.period]
@@ -41,9 +48,8 @@ def options(editing: Editing, _: str) -> Iterator[ChipOption]:
     subject = editing.subject
     old, calendar = period_of(subject.plan), subject.catalogue.calendar
     days = old and period_bounds(old, subject.today, calendar)
-    for words in (*USUAL, f"in {subject.today.year - 2}"):
-        period = read_period(words, subject.catalogue, "en")
-        if period and editing.fits(_during, period):
+    for words, period in usual_periods(subject.catalogue, subject.today).items():
+        if editing.fits(_during, period):
             chosen = period == old or (
                 old and old.year and period_bounds(period, subject.today, calendar) == days
             )

@@ -17,6 +17,7 @@ from fidara_core import Context, Invalid, PlanError, Recipe
 from fidara_core.catalogue import Catalogue, Column
 from fidara_core.ir import Arg, Condition, Order, Period, Plan, Step, period_bounds, period_words
 from fidara_core.text import capitalised, listed, singular
+from fidara_tools.chips.periods import usual_periods
 from fidara_tools.editing import with_filter, with_period
 from fidara_tools.suggestions import Topic, breakdowns
 
@@ -28,6 +29,11 @@ class FilterOption(BaseModel):
     """A column to filter by, or one of its values."""
 
     value: str
+    label: str
+
+
+class PeriodOption(BaseModel):
+    period: Period
     label: str
 
 
@@ -67,6 +73,12 @@ def period_label(context: Context, period: Period) -> str:
     return capitalised(period_words(period, context.today, calendar, locale))
 
 
+def offered_periods(context: Context, saved: Period | None) -> list[PeriodOption]:
+    periods = [*usual_periods(context.data.catalogue, context.today).values(), ALL_TIME]
+    periods += [saved] if saved is not None and saved not in periods else []
+    return [PeriodOption(period=each, label=period_label(context, each)) for each in periods]
+
+
 def checked(context: Context, controls: DashboardControls) -> DashboardControls:
     """Raises `Invalid`. A denied column is refused like one that does not exist."""
     if controls.period is not None:
@@ -86,16 +98,17 @@ async def in_force(context: Context, opened: Opened, given: DashboardControls | 
     saved, filters = opened.dashboard.controls, []
     for each in saved.filters:
         if column_of(each.ref, context.data.catalogue):
-            values = each.values
-            if values and opened.origin != "own":
-                readable = await _stored_values(context, each.ref, [_condition(each)])
-                values = [
-                    one
-                    for one in values
-                    if one in (*readable, *value_labels(each.ref, context.data.catalogue))
-                ]
+            values = each.values if opened.origin == "own" else await readable_values(context, each)
             filters.append(DashboardFilter(ref=each.ref, values=values))
     return DashboardControls(period=saved.period, filters=filters)
+
+
+async def readable_values(context: Context, chosen: DashboardFilter) -> list[str]:
+    """Those of a filter's values that are declared, or are in the user's own rows."""
+    known = {*value_labels(chosen.ref, context.data.catalogue)}
+    if not known.issuperset(chosen.values):
+        known.update(await _stored_values(context, chosen.ref, [_condition(chosen)]))
+    return [value for value in chosen.values if value in known]
 
 
 def in_words(context: Context, controls: DashboardControls) -> list[str]:

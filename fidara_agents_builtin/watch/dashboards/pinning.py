@@ -4,13 +4,16 @@ from contextlib import suppress
 from typing import cast, get_args
 
 from fidara_agents_builtin.watch.dashboards.model import Tile, View
+from fidara_agents_builtin.watch.dashboards.shelf import OPEN_TOOL
 from fidara_agents_builtin.watch.dashboards.wording import say
-from fidara_core import Component, Conflict, Context, NotFound, Part, Withheld
+from fidara_core import Component, Conflict, Context, Invalid, NotFound, Part, Withheld
 
 
 async def tiles_of(context: Context, message_id: str, only: int | None = None) -> list[Tile]:
     """One for each of the answer's plans, or for its call of a tool. Raises `NotFound` or `Invalid`."""
     recipe = await context.recipe(message_id)
+    if recipe.call and recipe.call.tool == OPEN_TOOL:  # A dashboard that held itself would never end.
+        raise Invalid(say("already_dashboard", context.user.locale))
     tiles = [Tile(recipe=recipe.model_copy(update={"plans": [plan]})) for plan in recipe.plans]
     tiles = tiles or [Tile(recipe=recipe)]
     parts: list[Part] = []

@@ -12,6 +12,7 @@ from fidara_agents_builtin.watch.dashboards.controls import (
     checked,
     in_force,
     offered_values,
+    readable_values,
 )
 from fidara_agents_builtin.watch.dashboards.exporting import export
 from fidara_agents_builtin.watch.dashboards.model import Dashboard
@@ -31,6 +32,7 @@ from fidara_agents_builtin.watch.dashboards.views import (
     DashboardShow,
     DashboardView,
     FilterOptions,
+    KnownRoles,
     NewDashboard,
     NewTiles,
     TileChange,
@@ -57,6 +59,7 @@ async def add_dashboard(context: Context, new: NewDashboard) -> DashboardView:
 
 async def list_dashboards(context: Context) -> DashboardList:
     """The dashboards that are published to the user, their own, and colleagues' that they have opened."""
+    await Shelf(context).roles()
     found = await Shelf(context).all()
     start = Shelf(context).start_page(found)
     return DashboardList(dashboards=[*map(summary_of, found)], start=start.id if start else None)
@@ -95,6 +98,11 @@ async def publish_dashboard(context: Context, change: DashboardRoles) -> Dashboa
     return await view_of(context, await Shelf(context).publish(change.id, roles))
 
 
+async def list_roles(context: Context) -> KnownRoles:
+    """The roles whose users have opened the chat."""
+    return KnownRoles(roles=await Shelf(context).roles())
+
+
 async def open_dashboard(context: Context, run: DashboardRun) -> Recipe:
     """Run every tile afresh, as one answer with `parts`."""
     opened = await Shelf(context).open(run.id)
@@ -107,6 +115,10 @@ async def show_dashboard(context: Context, show: DashboardShow) -> Reply:
     """A dashboard's tiles. Only a recipe can call this, and only a link's says that it is `linked`."""
     opened = await (Shelf(context).linked if show.linked else Shelf(context).open)(show.id)
     controls = await in_force(context, opened, show.controls)
+    # The recipe may be a colleague's, whose filters hold values from their rows.
+    for each in controls.filters if show.controls else ():
+        if await readable_values(context, each) != each.values:
+            return Reply(say("filter_unreadable", context.user.locale), status="unavailable")
     return as_reply(context, opened, await run_tiles(context, opened, controls))
 
 
@@ -221,6 +233,7 @@ TOOLS = (
     _route(open_tile, Http("POST", "/dashboards/{id}/tiles/{tile}/open")),
     _route(tile_in_chat, Http("POST", "/dashboards/{id}/tiles/{tile}/chat")),
     replace(_route(publish_dashboard, Http("POST", "/admin/dashboards/{id}/publish")), admin_only=True),
+    replace(_route(list_roles, Http("GET", "/admin/dashboards/roles")), admin_only=True),
     _route(show_dashboard),
     _route(share_dashboard),
 )

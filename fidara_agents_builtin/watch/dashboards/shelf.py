@@ -21,6 +21,8 @@ from fidara_core import Context, Forbidden, NotFound, State, TooLarge, ToolCall
 KEY = "dashboard/"
 LINK_KEY = "dashboard-link/"
 CURRENT = "dashboard-current"
+ROLES = "dashboard-roles"
+MOST_ROLES = 100
 EVERYONE = "*"
 OPEN_TOOL = "show_dashboard"
 Origin = Literal["own", "published", "link"]
@@ -60,7 +62,8 @@ class Shelf:
             return found
         with suppress(NotFound):
             call = (await self.context.links.recipe(id)).call
-            if call and call.tool == OPEN_TOOL:
+            # A link to one run of a dashboard is no key to it: any of its viewers can make one.
+            if call and call.tool == OPEN_TOOL and call.arguments.get("linked"):
                 found = await self.linked(call.arguments["id"])
                 return replace(found, id=id) if found.origin == "link" else found
         raise self._missing()
@@ -102,6 +105,15 @@ class Shelf:
             ]:
                 return max(theirs, key=lambda each: each.dashboard.published_at or self.context.now)
         return None
+
+    async def roles(self) -> list[str]:
+        """The roles that an admin is offered. The app lists none, so each is noted as its users arrive."""
+        state, role = self.context.tenant_state, self.context.user.role
+        known: list[str] = await state.get(ROLES) or []
+        if role and role not in known and len(known) < MOST_ROLES:
+            known = sorted([*known, role])
+            await state.put(ROLES, known)
+        return known
 
     async def add(self, dashboard: Dashboard) -> Opened:
         if len(await self.context.state.items(KEY)) >= MOST_DASHBOARDS:

@@ -6,10 +6,11 @@ from pydantic import BaseModel, Field
 
 from fidara_agents_builtin.watch.dashboards.controls import (
     FilterOption,
+    PeriodOption,
     filter_label,
     in_force,
     offered_filters,
-    period_label,
+    offered_periods,
     value_labels,
 )
 from fidara_agents_builtin.watch.dashboards.model import (
@@ -112,6 +113,10 @@ class DashboardList(BaseModel):
     start: str | None
 
 
+class KnownRoles(BaseModel):
+    roles: list[str]
+
+
 class DashboardLink(BaseModel):
     """`id` is null where the link is not to a dashboard."""
 
@@ -137,11 +142,11 @@ class FilterView(FilterOption):
 
 
 class DashboardView(DashboardSummary):
-    """`filters` are the columns that it can be filtered by. `roles` is empty for all but an admin."""
+    """`periods` and `filters` are what its controls offer. `roles` is empty for all but an admin."""
 
     tiles: list[TileView]
     controls: DashboardControls
-    period_label: str | None
+    periods: list[PeriodOption]
     filters: list[FilterView]
     roles: list[str]
 
@@ -180,7 +185,7 @@ async def view_of(context: Context, opened: Opened) -> DashboardView:
         **dict(summary_of(opened)),
         tiles=[TileView(**dict(tile)) for tile in dashboard.tiles],
         controls=controls,
-        period_label=None if controls.period is None else period_label(context, controls.period),
+        periods=offered_periods(context, controls.period),
         filters=[
             FilterView(value=ref, label=filter_label(ref, catalogue), labels=value_labels(ref, catalogue))
             for ref in dict.fromkeys(refs)

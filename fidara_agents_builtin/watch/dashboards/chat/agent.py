@@ -150,11 +150,9 @@ async def _make(turn: Turn, order: Order, by_model: bool) -> Reply:
         tries = (read_period(words, turn.data.catalogue, locale) for words in (rest[0], f"in {rest[0]}"))
         period = next(filter(None, tries), None)
         # "A dashboard for sales" names a subject, as "a sales dashboard" does.
-        if period or (
-            not subject
-            and sum(map(len, pieces_of(rest[0]))) == 1
-            and await asyncio.to_thread(about, turn, rest[0])
-        ):
+        alone = not (period or subject) and sum(map(len, pieces_of(rest[0]))) == 1
+        suggested = await asyncio.to_thread(about, turn, rest[0]) if alone else []
+        if period or suggested:
             subject, order = subject if period else rest[0], order.model_copy(update={"questions": []})
     if order.questions:
         made, missed = await new_tiles(

@@ -22,10 +22,8 @@ class Orders(BaseModel):
 
 
 async def ask_model(model: Model, message: str, catalogue: Catalogue, tiles: Sequence[str]) -> list[Order]:
-    metrics, tables = (
-        ", ".join(each.label for each in islice(named.values(), NAMES_SHOWN)) or "none"
-        for named in (catalogue.metrics, catalogue.tables)
-    )
+    metrics = ", ".join(each.label for each in islice(catalogue.metrics.values(), NAMES_SHOWN)) or "none"
+    tables = ", ".join(each.label for each in islice(catalogue.tables.values(), NAMES_SHOWN)) or "none"
     listed = "".join(f"\n{number}. {title}" for number, title in enumerate(tiles, 1))
     parts = [
         f"Metrics: {metrics}\nTables: {tables}",

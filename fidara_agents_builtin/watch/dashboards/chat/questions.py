@@ -102,7 +102,8 @@ def _readable(context: Context, wordings: Iterable[str]) -> Wanted | None:
 
 def _figures(context: Context, subject: str) -> list[tuple[str, Table]]:
     """The subject's own figure first. Then come a count, and the metrics of its table and of that table's parts."""
-    catalogue, found = context.data.catalogue, {}
+    catalogue = context.data.catalogue
+    found: dict[str, tuple[str, Table]] = {}
     for words in _senses(context, subject):
         one = _readable(context, (words, f"number of {words}", f"total {words}"))
         if one and one.plan and not one.plan.steps[-1].measures:

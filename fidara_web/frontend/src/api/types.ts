@@ -41,4 +41,6 @@ export interface PartAddress {
   part: number;
   /** It was worked out from other results, so it has no plan. */
   derived?: boolean;
+  /** Gives the rows of a result that is not stored. */
+  rows?: (order: Order | null) => Row[];
 }

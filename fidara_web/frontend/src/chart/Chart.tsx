@@ -23,6 +23,7 @@ export function Chart({
   const canvas = useRef<HTMLDivElement>(null);
   const library = useLoad(() => import("./draw"));
   const [width, setWidth] = useState(0);
+  const [room, setRoom] = useState(0);
   const plot = useMemo(
     () => toPlot(sheet, rows, part.component, figures, kind, width),
     [sheet, rows, part, figures, kind, width],
@@ -32,7 +33,10 @@ export function Chart({
   pick.current = onDrill;
 
   useLayoutEffect(() => {
-    const measure = () => setWidth(canvas.current?.clientWidth ?? 0);
+    const measure = () => {
+      setWidth(canvas.current?.clientWidth ?? 0);
+      setRoom(canvas.current?.clientHeight ?? 0);
+    };
     const sizes = new ResizeObserver(measure);
     if (canvas.current) sizes.observe(canvas.current);
     measure();
@@ -43,7 +47,7 @@ export function Chart({
     if (!canvas.current?.clientWidth) return;
     const onPick = (row: number) => pick.current?.(row, sheet.label(rows[row] ?? []));
     return library.value?.draw(canvas.current, plot, colours, pick.current && onPick);
-  }, [library.value, plot, colours, sheet, rows]);
+  }, [library.value, plot, colours, sheet, rows, room]);
 
   if (library.error) return <Notice tone="error" text={words.problems.notShown} />;
   const barsPerLabel = plot.stacked ? 1 : plot.series.length;
@@ -66,7 +70,10 @@ export function Chart({
         <div
           ref={canvas}
           class="canvas"
-          style={{ height: `${height}px` }}
+          style={{
+            "--height": `${height}px`,
+            "--bars": plot.sideways ? plot.labels.length * barsPerLabel : 0,
+          }}
           role="img"
           aria-label={words.result.chartLabel(words.result.view[kind], part.reading ?? "")}
         />

@@ -18,6 +18,7 @@ import { IconButton } from "../controls/buttons";
 import { FormDialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
 import { Menu, type MenuItem } from "../controls/Menu";
+import { PinButton } from "../dashboards/entries";
 import { PublicLink } from "../research/PublicLink";
 import { busy, type Entry, update } from "../state/chat";
 import { addFavorite, favorites, libraryChanged, removeFavorite } from "../state/library";
@@ -103,6 +104,7 @@ export function Actions({ entry, answer }: { entry: Entry; answer: Answer }) {
             onClick={once(() => (favorite ? removeFavorite(favorite.id) : addFavorite(id)))}
           />
           <IconButton icon={Link} label={text.share} onClick={share} />
+          {answer.card?.kind !== "dashboard" && <PinButton answer={answer} />}
           <ScheduleButton subject={{ message_id: id }} />
         </>
       )}

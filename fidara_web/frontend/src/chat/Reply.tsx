@@ -4,6 +4,7 @@ import type { Answer } from "../api/types";
 import { Chips } from "../chips/Chips";
 import { Contained, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
+import { DashboardCard } from "../dashboards/entries";
 import { Places } from "../guide/Places";
 import { directionOf } from "../i18n";
 import { Progress } from "../research/Progress";
@@ -96,12 +97,13 @@ export function Reply({ entry, answer, latest }: { entry: Entry; answer: Answer;
         </Proposed>
       )}
       {ask && <Clarification ask={ask} open={latest} />}
+      <DashboardCard card={answer.card} />
       {parts.length === 0 && answer.columns.length > 0 && <Result part={answer} at={{ message, part: 0 }} />}
       {parts.length > 0 && (
         <div class="dashboard">
           {parts.map((part, index) => (
             <Contained key={index}>
-              <Result part={part} at={{ message, part: index }} />
+              <Result part={part} at={{ message, part: index }} label={part.title ?? undefined} />
             </Contained>
           ))}
         </div>

@@ -11,7 +11,19 @@ import { notify } from "../state/notices";
 import { me } from "../state/session";
 import { words } from "../words";
 
-export function ShareDialog({ token, onClose }: { token: string; onClose: () => void }) {
+interface ShareProps {
+  token: string;
+  title?: string;
+  hint?: string;
+  onClose: () => void;
+}
+
+export function ShareDialog({
+  token,
+  title = words.actions.shareTitle,
+  hint = words.actions.shareHint,
+  onClose,
+}: ShareProps) {
   const [status, setStatus] = useState("");
   const link = shareLink(token, me.value?.app_url);
 
@@ -36,9 +48,9 @@ export function ShareDialog({ token, onClose }: { token: string; onClose: () => 
   }
 
   return (
-    <Dialog title={words.actions.shareTitle} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <div class="form">
-        <p class="muted">{words.actions.shareHint}</p>
+        <p class="muted">{hint}</p>
         <TextField label={words.actions.link} name="link" initial={link} readOnly code />
         <footer>
           <output class="muted">{status}</output>

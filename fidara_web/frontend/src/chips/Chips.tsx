@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { focusComposer } from "../chat/Composer";
 import { useLoad } from "../controls/useLoad";
 import { busy } from "../state/chat";
-import { type Change, type Chip, chipsOf, edit, type Target } from "./api";
+import { type Change, type Chip, chipsOf, edit, optionsOf, type Target } from "./api";
 import { Picker } from "./Picker";
 import { text } from "./words";
 
@@ -79,7 +79,14 @@ export function Chips({ message }: { message: string }) {
           </li>
         ))}
       </ul>
-      {target && <Picker message={message} first={target} onApply={apply} onClose={() => setTarget(null)} />}
+      {target && (
+        <Picker
+          optionsOf={(wanted, q) => optionsOf(message, wanted, q)}
+          first={target}
+          onApply={apply}
+          onClose={() => setTarget(null)}
+        />
+      )}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { useLoad } from "../controls/useLoad";
 import { useSettled } from "../controls/useSettled";
 import { list } from "../i18n";
 import { words } from "../words";
-import { type Change, type Option, optionsOf, type Target } from "./api";
+import type { Change, Option, Options, Target } from "./api";
 import { text } from "./words";
 
 const SEARCH_FROM = 12;
@@ -16,15 +16,19 @@ const SEARCH_MS = 200;
 const MOST_VALUES = 50;
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-interface PickerProps {
-  message: string;
+interface Source {
+  optionsOf: (target: Target, q?: string) => Promise<Options>;
+  /** A filter can only keep values, and is cleared by ticking none. */
+  keepOnly?: boolean;
+}
+
+interface PickerProps extends Source {
   first: Target;
   onApply: (change: Change, said: string, cause?: MouseEvent) => void;
   onClose: () => void;
 }
 
-interface PaneProps {
-  message: string;
+interface PaneProps extends Source {
   target: Target;
   /** `label` stands for the change until the server has worded it. */
   set: (values: string[], label: string, op?: string, cause?: MouseEvent) => void;
@@ -32,11 +36,11 @@ interface PaneProps {
 }
 
 /** Sets one chip. A new filter takes two steps: its field, and then its values. */
-export function Picker({ message, first, onApply, onClose }: PickerProps) {
+export function Picker({ first, onApply, onClose, ...source }: PickerProps) {
   const [target, setTarget] = useState(first);
   const { kind, id, picks } = target;
   const pane: PaneProps = {
-    message,
+    ...source,
     target,
     set: (values, label, op, cause) => onApply({ kind, id, values, op }, text.changeTo(label), cause),
     leave:
@@ -81,8 +85,8 @@ function moveFocus(event: KeyboardEvent) {
   event.preventDefault();
 }
 
-function One({ message, target, set, leave, onField }: PaneProps & { onField?: (field: Option) => void }) {
-  const loaded = useLoad(() => optionsOf(message, target));
+function One({ optionsOf, target, set, leave, onField }: PaneProps & { onField?: (field: Option) => void }) {
+  const loaded = useLoad(() => optionsOf(target));
   const [search, setSearch] = useState("");
   const box = useFocus<HTMLFieldSetElement>(Boolean(loaded.value));
   const fits = ({ label }: Option) => label.toLocaleLowerCase().includes(search.trim().toLocaleLowerCase());
@@ -120,10 +124,10 @@ function One({ message, target, set, leave, onField }: PaneProps & { onField?: (
   );
 }
 
-function Several({ message, target, set, leave }: PaneProps) {
+function Several({ optionsOf, keepOnly, target, set, leave }: PaneProps) {
   const [search, setSearch] = useState("");
   const q = useSettled(search.trim(), SEARCH_MS);
-  const loaded = useLoad(() => optionsOf(message, target, q), q);
+  const loaded = useLoad(() => optionsOf(target, q), q);
   const box = useFocus<HTMLFormElement>(Boolean(loaded.value));
   // The first reply says what the filter is now. Searches leave the ticks alone.
   const start = useRef(loaded.value);
@@ -136,7 +140,7 @@ function Several({ message, target, set, leave }: PaneProps) {
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const [values, labels] = [ticked.map(({ value }) => value), ticked.map(({ label }) => label)];
-    if (values.length) set(values, list(labels), side);
+    if (values.length || keepOnly) set(values, list(labels), side);
   }
 
   const row = (option: Option) => (
@@ -161,13 +165,15 @@ function Several({ message, target, set, leave }: PaneProps) {
 
   return (
     <form ref={box} onSubmit={submit} onKeyDown={moveFocus}>
-      <Choice
-        label={text.test}
-        names={namesOf(text.sides)}
-        labels={text.sides}
-        value={side}
-        onChange={setSide}
-      />
+      {!keepOnly && (
+        <Choice
+          label={text.test}
+          names={namesOf(text.sides)}
+          labels={text.sides}
+          value={side}
+          onChange={setSide}
+        />
+      )}
       {(start.current?.options.length ?? 0) >= SEARCH_FROM && (
         <SearchBox label={text.search} value={search} onChange={setSearch} />
       )}
@@ -181,13 +187,13 @@ function Several({ message, target, set, leave }: PaneProps) {
           </>
         )}
       </Await>
-      <Footer leave={leave} ready={ticked.length > 0} />
+      <Footer leave={leave} ready={keepOnly || ticked.length > 0} />
     </form>
   );
 }
 
-function Bound({ message, target, set, leave }: PaneProps) {
-  const loaded = useLoad(() => optionsOf(message, target));
+function Bound({ optionsOf, target, set, leave }: PaneProps) {
+  const loaded = useLoad(() => optionsOf(target));
   const box = useFocus<HTMLFormElement>(Boolean(loaded.value));
 
   function submit(event: SubmitEvent) {

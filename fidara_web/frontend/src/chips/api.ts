@@ -4,6 +4,7 @@ import { run } from "../state/chat";
 
 export type Chip = Schemas["Chip"];
 export type Kind = Chip["kind"];
+export type Options = Schemas["ChipOptions"];
 export type Option = Schemas["ChipOption"];
 
 /** What is being set: a chip, a field to filter by, or with no `id` a chip to add. */

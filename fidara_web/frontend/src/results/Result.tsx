@@ -34,7 +34,7 @@ import type { ViewProps } from "./view";
 import { Waterfall } from "./Waterfall";
 import { Why } from "./Why";
 
-const ICONS = {
+export const ICONS = {
   table: Table2,
   bar: ChartColumn,
   line: ChartLine,
@@ -47,10 +47,15 @@ const ICONS = {
   waterfall: ChartNoAxesGantt,
 };
 
-type View = keyof typeof ICONS;
+export type View = keyof typeof ICONS;
+
+const isSingle = ({ row_count, component: { kind } }: Part) =>
+  row_count === 1 && (kind === "stat" || kind === "detail");
 
 /** The server's pick comes first. A table is always on offer. */
-function viewsOf({ component: { kind, charts, x, series, y } }: Part): View[] {
+export function viewsOf(part: Part): View[] {
+  if (part.row_count === 0 || isSingle(part)) return [];
+  const { kind, charts, x, series, y } = part.component;
   const grids: View[] = x && series && y.length ? ["pivot", "heatmap"] : [];
   const all: View[] = [
     ...charts,
@@ -113,13 +118,22 @@ function Figures({
   );
 }
 
+/** A result's figures or rows, without its title and notes. */
+export function ResultBody({ view = "table", ...props }: ViewProps & { view?: View }) {
+  const { part } = props;
+  if (part.row_count === 0) return <Empty icon={SearchX} text={words.result.empty} />;
+  if (isSingle(part)) return part.component.kind === "stat" ? <Stat {...props} /> : <Detail {...props} />;
+  if (view === "table") return <Table {...props} />;
+  if (view === "waterfall") return <Waterfall {...props} />;
+  return view === "timeline" ? <Timeline {...props} /> : <Figures {...props} view={view} />;
+}
+
 /** A `label` takes the reading's place as the title. */
 export function Result({ part, at, label }: { part: Part; at: PartAddress; label?: string }) {
   const language = locale.value;
   const sheet = useMemo(() => new Sheet(part.columns, language), [part, language]);
   const { kind, drillable } = part.component;
-  const single = part.row_count === 1 && (kind === "stat" || kind === "detail");
-  const views = part.row_count === 0 || single ? [] : viewsOf(part);
+  const views = viewsOf(part);
   const [view = "table", setView] = useState(views[0]);
   const onDrill: ViewProps["onDrill"] = drillable
     ? (row, label, order = null) => drill(at, row, order, label)
@@ -128,14 +142,6 @@ export function Result({ part, at, label }: { part: Part; at: PartAddress; label
   const title = label && label !== part.reading ? label : own;
   const qualifiers = (title === own ? details : [own, ...details]).filter(Boolean).join(SEPARATOR);
   const props = { part, at, sheet, onDrill };
-
-  function body() {
-    if (part.row_count === 0) return <Empty icon={SearchX} text={words.result.empty} />;
-    if (single) return kind === "stat" ? <Stat {...props} /> : <Detail {...props} />;
-    if (view === "table") return <Table {...props} />;
-    if (view === "waterfall") return <Waterfall {...props} />;
-    return view === "timeline" ? <Timeline {...props} /> : <Figures {...props} view={view} />;
-  }
 
   return (
     <div class="result" data-kind={kind}>
@@ -159,7 +165,7 @@ export function Result({ part, at, label }: { part: Part; at: PartAddress; label
           />
         )}
       </header>
-      {body()}
+      <ResultBody {...props} view={view} />
       {part.component.explainable && <Why {...props} />}
       <Provenance part={part} at={at} />
     </div>

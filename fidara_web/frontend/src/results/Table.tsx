@@ -53,6 +53,7 @@ export function Table(props: ViewProps) {
                   >
                     <button
                       type="button"
+                      disabled={props.fixedOrder}
                       onClick={() => go({ offset: 0, order: nextOrder(column, wanted.order) })}
                     >
                       <span dir={directionOf(column.label)}>{column.label}</span>

@@ -26,6 +26,7 @@ async function fetchRows(
   limit: number,
   order: Order | null,
 ): Promise<Row[]> {
+  if (at.rows) return at.rows(order).slice(offset, offset + limit);
   try {
     return await api.rows(at, offset, limit, order);
   } catch (error) {
@@ -59,8 +60,8 @@ interface Place {
 }
 
 /** `shown` changes together with its rows, so that a click never meets a page that is still on its way. */
-export function usePage({ part, at }: ViewProps) {
-  const size = pageSize(part.row_count);
+export function usePage({ part, at, pageRows }: ViewProps) {
+  const size = pageRows ?? pageSize(part.row_count);
   const [wanted, go] = useState<Place>({ offset: 0, order: null });
   const loaded = useLoad(async () => {
     const { offset, order } = wanted;
@@ -69,12 +70,17 @@ export function usePage({ part, at }: ViewProps) {
       ...wanted,
       rows: inHand ? part.rows.slice(offset, offset + size) : await fetchRows(at, offset, size, order),
     };
-  }, wanted);
+  }, [wanted, size]);
   const shown = loaded.value ?? { offset: 0, order: null, rows: part.rows.slice(0, size) };
   const footer = (
     <>
       {loaded.error ? <RowsProblem error={loaded.error} at={at} retry={loaded.reload} /> : null}
-      <Pager offset={wanted.offset} count={part.row_count} onGo={(offset) => go({ ...wanted, offset })} />
+      <Pager
+        offset={wanted.offset}
+        count={part.row_count}
+        size={size}
+        onGo={(offset) => go({ ...wanted, offset })}
+      />
     </>
   );
   return { shown, wanted, go, loading: loaded.loading, footer };
@@ -83,13 +89,14 @@ export function usePage({ part, at }: ViewProps) {
 export function Pager({
   offset,
   count,
+  size = pageSize(count),
   onGo,
 }: {
   offset: number;
   count: number;
+  size?: number;
   onGo: (offset: number) => void;
 }) {
-  const size = pageSize(count);
   if (count <= size) return null;
   const last = Math.floor((count - 1) / size) * size;
   const write = (number: number) => formatCount(number, locale.value);

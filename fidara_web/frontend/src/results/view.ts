@@ -6,6 +6,10 @@ export interface ViewProps {
   part: Part;
   at: PartAddress;
   sheet: Sheet;
+  /** How many rows make a page, where the room is fixed. */
+  pageRows?: number;
+  /** Its rows cannot be sorted, since only the first are in hand. */
+  fixedOrder?: boolean;
   /** Absent where there are no records behind a row. `row` counts in the given order. */
   onDrill?: (row: number, label: string, order?: Order | null) => void;
 }

@@ -9,6 +9,7 @@ import { FormDialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
 import { Await, Empty } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
+import { DashboardList } from "../dashboards/entries";
 import { PinnedPlaces } from "../guide/Places";
 import { directionOf } from "../i18n";
 import { newChat } from "../state/chat";
@@ -129,6 +130,7 @@ export function Sidebar({ user, onShow, onClose }: SidebarProps) {
         {words.shell.newChat}
       </Button>
       <InboxButton />
+      <DashboardList onPick={onClose} />
       <Choice
         label={text.sections}
         names={namesOf(text.tabs)}

@@ -8,6 +8,8 @@ import { Thread } from "../chat/Thread";
 import { IconButton } from "../controls/buttons";
 import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
+import { BackToDashboard, DashboardPage } from "../dashboards/entries";
+import { showDashboard, shownDashboard } from "../dashboards/state";
 import { address } from "../host/address";
 import { SheetPanel } from "../sheets/Panel";
 import { shown } from "../sheets/state";
@@ -36,13 +38,19 @@ function AdminPage() {
 
 /** The signed-in screen: the sidebar, or a drawer where there is no room, beside the chat or the admin pages. */
 export function Workspace({ user, closer }: { user: Me; closer: ComponentChildren }) {
-  const file = shown.value;
+  const board = shownDashboard.value;
+  const file = board ? null : shown.value;
   const beside = useRoomForSidebar() && !file;
   const root = useRef<HTMLDivElement>(null);
   const [page, setPage] = useState<"chat" | "admin">("chat");
   const [drawer, setDrawer] = useState(false);
   const covered = drawer && !beside;
-  const admin = page === "admin" && user.is_admin;
+  const admin = page === "admin" && user.is_admin && !board;
+
+  // The chat, not the admin pages, is what lies behind a dashboard.
+  useEffect(() => {
+    if (board) setPage("chat");
+  }, [board]);
 
   function toggleDrawer(open: boolean) {
     setDrawer(open);
@@ -53,6 +61,7 @@ export function Workspace({ user, closer }: { user: Me; closer: ComponentChildre
 
   function show(next: typeof page) {
     setPage(next);
+    showDashboard(null);
     toggleDrawer(false);
   }
 
@@ -92,16 +101,21 @@ export function Workspace({ user, closer }: { user: Me; closer: ComponentChildre
               label={words.shell.newChat}
               onClick={(event) => {
                 newChat();
+                setPage("chat");
+                showDashboard(null);
                 focusComposer(event);
               }}
             />
           )}
           {closer}
         </div>
-        {admin && expired.value && (
+        {(admin || board) && expired.value && (
           <Notice tone="locked" title={words.session.expiredTitle} text={words.session.expired} alert />
         )}
-        {admin ? <AdminPage /> : <Thread user={user} />}
+        {board && <DashboardPage key={board} id={board} />}
+        {admin && <AdminPage />}
+        {!board && !admin && <BackToDashboard />}
+        {!board && !admin && <Thread user={user} />}
       </main>
       <Inbox onPick={() => show("chat")} />
       {file && !admin && <SheetPanel key={file.file_id} file={file} />}

@@ -44,7 +44,7 @@ export const busy = computed(
 let watching = new AbortController();
 let nextKey = 0;
 
-const ownKey = (name: string) => `${name}.${me.peek()?.user_id}`;
+export const ownKey = (name: string) => `${name}.${me.peek()?.user_id}`;
 
 effect(() => {
   const unsent = entries.value.findLast((entry) => entry.id === null && entry.key.startsWith("typed"));

@@ -3,6 +3,7 @@ import { effect, signal } from "@preact/signals";
 import { hasStatus, problemOf } from "../api/http";
 import { api } from "../api/routes";
 import { expired, token } from "../api/token";
+import { forgetDashboards, loadDashboards, resumeDashboard } from "../dashboards/state";
 import { address, takeAddress } from "../host/address";
 import { listenToHost, tellHost } from "../host/bridge";
 import { speak } from "../i18n/load";
@@ -29,13 +30,17 @@ export async function signIn(): Promise<void> {
     if (mine === attempts) await speak(user.locale);
     if (mine !== attempts) return;
     const samePerson = user.user_id === me.peek()?.user_id;
-    if (!samePerson) favorites.value = [];
+    if (!samePerson) {
+      favorites.value = [];
+      forgetDashboards();
+    }
     me.value = user;
     void attempt(async () => {
       favorites.value = await api.favorites();
     });
-    if (samePerson) await dropForeignChat();
-    else await resume();
+    await Promise.all([samePerson ? dropForeignChat() : resume(), loadDashboards()]);
+    if (mine !== attempts) return;
+    if (!samePerson && !share) resumeDashboard();
     const shared = share;
     share = null;
     if (shared) await openShare(shared);

@@ -2,6 +2,7 @@
 import { ApiError, hasStatus } from "../api/http";
 import { api, streamChat } from "../api/routes";
 import type { AskOption, Favorite, Order, PartAddress, Schemas } from "../api/types";
+import { showLinkedDashboard } from "../dashboards/state";
 import { shareTokenIn } from "../host/protocol";
 import { takeFiles } from "../sheets/state";
 import { words } from "../words";
@@ -40,7 +41,8 @@ export function runFavorite({ id, title }: Favorite): Promise<void> {
   return run(title, (setting, signal) => api.runFavorite(id, setting, signal));
 }
 
-export function openShare(token: string): Promise<void> {
+export async function openShare(token: string): Promise<void> {
+  if (await showLinkedDashboard(token)) return;
   newChat();
   return run(
     words.turn.shared,
