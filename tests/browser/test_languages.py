@@ -124,6 +124,40 @@ async def test_the_launcher_and_the_inbox(tabs, tmp_path, locale):
 
 
 @both_ways
+async def test_a_dashboard(tabs, tmp_path, locale):
+    look = "narrow-dark" if locale == "en-XA" else "wide-light"
+    async with embedded(tabs, tmp_path, look, "full", "admin") as (_, screen):
+        await screen.ask("a dashboard with total revenue; revenue by month; list the customers")
+        shown = await Translated(screen, locale).switch()
+        await shown.visit("Pin to a dashboard")
+        await shown.press("Open dashboard")
+        await shown.visit("Add filter")
+        await shown.press("Change: *")
+        await shown.check("period")
+        await shown.chat.locator("dialog li button").nth(2).click()
+        await expect(shown.chat.locator(".tile-notes .warning")).to_be_visible()
+        await shown.check("dashboard")
+        for name in ("Share dashboard", "Export dashboard", "Schedule or alert"):
+            await shown.visit(name)
+        menus = {
+            "Dashboard options": ("Rename dashboard", "Publish to roles", "Delete dashboard"),
+            "Options for *": ("About these figures", "Rename tile", "Remove tile"),
+        }
+        for menu, items in menus.items():
+            await shown.visit(menu)
+            for item in items:
+                await shown.press(menu)
+                await shown.visit(item, "menuitem")
+        await shown.chat.locator(".tile .stat button").click()
+        await screen.answered(2)
+        await shown.check("drilled")
+        await open_sidebar(shown)
+        await shown.check("dashboards")
+        await shown.visit("New dashboard")
+    assert shown.faults == []
+
+
+@both_ways
 async def test_a_report(lab, locale):  # noqa: F811
     start, release = lab
     shown = await Translated(await start(**LOOKS[locale]), locale).switch()

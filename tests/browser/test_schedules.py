@@ -14,11 +14,12 @@ LOOKS = {"wide-light": (1280, "light"), "narrow-dark": (360, "dark")}
 
 
 @asynccontextmanager
-async def embedded(tabs, folder, look, shell):
+async def embedded(tabs, folder, look, shell, user="west"):
     width, theme = LOOKS[look]
 
     async def host(request):
-        script = f"Fidara.embed({{token: 'west', shell: '{shell}', theme: '{theme}'}})"
+        token = request.query.get("as", user)
+        script = f"Fidara.embed({{token: '{token}', shell: '{shell}', theme: '{theme}'}})"
         page = (
             f'<!doctype html><link rel="icon" href="data:,"><body><script src="{api.url}/embed.js"></script>'
         )

@@ -90,8 +90,8 @@ class Translated:
         self.screen.input = self.chat.get_by_role("textbox", name=pseudo("Your question"))
         return self
 
-    async def press(self, name):
-        await self.chat.get_by_role("button", name=pseudo(name)).last.click()
+    async def press(self, name, role="button"):
+        await self.chat.get_by_role(role, name=pseudo(name)).last.click()
 
     async def ask(self, question):
         self.typed.append(question)
@@ -102,9 +102,9 @@ class Translated:
         await self.screen.inspect(f"{self.locale}-{name}".replace(" ", "-"))
         self.faults += [f"{name}: {fault}" for fault in await self.screen.frame.evaluate(FAULTS, self.typed)]
 
-    async def visit(self, name):
+    async def visit(self, name, role="button"):
         """Checks the dialog or menu that a button opens."""
-        await self.press(name)
+        await self.press(name, role)
         opened = self.chat.locator("dialog, [role=menu]")
         await expect(opened).to_be_visible()
         await self.check(name.strip("* "))

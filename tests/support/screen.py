@@ -94,7 +94,7 @@ class Screen:
               await Promise.allSettled(document.getAnimations()
                 .filter(each => each instanceof CSSTransition).map(each => each.finished));
               const {violations} = await axe.run({resultTypes: ['violations'], preload: false});
-              const wide = [...document.querySelectorAll('.thread, .admin, .result, dialog')]
+              const wide = [...document.querySelectorAll('.thread, .admin, .board, .tile-body, .result, dialog')]
                 .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => `wide: ${box.className}`);
               const tall = [...document.querySelectorAll('.result')]
                 .filter(box => box.scrollHeight > box.clientHeight + 1).map(() => 'a result spills over');

@@ -98,12 +98,12 @@ async def in_force(context: Context, opened: Opened, given: DashboardControls | 
     saved, filters = opened.dashboard.controls, []
     for each in saved.filters:
         if column_of(each.ref, context.data.catalogue):
-            values = each.values if opened.origin == "own" else await readable_values(context, each)
+            values = each.values if opened.origin == "own" else await _readable_values(context, each)
             filters.append(DashboardFilter(ref=each.ref, values=values))
     return DashboardControls(period=saved.period, filters=filters)
 
 
-async def readable_values(context: Context, chosen: DashboardFilter) -> list[str]:
+async def _readable_values(context: Context, chosen: DashboardFilter) -> list[str]:
     """Those of a filter's values that are declared, or are in the user's own rows."""
     known = {*value_labels(chosen.ref, context.data.catalogue)}
     if not known.issuperset(chosen.values):

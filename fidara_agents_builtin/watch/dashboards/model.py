@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from fidara_core import Component, Recipe
+from fidara_core import Part, Recipe
 from fidara_core.ir import Period
 
 MOST_DASHBOARDS = 50
@@ -14,6 +14,7 @@ MOST_TILES = 24
 MOST_FILTERS = 6
 MOST_VALUES = 50
 COLUMNS = 12
+HALF_WIDTH_COLUMNS = 4
 LONGEST_TITLE = 120
 
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TITLE)]
@@ -38,11 +39,14 @@ class Tile(BaseModel):
     height: Height = 5
     revision: int = 0
 
-    def sized_for(self, component: Component) -> "Tile":
+    def sized_for(self, part: Part) -> "Tile":
+        component = part.component
         if component.kind == "stat":
             self.width, self.height = min(3 * max(len(component.y), 1), COLUMNS), 2
         elif component.kind in ("pivot", "heatmap"):
             self.width = COLUMNS
+        elif component.kind == "table" and len(part.columns) > HALF_WIDTH_COLUMNS:
+            self.width, self.height = COLUMNS, 6
         return self
 
 

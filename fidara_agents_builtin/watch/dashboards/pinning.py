@@ -4,16 +4,13 @@ from contextlib import suppress
 from typing import cast, get_args
 
 from fidara_agents_builtin.watch.dashboards.model import Tile, View
-from fidara_agents_builtin.watch.dashboards.shelf import OPEN_TOOL
 from fidara_agents_builtin.watch.dashboards.wording import say
-from fidara_core import Component, Conflict, Context, Invalid, NotFound, Part, Withheld
+from fidara_core import Component, Conflict, Context, NotFound, Part, Withheld
 
 
 async def tiles_of(context: Context, message_id: str, only: int | None = None) -> list[Tile]:
     """One for each of the answer's plans, or for its call of a tool. Raises `NotFound` or `Invalid`."""
     recipe = await context.recipe(message_id)
-    if recipe.call and recipe.call.tool == OPEN_TOOL:  # A dashboard that held itself would never end.
-        raise Invalid(say("already_dashboard", context.user.locale))
     tiles = [Tile(recipe=recipe.model_copy(update={"plans": [plan]})) for plan in recipe.plans]
     tiles = tiles or [Tile(recipe=recipe)]
     parts: list[Part] = []
@@ -21,7 +18,7 @@ async def tiles_of(context: Context, message_id: str, only: int | None = None) -
         answer = (await context.answer(message_id)).answer
         parts = answer.parts or [answer]
     for tile, part in zip(tiles, parts, strict=False):
-        tile.sized_for(part.component).view = _view(part.component)
+        tile.sized_for(part).view = _view(part.component)
     if only is not None and only >= len(tiles):
         raise NotFound(say("no_part", context.user.locale))
     return tiles if only is None else [tiles[only]]

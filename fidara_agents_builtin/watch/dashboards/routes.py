@@ -12,7 +12,6 @@ from fidara_agents_builtin.watch.dashboards.controls import (
     checked,
     in_force,
     offered_values,
-    readable_values,
 )
 from fidara_agents_builtin.watch.dashboards.exporting import export
 from fidara_agents_builtin.watch.dashboards.model import Dashboard
@@ -115,10 +114,6 @@ async def show_dashboard(context: Context, show: DashboardShow) -> Reply:
     """A dashboard's tiles. Only a recipe can call this, and only a link's says that it is `linked`."""
     opened = await (Shelf(context).linked if show.linked else Shelf(context).open)(show.id)
     controls = await in_force(context, opened, show.controls)
-    # The recipe may be a colleague's, whose filters hold values from their rows.
-    for each in controls.filters if show.controls else ():
-        if await readable_values(context, each) != each.values:
-            return Reply(say("filter_unreadable", context.user.locale), status="unavailable")
     return as_reply(context, opened, await run_tiles(context, opened, controls))
 
 

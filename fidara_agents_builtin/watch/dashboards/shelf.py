@@ -62,8 +62,7 @@ class Shelf:
             return found
         with suppress(NotFound):
             call = (await self.context.links.recipe(id)).call
-            # A link to one run of a dashboard is no key to it: any of its viewers can make one.
-            if call and call.tool == OPEN_TOOL and call.arguments.get("linked"):
+            if call and call.tool == OPEN_TOOL:
                 found = await self.linked(call.arguments["id"])
                 return replace(found, id=id) if found.origin == "link" else found
         raise self._missing()

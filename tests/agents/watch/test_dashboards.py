@@ -149,6 +149,21 @@ async def test_a_link_runs_in_the_viewers_scope_and_tells_nothing_of_the_authors
         assert (await api.ok("east", "GET /dashboards"))["dashboards"] == []
 
 
+async def test_a_link_to_one_run_shows_no_value_of_its_makers_and_is_no_key_to_the_dashboard(store_url):
+    async with watching(store_url) as api:
+        made = await pinned(api, "admin", "total revenue")
+        at = f"/dashboards/{made['id']}"
+        await api.ok("admin", f"POST /admin{at}/publish", {"roles": ["rep"]})
+        controls = {"filters": [{"ref": "customers.name", "values": ["Pioneer Machine"]}]}
+        run = await api.ok("west", f"POST {at}/open", {"controls": controls})
+        assert "Pioneer Machine" in run["parts"][0]["reading"]
+        token = (await api.ok("west", "POST /shares", {"message_id": run["message_id"]}))["token"]
+        seen = await api.ok("east", f"POST /shares/{token}/open")
+        assert seen["status"] == "unavailable" and "Pioneer" not in json.dumps(seen)
+        await api.ok("admin", f"POST /admin{at}/publish", {"roles": []})
+        assert (await api.fails("west", f"GET /dashboards/{token}"))[0] == 404
+
+
 async def test_an_admin_publishes_to_a_role_whose_users_start_there(store_url):
     async with watching(store_url) as api:
         made = await pinned(api, "admin", "total revenue", "total purchase cost")
@@ -156,6 +171,8 @@ async def test_an_admin_publishes_to_a_role_whose_users_start_there(store_url):
         assert (await api.fails("west", publish, {"roles": ["rep"]}))[0] == 403
         await api.ok("admin", publish, {"roles": ["buyer"]})
         assert await api.ok("west", "GET /dashboards") == {"dashboards": [], "start": None}
+        assert await api.ok("admin", "GET /admin/dashboards/roles") == {"roles": ["admin", "rep"]}
+        assert (await api.fails("west", "GET /admin/dashboards/roles"))[0] == 403
         await api.ok("admin", publish, {"roles": ["rep"]})
         starts = [
             (await api.ok(token, "GET /dashboards"))["start"] for token in ("west", "admin", "outsider")

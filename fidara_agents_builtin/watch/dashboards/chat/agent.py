@@ -179,11 +179,17 @@ async def _about(turn: Turn, subject: str) -> list[tuple[Tile, Result]]:
         made, _ = await new_tiles(turn, await asyncio.to_thread(about, turn, subject, lately=lately), None)
         if not made or any(row[0] for row in made[0][1].rows):
             break
-    return made
+    # A breakdown into one group only repeats a figure.
+    return [
+        (tile, result) for tile, result in made if len(result.rows) > 1 or not result.plan.steps[-1].group
+    ]
 
 
 def _laid_out(tiles: list[Tile]) -> list[Tile]:
-    """Each row's tiles are widened to fill it."""
+    """Each row's tiles are widened to fill it. Of an odd number of charts, the first has a row to itself."""
+    halves = [tile for tile in tiles if tile.width == COLUMNS // 2 and tile.height > 2]
+    if len(halves) % 2:
+        halves[0].width = COLUMNS
     rows: list[list[Tile]] = []
     for tile in tiles:
         if (

@@ -65,8 +65,8 @@ async def new_tiles(
             missed.append(say("not_read", context.user.locale, question=each.question))
             continue
         recipe = context.recipe_of([result.plan]).model_copy(update={"question": each.question})
-        component = (await context.compose(Reply(results=[result]), 0)).component
-        made.append((Tile(recipe=recipe, view=each.view).sized_for(component), result))
+        shown = await context.compose(Reply(results=[result]), 0)
+        made.append((Tile(recipe=recipe, view=each.view).sized_for(shown), result))
     return made, missed
 
 
@@ -184,9 +184,10 @@ class Changer:
                 changed = recipe.model_copy(update={"plans": list(asked.plans)})
                 if (reply := await context.replay(changed)).status != "success":
                     raise NotUnderstood(reply.text)
-                shown = (await context.compose(reply, 0)).component
-                view = next(iter(shown.charts), "chart") if asked.view == "chart" else asked.view
-                if view not in (None, "table", *shown.charts):
+                shown = await context.compose(reply, 0)
+                charts = shown.component.charts
+                view = next(iter(charts), "chart") if asked.view == "chart" else asked.view
+                if view not in (None, "table", *charts):
                     raise NotUnderstood(say("view_unsuited", context.user.locale))
                 size = tile if plan == asked.plans[0] else Tile(recipe=changed).sized_for(shown)
                 return self._update(

@@ -2,8 +2,6 @@ no_dashboard: This dashboard does not exist.
 no_tile: This tile is no longer on the dashboard.
 no_part: This answer has no such result.
 no_filter: The dashboard cannot be filtered by this.
-filter_unreadable: This is filtered by a value that is not in the data that you can see.
-already_dashboard: This is a whole dashboard. Open one of its tiles in the chat to pin it elsewhere.
 bad_period: This is not a period. Check that it does not end before it starts.
 not_yours: Only its author can change this dashboard.
 admins_only: This dashboard is published, so only an admin can change it.

@@ -104,8 +104,14 @@ export function Actions({ entry, answer }: { entry: Entry; answer: Answer }) {
             onClick={once(() => (favorite ? removeFavorite(favorite.id) : addFavorite(id)))}
           />
           <IconButton icon={Link} label={text.share} onClick={share} />
-          {answer.card?.kind !== "dashboard" && <PinButton answer={answer} />}
-          <ScheduleButton subject={{ message_id: id }} />
+          <PinButton answer={answer} />
+          <ScheduleButton
+            subject={
+              answer.card?.kind === "dashboard"
+                ? { dashboard_id: String(answer.card.id) }
+                : { message_id: id }
+            }
+          />
         </>
       )}
       {answer.report && me.value?.public_shares && <PublicLink id={id} />}

@@ -6,7 +6,7 @@ import type { Order, Part, Row } from "../api/types";
 import { Button } from "../controls/buttons";
 import { Contained, Empty, Skeleton } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
-import { SEPARATOR } from "../format/reading";
+import { SEPARATOR, splitReading } from "../format/reading";
 import { Sheet } from "../format/sheet";
 import { directionOf } from "../i18n";
 import { ResultBody, type View, viewsOf } from "../results/Result";
@@ -110,10 +110,21 @@ export function TileCard({ board, tile, place, handles, onMove }: TileProps) {
   const [picked, pick] = useState<View>();
   const view = views.find((each) => each === picked) ?? views[0];
   const title = result?.title || text.tile.numbered(place + 1);
-  const details = (first?.reading ?? "")
-    .split(SEPARATOR)
-    .filter((each) => each !== title)
+  const details = splitReading({
+    reading: first?.reading ?? null,
+    defaults: first?.defaults ?? [],
+    filters: [],
+  })
+    .flat()
+    .filter((each) => each && each !== title)
     .join(SEPARATOR);
+  const caption = details && (
+    <p class="tile-details" dir={directionOf(details)} title={first?.reading ?? undefined}>
+      {details}
+    </p>
+  );
+  // Figures line up across a row of tiles only if nothing of varying length stands above them.
+  const isFigure = first?.component.kind === "stat";
   // A click is on the figures that are shown, even while others load.
   const inChat = (click?: Click) =>
     void tileInChat(dashboard, { id: tile.id, title }, result?.controls ?? controls, click);
@@ -148,11 +159,7 @@ export function TileCard({ board, tile, place, handles, onMove }: TileProps) {
           <h3 dir={directionOf(title)} class={result || loaded.error ? undefined : "unseen"}>
             {title}
           </h3>
-          {details && (
-            <p dir={directionOf(details)} title={details}>
-              {details}
-            </p>
-          )}
+          {!isFigure && caption}
         </hgroup>
         <TileMenu
           board={board}
@@ -167,6 +174,7 @@ export function TileCard({ board, tile, place, handles, onMove }: TileProps) {
         />
       </header>
       <div class="tile-body">{body()}</div>
+      {isFigure && caption}
       {result && <Notes result={result} />}
       {handles?.(title)}
     </article>
