@@ -61,6 +61,7 @@ async def test_answers_are_pinned_filtered_changed_by_message_and_drilled_into(t
     async with embedded(tabs, tmp_path, look, "full") as (api, screen):
         dialog, titles = screen.chat.get_by_role("dialog"), screen.chat.locator(".tile h3")
         for question in QUESTIONS:
+            await screen.button("New chat").click()
             await screen.ask(question)
             await screen.button("Pin to a dashboard", screen.answer).click()
             if question == QUESTIONS[0]:

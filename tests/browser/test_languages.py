@@ -148,7 +148,7 @@ async def test_a_dashboard(tabs, tmp_path, locale):
             for item in items:
                 await shown.press(menu)
                 await shown.visit(item, "menuitem")
-        await shown.chat.locator(".tile .stat button").click()
+        await shown.chat.locator(".tile .stat button").first.click()
         await screen.answered(2)
         await shown.check("drilled")
         await open_sidebar(shown)
