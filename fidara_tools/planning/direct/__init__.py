@@ -8,6 +8,7 @@ from datetime import date
 from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Period, Plan, check
+from fidara_tools.planning.direct.languages import UnknownWords
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.readings import readings_of
@@ -57,6 +58,8 @@ def unknown_words(question: str, catalogue: Catalogue, locale: str | None) -> li
     try:
         text = Text(question, lexicon_of(catalogue), locale)
         places = unknown_places(text)
+    except UnknownWords as unknown:
+        return unknown.words
     except Unreadable:
         return []
     phrases: list[str] = []

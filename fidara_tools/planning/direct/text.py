@@ -14,6 +14,7 @@ from fidara_core.text import fold, singular
 from fidara_tools.offered import in_english
 from fidara_tools.periods import PeriodReader
 from fidara_tools.phrases import LONGEST_PHRASE, Words
+from fidara_tools.planning.direct.languages import translated
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.places import kind_of_place
 from fidara_tools.planning.direct.syntax import Name, Unreadable
@@ -85,7 +86,7 @@ class Text(Words):
     ) -> None:
         if len(question) > MAX_CHARACTERS:
             raise Unreadable
-        question = in_english(question, lexicon.catalogue, locale)
+        question = translated(in_english(question, lexicon.catalogue, locale), lexicon, locale)
         self.question, self.found = unicodedata.normalize("NFC", question), found or {}
         self.tokens = list(_tokens(question))
         if len(self.tokens) > MAX_TOKENS:
