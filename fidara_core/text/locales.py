@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
 
+from fidara_core.text.words import fold
+
 
 @lru_cache(maxsize=256)
 def babel_locale(tag: str) -> Locale:
@@ -17,3 +19,14 @@ def babel_locale(tag: str) -> Locale:
         with suppress(ValueError, UnknownLocaleError):
             return Locale.parse(candidate)
     return Locale("en")
+
+
+def english_country(name: str, tag: str) -> str | None:
+    """ "Germany" for "Deutschland" in a German locale. None for any other name, and where both are the same."""
+    return _countries(babel_locale(tag).language).get(fold(name))
+
+
+@lru_cache(maxsize=32)
+def _countries(language: str) -> dict[str, str]:
+    own, english = Locale(language).territories, Locale("en").territories
+    return {fold(name): english[code] for code, name in own.items() if english.get(code, name) != name}

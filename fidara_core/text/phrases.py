@@ -7,12 +7,14 @@ from babel.lists import format_list
 
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
-from fidara_core.text.translations import is_english, language_of
+from fidara_core.text.translations import PSEUDO, is_english, language_of
 from fidara_core.text.words import plural, singular
 
 ITEMS_SHOWN = 8
 # Parts a reading into its title and its details.
 SEPARATOR = " · "
+# English has no comma before "and", and the pseudo-locale no plain word.
+_LISTS_AS = {"en": "en_GB", PSEUDO: "el"}
 
 
 def listed(
@@ -28,7 +30,7 @@ def listed(
     if len(items) > most:
         items = [*items[: most - 1], say("more_items", locale, count=len(items) - most + 1)]
     language = language_of(locale)
-    return format_list(items, style, babel_locale("en_GB" if language == "en" else language))
+    return format_list(items, style, babel_locale(_LISTS_AS.get(language, language)))
 
 
 def lowered(label: str, locale: str) -> str:

@@ -121,6 +121,9 @@ async def _look_up(use: NamedUse, step: Step, catalogue: Catalogue, user: User, 
         if options:
             readings = among_options(text, options, label, user.locale)
         else:
-            readings = await stored.readings(text, target, negated=condition.op == "not_named")
+            negated = condition.op == "not_named"
+            readings = await stored.country(text, target) or await stored.readings(
+                text, target, negated=negated
+            )
         names.append(_Typed(arg, text, (*target.subject.identity, spell(text).literal), readings))
     return _Test(condition, target, bool(options), names)

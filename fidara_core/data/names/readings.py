@@ -1,7 +1,7 @@
 """What one typed name can be taken to mean: one thing for sure, or a few for the user to choose from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fidara_core.catalogue.model import Catalogue, Option
 from fidara_core.data.names.candidates import Candidates, Found, Read, read_about
@@ -10,6 +10,7 @@ from fidara_core.data.names.ranking import MAX_OFFERED, NameList
 from fidara_core.data.names.spelling import spell
 from fidara_core.data.names.subject import Record, Subject, Target
 from fidara_core.errors import NoMatch
+from fidara_core.text.locales import english_country
 from fidara_core.text.messages import say
 
 MAX_NAMESAKES_OFFERED = 10
@@ -98,6 +99,19 @@ class StoredNames:
                 reading = Reading(records[0].name, taken, by_name=len(records) == len(found.records))
                 return Readings([reading], sure=True, noted=found.verdict.kind == "clear")
         return Readings(await self._choices(records, found, excluded, subject, namesakes=settled))
+
+    async def country(self, typed: str, target: Target) -> Readings | None:
+        """A country that is typed in the user's language, where the data has only its English name."""
+        english, subject = english_country(typed, self._locale), target.subject
+        if not english:
+            return None
+        candidates = self._candidates.setdefault(subject.identity, Candidates(subject, self._read))
+        if [(await candidates.find(name)).verdict.kind == "exact" for name in (typed, english)] != [
+            False,
+            True,
+        ]:
+            return None
+        return replace(await self.readings(english, target, negated=False), noted=True)
 
     async def _keyed(self, typed: str, target: Target) -> Record | None:
         """The record whose text key was typed, where the plan tests a column that holds that key."""

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
-from babel.numbers import NumberFormatError, parse_decimal
+from babel.numbers import NumberFormatError, format_decimal, parse_decimal
 
 from fidara_core.text import fold, singular
 from fidara_tools.offered import in_english
@@ -73,6 +73,10 @@ def _locale(name: str | None) -> Locale | None:
         return Locale.parse((name or "en").replace("-", "_"))
     except (ValueError, UnknownLocaleError):
         return None
+
+
+def _writes_dots(locale: Locale | None) -> bool:
+    return "." in format_decimal(Decimal("1000000.5"), locale=locale or "en")
 
 
 Span = tuple[int, int]
@@ -166,6 +170,9 @@ class Text(Words):
         if not re.fullmatch(r"-?[0-9][0-9.,' ]{0,17}", self.word(at)):
             return
         if self.locale is None and not self.word(at).isdigit():
+            return
+        # French has no dot in its numbers, so "1.500" may be either.
+        if re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", self.word(at)) and not _writes_dots(self.locale):
             return
         try:
             number = parse_decimal(self.tokens[at].typed, self.locale or "en", strict=True)

@@ -18,6 +18,8 @@ doubtful: >-
 filler: >-
   bitte | mal | denn | eigentlich | der | die | das | den | dem | des | unser(/e/en/em/er/es) | gemacht | erzielt |
   danke | hallo
+# Those of them that mean "of" between two labels.
+genitive: der | des | unserer | unseres
 # The first part of a compound, before a figure's label.
 prefixes:
   total: gesamt

@@ -27,7 +27,7 @@ numerals:
 
 # These go before the noun that they follow.
 after_noun:
-  total: total | totales | total (de/del)
+  total: total | totales
   average: promedio | medi(o/a/os/as)
   cumulative: acumulad(o/a/os/as)
   daily: diari(o/a/os/as)
@@ -79,6 +79,7 @@ words:
   how much did we sell: cuánto (vendimos/hemos vendido/se vendió)
   number of: (número/cantidad) (/total) de
   sum of: suma (de/del)
+  the total: total (de/del)
   in total: en total
   average of: (promedio/media) (de/del)
   share of: (cuota/participación) (de/del)

@@ -57,7 +57,7 @@ def _pieces(question: str, language: WordList, labels: Labels) -> Iterator[Piece
         elif listed_end > end or (listed_end == end and not tokens[at]["number"]):
             yield piece("word", english, end := listed_end)
         elif tokens[at]["number"] or not typed[at][0].isalnum():
-            yield piece("sign", typed[at].replace(" ", "\N{NO-BREAK SPACE}"), end)
+            yield piece("sign", re.sub(r"\s", "", typed[at]), end)
         elif compound := _compound(words[at], language, labels):
             yield piece("word", compound[0], end)
             yield piece("label", compound[1].text, end, compound[1])
@@ -87,7 +87,9 @@ def _with_names(pieces: list[Piece], question: str, language: WordList) -> Itera
         else:
             dated = end < len(pieces) and pieces[end].typed.isdecimal()
             for each in run:
-                yield replace(each, kind="doubtful") if not dated and _may_be_a_person(each, language) else each
+                yield (
+                    replace(each, kind="doubtful") if not dated and _may_be_a_person(each, language) else each
+                )
         at = end
 
 
@@ -122,7 +124,11 @@ def _end_of_run(pieces: list[Piece], at: int, language: WordList) -> int:
         is_dot = pieces[end].typed == "." and _LEGAL_FORM.fullmatch(f"{pieces[end - 1].typed}.")
         if is_dot and pieces[end].start == pieces[end - 1].end:
             end += 1
-        elif after < len(pieces) and belongs(after) and (after == end or _are_both_names(pieces, end - 1, after)):
+        elif (
+            after < len(pieces)
+            and belongs(after)
+            and (after == end or _are_both_names(pieces, end - 1, after))
+        ):
             end = after + 1
         else:
             break

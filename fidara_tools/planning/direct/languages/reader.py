@@ -35,7 +35,7 @@ def _translated(question: str, lexicon: Lexicon, language: WordList) -> str:
     pieces = pieces_of(question, language, labels_of(lexicon, language))
     if _is_english(pieces, lexicon):
         return question
-    pieces = [each for each in pieces if each.english or each.kind != "word"]
+    pieces = list(_without_filler(pieces, language))
     if unknown := list(_unknown(pieces)):
         raise UnknownWords(list(dict.fromkeys(unknown)))
     return _written(_in_english_order(pieces, lexicon, language))
@@ -58,6 +58,15 @@ def _is_english(pieces: list[Piece], lexicon: Lexicon) -> bool:
 @cache
 def _english_words() -> frozenset[str]:
     return frozenset(word for part in grammar_parts() for phrase in parts()[part] for word in phrase)
+
+
+def _without_filler(pieces: list[Piece], language: WordList) -> Iterator[Piece]:
+    for at, piece in enumerate(pieces):
+        is_between_labels = 0 < at < len(pieces) - 1 and pieces[at - 1].label and pieces[at + 1].label
+        if piece.english or piece.kind != "word":
+            yield piece
+        elif is_between_labels and piece.typed in language.genitive:
+            yield replace(piece, english="of")
 
 
 def _unknown(pieces: list[Piece]) -> Iterator[str]:
@@ -89,7 +98,9 @@ def _in_english_order(pieces: list[Piece], lexicon: Lexicon, language: WordList)
 
 
 def _agrees(adjective: Piece, noun: Piece) -> bool:
-    return noun.label is not None and (noun.label.is_record if adjective.label else not noun.label.is_adjective)
+    return noun.label is not None and (
+        noun.label.is_record if adjective.label else not noun.label.is_adjective
+    )
 
 
 def _as_event(piece: Piece, earlier: list[Piece], lexicon: Lexicon) -> tuple[int, Piece] | None:
@@ -113,7 +124,9 @@ def _as_event(piece: Piece, earlier: list[Piece], lexicon: Lexicon) -> tuple[int
 def _is_of_time(piece: Piece) -> bool:
     if piece.kind == "sign":
         return sum(map(str.isdigit, piece.typed)) >= 4
-    return piece.kind == "word" and any(is_a(part, word) for word in piece.english.split() for part in _OF_TIME)
+    return piece.kind == "word" and any(
+        is_a(part, word) for word in piece.english.split() for part in _OF_TIME
+    )
 
 
 def _written(pieces: list[Piece]) -> str:

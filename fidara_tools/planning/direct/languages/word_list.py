@@ -14,7 +14,7 @@ TOKEN = re.compile(
     r"""["“„«]\s*(?P<quoted>[^"“”«»]+?)\s*["“”»]
       | [\w.+-]+@[\w-]+(?:\.[\w-]+)+
       | (?<![\w.,])(?P<number>-?(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:,\d+)?|\d+(?:[.,/'’-]\d+)*))(?=[kKM]?(?!\w))
-      | (?i:[cdjlmnst]|qu|jusqu)['’](?=\w)
+      | (?i:[cdjlmnst]|qu|jusqu)['’]
       | \{\w+\} | \w+(?:[-'’&]\w+)* | [<>!]= | \S""",
     re.VERBOSE,
 )
@@ -34,6 +34,7 @@ class WordList:
         self.capitalises_nouns = document.get("capitalises_nouns") == "true"
         self.doubtful = frozenset(_alternatives(document["doubtful"]))
         self.name_glue = frozenset(map(plain, _alternatives(document["name_glue"])))
+        self.genitive = frozenset(_alternatives(document.get("genitive", "")))
         self.plural_endings = _endings(document["plural_endings"])
         self.adjective_endings = _endings(document["adjective_endings"])
         self.prefixes = {
@@ -47,9 +48,15 @@ class WordList:
             for name, number in month_numbers(language, short=False).items()
         }
         self._numerals = {
-            plain(word): number for number, words in document["numerals"].items() for word in _alternatives(words)
+            plain(word): number
+            for number, words in document["numerals"].items()
+            for word in _alternatives(words)
         }
-        entries = [("", document["filler"]), *document["words"].items(), *document.get("after_noun", {}).items()]
+        entries = [
+            ("", document["filler"]),
+            *document["words"].items(),
+            *document.get("after_noun", {}).items(),
+        ]
         entries += [("{n}", "{n}"), ("{month}", "{month}")]
         self._by_first: dict[str, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
         for english, phrases in entries:
