@@ -16,13 +16,18 @@ from fidara_agents_builtin.watch.dashboards.model import COLUMNS, DashboardContr
 from fidara_agents_builtin.watch.dashboards.running import TileRun, as_reply, run_tiles
 from fidara_agents_builtin.watch.dashboards.shelf import Opened
 from fidara_agents_builtin.watch.dashboards.wording import say
+from fidara_agents_builtin.watch.figures import Figure, figures_of
 from fidara_core import Context, File, Invalid, StoredAnswer, babel_locale
 from fidara_core.text import details_of, title_of
+from fidara_core.text.translations import direction_of
 from fidara_tools.export import Exported, Printed, chart_svg, excel_file, print_page, printed
 
 STYLE = Path(__file__).with_name("print.css")
 TABLE_ROWS = 16
 WIDE_COLUMNS = 5
+GAP = 0.9  # per cent of the page, as in the style sheet
+# How wide a chart is drawn for each of its tile's columns.
+CHART_COLUMN = 112
 
 
 async def export(
@@ -39,7 +44,9 @@ async def export(
     exported = Exported.of(StoredAnswer(title, answer, results), context.user)
     if ending == "xlsx":
         return await excel_file(exported)
-    content = await asyncio.to_thread(lambda: print_page(_page(context, exported, runs, controls)))
+    content = await asyncio.to_thread(
+        lambda: print_page(_page(context, exported, runs, controls), context.user.locale)
+    )
     name = "-".join(re.findall(r"\w+", title.lower()))[:60] or "dashboard"
     return File(f"{name}.pdf", "application/pdf", content)
 
@@ -51,7 +58,8 @@ def _page(context: Context, exported: Exported, runs: list[TileRun], controls: D
     chosen = "".join(f"<span>{escape(line)}</span> " for line in in_words(context, controls))
     rows = "".join(f'<div class="row">{"".join(row)}</div>' for row in _rows(exported, runs))
     return (
-        f'<!doctype html><html lang="{escape(user.locale.replace("_", "-"))}"><meta charset="utf-8">'
+        f'<!doctype html><html lang="{escape(user.locale.replace("_", "-"))}" dir="{direction_of(user.locale)}">'
+        '<meta charset="utf-8">'
         f"<title>{title}</title><style>{STYLE.read_text(encoding='utf-8')}</style>"
         f'<h1 dir="auto">{title}</h1>{_line(made, "details")}<p class="controls">{chosen}</p>{rows}</html>'
     )
@@ -66,60 +74,45 @@ def _rows(exported: Exported, runs: list[TileRun]) -> Iterator[list[str]]:
         for _ in run.reply.results:
             part = printed(exported, place, TABLE_ROWS)
             body += _result(exported, place, part, width)
-            if (
-                len(part.headings) > WIDE_COLUMNS * width / 6
-                and not part.chart
-                and not _is_stat(exported, place)
-            ):
+            is_table = not (part.chart or figures_of(exported, place, part))
+            if is_table and len(part.headings) > WIDE_COLUMNS * width / 6:
                 width = COLUMNS
             place += 1
         body = body or f'<h2 dir="auto">{escape(run.title)}</h2>{_line(run.reply.text, "note")}'
         if used + width > COLUMNS:
             yield row
             row, used = [], 0
-        row.append(f'<section style="width:{100 * width / COLUMNS - 0.9:.2f}%">{body}</section>')
+        row.append(f'<section style="width:{100 * width / COLUMNS - GAP:.2f}%">{body}</section>')
         used += width
     yield row
-
-
-def _is_stat(exported: Exported, place: int) -> bool:
-    return exported.components[place].kind == "stat"
 
 
 def _result(exported: Exported, place: int, part: Printed, width: int) -> str:
     title, reading = exported.titles[place], exported.results[place].reading
     details = " · ".join(details_of(reading)) if title == title_of(reading) else reading
+    details = _line(details, "details")
     if not part.rows:
         body = _line(say("no_rows", exported.user.locale), "note")
-    elif _is_stat(exported, place):
-        body = _stat(exported, place, part)
+    elif figures := figures_of(exported, place, part):
+        body, details = "".join(_figure(each, title) for each in figures) + details, ""
     elif part.chart and exported.components[place].kind == "chart":
         series = part.chart.series if part.chart.series[1:] else []
         keys = (
             f'<span><i style="background:#{each.colour}"></i>{escape(each.name)}</span> ' for each in series
         )
-        body = f'<p class="legend">{"".join(keys)}</p>{chart_svg(part.chart)}'
+        drawn = chart_svg(part.chart, max(width, 3) * CHART_COLUMN, figures=True)
+        body = f'<p class="legend">{"".join(keys)}</p>{drawn}'
         # The chart has every row, so the note on a table that was cut is not for it.
         part = printed(exported, place, len(exported.results[place].rows))
     else:
         body = _table(part)
     notes = "".join(_line(note, "note") for note in (part.warning, *part.notes))
-    return f'<h2 dir="auto">{escape(title)}</h2>{_line(details, "details")}{body}{notes}'
+    return f'<h2 dir="auto">{escape(title)}</h2>{details}{body}{notes}'
 
 
-def _stat(exported: Exported, place: int, part: Printed) -> str:
-    main = {
-        each.label for each in exported.results[place].columns if each.name in exported.components[place].y
-    }
-    cells = list(zip(part.headings, part.rows[0], strict=True))
-    large = "".join(
-        (_line(heading, "details") if len(main) > 1 else "") + _line(text, "figure")
-        for heading, text in cells
-        if heading in main
-    )
-    return large + _line(
-        " · ".join(f"{heading}: {text}" for heading, text in cells if heading not in main), "details"
-    )
+def _figure(figure: Figure, title: str) -> str:
+    label = _line("" if figure.label == title else figure.label, "details")
+    return f'<div class="stat">{label}{_line(figure.text, "figure")}{_line(figure.beside, "beside")}</div>'
 
 
 def _table(part: Printed) -> str:

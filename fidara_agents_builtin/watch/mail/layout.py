@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from fidara_agents_builtin.watch.figures import Figure
 from fidara_agents_builtin.watch.wording import say
 from fidara_core import Site
 from fidara_core.text.translations import direction_of
@@ -16,12 +17,15 @@ LINE = "1px solid #e6e8ee"
 
 @dataclass(frozen=True)
 class Block:
-    """One result, with its chart as a PNG."""
+    """One result, with its chart as a PNG. A dashboard's have a `title`."""
 
+    title: str
     reading: str
     part: Printed
+    figures: Sequence[Figure]
     picture: bytes | None
     picture_id: str
+    chart_only: bool
 
     @property
     def notes(self) -> list[str]:
@@ -45,7 +49,12 @@ def as_text(content: Content) -> str:
     paragraphs = [content.title, content.headline]
     for block in content.blocks:
         rows = [block.part.headings, *block.part.rows, block.part.total] if block.part.rows else []
-        paragraphs += [block.reading, "\n".join(" | ".join(row) for row in rows if row), *block.notes]
+        paragraphs += [
+            block.title,
+            block.reading,
+            "\n".join(" | ".join(row) for row in rows if row),
+            *block.notes,
+        ]
     stop = content.stop_url and f"{say('mail_stop', content.locale)}: {content.stop_url}"
     paragraphs += [content.remark, content.why, stop or say("mail_stop_in_chat", content.locale)]
     return "\n\n".join(filter(None, paragraphs))
@@ -83,21 +92,23 @@ def as_html(content: Content) -> str:
 
 def _block(block: Block, locale: str) -> Iterator[str]:
     part = block.part
-    yield _paragraph(block.reading, f"{MUTED};margin:20px 0 8px;padding-top:16px;border-top:{LINE}")
+    yield f'<div style="margin:18px 0 16px;border-top:{LINE}"></div>'
+    if block.title:
+        yield f'<h2 dir="auto" style="margin:0 0 2px;font-size:15px">{escape(block.title)}</h2>'
+    yield _paragraph(block.reading, f"{MUTED};margin:0 0 8px")
     if block.picture and part.chart:
-        keys = (
-            f'<span style="color:#{each.colour}">■</span>&nbsp;{escape(each.name)}'
-            for each in part.chart.series
-        )
-        yield f'<p style="margin:0;{MUTED}">{" &nbsp; ".join(keys)}</p>'
-        alt = escape(say("mail_chart", locale, reading=block.reading))
-        look = "display:block;width:100%;height:auto;margin:0 0 12px"
-        yield f'<img src="cid:{block.picture_id}" alt="{alt}" width="638" style="{look}">'
-    if len(part.rows) == 1 and all(part.figures):
-        for heading, figure in zip(part.headings, part.rows[0], strict=True):
-            yield _paragraph(heading, f"{MUTED};margin:8px 0 0")
-            yield _paragraph(figure, "font-size:28px;font-weight:600;line-height:1.2;margin:0")
-    elif part.rows:
+        series = part.chart.series
+        keys = (f'<span style="color:#{each.colour}">■</span>&nbsp;{escape(each.name)}' for each in series)
+        if len(series) > 1:
+            yield f'<p style="margin:0;{MUTED}">{" &nbsp; ".join(keys)}</p>'
+        alt = escape(say("mail_chart", locale, reading=block.title or block.reading))
+        look = "display:block;width:100%;max-width:560px;height:auto;margin:0 auto 12px"
+        yield f'<img src="cid:{block.picture_id}" alt="{alt}" width="560" style="{look}">'
+    for figure in block.figures:
+        yield _paragraph("" if figure.label == block.title else figure.label, f"{MUTED};margin:8px 0 0")
+        yield _paragraph(figure.text, "font-size:28px;font-weight:600;line-height:1.2;margin:0")
+        yield _paragraph(figure.beside, "margin:2px 0 0")
+    if part.rows and not (block.figures or block.chart_only):
         # One that is too wide widens the mail. Cut off, a figure would read as another.
         yield _table(part, locale)
     for note in block.notes:

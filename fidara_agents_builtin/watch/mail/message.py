@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 from babel.dates import format_date
 from yarl import URL
 
+from fidara_agents_builtin.watch.figures import figures_of
 from fidara_agents_builtin.watch.mail.layout import Block, Content, as_html, as_text
 from fidara_agents_builtin.watch.mail.picture import as_png
 from fidara_agents_builtin.watch.schedule import Schedule
@@ -20,11 +21,13 @@ from fidara_agents_builtin.watch.settings import WatchSettings
 from fidara_agents_builtin.watch.times import cadence
 from fidara_agents_builtin.watch.wording import say
 from fidara_core import Context, File, StoredAnswer, TooLarge, babel_locale
+from fidara_core.text import details_of, title_of
 from fidara_tools.export import Exported, Printed, chart_svg, excel_file, printed
 
 Cell = TypeVar("Cell")
 MOST_ROWS = 24
 MOST_COLUMNS = 7
+CHART_WIDTH = 480  # narrow, so that a phone does not shrink its text past reading
 LONGEST_SUBJECT = 150
 LARGEST_FILE = 7 * 2**20  # which base64 brings near 10 MB, a usual limit
 # Seven bits pass every server. A raw header is not folded, which would encode a long link and so break it.
@@ -88,11 +91,18 @@ def _one_line(text: str) -> str:
 def _blocks(exported: Exported) -> list[Block]:
     blocks = []
     for place, result in enumerate(exported.results):
-        part = _narrowed(printed(exported, place, MOST_ROWS, MOST_COLUMNS), exported.user.locale)
-        picture = as_png(chart_svg(part.chart)) if part.chart else None
+        whole = printed(exported, place, MOST_ROWS, MOST_COLUMNS)
+        part = _narrowed(whole, exported.user.locale)
+        picture = as_png(chart_svg(part.chart, CHART_WIDTH, figures=True)) if part.chart else None
         title = exported.titles[place] if exported.titles else ""
-        heading = result.reading if result.reading.startswith(title) else f"{title} · {result.reading}"
-        blocks.append(Block(heading, part, picture, f"chart{place}@fidara"))
+        reading = (
+            " · ".join(details_of(result.reading)) if title == title_of(result.reading) else result.reading
+        )
+        figures = figures_of(exported, place, whole)
+        # A dashboard's tile looks as it does on the screen. Its rows are in the text and in the file.
+        is_chart = exported.components[place].kind == "chart"
+        chart_only = bool(title and picture and is_chart and len(result.rows) <= MOST_ROWS)
+        blocks.append(Block(title, reading, part, figures, picture, f"chart{place}@fidara", chart_only))
     return blocks
 
 

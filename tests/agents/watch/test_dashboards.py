@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import re
 from datetime import timedelta
 
 import openpyxl
@@ -241,6 +242,24 @@ async def test_a_scheduled_dashboard_is_sent_as_it_is_then_until_it_is_deleted(s
             assert (
                 "has been deleted" in (await api.inbox(user))[0]["text"] and await api.next_run(user) is None
             )
+
+
+async def test_a_dashboards_mail_has_a_heading_and_a_figure_or_a_chart_for_each_tile(tmp_path):
+    async with mailbox() as box, watching(f"sqlite:///{tmp_path}/store", **box.settings) as api:
+        made = await pinned(
+            api, "west", "revenue in February compared to the previous period", "revenue by status"
+        )
+        await api.ok(
+            "west", f"PATCH /dashboards/{made['id']}/tiles/{made['tiles'][0]['id']}", {"title": "<i>Feb"}
+        )
+        await api.ok("west", "POST /schedules", {"dashboard_id": made["id"], "cron": "0 8 * * *"})
+        await api.go(days=1)
+        await api.go(seconds=1)
+    [mail] = box.mails
+    html = mail.get_body(("html",)).get_content()
+    assert re.findall("<h2[^>]*>([^<]*)", html) == ["&lt;i&gt;Feb", "Sum of total by status"]
+    assert re.findall("font-size:28px[^>]*>([^<]*)", html) == ["$8,500.00"]
+    assert "Previous: $10,000.00" in html and html.count("<img") == 1
 
 
 async def test_a_reader_who_has_lost_a_table_gets_the_rest_and_with_none_left_is_told(store_url):
