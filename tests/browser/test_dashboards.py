@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from playwright.async_api import expect
 
+from fidara_core.testing import ScriptedModel
 from tests.agents.watch.test_dashboards import pinned
 from tests.browser.test_schedules import LOOKS, embedded
 
@@ -158,6 +159,17 @@ async def test_tiles_are_moved_resized_and_renamed_by_pointer_and_by_keyboard(ta
         assert [(each["width"], each["height"]) for each in layout] == [(5, 3), (5, 4)]
 
 
+async def test_a_change_in_other_words_goes_by_the_model_and_comes_back_to_the_dashboard(tabs, tmp_path):
+    model = ScriptedModel(
+        triage=[{"kind": "route", "target": "dashboards"}],
+        dashboards=[{"orders": [{"action": "remove", "tile": "2"}]}],
+    )
+    async with embedded(tabs, tmp_path, "wide-light", "full", model=model) as (api, screen):
+        await opened(api, screen, *QUESTIONS)
+        await tell(screen, "Bitte die zweite Kachel entfernen")
+        await expect(screen.chat.locator(".tile h3")).to_have_text([FIGURE, LIST])
+
+
 async def test_a_slow_or_broken_tile_holds_up_no_other(tabs, tmp_path):
     async with embedded(tabs, tmp_path, "wide-light", "docked") as (api, screen):
         made, held = await opened(api, screen, *QUESTIONS), []
@@ -225,3 +237,15 @@ async def test_a_published_dashboard_is_the_start_page_of_its_role(tabs, tmp_pat
         await reload(west)
         await west.answered(1)
         await west.page.goto("about:blank")
+
+
+async def test_a_start_page_runs_no_tile_until_the_launcher_is_opened(tabs, tmp_path):
+    async with embedded(tabs, tmp_path, "narrow-dark", "launcher") as (api, screen):
+        made = await pinned(api, "admin", "total revenue")
+        await api.ok("admin", f"POST /admin/dashboards/{made['id']}/publish", {"roles": ["*"]})
+        async with screen.page.expect_response("**/dashboards"):
+            await screen.page.reload()
+        await screen.settled()
+        assert made["id"] not in str(screen.requests)
+        await screen.chat.locator(".bubble").click()
+        await expect(tile(screen, FIGURE)).to_contain_text("$18,500.00")

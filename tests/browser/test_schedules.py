@@ -14,7 +14,7 @@ LOOKS = {"wide-light": (1280, "light"), "narrow-dark": (360, "dark")}
 
 
 @asynccontextmanager
-async def embedded(tabs, folder, look, shell, user="west"):
+async def embedded(tabs, folder, look, shell, user="west", **settings):
     width, theme = LOOKS[look]
 
     async def host(request):
@@ -27,7 +27,7 @@ async def embedded(tabs, folder, look, shell, user="west"):
 
     async with (
         serving(web.get("/", host)) as url,
-        watching(f"sqlite:///{folder}/store", frame_ancestors=url) as api,
+        watching(f"sqlite:///{folder}/store", frame_ancestors=url, **settings) as api,
     ):
         screen = await tabs.new(viewport={"width": width, "height": 800}, timezone_id="Asia/Tokyo")
         await screen.page.goto(url)

@@ -43,7 +43,7 @@ class Tile(BaseModel):
         component = part.component
         if component.kind == "stat":
             self.width, self.height = min(3 * max(len(component.y), 1), COLUMNS), 2
-        elif component.kind in ("pivot", "heatmap"):
+        elif component.kind in ("pivot", "heatmap", "waterfall"):
             self.width = COLUMNS
         elif component.kind == "table" and len(part.columns) > HALF_WIDTH_COLUMNS:
             self.width, self.height = COLUMNS, 6

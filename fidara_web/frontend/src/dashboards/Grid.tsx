@@ -176,6 +176,7 @@ export function Grid({ board }: { board: Board }) {
           key={tile.id}
           class={tile.id === drag?.id ? "dragged" : undefined}
           data-small={tile.width <= 4 && tile.height <= 2}
+          data-large={tile.height > 2}
           style={{ "--columns": tile.width, "--rows": tile.height }}
         >
           <TileCard

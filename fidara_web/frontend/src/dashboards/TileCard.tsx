@@ -10,7 +10,6 @@ import { SEPARATOR, splitReading } from "../format/reading";
 import { Sheet } from "../format/sheet";
 import { directionOf } from "../i18n";
 import { ResultBody, type View, viewsOf } from "../results/Result";
-import { Shortfall } from "../results/rows";
 import { locale } from "../state/session";
 import { words } from "../words";
 import { type Tile, type TileResult, tiles } from "./api";
@@ -20,6 +19,9 @@ import { TileMenu } from "./TileMenu";
 import { type Click, tileInChat } from "./toChat";
 import type { Board } from "./useDashboard";
 import { text } from "./words";
+
+/** A chart or a pivot of only the first rows would add up wrongly. */
+const viewsIn = (part: Part): View[] => (part.rows.length < part.row_count ? ["table"] : viewsOf(part));
 
 interface BodyProps {
   part: Part;
@@ -40,7 +42,7 @@ function Body({ part: whole, view, height, onDrill }: BodyProps) {
         part={part}
         sheet={sheet}
         at={{ message: "", part: 0, rows }}
-        view={view ?? viewsOf(part)[0]}
+        view={view ?? viewsIn(whole)[0]}
         pageRows={rowsThatFit(height, part)}
         fixedOrder={part.row_count < whole.row_count || !whole.complete}
         onDrill={
@@ -49,7 +51,9 @@ function Body({ part: whole, view, height, onDrill }: BodyProps) {
             : undefined
         }
       />
-      <Shortfall shown={part.row_count} all={whole.row_count} />
+      {part.row_count < whole.row_count && (
+        <p class="shortfall">{text.tile.firstRows(part.row_count, whole.row_count)}</p>
+      )}
     </>
   );
 }
@@ -106,7 +110,7 @@ export function TileCard({ board, tile, place, handles, onMove }: TileProps) {
   );
   const result = loaded.value;
   const [first] = result?.parts ?? [];
-  const views = first ? viewsOf(first) : [];
+  const views = first ? viewsIn(first) : [];
   const [picked, pick] = useState<View>();
   const view = views.find((each) => each === picked) ?? views[0];
   const title = result?.title || text.tile.numbered(place + 1);

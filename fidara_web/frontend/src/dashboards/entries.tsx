@@ -1,6 +1,6 @@
 // The ways in: the pin under an answer, the card that a message gives, and the list in the sidebar.
 import { ArrowLeft, House, LayoutDashboard, Pin, Plus, Users } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Answer } from "../api/types";
 import { Button, IconButton } from "../controls/buttons";
 import { FormDialog } from "../controls/Dialog";
@@ -9,6 +9,7 @@ import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { directionOf } from "../i18n";
 import { conversationId } from "../state/chat";
+import { panelOpen } from "../state/start";
 import { boards, type Summary } from "./api";
 import { LONGEST_TITLE, PinDialog } from "./PinDialog";
 import {
@@ -22,8 +23,15 @@ import {
 } from "./state";
 import { text } from "./words";
 
-export function DashboardPage({ id }: { id: string }) {
+function LazyPage({ id }: { id: string }) {
   return <Await loaded={useLoad(() => import("./Page"))}>{({ Page }) => <Page id={id} />}</Await>;
+}
+
+/** Behind a closed launcher it runs nothing, or each of the host's pages would run every tile. */
+export function DashboardPage({ id }: { id: string }) {
+  const seen = useRef(false);
+  seen.current ||= panelOpen.value;
+  return seen.current ? <LazyPage id={id} /> : null;
 }
 
 export function PinButton({ answer }: { answer: Answer }) {

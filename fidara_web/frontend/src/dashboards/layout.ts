@@ -10,7 +10,7 @@ const SMALLEST = 2;
 const TALLEST = 12;
 const TABLE_ROW = 33;
 /** A tile's title and notes, with a table's headings and pager. */
-const AROUND_ROWS = 170;
+const AROUND_ROWS = 150;
 
 const within = (value: number, most: number) => Math.min(Math.max(Math.round(value), SMALLEST), most);
 

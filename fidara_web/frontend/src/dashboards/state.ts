@@ -46,6 +46,12 @@ export function resumeDashboard(): void {
   if (dashboards.value.some((each) => each.id === id)) showDashboard(id);
 }
 
+/** The same user id can come back under another tenant or role, where the open dashboard does not exist. */
+export function dropForeignDashboard(): void {
+  const shown = shownDashboard.value;
+  if (shown && !dashboards.value.some(({ id }) => id === shown)) showDashboard(null);
+}
+
 /** False where the link is to an answer, or is dead. The chat is then shown. */
 export async function showLinkedDashboard(token: string): Promise<boolean> {
   const id = hasDashboards() ? await boards.visit(token).catch(() => null) : null;

@@ -78,6 +78,11 @@ export const text = messages("dashboards", {
     resize: (title: string) => t("Resize {title}: drag, or use the arrow keys", { title }),
     moved: (place: number, total: number) => t("Moved to place {place} of {total}.", { place, total }),
     resized: (width: number, height: number) => t("Width {width} of 12, height {height}.", { width, height }),
+    firstRows: (shown: number, total: number) =>
+      t("These are the first {shown} of {total} rows. Open the tile in the chat for them all.", {
+        shown,
+        total,
+      }),
     rowGone: "That row has changed since the tile was loaded. Here is the tile as it is now.",
   },
 

@@ -8,6 +8,7 @@ import { SearchBox, TextField } from "../controls/fields";
 import { Menu } from "../controls/Menu";
 import { Await, Empty } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
+import { shownDashboard } from "../dashboards/state";
 import { ageOf } from "../format/dates";
 import { groupBy } from "../format/grouping";
 import { directionOf } from "../i18n";
@@ -42,7 +43,7 @@ export function History({ onPick }: { onPick: () => void }) {
         type="button"
         title={chat.title}
         dir={directionOf(chat.title)}
-        aria-current={chat.id === conversationId.value}
+        aria-current={chat.id === conversationId.value && !shownDashboard.value}
         onClick={() => {
           onPick();
           void openChat(chat.id);

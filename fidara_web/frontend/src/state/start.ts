@@ -3,7 +3,7 @@ import { effect, signal } from "@preact/signals";
 import { hasStatus, problemOf } from "../api/http";
 import { api } from "../api/routes";
 import { expired, token } from "../api/token";
-import { forgetDashboards, loadDashboards, resumeDashboard } from "../dashboards/state";
+import { dropForeignDashboard, forgetDashboards, loadDashboards, resumeDashboard } from "../dashboards/state";
 import { address, takeAddress } from "../host/address";
 import { listenToHost, tellHost } from "../host/bridge";
 import { speak } from "../i18n/load";
@@ -40,7 +40,8 @@ export async function signIn(): Promise<void> {
     });
     await Promise.all([samePerson ? dropForeignChat() : resume(), loadDashboards()]);
     if (mine !== attempts) return;
-    if (!samePerson && !share) resumeDashboard();
+    if (samePerson) dropForeignDashboard();
+    else if (!share) resumeDashboard();
     const shared = share;
     share = null;
     if (shared) await openShare(shared);
