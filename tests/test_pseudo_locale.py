@@ -75,6 +75,7 @@ class Reader:
             *(option.label for each in columns if each.values for option in each.values.options),
             *(default.note for table in tables for default in table.defaults),
             *(table.note for table in access.tables.values()),
+            *(re.sub(" ID$", "", column.label) for column in columns),
             *catalogue.restricted,
         }
         self.own |= found | set(map(capitalised, found))
@@ -94,7 +95,11 @@ class Reader:
     def untranslated(self, texts, typed=""):
         found = set()
         for text in texts:
-            rest = re.sub(r"“([^”]*)”", lambda quote: "" if quote[1] in typed else quote[0], text)
+            rest = re.sub(
+                r"“([^”]*)”",
+                lambda quote: "" if quote[1] in typed or quote[1].capitalize() in self.own else quote[0],
+                text,
+            )
             for own in sorted((each for each in self.own if each and each in rest), key=len, reverse=True):
                 rest = re.sub(rf"(?<!\w){re.escape(own)}(?!\w)", "", rest)
             if text.lower() not in typed.lower() and (words := re.findall("[A-Za-z]{2,}", rest)):

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from babel.lists import format_list
-
 from fidara_agents_builtin.why.periods import Sides
 from fidara_agents_builtin.why.queries import Dimension, Group, Queries, Sums, dimensions_of, total_of
 from fidara_agents_builtin.why.question import Direction, is_a, read_why
@@ -13,11 +11,10 @@ from fidara_agents_builtin.why.splits import effect_of, rate_effect, volume_and_
 from fidara_agents_builtin.why.subject import Subject
 from fidara_agents_builtin.why.waterfall import Bar, Waterfalls
 from fidara_agents_builtin.why.wording import CannotExplain, say
-from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result, TooManyRows, babel_locale
+from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result, TooManyRows
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Measure
-from fidara_core.text import lowered, singular
-from fidara_core.text.translations import language_of
+from fidara_core.text import listed, lowered, singular
 
 LARGEST_PARTS = 6
 MOST = Decimal("0.5")
@@ -142,7 +139,7 @@ class _Analysis:
         return [question for question in asked if read_why(question, self._context)]
 
     def _listed(self, words: Sequence[str]) -> str:
-        return format_list(list(dict.fromkeys(words)), locale=babel_locale(language_of(self._locale)))
+        return listed(named := list(dict.fromkeys(words)), self._locale, most=len(named))
 
     def _notes(self, found: Findings) -> list[str]:
         queries, locale = self._queries, self._locale

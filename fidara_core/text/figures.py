@@ -17,13 +17,22 @@ _SCALES = {
     **dict.fromkeys(("k", "thousand", "tsd", "tausend"), 10**3),
     **dict.fromkeys(("lakh", "lakhs"), 10**5),
     **dict.fromkeys(("m", "mn", "mio", "million", "millions", "millionen", "millones"), 10**6),
+    **dict.fromkeys(
+        ("mil millones", "milliard", "milliards", "milliarde", "bilhão", "bilhões", "مليار"), 10**9
+    ),
+    **dict.fromkeys(("mille", "mil", "ألف", "الف", "آلاف", "الاف"), 10**3),
+    **dict.fromkeys(("millón", "millon", "milhão", "milhões", "milhoes", "مليون", "ملايين"), 10**6),
     **dict.fromkeys(("crore", "crores"), 10**7),
     **dict.fromkeys(("bn", "billion", "mrd", "milliarden"), 10**9),
 }
+# Where a word is another number than above.
+_OWN_SCALES = {("en", "mil"): 10**6, ("de", "billion"): 10**12, ("fr", "billion"): 10**12}
+_PERCENT = r"%|(?:per ?cent|prozent|pour ?cent|por ci?ento|(?:في |ب)الما?ئة)\b"
+_LATIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٪٬", "01234567890123456789%\u00a0")
 _NUMBER = re.compile(
     r"(?<![A-Za-z\d_])(?P<digits>\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?!\d)(?:[.,]\d+)?"
     r"|\d+(?:[.,]\d+)*|(?<!\S)\.\d+)"
-    rf"(?:\s?(?P<scale>{'|'.join(_SCALES)})\b|\s?(?P<percent>%|per ?cent\b|prozent\b)|st\b|nd\b|rd\b|th\b"
+    rf"(?:\s?(?P<scale>{'|'.join(_SCALES)})\b|\s?(?P<percent>{_PERCENT})|st\b|nd\b|rd\b|th\b"
     r"|(?![A-Za-z\d_]|[.,]\d))",
     re.IGNORECASE,
 )
@@ -40,13 +49,22 @@ _SPELT_NUMBER = re.compile(
     r"(?![- ](?:hundred|thousand|million|one|two|three|four|five|six|seven|eight|nine)\b)",
     re.IGNORECASE,
 )
-_IN_SMALLER_UNITS = {"minute": (60,), "hour": (60, 3600), "day": (24,), "week": (7,), "year": (12, 365)}
-_DURATION = re.compile(rf"[ -]({'|'.join(_IN_SMALLER_UNITS)})s?\b", re.IGNORECASE)
-_RANKING = re.compile(r"\b(?:top|bottom|best|worst)[ -]$", re.IGNORECASE)
+_IN_SMALLER_UNITS = {
+    "minut[eo][sn]?|دقيقة|دقائق": (60,),
+    "hours?|stunden?|heures?|horas?|ساعة|ساعات": (60, 3600),
+    "days?|tag(?:en?)?|jours?|d[ií]as?|يوما?|أيام": (24,),
+    "weeks?|wochen?|semaines?|semanas?|أسبوعا?|أسابيع": (7,),
+    "years?|jahr(?:en?)?|ans?|années?|a[ñn]os?|سنة|سنوات|أعوام": (12, 365),
+    "months?|quarters?|monat(?:en?)?|quartal(?:en?)?|mois|m[eê]s(?:es)?|trimestres?|شهرا?|أشهر": (),
+}
+_RANKING = re.compile(r"\b(?:top|bottom|best|worst|besten|أفضل|أكبر|أعلى)[ -]$", re.IGNORECASE)
+_RANKING_AFTER = re.compile(r" (?:besten|größten|meilleure?s|principa\w+|mejores|melhores|ma[iy]ores)\b")
 _THRESHOLD = re.compile(
-    r"(?:\b(?:than|least|most|over|under|above|below|exactly) |[$€£<>] ?)$", re.IGNORECASE
+    r"(?:\b(?:than|least|most|over|under|above|below|exactly|als|über|unter|(?:plus|moins|m[aá]i?s|menos) de"
+    r"|(?:أكثر|أقل) من) |[$€£<>] ?)$",
+    re.IGNORECASE,
 )
-_TIME_UNIT = re.compile(r"[ -](?:\w+ )?(?:hour|day|week|month|quarter|year)s?\b", re.IGNORECASE)
+_TIME_UNIT = re.compile(rf"[ -](?:\w+ )?(?:{'|'.join(list(_IN_SMALLER_UNITS)[1:])})\b", re.IGNORECASE)
 LONGEST_NUMBER = 40
 
 
@@ -65,15 +83,21 @@ class Figure:
 def typed_figures(question: str, tag: str) -> list[Figure]:
     """The numbers and dates in a question, read in the locale `tag`."""
     locale = babel_locale(tag)
+    question = in_latin_digits(question).replace("٫", get_decimal_symbol(locale))
     found = [Figure(m[0], typed.days) for m in _DATE.finditer(question) if (typed := typed_date(m[0], tag))]
     rest = _LIST_MARKER.sub(" ", _TIME.sub(" ", _DATE.sub(" ", question)))
     for match in _NUMBER.finditer(rest):
         if len(match["digits"]) <= LONGEST_NUMBER:
-            found += _numbers(match, get_decimal_symbol(locale))
+            found += _numbers(match, get_decimal_symbol(locale), locale.language)
     return found + [
         Figure(m[1], _in_any_unit(Decimal(_SPELT.get(m[1].lower(), 2)), m), _may_be_time(m, 1))
         for m in _SPELT_NUMBER.finditer(rest)
     ]
+
+
+def in_latin_digits(text: str) -> str:
+    """With Arabic-Indic and Persian digits, and their signs for percent and thousands, as Latin script has them."""
+    return text.translate(_LATIN)
 
 
 def local_readings(question: str, tag: str) -> list[str]:
@@ -91,28 +115,30 @@ def _plain(figure: Figure) -> str:
     return " or ".join(map(str, figure.values)) if isinstance(first, date) else f"{first:f}"
 
 
-def _numbers(match: re.Match[str], decimal_mark: str) -> list[Figure]:
+def _numbers(match: re.Match[str], decimal_mark: str, language: str) -> list[Figure]:
     value = _number(re.sub(r"[^\d.,]", "", match["digits"]), decimal_mark)
     if value is None:  # a list with no spaces, or a version
         return [Figure(part, (Decimal(part),)) for part in re.findall(r"\d+", match["digits"])]
     if match["percent"]:
         return [Figure(match[0], (value, value / 100, 1 + value / 100, abs(1 - value / 100), 100 - value))]
     if scale := (match["scale"] or "").lower():
-        scaled = (value * _SCALES[scale]).normalize()
+        scaled = (value * _OWN_SCALES.get((language, scale), _SCALES[scale])).normalize()
         return [Figure(match[0], (scaled, value) if scale == "m" else (scaled,))]  # or metres
     return [Figure(match[0], _in_any_unit(value, match), _may_be_time(match, 0))]
 
 
 def _in_any_unit(value: Decimal, match: re.Match[str]) -> tuple[Decimal, ...]:
     """The number and, where it is a duration, the same in smaller units."""
-    duration = _DURATION.match(match.string, match.end())
-    sizes = _IN_SMALLER_UNITS[duration[1].lower()] if duration else ()
+    after = match.string[match.end() :].lower()
+    sizes = next(
+        (each for unit, each in _IN_SMALLER_UNITS.items() if re.match(rf"[ -](?:{unit})\b", after)), ()
+    )
     return (value, *(value * size for size in sizes))
 
 
 def _may_be_time(match: re.Match[str], group: int) -> bool:
     before, after = match.string[: match.start(group)], match.string[match.end(group) :]
-    if _RANKING.search(before):
+    if _RANKING.search(before) or _RANKING_AFTER.match(after):
         return False
     return not _THRESHOLD.search(before) or bool(_TIME_UNIT.match(after)) or len(match[group]) == 4
 

@@ -40,7 +40,8 @@ def write_excel(exported: Exported) -> bytes:
         book.set_properties({"title": printable(exported.question)[:255]})
         cells = CellWriter(book, locale)
         several = len(exported.results) > 1
-        names = [f"Answer {n}" if several else "Answer" for n in range(1, len(exported.results) + 1)]
+        tab = say("tab_answer", locale)
+        names = [f"{tab} {n}" if several else tab for n in range(1, len(exported.results) + 1)]
         names = _sheet_names(exported.titles) or names
         for name, result, component in zip(names, exported.results, exported.components, strict=True):
             _add_result(book, cells, name, result, component, locale)
@@ -77,12 +78,14 @@ def _add_result(
     table = table_of(result, component, locale)
     if pivot := pivot_of(result, component, locale):
         _add_sheet(book, cells, name, pivot, result)
-        name = _beside(name, "rows")
+        name = _beside(name, say("tab_rows", locale))
     sheet, corner = _add_sheet(book, cells, name, table, result)
     if chart := chart_of(result, component, locale):
         source, places = sheet, _places_in(table, chart)
         if places is None:
-            source, _ = _add_sheet(book, cells, _beside(name, "chart data"), _with_labels(chart), result)
+            source, _ = _add_sheet(
+                book, cells, _beside(name, say("tab_chart", locale)), _with_labels(chart), result
+            )
             places = list(range(len(chart.table.columns)))
         title = printable(title_of(result.reading))[:90].lstrip("= ").replace("!", "")
         sheet.insert_chart(*corner, _drawn(book, chart, title, source.name, places))

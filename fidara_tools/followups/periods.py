@@ -194,7 +194,7 @@ def _side_by_side(subject: Subject, old: Period, other: Period) -> Subject:
         measure.model_copy(
             update={
                 "name": name,
-                "label": period_words(period, subject.today, calendar),
+                "label": period_words(period, subject.today, calendar, subject.locale),
                 "where": [*measure.where, Condition(ref=dates[0].ref, op="in_period", period=period)],
             }
         )

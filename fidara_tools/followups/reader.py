@@ -74,7 +74,7 @@ async def read_follow_up(
         tiers = await asyncio.to_thread(_tiers, message)
     except Unreadable:
         return None
-    subject = Subject(earlier, catalogue, today)
+    subject = Subject(earlier, catalogue, today, locale=locale)
     if found := await _as_change_or_new(message, tiers, subject, data):
         return found
     start, opening = _past_opening(message)

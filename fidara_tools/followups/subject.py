@@ -37,6 +37,7 @@ class Subject:
     catalogue: Catalogue
     today: date
     cues: frozenset[str] = frozenset()
+    locale: str = "en"
 
     @cached_property
     def meanings(self) -> Meanings:

@@ -45,6 +45,9 @@ class PeriodReader:
                     for end in words.maybe("so_far", after):
                         to_date = start > at or end > after
                         yield Period(unit=self._unit(unit), offset=int(offset), to_date=to_date), end
+        for unit, middle in self._single_units(at):  # "el año pasado"
+            for offset, end in words.means("shift_after", middle):
+                yield Period(unit=self._unit(unit), offset=int(offset)), end
         yield from self._runs(at)
 
     def named(self, at: int) -> Periods:
@@ -91,19 +94,26 @@ class PeriodReader:
 
     def _runs(self, at: int) -> Periods:
         """The last 3 months are whole ones. The past 3 months, and any run of days, end today."""
-        for kind, start in self.words.means("recent", at):
-            runs = [
-                (count, unit, end)
-                for count, middle in self.words.whole_numbers(start)
-                for unit, end in self.words.means("unit", middle)
-            ]
-            runs += [(1, unit, end) for unit, end in self._single_units(start) if kind == "past"]
-            for count, unit, end in runs:
-                if kind == "last" and unit != "day":
-                    yield Period(unit=self._unit(unit), offset=-1, count=count), end
-                elif "_" not in unit:
-                    offset = count if kind == "next" else 0
-                    yield Period(unit=cast(PeriodUnit, unit), count=count, offset=offset, rolling=True), end
+        for kind, count, unit, end in self._counted(at):
+            if kind == "last" and unit != "day":
+                yield Period(unit=self._unit(unit), offset=-1, count=count), end
+            elif "_" not in unit:
+                offset = count if kind == "next" else 0
+                yield Period(unit=cast(PeriodUnit, unit), count=count, offset=offset, rolling=True), end
+
+    def _counted(self, at: int) -> Iterator[tuple[str, int, str, int]]:
+        """A run's kind, length, unit and end, in each order that a language has."""
+        words = self.words
+        for kind, start in words.means("recent", at):
+            for count, middle in words.whole_numbers(start):
+                yield from ((kind, count, unit, end) for unit, end in words.means("unit", middle))
+            yield from ((kind, 1, unit, end) for unit, end in self._single_units(start) if kind == "past")
+        for count, start in words.whole_numbers(at):  # "3 derniers mois"
+            for kind, middle in words.means("recent_inside", start):
+                yield from ((kind, count, unit, end) for unit, end in words.means("unit", middle))
+        for unit, start in words.means("unit", at):  # "الأشهر الثلاثة الماضية"
+            for count, middle in words.whole_numbers(start):
+                yield from ((kind, count, unit, end) for kind, end in words.means("recent_after", middle))
 
     def _single_units(self, at: int) -> list[tuple[str, int]]:
         """Not in the plural: "previous years" is more than last year."""

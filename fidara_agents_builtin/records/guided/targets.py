@@ -141,10 +141,13 @@ class Targets:
         )
         span = self.periods.span(when.period) if when.period else Span()
         if not when.split:
+            today, calendar, locale = (
+                self.periods.today,
+                self.periods.calendar,
+                self.figures.context.user.locale,
+            )
             dated = (
-                f"{label} {period_words(as_period(span), self.periods.today, self.periods.calendar)}"
-                if when.period
-                else label
+                f"{label} {period_words(as_period(span), today, calendar, locale)}" if when.period else label
             )
             name = dated if not target.period and self._stands_for(dated, span) else label
             return [target.model_copy(update={"columns": [self._free(name)], "period": when.period})]
@@ -224,7 +227,7 @@ class Targets:
             ]
         options = {}
         for period in periods:
-            words = period_words(period, today, calendar)
+            words = period_words(period, today, calendar, self.figures.context.user.locale)
             options[_capital(words)] = When(period=period, split=split)
         if may_split and not split:
             last_year = Period(unit="year", offset=-1)

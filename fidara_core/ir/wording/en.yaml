@@ -287,3 +287,14 @@ fn_previous: "{first}, {against}"
 fn_change: change in {first} from {against}
 fn_growth: growth of {first} from {against}
 fn_running_balance: running balance of {first}
+
+# The headings of figures that are worked out from others. Their first letter is raised where they stand alone.
+name_previous: previous  # the figure of the earlier period
+name_change: change  # as an amount
+name_growth: growth  # as a percentage
+name_share: share
+name_running_total: running total
+name_rank: rank
+name_variance: variance  # actual less budget
+name_attainment: attainment  # actual as a percentage of budget
+name_totals: totals  # the subtotals that an average is taken over

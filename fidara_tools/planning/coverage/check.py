@@ -9,6 +9,7 @@ from fidara_core.ir import Outline, Plan
 from fidara_core.text import full_year
 from fidara_tools.planning.coverage.asides import without_asides
 from fidara_tools.planning.coverage.contents import DAY, Contents
+from fidara_tools.planning.coverage.languages import spelt_figures
 from fidara_tools.planning.coverage.money import missing_currencies
 from fidara_tools.planning.coverage.periods import days_at_edges, missing_periods, named_months
 from fidara_tools.planning.coverage.values import missing_values
@@ -70,16 +71,13 @@ def _unused(turn: Turn, plan: Plan, outline: Outline, today: date) -> list[str]:
     question = without_asides(turn.question, used)
     contents = Contents(plan, today, catalogue.calendar)
     declared = _declared_numbers(plan, outline, catalogue)
-    unused = [
-        figure.text for figure in typed_figures(question, locale) if not _is_held(figure, declared, contents)
-    ]
+    figures = (*typed_figures(question, locale), *spelt_figures(question, locale))
+    unused = [figure.text for figure in figures if not _is_held(figure, declared, contents)]
     for day in days_at_edges(question, locale, contents):
         if day in unused:
             unused.remove(day)
     is_now = _reads_current_balance(plan, catalogue, outline) and not contents.periods
-    unused += [
-        p for p in missing_periods(question, locale, contents) if not (is_now and p.lower() == "today")
-    ]
+    unused += missing_periods(question, locale, contents, is_now=is_now)
     unused += missing_values(question, plan, outline, catalogue)
     unused += missing_currencies(question, plan, outline, catalogue)
     return list(dict.fromkeys(unused))

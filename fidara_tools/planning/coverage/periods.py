@@ -9,21 +9,44 @@ from typing import cast
 
 from fidara_core.catalogue import Calendar
 from fidara_core.ir import Period, PeriodUnit, period_bounds
-from fidara_tools.periods import PeriodReader, month_numbers, vocabulary_of
-from fidara_tools.phrases import Words
+from fidara_tools.periods import PeriodReader, month_numbers
 from fidara_tools.planning.coverage.contents import Contents
+from fidara_tools.planning.coverage.languages import unaccented, words_in
 
-_WORD = re.compile(r"fy(?=\d)|\w+|[^\w\s-]", re.I)
 # "As of today" and "the last month of the season" name no period for the plan.
-_UP_TO = re.compile(r"\b(?:as of|to|until|from|bis) $", re.I)
-_OF_ANOTHER = re.compile(r" (?:of|in which|that)\b", re.I)
-_COMPARING = re.compile(r"compar|\b(?:than|vs|versus|against|growth|change|previous|prior)\b|vergleich", re.I)
-_EXCLUDING = re.compile(r"\b(?:exclud\w+|not includ\w+|except|without|before|ohne)\b[^.?]{0,20}$", re.I)
+_UP_TO = re.compile(r"\b(?:as of|to|until|from|bis|stand|a|hasta|ate|حتى) $|\bd'$", re.I)
+_OF_ANOTHER = re.compile(
+    r" (?:of|in which|that|des jahres|de l'annee|d(?:el|o) ano|من|(?:de )?\d{4})\b", re.I
+)
+_COMPARING = re.compile(
+    r"compar|\b(?:than|vs|versus|against|growth|change|previous|prior)\b|vergleich|gegenuber|wachstum"
+    r"|par rapport|croissance|frente a|respecto|cres?cimi?ento|em relacao|مقارن|مقابل|نمو",
+    re.I,
+)
+_EXCLUDING = re.compile(
+    r"\b(?:exclu[dyi]\w+|not includ\w+|except\w?|without|before|ohne|auser|vor|sans|sauf|hors|avant"
+    r"|sin|antes|sem|exceto|باستثناء|بدون|قبل)\b[^.?]{0,20}$",
+    re.I,
+)
 _DAYS_IN = {"day": 1, "week": 7, "month": 30.4, "quarter": 91.3, "year": 365.25}
-_DAY = r"((\d\d?)(?:st|nd|rd|th)?)\b"
+_DAY = r"((\d\d?)(?:st|nd|rd|th|er)?)\b"
 # Month names that are everyday words too count only beside a number or a preposition.
-_ALSO_WORDS = frozenset(("may", "mars"))
-_BEFORE_A_MONTH = ("in", "im", "en", "of", "for", "since", "from", "until", "last")
+_ALSO_WORDS = frozenset(("may", "mars", "marco"))
+_BEFORE_A_MONTH = (
+    "in",
+    "im",
+    "en",
+    "of",
+    "for",
+    "since",
+    "from",
+    "until",
+    "last",
+    "de",
+    "depuis",
+    "em",
+    "desde",
+)
 _DATE_CONTEXT = "(?:" + "".join(rf"(?<=\b{word} )|" for word in _BEFORE_A_MONTH) + r"(?<=\d )|(?=\w+ \d))"
 
 
@@ -47,25 +70,26 @@ def period_named(text: str, calendar: Calendar) -> Period | None:
 
 def mentioned_periods(text: str, calendar: Calendar) -> Iterator[tuple[Period, int, int]]:
     """Each period that a text names, with the places where its words start and end."""
-    tokens = list(_WORD.finditer(text))
-    words = Words([token[0].casefold() for token in tokens], vocabulary_of("en", "de"))
+    tokens, words = words_in(text, "en")
     reader = PeriodReader(words, calendar)
     for period, first, end in words.scan(lambda at: chain(reader.relative(at), reader.named(at))):
         yield period, tokens[first].start(), tokens[end - 1].end()
 
 
-def missing_periods(question: str, tag: str, contents: Contents) -> Iterator[str]:
-    tokens = list(_WORD.finditer(question))
-    words = Words([token[0].casefold() for token in tokens], vocabulary_of("en", "de"))
+def missing_periods(question: str, tag: str, contents: Contents, *, is_now: bool) -> Iterator[str]:
+    """A plan that `is_now` reads today's state, and so needs no period for "today"."""
+    (tokens, words), plain = words_in(question, tag), unaccented(question)
     # Either kind of year or quarter will do in the plan, so the business's calendar plays no part here.
     reader = PeriodReader(words, Calendar())
     missing = []
     for rule in (reader.relative, reader.named):
         for period, first, end in words.scan(rule):
             start, stop = tokens[first + (words.word(first) == "the")].start(), tokens[end - 1].end()
-            mention = Mention(period, question[:start], question[start:stop], question[stop:])
+            mention = Mention(period, plain[:start], plain[start:stop], plain[stop:])
+            if is_now and period == Period(unit="day", offset=0):
+                continue
             if not (_has_recent if rule == reader.relative else _has_named)(contents, mention):
-                missing.append(mention.text)
+                missing.append(question[start:stop])
     months = list(named_months(question, tag))
     # "January to December" is the whole year, and "December 31" may be its last day.
     any_edge = len(months) > 1 or any(days_at_edges(question, tag, contents))
@@ -76,18 +100,20 @@ def missing_periods(question: str, tag: str, contents: Contents) -> Iterator[str
 
 def named_months(question: str, tag: str) -> Iterator[tuple[str, int]]:
     """Only full names count: Jan and Mar are people too."""
-    for name, number in month_numbers(tag, "en", short=False).items():
+    plain = unaccented(question)
+    for accented, number in month_numbers(tag, "en", short=False).items():
+        name = unaccented(accented)
         context = _DATE_CONTEXT if name in _ALSO_WORDS else ""
-        if match := re.search(rf"\b{context}{re.escape(name)}\b", question, re.I):
-            yield match[0], number
+        if match := re.search(rf"\b{context}[لبو]?{re.escape(name)}\b", plain):
+            yield question[match.start() : match.end()], number
 
 
 def days_at_edges(question: str, tag: str, contents: Contents) -> Iterator[str]:
     """Each day of a month, as in "December 31st", on which one of the plan's periods starts or ends."""
     edges = {(day.month, day.day) for day in contents.edge_days()}
     for name, month in named_months(question, tag):
-        name = re.escape(name)
-        for match in re.finditer(rf"\b{name} (?:the )?{_DAY}|\b{_DAY}\.? (?:of )?{name}\b", question, re.I):
+        name, plain = re.escape(unaccented(name)), unaccented(question)
+        for match in re.finditer(rf"\b{name} (?:the )?{_DAY}|\b{_DAY}\.? (?:of |de )?{name}\b", plain):
             if (month, int(match[2] or match[4])) in edges:
                 yield match[1] or match[3]
 
@@ -116,7 +142,7 @@ def _has_named(contents: Contents, mention: Mention) -> bool:
     if unit.startswith("fiscal") and year not in contents.numbers and year % 100 not in contents.literals:
         return False
     # With no year, "the first quarter" and "the second half" may be those of a game.
-    if not unit.endswith("quarter") or not (period.year or mention.text[0] in "Qq"):
+    if not unit.endswith("quarter") or not (period.year or re.match(r"[qt]\d", mention.text)):
         return True
     last = period.number or 0
     return all(_has_quarter(contents, last - back) for back in range(period.count))

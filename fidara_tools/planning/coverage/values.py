@@ -10,7 +10,8 @@ from fidara_tools.planning.words import holds, names_of, words
 
 SHORTEST_VALUE = 3
 _NEGATION = re.compile(
-    r"\b(?:not|no|non|never|without|except|exclud\w+|but|other|outside|ignor\w+|nicht|ohne|kein\w*|außer)\b|n['’]t\b",
+    r"\b(?:not|no|non|never|without|except|exclud\w+|but|other|outside|ignor\w+|nicht|ohne|kein\w*|außer"
+    r"|pas|sans|sauf|hors|sin|excepto|salvo|não|sem|exceto|غير|بدون|باستثناء|ليست?)\b|n['’]t\b",
     re.IGNORECASE,
 )
 _EVERYDAY = frozenset(

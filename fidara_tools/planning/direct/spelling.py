@@ -21,7 +21,7 @@ MOST_SLIPS = 2
 def corrections(text: Text) -> dict[int, str]:
     """The known word for each unknown one that is a single slip from it and from no other, by position."""
     found = {}
-    for at in unknown_places(text):
+    for at in [] if text.is_translated else unknown_places(text):  # "quartier" is no slip for "quarter"
         word = text.word(at)
         near = process.extract(word, _words(text.lexicon), scorer=OSA.distance, score_cutoff=1, limit=None)
         meant = {stem(each): each for each, _, _ in sorted(near, reverse=True) if _is_slip(word, each)}

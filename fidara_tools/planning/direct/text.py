@@ -90,7 +90,11 @@ class Text(Words):
     ) -> None:
         if len(question) > MAX_CHARACTERS:
             raise Unreadable
-        question = translated(in_english(question, lexicon.catalogue, locale), lexicon, locale)
+        typed, question = (
+            question,
+            translated(in_english(question, lexicon.catalogue, locale), lexicon, locale),
+        )
+        self.is_translated = question != typed
         self.question, self.found = unicodedata.normalize("NFC", question), found or {}
         self.tokens = list(_tokens(question))
         if len(self.tokens) > MAX_TOKENS:

@@ -85,6 +85,82 @@ CASES = [
     ("cancelled orders", "en", "cancelled", where("status", "eq", "x"), where("status", "eq", "open")),
 ]  # fmt: skip
 
+LAST_MONTH, LAST_YEAR = during(unit="month", offset=-1), during(unit="year", offset=-1)
+OVER = [where("total", "gt", value) for value in (1500, 1.5, 2_500_000, 2.5, 0.15, 5000, 5)]
+# What a right and a wrong plan hold, and words for the right one in each language.
+IN_EACH_LANGUAGE = [
+    (LAST_MONTH, during(unit="month"), "letzten Monat | mois dernier | mes pasado | mês passado | الشهر الماضي"),
+    (LAST_YEAR, LAST_MONTH, "voriges Jahr | annee derniere | año pasado | ano passado | للعام الماضي"),
+    (during(unit="week"), LAST_MONTH, "diese Woche | cette semaine | esta semana | nesta semana | هذا الأسبوع"),
+    (during(unit="day", offset=-1), during(unit="day"), "gestern | hier | ayer | ontem | امس"),
+    (during(unit="day"), LAST_MONTH, "heute | aujourd’hui | hoy | hoje | اليوم"),
+    (during(unit="month", number=2), LAST_MONTH, "Februar | fevrier | febrero | fevereiro | فبراير"),
+    (
+        during(unit="year", to_date=True), LAST_YEAR,
+        "seit Jahresbeginn | début de l'année | lo que va de año | início do ano | بداية العام",
+    ),
+    (OVER[0], OVER[1], "1.500 | 1 500 | 1.500 | 1.500 | 1500"),
+    (OVER[2], OVER[3], "2,5 Mio | 2,5 millions | 2,5 millones | 2,5 milhões | 2.5 مليون"),
+    (OVER[5], OVER[6], "5 Tsd | 5 mille | 5 mil | 5 mil | 5 آلاف"),
+    (OVER[4], OVER[1], "15 Prozent | 15 pour cent | 15 por ciento | 15 por cento | 15 بالمئة"),
+    (OVER[6], OVER[1], "fünf | cinq | cinco | cinco | خمسة"),
+]  # fmt: skip
+LOCALES = ("de-DE", "fr-FR", "es-ES", "pt-BR", "ar-EG")
+CASES += [
+    (words, locale, words, right, wrong)
+    for right, wrong, said in IN_EACH_LANGUAGE
+    for locale, words in zip(LOCALES, said.split(" | "), strict=True)
+]
+CASES += [
+    ("أكثر من ١٬٥٠٠", "ar", "1\u00a0500", OVER[0], OVER[1]),
+    ("أكثر من ١٫٥٠٠", "ar-MA", "1,500", OVER[1], OVER[0]),
+    ("أقل من ١٥٪", "ar", "15%", OVER[4], OVER[1]),
+    ("في عام ٢٠٢٤", "ar", "2024", during(unit="year", year=2024), LAST_YEAR),
+    ("منذ ٠٣/٠٤/٢٠٢٥", "ar-EG", "03/04/2025", during(start="2025-04-03"), during(start="2025-03-04")),
+    ("في آذار", "ar-SY", "آذار", during(unit="month", number=3), LAST_MONTH),
+    ("over 5 mil", "en", "5 mil", where("total", "gt", 5_000_000), OVER[5]),
+    ("plus de 1 billion", "fr", "1 billion", where("total", "gt", 10**12), where("total", "gt", 10**9)),
+    ("ventes au T3", "fr", "T3", during(unit="quarter", number=3), during(unit="quarter", number=2)),
+]
+
+
+@pytest.mark.parametrize(
+    ("locale", "run", "quarter"),
+    [
+        ("de", "letzten 3 Monate", "dritten Quartal 2025"),
+        ("fr", "3 derniers mois", "troisième trimestre 2025"),
+        ("es", "últimos tres meses", "tercer trimestre de 2025"),
+        ("pt", "últimos 3 meses", "3º trimestre de 2025"),
+        ("ar", "آخر ٣ أشهر", "الربع الثالث من عام ٢٠٢٥"),
+        ("ar", "الأشهر الثلاثة الماضية", "الربع الثالث 2025"),
+    ],
+)
+def test_a_run_of_months_and_a_quarter_are_checked_in_each_language(locale, run, quarter):
+    def missed(question, **period):
+        return judge(left_out, question, plan_of(during(**period)), locale)
+
+    assert missed(run, unit="month", offset=-1, count=3) == []
+    assert missed(run, unit="week", offset=-1, count=3) == [run]
+    assert missed(quarter, unit="quarter", number=3, year=2025) == []
+    assert quarter in missed(quarter, unit="quarter", number=2, year=2025)
+
+
+@pytest.mark.parametrize(
+    ("locale", "question", "plan"),
+    [
+        ("fr", "le dernier trimestre de 2025", plan_of(during(unit="quarter", number=4, year=2025))),
+        ("fr", "les vingt-cinq premières commandes", plan_of(limit=25)),
+        ("fr", "les 2 dernières années", plan_of(during(unit="month", offset=-1, count=24))),
+        ("es", "pedidos de Julio Tres Ríos", plan_of(where("customers.name", "named", "Julio Tres Ríos"))),
+        ("es", "treinta y cinco pedidos", plan_of(limit=35)),
+        ("pt", "pedidos dos clientes até hoje", plan_of()),
+        ("de", "hier die Aufträge", plan_of()),
+        ("ar", "أفضل ٥ طلبات حتى اليوم", plan_of(limit=5)),
+    ],
+)
+def test_a_right_plan_raises_no_alarm_in_another_language(locale, question, plan):
+    assert judge(left_out, question, plan, locale) == []
+
 
 @pytest.mark.parametrize(("question", "locale", "words", "right", "wrong"), CASES)
 def test_what_the_question_says_must_reach_the_plan(question, locale, words, right, wrong):

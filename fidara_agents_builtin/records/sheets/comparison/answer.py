@@ -193,7 +193,12 @@ class Comparison:
     def _period(self, span: Span) -> str:
         if span == ALL_TIME:
             return self._say("all_time")
-        return period_words(as_period(span), self.context.today, self.context.data.catalogue.calendar)
+        return period_words(
+            as_period(span),
+            self.context.today,
+            self.context.data.catalogue.calendar,
+            self.context.user.locale,
+        )
 
     def _amount(self, number: Decimal) -> str:
         return in_words(number, self._figures[1], self.context.user.locale, self._about.unit)

@@ -117,7 +117,11 @@ def checked_fill(context: Context, sheet: Sheet, plan: FillPlan, request: str) -
         if any(arg.from_rows or arg.label for condition in target.where for arg in condition.args):
             raise PlanError("An arg takes no `from_rows` and no `label`. Leave them out.")
         span = periods.span(target.period) if target.period else ALL_TIME
-        words = period_words(target.period, context.today, periods.calendar) if target.period else ""
+        words = (
+            period_words(target.period, context.today, periods.calendar, context.user.locale)
+            if target.period
+            else ""
+        )
         new = [name for name in target.columns if sheet.find(name) is None]
         said = f"{request} {words} {span.start or ''} {sheet.layout.title}"
         # Code fills a column with the period that its name gives, so the digits of "Q1" claim nothing.
@@ -156,7 +160,11 @@ def _write(
 
     @cache
     def words(span: Span | None) -> str:
-        return period_words(as_period(span), context.today, calendar) if span and span != ALL_TIME else ""
+        return (
+            period_words(as_period(span), context.today, calendar, context.user.locale)
+            if span and span != ALL_TIME
+            else ""
+        )
 
     for name in kept.plan.columns:
         column, is_there = fetched.columns.get(name), sheet.find(name) is not None

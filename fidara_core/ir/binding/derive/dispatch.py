@@ -11,7 +11,6 @@ from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.functions import Function, find_function
 from fidara_core.ir.plan import Expression
-from fidara_core.text.phrases import capitalised
 
 
 class DerivingResolver(Resolver):
@@ -37,4 +36,6 @@ class DerivingResolver(Resolver):
             )
         else:
             value = self.call(function, list(map(self.argument, expression.args)), expression.unit)
-        return replace(value, label=expression.label or capitalised(words.name_words(expression.name)))
+        return replace(
+            value, label=expression.label or words.heading(expression.name, value.words, expression.fn)
+        )

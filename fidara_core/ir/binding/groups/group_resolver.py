@@ -34,7 +34,6 @@ from fidara_core.ir.functions.aggregates import total
 from fidara_core.ir.functions.logic import all_of
 from fidara_core.ir.functions.numbers import absolute, divide
 from fidara_core.ir.plan import Arg, Condition, Expression, Measure
-from fidara_core.text.phrases import capitalised
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ class GroupResolver(DerivingResolver):
             label = measure.label or metric.label
         else:
             value = self._aggregate(measure, filters)
-            label = measure.label or capitalised(words.name_words(measure.name))
+            label = measure.label or words.heading(measure.name, value.words, measure.fn, is_measure=True)
         if self.metric and len(self.measures) > 1:
             # Within a metric, "invoices less credit notes" is not unknown just because there are no credit notes.
             value = value.or_zero()

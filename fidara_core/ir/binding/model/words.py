@@ -32,6 +32,11 @@ _BANDS = {
     "band_between": r"(?P<low>[-\d.]+) to under (?P<high>[-\d.]+)",
     "band_over": r"(?P<low>[-\d.]+) and over",
 }
+_USUAL_NAMES = {
+    **{unit: f"unit_{unit}" for unit in "day week month quarter year fiscal_quarter fiscal_year".split()},  # noqa: SIM905
+    **{name: f"name_{name}" for name in ("previous", "change", "growth", "share", "running_total")},
+    **{name: f"name_{name}" for name in ("rank", "variance", "attainment", "totals")},
+}
 
 
 @contextmanager
@@ -93,7 +98,15 @@ def role(key: Column) -> str:
 
 
 def name_words(name: str) -> str:
-    return lowered(plain_label(name))
+    """A name in a plan is English, so elsewhere the usual ones are translated."""
+    key = None if is_english(locale()) else _USUAL_NAMES.get(name.rstrip("_0123456789"))
+    return say(key) if key else lowered(plain_label(name))
+
+
+def heading(name: str, spoken: str, fn: str | None, *, is_measure: bool = False) -> str:
+    """Of a value with no label. Outside English, a name that only spells out its function gives way to its words."""
+    spells_out = is_measure or (name not in _USUAL_NAMES and name.endswith(f"_{fn}"))
+    return phrases.capitalised(spoken if spells_out and not is_english(locale()) else name_words(name))
 
 
 def value_words(value: Constant) -> str:

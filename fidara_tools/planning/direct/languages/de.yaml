@@ -46,13 +46,14 @@ numerals:
 
 words:
   # Frame
-  show: zeig(/e) (/mir/uns) | zeigen sie (/mir/uns) | gib mir | nenn(/e) (/mir) | ich (brauche/möchte) | übersicht
+  show: zeig(/e) (/mir/uns) | zeigen sie (/mir/uns) | gib mir | nenn(/e) (/mir) | ich (brauche/möchte) | übersicht | wie (hat/haben) sich
   list: liste (/mir/der/aller/von) | auflistung (/der/aller)
   what is: was (ist/war) | wie (hoch/groß) (ist/war) | wie (ist/war)
   what are: was (sind/waren) | wie (hoch/groß) (sind/waren) | wie (sind/waren)
   who are: wer (sind/waren)
   who is: wer (ist/war)
   who: wer
+  what: was
   which: welche(/r/s/n/m)
   how much: wie viel | wieviel
   did we have: (haben/hatten) wir
@@ -95,7 +96,7 @@ words:
   monthly: monatlich(/e/er/en/es) | monatsweise
   quarterly: vierteljährlich(/e/er/en/es) | quartalsweise
   yearly: jährlich(/e/er/en/es)
-  over time: im zeitverlauf
+  over time: im zeitverlauf | entwickelt
 
   # Periods
   today: heute
@@ -107,6 +108,10 @@ words:
   the previous month: vormonat(/s)
   the previous quarter: vorquartal(/s)
   the previous year: vorjahr(/es)
+  the week before: woche (davor/zuvor)
+  the month before: (/im) monat (davor/zuvor)
+  the quarter before: (/im) quartal (davor/zuvor)
+  the year before: (/im) jahr (davor/zuvor)
   same period last year: vorjahreszeitraum
   last {n} days: (letzte/letzten/vergangenen) {n} (tage/tagen)
   last {n} weeks: (letzte/letzten/vergangenen) {n} wochen
@@ -147,12 +152,14 @@ words:
   most profitable: (profitabelste/rentabelste)(/r/n/s)
   largest: größte(/r/n/s)
   smallest: kleinste(/r/n/s)
-  highest: höchste(/r/n/s)
-  lowest: (niedrigste/geringste)(/r/n/s)
   the most: (die/den/am/dem/der) meiste(/n)
   the fewest: (die/den/am) wenigsten
+  highest: höchste(/r/n/s) | am höchsten
+  lowest: (niedrigste/geringste)(/r/n/s) | am niedrigsten
   the highest: (die/den/der/dem/das) höchste(/n)
   the lowest: (die/den/der/dem/das) (niedrigste/geringste)(/n)
+  bought the most: am meisten (gekauft/bestellt)
+  sold the most: am meisten verkauft
   most expensive: teuerste(/r/n/s)
   cheapest: (günstigste/billigste)(/r/n/s)
   latest: neueste(/r/n/s)
@@ -175,6 +182,8 @@ words:
   less than: weniger als | kleiner als
   at least: mindestens
   at most: höchstens
+  euros: euro | eur
+  dollars: dollar | usd
   k: k | tausend | tsd | tsd.
   million: million | millionen | mio | mio.
   billion: milliarde | milliarden | mrd | mrd.
@@ -182,7 +191,7 @@ words:
 
   # Follow-ups
   only: nur | lediglich
-  instead: stattdessen
+  instead: stattdessen | lieber
   instead of: statt | anstatt
   also: auch | zusätzlich
   now: jetzt | nun

@@ -42,6 +42,7 @@ after_noun:
   most expensive: más car(o/a/os/as)
   cheapest: más barat(o/a/os/as)
   largest: más grande(/s)
+  biggest: más importante(/s)
   smallest: más pequeñ(o/a/os/as)
   highest: más alt(o/a/os/as)
   lowest: más baj(o/a/os/as)
@@ -63,6 +64,7 @@ words:
   did we have: tenemos | tuvimos | hemos tenido | hicimos | recibimos
   are there: hay | hubo | ha habido
   is: es | fue | está
+  are still: siguen
   are: son | fueron | están
   has: tiene | tuvo | generó | hizo
   have: tienen | tuvieron | generaron | hicieron
@@ -85,10 +87,12 @@ words:
   share of: (cuota/participación) (de/del)
   growth of: crecimiento (de/del)
   growth: crecimiento
-  trend of: (evolución/tendencia) (de/del)
+  trend of: (evolución/tendencia) (de/del) | cómo (evolucionó/evolucionaron/ha evolucionado/han evolucionado)
 
   # Groups
   by: por | según | (desglosad/agrupad)(o/a/os/as) por
+  broken down by: (desglosa/desglósalo/desglosar) por
+  instead by: mejor por
   for each: (para/por/en/de) cada
   day: día | días
   week: semana | semanas
@@ -142,6 +146,8 @@ words:
   top {n}: "{n} (mejores/principales) | top {n} de | top {n} mejores"
   bottom {n}: "{n} peores"
   "{n} largest": "{n} mayores"
+  bought the most: (compró/compraron/ha comprado) más
+  sold the most: (vendió/vendieron/ha vendido) más
   last {n}: (últimos/últimas) {n} | {n} (últimos/últimas)
   the most: más
   the fewest: menos
@@ -153,6 +159,7 @@ words:
 
   # Conditions
   for: para
+  to: a | al
   of: de | del
   with: con
   without: sin
@@ -161,6 +168,8 @@ words:
   less than: (/de) menos de | (inferior/inferiores/menor/menores) a | (menor/menores) (de/que) | por debajo de
   at least: al menos | como mínimo
   at most: como máximo
+  euros: euro(/s)
+  dollars: dólar(/es)
   k: k | mil
   million: millón | millones
   billion: mil millones
@@ -168,6 +177,7 @@ words:
 
   # Follow-ups
   only: solo | solamente | únicamente
+  only first {n}: solo (los/las) {n} (primeros/primeras) | solo (los/las) (primeros/primeras) {n}
   instead of: en (vez/lugar) (de/del)
   also: también
   now: ahora

@@ -36,6 +36,10 @@ after_noun:
   best selling: (le/la/les) (plus/mieux) vendu(/e/s/es)
   worst selling: (le/la/les) moins vendu(/e/s/es)
   most profitable: (le/la/les) plus rentable(/s)
+  best performing: (le/la/les) plus performant(/e/s/es)
+  worst performing: (le/la/les) moins performant(/e/s/es)
+  top grossing: qui (rapporte/rapportent) le plus
+  biggest: (le/la/les) plus important(/e/s/es)
   least profitable: (le/la/les) moins rentable(/s)
   most expensive: (le/la/les) plus (cher/chère)(/s)
   cheapest: (le/la/les) moins (cher/chère)(/s)
@@ -59,6 +63,7 @@ words:
   did we have: avons-nous (/eu/fait) | a-t-on (/eu/fait) | avions-nous
   are there: y a-t-il (/eu) | il y a eu
   is: est | était | a été
+  are still: restent
   are: sont | étaient | ont été
   has: a (/fait/eu/généré) | (qui a/ayant)
   have: ont (/fait/eu/généré)
@@ -72,6 +77,7 @@ words:
   # Figures
   how many: combien (de/d')
   how much: combien
+  how much did we sell: combien (a-t-on/avons-nous) vendu
   number of: nombre (/total) (de/d'/des)
   sum of: (somme/total) (des/du/de/de la)
   in total: au total | en tout
@@ -79,10 +85,11 @@ words:
   share of: part (du/des/de/de la)
   growth of: croissance (du/des/de/de la)
   growth: croissance
-  trend of: évolution (du/des/de/de la)
+  trend of: évolution (du/des/de/de la) | comment (a/ont) évolué
 
   # Groups
   by: par | selon | (ventilé/réparti/groupé)(/e/s/es) par
+  broken down by: (détaille/détailler/ventile/ventiler) par
   for each: (pour/dans/de) chaque
   day: jour
   week: semaine
@@ -103,10 +110,10 @@ words:
   last month: mois (dernier/passé) | dernier mois
   last quarter: trimestre (dernier/passé) | dernier trimestre
   last year: année (dernière/passée) | an (dernier/passé)
-  the previous week: semaine précédente
-  the previous month: mois précédent
-  the previous quarter: trimestre précédent
-  the previous year: année précédente
+  the previous week: semaine (précédente/d'avant)
+  the previous month: mois (précédent/d'avant)
+  the previous quarter: trimestre (précédent/d'avant)
+  the previous year: année (précédente/d'avant)
   same period: même période
   last {n} days: (/ces) {n} derniers jours
   last {n} weeks: (/ces) {n} dernières semaines
@@ -139,6 +146,8 @@ words:
   bottom {n}: "{n} (pires/moins bons/moins bonnes) | flop {n} (/des)"
   largest: plus (gros/grosse/grosses/grand/grande/grands/grandes)
   smallest: plus petit(/e/s/es)
+  bought the most: a le plus (acheté/commandé)
+  sold the most: a le plus vendu
   last {n}: "{n} (derniers/dernières)"
   the most: le plus (de/d')
   the fewest: le moins (de/d')
@@ -156,6 +165,8 @@ words:
   less than: (/de) moins (de/d') | inférieur(/e/s/es) à | en dessous de
   at least: au moins
   at most: au plus
+  euros: euro(/s)
+  dollars: dollar(/s)
   k: k | mille
   million: million(/s)
   billion: milliard(/s)
@@ -163,6 +174,7 @@ words:
 
   # Follow-ups
   only: seulement | uniquement | juste
+  only first {n}: (seulement/uniquement/juste) les {n} (premiers/premières)
   instead: plutôt | à la place
   instead of: au lieu (de/du/des/d')
   also: aussi

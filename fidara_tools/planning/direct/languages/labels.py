@@ -59,10 +59,11 @@ class Labels:
         if not found:
             return None
         best = found[0]
-        if not best.is_exact and any(each.label.terms != best.label.terms for each in found):
+        alike = [each for each in found if set(each.label.terms) & set(best.label.terms)]
+        if not best.is_exact and alike != found:
             return None
         # A plural that is listed as a synonym is a plural all the same.
-        return next((each for each in found if each.is_plural and each.label.terms == best.label.terms), best)
+        return next((each for each in alike if each.is_plural), best)
 
     def _fitting(self, typed: Sequence[str], at: int) -> Iterator[Found]:
         language = self._language

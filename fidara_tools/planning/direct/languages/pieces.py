@@ -69,9 +69,9 @@ def _pieces(question: str, language: WordList, labels: Labels) -> Iterator[Piece
 def _compound(word: str, language: WordList, labels: Labels) -> tuple[str, Label] | None:
     """ "Gesamtumsatz" is "total" and "Umsatz"."""
     for prefix, english in language.prefixes.items():
-        if word.startswith(prefix) and (found := labels.longest([word.removeprefix(prefix)], 0)):
-            if not found.label.is_record:  # a "Monatsrechnung" is a kind of invoice
-                return english, found.label
+        found = word.startswith(prefix) and word != prefix and labels.longest([word.removeprefix(prefix)], 0)
+        if found and not found.label.is_record:  # a "Monatsrechnung" is a kind of invoice
+            return english, found.label
     return None
 
 

@@ -1,5 +1,6 @@
 """Puts a question into English piece by piece. A word is never dropped or guessed: the question is passed instead."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -14,6 +15,8 @@ from fidara_tools.planning.direct.words import grammar_parts, is_a, parts, stems
 
 # After these, a word in small letters may be a name.
 _BEFORE_A_NAME = frozenset(("only", "without", "excluding", "for", "of", "in", "from", "and", "or", "vs"))
+# After these stands a noun, which in German has a capital as a name has.
+_BEFORE_A_NOUN = re.compile(r"(?:by|per|each|many|number of|which|top|top \d+|most|fewest|highest|lowest)$")
 _OF_TIME = ("day", "month", "unit", "quarter", "half", "to_date")
 
 
@@ -70,13 +73,15 @@ def _without_filler(pieces: list[Piece], language: WordList) -> Iterator[Piece]:
 
 
 def _unknown(pieces: list[Piece]) -> Iterator[str]:
-    may_be_a_name = False
+    may_be_a_name = wants_a_noun = False
     for piece in pieces:
-        if piece.kind == "doubtful" or (piece.kind == "unknown" and not may_be_a_name):
+        misplaced = {"doubtful": True, "unknown": not may_be_a_name, "name": wants_a_noun}
+        if misplaced.get(piece.kind):
             yield piece.typed
         elif piece.kind != "unknown":
             is_record = bool(piece.label and piece.label.is_record and piece.english == piece.label.text)
             may_be_a_name = is_record or (piece.kind == "word" and piece.english in _BEFORE_A_NAME)
+            wants_a_noun = piece.kind == "word" and bool(_BEFORE_A_NOUN.search(piece.english))
 
 
 def _in_english_order(pieces: list[Piece], lexicon: Lexicon, language: WordList) -> list[Piece]:
