@@ -12,7 +12,7 @@ from fidara_tools.planning.words import words
 
 OPTIONS_SHOWN = 40
 NOTE_LENGTH = 400
-UNDECLARED = " (likely; a plan must give `on`)"
+UNDECLARED = " (likely)"
 SCALED_FORMS = ("hundredths", "thousandths")
 
 

@@ -15,6 +15,7 @@ from fidara_core import (
     PlanError,
     QueryFailed,
     Reply,
+    SeveralMatches,
     TooManyRows,
     Turn,
 )
@@ -27,6 +28,7 @@ from fidara_tools.planning.describe import clip
 from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan, short_query
 from fidara_tools.planning.largest import run_or_largest
 from fidara_tools.planning.learning import shape_of
+from fidara_tools.planning.settling import settled
 from fidara_tools.planning.short import Link, ShortQuery, probe, steps_of
 from fidara_tools.planning.stored_values import plans_by_stored_value
 from fidara_tools.planning.wording import say
@@ -164,6 +166,10 @@ class _RetryLoop:
             reply = await run_plan(turn, plan, unused)
         except NoMatch as error:
             self.no_match = self.no_match or (error, plan)
+            raise
+        except SeveralMatches as several:
+            if meant := settled(turn.question, plan, several, turn.data.catalogue):
+                return await run_plan(turn, meant, unused)
             raise
         first_try = not self.failures and self.reviewed
         if first_try and not turn.earlier and not self.builder.offers and is_timeless(turn, plan, outline):

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400
 
 def words(text: str) -> list[str]:
     """Lower case, with no accents and no English plural endings."""
-    return [singular(word) for word in _WORD.findall(fold(_CAMEL_HUMP.sub(" ", text)))]
+    return [singular(word) or word for word in _WORD.findall(fold(_CAMEL_HUMP.sub(" ", text)))]
 
 
 def word_set(texts: Iterable[str]) -> set[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fidara_core.api.result import Cell
 from fidara_core.catalogue.inference import person_name_columns
 from fidara_core.catalogue.model import Catalogue, Default, Table
+from fidara_core.ir.binding.model.namesakes import identifying_columns
 from fidara_core.ir.binding.model.state import NamedUse
 from fidara_core.ir.lookup import record_key
 from fidara_core.ir.plan import Step
@@ -72,7 +73,8 @@ def find_target(use: NamedUse, step: Step, catalogue: Catalogue) -> Target:
     names = _whole_name(table, column.name)
     if not names:
         return Target(Subject(table, column.label, (column.name,), lift=_lifts(table, catalogue)), (ref,))
-    key = record_key(catalogue, table)
+    is_own = names != table.name_columns or identifying_columns(catalogue, table)
+    key = record_key(catalogue, table) if is_own else ()
     if use.alias is None:
         return Target(records_of(table, names, key, step, catalogue), (ref,) if len(names) == 1 else ())
     return Target(

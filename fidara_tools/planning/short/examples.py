@@ -25,7 +25,8 @@ def short_example(question: str, query: ShortQuery) -> str:
 
 
 def _most_children(catalogue: Catalogue, tables: Sequence[Table]) -> Iterator[tuple[str, dict[str, Any]]]:
-    for child in tables:
+    """A table that only links two others has a name that no question would use."""
+    for child in (table for table in tables if _attributes(table, "string", "date", "datetime", "decimal")):
         for parent in tables:
             if parent.name_columns and len(parent_path(catalogue, child.name, parent.name) or ()) == 1:
                 yield (

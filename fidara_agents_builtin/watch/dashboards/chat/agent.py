@@ -23,6 +23,7 @@ from fidara_agents_builtin.watch.dashboards.chat.questions import (
 )
 from fidara_agents_builtin.watch.dashboards.chat.reading import (
     LONGEST_MESSAGE,
+    SAYS_WHAT_TO_SHOW,
     Order,
     pieces_of,
     plain,
@@ -129,6 +130,8 @@ def _plain_list(turn: Turn) -> list[Wanted]:
     questions = listed_questions(turn, text)
     plans = [each.plan for each in questions if each.plan]
     if not 1 < len(plans) == len(questions):
+        return []
+    if SAYS_WHAT_TO_SHOW.search(text):
         return []
     if len(pieces_of(text)) == len(plans):
         return questions

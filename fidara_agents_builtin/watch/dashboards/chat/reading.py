@@ -82,6 +82,10 @@ _CHANGES: tuple[tuple[Action, str], ...] = (
     ("set", rf"(?:{_NARROWING} )?(?P<text>.+?)(?: only)?"),
 )  # fmt: skip
 _STRONG_BREAK = re.compile(r"\s*(?:;|\n|\?\s|(?:^|\s)\d[.)]\s)\s*(?:(?:[-*•]|\d[.)]|and)\s+)?", re.I)
+# In "Who are the top 2 reps? Return the name and revenue", the second sentence is part of the first.
+SAYS_WHAT_TO_SHOW = re.compile(
+    r"\? (?:return|list|give|show|include)(?: me)? (?:the|their|its)\b[^?;]*$", re.I
+)
 _WEAK_BREAK = re.compile(r"(,? and |, |,? plus )", re.I)
 
 
