@@ -110,6 +110,18 @@ def test_the_pseudo_locale_accents_all_but_the_fields(tmp_path):
     assert Messages(tmp_path)("hi", "en-XA", name="Ann") == "Ĥî Ann"
 
 
+def test_a_plugin_keeps_its_own_folder_of_languages(tmp_path):
+    (tmp_path / "en.yaml").write_text("hi: Hi {name}\ngreeting: Hello")
+    (tmp_path / "de.yaml").write_text("hi: Hallo {name}")
+    own = Messages(tmp_path)
+    assert [own("hi", locale, name="Ann") for locale in ("de-AT", "fr", "ar")] == [
+        "Hallo Ann",
+        "Hi Ann",
+        "Hi Ann",
+    ]
+    assert own("greeting", "de") == "Hello"
+
+
 def test_english_reads_no_catalogue():
     code = "import sys; from fidara_core.text.messages import say; say('greeting'); print(*sys.modules)"
     assert "babel.messages" not in subprocess.check_output([sys.executable, "-c", code], text=True)

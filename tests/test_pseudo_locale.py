@@ -10,10 +10,13 @@ import docx
 import openpyxl
 import pytest
 import pytest_asyncio
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 from fidara_core import Upload
 from fidara_core.text import capitalised
 from tests.support.arcwell_desk import open_arcwell_desk
+from tests.support.endpoint import refusal
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -39,6 +42,15 @@ CHATS = [
     "how are we doing", "salary by employee", "frobnicate the widgets", "delete all customers",
     "add a customer called Acme", "revenue last month >> email me this every Monday at 8",
     "alert me when revenue last month is below 100", "where do I find invoices",
+    "average monthly revenue last year", "average list price by category", "top 3 customers in each region",
+    "revenue and margin last month vs the month before", "which region grew fastest last year", "best selling products >> 1",
+    "revenue by month last year >> running total >> by quarter instead", "how many orders by channel >> as a percentage",
+    "revenue last month >> vs last quarter", "revenue by region last year >> bottom 2 >> without West >> list them",
+    "list the open orders >> how many >> by month >> sorted by name", "top 3 customers >> how many orders do they have",
+    "revenue by region last month >> why >> what does revenue mean", "why did the number of orders fall last quarter",
+    "how did we do last quarter", "which regions missed budget last year", "SO-100020", "what should I do", "forecast revenue",
+    "revenue by region last month >> send me this every weekday at 7 >> what are my schedules",
+    "tell me when overdue receivables go above 50000",
 ]  # fmt: skip
 SHEET_CHATS = [
     "what is in this file", "add a total row", "fill in revenue last year", "sort by Target",
@@ -160,6 +172,41 @@ async def test_offered_questions_are_translated_and_answered(reader):
     assert reader.untranslated([*starters, *later]) == []
     for question in (*starters, *later, greeting.suggestions[0]):
         assert [answer.status for answer in await reader.chat("admin", question)] == ["success"], question
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["top 5 customers by revenue last year", "number of cancelled orders over 100 by month in West"],
+)
+async def test_chips_and_their_options(reader, question):
+    async def call(tool, **more):
+        session, arguments = await reader.visit("admin"), {"message_id": answer.message_id, **more}
+        return (await reader.desk.fidara.call_tool(session, tool, arguments)).model_dump(mode="json")
+
+    [answer] = await reader.chat("admin", question)
+    chips = await call("chips")
+    wanted = [{"kind": chip["kind"], "id": chip["id"]} for chip in chips["chips"]]
+    options = [
+        await call("chip_options", **each) for each in wanted + [{"kind": k} for k in chips["addable"]]
+    ]
+    assert len(wanted) >= 3
+    assert reader.untranslated(shown([chips, *options])) == []
+
+
+async def test_why_the_model_failed(reader):
+    async def refuse(request):
+        return refusal("", status=401)
+
+    app = web.Application()
+    app.router.add_post("/chat/completions", refuse)
+    async with TestServer(app) as server:
+        model = {"llm_model": "any", "llm_base_url": str(server.make_url("")), "llm_api_key": "none"}
+        async with open_arcwell_desk(values={}, **model) as desk:
+            session = await desk.visit("admin")
+            session.prefer(locale="en-XA")
+            answer = await desk.fidara.chat(session, "frobnicate the widgets")
+    assert answer.status == "error"
+    assert reader.untranslated([re.sub(r"FIDARA_\w+", "", answer.text)]) == []
 
 
 async def test_exports(reader):

@@ -83,7 +83,8 @@ async def edit(context: Context, request: Request) -> Edited:
 
 
 def _editing(context: Context, plan: Plan) -> Editing:
-    return Editing(Subject(plan, context.data.catalogue, context.today), context.data, context.user.locale)
+    subject = Subject(plan, context.data.catalogue, context.today, locale=context.user.locale)
+    return Editing(subject, context.data, context.user.locale)
 
 
 async def _stored(context: Context, message_id: str) -> Editing:

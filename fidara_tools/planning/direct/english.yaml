@@ -558,7 +558,7 @@ not_under_way: >-
 vague: >-
   due | name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in | percent
 # What follows these in a name is not what the column holds: an "amount in currency" is no currency.
-preposition: in | per
+preposition: in | per | de | del | du | d | en
 # Columns in which the best has the lowest number, so that "top" and "highest" could mean either end.
 standing: rank | ranking | position | place | priority
 place_column:

@@ -85,11 +85,21 @@ words:
   by: nach | (aufgeteilt/gruppiert/aufgeschlüsselt) nach
   per: pro | je
   for each: (für/in) jede(/n/s/r/m)
-  day: tag | tagen
-  week: woche | wochen | kalenderwoche
-  month: monat | monate | monaten
-  quarter: quartal | quartale | quartalen
-  year: jahr | jahre | jahren
+  day: tag
+  week: woche | kalenderwoche
+  month: monat
+  quarter: quartal
+  year: jahr
+  days: tage | tagen
+  weeks: wochen
+  months: monate | monaten
+  quarters: quartale | quartalen
+  years: jahre | jahren
+  by day: nach tagen
+  by week: nach wochen
+  by month: nach monaten
+  by quarter: nach quartalen
+  by year: nach jahren
   fiscal year: geschäftsjahr
   daily: täglich(/e/er/en/es)
   weekly: wöchentlich(/e/er/en/es)

@@ -94,11 +94,21 @@ words:
   broken down by: (desglosa/desglósalo/desglosar) por
   instead by: mejor por
   for each: (para/por/en/de) cada
-  day: día | días
-  week: semana | semanas
-  month: mes | meses
-  quarter: trimestre | trimestres
-  year: año | años
+  day: día
+  week: semana
+  month: mes
+  quarter: trimestre
+  year: año
+  days: días
+  weeks: semanas
+  months: meses
+  quarters: trimestres
+  years: años
+  by day: por días
+  by week: por semanas
+  by month: por meses
+  by quarter: por trimestres
+  by year: por años
   fiscal year: ejercicio | año fiscal
 
   # Periods. "El último año" is left out: it is as often the past twelve months.

@@ -133,6 +133,8 @@ words:
   from {n} to: de {n} à
   from {n} {month} to: du {n} {month} au
   in: en | dans | au | aux | pendant | durant | au cours (de/du/des) | sur
+  as of {n}: au {n}
+  as of 1 {month}: au 1er {month}
   since: depuis
   until: jusqu'(à/au/en)
   before: avant
@@ -157,6 +159,7 @@ words:
 
   # Conditions
   for: pour | chez
+  to: à
   of: de | d' | du | des
   with: avec
   without: sans

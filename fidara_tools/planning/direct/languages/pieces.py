@@ -10,7 +10,7 @@ from fidara_tools.planning.direct.languages.labels import Label, Labels
 from fidara_tools.planning.direct.languages.word_list import TOKEN, WordList, plain
 
 Kind = Literal["word", "label", "sign", "name", "unknown", "doubtful"]
-_LEGAL_FORM = re.compile(r"(?:[A-Z]\w{0,3}\.)+")
+LONGEST_ABBREVIATION = 4
 
 
 @dataclass(frozen=True)
@@ -105,35 +105,24 @@ def _may_be_a_person(piece: Piece, language: WordList) -> bool:
 
 def _end_of_run(pieces: list[Piece], at: int, language: WordList) -> int:
     """The end of the words from here that could be one name: those with capitals, and the glue between them."""
-
-    def belongs(place: int) -> bool:
-        piece = pieces[place]
-        if piece.kind == "name" or not piece.has_capital:
-            return False
-        if place == 0 or (language.capitalises_nouns and piece.kind == "label" and place == at):
-            return piece.kind == "unknown"  # its capital says nothing
-        return True
-
-    if not belongs(at):
+    first = pieces[at]
+    # The capital of a sentence, of an acronym or of a German noun marks no name.
+    is_usual = at == 0 or bool(first.label and (language.capitalises_nouns or first.typed.isupper()))
+    if first.kind == "name" or not first.has_capital or (is_usual and first.kind != "unknown"):
         return at + 1
     end = at + 1
-    while end < len(pieces):
-        after = end
-        while after < len(pieces) and plain(pieces[after].typed) in language.name_glue and not belongs(after):
-            after += 1
-        is_dot = pieces[end].typed == "." and _LEGAL_FORM.fullmatch(f"{pieces[end - 1].typed}.")
-        if is_dot and pieces[end].start == pieces[end - 1].end:
+    for place, piece in enumerate(pieces[end:], end):
+        if piece.has_capital and piece.kind != "name":
+            both_names = piece.kind == "unknown" and any(map(_marks_a_name, pieces[at:end]))
+            if place > end and language.capitalises_nouns and not both_names:
+                break
+            end = place + 1
+        elif place == end and _ends_an_abbreviation(piece, pieces[place - 1]):
             end += 1
-        elif (
-            after < len(pieces)
-            and belongs(after)
-            and (after == end or _are_both_names(pieces, end - 1, after))
-        ):
-            end = after + 1
-        else:
+        elif plain(piece.typed) not in language.name_glue:
             break
     return end
 
 
-def _are_both_names(pieces: list[Piece], first: int, second: int) -> bool:
-    return pieces[second].kind == "unknown" and pieces[first].kind in ("unknown", "sign")
+def _ends_an_abbreviation(piece: Piece, before: Piece) -> bool:
+    return piece.typed == "." and piece.start == before.end and len(before.typed) <= LONGEST_ABBREVIATION

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from fidara_core.text.translations import fallbacks
-from fidara_tools.planning.direct.languages.labels import labels_of
+from fidara_tools.planning.direct.languages.labels import Label, labels_of
 from fidara_tools.planning.direct.languages.pieces import Piece, pieces_of
 from fidara_tools.planning.direct.languages.word_list import WordList, word_list, word_lists, words_of
 from fidara_tools.planning.direct.lexicon import Lexicon
@@ -54,13 +54,20 @@ def _is_english(pieces: list[Piece], lexicon: Lexicon) -> bool:
         if piece.kind in ("word", "doubtful"):
             is_foreign = is_foreign or not is_known
         elif piece.label:
-            is_foreign = is_foreign or "".join(stems(piece.typed)) not in lexicon.terms
+            is_foreign = is_foreign or _is_foreign_label(piece.typed, piece.label, lexicon)
     return not is_foreign
+
+
+def _is_foreign_label(typed: str, label: Label, lexicon: Lexicon) -> bool:
+    """Whether it has an ending that English lacks, or is the translation of a stored word."""
+    stored = [term.value for term in label.terms if term.kind == "value" and isinstance(term.value, str)]
+    return "".join(stems(typed)) not in lexicon.terms or any(stems(each) != stems(typed) for each in stored)
 
 
 @cache
 def _english_words() -> frozenset[str]:
-    return frozenset(word for part in grammar_parts() for phrase in parts()[part] for word in phrase)
+    """Without the "de" that a name may hold."""
+    return frozenset(word for part in grammar_parts() for phrase in parts()[part] for word in phrase) - {"de"}
 
 
 def _without_filler(pieces: list[Piece], language: WordList) -> Iterator[Piece]:

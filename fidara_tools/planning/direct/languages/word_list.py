@@ -22,7 +22,8 @@ _ENGLISH_MONTHS = {number: name for name, number in month_numbers("en", short=Fa
 
 
 def plain(word: str) -> str:
-    return fold(word).replace("’", "'")
+    """Without case or accents, except that French "à" is no "a"."""
+    return "à" if word.lower() == "à" else fold(word).replace("’", "'")
 
 
 def words_of(phrase: str) -> tuple[str, ...]:
