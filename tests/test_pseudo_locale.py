@@ -43,12 +43,13 @@ CHATS = [
     "add a customer called Acme", "revenue last month >> email me this every Monday at 8",
     "alert me when revenue last month is below 100", "where do I find invoices",
     "average monthly revenue last year", "average list price by category", "top 3 customers in each region",
-    "revenue and margin last month vs the month before", "which region grew fastest last year", "best selling products >> 1",
-    "revenue by month last year >> running total >> by quarter instead", "how many orders by channel >> as a percentage",
+    "revenue and margin last month vs the month before", "which region grew fastest last year",
+    "revenue by month last year >> running total >> by quarter instead",
+    "how many orders by channel >> as a percentage", "best selling products >> 1", "forecast revenue",
     "revenue last month >> vs last quarter", "revenue by region last year >> bottom 2 >> without West >> list them",
     "list the open orders >> how many >> by month >> sorted by name", "top 3 customers >> how many orders do they have",
     "revenue by region last month >> why >> what does revenue mean", "why did the number of orders fall last quarter",
-    "how did we do last quarter", "which regions missed budget last year", "SO-100020", "what should I do", "forecast revenue",
+    "how did we do last quarter", "which regions missed budget last year", "SO-100020", "what should I do",
     "revenue by region last month >> send me this every weekday at 7 >> what are my schedules",
     "tell me when overdue receivables go above 50000",
 ]  # fmt: skip
@@ -191,6 +192,13 @@ async def test_chips_and_their_options(reader, question):
     ]
     assert len(wanted) >= 3
     assert reader.untranslated(shown([chips, *options])) == []
+
+
+async def test_completions(reader):
+    session = await reader.visit("admin")
+    found = (await reader.desk.fidara.call_tool(session, "starter_questions", {"q": "Reve"})).questions
+    assert len(found) == 6
+    assert reader.untranslated(found) == []
 
 
 async def test_why_the_model_failed(reader):

@@ -1,5 +1,6 @@
 """What an answer can be filtered or grouped by: the records and columns at or above its table."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,6 +8,8 @@ from typing import Literal
 
 from fidara_core.catalogue import Catalogue, Column, Table
 from fidara_core.ir import parent_path
+from fidara_core.text import many, one
+from fidara_core.text.translations import is_english
 from fidara_tools.chips.readings import capitalised
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.steps import reaches
@@ -14,7 +17,8 @@ from fidara_tools.followups.subject import Subject
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.meanings import Field as Meaning
 from fidara_tools.planning.direct.meanings import Meanings, is_amount
-from fidara_tools.suggestions.topics import breakdowns, many, of_count, one, spoken
+from fidara_tools.suggestions.topics import breakdowns, of_count
+from fidara_tools.suggestions.topics import spoken as in_lower_case
 
 MOST_TABLES = 12
 
@@ -59,39 +63,42 @@ def _fields(catalogue: Catalogue, root: str, locale: str) -> list[Field]:
     for table in (tables[name] for name in near[:MOST_TABLES]):
         if table.name_columns and len(table.primary_key) == 1 and table.name not in own - {root}:
             source = f"{table.name}.{table.name_columns[0]}"
-            label = capitalised(_role(root, table, catalogue))
+            label = capitalised(_role(root, table, catalogue, locale))
             record = Field(
                 table.name, f"{table.name}.{table.primary_key[0]}", label, "record", table.name != root
             )
             found.append((ranks.get(source, len(ranks)), record))
-        columns = _columns(table, _role(root, table, catalogue), Meanings(lexicon), table.name in own, locale)
+        columns = _columns(
+            table, _role(root, table, catalogue, locale), Meanings(lexicon), table.name in own, locale
+        )
         found += [(ranks.get(each.ref, len(ranks)), each) for each in columns]
     return [field for _, field in sorted(found, key=lambda each: each[0])]
 
 
-def _role(root: str, table: Table, catalogue: Catalogue) -> str:
+def _role(root: str, table: Table, catalogue: Catalogue, locale: str) -> str:
     """What a record is to the table below it: an employee is a customer's "sales rep"."""
     path = parent_path(catalogue, root, table.name)
     if not path:
-        return one(table.label)
+        return spoken(one(table.label, locale), locale)
     key = catalogue.tables[path[-2].table if path[1:] else root].columns.get(path[-1].columns[0])
     is_role = key and key.name.lower().endswith("id") and key.label.lower() != "id"
-    return spoken(key.label).removesuffix(" ID").removesuffix(" id") if key and is_role else one(table.label)
+    role = re.sub(" id$", "", key.label, flags=re.I) if key and is_role else one(table.label, locale)
+    return spoken(role, locale)
 
 
 def _columns(table: Table, record: str, meanings: Meanings, own: bool, locale: str) -> Iterator[Field]:
     def label(name: str) -> str:
-        if own or record in name.lower():
+        if own or record.lower() in name.lower():
             return capitalised(name)
-        return capitalised(say("of_record", locale, record=record, name=spoken(name)))
+        return capitalised(say("of_record", locale, record=record, name=spoken(name, locale)))
 
     for named in table.filters.values():
         ref = f"{table.name}.{named.name}"
-        words = say("of_kind", locale, kind=spoken(named.label), records=many(table.label))
+        words = say("of_kind", locale, kind=spoken(named.label, locale), records=many(table.label, locale))
         yield Field(
             ref,
             ref,
-            capitalised(named.label if own or record in named.label.lower() else words),
+            capitalised(named.label if own or record.lower() in named.label.lower() else words),
             "flag",
             groups=False,
         )
@@ -108,6 +115,11 @@ def _columns(table: Table, record: str, meanings: Meanings, own: bool, locale: s
             yield Field(ref, ref, label(column.label), "text")
         elif own and is_amount(column) and has_one_unit(column):
             yield Field(ref, ref, label(column.label), "number", groups=False)
+
+
+def spoken(label: str, locale: str) -> str:
+    """A label in mid-sentence. Outside English it stays as it is."""
+    return in_lower_case(label) if is_english(locale) else label
 
 
 def has_one_unit(column: Column) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fidara_tools.chips.fields import fields_of
+from fidara_tools.chips.fields import fields_of, spoken
 from fidara_tools.chips.model import Change, Chip, ChipOption, Editing
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.steps import Unfit
@@ -10,7 +10,6 @@ from fidara_tools.followups.figures import counted
 from fidara_tools.followups.groups import regroup
 from fidara_tools.followups.subject import Subject
 from fidara_tools.planning.direct.syntax import Group, Name, Term, record_name
-from fidara_tools.suggestions.topics import spoken
 
 GRAINS = ("day", "week", "month", "quarter", "year", "fiscal_quarter", "fiscal_year")
 MOST_KEYS = 3
@@ -53,7 +52,7 @@ def changed(editing: Editing, change: Change) -> Subject:
 
 
 def _label(key: str, name: str, locale: str) -> str:
-    return say(f"by_{key}", locale) if key in GRAINS else say("by", locale, name=spoken(name))
+    return say(f"by_{key}", locale) if key in GRAINS else say("by", locale, name=spoken(name, locale))
 
 
 def _record(editing: Editing, table: str) -> str:

@@ -12,6 +12,7 @@ from fidara_core import Context, Data, Invalid, NotFound
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Plan
 from fidara_core.text import fold
+from fidara_core.text.translations import language_of
 from fidara_tools.editing.steps import in_full
 from fidara_tools.followups import read_follow_up
 from fidara_tools.followups.lookup import NameColumn
@@ -25,6 +26,7 @@ from fidara_tools.suggestions.names import (
     likely_columns,
     record_named,
 )
+from fidara_tools.suggestions.other_languages import offered_from
 from fidara_tools.suggestions.topics import one, spoken
 
 COMPLETIONS = 6
@@ -47,11 +49,15 @@ async def completions(context: Context, typed: str, after: str = "") -> list[str
     typed = re.sub(r"\s+", " ", typed).lstrip()
     offers = Offers(context, Names(context.data), await _plan_of(context, after))
     follows = offers.earlier.steps[0].from_ if offers.earlier else ""
-    guesses = await asyncio.to_thread(_guesses, typed, context.data.catalogue, follows)
+    catalogue, locale = context.data.catalogue, context.user.locale
+    if in_english := language_of(locale) == "en":
+        guesses = await asyncio.to_thread(_guesses, typed, catalogue, follows)
+    else:
+        guesses = await asyncio.to_thread(offered_from, typed, catalogue, locale)
     for guess in guesses:
         await offers.offer(guess)
     # The app is not asked while the catalogue's own words fit well.
-    if len(offers.found) < FEW:
+    if in_english and len(offers.found) < FEW:
         await _with_names(typed, offers)
     return [each for each in offers.found if fold(each) != fold(typed.strip())][:COMPLETIONS]
 

@@ -298,3 +298,4 @@ name_rank: rank
 name_variance: variance  # actual less budget
 name_attainment: attainment  # actual as a percentage of budget
 name_totals: totals  # the subtotals that an average is taken over
+name_the_ones_shown: the ones shown  # the rows of the answer before

@@ -35,7 +35,7 @@ _BANDS = {
 _USUAL_NAMES = {
     **{unit: f"unit_{unit}" for unit in "day week month quarter year fiscal_quarter fiscal_year".split()},  # noqa: SIM905
     **{name: f"name_{name}" for name in ("previous", "change", "growth", "share", "running_total")},
-    **{name: f"name_{name}" for name in ("rank", "variance", "attainment", "totals")},
+    **{name: f"name_{name}" for name in ("rank", "variance", "attainment", "totals", "the_ones_shown")},
 }
 
 
