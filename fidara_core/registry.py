@@ -23,7 +23,7 @@ from fidara_core.hooks import API_VERSION, Hooks
 from fidara_core.session.routing import OWN_PACKAGE, READING, Installed, Item, RoutingTable, claims
 from fidara_core.settings import PREFIX, Section, Settings
 
-BUILT_IN_COMMANDS = ("serve", "demo", "check", "openapi", "plugins", "audit", "erase")
+BUILT_IN_COMMANDS = ("serve", "demo", "check", "draft", "openapi", "plugins", "audit", "erase")
 MCP_CHAT_TOOL = "ask"
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from fidara_agents_builtin.research.figures import BadReference, Figure, Term, f
 from fidara_agents_builtin.research.findings import Finding
 from fidara_agents_builtin.research.typed import figures_in, split_at_figures, without_figures
 from fidara_core.catalogue import Catalogue
-from fidara_core.text.translations import is_english
+from fidara_core.text import is_english
 from fidara_tools.quoting import Quoted, with_true_directions
 
 # A sum or a name that covers more rows than this is about the result as a whole.

@@ -29,7 +29,7 @@ from fidara_core import (
     estimate_tokens,
     prompt_size,
 )
-from fidara_core.text.translations import language_request
+from fidara_core.text import language_request
 
 MOST_SECTIONS = 12
 MOST_FAULTS = 12

@@ -17,8 +17,7 @@ from fidara_agents_builtin.why.wording import CannotExplain
 from fidara_core import Cell, Context, Result, Section, as_number, format_value
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Expression, Measure, Period, parent_path
-from fidara_core.text import lowered
-from fidara_core.text.translations import is_english
+from fidara_core.text import is_english, lowered
 from fidara_tools.suggestions import Topic, breakdowns
 
 LATER, SLICE = "is_later", "day_slice"

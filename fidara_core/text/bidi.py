@@ -4,6 +4,7 @@ import re
 
 LTR_MARK, RTL_MARK = "\u200e", "\u200f"
 RTL_LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""Matches a letter of a right-to-left script."""
 
 
 def set_apart(field: object) -> object:
@@ -17,4 +18,5 @@ def set_apart(field: object) -> object:
 
 
 def without_marks(text: str) -> str:
+    """Without the invisible marks that set a name apart in a right-to-left sentence."""
     return text.replace(LTR_MARK, "").replace(RTL_MARK, "")

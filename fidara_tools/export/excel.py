@@ -9,8 +9,7 @@ from typing import Any
 import xlsxwriter  # type: ignore[import-untyped]
 
 from fidara_core import Component, Result, TooLarge
-from fidara_core.text import title_of
-from fidara_core.text.translations import direction_of
+from fidara_core.text import direction_of, title_of
 from fidara_tools.export.cells import (
     Exported,
     incomplete_notice,

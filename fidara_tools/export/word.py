@@ -12,7 +12,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Pt, RGBColor
 
-from fidara_core.text.translations import direction_of
+from fidara_core.text import direction_of
 from fidara_tools.export.cells import Exported, labelled, printable, provenance
 from fidara_tools.export.report_parts import Printed, printed
 from fidara_tools.export.word_chart import add_chart

@@ -6,7 +6,7 @@ from docx.document import Document
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from fidara_core.text.bidi import RTL_LETTER
+from fidara_core.text import RTL_LETTER
 
 # What follows `bidi` in a paragraph's properties, whose order the schema fixes.
 _AFTER_BIDI = ("w:spacing", "w:ind", "w:contextualSpacing", "w:jc", "w:outlineLvl", "w:rPr", "w:sectPr")

@@ -8,10 +8,9 @@ from typing import Any, Literal, cast
 from babel.dates import format_date
 from pydantic import Field
 
-from fidara_core import Context, NotInCatalogue, PlanError, Result
+from fidara_core import Context, NotInCatalogue, PlanError, Result, babel_locale
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Period, Plan, parse_plan, period_bounds
-from fidara_core.text.locales import babel_locale
 from fidara_tools.definitions import Definition
 
 Grain = Literal["day", "week", "month", "quarter"]

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from fidara_core import Messages
 from fidara_core.catalogue import Catalogue
-from fidara_core.text import capitalised, plural, singular
-from fidara_core.text.bidi import without_marks
-from fidara_core.text.translations import language_of
+from fidara_core.text import capitalised, language_of, plural, singular, without_marks
 
 say = Messages(Path(__file__).with_name("wording"))
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from fidara_core import Model, Offer, Prompt, Turn, estimate_tokens, prompt_size
 from fidara_core.catalogue import Catalogue
-from fidara_core.text.translations import language_request
+from fidara_core.text import language_request
 from fidara_tools.planning.coverage import local_readings
 from fidara_tools.planning.describe import clip, describe_all
 from fidara_tools.planning.draft import Draft, FailedAttempt, ShortDraft, with_schema

@@ -11,8 +11,7 @@ from typing import cast
 from fidara_core import Context, Data, Invalid, NotFound
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Plan
-from fidara_core.text import fold
-from fidara_core.text.translations import language_of
+from fidara_core.text import fold, language_of
 from fidara_tools.editing.steps import in_full
 from fidara_tools.followups import read_follow_up
 from fidara_tools.followups.lookup import NameColumn

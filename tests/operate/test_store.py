@@ -105,6 +105,7 @@ async def test_retention_takes_old_chats_with_their_rows_and_files(store, monkey
             "shares",
             "preferences",
             "plugin_state",
+            "timers",
             "turn_counts",
             "metrics",
             "verified_questions",

@@ -64,6 +64,9 @@ async def test_every_cell_of_every_table_is_kept(store_url, version):
 async def test_what_users_left_in_a_store_still_shows_and_works(store_url, version):
     recording = restore(store_url, version)
     ids = recording["ids"]
+    # This reading is not stored. It is worded afresh from the stored plan.
+    [verified] = recording["replies"]["/admin/verified"]["questions"]
+    verified["reading"] = "Sum of total · Amounts in USD · Cancelled orders excluded"
     async with open_desk(database_url=store_url) as desk:
 
         async def post(path, body=None):

@@ -23,6 +23,7 @@ TOOLS = (
     "fidara_tools.followups",
     "fidara_tools.from_sql",
     "fidara_tools.isolation",
+    "fidara_tools.offered",
     "fidara_tools.openapi",
     "fidara_tools.periods",
     "fidara_tools.planning",

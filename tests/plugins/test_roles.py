@@ -66,6 +66,8 @@ async def test_every_built_in_works_under_another_name(monkeypatch):
         assert (await ask("yes, do it", "write")).status == "success"
         assert (await ask("the screen for invoices, please", "guide")).agent == names["guide"]
         assert (await ask("email me revenue by region every Monday")).agent == names["watch"]
+        assert (await ask("make a dashboard of revenue by region")).agent == names["dashboards"]
+        assert (await ask("why did revenue change last month")).agent == names["why"]
 
         model.says("builder", revenue(), revenue(group=["customers.name"]))
         me = await api.ok("admin", "GET /me")

@@ -27,7 +27,11 @@ BODIES = {
     "POST /files/{file_id}/restore": {"version": 1},
     "POST /write/proposals/{id}/revise": {"choice": "edit", "row": 1},
     "PUT /messages/{id}/feedback": {"rating": "down"},
+    "POST /admin/dashboards/{id}/publish": {"roles": []},
+    "POST /dashboards/{id}/export": {"format": "xlsx"},
+    "POST /dashboards/{id}/messages": {"message": "rename it to Mine"},
 }
+QUERIES = {"GET /dashboards/{id}/values": "?ref=customers.region"}
 
 
 def registered(api):
@@ -44,8 +48,9 @@ def registered(api):
     return [route for route in found if route != "GET /health"]
 
 
-def filled(route, value="x"):
-    return re.sub(r"\{\w+\}", value, route)
+def filled(route, value="x", tile="x"):
+    path = re.sub(r"\{\w+\}", value, route.replace("{tile}", tile))
+    return path + QUERIES.get(route, "")
 
 
 async def half_applied(api):
@@ -118,15 +123,22 @@ async def test_an_object_is_not_found_by_another_user_or_tenant_and_is_by_its_ow
     file_id = objects["/files/"] = (await api.send("admin", "POST /files", **UPLOAD)).json()["file_id"]
     mapping = {"action": "create_customer", "fields": [{"field": "name", "column": "Name"}]}
     await api.ok("admin", f"POST /files/{file_id}/import", {"plan": mapping})
-    # A PUT under /admin makes the caller's own object. Deletes go last, and the conversation's last of all.
+    message_id = objects["/messages/"]
+    dashboard = await api.ok("admin", "POST /dashboards", {"message_ids": [message_id]})
+    objects |= dict.fromkeys(["/dashboards/", "/admin/dashboards/"], dashboard["id"])
+    bodies = BODIES | {"POST /dashboards/{id}/tiles": {"message_id": message_id}}
+    # A PUT under /admin makes the caller's own object. Deletes go last, and of those a part before its whole.
     routes = [route for route in registered(api) if "{" in route and not route.startswith("PUT /admin/")]
-    routes.sort(
-        key=lambda route: (route.startswith("DELETE"), "/conversations/" in route, "/metrics/" in route)
-    )
+    wholes = ("/conversations/{id}", "/metrics/{name}", "/dashboards/{id}")
+    routes.sort(key=lambda route: (route.startswith("DELETE"), route.endswith(wholes)))
+    # It also reads share links, so it gives a stranger no id where the others refuse.
+    routes.remove(visit := "POST /dashboards/{id}/visit")
+    for user, seen in {"outsider": None, "west": None, "admin": dashboard["id"]}.items():
+        assert await api.ok(user, filled(visit, dashboard["id"])) == {"id": seen}
     for route in routes:
-        real = filled(route, objects[route.split(" ")[1].partition("{")[0]])
+        real = filled(route, objects[route.split(" ")[1].partition("{")[0]], dashboard["tiles"][0]["id"])
         tenant_wide = " /admin/" in route or route == "POST /shares/{token}/open"
-        sent = UPLOAD if route.endswith("/versions") else {"body": BODIES.get(route)}
+        sent = UPLOAD if route.endswith("/versions") else {"body": bodies.get(route)}
         for stranger in ["outsider"] if tenant_wide else ["outsider", "west"]:
             refusal = await api.fails(stranger, real, **sent)
             assert refusal[:2] == (404, "not_found"), route
@@ -142,7 +154,11 @@ async def test_an_id_in_a_body_is_not_found_either(api):
     own_objects = {
         "favorites": (await api.ok("outsider", "POST /favorites", own))["id"],
         "shares": (await api.ok("outsider", "POST /shares", own))["token"],
+        "dashboards": (await api.ok("outsider", "POST /dashboards", {}))["id"],
     }
+    assert (await api.fails("outsider", "POST /dashboards", {"message_ids": [theirs["message_id"]]}))[
+        0
+    ] == 404
     document, tried = await api.ok("admin", "GET /openapi.json"), 0
     for route in registered(api):
         method, path = route.split(" ")

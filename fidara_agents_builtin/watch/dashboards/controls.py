@@ -17,8 +17,7 @@ from fidara_core import Context, Invalid, PlanError, Recipe
 from fidara_core.catalogue import Catalogue, Column
 from fidara_core.ir import Arg, Condition, Order, Period, Plan, Step, period_bounds, period_words
 from fidara_core.text import capitalised, listed, singular
-from fidara_tools.chips.periods import usual_periods
-from fidara_tools.editing import with_filter, with_period
+from fidara_tools.editing import usual_periods, with_filter, with_period
 from fidara_tools.suggestions import Topic, breakdowns
 
 ALL_TIME = Period()

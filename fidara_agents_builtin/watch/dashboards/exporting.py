@@ -18,8 +18,7 @@ from fidara_agents_builtin.watch.dashboards.shelf import Opened
 from fidara_agents_builtin.watch.dashboards.wording import say
 from fidara_agents_builtin.watch.figures import Figure, figures_of
 from fidara_core import Context, File, Invalid, StoredAnswer, babel_locale
-from fidara_core.text import details_of, title_of
-from fidara_core.text.translations import direction_of
+from fidara_core.text import details_of, direction_of, title_of
 from fidara_tools.export import Exported, Printed, chart_svg, excel_file, print_page, printed
 
 STYLE = Path(__file__).with_name("print.css")

@@ -7,7 +7,7 @@ from html import escape
 from fidara_agents_builtin.watch.figures import Figure
 from fidara_agents_builtin.watch.wording import say
 from fidara_core import Site
-from fidara_core.text.translations import direction_of
+from fidara_core.text import direction_of
 from fidara_tools.export import Printed
 
 FONT = "font-family:Inter,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif"

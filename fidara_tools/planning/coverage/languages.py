@@ -7,9 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from fidara_core import Figure
-from fidara_core.text import fold
-from fidara_core.text.figures import in_latin_digits
-from fidara_core.text.translations import fallbacks
+from fidara_core.text import fallbacks, fold, in_latin_digits
 from fidara_tools.periods import period_words
 from fidara_tools.phrases import Vocabulary, Words
 

@@ -95,7 +95,7 @@ async def test_sqlite_does_not_scan_an_unindexed_parent_for_each_group():
     sales = Sample("sales", {"firm": "integer"}, [(1,), (1,)])
     database.load([firms, sales])
     tables = [
-        {"name": "firms", "columns": firms.entries(), "primary_key": ["id"]},
+        firms.describe() | {"primary_key": ["id"]},
         {"name": "sales", "columns": [{"name": "firm", "type": "integer", "fk": "firms.id"}]},
     ]
     data = reader(database, tables)

@@ -33,7 +33,7 @@ async def test_the_forecast_is_in_the_askers_scope_and_leaves_out_the_unfinished
         ["2025-05-01", None, "100.00", "100.00", "100.00"],
         ["2025-06-01", None, "100.00", "100.00", "100.00"],
     ]
-    assert "repeating the last month was off by $0.00" in west["text"]
+    assert "repeating the last period was off by $0.00" in west["text"]
     longer = await api.ask("admin", "forecast takings for the next 3 months")
     assert longer["rows"][-1][:3] == ["2025-08-01", None, "800.00"]
 
@@ -53,7 +53,10 @@ async def test_an_empty_month_is_zero_for_a_sum_and_stops_an_average(api):
         assert status == "unsure" or answer["rows"][-4][:2] == ["2025-03-01", "0"]
 
 
-@pytest.mark.parametrize(("first", "last", "said"), [(-11, 0, "there are 11"), (-30, -9, "since 2024-08-01")])
+@pytest.mark.parametrize(
+    ("first", "last", "said"),
+    [(-11, 0, "needs 12 finished months, and has 11"), (-30, -9, "since Aug 1, 2024")],
+)
 async def test_too_little_or_stale_history_is_refused(api, first, last, said):
     monthly(api, first, last)
     answer = await api.ask("west", "takings forecast")

@@ -216,16 +216,24 @@ async def test_a_count_is_withheld_where_another_record_took_a_lost_ones_place()
             await fidara.stored(await fidara.visit("bob"), answer.message_id)
 
 
-async def test_what_is_said_about_earlier_rows_is_withheld_with_them_and_the_model_sees_them_no_more():
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [("remind me how it was headed?", "It is Swordfish."), ("its title?", "Title: Swordfish.")],
+    ids=["by the model", "by code"],
+)
+async def test_what_is_said_about_earlier_rows_is_withheld_with_them_and_the_model_sees_them_no_more(
+    message, said
+):
     notes = [{"id": 1, "title": "Swordfish"}]
     model = ScriptedModel(resolve={"kind": "about", "question": "list notes", "text": "It is {1.title}."})
     async with opened(api(lambda _: notes), models=model) as fidara:
         chat = (await fidara.chat(await fidara.visit("bob"), "list notes")).conversation_id
-        about = await fidara.chat(await fidara.visit("bob"), "its title?", conversation_id=chat)
-        assert about.text == "It is Swordfish."
+        about = await fidara.chat(await fidara.visit("bob"), message, conversation_id=chat)
+        assert about.text == said
         notes.clear()
         model.prompts.clear()
-        await fidara.chat(await fidara.visit("bob"), "its title?", conversation_id=chat)
+        await fidara.chat(await fidara.visit("bob"), message, conversation_id=chat)
+        await fidara.chat(await fidara.visit("bob"), "remind me how it was headed?", conversation_id=chat)
         shown = await history.conversation(await fidara.visit("bob"), chat)
     assert model.prompts and "Swordfish" not in shown.model_dump_json() + repr(model.prompts)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from fidara_core.text.translations import fallbacks
+from fidara_core.text import fallbacks
 from fidara_tools.planning.direct.languages.labels import Label, labels_of
 from fidara_tools.planning.direct.languages.pieces import Piece, pieces_of
 from fidara_tools.planning.direct.languages.word_list import WordList, word_list, word_lists, words_of
