@@ -162,6 +162,7 @@ async def test_tiles_are_moved_resized_and_renamed_by_pointer_and_by_keyboard(ta
 async def test_a_change_in_other_words_goes_by_the_model_and_comes_back_to_the_dashboard(tabs, tmp_path):
     model = ScriptedModel(
         triage=[{"kind": "route", "target": "dashboards"}],
+        resolve={"kind": "new", "question": "Remove the second tile"},
         dashboards=[{"orders": [{"action": "remove", "tile": "2"}]}],
     )
     async with embedded(tabs, tmp_path, "wide-light", "full", model=model) as (api, screen):
