@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from fidara_core.text.translations import direction_of, shipped
 from tests.browser.test_changes import shop as planted  # noqa: F401
 from tests.browser.test_components import GALLERY
+from tests.browser.test_demo import demo  # noqa: F401
 from tests.browser.test_guide import host  # noqa: F401
 from tests.browser.test_research import lab  # noqa: F401
 from tests.browser.test_schedules import embedded
@@ -71,6 +72,23 @@ async def test_the_dialogs_the_sidebar_and_the_admin_pages(site, locale):
         await shown.press(tab)
         await shown.check(tab)
     await shown.visit("Teach*")
+    assert shown.faults == []
+
+
+@both_ways
+async def test_completions_chips_and_follow_ups(demo, tabs, locale):  # noqa: F811
+    screen = await tabs.new(**LOOKS[locale])
+    await screen.page.goto(demo)
+    shown = await Translated(screen, locale).switch()
+    await screen.input.fill("Revenue")
+    await expect(shown.chat.get_by_role("option").first).to_be_visible()
+    await shown.check("completions")
+    await shown.ask("revenue by region last year")
+    await shown.visit("Change: *")
+    await shown.visit("Add filter")
+    for question in ("only West", "what can I ask"):
+        await shown.ask(question)
+        await shown.check(question)
     assert shown.faults == []
 
 
