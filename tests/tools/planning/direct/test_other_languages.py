@@ -115,6 +115,12 @@ async def test_a_name_is_not_translated(ask, locale, question, name):
     assert f'"{name}"' in translated(question, lexicon_of(await ask.catalogue(locale)), locale)
 
 
+@pytest.mark.parametrize("locale", ["de", "fr", "es", "pt", "ar"])
+async def test_each_suggested_question_is_answered(ask, locale):
+    questions = (await ask.fidara.call_tool(await ask.visit(locale), "starter_questions", {})).questions
+    assert [(await ask(locale, each)).status for each in questions] == ["success"] * 6
+
+
 async def test_a_label_is_not_read_by_its_last_word(ask):
     """A "punto de pedido" is no kind of "pedido", as a "list price" is a kind of price."""
     plan = read_question("total de pedidos", await ask.catalogue("es"), today=NOW.date(), locale="es")
