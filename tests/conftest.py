@@ -1,5 +1,6 @@
 import gc
 import logging
+import sys
 
 import pytest
 
@@ -23,6 +24,16 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """A full garbage collection walks all modules and collected tests, which takes a second, so make them rare."""
     gc.set_threshold(*gc.get_threshold()[:2], 1000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_bytecode(tmp_path_factory):
+    """Where no bytecode is kept beside the source, each program that a test starts would compile it all anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
 
 
 @pytest.fixture(params=STORES)

@@ -11,7 +11,9 @@ from fidara_tools.planning.words import Named, catalogue_words, names_of, word_s
 _ASKS = re.compile(
     r"(?:^|[,.?] )(?:please |and )?(?:(?:in|for|of|on|at|from) )?(?:the )?"
     r"(?:what|which|who|whose|when|how (?:many|much|long|old|often|does)|list|show|find|give|get|return|count"
-    r"|compare|describe|tell me|number of|sum|total|average|top|lowest|highest|monthly|weekly|daily|yearly|\d+)\b",
+    r"|compare|describe|tell me|number of|sum|total|average|top|lowest|highest|monthly|weekly|daily|yearly)\b"
+    # "10 largest orders" asks, but "2 bolts, 3 nuts" lists what to save.
+    r"|^(?:the )?\d+\b",
     re.IGNORECASE,
 )
 # These are orders only where a verb could stand. "The make of a car" and "the price change" are not.

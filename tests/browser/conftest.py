@@ -96,7 +96,9 @@ async def site(tabs):
         plugin = plugin_of(agent)
         plugin.fidara_settings = retrieval.fidara_settings
         plugins = {"retrieval": plugin}
-        opening = Harness.open(showroom_app(), plugins=plugins, port=0, frame_ancestors=(host_url, address))
+        # Set questions such as "bars" and "table" would be read as follow-ups.
+        settings = {"port": 0, "frame_ancestors": (host_url, address), "direct_follow_ups": False}
+        opening = Harness.open(showroom_app(), plugins=plugins, **settings)
         async with opening as harness, serving(harness.fidara) as chat_url:
             yield Site(tabs, pages, host_url, chat_url, harness.app, agent)
             agent.release.set()

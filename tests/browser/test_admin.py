@@ -65,7 +65,7 @@ async def test_a_funnel_is_defined_edited_and_deleted_on_a_phone(site):
     await screen.button("Edit shipping").click()
     await step.get_by_label("Label").fill("Sent")
     await save(screen)
-    await expect(screen.chat.locator(".item").first).to_contain_text("Ordered → Sent")
+    await expect(screen.chat.locator(".item").first).to_contain_text("Ordered › Sent")
     await screen.inspect("admin-funnels")
     await screen.button("Delete shipping").click()
     await screen.button("Delete").click()

@@ -32,8 +32,8 @@ async def test_a_question_is_completed_and_then_changed_by_its_chips(demo, tabs,
     await screen.inspect(f"values-{scheme}")
     await screen.button("Apply").click()
     await screen.answered(2)
-    assert dict(await screen.cells()) == {name: regions[name] for name in ("West", "East")}
     await expect(screen.input).to_be_focused()
+    assert dict(await screen.cells()) == {name: regions[name] for name in ("West", "East")}
 
     await chat.get_by_role("button", name="Change: Last year").click()
     await expect(chat.locator("dialog [aria-current=true]")).to_contain_text("Last year")

@@ -23,7 +23,7 @@ GALLERY = [
     ("detail", None, ".detail"),
     ("table", None, ".pager"),
     ("nothing", None, ".empty"),
-    ("dashboard", None, ".dashboard .chart.line"),
+    ("several", None, ".dashboard .chart.line"),
     ("which", None, ".options"),
     ("text", None, ".prose"),
     ("barred", None, ".notice.locked"),
@@ -133,7 +133,7 @@ async def test_a_choice_answers_a_clarification_once(site):
 
 async def test_a_click_near_a_line_drills_into_that_month(site):
     screen = await site.framed()
-    await screen.ask("dashboard")
+    await screen.ask("several")
     await screen.answer.locator(".line canvas").click(position={"x": 60, "y": 40})
     await screen.answered(2)
     assert all(re.fullmatch(r"Jan \d+, 2024", row[2]) for row in await screen.cells())

@@ -108,7 +108,7 @@ PLANS = {
     "parcel worth": [_plan("parcels", group=["parcels.title"], measures=[fn("all", "sum", "parcels.worth")])],
     "readings": [_plan("readings", order=[{"ref": "readings.id"}])],
 }
-PLANS["dashboard"] = [*PLANS["stat"], _revenue(), _revenue("month"), *PLANS["bars"]]
+PLANS["several"] = [*PLANS["stat"], _revenue(), _revenue("month"), *PLANS["bars"]]
 
 
 class SetAnswers(Retrieval):

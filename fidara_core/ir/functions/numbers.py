@@ -29,6 +29,9 @@ ROUND_EXACT = Sql("ROUND({0}, {places})", name="round_exact")
 ROUND_FLOAT = Sql("ROUND(CAST({0} AS NUMERIC), {places})", name="round_float")
 TRUNCATE_EXACT = Sql("TRUNC(CAST({0} AS NUMERIC))", name="truncate_exact")
 TRUNCATE_FLOAT = Sql("CAST(TRUNC({0}) AS NUMERIC)", name="truncate_float")
+SQRT = Sql("CASE WHEN {0} >= 0 THEN SQRT({0}) END", name="sqrt")
+LN = Sql("CASE WHEN {0} > 0 THEN LN({0}) END", name="ln")
+EXP = Sql("EXP({0})", name="exp")
 POWER = Sql(
     "CASE WHEN {0} > 0 OR ({1} = FLOOR({1}) AND {0} <> 0) OR ({0} = 0 AND {1} >= 0) THEN POWER({0}, {1}) END",
     name="power",
@@ -144,11 +147,9 @@ NUMBERS = (
     Function("floor", "scalar", "number", "rounded down", partial(_outward, past="lt", step=-1), "same"),
     Function("ceil", "scalar", "number", "rounded up", partial(_outward, past="gt", step=1), "same"),
     Function("power", "scalar", "number number", "raised to", of_floats(POWER)),
-    Function("sqrt", "scalar", "number", "square root",
-             of_floats(Sql("CASE WHEN {0} >= 0 THEN SQRT({0}) END", name="sqrt"))),
-    Function("ln", "scalar", "number", "natural logarithm",
-             of_floats(Sql("CASE WHEN {0} > 0 THEN LN({0}) END", name="ln"))),
-    Function("exp", "scalar", "number", "e raised to", of_floats(Sql("EXP({0})", name="exp"))),
+    Function("sqrt", "scalar", "number", "square root", of_floats(SQRT)),
+    Function("ln", "scalar", "number", "natural logarithm", of_floats(LN)),
+    Function("exp", "scalar", "number", "e raised to", of_floats(EXP)),
     Function("bucket", "scalar", "number number...", "a band's label, given the rising edges between bands",
              _bucket, "compared"),
 )

@@ -1,5 +1,6 @@
 """Two real servers on one store, with a real SMTP server."""
 
+import asyncio
 from collections import Counter
 from contextlib import AsyncExitStack
 
@@ -49,7 +50,7 @@ async def test_one_item_and_one_mail_for_each_run_but_for_a_crash_after_acceptan
         async def mails(number):
             return len(box.mails) >= number
 
-        processes = [await start(), await start()]
+        processes = await asyncio.gather(start(), start())
         await store.change(timers.update().values(due_at=tables.now()))
         await eventually(lambda: settled(len(ids)))
         assert await items() == Counter(ids)

@@ -1,11 +1,13 @@
 """Every function runs on every engine, or is declared to be left to the local one."""
 
-import gc
 from contextlib import closing, suppress
+from importlib import import_module
 from itertools import product
+from pkgutil import walk_packages
 
 import pytest
 
+from fidara_core import emit, ir
 from fidara_core.engines import ENGINES, LOCAL_ENGINE
 from fidara_core.errors import PlanError
 from fidara_core.ir import FUNCTIONS
@@ -53,8 +55,24 @@ KINDS = {
 NOT_CALLS = {"in_period", "named", "not_named"}
 
 
+def operations_in(value):
+    if isinstance(value, dict | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from operations_in(each)
+    elif isinstance(value, Sql) and value.name:
+        yield value
+
+
 def named_operations():
-    return [each for each in gc.get_objects() if type(each) is Sql and each.name]
+    """Each is a constant of a module, alone or in a table."""
+    modules = [each.name for top in (ir, emit) for each in walk_packages(top.__path__, f"{top.__name__}.")]
+    constants = [
+        value
+        for each in modules
+        for name, value in vars(import_module(each)).items()
+        if name.lstrip("_").isupper()
+    ]
+    return list({id(sql): sql for sql in operations_in(tuple(constants))}.values())
 
 
 @pytest.mark.parametrize("name", ENGINES)

@@ -1,6 +1,7 @@
 // The open conversation, and the life of one turn: sent, followed, then answered, stopped or failed.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { hasStatus, problemOf } from "../api/http";
+import { expired } from "../api/token";
 import { api, type Setting } from "../api/routes";
 import type { Answer, Message, Rating, Step } from "../api/types";
 import { canRemember, recall, remember } from "../host/storage";
@@ -72,7 +73,8 @@ function settle(key: string, message: Pick<Message, "id" | "state" | "answer">):
 
 function fail(key: string, text: string, retry: () => void): void {
   update(key, { state: "failed", failure: { text, retry } });
-  announcement.value = text;
+  // An expired session has its own alert.
+  announcement.value = expired.value ? "" : text;
 }
 
 /** Waits for a stored turn whose stream is gone. Trying again only looks again, and never asks twice. */
