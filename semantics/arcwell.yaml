@@ -17,7 +17,7 @@ tables:
     synonyms: {en: [staff], de: [Mitarbeitende, Personal], fr: [salarié, collaborateur]}
     columns:
       title: {synonyms: [job title, role], label: {de: Position, fr: Poste, es: Puesto}}
-      hired_on: {synonyms: [hire date], label: {de: Eintrittsdatum, fr: Date d'embauche, es: Fecha de contratación}}
+      hired_on: {synonyms: [hire date, start date], label: {de: Eintrittsdatum, fr: Date d'embauche, es: Fecha de contratación}}
       manager_id: {label: {de: Führungskraft, fr: Responsable, es: Responsable}, synonyms: {de: [Vorgesetzter], es: [jefe]}}
       email: {label: {de: E-Mail, fr: E-mail, es: Correo electrónico}}
       salary: {label: {de: Gehalt, fr: Salaire, es: Salario}, synonyms: {de: [Gehälter], es: [sueldo]}}
@@ -197,7 +197,7 @@ tables:
       list_price: {synonyms: {en: [price], de: [Preis], fr: [prix], es: [precio]}, label: {de: Listenpreis, fr: Prix catalogue, es: Precio de lista}}
       category_id: {label: {de: Kategorie, fr: Catégorie, es: Categoría}}
       supplier_id: {label: {de: Lieferant, fr: Fournisseur, es: Proveedor}}
-      unit_cost: {label: {de: Stückkosten, fr: Coût unitaire, es: Coste unitario}}
+      unit_cost: {synonyms: {en: [cost, cost price]}, label: {de: Stückkosten, fr: Coût unitaire, es: Coste unitario}}
       discontinued: {label: {de: Ausgelistet, fr: Arrêté, es: Descatalogado}}
     filters:
       low_stock:
@@ -298,7 +298,7 @@ metrics:
     date: orders.ordered_at
     label: {en: Revenue, de: Umsatz, fr: Chiffre d'affaires, es: Ventas}
     synonyms:
-      en: [sales, turnover, actual, actual revenue, actual sales, sales revenue, spend]
+      en: [sales, turnover, bookings, actual, actual revenue, actual sales, sales revenue, spend]
       de: [Umsätze, Erlös, Erlöse]
       fr: [ventes, CA]
       es: [ingresos, cifra de negocio]
@@ -361,7 +361,7 @@ metrics:
     sql: SUM(amount_usd)
     date: invoices.posted_on
     label: {en: Invoiced, de: Fakturiert, fr: Montant facturé, es: Facturado}
-    synonyms: {en: [billings], fr: [facturation], es: [facturación]}
+    synonyms: {en: [billings, invoiced amount, amount invoiced, invoicing], fr: [facturation], es: [facturación]}
   credited:
     table: credit_notes
     sql: SUM(amount_usd)
@@ -382,7 +382,7 @@ metrics:
     sql: SUM(amount_usd)
     date: payments.paid_on
     label: {en: Cash collected, de: Zahlungseingang, fr: Encaissements, es: Cobros}
-    synonyms: {en: [collections, payments received], de: [Zahlungseingänge]}
+    synonyms: {en: [collections, payments received, cash in, cash received, receipts], de: [Zahlungseingänge]}
   receivables:
     table: invoices
     sql: SUM(balance_due_usd)
@@ -431,6 +431,15 @@ metrics:
       de: "Was der Bestand gekostet hat, zum letzten Monatsende"
       fr: "Le coût du stock, à la fin du mois dernier"
       es: "Lo que costaron las existencias, al cierre del mes pasado"
+  headcount:
+    table: employees
+    sql: COUNT(*)
+    label: {en: Headcount, de: Mitarbeiterzahl, fr: Effectif, es: Plantilla}
+  payroll:
+    table: employees
+    sql: SUM(salary)
+    label: {en: Payroll, de: Gehaltssumme, fr: Masse salariale, es: Masa salarial}
+    synonyms: {en: [annual payroll, salary cost, wage bill]}
   stock:
     table: stock_levels
     sql: SUM(on_hand)

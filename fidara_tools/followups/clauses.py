@@ -6,6 +6,7 @@ from fidara_tools.followups.syntax import (
     Change,
     Count,
     Earlier,
+    Moved,
     Named,
     Regroup,
     Rows,
@@ -21,21 +22,32 @@ from fidara_tools.followups.syntax import (
 )
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct.conditions import condition
+from fidara_tools.planning.direct.draft import DEFAULT_TOP
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import figure, known_values, owned, rows_of_a_kind, thing
-from fidara_tools.planning.direct.syntax import During, Filter, Group, Mine, Name, OneOf, Place
+from fidara_tools.planning.direct.syntax import During, Filter, Group, Item, Mine, Mover, Name, OneOf, Place
 from fidara_tools.planning.direct.words import grammar_words
 
 LONGEST_NAME = 7
 MOST_LISTED = 6
-DEFAULT_TOP = 10
 LARGEST_TOP = 1000
 
 Changes = Iterator[tuple[Change, int]]
 
 
 def changes(message: Message, at: int) -> Changes:
-    for rule in (_periods, _conditions, _names, _unfilters, _groups, _figures, _tops, _sorts, _views):
+    for rule in (
+        _periods,
+        _conditions,
+        _names,
+        _unfilters,
+        _groups,
+        _figures,
+        _tops,
+        _movers,
+        _sorts,
+        _views,
+    ):
         yield from rule(message, at)
 
 
@@ -45,7 +57,7 @@ def _periods(message: Message, at: int) -> Changes:
         for after in message.maybe("whole", start):
             # After an answer for March, "the previous month" is February.
             if not message.past("earlier", after + (message.word(after) == "the")):
-                yield from ((When(when.period, when.op), end) for when, end in during(text, after))
+                yield from ((When(w.period, w.op), end) for w, end in during(text, after) if not w.closing)
         yield from ((When(None), end) for end in message.past("all_time", start))
         for after in text.maybe("the", start):
             for middle in message.past("same_period", after):
@@ -150,13 +162,13 @@ def _name(message: Message, at: int) -> Iterator[tuple[str, int]]:
     if at < message.length and text.tokens[at].quoted:
         yield text.tokens[at].typed, at + 1
         return
-    yield from ((stored, end) for stored, end in message.means("same_name", at))
+    yield from ((stored, end) for stored, end in text.means("same_name", at))
     for place in range(at, min(at + LONGEST_NAME, message.length)):
         word = message.word(place)
         if place > at and message.past("name_glue", place):
             continue
         shaping = any(message.past(part, place) for part in ("cue", "noise", "extreme", "group", "all"))
-        if not word[:1].isalnum() or shaping or any(during(text, place)) or message.past("same_name", place):
+        if not word[:1].isalnum() or shaping or any(during(text, place)) or text.past("same_name", place):
             return
         if word in grammar_words() and not (text.tokens[place].typed.istitle() and place > 0):
             return
@@ -218,6 +230,7 @@ def _figures(message: Message, at: int) -> Changes:
         yield from (
             (Show(item), end) for item, end in figure(text, start) if item.fn or item.name.of_kind("metric")
         )
+    yield from ((Show(Item(name)), end) for name, end in _roles(message, at))
     for part, change in (("count", Count()), ("worth", Worth()), ("rows", Rows())):
         yield from ((change, end) for end in message.past(part, at))
     for start in message.maybe("as", at):
@@ -228,6 +241,19 @@ def _figures(message: Message, at: int) -> Changes:
     for unit, after in steps:
         ends = [after, *(end for kind, end in message.means("trend", after) if kind == "growth")]
         yield from ((Trend("growth", period_unit(unit, text)), end) for end in ends)
+
+
+def _roles(message: Message, at: int) -> Iterator[tuple[Name, int]]:
+    """The record that "whose are they", "who was that for" and "who supplies those" ask about."""
+    text, lexicon = message.text, message.text.lexicon
+    roles = [(lexicon.owner, end) for end in message.past("whose", at)]
+    roles += [(lexicon.party, end) for end in message.past("for_whom", at)]
+    for start in text.past("who", at):
+        for nouns, end in text.means("role_verb", start):
+            roles.append(
+                (lexicon.owner if nouns == "@owner" else lexicon.first(nouns.split(), "record"), end)
+            )
+    return ((name, end) for name, end in roles if name)
 
 
 def _tops(message: Message, at: int) -> Changes:
@@ -253,6 +279,18 @@ def _tops(message: Message, at: int) -> Changes:
         for key, after in _keys(message, start):
             for middle in message.skipping("glue", after) if not (key.name and key.name.plural) else ():
                 yield from ((Top(None, end_of, key), end) for end_of, end in message.means("extreme", middle))
+
+
+def _movers(message: Message, at: int) -> Changes:
+    text = message.text
+    for count, after in [(None, at), *text.whole_numbers(at)]:
+        for key, middle in [(None, after), *_keys(message, after)]:
+            for start in text.maybe("relative", middle):
+                for op, end in text.means("went", start):
+                    yield Moved(Mover("change", op == "gt", True), count, key), end
+                for meaning, end in text.means("mover", start):
+                    direction, *kinds = meaning.split()
+                    yield from ((Moved(Mover(kind, direction == "desc"), count, key), end) for kind in kinds)
 
 
 def _sorts(message: Message, at: int) -> Changes:

@@ -6,11 +6,14 @@ cue:
     only | just | solely | filter to | filter on | filter by | filter for | filter | filtered to | limit to |
     limit it to | limit that to | limited to | restrict to | restrict it to | narrow to | narrow it to |
     narrow down to | narrow it down to | narrow that to | narrow that down to | focus on | zoom in on | keep |
-    filter it to | filter that to | filter down to | drill into | drill down into | cut it to
+    filter it to | filter that to | filter down to | drill into | drill down into | cut it to | only the ones |
+    just the ones
   instead: >-
     instead | rather | switch to | switch it to | change to | change it to | change that to | make it | make that |
     i meant | i mean | swap to | use | back to | go back to
-  also: also | add | add in | include | including | incl | plus | with | along with | alongside | bring back | put back | throw in
+  also: >-
+    also | add | add in | include | including | incl | plus | with | along with | alongside | bring back | put back |
+    throw in | also show | and their | with their
   split: >-
     split | break down | break it down | break that down | break this down | break them down | broken down |
     breakdown | break out | break it out | break that out | broken out | split out | slice | drill down
@@ -31,7 +34,8 @@ cue:
   they: >-
     they | them | their | theirs | those | these | of those | of these | of them | among those | among them |
     out of those | out of these | for those | for them | for these | from those | from them | that customer | he |
-    she | his | her | of that | of this | of it
+    she | his | her | of that | of this | of it | was that | were those | is that | was it | on that | from which |
+    for which | to which | at which | are they | were they
   # These may as well bring in a new question.
   next: now | ok | okay | then | so | next | actually | sorry | oops | hmm | thanks | thank you | great | cool | nice | good | alright | right | yes | wait
   fresh: new question | different question | another question | start over | separately | unrelated | new topic | something else
@@ -45,16 +49,21 @@ cue_after:
   without: excluded | removed | out | left out
 # Words that add nothing.
 noise: >-
-  , | . | ? | ! | : | - | the | please | pls | plz | can you | could you | can i | can we | could i |
-  give me | give | get | get me | let's see | lets see | i want | i need | i'd like | i want to see |
-  how much | we | us | do | do it | run | put | make | tell me | what is | what's | whats | what was | what were | what are | what | is |
-  was | were | are | does | did | how does | how did | how do | how is | how's | how was | look | look like | looks like | look at | ones |
-  one | which | who | who's | a | an | our | for | numbers | figures | results | data | view | of | there | me | up
+  , | . | ? | ! | : | - | the | please | pls | plz | can you | could you | can i | can we | could i | give me |
+  give | get | get me | let's see | lets see | i want | i need | i'd like | i want to see | how much | we | us |
+  do | do it | run | put | make | tell me | what is | what's | whats | what was | what were | what are | what | is |
+  was | were | are | does | did | how does | how did | how do | how is | how's | how was | look | look like |
+  looks like | look at | ones | one | which | who | who's | a | an | our | for | numbers | figures | results |
+  data | view | of | there | me | up | then | though | again please | altogether
 # Words that tie a noun to its superlative: "which region had the most".
 glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them
 single: one
 several: ones
 which: which | what | who
+whose: whose | whose accounts | whose customers
+for_whom: >-
+  for who | for whom | who for | which customer for | who was that for | who is that for | who were those for |
+  who are those for | who was it for
 mine: mine | my own | my ones
 before_name: in | for | from | at | to | of | on | by | based in | located in
 list_glue: ", | and | or | , and | , or | & | + | /"
@@ -72,7 +81,7 @@ same_period: >-
   same period in | same time in
 last_year: last year | a year ago | a year earlier | the year before | year before | previous year | the previous year | prior year | the prior year | a year before
 any_period: period
-whole: whole | full | entire | all of | the whole of
+whole: whole | full | entire | all of | the whole of | the full | the whole | the entire
 yearly_change: year over year | year on year | yoy | y / y
 stepwise_change:
   month: month over month | month on month | mom
@@ -99,7 +108,7 @@ total: >-
   add them up | sum them up | total it | total them | overall total | one number | no grouping | no breakdown | ungroup
 grouping_noun: grouping | split | groups
 worth: >-
-  how much | total value | worth | how much are they worth | add up to | they add up to | come to | in dollars |
+  how much | by dollars | by value | total value | worth | how much are they worth | add up to | they add up to | come to | in dollars |
   worth in total | total worth | value | in money | what do they come to | total amount | dollar value | in $
 count: how many | count | count them | number of them | how many are there | how many is that | total count | total number
 rows: >-
@@ -153,15 +162,11 @@ view:
   table: table | grid | plain table
   chart: chart | graph | plot | visualize | visualise
 
-# Other spellings of a stored name.
-same_name:
-  United States: us | usa | u . s . | america | states
-  United Kingdom: uk | britain | great britain
-
 # Before any noun, these point to an earlier answer.
 pointer: >-
   they | them | their | theirs | its | those | these | same | instead | his | her | that one | for that | of that |
-  was that | is that | how many are | how many were | how many is | which ones | which are | which were
+  was that | is that | how many are | how many were | how many is | which ones | which are | which were | on that |
+  on it | from that | in that | with that | about that
 # What these stand for is read as its name would be.
 pronoun:
   thing: it | its | that one | this one | that order | that invoice | that product | that item

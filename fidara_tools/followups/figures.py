@@ -83,8 +83,10 @@ def _with_column(subject: Subject, item: Item, mode: str) -> Subject:
         raise Unfit
     if mode == "without":
         return subject.changed(select=[ref for ref in shown if ref not in refs])
-    if mode == "only" or (mode != "also" and "they" in subject.cues and field.columns):
-        shown = subject.meanings.naming(subject.root).refs
+    # "Which customers were those" and "who was that for" ask for a parent's name.
+    asks_of_them = "they" in subject.cues or (subject.is_ranking and "about" not in subject.cues and not mode)
+    if mode == "only" or (mode != "also" and asks_of_them and (field.columns or field.route)):
+        shown = subject.meanings.naming(subject.root).refs if table.name_columns or mode == "only" else shown
     elif mode != "also":
         raise Unfit
     return subject.joined(draft).changed(select=list(dict.fromkeys([*shown, *refs])))
@@ -316,11 +318,21 @@ def count(subject: Subject, mode: str) -> list[Subject]:
 def worth(subject: Subject, mode: str) -> list[Subject]:
     """The sum of the rows' amount. Where they have several, such as a total and a balance, each is a choice."""
     if not subject.is_list and [each.fn for each in subject.figures] != ["count"]:
+        # After units sold, "in dollars" is their revenue.
+        sales = subject.meanings.lexicon.first(["sales", "revenue"], "metric")
+        units = subject.meanings.lexicon.first(["units_sold"], "metric")
+        if sales and units and subject.figures == figures_of(Item(units), subject.meanings):
+            return show(subject, Item(sales), mode or "instead")
         return regroup(subject, (), "")
     table = subject.meanings.table(subject.root)
     columns = [
         each for each in table.columns.values() if is_amount(each) or (each.balance and each.type in NUMBERS)
     ]
+    # Of rows that were picked for what is left to pay, that is their worth.
+    balances = [each for each in columns if each.balance]
+    words = [word for each in subject.filters for word in stems(each.ref.rpartition(".")[2])]
+    if balances and any(is_a("unsettled", word) or is_a("late", word) for word in words):
+        columns = balances
     names = dict.fromkeys(each.base or each.name for each in columns)
     found = []
     for name in names:

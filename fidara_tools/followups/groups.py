@@ -8,9 +8,10 @@ from fidara_tools.editing.periods import own_date, period_of
 from fidara_tools.editing.steps import ONLY_FILTER, Unfit, is_lookup
 from fidara_tools.followups.periods import COMPARISONS, YEARS
 from fidara_tools.followups.subject import Subject
-from fidara_tools.followups.syntax import Sort, Top
+from fidara_tools.followups.syntax import Moved, Sort, Top
 from fidara_tools.followups.words import meaning
 from fidara_tools.planning.direct.comparisons import in_one_unit
+from fidara_tools.planning.direct.draft import DEFAULT_TOP
 from fidara_tools.planning.direct.figures import figures_of
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field
 from fidara_tools.planning.direct.question import is_figure
@@ -58,7 +59,9 @@ def _regroup(subject: Subject, keys: list[Key], mode: str) -> list[Subject]:
         finer = any(isinstance(key, str) for key in keys)
         others = [key for key in subject.keys if not (finer and key in [each.name for each in subject.times])]
         added, swapped = _grouped(subject, keys, kept=others), _grouped(subject, keys)
-        if mode == "also":
+        # After "West vs East", "by quarter" still sets the two side by side.
+        picked = [subject.in_full(each.ref) for each in subject.filters if each.any or each.args[1:]]
+        if mode == "also" or (finer and not mode and others and set(others) <= set(picked)):
             return [added]
         if keys and (mode == "split" or subject.is_pinned) and mode != "instead" and set(others) - fixed:
             return [added] if subject.is_pinned or (subject.times and not finer) else [added, swapped]
@@ -166,6 +169,29 @@ def top(subject: Subject, change: Top, mode: str) -> list[Subject]:
     if not subject.step.group or (len({key.rpartition(".")[0] for key in subject.keys}) > 1 and change.count):
         raise Unfit
     return [_ranked(subject, change.count, way == "desc")]
+
+
+def moved(subject: Subject, change: Moved) -> list[Subject]:
+    """An answer that is ranked by one kind of change keeps to it."""
+    mover, step = change.mover, subject.step
+    kinds = {each.fn: each.name for each in step.derive if each.fn in ("change", "growth")}
+    ranked_by = [fn for fn, name in kinds.items() if step.order and step.order[0].ref == name]
+    if mover.by not in kinds or subject.times or step.measures[1:]:
+        raise Unfit
+    if not mover.all_that_did and ranked_by not in ([], [mover.by]):
+        raise Unfit
+    subject = subject.uncut()
+    if change.of and not are_its_own(subject, change.of):
+        [key] = keys_of(subject, change.of)[:1]
+        subject = _grouped(subject, [key])
+    if not subject.step.group:
+        raise Unfit
+    ref, several = kinds[mover.by], bool(change.of and change.of.name and change.of.name.plural)
+    if mover.all_that_did:
+        test = Condition(ref=ref, op="gt" if mover.desc else "lt", args=[Arg(value=0)])
+        subject = subject.changed(where=[*subject.step.where, test])
+    limit = change.count or (None if mover.all_that_did else DEFAULT_TOP if several else 1)
+    return [subject.changed(order=[Order(ref=ref, desc=mover.desc)], limit=limit)]
 
 
 def are_its_own(subject: Subject, group: Group) -> bool:

@@ -18,6 +18,7 @@ from fidara_tools.followups.syntax import (
     Change,
     Count,
     Earlier,
+    Moved,
     Named,
     Reading,
     Regroup,
@@ -43,7 +44,23 @@ from fidara_tools.planning.wording import say
 MOST_CHOICES = 4
 MOST_TIERS = 4
 # A figure is changed before its period, and a grouping before it is ranked.
-ORDER = (Unfilter, Show, Count, Worth, When, Earlier, Where, Named, Regroup, Trend, Top, Sort, Rows, View)
+ORDER = (
+    Unfilter,
+    Show,
+    Count,
+    Worth,
+    When,
+    Earlier,
+    Where,
+    Named,
+    Regroup,
+    Trend,
+    Top,
+    Moved,
+    Sort,
+    Rows,
+    View,
+)
 LEANING = frozenset({*MODES, "about", "they"})
 
 
@@ -299,11 +316,17 @@ async def _changed(
                 found.setdefault(
                     (outline.reading, len(outline.columns), outline.defaults), (reading, each.plan)
                 )
-        if found:
+        # "How much is overdue" narrows the figure, although another figure has that name too.
+        narrowed = {k: v for k, v in found.items() if not any(map(_shows_a_value, v[0].wishes))}
+        if found := narrowed or found:
             return next(iter(found.values()))[0], [plan for _, plan in found.values()]
         if not unnamed:
             break
     return None, []
+
+
+def _shows_a_value(wish: Wish) -> bool:
+    return isinstance(wish.change, Show) and bool(wish.change.item.name.of_kind("value"))
 
 
 async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Subject]:
@@ -319,11 +342,28 @@ async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Su
     if "they" in subject.cues and not plain and subject.is_cut:
         subject = subject.pinned()
     found = [subject]
+    if (noun := _rows_asked_for(subject, wishes)) is not None:
+        found = [figures.rows(subject, noun or None)]
     for wish in sorted(wishes, key=lambda wish: (wish.mode == "versus", ORDER.index(type(wish.change)))):
         found = [changed for each in found for changed in await _one(each, wish, data)]
         if not 0 < len(found) <= MOST_CHOICES:
             raise Unfit
     return found
+
+
+def _rows_asked_for(subject: Subject, wishes: Sequence[Wish]) -> str | None:
+    """After a figure, "show their unpaid invoices" and "list the German ones" want records: those of this table.
+
+    It is empty where no noun says which records, and None where the figure is to stay.
+    """
+    narrowing = all(isinstance(wish.change, Where | Named | When) and not wish.mode for wish in wishes)
+    if subject.is_list or not narrowing or not subject.cues & {"list", "show"}:
+        return None
+    nouns = [wish.change.noun for wish in wishes if isinstance(wish.change, Where) and wish.change.noun]
+    tables = [subject.meanings.only_table(noun) for noun in nouns if noun.plural]
+    if tables and tables[0] not in {key.rpartition(".")[0] for key in subject.keys}:
+        return tables[0]
+    return "" if "list" in subject.cues and not tables else None
 
 
 async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
@@ -353,6 +393,8 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
             return groups.top(subject, change, mode)
         case _ if mode in ("without", "versus"):
             raise Unfit
+        case Moved():
+            return groups.moved(subject, change)
         case Unfilter():
             return filters.unfilter(subject, change)
         case Sort():

@@ -20,6 +20,7 @@ from fidara_tools.editing.steps import (
     time_keys,
     with_step,
 )
+from fidara_tools.planning.direct.doubts import is_of_today
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure
 from fidara_tools.planning.direct.lexicon import lexicon_of
@@ -101,11 +102,7 @@ class Subject:
         ]
 
     def is_of_today(self, figure: Figure) -> bool:
-        """Whether a metric adds up balances as they stand now, so that no period applies to it."""
-        columns = self.catalogue.tables[figure.table].columns
-        refs = [ref for each in (figure.metric.measures if figure.metric else ()) for ref in refs_of(each)]
-        found = [columns.get(ref.rpartition(".")[2]) for ref in refs]
-        return bool(found) and all(column and column.balance == "current" for column in found)
+        return figure.metric is not None and is_of_today(figure.metric, self.catalogue)
 
     def in_full(self, ref: str) -> str:
         return in_full(ref, self.step, self.catalogue)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fidara_core.ir import Period, PeriodUnit
-from fidara_tools.planning.direct.syntax import Filter, Group, Item, Name
+from fidara_tools.planning.direct.syntax import Filter, Group, Item, Mover, Name
 
 
 @dataclass(frozen=True)
@@ -102,6 +102,15 @@ class Top:
 
 
 @dataclass(frozen=True)
+class Moved:
+    """Ranks a comparison by its change: "the five that fell most", "which customers went down"."""
+
+    mover: Mover
+    count: int | None = None
+    of: Group | None = None
+
+
+@dataclass(frozen=True)
 class Sort:
     """`key` is `name`, `date`, `amount` or `growth`, where no `item` of the catalogue was said."""
 
@@ -128,6 +137,7 @@ Change = (
     | Rows
     | Trend
     | Top
+    | Moved
     | Sort
     | View
 )

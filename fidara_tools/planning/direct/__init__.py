@@ -46,7 +46,7 @@ def read_period(words: str, catalogue: Catalogue, locale: str | None) -> Period 
         found = [when for when, end in during(text, 0) if end == len(text.tokens)]
     except Unreadable:
         return None
-    agreed = found and all(when == found[0] and when.op == "in_period" for when in found)
+    agreed = found and all(when == found[0] and when.op == "in_period" and not when.closing for when in found)
     return found[0].period if agreed else None
 
 

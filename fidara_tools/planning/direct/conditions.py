@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from fidara_tools.planning.direct.periods import during
+from fidara_tools.planning.direct.periods import ages, during
 from fidara_tools.planning.direct.phrases import (
     figure,
     known_values,
@@ -19,6 +19,7 @@ from fidara_tools.planning.direct.phrases import (
 from fidara_tools.planning.direct.syntax import (
     THE_AMOUNT,
     Called,
+    During,
     Either,
     Filter,
     Item,
@@ -148,7 +149,7 @@ def state(text: Text, at: int, negated: bool) -> Filters:
     states += [
         (Test(Name(tuple(name.of_kind("event"))), "not_null"), end)
         for name, end in happened
-        if negated or not any(during(text, end))
+        if not any(during(text, end)) and not _leads_to_a_name(text, name, end)
     ]
     for said, start in text.means("place", at):
         states += _place(text, start, said)
@@ -193,6 +194,11 @@ def state(text: Text, at: int, negated: bool) -> Filters:
             yield from ((Called(typed), end) for typed, end in values(text, start, plain=True))
 
 
+def _leads_to_a_name(text: Text, verb: Name, at: int) -> bool:
+    """In "total invoiced to Acme" the word is a figure, and no condition that the rows have a date."""
+    return bool(verb.of_kind("metric") and text.past("heading", at))
+
+
 def _is_a_group(name: Name) -> bool:
     valued = {term.table for term in name.of_kind("value")}
     return bool(name.of_kind("record")) or any(term.table in valued for term in name.of_kind("column"))
@@ -208,6 +214,9 @@ def _column_and_value(text: Text, at: int) -> Tests:
     """After a preposition: "tier 2", "the city of Lyon", "the Rhone district"."""
     for start in text.maybe("the", at):
         for name, after in _columns(text, start):
+            # In "by country 2024" the number is a period.
+            if text.past("group", at - 1) and any(during(text, after)):
+                continue
             for middle in text.maybe("of_whole", after):
                 yield from (
                     (Test(name, "eq", typed), end) for typed, end in values(text, middle, plain=False)
@@ -255,9 +264,11 @@ def _lasting(text: Text, at: int) -> Filters:
 def _dated(text: Text, at: int) -> Filters:
     for start in text.maybe("happened", at):
         yield from during(text, start)
-    for name, start in text.names(at):
-        if name.of_kind("event"):
-            yield from ((replace(when, date=name), end) for when, end in during(text, start))
+    yield from ((During(period, "lt"), end) for period, end in ages(text, at))
+    for verb in text.maybe("coming", at):
+        for name, start in text.names(verb):
+            if name.of_kind("event"):
+                yield from ((replace(when, date=name), end) for when, end in during(text, start))
 
 
 def _lack(text: Text, at: int) -> Filters:

@@ -7,7 +7,7 @@ from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure
 from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentences import gaps, key_figure, plan_figures
-from fidara_tools.planning.direct.syntax import Against, Mover, Name, Parts, Rank, Sense, Versus
+from fidara_tools.planning.direct.syntax import Against, Mover, Name, Parts, Rank, Sense, Throughout, Versus
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.verbs import Readings, figure_verbs, objects
 
@@ -15,6 +15,9 @@ from fidara_tools.planning.direct.verbs import Readings, figure_verbs, objects
 def _versus(text: Text, at: int) -> list[int]:
     """After "compare", a plain "to" or "and" will do."""
     compares = any(kind == "compare" for start in range(at) for kind, _ in text.means("opener", start))
+    # "Growth in 2025 over 2024"
+    if text.past("over", at) and text.said_before("growth_after", at):
+        return text.past("over", at)
     return text.past("versus", at) + (text.past("compared_to", at) if compares else [])
 
 
@@ -122,11 +125,14 @@ def contrasts(text: Text, at: int) -> Readings:
                 if item.fn or item.name.of_kind("metric"):
                     yield from (((item, *gap), end) for gap in (gaps(text) if planned else [()]))
     for linked in text.maybe("relative", at):
-        for op, start in text.means("side_of_plan", linked):
-            for budget, end in plan_figures(text, start):
-                yield from (
-                    ((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text, op)
-                )
+        for op, after in text.means("side_of_plan", linked):
+            dated = [
+                ((Throughout(w),), end) for s in text.maybe("determiner", after) for w, end in during(text, s)
+            ]
+            for when, start in [((), after), *dated]:
+                for budget, end in plan_figures(text, start):
+                    for gap in gaps(text, op):
+                        yield from (((actual, budget, *gap, *when), end) for actual in key_figure(text))
         yield from movers(text, linked)
         yield from _all_that_moved(text, linked)
         for start in (

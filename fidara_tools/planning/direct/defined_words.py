@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
 
 from fidara_core.catalogue import Catalogue
+from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
     During,
@@ -18,6 +19,7 @@ from fidara_tools.planning.direct.syntax import (
     Threshold,
     Unreadable,
 )
+from fidara_tools.planning.direct.words import is_a, parts, stems
 
 
 def with_key_metric(question: Question, catalogue: Catalogue) -> Question:
@@ -42,9 +44,9 @@ def with_key_metric(question: Question, catalogue: Catalogue) -> Question:
 
 def with_dated_filter(question: Question, catalogue: Catalogue) -> Question:
     """In "new customers in March" or "by month", the filter's date takes the place of its condition."""
-    parts = list(_within(question))
-    times = [p for p in parts if isinstance(p, During) or (isinstance(p, Group) and p.grain)]
-    dated = [p for p in parts if isinstance(p, OneOf) and any(_dates(name, catalogue) for name in p.names)]
+    said = list(_within(question))
+    times = [p for p in said if isinstance(p, During) or (isinstance(p, Group) and p.grain)]
+    dated = [p for p in said if isinstance(p, OneOf) and any(_dates(name, catalogue) for name in p.names)]
     if not (times and dated):
         return question
     # In "revenue from new customers last year" they may have been new then, or be new now.
@@ -65,7 +67,7 @@ def with_dated_filter(question: Question, catalogue: Catalogue) -> Question:
     own = [each for each in question.filters if isinstance(each, During) and not each.date]
     groups = [each for each in question.groups if each.grain and not each.name]
     if len(own) + len(groups) < len(times) or any(
-        isinstance(part, Item) and part is not item for part in parts
+        isinstance(part, Item) and part is not item for part in said
     ):
         raise Unreadable
     filters: list[Filter] = [replace(each, date=date) for each in own] or [Test(date, "not_null")]
@@ -94,3 +96,28 @@ def _within(part: object) -> Iterator[object]:
     elif is_dataclass(part) and not isinstance(part, Name):
         yield part
         yield from _within([getattr(part, field.name) for field in fields(part)])
+
+
+def is_due_date(date: Name) -> bool:
+    return any(is_a("due_date", *stems(term.columns[0])[:1]) for term in date.of_kind("event"))
+
+
+def with_what_is_still_due(question: Question, lexicon: Lexicon) -> Question:
+    """An invoice that has been paid is not "due next week"."""
+    dues = [e for e in question.filters if isinstance(e, During) and e.date and is_due_date(e.date)]
+    if not dues or any(isinstance(part, OneOf) and not part.names[0].is_typed for part in _within(question)):
+        return question
+    date, period = dues[0].date, dues[0].period
+    if (
+        not date
+        or period.offset < 0
+        or period.year
+        or period.start
+        or period.rolling
+        or dues[0].op != "in_period"
+    ):
+        return question
+    tables = {term.table for term in date.of_kind("event")}
+    words = (term for word in parts()["unsettled"] for term in lexicon.terms.get("".join(word), ()))
+    unsettled = [term for term in words if term.is_filter and term.table in tables][:1]
+    return replace(question, filters=[*question.filters, *(OneOf((Name((term,)),)) for term in unsettled)])

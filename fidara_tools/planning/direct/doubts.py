@@ -1,7 +1,7 @@
 """Where a catalogue's words leave a date, a sum, a unit or a status open, so that a question is passed on."""
 
-from fidara_core.catalogue import Catalogue, Column, Table
-from fidara_core.ir import Scalar
+from fidara_core.catalogue import Catalogue, Column, Metric, Table
+from fidara_core.ir import Scalar, refs_of
 from fidara_tools.planning.direct.words import is_a, stems
 
 
@@ -46,3 +46,10 @@ def may_cover_others(column: Column, value: Scalar) -> bool:
     if not any(is_a("unfinished", *name) for name in names.pop(value, ())):
         return False
     return not all(any(is_a("not_under_way", *name) for name in other) for other in names.values())
+
+
+def is_of_today(metric: Metric, catalogue: Catalogue) -> bool:
+    """Whether a metric adds up balances as they stand now, so that no period applies to it."""
+    columns = catalogue.tables[metric.table].columns
+    found = [columns.get(ref.rpartition(".")[2]) for each in metric.measures for ref in refs_of(each)]
+    return bool(found) and all(column and column.balance == "current" for column in found)

@@ -52,7 +52,7 @@ ending: ". | ? | ! | please | , please | pls | thanks | , thanks | thank you | ,
 after_a_noun: "of | for | and | ,"
 thanks: ", | thank | you"
 particular: the | our | all | my
-last_words: like | look like | looking like | looking | again
+last_words: like | look like | looking like | looking | again | then | though | anyway | for me | overall | in days
 and: and | , and | as well as | , as well as | along with | , along with | and also | , and also | but | , but
 or: or | , or
 either: either
@@ -66,7 +66,9 @@ filler: >-
   company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
   are in the system | do we work with | do we use | we've had | we've ever had | we have ever had | we ever had |
   list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly | total |
-  did we do | have we had | got | in our system | we have got
+  did we do | have we had | got | in our system | we have got | on file | at all | in percent | as a percentage |
+  in percentage terms | in numbers | to date overall | combined | all together | for the business | for us |
+  to our name | on the books | in the app
 now: >-
   right now | now | currently | at the moment | at present | still | yet | as of today | as of now |
   actually | already
@@ -96,7 +98,10 @@ heading: from | to | out of
 means: via | through | over | using
 as_well: with their | with its | including | plus | together with
 verb_ending: to | for
-comes_from: comes | come | came | is coming | came in | come in | comes in | were placed | are placed | was placed
+comes_from: >-
+  comes | come | came | is coming | came in | come in | comes in | were placed | are placed | was placed | got |
+  get | were | was from | went to | goes to |
+  ended up
 percent: "% | percent | pct"
 growth: growth in | growth of
 growth_after: growth | growth rate
@@ -144,7 +149,9 @@ grainly:
 
 # Ranks and order
 top:
-  desc: top | best | top performing | top-performing | best performing | best-performing | strongest | leading | most valuable
+  desc: >-
+    top | best | top performing | top-performing | best performing | best-performing | strongest | leading |
+    most valuable | biggest spending
   asc: bottom | worst | worst performing | worst-performing | lowest performing | weakest
 # A quality's meaning is its direction, then the nouns of the figures that it can be about.
 # Where the catalogue has one from each side of a slash, the user is asked.
@@ -209,7 +216,7 @@ superlative:
   desc total amount: largest | biggest | highest value | highest-value
   asc total amount: smallest
   desc @date: latest | newest | most recent | recent | last
-  asc @date: earliest | first
+  asc @date: earliest | first | longest serving | longest standing | longest-serving | longest-standing
 comparative_of:
   gt age: older than
   lt age: younger than
@@ -281,7 +288,8 @@ tied: >-
   managed by | assigned to | owned by | located in | based in | live in | come from | came from | comes from | containing
 except: >-
   excluding | except | except for | outside | outside of | apart from | not including | not counting | leaving out |
-  leave out | ignoring | exclude | minus | without counting | but not the | excl
+  leave out | ignoring | exclude | minus | without counting | but not the | excl | ignore | skip | omit | not the |
+  leaving aside | but not | w / o
 compare:
   gt: "> | above | over | more than | greater than | higher than | larger than | bigger than | exceeding | exceeds"
   lt: "< | below | under | less than | fewer than | lower than | smaller than"
@@ -331,11 +339,15 @@ most_of: most of | the most of | most | the most
 possessive: their | its
 # Words that the loose grammar passes over.
 glue: >-
-  what | what's | whats | is | are | was | were | be | been | do | does | did | have | has | had | got | get | we | we've |
-  us | our | the | a | an | any | all | there | that | in | of | for | on | at | from | through | via | with us | to us |
-  come | came | comes | coming | sitting | stuck | showing | marked | marked as | running | show | show me | give me |
-  give out | gave out | tell me | list | split | break down | pull | look | looks | look like | looking | here | really |
-  i need | i want | can i see | ( | ) | - | do we have | so far
+  what | what's | whats | is | are | was | were | be | been | do | does | did | have | has | had | got | get | we |
+  we've | us | our | the | a | an | any | all | are there | is there | were there | that is | that are | that were |
+  that have | in | of | for | on | at | from | through | via | with us | to us | come | came | comes | coming |
+  sitting | stuck | showing | marked | marked as | running | show | show me | give me | give out | gave out |
+  tell me | list | split | break down | pull | look | looks | look like | looking | here | really | i need |
+  i want | can i see | ( | ) | - | do we have | so far | who | which | being | ever | altogether | in total |
+  overall | total | amount | so | just | about | into | to | with | how's | how is | how are | how was |
+  what about | can you | please | see | make | made | did we do | figure | result | summary | report | breakdown |
+  chart | current | currently | right now | then | ok | that was
 key_noun: numbers | figures | results
 of_mine: of mine
 habitually: usually | typically | normally | mostly | tend to
@@ -363,6 +375,28 @@ demonym:
   Japan: japanese
   Australia: australian
 article: a | an
+# Before a name alone, these show that it leans on an earlier question.
+leaning: and | just | only | also | now | what about
+coming: coming | falling | come | comes | fall | falls | becoming
+# The settled and the unsettled, for a question about when something is due.
+unsettled: unpaid | outstanding | open
+both: both
+often: often | frequently | times
+achieved: hit | reach | achieve | make | meet | attain | do | get to
+currency_word:
+  $: dollars | usd | bucks
+  €: euros | eur
+  £: pounds | gbp
+# Other spellings of a stored name.
+same_name:
+  United States: us | usa | u . s . | america | states
+  United Kingdom: uk | britain | great britain
+closing: end of | at end of | at the end of | as of the end of | as at the end of | as of end of | at the close of
+year_end: year end | year-end | at year end | at year-end | as of year end | at the end of the year | end of year
+did: did | have done | has done
+sum_after: totals
+older_than: older than
+old: old | ago
 
 # Comparisons
 versus: >-
@@ -414,7 +448,9 @@ on_plan: >-
   how are we tracking against | how are we tracking to | are we on track against | performance against | performance vs |
   am i hitting | are we over | are we under | are we above | are we below | are we ahead of | are we behind |
   what % of | what percent of | what percentage of | how far are we from | how are we doing compared to
-reached: have we achieved | did we achieve | have we hit | did we hit | have we reached | did we reach
+reached: >-
+  have we achieved | did we achieve | have we hit | did we hit | have we reached | did we reach | did we make |
+  have we made
 # Said of records that fell or rose since the period before.
 went:
   lt: >-
@@ -424,13 +460,17 @@ went:
 
 # Verbs. A meaning is who does it (`us`, or `them` for customers), then the nouns of its figure.
 figure_verb:
-  us sales revenue: sell | sells | sold | selling | bring in | brought in | brings in | gross | grossed
+  us sales revenue: >-
+    sell | sells | sold | selling | bring in | brought in | brings in | gross | grossed | book | booked |
+    do in sales | close | closed
   we sales revenue: make | made | makes | earn | earned | earns | take in | took in
-  us collection payments_received: collect | collected | get paid
+  us collection payments_received: collect | collected | get paid | receive in payments | take in payments
   us invoiced billing: invoice | invoiced | bill | billed
-  us credited: credit | credited
+  us credited: credit | credited | credit back | credited back | refund | refunded
   us receivable: owed
-  them sales revenue: spend | spent | spends | spending | buy | bought | buys | purchase | purchased | order | ordered
+  them sales revenue: >-
+    spend | spent | spends | spending | buy | bought | buys | purchase | purchased | order | ordered | bring in |
+    brought in | brings in | generate | generated
   them collection payments_received payment: pay | paid | pays
   them receivable: owe | owes | owing
 # The nouns of the records that a verb leaves behind, and of the figure that counts its objects.
@@ -453,7 +493,10 @@ did_not: >-
   haven't | hasn't | didn't | don't | doesn't | have not | has not | did not | do not | does not | never | have never |
   has never | not | aren't | isn't | weren't | wasn't | were never | was never | are not | havent | hasnt | didnt
 been: been | ever | ever been | yet | yet been
-but_not: but not | and not | , but not | but nothing | but haven't | but didn't
+but_not: >-
+  but not | and not | , but not | but nothing | but haven't | but didn't | but not at all | but never |
+  but haven't ordered | but have not ordered | but not yet | but have not | but did not | and nothing |
+  , but nothing | but no longer
 when_asked: when did | when was | when is | when's | when was the last time
 lapse: in | for | in over | for over | in more than | for more than | in at least | for at least
 contents: what's on | what is on | what was on | what's in | what is in | what was in | whats on | whats in | contents of
@@ -508,6 +551,8 @@ kind: country | region | status | type | category | segment | channel | departme
 table_affix: ref | tbl | dim | fact | list | data
 unit_suffix: million | thousand | usd | eur | gbp | day | km | kg
 key_suffix: id | key | fk
+due_date: due
+late: overdue
 date_suffix: at | on | date | time | datetime | timestamp
 # A date column's word, then its verb where that is more than an added -ed.
 participle: >-

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from babel.numbers import is_currency
 
-from fidara_tools.planning.direct.doubts import lasts
+from fidara_core.ir import Period
+from fidara_tools.planning.direct.doubts import is_of_today, lasts
 from fidara_tools.planning.direct.figures import figures_of, only_figure, unit_of
 from fidara_tools.planning.direct.meanings import Meanings, is_amount
 from fidara_tools.planning.direct.phrases import tables_named
@@ -17,6 +18,7 @@ from fidara_tools.planning.direct.syntax import (
     Name,
     OneOf,
     Rank,
+    Related,
     Term,
     Test,
     Top,
@@ -30,6 +32,8 @@ from fidara_tools.planning.direct.words import is_a, stems
 def in_plain_shape(question: Question, meanings: Meanings) -> Question:
     for rule in (
         _dated_by_its_verb,
+        _ranked_in_that_period,
+        _as_of_today,
         _values_as_groups,
         _things_as_groups,
         _ranked_by_key_metric,
@@ -74,6 +78,40 @@ def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
         if each is not verb
     ]
     return replace(question, filters=filters)
+
+
+def _ranked_in_that_period(question: Question, meanings: Meanings) -> Question:
+    """In "top products I sold in May by revenue" the period is the figure's, and does not only pick the products."""
+    rank, filters = question.rank, question.filters
+    done = [each for each in filters if isinstance(each, Related) and each.having and not each.negated]
+    if not (done and (rank or question.top)) or any(isinstance(each, During) for each in question.later):
+        return question
+    if not any(isinstance(each, During) for each in filters[filters.index(done[0]) :]):
+        return question
+    keys = meanings.catalogue.key_metrics
+    if rank and not (rank.figure and is_figure(rank.figure)):
+        return question
+    figure = rank.figure if rank else Item(meanings.lexicon.metric(keys[0])) if keys else None
+    table = only_figure(figure, meanings).table if figure else ""
+    owner = table and meanings.routes.owner(table)
+    if (
+        done[1:]
+        or done[0].item.filters
+        or not tables_named(done[0].item.name) & {table, owner and owner.target}
+    ):
+        raise Unreadable
+    return replace(question, filters=[each for each in filters if each is not done[0]])
+
+
+def _as_of_today(question: Question, meanings: Meanings) -> Question:
+    """What is owed "today" is the whole balance, and not that of today's invoices."""
+    today = During(Period(unit="day"))
+    metrics = [term for item in question.items for term in item.name.of_kind("metric")]
+    if today not in question.filters or not metrics:
+        return question
+    if not all(is_of_today(meanings.catalogue.metrics[str(t.value)], meanings.catalogue) for t in metrics):
+        return question
+    return replace(question, filters=[each for each in question.filters if each != today])
 
 
 def _values_as_groups(question: Question, meanings: Meanings) -> Question:
@@ -173,12 +211,12 @@ def _of_one_record(question: Question, meanings: Meanings) -> Question:
         return any(each.table == term.table for each in item.name.of_kind("column")) and not parents
 
     if (
-        term.loose
+        (term.loose and not term.is_part)
         or not question.items
         or any(is_figure(i) or i.filters or not is_its(i) for i in question.items)
     ):
         return question
-    record = record_name(term.table)
+    record = record_name(term.table, plural=term.is_part)
     return replace(question, subject=Item(record), items=[Item(record), *question.items])
 
 

@@ -193,6 +193,8 @@ class Filtering:
             by_price = test.about == THE_AMOUNT and is_a("sold_record", *stems(self.anchor.table)[-1:])
             priced = by_price and all(value.currency for value in test.values)
             field = self.meanings.called(THE_PRICE if priced else test.about, self.anchor)
+        elif rows := self._of_its_rows(test):
+            return self._related(rows)
         else:
             field = self.meanings.find(test.name, self.anchor, "column", "record", "event")
             if not all(link.up for link in field.route[len(self.anchor.route) :]):
@@ -209,6 +211,16 @@ class Filtering:
         mean = measure(overall, Figure(field.table, "avg", field.columns[0]), overall.root)
         args = [Arg(ref=f"{overall.keep('overall')}.{mean}")]
         return [Condition(ref=self.draft.ref(field), op=test.op, args=args)]
+
+    def _of_its_rows(self, test: Test) -> Related | None:
+        """Customers "more than 60 days overdue" have an invoice that is."""
+        terms = test.name.of_kind("column") if test.name and test.op in ("gt", "gte") else []
+        if len(terms) != 1 or test.negated or not is_a("several", stems(terms[0].columns[0])[0] + "s"):
+            return None
+        table, party = terms[0].table, self.meanings.party(Field((), terms[0].table))
+        if not party or party.table != self.anchor.table:
+            return None
+        return Related(Item(record_name(table, plural=True), filters=(test,)), having=True)
 
     def _place(self, each: Place) -> list[Condition]:
         self.meanings.guessed = True
@@ -292,6 +304,10 @@ class Filtering:
             years = [name for name in table.columns if is_a("year_column", *stems(name))]
             field = self.anchor.at(*years) if years and not table.primary_date else self.dated()
         column, period = self.meanings.column(field), each.period
+        if each.closing and not any(
+            c.balance == "snapshot" for c in self.meanings.table(field).columns.values()
+        ):
+            raise Unreadable
         if column.type in DATES:
             dated = Condition(ref=self.draft.ref(field), op=each.op, period=period)
             return [dated, *self._despite_defaults(each.date, field)]

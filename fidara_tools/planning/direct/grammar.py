@@ -13,6 +13,7 @@ from fidara_tools.planning.direct.phrases import (
     maybe_distinct,
     my_thing,
     named_record,
+    one_record,
     owned,
     rows_of_a_kind,
     separators,
@@ -57,7 +58,10 @@ def parse(text: Text) -> list[Parts]:
     for front, after in _fronts(text):
         for head, end in sentences(text, after):
             readings += [(Opener("show"), *head, *tail, *_turned(front)) for tail in tails.at(end)]
-        for kind, start in _openers(text, after):
+        openers = _openers(text, after)
+        # "Status of order 12" opens a question about that record, which shows its status among the rest.
+        about = [(kind, start) for kind, start in openers if kind == "about" and any(one_record(text, start))]
+        for kind, start in about or openers:
             for head, end in _whole_head(text, start, kind):
                 # "What is a credit note?" asks what the word means.
                 defines = kind == "what" and not front and not text.past("particular", start)
@@ -150,9 +154,13 @@ def _fronts(text: Text) -> Readings:
 
 def _whole_head(text: Text, at: int, opener: str) -> Readings:
     """What is asked for, with what was said ahead of it."""
+    leans = any(at in text.past("leaning", before) for before in range(at))
     for start in text.maybe("determiner", at):
         for item, after in (*named_record(text, start), *thing(text, start)):
             of_a_kind = any(name.terms[0].is_part for name, _ in text.names(start))
+            # "And Acme?" and "Sam's" continue an earlier question, and ask for no record.
+            if leans or (text.word(after - 1).endswith("'s") and not text.past("about_it", after)):
+                continue
             if item.filters and item.name.of_kind("record") and (of_a_kind or not item.name.plural):
                 yield from (((item,), end) for end in text.maybe("about_it", after))
         yield from team_members(text, start)
@@ -176,6 +184,9 @@ def _ahead(text: Text, at: int) -> Readings:
         if text.word(end - 1).endswith("'s"):
             yield (Throughout(Related(item)),), end
     yield from (((each,), end) for each, end in side_by_side(text, at))
+    for start in text.past("each", at):
+        owners = [(name, end) for name, end in text.names(start) if text.word(end - 1).endswith("'s")]
+        yield from (((Group(name, said="each"),), end) for name, end in owners)
     for start in text.maybe("determiner", at):
         for name, after in text.names(start):
             if name.is_typed:
@@ -236,6 +247,8 @@ def _asked(text: Text, at: int) -> Readings:
     for kind in ("share", "growth", "running"):
         for start in text.past(kind, at):
             yield from (((item, Trend(kind)), end) for item, end in figure(text, start))
+    for end in text.past("growth_after", at) if says_when(text) else ():
+        yield from (((item, Trend("growth")), end) for item in key_figure(text) if not text.names(end))
     for start in text.past("trend", at):
         yield from (((item, Group(grain="month")), end) for item, end in figure(text, start))
     for item, after in figure(text, at):
@@ -279,6 +292,7 @@ def _clause(text: Text, at: int) -> Readings:
     yield from verb_clauses(text, at)
     yield from contrasts(text, at)
     for start in text.maybe("pause", at):
+        yield from (((Opener("count"),), end) for end in text.past("count", start) if start > at)
         yield from _groups(text, start)
         yield from _sorts(text, start)
         yield from (((), end) for end in text.past("filler", start))

@@ -9,10 +9,13 @@ from dataclasses import replace
 from functools import cache
 
 from fidara_tools.planning.direct.conditions import teams
+from fidara_tools.planning.direct.contrasts import side_by_side
 from fidara_tools.planning.direct.periods import during
-from fidara_tools.planning.direct.phrases import known_values, rows_of_a_kind, thing
+from fidara_tools.planning.direct.phrases import figure, known_values, rows_of_a_kind
+from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentences import key_figure
 from fidara_tools.planning.direct.syntax import (
+    Against,
     Ambiguous,
     During,
     Group,
@@ -21,13 +24,16 @@ from fidara_tools.planning.direct.syntax import (
     Mine,
     OneOf,
     Opener,
+    Part,
     Parts,
     Sort,
+    Subject,
     Throughout,
     Top,
+    Versus,
 )
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.verbs import Readings
+from fidara_tools.planning.direct.verbs import Readings, figure_verbs
 
 MOST_READINGS = 32
 
@@ -40,12 +46,12 @@ def loose_readings(text: Text, clause: Callable[[Text, int], Readings]) -> list[
         if at == len(text.tokens):
             return [()]
         found = {(*parts, *tail): None for parts, end in _pieces(text, at, clause) for tail in rest(end)}
-        kept = [parts for parts in found if sum(isinstance(part, Item) for part in parts) <= 1]
+        kept = [parts for parts in found if sum(isinstance(part, Item) for part in parts) <= 2]
         if len(kept) > MOST_READINGS:
             raise Ambiguous
         return kept
 
-    return [whole for parts in rest(0) if (whole := _in_order(parts))]
+    return [whole for parts in rest(0) if (whole := _in_order(text, parts))]
 
 
 def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Readings:
@@ -58,28 +64,61 @@ def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Rea
     yield from (((Throughout(team),), end) for team, end in teams(text, at))
     yield from (((when,), end) for when, end in during(text, at))
     yield from (((Throughout(OneOf(values)),), end) for values, end in known_values(text, at))
-    for item, end in (*thing(text, at), *rows_of_a_kind(text, at)):
-        is_rows = item.name.plural and bool(item.name.of_kind("record"))
-        if not item.name.owner and (is_rows or item.name.of_kind("metric")):
+    for item, end in dict.fromkeys((*figure(text, at), *rows_of_a_kind(text, at))):
+        # What customers spend is our revenue, but what we spend is not.
+        if text.past("figure_verb", at) and not any(figure_verbs(text, at)):
+            continue
+        if not item.name.owner and (
+            _is_rows(item) or item.name.of_kind("metric") or item.fn in ("avg", "sum")
+        ):
             yield (item,), end
     yield from (((item,), end) for end in text.past("key_noun", at) for item in key_figure(text))
+    yield from (((each,), end) for each, end in side_by_side(text, at) if not each.both)
     for parts, end in clause(text, at):
-        if all(isinstance(part, Group | Sort | Top | InMoney | During) for part in parts):
+        if all(map(_means_the_same_anywhere, parts)):
             yield parts, end
 
 
-def _in_order(parts: Parts) -> Parts | None:
+def _means_the_same_anywhere(part: Part) -> bool:
+    if isinstance(part, Against):
+        return not part.both
+    if isinstance(part, OneOf):
+        return part.negated
+    return isinstance(part, Group | Sort | Top | InMoney | During)
+
+
+def _is_rows(item: Item) -> bool:
+    return item.name.plural and bool(item.name.of_kind("record")) and not item.fn
+
+
+def _in_order(text: Text, parts: Parts) -> Parts | None:
     """As the first grammar would give them, with the thing that is asked for first."""
     items = [part for part in parts if isinstance(part, Item)]
     asked = [part.kind for part in parts if isinstance(part, Opener)]
     rest = [part for part in parts if not isinstance(part, Item | Opener)]
-    if not items or asked[1:] or not (rest or asked or items[0].filters or items[0].name.of_kind("metric")):
+    if not items and any(isinstance(part, Against | Versus) for part in rest):
+        items = key_figure(text)
+    if not items or asked[1:] or not (rest or asked or items[0].filters or is_figure(items[0])):
         return None
-    item = items[0]
-    if not item.name.of_kind("metric") and asked == ["count"]:
+    item, *others = items
+    if others:
+        # In "outstanding on my accounts" and "days to ship, 2024 orders" the rows only say what is measured.
+        if not (is_figure(item) and _is_rows(others[0]) and _is_narrowed(parts, others[0])) or asked == [
+            "count"
+        ]:
+            return None
+        rest.insert(0, Subject(others[0]))
+    elif item.fn:
+        return None if asked else (Opener("show"), item, *rest)
+    elif not item.name.of_kind("metric") and asked == ["count"]:
         item = replace(item, fn="count")
     elif not item.name.of_kind("metric") and asked:
         rest = rest if any(isinstance(part, InMoney) for part in rest) else [*rest, InMoney()]
     elif asked == ["count"]:
         rest.append(InMoney("none"))
     return (Opener("show"), item, *rest)
+
+
+def _is_narrowed(parts: Parts, rows: Item) -> bool:
+    """With nothing before it, as in "revenue customers", the noun may ask for each one's figure."""
+    return bool(rows.filters) or isinstance(parts[parts.index(rows) - 1], Throughout | During)

@@ -25,6 +25,13 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
             continue
         for period, end in (*_relative(text, start), *_named(text, start)):
             yield During(period, op), end
+    for start in text.past("closing", at):
+        for period, end in (*_relative(text, start), *text.periods.named(start)):
+            yield During(period, closing=True), end
+    for start in text.past("year_end", at):
+        last_year = Period(unit=period_unit("year", text), offset=-1)
+        for period, end in list(text.periods.years(start)) or [(last_year, start)]:
+            yield During(period, closing=True), end
     for start in text.past("over", at):  # "over 2000" is an amount
         yield from ((During(period), end) for period, end in _relative(text, start))
     # "In 90 days" looks back only after a "not". Otherwise it may look ahead.
@@ -34,6 +41,15 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
     for start in text.past("range_from", at):
         for period, end in _range(text, start):
             yield During(period), end
+
+
+def ages(text: Text, at: int) -> Periods:
+    """The time that has passed in "older than 30 days" and "more than two weeks old"."""
+    for start in text.past("older_than", at):
+        yield from _until_today(text, start)
+    for start in (end for op, end in text.means("compare", at) if op == "gt"):
+        for period, after in _until_today(text, start):
+            yield from ((period, end) for end in text.past("old", after))
 
 
 def _until_today(text: Text, at: int) -> Periods:

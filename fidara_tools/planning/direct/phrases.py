@@ -22,8 +22,9 @@ def number(text: Text, at: int) -> Iterator[tuple[Value, int]]:
     start = at + len(currency)
     for amount, end in text.numbers(start):
         yield Value(text.tokens[start].typed, amount, currency), end
-        for last in () if currency else text.past("percent", end):
-            yield Value(text.tokens[start].typed, amount, "%"), last
+        signs = [("%", last) for last in text.past("percent", end)] + text.means("currency_word", end)
+        for sign, last in () if currency else signs:
+            yield Value(text.tokens[start].typed, amount, sign), last
 
 
 def _typed(text: Text, at: int, end: int) -> tuple[Value, int]:
@@ -90,6 +91,10 @@ def _more_values(text: Text, at: int, plain: bool) -> Values:
 
 def places(text: Text, at: int) -> Values:
     for start in text.maybe("the", at):
+        # "For us" names no country.
+        if (same := text.means("same_name", start)) and (start > at or text.word(start) != "us"):
+            yield from (((Value(stored),), end) for stored, end in same)
+            continue
         if any(name.of_kind("value") or name.of_kind("record") for name, _ in text.names(start)):
             continue
         marked = list(values(text, start, plain=False))
@@ -148,6 +153,12 @@ def named_record(text: Text, at: int) -> Items:
             yield Item(record_name(term.table, plural=term.is_part), filters=(OneOf((name,)),)), end
 
 
+def one_record(text: Text, at: int) -> Items:
+    """ "Order 12", or its number alone."""
+    found = (*named_record(text, at), *thing(text, at))
+    return ((item, end) for item, end in found if item.filters and not item.name.plural)
+
+
 def my_thing(text: Text, at: int) -> Items:
     for start in text.past("mine", at):
         for item, end in (*thing(text, start), *rows_of_a_kind(text, start)):
@@ -203,11 +214,17 @@ def figure(text: Text, at: int) -> Items:
             for item, end in (*thing(text, start), *my_thing(text, start)):
                 if not is_a("by_time", text.word(at)) or _names_dates(text, item):
                     yield replace(item, fn=fn), end
+    # In "total invoiced" the first word is no column.
+    totalled = [name for end in text.past("aggregate", at) for name, _ in text.names(end)]
+    if any(name.of_kind("metric") for name in totalled) and all(end == at + 1 for _, end in text.names(at)):
+        return
     for item, after in maybe_distinct(text, at):
         if not text.past("count", at) or after > max(text.past("count", at)):
             yield item, after
         for end in text.past("count_after", after):
             yield replace(item, fn="count"), end
+        if item.name.of_kind("record"):  # "Payment totals"
+            yield from ((replace(item, fn="sum"), end) for end in text.past("sum_after", after))
 
 
 def _names_dates(text: Text, item: Item) -> bool:

@@ -89,6 +89,11 @@ def question_of(parts: Parts) -> Question:
     parts = tuple(part for part in parts if not isinstance(part, Throughout | Sense))
     for before, part in zip((None, *parts), parts, strict=False):
         match part:
+            # "Payments last month, how many"
+            case Opener("count"):
+                if len(question.items) != 1 or question.items[0].fn or question.subject:
+                    raise Unreadable
+                question.items = [replace(question.items[0], fn="count")]
             case Opener():
                 question.opener = part.kind
             case Against():
@@ -128,6 +133,9 @@ def question_of(parts: Parts) -> Question:
                 question.groups.append(part)
             # "Best selling by units" says for itself which sense is meant.
             case Rank(desc=None) if has_sense and question.rank:
+                question.rank = replace(part, desc=question.rank.desc)
+            # So does "the largest invoices by balance".
+            case Rank(desc=None) if question.rank and question.rank.about == THE_AMOUNT and part.figure:
                 question.rank = replace(part, desc=question.rank.desc)
             case Rank():
                 question.rank = _once(question.rank, part)

@@ -73,7 +73,10 @@ def best_periods(text: Text, at: int) -> Readings:
                     many = count or (None if text.past("several", end - 1) else 1)
                     best = (Top(many, direction == "desc"), Group(grain=period_unit(unit, text)))
                     yield (*best, *rank), end
-                    for last in text.past("belongs", end) if not text.past("rank_by", end) else ():
+                    tails = [
+                        last for ever in text.maybe("filler", end) for last in text.past("belongs", ever)
+                    ]
+                    for last in tails if not text.past("rank_by", end) else ():
                         for name, stop in text.names(last):
                             yield from [((*best, Rank(Item(name))), stop)] * bool(name.of_kind("metric"))
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 from fidara_core.ir import Period
 from fidara_tools.periods import period_unit
 from fidara_tools.planning.direct.conditions import state, teams
+from fidara_tools.planning.direct.defined_words import is_due_date
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import (
     figure,
     known_values,
-    my_thing,
     named_record,
+    one_record,
     tables_named,
     thing,
 )
@@ -29,6 +30,7 @@ from fidara_tools.planning.direct.syntax import (
     Rank,
     Related,
     Sense,
+    Test,
     Throughout,
     record_name,
 )
@@ -39,6 +41,7 @@ from fidara_tools.planning.direct.verbs import (
     doers,
     figure_verbs,
     objects,
+    past_forms,
     record_verbs,
 )
 from fidara_tools.planning.direct.words import is_a, parts, stems
@@ -61,6 +64,7 @@ def sentences(text: Text, at: int) -> Readings:
         _events,
         _anyone,
         _anything,
+        _what_happened,
         _in_stock,
         _periods_off_plan,
     ):
@@ -99,6 +103,12 @@ def _how_much(text: Text, at: int) -> Readings:
                 yield from _moved(text, item, middle)
         for names, middle in known_values(text, after):
             yield from _how_many_of(text, middle, (Throughout(OneOf(names)),))
+        # "How much is coming due in May" is what is owed on those invoices.
+        if owed := text.lexicon.first(["receivable"], "metric"):
+            for start in text.past("copula", after):
+                for when, end in state(text, start, False):
+                    if isinstance(when, During) and when.date and is_due_date(when.date):
+                        yield (Item(owed), when), end
 
 
 def _metrics_in(text: Text, at: int) -> Iterator[tuple[Item, int]]:
@@ -128,6 +138,10 @@ def _how_many_of(text: Text, at: int, what: Parts, noun: Name | None = None) -> 
         for item, end in counting_verbs(text, verb):
             if noun is None or item.name.terms[0] in noun.terms:
                 yield (item, *what, *doer), end
+        # "How many drills do we have" are those in stock.
+        stock = text.lexicon.first(["stock"], "metric")
+        for end in text.past("stocked", at) if what and stock and not doer and verb == at else ():
+            yield from [((Item(stock), *what), end)] if stock and not any(_metrics_in(text, end)) else []
         for start in (*text.maybe("have", verb), *text.past("filler", verb)) if what else ():
             for item, end in _metrics_in(text, start):
                 if text.past("in", start) or not text.past("units_verb", start):
@@ -231,15 +245,15 @@ def team_members(text: Text, at: int) -> Readings:
 
 
 def _is_it(text: Text, at: int) -> Readings:
-    """The record itself answers "has order 12 shipped" and "when is invoice 7 due"."""
+    """The record itself answers "has order 12 shipped", "did it get paid" and "when is invoice 7 due"."""
     for after in text.past("does", at) + text.past("when_asked", at):
-        for record, middle in (*named_record(text, after), *thing(text, after)):
-            if record.filters and not record.name.plural:
-                for start in (*text.maybe("been", middle), *text.past("now", middle)):
-                    for name, end in text.names(start):
-                        own = [term for term in name.terms if term.table in tables_named(record.name)]
-                        if any(term.kind in ("value", "event") and not term.is_filter for term in own):
-                            yield (record,), end
+        for record, middle in one_record(text, after):
+            for start in (middle, *(end for p in ("been", "now", "have") for end in text.past(p, middle))):
+                said = [*text.names(start), *((name, start + 1) for name in past_forms(text, start))]
+                for name, end in said:
+                    own = [term for term in name.terms if term.table in tables_named(record.name)]
+                    if any(term.kind in ("value", "event") for term in own):
+                        yield (record,), end
 
 
 def _has_it(text: Text, at: int) -> Readings:
@@ -256,7 +270,8 @@ def _has_it(text: Text, at: int) -> Readings:
                     yield from (((item, *doer), end) for item, end in thing(text, start) if item.name.plural)
             for start in text.past("in", middle) if doer else ():
                 yield from (((item, *doer), end) for item, end in _metrics_in(text, start))
-            if not (text.past("record_verb", middle) or text.past("settling", middle)):
+            settles = any(text.past("settling", place) for place in (middle, middle + 1))
+            if not (text.past("record_verb", middle) or settles):
                 for item, verb in figure_verbs(text, middle):
                     for whose, last in objects(text, verb):
                         yield from (((item, *doer, *whose), end) for end in text.maybe("anything", last))
@@ -324,18 +339,31 @@ def _on_plan(text: Text, at: int) -> Readings:
                 yield from (
                     ((actual, budget, *gap), end) for actual in key_figure(text) for gap in gaps(text)
                 )
+            # "What percent of budget did the West hit"
+            for doer, verb in _asked_of(text, after) if start > at else ():
+                for end in text.past("achieved", verb) if doer else ():
+                    yield from (
+                        ((i, budget, *gap, *doer), end) for i in key_figure(text) for gap in gaps(text)
+                    )
 
 
 def _portion(text: Text, at: int) -> Readings:
     """As in "what percentage of revenue last year came from the web"."""
     for after in text.past("portion", at):
-        for start in text.maybe("determiner", after):
-            for item, middle in (*thing(text, start), *my_thing(text, start)):
-                whole = replace(item, fn="count") if item.name.of_kind("record") else item
-                for when, verb in [((), middle), *(((each,), end) for each, end in during(text, middle))]:
-                    for last in text.past("copula", verb) + text.past("comes_from", verb):
-                        for part, end in state(text, last, False):
-                            yield (whole, *when, Portion(part, text.typed(last, end))), end
+        for whose, noun in _my_or_the(text, after):
+            for early, start in _maybe_during(text, noun):
+                for item, middle in thing(text, start):
+                    whole = replace(item, fn="count") if item.name.of_kind("record") else item
+                    for when, verb in _maybe_during(text, middle):
+                        for last in text.past("copula", verb) + text.past("comes_from", verb):
+                            for part, end in state(text, last, False):
+                                share = Portion(part, text.typed(last, end))
+                                yield (whole, *early, *when, share, *whose), end
+
+
+def _maybe_during(text: Text, at: int) -> Readings:
+    yield (), at
+    yield from (((when,), end) for when, end in during(text, at))
 
 
 def _contents(text: Text, at: int) -> Readings:
@@ -374,11 +402,11 @@ def _events(text: Text, at: int) -> Readings:
 def _anyone(text: Text, at: int) -> Readings:
     """In "is anyone overdue" they are customers."""
     party = text.lexicon.party
-    for after in text.past("copula", at) if party else ():
+    for after in text.maybe("copula", at):
         for start in text.past("anyone", after):
-            for names, end in known_values(text, start):
-                if party and any(term.table in tables_named(party) for term in names[0].terms):
-                    yield (Item(party), OneOf(names)), end
+            for each, end in state(text, start, False):
+                if party and isinstance(each, OneOf | Test):
+                    yield (Item(party), each), end
 
 
 def _anything(text: Text, at: int) -> Readings:
@@ -389,9 +417,20 @@ def _anything(text: Text, at: int) -> Readings:
                 found for now in text.maybe("now", start) for found in known_values(text, now)
             ):
                 tables = {term.table for term in names[0].of_kind("value")}
-                events = [table for table in tables if is_a("event_record", *stems(table)[-1:])]
+                events = [table for table in tables if is_a("event_record", *stems(table)[-1:])] or [*tables]
                 if len(events) == 1 and not names[0].is_typed:
                     yield (Item(record_name(events[0], plural=True)), OneOf(names)), end
+
+
+def _what_happened(text: Text, at: int) -> Readings:
+    """ "What shipped today" are the one kind of record that has such a date."""
+    leads = [end for kind, end in text.means("opener", at) if kind == "which"] + text.past("anything", at)
+    for start in (end for after in leads for end in (*text.maybe("does", after), *text.past("have", after))):
+        for verb, after in text.names(start):
+            tables = {term.table for term in verb.of_kind("event")}
+            if len(tables) == 1 and not text.past("figure_verb", start):
+                rows = Item(record_name(tables.pop(), plural=True))
+                yield from (((rows, replace(when, date=verb)), end) for when, end in during(text, after))
 
 
 def _in_stock(text: Text, at: int) -> Readings:
@@ -406,10 +445,11 @@ def _in_stock(text: Text, at: int) -> Readings:
 
 def _periods_off_plan(text: Text, at: int) -> Readings:
     """As in "which months last year did the West miss budget"."""
-    for after in (end for kind, end in text.means("opener", at) if kind == "which"):
+    openers = [each for start in text.maybe("in", at) for each in text.means("opener", start)]
+    for after in (end for kind, end in openers if kind == "which"):
         for unit, middle in text.means("unit", after):
             by = Group(grain=period_unit(unit, text.lexicon.catalogue.calendar))
-            for when, verb in [((), middle), *(((each,), end) for each, end in during(text, middle))]:
+            for when, verb in _maybe_during(text, middle):
                 for doer, start in _asked_of(text, verb):
                     for op, last in text.means("side_of_plan", start):
                         for budget, end in plan_figures(text, last):

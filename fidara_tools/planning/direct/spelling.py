@@ -25,6 +25,8 @@ def corrections(text: Text) -> dict[int, str]:
         word = text.word(at)
         near = process.extract(word, _words(text.lexicon), scorer=OSA.distance, score_cutoff=1, limit=None)
         meant = {stem(each): each for each, _, _ in sorted(near, reverse=True) if _is_slip(word, each)}
+        # A dropped letter is likelier than a wrong one: "acounts" are no "amounts".
+        meant = {key: each for key, each in meant.items() if len(each) > len(word)} or meant
         if len(meant) == 1:
             found[at] = meant.popitem()[1]
     return found if len(found) <= MOST_SLIPS else {}
@@ -59,5 +61,6 @@ def _words(lexicon: Lexicon) -> list[str]:
     labels = [label for each in things for label in (each.label, *each.synonyms)]
     labels += [option.label for column in columns if column.values for option in column.values.options]
     nouns = {word for label in set(labels) for word in fold(label).split() if word.isalpha()}
+    nouns |= {noun for noun, _ in parts()["participle"]}
     grammar = {word for part in grammar_parts() for phrase in parts()[part] for word in phrase}
     return sorted(nouns | set(map(plural, nouns)) | grammar)

@@ -133,9 +133,12 @@ class Called:
 
 @dataclass(frozen=True)
 class During:
+    """A period that was said by its `closing` day is only for a balance: "at the end of May"."""
+
     period: Period
     op: str = "in_period"
     date: Name | None = None
+    closing: bool = False
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ def _tokens(question: str) -> Iterator[Token]:
             # "Last month's revenue" is last month revenue.
             if any(is_a(part, word.removesuffix("'s")) for part in ("unit", "day", "month")):
                 word = word.removesuffix("'s")
+            elif is_a("day", word.removesuffix("s")):
+                word = word.removesuffix("s")
             yield Token(typed, word, *match.span())
 
 

@@ -19,6 +19,7 @@ MOST_NAMES = 4
 MOST_TRIED = 24
 MOST_COVERS = 3
 MOST_HOMES = 16
+MOST_TABLES = 6
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ def stands_as_a_name(text: Text, span: Span) -> bool:
     """Whether it is surely no adjective, as "express" may be in "express orders", and no group after "by"."""
     start, end = span
     if is_marked(text, span) or end > start + 1 or text.word(start).endswith("'s"):
+        return True
+    if text.past("versus", end) or start in text.past("versus", start - 1):
         return True
     return not text.names(end) and not (start and is_a("group", text.word(start - 1)))
 
@@ -109,8 +112,13 @@ def _spans(text: Text, unknown: list[int], free: int) -> list[Span]:
             cuts_a_name = end in unknown and end - 1 in unknown and not text.word(end - 1).endswith("'s")
             inner = all(may_end(at) or text.past("name_glue", at) for at in range(start, end))
             owns = any(text.word(at).endswith("'s") for at in range(start, end - 1))
+            small = [at for at in range(start, end) if not _has_capital(text, at)]
+            is_phrase = any(any(during(text, at)) for at in small if at > start) or (
+                start in small and start not in unknown and text.past("command", start)
+            )
             if (
                 inner
+                and not is_phrase
                 and may_end(start)
                 and may_end(end - 1)
                 and not cuts_a_name
@@ -123,7 +131,7 @@ def _spans(text: Text, unknown: list[int], free: int) -> list[Span]:
 def _reads(text: Text, spans: list[Span]) -> bool:
     """Whether the words would make a question, were these the names of records of some table that it mentions."""
     tables = dict.fromkeys([*_mentioned(text), *islice(text.lexicon.catalogue.tables, 1)])
-    for table in islice(tables, 4):
+    for table in islice(tables, MOST_TABLES):
         found = {span: Name((Home(table, (), "", True).term(text.typed(*span)),)) for span in spans}
         with suppress(Unreadable, Ambiguous):
             named = Text(text.question, text.lexicon, text.tag, found)
@@ -134,7 +142,7 @@ def _reads(text: Text, spans: list[Span]) -> bool:
 
 def _mentioned(text: Text) -> list[str]:
     names = [name for at in range(len(text.tokens)) for name, _ in text.names(at)]
-    names += [text.lexicon.party] if text.lexicon.party else []
+    names += filter(None, (text.lexicon.party, text.lexicon.goods))
     terms = [term for name in names for term in name.terms if term.kind in ("record", "metric")]
     terms += [term for name in names for term in name.terms]
     metrics = text.lexicon.catalogue.metrics

@@ -103,7 +103,7 @@ def counting_verbs(text: Text, at: int) -> Items:
         yield from ((replace(item, fn="count"), end) for item, end in record_verbs(text, at))
 
 
-def _past_forms(text: Text, at: int) -> Iterator[Name]:
+def past_forms(text: Text, at: int) -> Iterator[Name]:
     """The catalogue's "shipped" or "cancelled", for "ship" or "cancel"."""
     word = text.word(at)
     for past in (word, f"{word}d", f"{word}ed", f"{word}{word[-1:]}ed"):
@@ -120,7 +120,7 @@ def inverted(text: Text, at: int) -> Readings:
                 continue
             for after in text.maybe("now", middle):
                 yield from ((doer, end) for end in text.past("have", after))
-                for past in () if text.past("have", after) else _past_forms(text, after):
+                for past in () if text.past("have", after) else past_forms(text, after):
                     dated = list(during(text, after + 1)) if past.of_kind("event") else []
                     yield from (((*doer, replace(when, date=past)), end) for when, end in dated)
                     if past.of_kind("value") and not past.of_kind("event"):
@@ -133,6 +133,11 @@ def verb_clauses(text: Text, at: int) -> Readings:
         for start in dict.fromkeys(end for aux in text.maybe("does", linked) for end in _adverbs(text, aux)):
             yield from _done(text, start, negated=False)
             yield from _measured(text, start)
+        # "Customers who did over 50k" did it in sales.
+        for start in text.past("did", linked) if _follows(text, at, text.lexicon.party) else ():
+            for op, bounds, end in bounds_said(text, start):
+                if (sales := text.lexicon.first(["sales", "revenue"], "metric")) and not text.names(end):
+                    yield (Threshold(Item(sales), op, bounds),), end
         for start in dict.fromkeys(end for no in text.past("did_not", linked) for end in _adverbs(text, no)):
             yield from _done(text, start, negated=True)
         # "Customers I have not sold to"
@@ -154,12 +159,14 @@ def _done(text: Text, at: int, *, negated: bool) -> Readings:
             continue
         if negated and text.past("settling", at) and not any(during(text, after)):
             continue
-        things = [((OneOf(names),), end) for names, end in known_values(text, after) if names[0].is_typed]
+        starts = text.maybe("any", after)
+        things = [((OneOf(n),), end) for s in starts for n, end in known_values(text, s) if n[0].is_typed]
         for what, middle in (*things, *(((), end) for end in text.maybe("anything", after))):
             for whose, end in objects(text, middle):
                 done = Related(replace(item, filters=what), having=True, negated=negated, verb=word)
                 yield (done, *whose), end
-                yield from () if negated or whose else _then_not(text, end, done)
+                for twice, last in () if negated else _in_two_periods(text, end, done):
+                    yield (*twice, *whose), last
     if not (negated or text.past("record_verb", at)) and _is_theirs(text, at):
         for item, after in figure_verbs(text, at):
             for whose, middle in objects(text, after):
@@ -171,13 +178,17 @@ def _done(text: Text, at: int, *, negated: bool) -> Readings:
                 )
 
 
-def _then_not(text: Text, at: int, done: Related) -> Readings:
-    """The two periods of "ordered in 2024 but not in 2025"."""
-    for first, after in during(text, at):
-        for start in text.past("but_not", after):
-            for second, end in during(text, start):
-                did, did_not = (replace(done.item, filters=(*done.item.filters, p)) for p in (first, second))
-                yield (replace(done, item=did), Turn(), replace(done, item=did_not, negated=True)), end
+def _in_two_periods(text: Text, at: int, done: Related) -> Readings:
+    """ "Ordered in 2024 but not in 2025", and "in both 2024 and 2025"."""
+    both = [end for start in text.maybe("in", at) for end in text.past("both", start)]
+    for opening in both or [at]:
+        for first, after in during(text, opening):
+            for start in text.past("range_and" if both else "but_not", after):
+                for second, end in during(text, start):
+                    one, other = (
+                        replace(done.item, filters=(*done.item.filters, p)) for p in (first, second)
+                    )
+                    yield (replace(done, item=one), Turn(), replace(done, item=other, negated=not both)), end
 
 
 def _measured(text: Text, at: int) -> Readings:
@@ -207,7 +218,7 @@ def _measured(text: Text, at: int) -> Readings:
 def _nouns_of(text: Text, at: int, kind: str, item: Item) -> list[int]:
     """Past the noun that says which figure of a verb is meant: "money", "units", "films" or "times"."""
     if kind != "count":
-        return text.maybe("cash", at) if kind == "sum" else text.past("times", at)
+        return text.maybe("cash", at) if kind == "sum" else text.past("often", at)
     goods = tables_named(text.lexicon.goods) if text.lexicon.goods and item.fn else set()
     return [
         end for name, end in text.names(at) if item.name.terms[0] in name.terms or goods & tables_named(name)

@@ -45,6 +45,12 @@ _ALSO_IN_NAMES = frozenset(
         "went",
         "in_money",
         "once",
+        "achieved",
+        "coming",
+        "currency_word",
+        "same_name",
+        "unsettled",
+        "settling",
     }
 )
 

@@ -6,7 +6,11 @@ from itertools import product
 from typing import TypeVar
 
 from fidara_core.ir import Plan
-from fidara_tools.planning.direct.defined_words import with_dated_filter, with_key_metric
+from fidara_tools.planning.direct.defined_words import (
+    with_dated_filter,
+    with_key_metric,
+    with_what_is_still_due,
+)
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.everyday import in_plain_shape
 from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, only_figure, tables_of
@@ -19,12 +23,14 @@ from fidara_tools.planning.direct.syntax import (
     Item,
     Mine,
     Name,
+    OneOf,
     Rank,
     Related,
     Term,
     Threshold,
     Turn,
     Unreadable,
+    record_name,
 )
 from fidara_tools.planning.direct.thresholds import admits_no_rows, takes_in_none
 from fidara_tools.planning.direct.totals import Totals, is_over, mean_of
@@ -38,6 +44,7 @@ def plans_of(question: Question, meanings: Meanings) -> list[Plan]:
     """A plan for each way to tie the question's names to the catalogue."""
     question = with_periods_paired(in_plain_shape(question, meanings), meanings)
     question = with_key_metric(with_dated_filter(question, meanings.catalogue), meanings.catalogue)
+    question = with_what_is_still_due(question, meanings.lexicon)
     drafts = _drafts(_with_subject(question, meanings), meanings)
     return [Plan(steps=[*draft.earlier, _sound(draft).step("result")]) for draft in drafts]
 
@@ -150,11 +157,27 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
         raise Unreadable
     if subject:
         return [listing(meanings, question, subject)]
-    if not question.items or not question.opener or rank:
+    if not question.items or rank:
         raise Unreadable
+    if not question.opener:
+        return _bare_column(question, meanings)
     _refuse_kinds_with_rows(question, meanings)
     drafts = _each(tables_of(question.items[0].name, meanings), lambda t: listing(meanings, question, t))
     return [draft for draft in drafts if len(draft.routes) == 1] or drafts
+
+
+def _bare_column(question: Question, meanings: Meanings) -> list[Draft]:
+    """ "Supplier lead times" and "prices for pumps" give that column beside each record's name."""
+    item, *others = question.items
+    is_named = any(isinstance(each, OneOf) and each.names[0].is_typed for each in question.filters)
+    if others or not (is_named or (item.name.owner and item.name.plural)):
+        raise Unreadable
+
+    def write(table: str) -> Draft:
+        items = [Item(record_name(table)), replace(item, name=replace(item.name, owner=None))]
+        return listing(meanings, replace(question, items=items), table)
+
+    return _each(tables_of(item.name, meanings), write)
 
 
 def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:

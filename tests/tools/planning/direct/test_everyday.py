@@ -45,13 +45,61 @@ CASES = [
         0,
         "SELECT COUNT(*) FROM credit_notes WHERE posted_on LIKE '2024%'",
     ),
-    ("admin", "revenue so far this year", "revenue", f"{REVENUE} o.ordered_at >= '2025'"),
+    ("admin", "revenue so far this year", "revenue", f"{REVENUE} o.ordered_at >= '2025-01-01'"),
     (
         "sam",
         "which of my customers ordered last month",
         "id",
         f"SELECT DISTINCT c.id FROM {ORDERS} WHERE c.sales_rep_id = 5 AND {JULY}",
     ),
+    (
+        "sam",
+        "top 3 products I sold in 2024 by revenue",
+        "revenue",
+        f"{REVENUE} c.sales_rep_id = 5 AND {IN_2024} GROUP BY l.product_id ORDER BY 1 DESC LIMIT 3",
+    ),
+    (
+        "admin",
+        "how much is overdue today",
+        0,
+        "SELECT SUM(balance_due_usd) FROM invoices WHERE status <> 'void' AND due_on < '2025-08-20'",
+    ),
+    (
+        "admin",
+        "invoices due next week",
+        "id",
+        """SELECT id FROM invoices WHERE status IN ('open', 'part_paid')
+        AND due_on BETWEEN '2025-08-25' AND '2025-08-31'""",
+    ),
+    ("admin", "how many paid invoices", 0, "SELECT COUNT(*) FROM invoices WHERE status = 'paid'"),
+    (
+        "admin",
+        "customers who ordered last year but have not ordered this year",
+        "id",
+        f"""SELECT DISTINCT c.id FROM {ORDERS} WHERE {IN_2024}
+        AND c.id NOT IN (SELECT c.id FROM {ORDERS} WHERE o.ordered_at LIKE '2025%')""",
+    ),
+    (
+        "admin",
+        "how many customers ordered in both 2023 and 2024",
+        0,
+        f"""SELECT COUNT(DISTINCT c.id) FROM {ORDERS} WHERE {IN_2024}
+        AND c.id IN (SELECT c.id FROM {ORDERS} WHERE o.ordered_at LIKE '2023%')""",
+    ),
+    (
+        "admin",
+        "stock value at year end",
+        "stock_value",
+        "SELECT SUM(value_usd) FROM stock_snapshots WHERE month_end = '2024-12-31'",
+    ),
+    (
+        "admin",
+        "anyone more than 60 days past due?",
+        "id",
+        """SELECT DISTINCT customer_id FROM invoices
+        WHERE status <> 'void' AND balance_due > 0 AND due_on < date('2025-08-20', '-60 days')""",
+    ),
+    ("admin", "2024 numbers for the web channel", "revenue", f"{REVENUE} o.channel = 'web' AND {IN_2024}"),
     ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
     (
         "admin",
@@ -157,6 +205,10 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "average monthly revenue",
         "revenue by shipper",
         "best price",
+        "revenue at the end of March",
+        "gross profit on that",
+        "how many orders do we have there",
+        "and Cascade Hydraulics",
         "which customers haven't paid",
     ],
 )
