@@ -23,7 +23,7 @@ from fidara_core.errors import MissingData
 from fidara_core.ir.functions import FUNCTIONS
 from fidara_core.ir.functions.logic import day_span
 from fidara_core.ir.periods import DAY, Span, move, period_bounds, span_words
-from fidara_core.ir.plan import Arg, Condition, Measure, Plan, Step
+from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Plan, Step
 from fidara_core.text.phrases import listed, many
 
 _BY_PERIOD = re.compile(r"(?<![a-z])(budget|target|quota|forecast|goal|plan)s?(?![a-z])| (month|period)$")
@@ -85,6 +85,8 @@ async def align_with_budget(
         notes.append(say(f"no_{seen}budget", locale, rows=many(table.label, locale), periods=periods))
         if against and gaps == [span]:
             raise MissingData(f"{notes[0]} {say('nothing_to_compare', locale)}")
+        if len(plan.steps) == 1 and compares and _is_by_month(own[0]):
+            return Aligned(_with_blanks(plan, table, catalogue), notes)
         if against:
             whole = all(dated[step.name] for step in others)
             notes.append(say("like_for_like" if whole else "not_like_for_like", locale))
@@ -102,14 +104,32 @@ async def align_with_budget(
         )
 
     def aligned(step: Step) -> Step:
-        by_month = any(each.fn == "start_of_month" and each.name in step.group for each in step.derive)
         # On the budget's own side this only keeps the months from being filled in as zeros.
-        cuts = against if step in others else step in own and (by_month or not shifts)
+        cuts = against if step in others else step in own and (_is_by_month(step) or not shifts)
         if not (gaps and cuts and (ref := dated[step.name])):
             return step
         return step.model_copy(update={"where": [*step.where, *_outside(ref, gaps)], "fill": None})
 
     return Aligned(plan.model_copy(update={"steps": list(map(aligned, plan.steps))}), notes, not others)
+
+
+def _is_by_month(step: Step) -> bool:
+    return any(each.fn == "start_of_month" and each.name in step.group for each in step.derive)
+
+
+def _with_blanks(plan: Plan, table: Table, catalogue: Catalogue) -> Plan:
+    """By month, every month keeps its actual figure. Where there is no budget, it and its variance are empty."""
+    [step] = plan.steps
+    shown = step.select or [*step.group, *(m.name for m in step.measures), *(e.name for e in step.derive)]
+    measures, blanked = list(step.measures), []
+    for place, measure in enumerate(measures):
+        if _table_of(measure, step, catalogue) == table.name:
+            measures[place] = measure.model_copy(update={"name": f"{measure.name} or zero"})
+            label = measure.label or (catalogue.metrics[measure.metric].label if measure.metric else None)
+            args = [Arg(ref=measures[place].name), Arg(value=0)]
+            blanked.append(Expression(name=measure.name, fn="null_if", args=args, label=label))
+    changes = {"measures": measures, "derive": [*blanked, *step.derive], "select": list(dict.fromkeys(shown))}
+    return plan.model_copy(update={"steps": [step.model_copy(update=changes)]})
 
 
 def _may_be_budget(table: Table) -> bool:

@@ -130,13 +130,9 @@ def _first_record(result: Result, locale: str) -> str | None:
     is_first = (made.order == last.order and not made.within) if made else last.limit == 1
     if not (figure and is_first) or is_code(figure) or groups_left_out(result, ranked=True):
         return None
-    if as_number(result.cells(figure)[0]) is None or figure.unit_column:
-        table = last.from_
-        names = [
-            each
-            for each in result.columns
-            if each.type == "string" and (each.source or "").startswith(f"{table}.")
-        ]
+    own = [each for each in result.columns if (each.source or "").startswith(f"{last.from_}.")]
+    names = sorted((each for each in own if each.type == "string"), key=lambda each: each.name != "name")
+    if names or as_number(result.cells(figure)[0]) is None or figure.unit_column:
         return _labelled(result, [*names[:1], figure], locale)
     value = cell_in_words(result, result.rows[0], figure, locale)
     return say("highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure))

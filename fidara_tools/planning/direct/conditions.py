@@ -73,7 +73,7 @@ def _introduced(text: Text, at: int) -> Filters:
                 found = _lack(text, linked) if negated else _possession(text, linked)
                 yield from ((each, end) for each, end in found if isinstance(each, Related | Threshold))
     for start in text.past("except", at):
-        excepted: list[tuple[OneOf | Place | Related, int]] = [*_known(text, start), *_place(text, start)]
+        excepted: list[tuple[OneOf | Place | Related, int]] = [*known(text, start), *_place(text, start)]
         excepted += _belonging(text, start)
         yield from ((replace(found, negated=True), end) for found, end in excepted)
 
@@ -92,7 +92,7 @@ def _copulas(text: Text, at: int) -> Iterator[tuple[bool, int]]:
 
 def owners(text: Text, at: int) -> Filters:
     """Whose rows they are: "Acme", "customer Acme", "my customers", "my team", "Sam's team"."""
-    yield from _known(text, at)
+    yield from known(text, at)
     yield from _belonging(text, at, plain=True)
     yield from teams(text, at)
 
@@ -104,7 +104,8 @@ def teams(text: Text, at: int) -> Iterator[tuple[Team, int]]:
             yield from ((Team(name), end) for end in text.past("team", after))
 
 
-def _known(text: Text, at: int) -> Iterator[tuple[OneOf, int]]:
+def known(text: Text, at: int) -> Iterator[tuple[OneOf, int]]:
+    """Known values, with or without the name of their column."""
     for start in (*text.maybe("the", at), *text.past("article", at)):
         for names, end in known_values(text, start):
             yield OneOf(names), end
@@ -145,7 +146,7 @@ def state(text: Text, at: int, negated: bool) -> Filters:
     # "Shipped last week" and "not shipped" are about the date, even where a status is also called shipped.
     happened = [(name, end) for name, end in events if negated or text.past("heading", end)]
     if not happened and not any(any(during(text, end)) for _, end in events):
-        states += _known(text, at)
+        states += known(text, at)
     states += [
         (Test(Name(tuple(name.of_kind("event"))), "not_null"), end)
         for name, end in happened
@@ -156,11 +157,11 @@ def state(text: Text, at: int, negated: bool) -> Filters:
     for start in text.past("belongs", at):
         # "By sales rep" groups, even where some column also has the value "Sales rep".
         if not text.past("group", at) or not any(_is_a_group(name) for name, _ in text.names(start)):
-            states += _known(text, start)
+            states += known(text, start)
         states += _column_and_value(text, start)
         states += _belonging(text, start, plain=text.word(at) in ("for", "from"))
     for start in text.past("means", at):
-        states += _known(text, start)
+        states += known(text, start)
     for op, after in text.means("text_test", at):
         names = Name(text.lexicon.terms.get("".join(next(iter(parts()["record_name"]))), ()))
         if (
@@ -172,7 +173,7 @@ def state(text: Text, at: int, negated: bool) -> Filters:
                 len(text.tokens) == after + 1
             )
     for start in text.past("tied", at):
-        states += [(each, end) for each, end in _known(text, start) if each.names[0].is_typed]
+        states += [(each, end) for each, end in known(text, start) if each.names[0].is_typed]
         if not text.past("with", at) + text.past("has", at):
             states += [(each, end) for each, end in _belonging(text, start) if each.item.filters]
     for each, end in states:

@@ -131,6 +131,14 @@ class Filtering:
                 if not below or (turned and not any(isinstance(known, During) for known in taken)):
                     break
             else:
+                # "Customer Welding" is a customer's name, or nothing.
+                is_typed = isinstance(each, OneOf) and each.names[0].is_typed
+                if (
+                    is_typed
+                    and isinstance(head, Related)
+                    and not (head.having or item.name.plural or item.filters)
+                ):
+                    raise Unreadable
                 used = self.tables_used(each, table)
                 if used is None or self.anchor.table in used:
                     break

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from fidara_tools.planning.direct.conditions import teams
+from fidara_tools.planning.direct.conditions import known, teams
 from fidara_tools.planning.direct.contrasts import side_by_side
 from fidara_tools.planning.direct.periods import during
-from fidara_tools.planning.direct.phrases import figure, known_values, rows_of_a_kind
+from fidara_tools.planning.direct.phrases import figure, rows_of_a_kind
 from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentences import key_figure
 from fidara_tools.planning.direct.syntax import (
@@ -63,7 +63,7 @@ def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Rea
     yield from (((Throughout(Mine()),), end) for part in ("mine", "i") for end in text.past(part, at))
     yield from (((Throughout(team),), end) for team, end in teams(text, at))
     yield from (((when,), end) for when, end in during(text, at))
-    yield from (((Throughout(OneOf(values)),), end) for values, end in known_values(text, at))
+    yield from (((Throughout(values),), end) for values, end in known(text, at))
     for item, end in dict.fromkeys((*figure(text, at), *rows_of_a_kind(text, at))):
         # What customers spend is our revenue, but what we spend is not.
         if text.past("figure_verb", at) and not any(figure_verbs(text, at)):
@@ -101,6 +101,9 @@ def _in_order(text: Text, parts: Parts) -> Parts | None:
     if not items or asked[1:] or not (rest or asked or items[0].filters or is_figure(items[0])):
         return None
     item, *others = items
+    # "List the unpaid invoices" wants them, and not the metric that counts them.
+    if is_figure(item) and any(kind == "list" for kind, _ in text.means("opener", 0)):
+        return None
     if others:
         # In "outstanding on my accounts" and "days to ship, 2024 orders" the rows only say what is measured.
         if not (is_figure(item) and _is_rows(others[0]) and _is_narrowed(parts, others[0])) or asked == [

@@ -170,7 +170,7 @@ def _in_period(resolver: Resolver, op: str, subject: Value, period: Period | Non
     span = day_span(op, bounds)
     if op in ("in_period", "eq"):
         spoken = period_words(period, today, calendar, words.locale())
-    elif bounds.start and bounds.end:
+    elif bounds.start and bounds.end and not period.rolling:
         spoken = words.say(f"period_{op}", days=span_words(bounds, words.locale()))
     else:
         spoken = span_words(span, words.locale())

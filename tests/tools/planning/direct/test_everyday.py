@@ -248,3 +248,78 @@ async def test_a_word_with_two_senses_is_asked_about(company):
     assert [option.label for option in asked.ask.options] == ["Revenue", "Units sold"]
     answer = await ask("admin", None, choice=asked.ask.options[1].id, conversation_id=asked.conversation_id)
     assert answer.rows[0][1] == max(execute(url, f"SELECT SUM(quantity) FROM {LINES} GROUP BY product_id"))[0]
+
+
+async def follow(ask, *messages):
+    answer = await ask("admin", messages[0])
+    for message in messages[1:]:
+        answer = await ask("admin", message, conversation_id=answer.conversation_id)
+    return answer
+
+
+OVERDUE = "FROM invoices WHERE status <> 'void' AND balance_due > 0 AND due_on < '2025-08-20'"
+BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE '2023%')))"
+
+
+@pytest.mark.parametrize(
+    ("messages", "column", "sql"),
+    [
+        (
+            ("overdue balance by rep", "show me Sam's overdue invoices"),
+            "id",
+            f"SELECT id {OVERDUE} AND customer_id IN (SELECT id FROM customers WHERE sales_rep_id = 5)",
+        ),
+        (
+            ("how many customers in each country", "list the German ones"),
+            "id",
+            "SELECT id FROM customers WHERE country = 'Germany'",
+        ),
+        (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
+        (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
+        (
+            ("revenue 2024 vs 2023", "which customers went down"),
+            "change",
+            f"SELECT {BY_YEAR} AS moved FROM {LINES} GROUP BY c.id HAVING moved < -0.001",
+        ),
+        (
+            ("West vs East revenue in 2024", "by quarter"),
+            "revenue",
+            f"""{REVENUE} {IN_2024} AND c.region_id IN (SELECT id FROM regions WHERE name IN ('West', 'East'))
+            GROUP BY c.region_id, (strftime('%m', o.ordered_at) + 2) / 3""",
+        ),
+        (
+            ("revenue in 2024", "gross profit on that?"),
+            0,
+            f"SELECT SUM(l.amount_usd - l.cost_usd) FROM {LINES} WHERE {IN_2024}",
+        ),
+        (
+            ("government customers", "what did they spend in 2024"),
+            0,
+            f"{REVENUE} c.segment = 'government' AND {IN_2024}",
+        ),
+    ],
+)
+async def test_a_follow_up_gives_what_plain_sql_does(company, messages, column, sql):
+    ask, url = company
+    answer = await follow(ask, *messages)
+    assert answer.status == "success" and answer.complete, answer.text
+    place = column if column == 0 else [each.name for each in answer.columns].index(column)
+    expected = figures(cell for (cell,) in execute(url, sql))
+    assert figures(row[place] for row in answer.rows) == expected and any(expected)
+
+
+async def test_a_month_with_no_budget_keeps_its_revenue_and_has_no_variance(company):
+    ask, url = company
+    answer = await ask("admin", "budget vs actual by month in 2024")
+    budgeted = {month for (month,) in execute(url, "SELECT month FROM budgets WHERE month LIKE '2024%'")}
+    assert len(answer.rows) == 12 > len(budgeted)
+    for month, revenue, *rest in answer.rows:
+        assert revenue and [cell is not None for cell in rest] == [month in budgeted] * 3
+
+
+async def test_a_question_about_one_documents_state_gives_that_document(company):
+    ask, url = company
+    [(number,)] = execute(url, "SELECT MIN(number) FROM invoices WHERE status = 'paid'")
+    for question in (f"has {number} been paid", f"did {number} get paid", f"status of {number}"):
+        record = (await ask("admin", question)).parts[0]
+        assert number in record.rows[0] and "paid" in record.rows[0], question
