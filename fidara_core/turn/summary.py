@@ -131,9 +131,10 @@ def _first_record(result: Result, locale: str) -> str | None:
     if not (figure and is_first) or is_code(figure) or groups_left_out(result, ranked=True):
         return None
     own = [each for each in result.columns if (each.source or "").startswith(f"{last.from_}.")]
-    names = sorted((each for each in own if each.type == "string"), key=lambda each: each.name != "name")
+    texts = [each for each in own if each.type == "string"]
+    names = [each for each in texts if each.name in ("name", "title", "number")]
     if names or as_number(result.cells(figure)[0]) is None or figure.unit_column:
-        return _labelled(result, [*names[:1], figure], locale)
+        return _labelled(result, [*(names or texts)[:1], figure], locale)
     value = cell_in_words(result, result.rows[0], figure, locale)
     return say("highest_at" if last.order[0].desc else "lowest_at", locale, value=value, **subject(figure))
 
