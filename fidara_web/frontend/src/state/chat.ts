@@ -1,8 +1,8 @@
 // The open conversation, and the life of one turn: sent, followed, then answered, stopped or failed.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { hasStatus, problemOf } from "../api/http";
-import { expired } from "../api/token";
 import { api, type Setting } from "../api/routes";
+import { expired } from "../api/token";
 import type { Answer, Message, Rating, Step } from "../api/types";
 import { canRemember, recall, remember } from "../host/storage";
 import { words } from "../words";
