@@ -234,7 +234,7 @@ async def test_research_gets_the_waterfall_with_no_planner_call():
 
 @pytest.mark.parametrize("planted", [True, False])
 async def test_seeded_shops(planted):
-    """A few of the benchmark's cases, in smaller shops."""
-    cases = [make_case(2 * seed + planted, planted, orders=(1500, 2000)) for seed in range(5)]
+    """A few of the benchmark's cases."""
+    cases = [make_case(2 * seed + planted, planted) for seed in range(5)]
     right = [(await drivers_named(case))[:1] == ([case.cause] if planted else []) for case in cases]
     assert sum(right) >= 4

@@ -2,6 +2,7 @@
 
 import io
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -144,7 +145,8 @@ def check_table(case, found):
 
 
 def test_nothing_outside_the_table_changes(tmp_path):
-    cases = [changed_case(seed) for seed in SEEDS]
+    with ThreadPoolExecutor(4) as pool:  # Each case mostly waits for child processes.
+        cases = list(pool.map(changed_case, SEEDS))
     theirs = recalculated([content for case in cases for content in (case.before, case.after)], tmp_path)
     for case, before, after in zip(
         cases, map(contents, theirs[::2]), map(contents, theirs[1::2]), strict=True
