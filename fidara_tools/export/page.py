@@ -5,7 +5,9 @@ from html import escape
 from pathlib import Path
 
 from fidara_core import Invalid, Span
+from fidara_core.text import direction_of
 from fidara_tools.export.cells import Exported, printable, say
+from fidara_tools.export.chart_labels import lay_labels_over
 from fidara_tools.export.report_parts import EXHIBIT_ROWS, Printed, printed, report_of, source_facts
 from fidara_tools.export.svg import draw
 
@@ -18,7 +20,7 @@ WIDE_COLUMNS = 7
 def write_page(exported: Exported) -> str:
     title, language = _text(report_of(exported).title), _text(exported.user.locale.replace("_", "-"))
     return (
-        f'<!doctype html><html lang="{language}"><meta charset="utf-8">'
+        f'<!doctype html><html lang="{language}" dir="{direction_of(exported.user.locale)}"><meta charset="utf-8">'
         f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title>'
         f"<style>{STYLE.read_text(encoding='utf-8')}</style><body><main>{''.join(_body(exported))}</main></html>"
     )
@@ -34,7 +36,7 @@ def print_page(page: str, locale: str = "en") -> bytes:
         from weasyprint import HTML, URLFetcher
     except (ImportError, OSError):  # The second is what a missing Pango raises.
         raise Invalid(say("no_pdf", locale)) from None
-    return bytes(HTML(string=page, url_fetcher=URLFetcher(allowed_protocols=())).write_pdf())
+    return bytes(HTML(string=lay_labels_over(page), url_fetcher=URLFetcher(allowed_protocols=())).write_pdf())
 
 
 def _body(exported: Exported) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fidara_core import Report, ReportSection, ReportSource, Result, Span, count_in_words
+from fidara_core.text import RTL_LETTER, direction_of
 from fidara_tools.export.cells import Exported, incomplete_notice, labelled, notes_of, provenance, say
 from fidara_tools.export.charts import Chart, chart_of
 from fidara_tools.export.matrix import is_ordered, pivot_of
@@ -16,6 +17,7 @@ MOST_PERIODS = 400
 # A wider pivot does not fit an upright page, so its rows are listed.
 PORTRAIT_PIVOT_COLUMNS = 9
 GAP = "…"
+LTR_MARK = "\u200e"
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ def printed(
         if number > last + 1:
             rows.append([GAP, *[""] * (len(table.columns) - 1)])
         rows.append(table.texts(table.rows[number]))
+    figures = [is_figure(column) for column in table.columns]
+    if direction_of(locale) == "rtl":
+        rows = [list(map(_in_its_own_order, row, figures)) for row in rows]
     notes = notes_of(result, "" if exported.report or len(exported.results) > 1 else exported.text)
     if len(kept) < count:
         counts = {"half": most_rows // 2, "shown": len(kept), "count": count}
@@ -68,13 +73,18 @@ def printed(
     chart = chart_of(result, component, locale, ids=ids)
     return Printed(
         table.headings,
-        [is_figure(column) for column in table.columns],
+        figures,
         rows,
         table.total_texts(),
         "" if result.complete else incomplete_notice(result, locale),
         notes,
         chart if chart and _fits_a_page(chart) else None,
     )
+
+
+def _in_its_own_order(text: str, figure: bool) -> str:
+    """In a right-to-left table, "+1 252 555 0122" would read "0122 555 252 1+", and "Acme Inc." ".Acme Inc"."""
+    return text if figure or not text or RTL_LETTER.search(text) else f"{LTR_MARK}{text}{LTR_MARK}"
 
 
 def _kept_rows(count: int, most: int, cited: Collection[int]) -> list[int]:

@@ -14,7 +14,8 @@ _AFTER_BIDI = ("w:spacing", "w:ind", "w:contextualSpacing", "w:jc", "w:outlineLv
 
 def turn_round(document: Document, language: str) -> None:
     body, styles = document.element.body, document.styles.element
-    for paragraph in body.xpath(".//w:p"):
+    # In a right-to-left paragraph, LibreOffice spells a chart's Latin labels and figures backwards.
+    for paragraph in body.xpath(".//w:p[not(.//w:drawing)]"):
         properties = paragraph.get_or_add_pPr()
         properties.jc_val = None  # Figures line up on the right, which is now where lines start.
         properties.insert_element_before(OxmlElement("w:bidi"), *_AFTER_BIDI)
