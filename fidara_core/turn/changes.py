@@ -87,6 +87,9 @@ def _trend(
 ) -> str | None:
     """From the first whole period to the last. Single days differ too much for that to mean anything."""
     at, figure = result.columns.index(time), wording.figure
+    # Empty months before the first row and after the last are no start or end.
+    if not groups and not any(_number(result, row, figure) for row in (rows[0], rows[-1])):
+        return None
     if time.grain == "day" or rows[0][at] == rows[-1][at] or (groups and not figure.additive):
         return None
     parts = []

@@ -134,6 +134,7 @@ def _names(message: Message, at: int) -> Changes:
     """ "The West", "region West", "the West and East regions", "customers in Texas"."""
     text = message.text
     starts: list[tuple[Name | None, int]] = [(None, start) for start in message.maybe("before_name", at)]
+    starts += [(None, end) for end in text.past("tied", at) if not message.past("cue", at)]
     for _, start in list(starts):
         for name, after in text.names(start):
             if name.of_kind("record") and name.plural:

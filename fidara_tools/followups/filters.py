@@ -70,12 +70,34 @@ def _having(subject: Subject, threshold: Threshold) -> Subject:
 
 
 async def named(subject: Subject, change: Named, mode: str, data: Data) -> list[Subject]:
+    if mode in ("", "instead") and not change.kind and (other := await _in_its_place(subject, change, data)):
+        return [other]
     found = []
     for column in await _columns_with(subject, change, data):
         args = [Arg(value=text) for text in change.texts]
         test = Condition(ref=column.ref, op="not_named" if mode == "without" else "named", args=args)
         found += _narrowed(subject, [test], mode)
     return found
+
+
+async def _in_its_place(subject: Subject, change: Named, data: Data) -> Subject | None:
+    """Another name for one that is out of the main step's plain reach: a film's category, or a far parent."""
+    near = {each.ref for each in name_columns(subject.step.from_, subject.catalogue)}
+    for place, step in enumerate(subject.plan.steps):
+        for test in step.where:
+            name, _, column = test.ref.rpartition(".")
+            table = subject.catalogue.tables.get(name)
+            if not table or test.op != "named" or test.any or test.ref in near:
+                continue
+            columns = table.name_columns if column in table.name_columns else (column,)
+            if (await holders(data, [NameColumn(name, columns)], change.texts))[0]:
+                new = test.model_copy(update={"args": [Arg(value=text) for text in change.texts]})
+                steps = list(subject.plan.steps)
+                steps[place] = step.model_copy(
+                    update={"where": [new if c is test else c for c in step.where]}
+                )
+                return subject.with_plan(subject.plan.model_copy(update={"steps": steps}))
+    return None
 
 
 async def _columns_with(subject: Subject, change: Named, data: Data) -> list[NameColumn]:

@@ -138,7 +138,7 @@ async def _as_change_or_new(
     )
     start, opening = _past_opening(message)
     alone = None
-    if not _leans(message, start):
+    if not (_leans(message, start) or _names_no_figure(message, start)):
         rest = message.typed(start, message.length) if start else typed
         alone = await asyncio.to_thread(read_question, rest, catalogue, today=today, locale=locale)
     new = FollowUp([alone], is_new=True) if alone and start else None
@@ -200,7 +200,7 @@ async def leans_on_earlier(turn: Turn) -> bool:
         return False
     start, opening = _past_opening(message)
     cues = opening | {kind for kind, _ in message.means("cue", start)} & {"only", "without"}
-    if _leans(message, 0) or cues & {"about", "only", "without"}:
+    if _leans(message, 0) or cues & {"about", "only", "without"} or _names_no_figure(message, start):
         return True
     if not (turn.model and earlier.conditions()):
         return False
@@ -208,6 +208,17 @@ async def leans_on_earlier(turn: Turn) -> bool:
     plan = await asyncio.to_thread(read_question, turn.question, catalogue, today=turn.today, locale=locale)
     last = plan.steps[-1] if plan and not plan.conditions() else None
     return bool(last and not last.group and last.from_ == earlier.steps[-1].from_)
+
+
+def _names_no_figure(message: Message, start: int) -> bool:
+    """ "2025 vs 2024" and "on invoices from 2024" say nothing of what to work out, so the last answer does."""
+    text, places = message.text, range(start, message.length)
+    names = [name for at in places for name, _ in text.names(at)]
+    parts = ("count", "aggregate", "figure_verb", "opener", "top")
+    if any(name.of_kind("metric") for name in names) or any(text.past(p, at) for p in parts for at in places):
+        return False
+    compares = any(text.past("versus", at) for at in places)
+    return bool(text.past("belongs", start)) or (compares and not any(n.of_kind("record") for n in names))
 
 
 def _tiers(message: Message) -> list[list[Reading]]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 
-from fidara_core import Ask, Choice, NoMatch, PlanError, QueryFailed, Reply, SeveralMatches, Turn
+from fidara_core import Ask, Choice, NoMatch, PlanError, QueryFailed, Reply, Result, SeveralMatches, Turn
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Plan
+from fidara_core.ir import Arg, Condition, Plan
 from fidara_tools.planning.cards import rest_of_card
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.readings import Reading, readings_of
@@ -16,6 +16,7 @@ from fidara_tools.planning.direct.spelling import corrected, corrections
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
 from fidara_tools.planning.direct.text import Span, Text
 from fidara_tools.planning.direct.typed_names import Home, covers
+from fidara_tools.planning.direct.words import meaning, stems
 from fidara_tools.planning.finding import Finder
 from fidara_tools.planning.restricted import names_restricted
 from fidara_tools.planning.rounds import MOST_OPTIONS, run_plan
@@ -128,16 +129,30 @@ async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
         options = {label: plan for label, plan in options.items() if await _is_valid(turn, plan)}
     if len(options) == 1:
         reply = await run_plan(turn, next(iter(options.values())))
+        if plan := _among_the_seen(reply.results[0]):
+            return await run_plan(turn, plan)
         rest = await rest_of_card(turn.data, reply.results[0])
         if not rest:
             return reply
         record = reply.results[0]
         name = record.matches[0].matched if record.matches else record.plan.steps[0].where[0].args[0].value
+        if isinstance(name, int):
+            name = f"{turn.data.catalogue.tables[record.plan.steps[0].from_].label} {name}"
         return Reply(say("card", turn.user.locale, name=name), [record, *rest])
     if not 0 < len(options) <= MOST_OPTIONS:
         return None
     choices = [Choice(label, {"plan": plan.to_json(), "left_out": []}) for label, plan in options.items()]
     return Ask(say("which_one", turn.user.locale), choices)
+
+
+def _among_the_seen(result: Result) -> Plan | None:
+    """The lowest region is the lowest of those that the user sees, and not one whose sales are hidden."""
+    *earlier, step = result.plan.steps
+    of_areas = meaning("place_column", *stems(step.from_)[-1:]) and step.measures and step.order
+    if not (of_areas and result.unseen and result.unseen.misleads and not step.order[0].desc):
+        return None
+    some = Condition(ref=step.order[0].ref, op="neq", args=[Arg(value=0)])
+    return Plan(steps=[*earlier, step.model_copy(update={"where": [some, *step.where]})])
 
 
 async def _is_valid(turn: Turn, plan: Plan) -> bool:

@@ -62,13 +62,13 @@ filler: >-
   we have | we had | exist | in total | in all | altogether | overall | of all time | all time | on record |
   in the database | in the system | are listed | are recorded | did we make | did we get | did we receive |
   were made | were placed | ever | do we have in total | do we sell | do we carry | do we offer | do we stock |
-  came in | come in | have come in | breakdown | figures | numbers | totals | list | report | we've got |
+  came in | come in | have come in | breakdown | figures | numbers | list | report | we've got |
   company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
   are in the system | do we work with | do we use | we've had | we've ever had | we have ever had | we ever had |
-  list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly | total |
-  did we do | have we had | got | in our system | we have got | on file | at all | in percent | as a percentage |
+  list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly | did we do | have we had | got | in our system | we have got | on file | at all | in percent | as a percentage |
   in percentage terms | in numbers | to date overall | combined | all together | for the business | for us |
-  to our name | on the books | in the app
+  to our name | on the books | in the app | handled | processed | taken | went out | we own | in the catalog |
+  in the catalogue | in our catalog | as one total
 now: >-
   right now | now | currently | at the moment | at present | still | yet | as of today | as of now |
   actually | already
@@ -85,7 +85,9 @@ aggregate:
   sum: total | sum of | sum | total of | combined | summed
   avg: average | avg | mean | average of
   min: minimum | min | lowest | smallest | earliest | minimum of | minimum value of | minimum values of
-  max: maximum | max | highest | largest | biggest | greatest | latest | maximum of | maximum value of | maximum values of
+  max: >-
+    maximum | max | highest | largest | biggest | greatest | latest | maximum of | maximum value of |
+    maximum values of | biggest single | largest single | highest single
   median: median | median of
 # These pick by time, so of a number they are not its highest or lowest.
 by_time: earliest | latest
@@ -216,7 +218,7 @@ superlative:
   desc total amount: largest | biggest | highest value | highest-value
   asc total amount: smallest
   desc @date: latest | newest | most recent | recent | last
-  asc @date: earliest | first | longest serving | longest standing | longest-serving | longest-standing
+  asc @date: earliest | first | longest serving | longest standing | longest-serving | longest-standing | very first
 comparative_of:
   gt age: older than
   lt age: younger than
@@ -345,7 +347,7 @@ glue: >-
   sitting | stuck | showing | marked | marked as | running | show | show me | give me | give out | gave out |
   tell me | list | split | break down | pull | look | looks | look like | looking | here | really | i need |
   i want | can i see | ( | ) | - | do we have | so far | who | which | being | ever | altogether | in total |
-  overall | total | amount | so | just | about | into | to | with | how's | how is | how are | how was |
+  overall | so | just | about | into | to | with | how's | how is | how are | how was |
   what about | can you | please | see | make | made | did we do | figure | result | summary | report | breakdown |
   chart | current | currently | right now | then | ok | that was
 key_noun: numbers | figures | results
@@ -397,6 +399,12 @@ did: did | have done | has done
 sum_after: totals
 older_than: older than
 old: old | ago
+# Anything can bring money in: a rep, a customer or a product.
+earning: bring in | brought in | brings in | generate | generated
+came_in: came in | come in | has come in | was taken | was booked | has been booked | been booked
+busiest: busiest
+located: in | from | live in | lives in | located in | based in | come from | comes from | belong to
+total: total | totals
 
 # Comparisons
 versus: >-
@@ -462,15 +470,13 @@ went:
 figure_verb:
   us sales revenue: >-
     sell | sells | sold | selling | bring in | brought in | brings in | gross | grossed | book | booked |
-    do in sales | close | closed
-  we sales revenue: make | made | makes | earn | earned | earns | take in | took in
-  us collection payments_received: collect | collected | get paid | receive in payments | take in payments
+    do in sales | close | closed | generate | generated
+  we sales revenue: make | made | makes | earn | earned | earns | take in | took in | take | took
+  us collection payments_received payment: collect | collected | get paid | receive in payments | take in payments
   us invoiced billing: invoice | invoiced | bill | billed
   us credited: credit | credited | credit back | credited back | refund | refunded
   us receivable: owed
-  them sales revenue: >-
-    spend | spent | spends | spending | buy | bought | buys | purchase | purchased | order | ordered | bring in |
-    brought in | brings in | generate | generated
+  them sales revenue: spend | spent | spends | spending | buy | bought | buys | purchase | purchased | order | ordered
   them collection payments_received payment: pay | paid | pays
   them receivable: owe | owes | owing
 # The nouns of the records that a verb leaves behind, and of the figure that counts its objects.
@@ -485,7 +491,7 @@ units_verb:
 # "Who supplies it" asks for a supplier. `@owner` is whoever the record belongs to.
 role_verb:
   supplier vendor: supplies | makes | provides
-  actor: acted in | acts in | stars in | starred in | appears in | appeared in | is in | was in | plays in
+  actor: acted in | acts in | stars in | starred in | appears in | appeared in | is in | was in | plays in | in
   "@owner": looks after | handles | manages | owns | covers | is responsible for
 # Said with a "not" and no period, these mean "not yet in full" rather than "never".
 settling: pay | paid

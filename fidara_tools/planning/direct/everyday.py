@@ -227,6 +227,9 @@ def _in_money(question: Question, meanings: Meanings) -> Question:
         return question
     if not items or (question.mover and question.mover.by != "change"):
         raise Unreadable
+    # "What percent of orders were cancelled, by value"
+    if question.portion and items[0].fn == "count":
+        items = [replace(items[0], fn=None), *items[1:]]
     first, keys = items[0], meanings.catalogue.key_metrics
     figures = [*filter(is_figure, items), *([rank.figure] if rank and rank.figure else [])]
     if not figures and _is_rows(first) and (amount := _amount_of(first, meanings)):

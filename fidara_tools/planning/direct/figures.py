@@ -81,6 +81,16 @@ def _figures_of(item: Item, meanings: Meanings, subject: str | None) -> list[Fig
         and (whole := _of_money_records(item, meanings))
     ):
         return [whole]
+    if (
+        item.fn == "sum"
+        and not item.name.of_kind("column")
+        and item.name.plural
+        and _counts_rows(item, subject)
+    ):
+        # "Total rentals" are their number, where they have no amount.
+        rows = meanings.catalogue.tables[meanings.only_table(item.name)]
+        if not any(map(is_amount, rows.columns.values())):
+            return [Figure(rows.name, "count", filters=item.filters)]
     own = [subject] if subject and any(term.table == subject for term in item.name.terms) else []
     roles = [term.table for term in item.name.of_kind("record") if term.key and item.distinct]
     found = []

@@ -293,6 +293,7 @@ def _clause(text: Text, at: int) -> Readings:
     yield from contrasts(text, at)
     for start in text.maybe("pause", at):
         yield from (((Opener("count"),), end) for end in text.past("count", start) if start > at)
+        yield from (((Opener("amount"),), end) for end in text.past("total", start) if not text.names(end))
         yield from _groups(text, start)
         yield from _sorts(text, start)
         yield from (((), end) for end in text.past("filler", start))

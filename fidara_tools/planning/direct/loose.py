@@ -96,7 +96,9 @@ def _in_order(text: Text, parts: Parts) -> Parts | None:
     items = [part for part in parts if isinstance(part, Item)]
     asked = [part.kind for part in parts if isinstance(part, Opener)]
     rest = [part for part in parts if not isinstance(part, Item | Opener)]
-    if not items and any(isinstance(part, Against | Versus) for part in rest):
+    # "2025 vs 2024" names no figure, but "vs 2024" alone continues an earlier question.
+    kinds = set(map(type, rest))
+    if not items and (Versus in kinds or {During, Against} <= kinds):
         items = key_figure(text)
     if not items or asked[1:] or not (rest or asked or items[0].filters or is_figure(items[0])):
         return None

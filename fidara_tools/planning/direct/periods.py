@@ -13,6 +13,7 @@ from fidara_tools.planning.direct.syntax import During
 from fidara_tools.planning.direct.text import Text
 
 Periods = Iterator[tuple[Period, int]]
+_ORDINAL = re.compile(r"([0-9]{1,2})(st|nd|rd|th)?")
 
 
 def period_unit(said: str, text: Text) -> PeriodUnit:
@@ -39,7 +40,7 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
         if any(text.said_before(part, at) for part in ("did_not", "none", "has_not")):
             yield from ((During(period), end) for period, end in _until_today(text, start))
     for start in text.past("range_from", at):
-        for period, end in _range(text, start):
+        for period, end in (*_range(text, start), *_days_of_a_month(text, start)):
             yield During(period), end
 
 
@@ -87,7 +88,7 @@ def _days(text: Text, at: int) -> Iterator[tuple[date, int]]:
         yield typed.days[0], at + 1
     for month_at, day_at in ((at, at + 1), (at + 1, at)):
         for month, _ in text.means("month", month_at):
-            ordinal = re.fullmatch(r"([0-9]{1,2})(st|nd|rd|th)?", text.word(day_at))
+            ordinal = _ORDINAL.fullmatch(text.word(day_at))
             for start in text.maybe("date_glue", at + 2):
                 if ordinal and (year := text.periods.year(start)):
                     with suppress(ValueError):
@@ -104,6 +105,19 @@ def _range(text: Text, at: int) -> Periods:
                 opening, closing = _dates(text, first, last.year), _dates(text, last, None)
                 if opening and closing and opening[0] <= closing[0]:
                     yield Period(start=opening[0], end=closing[1]), end
+
+
+def _days_of_a_month(text: Text, at: int) -> Periods:
+    """In "16 to 23 May 2024" and "April 5 to May 12, 2024" the first day takes what it lacks from the last."""
+    months = [(month, at + 1, at + 2) for month, _ in text.means("month", at)]
+    months += [(month, at, at + 2) for month, _ in text.means("month", at + 1)]
+    for month, day_at, middle in months or [("", at, at + 1)]:
+        ordinal = _ORDINAL.fullmatch(text.word(day_at))
+        for last, end in (found for start in text.past("range_to", middle) for found in _days(text, start)):
+            with suppress(ValueError):
+                first = last.replace(month=int(month or last.month), day=int(ordinal[1]) if ordinal else 0)
+                if first <= last and (text.word(middle) != "and" or text.word(at - 1) == "between"):
+                    yield Period(start=first.isoformat(), end=last.isoformat()), end
 
 
 def _dates(text: Text, period: Period, default_year: int | None) -> tuple[str, str] | None:

@@ -19,7 +19,7 @@ from fidara_tools.planning.direct.syntax import (
     Top,
 )
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.verbs import Readings, sense_of
+from fidara_tools.planning.direct.verbs import Readings, figure_verbs, sense_of
 from fidara_tools.planning.direct.words import is_a, stems
 
 
@@ -65,8 +65,15 @@ def ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
 
 def best_periods(text: Text, at: int) -> Readings:
     """Such as "top 3 months", "worst week" or "best sales month"."""
-    for direction, after in text.means("top", at):
-        for count, middle in [(None, after), *text.whole_numbers(after)]:
+    for start in text.past("busiest", at):
+        for unit, after in text.means("unit", start):
+            top = Top(None if text.past("several", after - 1) else 1, True)
+            best = (top, Group(grain=period_unit(unit, text)))
+            for rows, end in (found for last in text.past("belongs", after) for found in thing(text, last)):
+                yield from [((*best, Rank(replace(rows, fn="count"))), end)] * rows.name.plural
+    numbered = [(count, each) for count, start in text.whole_numbers(at) for each in text.means("top", start)]
+    for first, (direction, after) in (*((None, each) for each in text.means("top", at)), *numbered):
+        for count, middle in [(first, after), *(() if first else text.whole_numbers(after))]:
             metrics = [((Rank(Item(n)),), end) for n, end in text.names(middle) if n.of_kind("metric")]
             for rank, start in [((), middle), *metrics]:
                 for unit, end in text.means("unit", start):
@@ -104,6 +111,9 @@ def ranks(text: Text, at: int) -> Readings:
     for after in text.past("rank_by", at):
         for start in text.maybe("determiner", after):
             yield from (((Rank(item),), end) for item, end in figure(text, start))
+            for verb in text.maybe("total", start):
+                if text.word(verb).endswith("ing") and not text.names(verb):  # "By total spending"
+                    yield from (((Rank(item),), end) for item, end in figure_verbs(text, verb))
             for when, middle in during(text, start):
                 yield from (((Rank(item), when), end) for item, end in figure(text, middle))
     for linked in text.maybe("relative", at):
@@ -116,6 +126,7 @@ def ranks(text: Text, at: int) -> Readings:
         verbs = text.past("with", linked) + text.past("has", linked)
         for start in text.past("does", linked):
             verbs += [end for we in text.past("we", start) for end in text.past("have", we)]
+        verbs += [end for start in text.past("copula", linked) for end in text.past("in", start)]
         verbs += [end for start in text.maybe("copula", linked) for end in text.past("linked", start)]
         for after in verbs:
             for start in text.maybe("the", after):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fidara_core.catalogue import Catalogue, ForeignKey, Table
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
-from fidara_tools.planning.direct.words import stems
+from fidara_tools.planning.direct.words import is_a, stems
 
 MAX_HOPS = 4
 
@@ -57,6 +57,11 @@ class Routes:
 
     def up(self, child: str, parent: str) -> Route | None:
         routes = self.ancestors(child).get(parent, [])
+        # A sale's country is its customer's.
+        if routes[1:] and is_a("place_column", *stems(parent)[-1:]):
+            routes = [
+                r for r in routes if any(is_a("party_record", *stems(k.target)[-1:]) for k in r)
+            ] or routes
         if len(routes) > 1:
             raise Ambiguous
         return routes[0] if routes else None

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from fidara_core.ir import Period
 from fidara_tools.periods import period_unit
-from fidara_tools.planning.direct.conditions import state, teams
+from fidara_tools.planning.direct.conditions import Filters, known, state, teams
 from fidara_tools.planning.direct.defined_words import is_due_date
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import (
     figure,
     known_values,
+    my_thing,
     named_record,
     one_record,
     tables_named,
@@ -30,6 +31,7 @@ from fidara_tools.planning.direct.syntax import (
     Rank,
     Related,
     Sense,
+    Subject,
     Test,
     Throughout,
     record_name,
@@ -65,6 +67,7 @@ def sentences(text: Text, at: int) -> Readings:
         _anyone,
         _anything,
         _what_happened,
+        _where_is,
         _in_stock,
         _periods_off_plan,
     ):
@@ -93,6 +96,7 @@ def _asked_of(text: Text, at: int) -> Readings:
 def _how_much(text: Text, at: int) -> Readings:
     for after in text.past("how_much", at):
         for start in text.maybe("cash", after):
+            yield from (((item,), end) for end in text.past("came_in", start) for item in key_figure(text))
             for doer, verb in _asked_of(text, start):
                 for item, middle in figure_verbs(text, verb):
                     yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
@@ -209,7 +213,7 @@ def _who(text: Text, at: int) -> Readings:
         }
         names = [name for start in later for name, _ in text.names(start)]
         of_party = party is not None and any(tables_named(name) == tables_named(party) for name in names)
-        has = text.past("has", after) + text.past("has_not", after)
+        has = [] if text.past("role_verb", after) else text.past("has", after) + text.past("has_not", after)
         if owner and (
             of_party if has and not sides else sides == {"us"} and not any(n.of_kind("record") for n in names)
         ):
@@ -356,9 +360,15 @@ def _portion(text: Text, at: int) -> Readings:
                     whole = replace(item, fn="count") if item.name.of_kind("record") else item
                     for when, verb in _maybe_during(text, middle):
                         for last in text.past("copula", verb) + text.past("comes_from", verb):
-                            for part, end in state(text, last, False):
+                            for part, end in _parts_of_a_whole(text, last):
                                 share = Portion(part, text.typed(last, end))
                                 yield (whole, *early, *when, share, *whose), end
+
+
+def _parts_of_a_whole(text: Text, at: int) -> Filters:
+    """In "what percent were cancelled in May", May is the period of the whole, and not only of the part."""
+    found = [*state(text, at, False), *known(text, at)]
+    return (each for each in dict.fromkeys(found) if not (isinstance(each[0], During) and each[0].date))
 
 
 def _maybe_during(text: Text, at: int) -> Readings:
@@ -431,6 +441,18 @@ def _what_happened(text: Text, at: int) -> Readings:
             if len(tables) == 1 and not text.past("figure_verb", start):
                 rows = Item(record_name(tables.pop(), plural=True))
                 yield from (((rows, replace(when, date=verb)), end) for when, end in during(text, after))
+
+
+def _where_is(text: Text, at: int) -> Readings:
+    """The place that "which city does Ann live in" and "how many countries are our customers from" ask for."""
+    leads = [(None, end) for kind, end in text.means("opener", at) if kind == "which"]
+    for fn, after in (*leads, *(("count", end) for end in text.past("count", at))):
+        for place, verb in text.names(after):
+            for start in (end for aux in text.past("does", verb) for end in text.maybe("determiner", aux)):
+                for rows, last in (*named_record(text, start), *thing(text, start), *my_thing(text, start)):
+                    if rows.name.of_kind("record") and is_a("place_column", *stems(text.word(after))):
+                        asked = Item(place, fn, distinct=rows.name.plural)
+                        yield from (((asked, Subject(rows)), end) for end in text.past("located", last))
 
 
 def _in_stock(text: Text, at: int) -> Readings:

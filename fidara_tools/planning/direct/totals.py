@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from fidara_core.catalogue import Column
-from fidara_core.ir import Arg, Condition, Measure, Order
+from fidara_core.ir import Arg, Condition, Measure, Order, Period
 from fidara_tools.planning.direct.differences import add_earlier, add_gap, rank_movers
 from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.figures import Figure, date_of, measure, only_figure
@@ -114,6 +114,9 @@ class Totals:
             self._group_in_time(group.grain, date)
         elif group.name:
             field = self.find(group.name)
+            # "By value" asks for money, and not for a group of each amount.
+            if len(field.columns) == 1 and is_amount(self.meanings.column(field)):
+                raise Unreadable
             # A date column called "month" and the months of that date are the same groups.
             grain = meaning("grain", *map(str.lower, field.columns))
             if grain and self.meanings.column(field).type in DATES:
@@ -133,6 +136,16 @@ class Totals:
     def _group_in_time(self, grain: str, date: Field) -> None:
         self.times.append(self.draft.derived(grain, f"start_of_{grain}", self.draft.ref(date)))
         self.draft.group.append(self.times[-1])
+        # A month that has only begun is not the worst.
+        if self.question.rank and self.question.reaches_the_lowest and not self._has_its_own_end():
+            so_far = Period.model_validate({"unit": grain})
+            self.draft.where.append(Condition(ref=self.draft.ref(date), op="lt", period=so_far))
+
+    def _has_its_own_end(self) -> bool:
+        said = [e for e in (*self.question.filters, *self.question.later) if isinstance(e, During)]
+        return any(
+            e.op == "in_period" and (e.period.offset < 0 or e.period.year or e.period.end) for e in said
+        )
 
     def _date_called(self, name: Name) -> Field:
         field = self.meanings.find(name, self.facts, "event", "record")

@@ -65,6 +65,8 @@ def _by_us(text: Text, at: int) -> bool:
 
 def _fits(text: Text, at: int, side: str) -> bool:
     """What customers spend is our revenue, but what we spend is not. What a person makes may be their pay."""
+    if text.past("earning", at) or (side == "we" and text.word(at + 1) == "us"):
+        return True
     if side == "them":
         return not _by_us(text, at) and (
             _follows(text, at, text.lexicon.party) or text.said_before("who", at)

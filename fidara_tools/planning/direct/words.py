@@ -50,6 +50,9 @@ _ALSO_IN_NAMES = frozenset(
         "currency_word",
         "same_name",
         "unsettled",
+        "total",
+        "earning",
+        "located",
         "settling",
     }
 )

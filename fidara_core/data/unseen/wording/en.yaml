@@ -18,4 +18,4 @@ budget_runs_on: The {rows} here run to the end of {last}, which is still to come
 no_field: Your access may leave nothing to compare with, so I cannot tell the overall figure for “{label}”.
 none_seen: They may have some that you cannot see, so this does not show that they have none.
 no_rows_seen: That does not show that there are none.
-one_sided: "“{label}” sets only the {rows} that you can see against a figure that your access does not limit, so it is not the overall figure."
+one_sided: "“{label}” rests in part on only the {rows} that you can see, so it is not the overall figure."

@@ -100,6 +100,30 @@ CASES = [
         WHERE status <> 'void' AND balance_due > 0 AND due_on < date('2025-08-20', '-60 days')""",
     ),
     ("admin", "2024 numbers for the web channel", "revenue", f"{REVENUE} o.channel = 'web' AND {IN_2024}"),
+    (
+        "admin",
+        "what percent of orders were cancelled in 2024",
+        0,
+        f"SELECT COUNT(*) FROM orders o WHERE {IN_2024}",
+    ),
+    (
+        "admin",
+        "what percent of orders were cancelled in 2024, by value",
+        0,
+        f"SELECT SUM(total_usd) FROM orders o WHERE {IN_2024}",
+    ),
+    (
+        "marcus",
+        "which region had the lowest revenue in 2024",
+        "figure",
+        f"{REVENUE} c.region_id IN (1, 2) AND {IN_2024} GROUP BY c.region_id ORDER BY 1 LIMIT 1",
+    ),
+    (
+        "admin",
+        "revenue from 3 to 10 July 2025",
+        0,
+        f"{REVENUE} o.ordered_at >= '2025-07-03' AND o.ordered_at < '2025-07-11'",
+    ),
     ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
     (
         "admin",
@@ -205,6 +229,8 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "average monthly revenue",
         "revenue by shipper",
         "best price",
+        "invoices more than 90 days overdue total",
+        "compared with last year",
         "revenue at the end of March",
         "gross profit on that",
         "how many orders do we have there",
@@ -323,3 +349,25 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     for question in (f"has {number} been paid", f"did {number} get paid", f"status of {number}"):
         record = (await ask("admin", question)).parts[0]
         assert number in record.rows[0] and "paid" in record.rows[0], question
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("receivables", "vs a year earlier"),
+        ("receivables", "2024 vs 2023"),
+        ("cash collected in 2024", "on invoices from 2023"),
+    ],
+)
+async def test_a_follow_up_that_cannot_be_read_is_not_answered_as_a_new_question(company, messages):
+    answer = await follow(company[0], *messages)
+    assert answer.status == "unsure" and not answer.rows
+
+
+async def test_a_month_that_is_still_running_is_not_the_worst(company):
+    answer = await company[0]("admin", "worst month this year")
+    months = (
+        f"{REVENUE} o.ordered_at BETWEEN '2025-01-01' AND '2025-08-01' GROUP BY substr(o.ordered_at, 1, 7)"
+    )
+    assert figures(row[1] for row in answer.rows) == figures(min(execute(company[1], months)))
+    assert "before August 2025" in answer.reading
