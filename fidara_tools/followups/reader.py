@@ -37,7 +37,7 @@ from fidara_tools.followups.syntax import (
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
 from fidara_tools.planning.direct.question import is_figure
-from fidara_tools.planning.direct.sentences import says_when
+from fidara_tools.planning.direct.sentence_parts import says_when
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
 from fidara_tools.planning.wording import say
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from fidara_core.ir import Period
+from fidara_tools.planning.direct.budget_sentences import gaps, plan_figures
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure
 from fidara_tools.planning.direct.question import is_figure
-from fidara_tools.planning.direct.sentences import gaps, key_figure, plan_figures
+from fidara_tools.planning.direct.sentence_parts import key_figure
 from fidara_tools.planning.direct.syntax import Against, Mover, Name, Parts, Rank, Sense, Throughout, Versus
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.verbs import Readings, figure_verbs, objects

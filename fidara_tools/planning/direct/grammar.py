@@ -21,7 +21,8 @@ from fidara_tools.planning.direct.phrases import (
     thing,
 )
 from fidara_tools.planning.direct.ranks import best_periods, ranked, ranks
-from fidara_tools.planning.direct.sentences import key_figure, says_when, sentences, team_members
+from fidara_tools.planning.direct.sentence_parts import key_figure, says_when
+from fidara_tools.planning.direct.sentences import sentences, team_members
 from fidara_tools.planning.direct.syntax import (
     Against,
     Ambiguous,

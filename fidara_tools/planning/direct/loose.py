@@ -13,7 +13,7 @@ from fidara_tools.planning.direct.contrasts import side_by_side
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure, rows_of_a_kind
 from fidara_tools.planning.direct.question import is_figure
-from fidara_tools.planning.direct.sentences import key_figure
+from fidara_tools.planning.direct.sentence_parts import key_figure
 from fidara_tools.planning.direct.syntax import (
     Against,
     Ambiguous,

@@ -153,7 +153,9 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
     if not rank and (drafts := _thresholded(question, meanings, subject)):
         return drafts
     # "How much" wants a figure, unless it is about one record.
-    if question.opener == "amount" and not (question.subject and not question.subject.name.plural):
+    rows = question.subject
+    is_one = rows and not rows.name.plural and (rows.filters or question.filters or rank)
+    if question.opener == "amount" and not is_one:
         raise Unreadable
     if subject:
         return [listing(meanings, question, subject)]

@@ -3,7 +3,9 @@
 import pytest
 
 from fidara_core import PlanError
-from tests.support.shop import SHOP, cond, fn, ref, shown, val
+from fidara_core.catalogue.overlay import load_overlay
+from tests.support.databases import Sample
+from tests.support.shop import KEYED, SHOP, cond, fk, fn, ref, shown, val
 
 NOT_CANCELLED = {"orders": {"semantic_filters": [{"column": "status", "op": "neq", "value": "cancelled"}]}}
 REVENUE = {"from": "orders", "measures": [fn("revenue", "sum", "total")]}
@@ -127,3 +129,28 @@ async def test_a_lift_reaches_the_step_that_is_read(load):
         {"from": "orders"}, REVENUE | {"from": "step1", "lift": ["orders.status"]}
     )
     assert shown(result) == [("1277.20",)]
+
+
+TAGGED = [
+    *SHOP,
+    Sample("tags", {"id": "integer", "name": "string"}, [(1, "big"), (2, "new"), (3, "unused")], KEYED),
+    Sample("tagged", {"tag_id": fk("tags.id"), "customer_id": fk("customers.id")}, [(1, 1), (1, 2), (2, 2)]),
+]
+TO_TAGS = {"table": "tagged", "on": [{"left": "tags.id", "right": "tagged.tag_id"}]}
+
+
+async def test_a_metric_that_is_reached_across_a_pairing_is_each_groups_own(load):
+    run = load(
+        TAGGED, overlay=load_overlay([{"metrics": {"sold": {"table": "orders", "sql": "SUM(total)"}}}])
+    )
+    customers = {"table": "customers", "on": [{"left": "tagged.customer_id", "right": "customers.id"}]}
+    step = {"from": "tags", "join": [TO_TAGS, customers, {"table": "orders"}], "group": ["tags.name"]}
+    by_metric = await run(
+        step | {"measures": [{"name": "sold", "metric": "sold"}], "order": [ref("tags.name")]}
+    )
+    assert [row[:2] for row in shown(by_metric)[:2]] == [("big", "270.20"), ("new", "70.00")]
+
+
+async def test_a_join_on_the_new_tables_own_columns_is_refused(load):
+    with pytest.raises(PlanError, match="every row would meet every other"):
+        await load(TAGGED)(REVENUE | {"join": [TO_TAGS], "group": ["tags.name"]})

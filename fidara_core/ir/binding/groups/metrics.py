@@ -98,7 +98,9 @@ def _ways_to_read(main: Rows, metric: Metric) -> list[Reader]:
     if not isinstance(root, TableSource):
         return [_as_written]
     if not parent_paths(catalogue, metric.table, root.table.name):
-        return [_rebased]
+        # The step may reach the metric's table across a pairing, as from categories to their films' payments.
+        is_joined = any(join.table == metric.table for join, _ in main.followed)
+        return [_rebased, _as_written] if is_joined else [_rebased]
     if any(join.via or join.kind not in ("left", "inner") for join, _ in main.followed):
         return [_as_written]
     ways: list[Reader] = [_rebased]

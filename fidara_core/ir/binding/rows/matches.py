@@ -88,6 +88,12 @@ def _pairs(left: Sequence[Value], right: Sequence[Value]) -> list[Pair]:
 
 def _named_match(rows: Rows, join: Join, source: Source) -> Match:
     pairs = [_pair(rows, on, source) for on in join.on]
+    own = set(source.grains())
+    if pairs and all(pair.left.grains and pair.left.grains | pair.right.grains <= own for pair in pairs):
+        raise PlanError(
+            f"The `on` of the join to {source.alias} reaches none of the tables before it, so every row would "
+            "meet every other. Join the tables between them first."
+        )
     pairs += [] if rows.context.verbatim else _keys_of_joined_names(rows, pairs)
     joined = {(pair.left.expr, pair.right.expr) for pair in pairs if pair.op == "eq"}
     path = up = None
