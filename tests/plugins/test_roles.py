@@ -89,7 +89,7 @@ async def test_a_third_partys_agent_takes_pdf_files_and_gets_a_switch():
             "sheet_panel": False,
         }
         assert me["file_takers"][1] == taker
-        assert [switch["label"] for switch in me["switches"]] == ["Research", "Verträge"]
+        assert [switch["label"] for switch in me["switches"]] == ["Recherche", "Verträge"]
 
         refused = await upload(api, "lease.pdf", CSV)
         assert (refused.status_code, refused.json()["error"]["message"]) == (422, "This is not a PDF.")
