@@ -30,7 +30,7 @@ from fidara_tools.planning.words import word_set
 RETRY_ROOM = 700
 FAULT_LENGTH = 900
 OFFERS_SHOWN = 8
-SHORT_RETRY = 'Reply with the query corrected. If you would send it unchanged, reply {"query":"complex"}.'
+SHORT_RETRY = 'Reply with the query corrected. If it was right, say that you cannot: "complex".'
 SHORTEST_KEYWORD = 4
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, SkipValidation, model_validator
+from pydantic import BaseModel, ConfigDict, SkipValidation, field_validator, model_validator
 
 from fidara_core import PlanError
 from fidara_core.ir import Plan, Step, parse_plan
@@ -56,6 +56,11 @@ class ShortDraft(Draft):
     """A reply in the short form. Code makes the steps from its `query`."""
 
     query: ShortQuery | Literal["complex", "missing", "unsure"] | None = None
+
+    @field_validator("query", mode="before")
+    @classmethod
+    def _way_out(cls, query: Any) -> Any:
+        return query.get("cannot") or query if isinstance(query, dict) else query
 
 
 def with_schema(shape: type[Shape], schema: dict[str, Any]) -> type[Shape]:

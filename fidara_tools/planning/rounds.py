@@ -29,7 +29,7 @@ from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan, short_q
 from fidara_tools.planning.largest import run_or_largest
 from fidara_tools.planning.learning import shape_of
 from fidara_tools.planning.settling import settled
-from fidara_tools.planning.short import Link, ShortQuery, probe, steps_of
+from fidara_tools.planning.short import Link, Query, move_value, probe, replace_invented, steps_of, understood
 from fidara_tools.planning.stored_values import plans_by_stored_value
 from fidara_tools.planning.wording import say
 
@@ -86,7 +86,8 @@ class _RetryLoop:
     """One question's rounds of drafting and checking, with what went wrong in each.
 
     `questioned` holds the words that the model was told it left out, and `objections` the plans that a review refused.
-    `no_match` is the first name that matched no record, with its plan.
+    `no_match` is the first name that matched no record, with its plan. A plan `rests_on_rows` if they told which
+    column to test.
     """
 
     turn: Turn
@@ -97,6 +98,7 @@ class _RetryLoop:
     objections: list[tuple[Plan, str]] = field(default_factory=list)
     no_match: tuple[NoMatch, Plan] | None = None
     reviewed: bool = True
+    rests_on_rows: bool = False
 
     async def run(self, first: Draft | BadReply | None) -> Reply | Ask:
         for number in range(ROUNDS):
@@ -141,18 +143,38 @@ class _RetryLoop:
         raise NotInCatalogue(f"The tables shown lacked the data, so others were sought. {draft.thought}")
 
     async def _use(self, draft: Draft) -> Reply | Ask:
-        turn = self.turn
-        if query := short_query(draft):
-            plan, outline, links = await asyncio.to_thread(self._from_short, query)
-            await self._try_links(links)
-            unused: list[str] = []
-        else:
-            plan, outline, unused = await self._checked(draft.steps, draft.reason)
+        if written := short_query(draft):
+            return await self._use_short(await asyncio.to_thread(understood, written, self.turn))
+        plan, outline, unused = await self._checked(draft.steps, draft.reason)
+        self._keep_names(plan)
+        await self._review(plan, outline, draft.reason)
+        return await self._run(plan, outline, unused)
+
+    async def _use_short(self, query: Query) -> Reply | Ask:
+        """It needs no review: code makes its joins, and sets it against the question."""
+        self.rests_on_rows |= await replace_invented(query, self.turn)
+        missed_before = self.no_match
+        try:
+            return await self._run_short(query)
+        except (NoMatch, SeveralMatches) as missed:
+            if not await move_value(query, missed.typed, self.turn):
+                raise
+        self.no_match, self.rests_on_rows = missed_before, True
+        return await self._run_short(query)
+
+    async def _run_short(self, query: Query) -> Reply | Ask:
+        plan, outline, links = await asyncio.to_thread(self._from_short, query)
+        await self._try_links(links)
+        self._keep_names(plan)
+        return await self._run(plan, outline, [])
+
+    def _keep_names(self, plan: Plan) -> None:
+        """Without a name that matched nothing, or with a looser test of it, the answer is about something else."""
         if self.no_match and _typed_names(plan) < _typed_names(self.no_match[1]):
-            # Without the name, or with a looser test of it, the answer would be about something else.
             raise self.no_match[0].anew()
-        if not query:  # Code made the joins of a short query, and has set it against the question.
-            await self._review(plan, outline, draft.reason)
+
+    async def _run(self, plan: Plan, outline: Outline, unused: list[str]) -> Reply | Ask:
+        turn = self.turn
         earlier = turn.earlier.plan if turn.earlier else None
         if amounts := await asyncio.to_thread(
             ambiguous_amount, turn.question, plan, turn.data.catalogue, earlier
@@ -171,15 +193,15 @@ class _RetryLoop:
             if meant := settled(turn.question, plan, several, turn.data.catalogue):
                 return await run_plan(turn, meant, unused)
             raise
-        first_try = not self.failures and self.reviewed
+        first_try = not self.failures and self.reviewed and not self.rests_on_rows
         if first_try and not turn.earlier and not self.builder.offers and is_timeless(turn, plan, outline):
             await turn.plans.keep(plan, shape_of(turn.question, plan, turn.data.catalogue))
         return reply
 
-    def _from_short(self, query: ShortQuery) -> tuple[Plan, Outline, list[Link]]:
+    def _from_short(self, query: Query) -> tuple[Plan, Outline, list[Link]]:
         """A short query gives no reasons, so it must use all of the question's numbers, periods and values."""
         turn = self.turn
-        steps, links = steps_of(query, turn.question, turn.data.catalogue, turn.user.locale)
+        steps, links = steps_of(query, turn)
         plan = Plan(steps=steps)
         try:
             outline = turn.data.check(plan)

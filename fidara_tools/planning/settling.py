@@ -1,16 +1,14 @@
 """Choices among stored names that the question has already made, so that the user need not be asked."""
 
-import re
-
 from fidara_core import SeveralMatches
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Plan
+from fidara_tools.planning.short.cues import PART_OF_A_NAME
 from fidara_tools.planning.stored_values import columns_tested, testing
 from fidara_tools.planning.words import holds, words
 
 SHORTEST_STEM = 4
 _ENDINGS = ("ful", "ed", "d", "ing", "n", "an", "ian")
-_PART_OF_A_NAME = re.compile(r"\b(?:(?:last|first|family|given) name|surname|forename)s?\b", re.IGNORECASE)
 
 
 def settled(question: str, plan: Plan, several: SeveralMatches, catalogue: Catalogue) -> Plan | None:
@@ -29,7 +27,7 @@ def settled(question: str, plan: Plan, several: SeveralMatches, catalogue: Catal
         len(table.name_columns) > 1
         and condition.op == "named"
         and is_borne
-        and _PART_OF_A_NAME.search(question)
+        and PART_OF_A_NAME.search(question)
     ):
         return testing(plan, [condition], condition.args[0], {"named": "like"})
     return None

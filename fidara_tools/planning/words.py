@@ -38,3 +38,7 @@ def catalogue_words(catalogue: Catalogue) -> frozenset[str]:
     things: list[Named] = [*catalogue.tables.values(), *catalogue.metrics.values()]
     things += [column for table in catalogue.tables.values() for column in table.columns.values()]
     return frozenset(word_set(name for thing in things for name in names_of(thing)))
+
+
+def is_named(thing: Named, question: str) -> bool:
+    return any(holds(words(question), words(name)) for name in names_of(thing))

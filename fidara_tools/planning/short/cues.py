@@ -2,6 +2,8 @@
 
 import re
 
+from fidara_tools.planning.words import word_set
+
 
 def _any(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{phrases})\b", re.IGNORECASE)
@@ -25,6 +27,11 @@ NEGATION = _any(
 EITHER = _any(
     r"or(?! (?:more|less|fewer|equal|higher|lower|greater|above|below|later|earlier|after|before|over|under))"
 )
+PART_OF_A_NAME = _any("(?:last|first|family|given) names?|surnames?|forenames?")
+AMOUNT_IN_WORDS = _any(
+    r"one|two|half|zero|dozen|hundred|thousand|million|billion"
+    r"|an? (?:second|minute|hour|day|week|month|year|\w*(?:byte|gram|metre|meter))"
+)
 BOTH = _any("both")
 SORTED = _any(r"sort\w*|order\w*|rank\w*|ascending|descending|alphabetical\w*|lexicographical\w*")
 # What only a whole plan can say, unless the catalogue has a name for it.
@@ -38,3 +45,18 @@ COMPARISONS = {
     ">": r"(?<!no )(?<!not )(?:more|greater|higher|larger|bigger) than {0}|(?<!not )(?:above|over) {0}",
     "<": r"(?<!no )(?<!not )(?:less|fewer|lower|smaller) than {0}|(?<!not )(?:below|under) {0}",
 }
+COUNT_OF = re.compile(
+    r"(?:^|(?<=, ))(?:how many|(?:what is |find |count )?(?:the )?(?:total )?number of) ", re.IGNORECASE
+)
+MORE_THAN_ONE_ASK = re.compile(r"[.?;] \w|\band (?:what|which|who|their|list|show)\b", re.IGNORECASE)
+MOST_OF = _any(rf"{_BOUND}(?:(?:most|fewest|least|highest|lowest|largest|greatest) number of|most|fewest)")
+# Words that set no condition, in the form that `words` gives.
+FILLER = word_set(
+    [
+        "a an the of in on at for from to by per with and or that which who whose what where when how many much",
+        "is are was were be been do does did have has had having there it its they their them we our us me s",
+        "all each every any some both also please list show find give get return tell display include contain",
+        "name named called number count total sum average mean different distinct unique no not never without",
+        "than more less fewer most least fewest highest lowest largest smallest top maximum minimum either",
+    ]
+)

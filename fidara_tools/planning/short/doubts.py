@@ -6,13 +6,14 @@ Each is worded for the query's author. A doubt that is mistaken costs a whole pl
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from fidara_core import typed_figures
 from fidara_core.catalogue import Catalogue
 from fidara_tools.planning.short import cues
 from fidara_tools.planning.short.terms import Query, Test
-from fidara_tools.planning.words import catalogue_words, names_of, word_set
+from fidara_tools.planning.words import catalogue_words, names_of, word_set, words
 
 STEM = 3
 _QUOTED = re.compile(r"""(?<!\w)["“'‘]([^"“”'‘’]{1,60})["”'’](?!\w)""")
@@ -26,7 +27,7 @@ def needs_a_whole_plan(question: str, catalogue: Catalogue) -> bool:
 
 
 def doubts(query: Query, question: str, catalogue: Catalogue, locale: str) -> Iterator[str]:
-    case = _Case(query, question, catalogue, locale)
+    case = Case(query, question, catalogue, locale)
     yield from case.impossible()
     if locale.startswith("en"):
         yield from case.not_asked_for()
@@ -35,7 +36,9 @@ def doubts(query: Query, question: str, catalogue: Catalogue, locale: str) -> It
 
 
 @dataclass
-class _Case:
+class Case:
+    """A query beside the question that it should answer."""
+
     query: Query
     question: str
     catalogue: Catalogue
@@ -61,6 +64,17 @@ class _Case:
             )
         return word_set(texts) | self._values
 
+    @property
+    def unexplained(self) -> list[str]:
+        """The question's words, as typed, that neither the query nor plain grammar accounts for."""
+        known = self._used | cues.FILLER
+        typed = re.findall(r"[^\W\d_]+", cues.PART_OF_A_NAME.sub("", self.question))
+        return [word for word in dict.fromkeys(typed) if not word_set([word]) <= known]
+
+    @property
+    def is_negated(self) -> bool:
+        return bool(self._says(cues.NEGATION))
+
     def _says(self, cue: re.Pattern[str]) -> str | None:
         """The first word of this kind that is no part of a name in use, as "max" is of `max_speed`."""
         return next((said for said in cue.findall(self.question) if not word_set([said]) <= self._used), None)
@@ -69,19 +83,31 @@ class _Case:
         for test in self.query.tests:
             if test.term in test.values:
                 yield f"Do not compare {test.term} with itself."
+            if self._is_start_of_period(test):
+                yield f'{test.values[0]} is one day. Write the period in English words, such as "2023".'
         if self.query.limit and not self.query.order and self._says(cues.HIGHEST):
             yield "A limit needs an order_by."
 
+    def _is_start_of_period(self, test: Test) -> bool:
+        """Whether it tests for the first day of a month, though the question gives no day."""
+        days = [value for value in test.values if re.fullmatch(r"\d{4}-\d\d-01", str(value))]
+        typed = [value for figure in typed_figures(self.question, self.locale) for value in figure.values]
+        gives_a_day = any(isinstance(value, date) or value == 1 for value in typed)
+        return test.op == "=" and bool(days) and not gives_a_day and "first" not in self.question.lower()
+
     def not_asked_for(self) -> Iterator[str]:
-        query = self.query
-        for test in query.tests:
-            if not self._is_stated(test):
+        for test in self.query.tests:
+            if not self.is_stated(test):
                 yield f"The question states no condition on {test.term}. Remove it."
-        ranks = any(cue.search(self.question) for cue in (cues.HIGHEST, cues.LOWEST, cues.EXTREME))
-        if query.limit and not ranks and not self._is_typed(query.limit):
+        if self.has_unasked_limit:
             yield "The question sets no limit."
 
-    def _is_stated(self, test: Test) -> bool:
+    @property
+    def has_unasked_limit(self) -> bool:
+        ranks = any(cue.search(self.question) for cue in (cues.HIGHEST, cues.LOWEST, cues.EXTREME))
+        return bool(self.query.limit and not ranks and not self._is_typed(self.query.limit))
+
+    def is_stated(self, test: Test) -> bool:
         """Some word or number of the question, or of the app's notes, must stand behind each condition."""
         stems = {word[:STEM] for word in word_set([self.question, self.catalogue.app_prompt])}
         column = test.term.column
@@ -89,6 +115,8 @@ class _Case:
         options = column.values.options if column and column.values else ()
         texts += [option.label for option in options if option.value in test.values]
         numbers = [value for value in test.values if isinstance(value, int | float)]
+        if texts and not any(words(text) for text in texts) and column and column.type != "string":
+            return False
         if test.wants_rows is not None or (test.term.type in ("date", "datetime") and test.values):
             return test.wants_rows is not False or bool(cues.NEGATION.search(self.question))
         if len(texts) + len(numbers) < len(test.values) or any(map(self._is_typed, numbers)):
@@ -106,9 +134,10 @@ class _Case:
         if test.term.type == "boolean" or not numbers or options:
             texts += names_of(column) if column else ()
             return any(word[:STEM] in stems for word in word_set(texts))
-        return not typed_figures(self.question, self.locale) and bool(
-            re.search(r"\b(?:an?|one|two|half|zero) ", self.question)
-        )
+        if test.term.is_key or typed_figures(self.question, self.locale):
+            return False
+        # "Has a balance" is more than 0, and "an hour" may be any number of the column's unit.
+        return bool(cues.AMOUNT_IN_WORDS.search(self.question)) or (numbers == [0] and test.op != "=")
 
     def _is_typed(self, number: float) -> bool:
         figures = typed_figures(f"{self.question} {self.catalogue.app_prompt}", self.locale)

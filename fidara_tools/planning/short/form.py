@@ -60,7 +60,8 @@ def short_schema(catalogue: Catalogue, tables: Iterable[Table]) -> dict[str, Any
         limit={"anyOf": [{"type": "integer"}, {"type": "null"}]},
         distinct={"type": "boolean"},
     )
-    reply = _object(query={"anyOf": [query, _one_of(WAYS_OUT)]})
+    # Not a bare string, which a small model opens to write SQL in, and must then fill with a way out.
+    reply = _object(query={"anyOf": [query, _object(cannot=_one_of(WAYS_OUT))]})
     return reply | {"$defs": {"term": {"type": "string"} | _term_pattern(catalogue, tables)}}
 
 

@@ -3,17 +3,28 @@
 import re
 from dataclasses import replace
 
+from fidara_core.catalogue import Catalogue
 from fidara_tools.planning.short import cues
+from fidara_tools.planning.short.aiming import aim
+from fidara_tools.planning.short.doubts import Case
 from fidara_tools.planning.short.form import DATE_PARTS
+from fidara_tools.planning.short.periods import put_period_as_typed
 from fidara_tools.planning.short.terms import Query, Term, Test
-from fidara_tools.planning.words import holds, names_of, words
+from fidara_tools.planning.words import holds, names_of, word_set, words
 
 
-def mended(query: Query, question: str) -> Query:
+def mended(query: Query, question: str, catalogue: Catalogue, locale: str) -> Query:
+    aim(query, question, catalogue)
+    put_period_as_typed(query, question, catalogue.calendar)
     query.where = [[_as_compared(test, question) for test in clause] for clause in query.where]
     _merge_alternatives(query, question)
+    case = Case(query, question, catalogue, locale)
+    if locale.startswith("en"):
+        _add_alternative(case)
+        _drop_unasked(case)
     _count_different(query, question)
     _record_with_extreme(query)
+    _extreme_of_record(query)
     _spell_out_records(query)
     _group_by_record(query, question)
     _tidy_order(query)
@@ -46,6 +57,33 @@ def _merge_alternatives(query: Query, question: str) -> None:
             query.where = [other for other in query.where if other is not clause]
 
 
+def _add_alternative(case: Case) -> None:
+    """Of "red or green", only one may have been written. A word that is not stored is then noticed."""
+    for clause in case.query.where:
+        test, *others = clause
+        if others or test.op != "=" or test.term.type != "string" or len(test.values) != 1:
+            continue
+        typed = re.escape(str(test.values[0]))
+        found = re.search(rf"\b{typed} or (\w+)(?=[,.?]|$)", case.question, re.IGNORECASE)
+        if found and found[1] in case.unexplained:
+            clause[0] = replace(test, values=(*test.values, found[1]))
+
+
+def _drop_unasked(case: Case) -> None:
+    """A limit that nobody set, unless it picks the first by some order. And a sum of prices that nobody asked for."""
+    query, said = case.query, word_set([case.question])
+    if case.has_unasked_limit and not query.order:
+        query.limit = None
+    idle = [
+        term
+        for term in query.select
+        if term.fn == "sum" and term.column and not term.column.additive
+        if said.isdisjoint(words(term.column.label))
+    ]
+    if any(term.is_figure and term not in idle for term in query.select):
+        query.select = [term for term in query.select if term not in idle]
+
+
 def _count_different(query: Query, question: str) -> None:
     term, *others = query.select
     if (
@@ -63,6 +101,15 @@ def _record_with_extreme(query: Query) -> None:
         [(term, desc)] = query.order
         if term.fn == ("max" if desc else "min"):
             query.order = [(replace(term, fn=""), desc)]
+
+
+def _extreme_of_record(query: Query) -> None:
+    """Beside the first by age, max(age) is that record's own."""
+    if query.limit == 1 and len(query.order) == 1 and not all(term.is_figure for term in query.select):
+        [(term, desc)] = query.order
+        extreme = replace(term, fn="max" if desc else "min")
+        if not term.fn and {each for each in query.select if each.is_figure} == {extreme}:
+            query.select = [term if each == extreme else each for each in query.select]
 
 
 def _spell_out_records(query: Query) -> None:

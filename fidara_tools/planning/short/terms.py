@@ -44,6 +44,11 @@ class Term:
         return self.fn in (*AGGREGATES, "metric")
 
     @property
+    def is_key(self) -> bool:
+        keys = {*self.table.primary_key, *(name for key in self.table.foreign_keys for name in key.columns)}
+        return bool(self.column and self.column.name in keys and not self.fn)
+
+    @property
     def type(self) -> str:
         return self.column.type if self.column and self.fn in ("", "min", "max", *DATE_PARTS) else "number"
 

@@ -59,10 +59,11 @@ async def ask(question, *replies):
 async def test_each_example_in_the_instructions_gives_the_right_rows():
     examples = re.findall(r"Question: (.*)\n(.*)", instructions("short"))
     found = [(await ask(question, reply))[1] for question, reply in examples]
-    assert found[2][5] == ["2022-06-01", 30]
-    assert found[:2] + found[3:] == [
+    assert found[3][5] == ["2022-06-01", 30]
+    assert found[:3] + found[4:] == [
         [[1]],
         [["Tern", "blue"]],
+        [["Brest", 4]],
         [["Brest", 4]],
         [["Auk"], ["Gull"], ["Skua"]],
         [["blue"], ["red"]],
@@ -70,6 +71,7 @@ async def test_each_example_in_the_instructions_gives_the_right_rows():
 
 
 KIND, NAME, TRIPS = "permits.kind", "boats.name", "count(trips.*)"
+BOATS, SAILED = "count(boats.*)", "trips.sailed_on"
 ANSWERS = {
     "Total fare last month": (short("sum(trips.fare)", ("trips.sailed_on", "=", "last month")), [[120]]),
     "Total fare since 2024": (short("sum(trips.fare)", ("year(trips.sailed_on)", ">=", 2024)), [[1240]]),
@@ -98,6 +100,27 @@ ANSWERS = {
         short("boats.colour", order=f"{TRIPS} desc", limit=1),
         [["red", "Gull", 3]],
     ),
+    "Total fare in 2022": (short("sum(trips.fare)", (SAILED, "=", "2022-01-01")), [[30]]),
+    "Total fare after 2024": (short("sum(trips.fare)", (SAILED, ">", "2024-01-01")), [[280]]),
+    "What was the total fare last month?": (short("sum(trips.fare)", (SAILED, ">=", "2023-09-01")), [[120]]),
+    "How many boats are white or green?": (short(BOATS, ("boats.colour", "=", "white")), [[2]]),
+    "How many boats do we have?": (short(TRIPS), [[5]]),
+    "How many boats have no trips?": (short(NAME, ("trips.id", "=", None)), [[2]]),
+    "Which boats are blue?": (short(NAME, ("boats.colour", "=", "blue"), limit=1), [["Skua"], ["Tern"]]),
+    "Which port has the most boats?": (short("ports.name", (BOATS, "=", 1), limit=1), [["Brest", 4]]),
+    "Which is the shortest boat?": (
+        short(f"{NAME} min(boats.length)", order="boats.length asc", limit=1),
+        [["Tern", 5]],
+    ),
+    "How many boats have a diving permit?": (short(BOATS, ("permits.id", "=", 7)), [[2]]),
+    "How many boats are in Vannes?": (short(BOATS, ("boats.owner", "=", "Vannes")), [[1]]),
+    "For each colour, how many boats are there?": (
+        short(f"{NAME} boats.colour"),
+        [["blue", 2], ["green", 1], ["red", 1], ["white", 1]],
+    ),
+    # These are left as they are.
+    "Total fare since 1 May 2025": (short("sum(trips.fare)", (SAILED, ">=", "2025-05-01")), [[160]]),
+    "Total fare in 2024 or later": (short("sum(trips.fare)", (SAILED, ">=", "2024-01-01")), [[1240]]),
 }
 
 
@@ -112,6 +135,8 @@ async def test_code_makes_the_joins_and_groups_in_one_call(question):
     ("question", "reply", "told"),
     [
         ("How many boats are there?", short("count(boats.*)", ("boats.length", ">", 12)), "no condition on"),
+        ("How many sturdy boats are there?", short(BOATS, ("boats.id", "=", 3)), "no condition on"),
+        ("Total fare of 2022", short("sum(trips.fare)", (SAILED, "=", "2022-01-01")), "is one day"),
         ("Which boats are in Brest?", short(NAME), '"Brest"'),
         ("Which boats are longer than 9?", short(NAME), "'9'"),
         ("Which boats are not red?", short(NAME, ("boats.colour", "=", "red")), '"not"'),
@@ -127,12 +152,12 @@ async def test_a_query_that_is_not_the_question_goes_back_once_and_gives_no_rows
 
 
 async def test_the_whole_format_is_sent_only_when_the_model_asks_for_it():
-    model = ScriptedModel().says("builder", {"query": "complex"}, revenue())
+    model = ScriptedModel().says("builder", {"query": {"cannot": "complex"}}, revenue())
     async with Harness.open(model=model) as harness:
         answer = await harness.ask("admin", "What is our revenue, all told?")
     first, second = model.prompts
     assert answer.rows == [["26950.75"]]
-    assert len(first.instructions) < 3_000 < len(second.instructions)
+    assert len(first.instructions) < 3_500 < len(second.instructions)
     assert "Today is" not in "".join(first.parts)
 
 
@@ -153,3 +178,9 @@ async def test_the_schema_is_strict_and_admits_only_the_askers_own_columns(monke
     assert all(each["strict"] for each in formats)
     assert admin.match("sum(orders.purchase_cost)") and west.match("count(orders.*)")
     assert not west.match("customers.total") and "purchase_cost" not in json.dumps(formats[1])
+
+
+async def test_a_value_stays_in_the_column_that_the_user_chose():
+    reply = short(BOATS, ("boats.owner", "=", "Vannes"))
+    answer, rows, _ = await ask("How many boats have the owner Vannes?", reply, reply)
+    assert answer.status != "success" and rows == []
