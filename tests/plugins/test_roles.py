@@ -107,7 +107,7 @@ async def test_a_third_partys_agent_takes_pdf_files_and_gets_a_switch():
         model.says("triage", {"kind": "route", "target": "contracts"})
         assert (await api.ask("admin", "and the lease again?", **chat))["text"] == "Lease.PDF has 2 pages."
         both = {"message": "compare them", "file_ids": [lease, sheet]}
-        assert "different kinds" in (await api.fails("admin", "POST /chat", both))[2]
+        assert "verschiedene Typen" in (await api.fails("admin", "POST /chat", both))[2]
 
         model.says("triage", {"kind": "decline"})
         switched = await api.ask("admin", "anything", agent="contracts")
