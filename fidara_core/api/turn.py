@@ -79,7 +79,7 @@ class Links(Protocol):
         """What a link of this tenant runs. Raises `NotFound`."""
 
     async def revoke(self, call: ToolCall) -> None:
-        """End this user's links that run this call."""
+        """End this user's links that run this call. For an admin, it ends everyone's in the tenant."""
 
 
 class Plans(Protocol):

@@ -41,10 +41,11 @@ async def revoke(store: Store, user: User, token: str) -> None:
     await store.change(shares.delete().where(owned(shares, user), shares.c.token.in_(tokens)))
 
 
-async def revoke_calls(store: Store, user: User, call: ToolCall) -> None:
-    made = await made_by(store, user)
+async def revoke_calls(store: Store, user: User, call: ToolCall, *, whole_tenant: bool) -> None:
+    within = in_tenant(shares, user) if whole_tenant else owned(shares, user)
+    made = await store.all(select(shares).where(within))
     tokens = [row.token for row in made if Recipe.model_validate(row.recipe).call == call]
-    await store.change(shares.delete().where(owned(shares, user), shares.c.token.in_(tokens)))
+    await store.change(shares.delete().where(within, shares.c.token.in_(tokens)))
 
 
 async def _links_to(store: Store, user: User, recipe: Recipe) -> list[Row[Any]]:

@@ -143,8 +143,11 @@ class Shelf:
         await self.context.tenant_state.delete(KEY + opened.id)
 
     async def publish(self, id: str, roles: list[str]) -> Opened:
-        """With no roles, it becomes this admin's own."""
-        context, dashboard = self.context, (await self.editable(id)).dashboard
+        """With no roles, it becomes this admin's own, and every link to it ends."""
+        opened = await self.editable(id)
+        context, dashboard = self.context, opened.dashboard
+        if opened.origin == "published" and not roles:
+            await context.links.revoke(link_call(dashboard.id))
         dashboard.roles, dashboard.published_at = roles, context.now if roles else None
         new, old = (context.tenant_state, context.state) if roles else (context.state, context.tenant_state)
         await new.put(KEY + dashboard.id, self._stored(dashboard))

@@ -61,7 +61,8 @@ class SharedLinks:
 
     @pauses_timeout
     async def revoke(self, call: ToolCall) -> None:
-        await shares.revoke_calls(self._session.services.store, self._session.user, call)
+        session = self._session
+        await shares.revoke_calls(session.services.store, session.user, call, whole_tenant=session.is_admin)
 
 
 class ToolContext:

@@ -11,6 +11,8 @@ import pytest
 
 from fidara_core.store import tables
 from fidara_core.store.erasure import erase, expire
+from fidara_core.testing import AppUser
+from fidara_core.user import User
 from tests.support.stores import contents
 from tests.support.watch import mailbox, mailed_app, watching
 
@@ -185,6 +187,22 @@ async def test_an_admin_publishes_to_a_role_whose_users_start_there(store_url):
         await api.ok("admin", publish, {"roles": []})
         assert (await api.fails("west", f"GET /dashboards/{made['id']}"))[0] == 404
         assert (await api.ok("admin", f"GET /dashboards/{made['id']}"))["origin"] == "own"
+
+
+async def test_taking_a_dashboard_back_ends_the_links_that_any_admin_made(store_url):
+    async with watching(store_url) as api:
+        api.app.users["second"] = AppUser(User("9", "admin", "Second Admin"))
+        made, other = [await pinned(api, "admin", "total revenue", title=title) for title in ("One", "Two")]
+        publish = f"POST /admin/dashboards/{made['id']}/publish"
+        await api.ok("admin", publish, {"roles": ["buyer"]})
+        token, kept = await link_to(api, "admin", made), await link_to(api, "admin", other)
+        await api.ok("second", publish, {"roles": []})
+        for route in (f"GET /dashboards/{token}", f"POST /shares/{token}/open"):
+            assert (await api.fails("west", route))[0] == 404
+        assert [each["token"] for each in (await api.ok("admin", "GET /shares"))["shares"]] == [kept]
+        anew = await link_to(api, "second", made)
+        await api.ok("second", publish, {"roles": []})
+        assert rows((await tiles(api, "west", anew))[0]) == [[["18500.00"]]]
 
 
 async def test_a_tile_that_fails_costs_only_itself(store_url):
