@@ -251,13 +251,17 @@ class Proposer(Protocol):
         """The rows in order: all, or those in `states`."""
 
     async def just_written(self, table: str) -> Match:
-        """What "that order" means: the records that the user's latest proposal about this table is about.
+        """What "that order" means: the records that this chat's latest proposal about this table is about.
 
-        There are none if it proposes a new record that has not been saved yet.
+        There are none if it proposes a new record that has not been saved yet. A chat that has shown no rows, file
+        or proposal yet goes by all the user's chats.
         """
 
     async def undo_last(self) -> Proposal:
-        """Propose the old values of the write that this user last approved. Raises `Conflict` if there are none."""
+        """Propose the old values of the write last approved, in the chats that `just_written` goes by.
+
+        Raises `Conflict` if there are none.
+        """
 
     async def discard(self, proposal_id: str) -> None:
         """Revoke its approval."""

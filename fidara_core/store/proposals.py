@@ -263,6 +263,14 @@ async def approvals(
     return [(row, await _one(store, user, proposals.c.id == row.proposal_id)) for row in found]
 
 
+async def last_approved(store: Store, user: User, among: Sequence[Held]) -> str | None:
+    approved_at, proposal_id = write_approvals.c.approved_at, write_approvals.c.proposal_id
+    used = owned(write_approvals, user), approved_at.is_not(None), proposal_id.in_(each.id for each in among)
+    order = approved_at.desc(), write_approvals.c.created_at.desc()
+    found = await store.first(select(proposal_id).where(*used).order_by(*order).limit(1))
+    return found.proposal_id if found else None
+
+
 async def _one(store: Store, user: User, which: ColumnElement[bool]) -> Held:
     found = await store.one(select(proposals).where(which), not_found(user))
     held = _held(found)

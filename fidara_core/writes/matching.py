@@ -14,14 +14,14 @@ from fidara_core.data.unseen import scope_notes
 from fidara_core.errors import NoMatch
 from fidara_core.ir.plan import Step
 from fidara_core.session.session import Session
-from fidara_core.store import proposals, write_rows
+from fidara_core.store import write_rows
 from fidara_core.store.held_row import MAY_BE_SAVED
+from fidara_core.store.proposals import Held
 from fidara_core.writes.forms import as_key, link_of, say
 from fidara_core.writes.holding import form_of
 from fidara_core.writes.records import Records
 
 MOST_CANDIDATES = 10
-MOST_PROPOSALS = 10
 # A few names are each searched for. For more, reading all the stored ones once costs less.
 FEW_NAMES = 5
 NO_MATCH = Match(kind="none")
@@ -132,10 +132,10 @@ def _better(named: Match, keyed: Match) -> Match:
     return Match(kind="several", candidates=[*keyed.candidates, *rivals][:MOST_CANDIDATES])
 
 
-async def just_written(session: Session, table: str) -> Match:
-    """The records of a table that the user's latest proposal about it adds, changes or adds lines to."""
+async def just_written(session: Session, table: str, newest_first: Sequence[Held]) -> Match:
+    """The records of a table that the latest of these proposals about it adds, changes or adds lines to."""
     store, records = session.services.store, await Records.of(session)
-    for held in await proposals.latest(store, session.user, MOST_PROPOSALS):
+    for held in newest_first:
         form = held.lines if held.lines and held.lines.table == table else held.form
         described = records.data.catalogue.tables.get(form.table)
         parent = described.part_of if described else None

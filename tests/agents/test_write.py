@@ -15,7 +15,7 @@ def draft(action, target=None, by=None, **values):
 
 @pytest.fixture
 def model():
-    return ScriptedModel(triage={"kind": "route", "target": "write"})
+    return ScriptedModel(triage={"kind": "route", "target": "write"}, resolve={"kind": "new", "question": ""})
 
 
 @pytest.fixture
@@ -150,3 +150,29 @@ async def test_a_name_that_is_in_the_app_already_is_held_back(chat, model):
         model.says("write", draft("create_customer", name=name))
         answer = await chat.ask("west", f"add {name}")
         assert (answer.proposal.counts, answer.text[:23]) == ({"repeat": 1}, "This looks like Cut Ltd")
+
+
+async def test_that_order_is_this_chats_whatever_another_chat_has_written_since(model):
+    async with Harness.open(full_shop(), model=model) as chat:
+        chats = []
+        for item in ("Bolt", "Nut"):
+            model.says("write", order_of("Pioneer Foods", (item, 2)))
+            chats.append(await chat.ask("west", f"New order for Pioneer Foods: 2 {item}"))
+            await chat.apply("west", chats[-1].proposal.id)
+        model.says("write", draft("update_customer", "2", region="North"))
+        chats.append(await chat.ask("west", "Move customer 2 to North"))
+        model.says("write", draft("create_line", order_id="@that", item="Cog", quantity=3))
+        answers = [await chat.ask("west", "add 3 Cog to that order", after=each) for each in (None, *chats)]
+    assert [each.proposal and each.proposal.rows[0].set["order_id"] for each in answers] == [9, 8, 9, None]
+
+
+async def test_undo_takes_back_this_chats_change_and_no_other_chats(chat, model):
+    chats = []
+    for target in ("1", "2", "Pioneer Foods"):
+        model.says("write", draft("update_customer", target, region=f"North {len(chats)}"))
+        chats.append(await chat.ask("west", f"Move {target} to North {len(chats)}"))
+        if target.isdigit():
+            await chat.apply("west", chats[-1].proposal.id)
+    model.says("write", {"outcome": "undo"})
+    assert (await chat.ask("west", "undo that", after=chats[0])).proposal.rows[0].target == 1
+    assert "Nothing has been saved from this chat" in (await chat.ask("west", "undo", after=chats[2])).text

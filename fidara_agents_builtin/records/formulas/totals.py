@@ -72,6 +72,9 @@ def subtotals(editor: Editor, operation: Operation, said: str) -> str:
     table, source = editor.table, editor.xml
     group = table.columns[position_of(table, operation.column)]
     columns = [column for column in _figures(editor, operation) if column != group]
+    if operation.function == "sum":  # On the copy, a running balance no longer looks like one.
+        ends = editor.rows[0], editor.rows[-1]
+        columns = [column for column in columns if not _accumulates(source, column.place, *ends)]
     note = stored_as_values(editor, columns)
     position, places = table.columns.index(group), [column.place for column in columns]
     xml = editor.package.add_sheet(say("subtotals_sheet", editor.locale, column=group.name))
@@ -144,6 +147,8 @@ def _total_formula(xml: Worksheet, function: str, place: int, top: int, bottom: 
 def _accumulates(xml: Worksheet, place: int, top: int, bottom: int) -> bool:
     """A running balance is a total already."""
     formula = xml.formula(min(top + 1, bottom), place)
+    if "SUBTOTAL(" in formula and not _RUNS_DOWN.search(formula):  # It closes a first group of one row.
+        return False
     above = (to for to in references(formula) if not to.sheet and to.row == top and place in to.columns)
     return bool(_RUNS_DOWN.search(formula)) or any(not to.corners[0].fixed_row for to in above)
 

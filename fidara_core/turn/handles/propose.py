@@ -10,6 +10,7 @@ from fidara_core.turn.state import TurnState
 from fidara_core.turn.timeout import pauses_timeout
 from fidara_core.writes import holding, views
 from fidara_core.writes.forms import say
+from fidara_core.writes.in_chat import proposals_meant
 from fidara_core.writes.matching import just_written, match_for
 
 
@@ -48,20 +49,18 @@ class Proposing:
     @pauses_timeout
     async def just_written(self, table: str) -> Match:
         await self._state.open_tables()
-        return await just_written(self._session, table)
+        meant = await proposals_meant(self._session, self._state.conversation_id)
+        return await just_written(self._session, table, meant)
 
     @pauses_timeout
     async def undo_last(self) -> Proposal:
         await self._state.open_tables()
         session = self._session
-        latest = await proposals.approvals(
-            session.services.store, session.user, whole_tenant=False, limit=1, offset=0
-        )
+        meant = await proposals_meant(session, self._state.conversation_id)
+        latest = await proposals.last_approved(session.services.store, session.user, meant)
         if not latest:
-            raise Conflict(say("no_undo", self._state.locale))
-        return await views.view(
-            session, await holding.undo(session, await views.current(session, latest[0][1].id))
-        )
+            raise Conflict(say("nothing_to_undo", self._state.locale))
+        return await views.view(session, await holding.undo(session, await views.current(session, latest)))
 
     @pauses_timeout
     async def discard(self, proposal_id: str) -> None:

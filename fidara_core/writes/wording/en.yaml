@@ -46,6 +46,7 @@ access_changed: "Your access has changed since this was proposed. Ask for the ch
 busy: "This change is being applied, or has just been changed elsewhere."
 already_sent: "This change has already been sent, so it cannot be edited."
 nothing_left: "No row is left to send."
+nothing_to_undo: "Nothing has been saved from this chat. To undo a change from another chat, press Undo on its card."
 no_undo: "Only a saved update can be undone. A new record is removed in the app itself."
 no_amend: "No edited row has a record that you can update."
 not_updatable: "{label} cannot be changed from here once its record exists."

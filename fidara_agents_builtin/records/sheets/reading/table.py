@@ -228,7 +228,7 @@ def _heading_column(
     is_shared = any(cell_at(grid.rows[row], place) is not None for row in layout.rows)
     if place in layout.names and not is_shared:
         return SheetColumn(layout.names[place], place, "string", is_heading=True)
-    titled = _GROUPED_BY.search(layout.caption) if place == min(layout.groups) else None
+    titled = _GROUPED_BY.search(layout.title) if place == min(layout.groups) else None
     word = titled[1].capitalize() if titled else say("group_column", locale)
     taken = {column.name.casefold() for column in columns}
     name = next(

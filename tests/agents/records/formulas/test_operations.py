@@ -88,6 +88,14 @@ def test_subtotals_go_on_a_copy_and_read_back_as_totals():
     assert [len(sheet.rows) for sheet in opened(content).sheets] == [4, 4]
 
 
+def test_subtotals_have_a_grand_total_after_a_group_of_one_and_never_add_up_a_running_balance():
+    rows = [["Who", "Paid", "Balance"], ["Bo", 5, "=B2"], ["Al", 7, "=C2+B3"], ["Bo", 9, "=C3+B4"]]
+    content = changed(workbook(rows), {"op": "subtotals", "column": "Who", "columns": ["Paid", "Balance"]})
+    assert [row for row in cells(content, "By Who") if "otal" in row[0]] == [
+        ["Subtotal (Al)", 7, None], ["Subtotal (Bo)", 14, None], ["Total", 21, None],
+    ]  # fmt: skip
+
+
 def test_a_filter_hides_rows_and_the_total_follows_it():
     content = changed(workbook(ROWS), TOTAL, EAST)
     sheet = openpyxl.load_workbook(io.BytesIO(content)).active
