@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from fidara_agents_builtin.records import tasks
+from fidara_agents_builtin.records import corrections, tasks
 from fidara_agents_builtin.records.drafting import Drafter, Task
 from fidara_agents_builtin.records.guided import jobs
 from fidara_agents_builtin.records.guided.answers import Answers
 from fidara_agents_builtin.records.sheets.book import InDoubt, open_book, settle, sheets_of
+from fidara_agents_builtin.records.sheets.imports.document import document_of
 from fidara_agents_builtin.records.sheets.imports.review import Mapping, mapping_of
 from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick
 from fidara_agents_builtin.records.sheets.reading import Conventions
@@ -47,7 +48,8 @@ class Records(Agent):
     capabilities = frozenset({"read", "model", "files", "propose"})
     route = (
         "Anything to do with the user's own spreadsheet or file: import it or correct its import, fill or refresh it, "
-        "add a column or totals, sort, filter or format it, or ask about it or compare it with the app's data."
+        "add a column or totals, correct a cell, sort, filter or format it, undo a change to it, "
+        "or ask about it or compare it with the app's data."
     )
     # A sheet is known by its content, so one with any other name is tried too.
     file_types = FileTypes(
@@ -133,7 +135,7 @@ async def _rounds(turn: Turn, drafter: Drafter, sheets: Sequence[NamedSheet]) ->
             return tasks.ask_about(doubt, named.book)
         except PlanError as error:
             given = task.model_dump_json(
-                include={"outcome", "fill", "operations", "mapping"}, exclude_defaults=True
+                include={"outcome", "fill", "operations", "cells", "mapping", "parent"}, exclude_defaults=True
             )
             failures.append(
                 FailedAttempt(f"{error} It was: {given}", new_tables=isinstance(error, NotInCatalogue))
@@ -149,6 +151,11 @@ async def _do(turn: Turn, named: NamedSheet, task: Task, failures: Sequence[Fail
             # A fill that failed halfway may have left its marks on the book, so each round opens its own.
             book = await open_book(turn, named.book.link.file_id)
             return await tasks.change(turn, book, named.sheet.name, task, insist=not failures)
+        case "edit":
+            book = await open_book(turn, named.book.link.file_id)
+            return await corrections.type_cells(turn, book, named.sheet.name, task.cells)
+        case "undo":
+            return await corrections.undo(turn, named.book)
         case "compare":
             return await tasks.compare(turn, named.book, named.sheet.name, task, insist=not failures)
         case "import":
@@ -181,6 +188,9 @@ async def _history(turn: Turn, file: StoredFile) -> list[str]:
     """The notes of versions are the user's own requests, so they hold no cell."""
     notes = [version.note[:200] for version in file.versions if version.note][-CHANGES_RECALLED:]
     lines = [f"Done to the latest file so far: {json.dumps(notes, ensure_ascii=False)}"] if notes else []
+    if document := (await document_of(turn, file.file_id)).get("mapping"):
+        kept = json.dumps({"mapping": document["plan"], "parent": document["parent"]}, ensure_ascii=False)
+        lines.append(f"Its import as one record so far, to give again in full if it is corrected: {kept}")
     if mapping := await mapping_of(turn, file.file_id):
         kept = json.dumps(mapping.plan.to_json(), ensure_ascii=False)
         lines.append(f"Its import so far, to give again in full if it is corrected: {kept}")

@@ -26,13 +26,27 @@ class Alias(BaseModel):
     name: str
 
 
+class Dictated(BaseModel, coerce_numbers_to_str=True):
+    """A cell's new `text`. Its row is given by number, or by words to `find` in it."""
+
+    row: int | None = None
+    find: str = ""
+    column: str
+    text: str = Field(max_length=1000)
+
+
 class Task(ModelReply):
-    outcome: Literal["change", "import", "compare", "answer", "refresh", "describe", "missing", "unsure"]
+    outcome: Literal[
+        "change", "edit", "import", "compare", "answer", "refresh", "undo", "describe", "missing", "unsure"
+    ]
     sheet: str = ""
     fill: FillPlan | None = None
     per_period: bool = False
     operations: list[Operation] = Field([])
+    cells: list[Dictated] = Field([])
+    not_done: list[str] = Field([])
     mapping: ImportPlan | None = None
+    parent: ImportPlan | None = None
     names: list[Alias] = Field([])
     links: list[Key] = Field([])
     steps: SkipValidation[list[Step]] = Field([])

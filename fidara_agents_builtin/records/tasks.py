@@ -18,6 +18,7 @@ from fidara_agents_builtin.records.sheets.fill.coverage import unused_words
 from fidara_agents_builtin.records.sheets.fill.outcome import fill_words
 from fidara_agents_builtin.records.sheets.fill.periods import NoYear
 from fidara_agents_builtin.records.sheets.imports import review as reviews
+from fidara_agents_builtin.records.sheets.imports.document import document_of, hold_document
 from fidara_agents_builtin.records.sheets.imports.plan import checked
 from fidara_agents_builtin.records.sheets.picks import Pick, keep_pick, picks_of
 from fidara_agents_builtin.records.sheets.reading import Sheet
@@ -82,6 +83,8 @@ async def change(turn: Turn, book: Book, sheet: str, task: Task, *, insist: bool
             reshaped, book, book.sheets[position].name, task.operations, turn.question
         )
         sentences += [*done, *book.notes]
+    if left := [words for words in task.not_done if words and words.casefold() in turn.question.casefold()]:
+        sentences.append(say("not_applied", locale, words=_listed(left)))
     note = turn.question if turn.model else sentences[0]
     reply = Reply(" ".join(sentences), file=await add_version(turn, book, note))
     return _with_question(turn, reply, filled) if filled else reply
@@ -157,15 +160,18 @@ async def refresh(turn: Turn, file_id: str) -> Reply | Ask:
 async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply | Ask:
     """The import that a model has mapped. Only the user can say whether hidden rows are meant."""
     locale, book = turn.user.locale, named.book
-    if not await turn.propose.forms():
+    if not (forms := await turn.propose.forms()):
         return Reply(say("read_only", locale), status="refused")
     if task.mapping is None:
         raise PlanError("`import` needs a `mapping`.")
-    constants = [each.constant for each in task.mapping.fields if not isinstance(each.constant, bool | None)]
-    check_said(
-        [str(each) for each in constants if not _is_day(str(each))],
-        turn.question + await _constants_before(turn, book),
-    )
+    fields = [*task.mapping.fields, *(task.parent.fields if task.parent else ())]
+    constants = [each.constant for each in fields if not isinstance(each.constant, bool | None)]
+    said = turn.question + await _constants_before(turn, book)
+    check_said([str(each) for each in constants if not _is_day(str(each))], said)
+    actions = {task.mapping.action, task.parent and task.parent.action}
+    numbers = {f.name for form in forms if form.action in actions for f in form.fields if f.kind == "number"}
+    for meaning in (each for field in fields if field.field in numbers for each in field.values):
+        check_said([str(meaning.value)], f"{meaning.text} {said}")
     for alias in task.names:
         if alias.name.casefold() in turn.question.casefold():  # Any other would be the model's own guess.
             column = named.sheet.columns[position_of(named.sheet, alias.column)].name
@@ -173,7 +179,8 @@ async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply | Ask
     before = await reviews.mapping_of(turn, book.link.file_id)
     chosen = before.plan.rows if before and before.sheet == named.sheet.name else None
     plan = task.mapping.model_copy(update={"rows": chosen if task.mapping.rows in (None, chosen) else None})
-    return await propose_import(turn, book, reviews.Mapping(sheet=named.sheet.name, plan=plan))
+    mapping = reviews.Mapping(sheet=named.sheet.name, plan=plan, parent=task.parent)
+    return await propose_import(turn, book, mapping)
 
 
 async def propose_import(turn: Turn, book: Book, mapping: reviews.Mapping, note: str = "") -> Reply | Ask:
@@ -182,11 +189,17 @@ async def propose_import(turn: Turn, book: Book, mapping: reviews.Mapping, note:
     if sheet.hidden and mapping.plan.rows is None:
         checked(mapping.plan, await turn.propose.forms(), sheet, turn.data.catalogue)
         return _ask_which_rows(book, mapping, note)
-    done, proposal = await reviews.review(turn, book, mapping, turn.step)
-    sentences = [reviews.summary(book, done, proposal), note, *sheet.notes]
+    if mapping.parent:
+        proposal, sentences = await hold_document(turn, book, mapping)
+    else:
+        done, proposal = await reviews.review(turn, book, mapping, turn.step)
+        sentences = [reviews.summary(book, done, proposal)]
+    sentences += [note, *sheet.notes]
     if sheet.hidden and mapping.plan.rows == "shown":
         sentences.append(counted("hidden_not_imported", len(sheet.hidden), locale))
-    if proposal and proposal.counts.get("ready"):
+    if mapping.parent and proposal.counts.keys() != {"ready"}:
+        sentences.append(say("needs_attention", locale))
+    elif proposal.counts.get("ready"):
         sentences.append(say("review", locale))
     return Reply(" ".join(filter(None, sentences)), proposal=proposal, file=book.link)
 
@@ -248,8 +261,13 @@ def _with_question(turn: Turn, reply: Reply, filled: filling.Filled) -> Reply | 
 
 
 async def _constants_before(turn: Turn, book: Book) -> str:
-    mapping = await reviews.mapping_of(turn, book.link.file_id)
-    return "".join(f" {each.constant}" for each in mapping.plan.fields) if mapping else ""
+    """The values that the file's earlier mappings were given, which the user need not say again."""
+    document = (await document_of(turn, book.link.file_id)).get("mapping")
+    mappings = await reviews.mapping_of(turn, book.link.file_id), document and reviews.Mapping(**document)
+    plans = [plan for each in mappings if each for plan in (each.plan, each.parent) if plan]
+    fields = [field for plan in plans for field in plan.fields]
+    given = [*(each.constant for each in fields), *(each.value for field in fields for each in field.values)]
+    return "".join(f" {each}" for each in given)
 
 
 def _is_day(text: str) -> bool:

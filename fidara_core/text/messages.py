@@ -13,6 +13,7 @@ from fidara_core.text.translations import Text, fallbacks, language_of, translat
 from fidara_core.text.yaml_text import read_yaml
 
 _PACKAGES = Path(__file__).resolve().parents[2]
+_BEFORE_STOP = re.compile(r"(\{(\w+)\})\.(?= |$)")
 _GROUPED = re.compile(r"(?<!\{)\{(\w+):,\}")
 
 
@@ -39,6 +40,8 @@ class Messages:
             text = _GROUPED.sub(lambda field: _grouped(fields[field[1]], locale), text)
         if language != "en" and babel_locale(language).text_direction == "rtl":
             fields = {name: set_apart(field) for name, field in fields.items()}
+        if "}." in text:  # A name such as "Acme Inc." ends its sentence with its own full stop.
+            text = _BEFORE_STOP.sub(lambda at: at[1] if str(fields.get(at[2])).endswith(".") else at[0], text)
         return text.format(**fields)
 
     def _look_up(self, key: str, locale: str) -> tuple[Text, str]:

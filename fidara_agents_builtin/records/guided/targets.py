@@ -132,7 +132,7 @@ class Targets:
         label = _capital(self.request.question[:LONGEST_LABEL]) if said else self.figures.label(target) or ""
         if self.rows_have_periods or not self.figures.takes_period(target):
             if self.request.split and not self.rows_have_periods:
-                raise Invalid(self._say("cannot_split", unit=self.request.split))
+                raise Invalid(self._say(f"cannot_split_by_{self.request.split}"))
             return [target.model_copy(update={"columns": [self._free(label)]})]
         when = (
             When(period=target.period, split=self.request.split)
@@ -157,7 +157,7 @@ class Targets:
         }
         if all(self._stands_for(name, part) for name, part in parts.items()):
             return [target.model_copy(update={"columns": list(parts), "period": when.period})]
-        raise Invalid(self._say("cannot_split", unit=when.split))
+        raise Invalid(self._say(f"cannot_split_by_{when.split}"))
 
     def _stands_for(self, header: str, span: Span) -> bool:
         return self.periods.is_named_by(header) and self.periods.read(header, span) == span
@@ -165,7 +165,7 @@ class Targets:
     def _parts(self, span: Span, unit: Split) -> Iterator[tuple[str, Span]]:
         """The name and the days of each month, quarter or year. A sheet's quarters are the business's own."""
         if span.start is None or span.end is None:
-            raise Invalid(self._say("cannot_split", unit=unit))
+            raise Invalid(self._say(f"cannot_split_by_{unit}"))
         is_fiscal = unit == "quarter" and self.periods.calendar.fiscal_start_month > 1
         day = span.start
         for _ in range(MOST_NEW_COLUMNS):
@@ -177,7 +177,7 @@ class Targets:
             yield next((name for name in names if self.periods.read(name, None) == part), names[0]), part
             if (day := part.end) >= span.end:
                 return
-        raise Invalid(self._say("cannot_split", unit=unit))
+        raise Invalid(self._say(f"cannot_split_by_{unit}"))
 
     def _free(self, name: str, label: str = "") -> str:
         """A name for a new column. A column of the sheet's that has it already may hold another figure."""

@@ -157,3 +157,18 @@ async def add_version(context: Context, book: Book, note: str) -> FileLink:
     return await context.files.add_version(
         book.link, upload, note, facts=facts, from_app=bool(book.facts.fills)
     )
+
+
+async def restore_version(context: Context, file_id: str, version: int) -> tuple[FileLink, str]:
+    """Store an earlier version as the next one. Gives its link and its note."""
+    old = await context.files.read(file_id, version)
+    latest = (await context.files.get(file_id)).versions[-1].number
+    note = say("restored", context.user.locale, version=version)
+    link = await context.files.add_version(
+        old.link.model_copy(update={"version": latest}),
+        Upload(name=old.link.name, content=old.content),
+        note,
+        facts=old.facts,
+        from_app=bool(Facts.model_validate(old.facts or {}).fills),
+    )
+    return link, note

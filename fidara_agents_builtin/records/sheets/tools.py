@@ -180,17 +180,8 @@ async def upload_version(context: Context, new: NewVersion) -> Changed:
 
 async def restore(context: Context, which: Restore) -> Changed:
     """Make an earlier version the latest again."""
-    old = await context.files.read(which.file_id, which.version)
-    latest = (await context.files.get(which.file_id)).versions[-1].number
-    note = say("restored", context.user.locale, version=which.version)
     async with reviews.kept_in_step(context, which.file_id):
-        link = await context.files.add_version(
-            old.link.model_copy(update={"version": latest}),
-            Upload(name=old.link.name, content=old.content),
-            note,
-            facts=old.facts,
-            from_app=bool(Facts.model_validate(old.facts or {}).fills),
-        )
+        link, note = await books.restore_version(context, which.file_id, which.version)
     return Changed(file=link, text=note)
 
 

@@ -9,6 +9,13 @@ table: {one: "{name} ({count} row)", other: "{name} ({count} rows)"}
 unsure: I could not work out what to do with the file. Try naming its columns, as in “fill Revenue for last year” or “add a total row”.
 read_only: The app lets you make no such change, so the file cannot be imported.
 review: Nothing is saved until you press Apply.
+needs_attention: It cannot be applied as it is. The card says why.
+review_undo: This puts back what your last change replaced. Nothing is saved until you press Apply.
+nothing_to_undo: The file is as you attached it, so there is nothing to undo.
+cell_set: "In row {row}, “{column}” is now “{text}”."
+cell_emptied: "In row {row}, “{column}” is now empty."
+no_row_has: No row has “{text}”, so I changed nothing. Give the row's number.
+several_rows_have: Several rows have “{text}”, so I changed nothing. Give the row's number.
 which_rows: The sheet shows {shown:,} of its {all:,} rows, and hides the others. Which shall I import?
 which_year: Which year is “{text}” in?
 which_record: Which record is “{text}”?
@@ -64,5 +71,7 @@ which_period: For which period?
 last_year_by_quarter: Last year, by quarter
 last_year_by_month: Last year, by month
 all_time: All time
-cannot_split: That period cannot be split by {unit}. Name whole years, as in “fill in revenue in 2025 by {unit}”.
+cannot_split_by_month: That period cannot be split by month. Name whole years, as in “fill in revenue in 2025 by month”.
+cannot_split_by_quarter: That period cannot be split by quarter. Name whole years, as in “fill in revenue in 2025 by quarter”.
+cannot_split_by_year: That period cannot be split by year. Name whole years, as in “fill in revenue in 2025 by year”.
 column_exists: The sheet already has a column “{column}”, with no empty cell. Empty it or rename it first.

@@ -46,3 +46,10 @@ def test_a_message_may_be_called_no_and_may_say_no(tmp_path):
     (tmp_path / "de.yaml").write_text("")
     say = Messages(tmp_path)
     assert [say(key, "de") for key in ("no", "yes", "true", "404")] == ["No", "Yes", "True", "404"]
+
+
+def test_a_name_that_ends_in_a_full_stop_gets_no_second_one(tmp_path):
+    (tmp_path / "en.yaml").write_text('took: "I took {name}. Next is {name}."')
+    say = Messages(tmp_path)
+    assert say("took", name="Acme Inc.") == "I took Acme Inc. Next is Acme Inc."
+    assert say("took", name="Acme") == "I took Acme. Next is Acme."

@@ -103,9 +103,11 @@ class Comparison:
 
     @cached_property
     def _about(self) -> ResultColumn:
-        """The app's column. An aggregate has no label of its own, so it takes its reading's title."""
-        figure = self.paired.figure
-        label = figure.about.label if self.plan.targets[0].metric else title_of(figure.query.reading)
+        """The app's column. Its query has a measure for each period, whose labels are only numbered."""
+        figure, metric = self.paired.figure, self.plan.targets[0].metric
+        label = (
+            self.context.data.catalogue.metrics[metric].label if metric else title_of(figure.query.reading)
+        )
         return figure.about.model_copy(update={"label": label})
 
     @cached_property

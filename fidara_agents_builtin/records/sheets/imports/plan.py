@@ -1,5 +1,6 @@
 """An import's mapping: one for the whole file, checked against the action that the app declared."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -9,10 +10,13 @@ from pydantic import Field
 
 from fidara_agents_builtin.records.formulas.editor import position_of
 from fidara_agents_builtin.records.sheets.reading import Sheet
+from fidara_agents_builtin.records.sheets.reading.numbers import read_number
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Form, FormField, Invalid, PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Node, Scalar
+
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,12})?")
 
 
 class Translation(Node):
@@ -24,7 +28,8 @@ class Mapped(Node):
     """A field gets a `column` or a `constant`.
 
     `by` is the column of the app's in which a reference is looked up, where that is not its name. `values` turn the
-    file's words into a field's options. `times_100` is for a field that holds 15 where the file has 15%.
+    file's words into a field's options, or into a number ("Net 30").
+    `times_100` is for a field that holds 15 where the file has 15%.
     """
 
     field: str
@@ -61,7 +66,7 @@ def rows_meant(sheet: Sheet, plan: ImportPlan, locale: str) -> Sheet:
 
 
 def checked(
-    plan: ImportPlan, forms: Sequence[Form], sheet: Sheet, catalogue: Catalogue
+    plan: ImportPlan, forms: Sequence[Form], sheet: Sheet, catalogue: Catalogue, *, is_parent: bool = False
 ) -> tuple[ImportPlan, Form]:
     """The plan in the sheet's own spelling, and its action. Raises `PlanError`."""
     form = next((each for each in forms if each.action == plan.action), None)
@@ -71,7 +76,8 @@ def checked(
     names = [each.field for each in plan.fields]
     if unknown := [name for name in names if name not in fields]:
         raise PlanError(f"{form.action} has no field {unknown[0]!r}. Its fields are: {', '.join(fields)}.")
-    if len(set(names)) < len(names) or not any(each.column or plan.target_column for each in plan.fields):
+    reads_sheet = any(each.column or plan.target_column for each in plan.fields)
+    if len(set(names)) < len(names) or not (reads_sheet or is_parent):
         raise PlanError("Map at least one column, and each field only once.")
     if (form.verb == "update") != bool(plan.target_column):
         raise PlanError("An update needs a `target_column`, and a create takes none.")
@@ -89,10 +95,11 @@ def checked(
 def _check_field(mapped: Mapped, field: FormField, catalogue: Catalogue) -> None:
     if (mapped.column is None) == (mapped.constant is None):
         raise PlanError(f"The field {field.name} takes either a `column` or a `constant`.")
-    if mapped.values and field.kind not in ("enum", "boolean"):
-        raise PlanError(
-            f"`values` are only for a field with options, or for true and false, not for {field.name}."
-        )
+    if mapped.values and field.kind not in ("enum", "boolean", "number"):
+        raise PlanError(f"`values` are only for options, true and false, or numbers, not for {field.name}.")
+    for each in mapped.values if field.kind == "number" else ():
+        if read_number(each.text) or not _PLAIN_NUMBER.fullmatch(str(each.value)):
+            raise PlanError(f"`values` for {field.name} turn words into plain numbers, and change no number.")
     if mapped.by and field.table is None:
         raise PlanError(f"`by` is only for a reference, which {field.name} is not.")
     _check_lookup(mapped.by, field.table or "", catalogue)

@@ -27,6 +27,7 @@ from fidara_core import (
 )
 
 MAPPING, REVIEW, PROPOSAL = "mapping", "review", "proposal"
+MOST_PROBLEMS_TOLD = 3
 FINE: tuple[RowState, ...] = ("ready", "sending", "written", "unchanged", "skipped")
 TROUBLED = [state for state in get_args(RowState) if state not in FINE]
 REFUSED: tuple[RowState, ...] = ("invalid", "failed", "changed")
@@ -34,8 +35,11 @@ FAILED = [state for state in TROUBLED if state != "repeat"]
 
 
 class Mapping(BaseModel):
+    """With a `parent`, the rows are the lines of one new record: see `document`."""
+
     sheet: str
     plan: ImportPlan
+    parent: ImportPlan | None = None
 
 
 class Review(Mapping):
@@ -177,7 +181,15 @@ def summary(book: Book, done: Review, proposal: Proposal | None) -> str:
         sentences.append(say("imported_before", book.locale))
     if unused:
         sentences.append(say("columns_unused", book.locale, columns=", ".join(unused)))
-    return " ".join(sentences)
+    return " ".join([*sentences, *problems_in_words(done.problems, book.locale)])
+
+
+def problems_in_words(problems: dict[int, Problem], locale: str) -> list[str]:
+    """Of rows that were not proposed, and so are on no card. Each message is given once, for its first row."""
+    first = {each.message: row for row, each in sorted(problems.items(), reverse=True)}
+    told = sorted((row, message) for message, row in first.items())[:MOST_PROBLEMS_TOLD]
+    sentences = [say("row_problem", locale, row=row, message=message) for row, message in told]
+    return sentences + [say("more_problems", locale)] * (len(problems) > len(told))
 
 
 async def failed_rows(context: Context, file_id: str) -> File:

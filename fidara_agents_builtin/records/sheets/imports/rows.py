@@ -136,6 +136,8 @@ def _values(sheet: Sheet, mapped: Mapped, field: FormField, locale: str) -> list
         if field.kind in ("enum", "boolean"):
             usual = _TRUTHS.get(text.casefold(), text) if field.kind == "boolean" else text
             return translations.get(text.casefold(), usual)
+        if field.kind == "number" and text.casefold() in translations:
+            return Decimal(str(translations[text.casefold()]))
         # In a column of text, only bare digits are sure: 1,234 has no neighbours to say what it means.
         if field.kind == "number" and column.type == "string" and text.isdecimal():
             cell = Decimal(text)

@@ -92,8 +92,15 @@ def mentions_total(line: Line) -> bool:
 
 def total_of(line: Line) -> str:
     """The name in "Total for Acme" or "Acme Total", in lower case."""
-    found = _TOTAL_OF.fullmatch(label(filled(line)[0]))
+    found = _TOTAL_OF.fullmatch(label(_lead(line)))
     return (found["after"] or found["before"]).casefold() if found else ""
+
+
+def _lead(line: Line) -> Raw:
+    """Where a total has its label: in the row's first cell, or after its figures if it has just one text."""
+    cells = filled(line)
+    others = [cell for cell in cells if not as_numbers(cell)]
+    return others[0] if len(others) == 1 else cells[0]
 
 
 def find_totals(lines: Sequence[Line], body: list[int]) -> list[int]:
@@ -106,6 +113,8 @@ def find_totals(lines: Sequence[Line], body: list[int]) -> list[int]:
         first: Raw = next(cell for cell in line if cell is not None)
         if place == body[-1]:  # Under columns that are all figures, the word stands beside them.
             first = next(filter(is_word, line), first)
+        elif rows and line.count(None) > lines[rows[-1]].count(None):
+            first = _lead(line)
         has_word = isinstance(first, str) and _WITH_TOTAL.search(first)
         is_total = False
         if rows and (has_word or place == body[-1]):

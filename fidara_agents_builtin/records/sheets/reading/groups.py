@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from fidara_agents_builtin.records.sheets.reading.body import adds_up, closes, mentions_total, total_of
 from fidara_agents_builtin.records.sheets.reading.lines import (
@@ -21,6 +22,12 @@ from fidara_agents_builtin.records.sheets.reading.lines import (
 _RESULT = re.compile(
     r"(?:gross|net|operating)(?: \w+)? (?:profit|income|loss|margin|earnings|assets)", re.IGNORECASE
 )
+_DIGIT = re.compile(r"\d")
+# "Prepared by" and "sorted by" name no group.
+_GROUPED_BY = re.compile(
+    r"\b(?:grouped by|(?<!ed )(?<!run )(?<!sortiert )(?<!é )(?<!ado )(?:by|nach|par|por)) ([^\W\d]+)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,18 @@ class Groups:
     names: dict[int, dict[int, str]]
 
 
-def find_groups(lines: Sequence[Line], body: list[int], *, is_grouped: bool) -> Groups:
-    """`is_grouped` if it is known already that the lone texts are headings."""
-    if not (headings := _headings(lines, body, is_grouped=is_grouped)):
+def grouped_by(title: str) -> str:
+    """The "Vendor" of "Bills by Vendor"."""
+    found = _GROUPED_BY.search(title)
+    return found[1].capitalize() if found else ""
+
+
+def find_groups(lines: Sequence[Line], body: list[int], *, is_grouped: bool, is_titled: bool) -> Groups:
+    """`is_grouped` if it is known already that the lone texts are headings.
+
+    `is_titled` if the title says "by Vendor", and no column is for the vendor.
+    """
+    if not (headings := _headings(lines, body, is_grouped=is_grouped, is_titled=is_titled)):
         return Groups([], [], {})
     texts = {text.casefold() for text in headings.values()}
     closing = {row: name for row in body if row not in headings and (name := total_of(lines[row])) in texts}
@@ -67,7 +83,9 @@ def find_groups(lines: Sequence[Line], body: list[int], *, is_grouped: bool) -> 
     return Groups(list(headings), totals, dict(sorted(names.items())))
 
 
-def _headings(lines: Sequence[Line], body: list[int], *, is_grouped: bool) -> Mapping[int, str]:
+def _headings(
+    lines: Sequence[Line], body: list[int], *, is_grouped: bool, is_titled: bool
+) -> Mapping[int, str]:
     """A row that is nearly empty may also be a record, so it is a heading only on more evidence.
 
     That is a total that names it or comes just before it, or a column in which records have nothing, or only figures.
@@ -93,10 +111,21 @@ def _headings(lines: Sequence[Line], body: list[int], *, is_grouped: bool) -> Ma
             or (before is not None and closes(lines[before]) and after not in lone)
         )
     }
-    if all(cell is None or is_figure(cell) for cell in (cell_at(line, indent) for line in records)):
+    first_cells = [cell_at(line, indent) for line in records]
+    if all(cell is None or is_figure(cell) for cell in first_cells) or (
+        is_titled and _are_unlike(lone, body, list(map(label, first_cells)))
+    ):
         columns.add(indent)
     found |= {row: text for row, text in lone.items() if places(lines[row])[0] in columns}
     return dict(sorted(found.items())) if body[0] in found else {}
+
+
+def _are_unlike(lone: Mapping[int, str], body: list[int], others: Sequence[str]) -> bool:
+    """Whether each lone text has rows under it, which begin with a code or a repeated word, and so with no name."""
+    if len(lone) < 2 or body[-1] in lone or any(a in lone and b in lone for a, b in pairwise(body)):
+        return False
+    are_codes = all(map(_DIGIT.search, others)) and not any(map(_DIGIT.search, lone.values()))
+    return are_codes or (len(set(others)) * 2 <= len(others) and set(others).isdisjoint(lone.values()))
 
 
 def _is_bare_total(lines: Sequence[Line], row: int, members: Sequence[int]) -> bool:

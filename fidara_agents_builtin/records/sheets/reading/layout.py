@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fidara_agents_builtin.records.sheets.reading.body import find_totals, without_footnotes
-from fidara_agents_builtin.records.sheets.reading.groups import find_groups
+from fidara_agents_builtin.records.sheets.reading.groups import find_groups, grouped_by
 from fidara_agents_builtin.records.sheets.reading.header import column_names, find_header, holds_units
 from fidara_agents_builtin.records.sheets.reading.lines import (
     LOOKED_AT,
@@ -55,8 +55,11 @@ def find_layout(lines: Sequence[Line], left: int = 0, header: int | None = None)
             body = [row for row in body if not stack.is_page_top(row)]
         if is_grouped := stack.is_grouped and bool(above and lone_title(lines[above[-1]])):
             body.insert(0, above.pop())
+    title = " ".join(label(cell) for row in above for cell in filled(lines[row]))
+    names = "" if header is None else " ".join(map(label, filled(lines[header])))
+    is_titled = grouped_by(title).casefold() not in names.casefold()
     body = without_footnotes(lines, body)
-    groups = find_groups(lines, [] if header is None else body, is_grouped=is_grouped)
+    groups = find_groups(lines, [] if header is None else body, is_grouped=is_grouped, is_titled=is_titled)
     records = sorted(set(body) - {*groups.headings, *groups.totals})
     totals = find_totals(lines, records)
     rows = sorted(set(records) - set(totals))
@@ -66,7 +69,7 @@ def find_layout(lines: Sequence[Line], left: int = 0, header: int | None = None)
         column_names(lines, header, rows, left),
         rows,
         sorted([*totals, *groups.totals]),
-        title=" ".join(label(cell) for row in above for cell in filled(lines[row])),
+        title=title,
         caption=captions[0] if captions else "",
         groups={left + column: names for column, names in groups.names.items() if names},
         next_table=next_table,

@@ -1,6 +1,5 @@
 """A sheet as a table of typed cells, with each cell's place in the file."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -24,6 +23,7 @@ from fidara_agents_builtin.records.sheets.reading.grids import (
     read_grids,
     too_large,
 )
+from fidara_agents_builtin.records.sheets.reading.groups import grouped_by
 from fidara_agents_builtin.records.sheets.reading.layout import Layout
 from fidara_agents_builtin.records.sheets.reading.lines import cell_at
 from fidara_agents_builtin.records.sheets.reading.numbers import Mark
@@ -32,7 +32,6 @@ from fidara_core import Cell, Invalid, Row
 from fidara_core.ir import ValueType
 
 LONGEST_CAPTION = 60
-_GROUPED_BY = re.compile(r"\b(?:by|nach|par|por) ([^\W\d]+)", re.IGNORECASE)
 Way = TypeVar("Way")
 _HOLDS: dict[ValueType, tuple[type, ...]] = {
     "integer": (int, Decimal),
@@ -228,8 +227,8 @@ def _heading_column(
     is_shared = any(cell_at(grid.rows[row], place) is not None for row in layout.rows)
     if place in layout.names and not is_shared:
         return SheetColumn(layout.names[place], place, "string", is_heading=True)
-    titled = _GROUPED_BY.search(layout.title) if place == min(layout.groups) else None
-    word = titled[1].capitalize() if titled else say("group_column", locale)
+    titled = grouped_by(layout.title) if place == min(layout.groups) else ""
+    word = titled or say("group_column", locale)
     taken = {column.name.casefold() for column in columns}
     name = next(
         name for name in chain([word], (f"{word} {n}" for n in count(2))) if name.casefold() not in taken

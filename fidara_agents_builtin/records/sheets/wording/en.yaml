@@ -256,6 +256,10 @@ count_in_doubt:
 edits_can_update: An edited row is not added again. You can update its record from the card.
 edits_are_held: An edited row is not added again. Make the change to its record in the app.
 imported_before: This file seems to have been imported already.
+row_problem: "Row {row}: {message}"  # {message} is a whole sentence
+more_problems: Other rows have a problem too.
+document_has_problems: I cannot add it until every line is in order.
+document_rows_differ: "The rows differ in {field}, and I add one record with its lines at a time."
 columns_unused: "Not imported: {columns}."
 problem_column: Import problem
 failed_file: "{name} (failed rows)"

@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 
@@ -161,6 +162,27 @@ BILLS = [
 def test_each_row_of_a_grouped_report_has_its_heading(report):
     [sheet] = tables(f'Transaction List by Vendor\nSample Co\n"January 1-March 31, 2025"\n\n{report}')
     assert (names(sheet), sheet.rows) == (["Vendor", "Date", "Amount"], BILLS)
+
+
+@pytest.mark.parametrize("total", ["Total for {}", "Subtotal", ""])
+def test_a_grouped_report_is_read_whatever_the_order_of_its_columns_and_titles(total):
+    bills = {"Alder": [("01/15/2025", "Bill", "100"), ("02/15/2025", "Bill", "200")]}
+    bills["Birch"] = [("01/20/2025", "Bill", "40")]
+    for order in permutations(range(3)):
+        lines = [[("Date", "Type", "Amount")[at] for at in order]]
+        for vendor, rows in bills.items():
+            lines += [[vendor, "", ""], *([row[at] for at in order] for row in rows)]
+            closing = [str(sum(int(row[2]) for row in rows)) * (at == 2) for at in order]
+            closing[closing.index("")] = total.format(vendor)
+            lines += [closing] * bool(total)
+        [sheet] = tables("Sample Co\nPrepared by Ann\nBills by Vendor\n\n" + "\n".join(map(",".join, lines)))
+        read = [(row[sheet.find("Vendor")], row[sheet.find("Amount")]) for row in sheet.rows]
+        assert read == [("Alder", 100), ("Alder", 200), ("Birch", 40)], order
+
+
+def test_names_that_wait_for_their_figures_are_no_headings():
+    [sheet] = tables("Targets by Rep\n\nName,Q1,Q2\nAnn,,\nBo,5,6\nCy,,\nDi,7,8\n")
+    assert [row[0] for row in sheet.rows] == ["Ann", "Bo", "Cy", "Di"]
 
 
 def test_nested_groups_and_many_blocks_under_one_header():

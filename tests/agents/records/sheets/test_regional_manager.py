@@ -29,3 +29,10 @@ async def test_a_manager_gets_figures_and_differences_for_his_own_regions_alone(
     assert Decimal(compared.component.totals["sheet"]) == 3000
     leftovers = {row[0]: row[2] and Decimal(row[2]) for row in others.rows}
     assert leftovers == {"APAC": None} | {name: sales[name] for name in ("South", "East", "Europe")}
+
+
+async def test_a_metric_keeps_its_name_in_a_comparison_over_several_periods():
+    async with open_arcwell_desk() as desk:
+        months = "Region,Jan,Feb\nWest,1000,900\n"
+        _, answer = await desk.send("plan.csv", months, "compare with last year's revenue", "admin")
+    assert answer.text.startswith("Revenue (") and answer.parts[0].columns[2].label == "Revenue"

@@ -136,3 +136,10 @@ async def test_a_budget_is_compared(desk):
     sheet = "Region,Budget\nWest,20000\nEast,8000\n"
     answer = await send(desk, sheet, "my budget against actual revenue by region", "This year")
     assert "$26,700.50 against $28,000.00" in answer["text"]
+
+
+async def test_a_period_that_has_no_whole_quarter_is_not_split(desk):
+    answer = await send(desk, NAMES, "fill in last month's revenue by quarter")
+    if answer.get("ask"):
+        answer = await desk.choose(answer, REVENUE)
+    assert answer["text"].startswith("That period cannot be split by quarter.")
