@@ -152,8 +152,7 @@ async def _do(turn: Turn, named: NamedSheet, task: Task, failures: Sequence[Fail
             book = await open_book(turn, named.book.link.file_id)
             return await tasks.change(turn, book, named.sheet.name, task, insist=not failures)
         case "edit":
-            book = await open_book(turn, named.book.link.file_id)
-            return await corrections.type_cells(turn, book, named.sheet.name, task.cells)
+            return await corrections.type_cells(turn, named, task)
         case "undo":
             return await corrections.undo(turn, named.book)
         case "compare":

@@ -2,28 +2,31 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from dataclasses import replace
 
-from fidara_agents_builtin.records.drafting import Dictated
+from fidara_agents_builtin.records import tasks
+from fidara_agents_builtin.records.drafting import Task
 from fidara_agents_builtin.records.sheets.book import Book, add_version, open_book, restore_version
 from fidara_agents_builtin.records.sheets.imports import review as reviews
-from fidara_agents_builtin.records.sheets.imports.document import document_of, last_document
+from fidara_agents_builtin.records.sheets.imports.document import document_of, last_document, waiting_document
 from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.reshaping import with_typed_cell
+from fidara_agents_builtin.records.sheets.tables import NamedSheet
 from fidara_agents_builtin.records.tasks import say
-from fidara_core import FileLink, Invalid, PlanError, Proposal, Reply, Turn
+from fidara_core import Ask, FileLink, Invalid, PlanError, Proposal, Reply, Turn
 
 MOST_CELLS = 20
 UNDONE = "undone"
 
 
-async def type_cells(turn: Turn, book: Book, name: str, cells: Sequence[Dictated]) -> Reply:
-    """As one new version. Each text is the user's own, and code finds its row."""
-    if not 0 < len(cells) <= MOST_CELLS:
+async def type_cells(turn: Turn, named: NamedSheet, task: Task) -> Reply | Ask:
+    """As one new version. Each text is the user's own, and code finds its row. The task may also mend an import."""
+    if not 0 < len(task.cells) <= MOST_CELLS:
         raise PlanError(f"`edit` needs from 1 to {MOST_CELLS} `cells`.")
-    locale, file_id, sheet = book.locale, book.link.file_id, book.settled(name)
+    book = await open_book(turn, named.book.link.file_id)
+    locale, file_id, sheet = book.locale, book.link.file_id, book.settled(named.sheet.name)
     position, sentences = book.sheets.index(sheet), []
-    for cell in cells:
+    for cell in task.cells:
         for text in filter(None, [cell.text.strip(), str(cell.row or "")]):
             if not re.search(rf"(?<![\w-])(?<!\d[.,]){re.escape(text)}(?!\w|[.,]\d)", turn.question, re.I):
                 raise PlanError(f"The user did not type {text!r}. Copy it as it was typed.")
@@ -32,10 +35,25 @@ async def type_cells(turn: Turn, book: Book, name: str, cells: Sequence[Dictated
         book, _ = await asyncio.to_thread(with_typed_cell, book, table, row, cell.column, cell.text)
         wording = "cell_set" if cell.text.strip() else "cell_emptied"
         sentences.append(say(wording, locale, row=row, column=cell.column, text=cell.text))
+    sentences += [*book.notes, *tasks.not_done(turn, task)]
     before = await reviews.last_proposal(turn, file_id)
-    async with reviews.kept_in_step(turn, file_id):
-        link = await add_version(turn, book, turn.question)
-    return await _with_import(turn, link, [*sentences, *book.notes], before)
+    mapping = (
+        await tasks.mapping_in(turn, named, task) if task.mapping else await waiting_document(turn, file_id)
+    )
+    if mapping is None:
+        async with reviews.kept_in_step(turn, file_id):
+            link = await add_version(turn, book, turn.question)
+        return await _with_import(turn, link, sentences, before)
+    link = await add_version(turn, book, turn.question)
+    book = await open_book(turn, file_id)
+    mapping.sheet = book.sheets[position].name
+    try:
+        outcome = await tasks.propose_import(turn, book, mapping)
+    except Invalid as error:  # The cells are saved all the same.
+        return Reply(" ".join([*sentences, str(error)]), file=link)
+    if isinstance(outcome, Ask):
+        return replace(outcome, question=" ".join([*sentences, outcome.question]))
+    return replace(outcome, text=" ".join([*sentences, outcome.text]))
 
 
 def _row_named(sheet: Sheet, words: str, locale: str) -> int:

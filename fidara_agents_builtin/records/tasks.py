@@ -83,11 +83,16 @@ async def change(turn: Turn, book: Book, sheet: str, task: Task, *, insist: bool
             reshaped, book, book.sheets[position].name, task.operations, turn.question
         )
         sentences += [*done, *book.notes]
-    if left := [words for words in task.not_done if words and words.casefold() in turn.question.casefold()]:
-        sentences.append(say("not_applied", locale, words=_listed(left)))
+    sentences += not_done(turn, task)
     note = turn.question if turn.model else sentences[0]
     reply = Reply(" ".join(sentences), file=await add_version(turn, book, note))
     return _with_question(turn, reply, filled) if filled else reply
+
+
+def not_done(turn: Turn, task: Task) -> list[str]:
+    """A sentence on the user's own words that the model could not carry out, if there are any."""
+    left = [words for words in task.not_done if words and words.casefold() in turn.question.casefold()]
+    return [say("not_applied", turn.user.locale, words=_listed(left))] if left else []
 
 
 async def compare(turn: Turn, book: Book, name: str, task: Task, *, insist: bool = False) -> Reply | Ask:
@@ -158,10 +163,14 @@ async def refresh(turn: Turn, file_id: str) -> Reply | Ask:
 
 
 async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply | Ask:
+    if not await turn.propose.forms():
+        return Reply(say("read_only", turn.user.locale), status="refused")
+    return await propose_import(turn, named.book, await mapping_in(turn, named, task))
+
+
+async def mapping_in(turn: Turn, named: NamedSheet, task: Task) -> reviews.Mapping:
     """The import that a model has mapped. Only the user can say whether hidden rows are meant."""
-    locale, book = turn.user.locale, named.book
-    if not (forms := await turn.propose.forms()):
-        return Reply(say("read_only", locale), status="refused")
+    book, forms = named.book, await turn.propose.forms()
     if task.mapping is None:
         raise PlanError("`import` needs a `mapping`.")
     fields = [*task.mapping.fields, *(task.parent.fields if task.parent else ())]
@@ -179,8 +188,10 @@ async def check_import(turn: Turn, named: NamedSheet, task: Task) -> Reply | Ask
     before = await reviews.mapping_of(turn, book.link.file_id)
     chosen = before.plan.rows if before and before.sheet == named.sheet.name else None
     plan = task.mapping.model_copy(update={"rows": chosen if task.mapping.rows in (None, chosen) else None})
-    mapping = reviews.Mapping(sheet=named.sheet.name, plan=plan, parent=task.parent)
-    return await propose_import(turn, book, mapping)
+    checked(plan, forms, named.sheet, turn.data.catalogue)
+    if task.parent:
+        checked(task.parent, forms, named.sheet, turn.data.catalogue, is_parent=True)
+    return reviews.Mapping(sheet=named.sheet.name, plan=plan, parent=task.parent)
 
 
 async def propose_import(turn: Turn, book: Book, mapping: reviews.Mapping, note: str = "") -> Reply | Ask:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from fidara_agents_builtin.records.guided.answers import Answers, OpenQuestion, Split, When
 from fidara_agents_builtin.records.guided.figures import Figures
@@ -171,7 +171,8 @@ class Targets:
         for _ in range(MOST_NEW_COLUMNS):
             part = self.periods.of_dates([day], "fiscal_quarter" if is_fiscal else unit)[day]
             assert part.start and part.end
-            if part.start < span.start:
+            # Only a period that runs up to today may end inside its last part. "Q2" must not hold just April.
+            if part.start < span.start or span.end < min(part.end, self.periods.today + timedelta(days=1)):
                 break
             names = _names(part.start, unit, is_fiscal=is_fiscal)
             yield next((name for name in names if self.periods.read(name, None) == part), names[0]), part

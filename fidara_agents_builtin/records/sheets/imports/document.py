@@ -26,6 +26,16 @@ async def last_document(context: Context, file_id: str) -> Proposal | None:
     return None
 
 
+async def waiting_document(context: Context, file_id: str) -> Mapping | None:
+    """The mapping of a document that waits for approval, or for its rows to be mended."""
+    mapping, last = (
+        (await document_of(context, file_id)).get("mapping"),
+        await last_document(context, file_id),
+    )
+    is_waiting = last is None or (last.state == "held" and "written" not in last.counts)
+    return Mapping.model_validate(mapping) if mapping and is_waiting else None
+
+
 async def hold_document(context: Context, book: Book, mapping: Mapping) -> tuple[Proposal, list[str]]:
     """The proposal, and what to say of it. It replaces the file's last one, and a new version revokes it.
 
@@ -42,7 +52,10 @@ async def hold_document(context: Context, book: Book, mapping: Mapping) -> tuple
     links = {field.name for field in form.fields if field.table == parent.table}
     if {parent.verb, form.verb} != {"create"} or not links - {each.field for each in plan.fields}:
         raise PlanError("`parent` creates the record that the rows refer to. Do not map that reference.")
+    was_edited = False
     if before := await last_document(context, file_id):
+        first_id = (await document_of(context, file_id))["proposal"]
+        was_edited = before.id != first_id and "written" not in before.counts
         await context.propose.discard(before.id)
     kept = {"mapping": mapping.model_dump(mode="json", exclude_defaults=True)}
     await context.files.keep_note(file_id, DOCUMENT, kept)
@@ -68,7 +81,7 @@ async def hold_document(context: Context, book: Book, mapping: Mapping) -> tuple
         names and say("taken_as", locale, names=names),
         unused and say("columns_unused", locale, columns=unused),
     )
-    return proposal, list(filter(None, notes))
+    return proposal, [*filter(None, notes), *[say("card_edits_dropped", locale)] * was_edited]
 
 
 def _merged(heads: Converted, form: Form, locale: str) -> Change:

@@ -259,6 +259,7 @@ imported_before: This file seems to have been imported already.
 row_problem: "Row {row}: {message}"  # {message} is a whole sentence
 more_problems: Other rows have a problem too.
 document_has_problems: I cannot add it until every line is in order.
+card_edits_dropped: This card is made from the file, without what you changed on the earlier one.
 document_rows_differ: "The rows differ in {field}, and I add one record with its lines at a time."
 columns_unused: "Not imported: {columns}."
 problem_column: Import problem

@@ -107,3 +107,18 @@ async def test_an_order_from_a_sheet_is_revoked_by_an_edit_and_never_lacks_a_lin
             assert (await desk.api.ok("admin", f"GET /write/proposals/{held['id']}"))["state"] == "revoked"
             answer = await desk.say("one order", ordering(column="Client"))
             assert reason in answer["text"] and not answer.get("proposal")
+
+
+async def test_a_dictated_cell_brings_a_new_card_for_a_waiting_order():
+    async with open_desk(full_shop()) as desk:
+        await desk.upload("Part,Qty\nBolt,2\nNut,some\n", "po.csv")
+        assert not (await desk.say("for Pioneer Machine", ordering(constant="Pioneer Machine"))).get(
+            "proposal"
+        )
+        nuts = {"outcome": "edit", "cells": [{"find": "nut", "column": "Qty", "text": "5"}]}
+        assert (await desk.say("5 of the nut", nuts))["proposal"]["counts"] == {"ready": 3}
+        bolts = {"outcome": "edit", "cells": [{"row": 2, "column": "Qty", "text": "7"}]}
+        both = await desk.say("Pioneer Foods, and 7 in row 2", ordering(constant="Pioneer Foods") | bolts)
+        await apply(desk, both["proposal"])
+        sent = [write["set"] for write in desk.api.app.writes]
+        assert (sent[0], [each["quantity"] for each in sent[1:]]) == ({"customer_id": 2}, [7, 5])

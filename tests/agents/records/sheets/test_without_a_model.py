@@ -140,6 +140,4 @@ async def test_a_budget_is_compared(desk):
 
 async def test_a_period_that_has_no_whole_quarter_is_not_split(desk):
     answer = await send(desk, NAMES, "fill in last month's revenue by quarter")
-    if answer.get("ask"):
-        answer = await desk.choose(answer, REVENUE)
     assert answer["text"].startswith("That period cannot be split by quarter.")
