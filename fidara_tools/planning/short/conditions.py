@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from fidara_core import PlanError
@@ -14,6 +16,7 @@ COMPARISONS = {"=": "eq", "!=": "neq", ">": "gt", ">=": "gte", "<": "lt", "<=": 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d([T ].*)?")
 _ISO_MONTH = re.compile(r"(\d{4})-(0[1-9]|1[0-2])")
+_WRITTEN_DAYS = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -71,6 +74,10 @@ def _period(test: Test, value: Any, calendar: Calendar) -> Period:
         return Period(start=text[:10], end=text[:10])
     if month := _ISO_MONTH.fullmatch(text):
         return Period(unit="month", year=int(month[1]), number=int(month[2]))
+    for form in _WRITTEN_DAYS:
+        with suppress(ValueError):
+            day = datetime.strptime(text.replace(",", ""), form).date().isoformat()
+            return Period(start=day, end=day)
     if period := period_named(text, calendar):
         return period
     raise PlanError(

@@ -32,6 +32,7 @@ AMOUNT_IN_WORDS = _any(
     r"one|two|half|zero|dozen|hundred|thousand|million|billion"
     r"|an? (?:second|minute|hour|day|week|month|year|\w*(?:byte|gram|metre|meter))"
 )
+WHOLE_YEAR = _any(r"jan\w*(?: 1(?:st)?)? (?:to|through|and) (?:31 )?dec\w*")
 BOTH = _any("both")
 SORTED = _any(r"sort\w*|order\w*|rank\w*|ascending|descending|alphabetical\w*|lexicographical\w*")
 # What only a whole plan can say, unless the catalogue has a name for it.

@@ -15,7 +15,7 @@ from fidara_tools.planning.short import cues
 from fidara_tools.planning.short.terms import Query, Test
 from fidara_tools.planning.words import catalogue_words, names_of, word_set, words
 
-STEM = 3
+STEM, NAME_STEM = 3, 4
 _QUOTED = re.compile(r"""(?<!\w)["“'‘]([^"“”'‘’]{1,60})["”'’](?!\w)""")
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+")
 
@@ -69,7 +69,11 @@ class Case:
         """The question's words, as typed, that neither the query nor plain grammar accounts for."""
         known = self._used | cues.FILLER
         typed = re.findall(r"[^\W\d_]+", cues.PART_OF_A_NAME.sub("", self.question))
-        return [word for word in dict.fromkeys(typed) if not word_set([word]) <= known]
+        return [
+            word
+            for word in dict.fromkeys(typed)
+            if not word_set([word]) <= (self._used if word.isupper() and word[1:] else known)
+        ]
 
     @property
     def is_negated(self) -> bool:
@@ -109,7 +113,8 @@ class Case:
 
     def is_stated(self, test: Test) -> bool:
         """Some word or number of the question, or of the app's notes, must stand behind each condition."""
-        stems = {word[:STEM] for word in word_set([self.question, self.catalogue.app_prompt])}
+        said = word_set([self.question, self.catalogue.app_prompt])
+        stems = {word[:STEM] for word in said}
         column = test.term.column
         texts = [value for value in test.values if isinstance(value, str)]
         options = column.values.options if column and column.values else ()
@@ -129,15 +134,21 @@ class Case:
             return True
         # "France" may stand for "French", and "F" for "female".
         initials = {word[0] for word in stems}
-        if (texts and self._unused_names) or any(text.lower() in initials for text in texts):
+        if any(text.lower() in initials or self._may_stand_for_a_name(text) for text in texts):
             return True
         if test.term.type == "boolean" or not numbers or options:
-            texts += names_of(column) if column else ()
-            return any(word[:STEM] in stems for word in word_set(texts))
+            # A column's name must fit better than a value: "considered" says nothing of a continent.
+            named = {word[:NAME_STEM] for word in word_set(names_of(column) if column else ())}
+            is_named = any(word[:NAME_STEM] in named for word in said)
+            return is_named or any(word[:STEM] in stems for word in word_set(texts))
         if test.term.is_key or typed_figures(self.question, self.locale):
             return False
         # "Has a balance" is more than 0, and "an hour" may be any number of the column's unit.
         return bool(cues.AMOUNT_IN_WORDS.search(self.question)) or (numbers == [0] and test.op != "=")
+
+    def _may_stand_for_a_name(self, text: str) -> bool:
+        is_code = len(text) <= STEM or text.isupper()
+        return any(is_code or text[:1].lower() == name[:1].lower() for name in self._unused_names)
 
     def _is_typed(self, number: float) -> bool:
         figures = typed_figures(f"{self.question} {self.catalogue.app_prompt}", self.locale)
@@ -167,6 +178,8 @@ class Case:
     def _unused_names(self) -> list[str]:
         """What is quoted or has a capital, and is neither in the query nor a word of the catalogue or its notes."""
         known = catalogue_words(self.catalogue)
+        if any(test.term.type in ("date", "datetime") for test in self.query.tests):
+            known |= word_set(cues.WHOLE_YEAR.findall(self.question))
         known |= word_set([self.catalogue.app_prompt, "id"]) - word_set(
             _QUOTED.findall(self.catalogue.app_prompt)
         )

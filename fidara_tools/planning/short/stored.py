@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from itertools import combinations
 
 from fidara_core import Data, DataError, PlanError, Turn
 from fidara_core.catalogue import Table
@@ -11,14 +12,14 @@ from fidara_tools.planning.short.doubts import Case
 from fidara_tools.planning.short.terms import Query, Term, Test
 from fidara_tools.planning.words import is_named
 
-MOST_WORDS = 2
+MOST_WORDS = 4
 MOST_COLUMNS = 16
 
 
 async def replace_invented(query: Query, turn: Turn) -> bool:
     """Drop the conditions that nobody asked for, if that leaves no word of the question unaccounted for.
 
-    A word that is left becomes a condition where exactly one column holds it. True if any did.
+    Where words are left, and just one of them is stored, in one column, that takes the condition's place: then True.
     """
     case = Case(query, turn.question, turn.data.catalogue, turn.user.locale)
     invented = [clause for clause in query.where if not any(map(case.is_stated, clause))]
@@ -34,12 +35,12 @@ async def replace_invented(query: Query, turn: Turn) -> bool:
                 return False
             kept.append([Test(Term.of(table, fn="count"), ">", (0,))])
     left = Case(rest, turn.question, turn.data.catalogue, turn.user.locale).unexplained
-    if len(left) > MOST_WORDS or (left and case.is_negated):
-        return False
-    for word in left:
-        if not (home := await _home(turn.data, word, _text_columns(term.table for term in query.terms))):
+    if left:
+        phrases = [] if case.is_negated else _phrases(left, turn.question)
+        homes = await _homes(turn.data, phrases, _text_columns(term.table for term in query.terms))
+        if len(homes) != 1 or len(invented) != 1:
             return False
-        kept.append([Test(home, "=", (word,))])
+        kept += [[Test(home, "=", (phrase,))] for phrase, home in homes]
     query.where = kept
     return bool(left)
 
@@ -53,7 +54,8 @@ async def move_value(query: Query, typed: str, turn: Turn) -> bool:
     parents = [turn.data.catalogue.tables[key.table] for term in terms for key in term.table.foreign_keys]
     names = [Term.of(table, table.columns[name]) for table in parents for name in table.name_columns]
     for columns in (_text_columns(term.table for term in terms), list(dict.fromkeys(names))):
-        if home := await _home(turn.data, typed, columns):
+        if len(homes := await _homes(turn.data, [typed], columns)) == 1:
+            [(_, home)] = homes
             query.where = [*(each for each in query.where if each not in tried), [Test(home, "=", (typed,))]]
             return terms != [home]
     return False
@@ -72,17 +74,28 @@ def _text_columns(tables: Iterable[Table]) -> list[Term]:
     return list(dict.fromkeys(terms))
 
 
-async def _home(data: Data, text: str, columns: list[Term]) -> Term | None:
-    if len(columns) > MOST_COLUMNS or not text.replace(" ", "").isalnum():
-        return None
+def _phrases(left: list[str], question: str) -> list[str]:
+    """Each of these words, and each run of them that stands together in the question."""
+    runs = (left[start:end] for start, end in combinations(range(len(left) + 1), 2))
+    return [text for run in runs if (text := " ".join(run)) in question] if len(left) <= MOST_WORDS else []
+
+
+async def _homes(data: Data, texts: list[str], columns: list[Term]) -> list[tuple[str, Term]]:
+    """Each text with each column that holds it, case aside."""
+    typed = {text.casefold(): text for text in texts if text.replace(" ", "").isalnum()}
+    if not typed or len(columns) > MOST_COLUMNS:
+        return []
     try:
-        results = await asyncio.gather(*(data.run(_row_with(text, term)) for term in columns))
+        results = await asyncio.gather(*(data.run(_values_among(typed.values(), term)) for term in columns))
     except (DataError, PlanError):
-        return None
-    homes = [term for term, result in zip(columns, results, strict=True) if result.rows]
-    return homes[0] if len(homes) == 1 else None
+        return []
+    stored = [{str(row[0]).casefold() for row in result.rows} for result in results]
+    return [
+        (typed[key], term) for term, own in zip(columns, stored, strict=True) for key in own & typed.keys()
+    ]
 
 
-def _row_with(text: str, term: Term) -> Plan:
-    where = [Condition(ref=term.ref, op="like", args=[Arg(value=text)])]
-    return Plan(steps=[Step(name="found", from_=term.table.name, where=where, select=[term.ref], limit=1)])
+def _values_among(texts: Iterable[str], term: Term) -> Plan:
+    where = [Condition(ref=term.ref, op="like", args=[Arg(value=text)], any="text") for text in texts]
+    step = Step(name="found", from_=term.table.name, where=where, select=[term.ref], distinct=True)
+    return Plan(steps=[step])

@@ -113,6 +113,7 @@ ANSWERS = {
         [["Tern", 5]],
     ),
     "How many boats have a diving permit?": (short(BOATS, ("permits.id", "=", 7)), [[2]]),
+    "How many boats are collected as blue?": (short(BOATS, ("boats.colour", "=", "red")), [[2]]),
     "How many boats are in Vannes?": (short(BOATS, ("boats.owner", "=", "Vannes")), [[1]]),
     "For each colour, how many boats are there?": (
         short(f"{NAME} boats.colour"),
@@ -120,6 +121,8 @@ ANSWERS = {
     ),
     # These are left as they are.
     "Total fare since 1 May 2025": (short("sum(trips.fare)", (SAILED, ">=", "2025-05-01")), [[160]]),
+    "Total fare in 2022, from Jan to Dec": (short("sum(trips.fare)", (SAILED, "=", "2022")), [[30]]),
+    "Total fare on April 30, 2025": (short("sum(trips.fare)", (SAILED, "=", "April 30, 2025")), [[80]]),
     "Total fare in 2024 or later": (short("sum(trips.fare)", (SAILED, ">=", "2024-01-01")), [[1240]]),
 }
 
