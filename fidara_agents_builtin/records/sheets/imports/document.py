@@ -5,7 +5,12 @@ from typing import Any
 
 from fidara_agents_builtin.records.sheets.book import Book
 from fidara_agents_builtin.records.sheets.imports.plan import checked, rows_meant
-from fidara_agents_builtin.records.sheets.imports.review import Mapping, current_proposal, problems_in_words
+from fidara_agents_builtin.records.sheets.imports.review import (
+    Mapping,
+    current_proposal,
+    last_proposal,
+    problems_in_words,
+)
 from fidara_agents_builtin.records.sheets.imports.rows import Converted, convert
 from fidara_agents_builtin.records.sheets.picks import picks_of
 from fidara_agents_builtin.records.sheets.wording import say
@@ -28,6 +33,8 @@ async def last_document(context: Context, file_id: str) -> Proposal | None:
 
 async def waiting_document(context: Context, file_id: str) -> Mapping | None:
     """The mapping of a document that waits for approval, or for its rows to be mended."""
+    if (plain := await last_proposal(context, file_id)) and plain.state != "revoked":
+        return None  # The user has gone on to import the rows in another way.
     mapping, last = (
         (await document_of(context, file_id)).get("mapping"),
         await last_document(context, file_id),
@@ -52,6 +59,8 @@ async def hold_document(context: Context, book: Book, mapping: Mapping) -> tuple
     links = {field.name for field in form.fields if field.table == parent.table}
     if {parent.verb, form.verb} != {"create"} or not links - {each.field for each in plan.fields}:
         raise PlanError("`parent` creates the record that the rows refer to. Do not map that reference.")
+    if plain := await last_proposal(context, file_id):  # Or both cards could save the same rows.
+        await context.propose.discard(plain.id)
     was_edited = False
     if before := await last_document(context, file_id):
         first_id = (await document_of(context, file_id))["proposal"]

@@ -42,7 +42,7 @@ export function Proposed({ proposal, said, file, children }: Props) {
   const moved = last && stamp(last) !== stamp(proposal);
   const replaced = last && shownElsewhere(last.next_check);
   // Only the server knows how many of a file's rows never reached the card.
-  const counted = file && moved && !replaced && !last.undoes && last.state !== "applying";
+  const counted = file && moved && !replaced && !last.undoes && !last.lines && last.state !== "applying";
   const summary = useLoad(
     async () => (counted ? files.importStatus(file.file_id) : undefined),
     counted && stamp(last),

@@ -122,3 +122,14 @@ async def test_a_dictated_cell_brings_a_new_card_for_a_waiting_order():
         await apply(desk, both["proposal"])
         sent = [write["set"] for write in desk.api.app.writes]
         assert (sent[0], [each["quantity"] for each in sent[1:]]) == ({"customer_id": 2}, [7, 5])
+
+
+async def test_a_file_has_one_waiting_card_as_an_order_or_as_a_plain_import():
+    async with open_desk(full_shop()) as desk:
+        await desk.upload("Part,Qty\nBolt,2\n", "po.csv")
+        plain = importing("create_line", [*LINES, {"field": "order_id", "constant": "1"}])
+        held = []
+        for task in (plain, ordering(constant="Pioneer Foods"), plain):
+            held.append((await desk.say("for order 1, or for Pioneer Foods", task))["proposal"]["id"])
+            states = [(await desk.api.ok("admin", f"GET /write/proposals/{each}"))["state"] for each in held]
+            assert states == [*["revoked"] * (len(held) - 1), "held"]
