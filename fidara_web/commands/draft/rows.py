@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fidara_core.catalogue.model import Column
+from fidara_core.text import many
 from fidara_web.commands.draft.document import Draft
 from fidara_web.commands.draft.forms import in_sql
 from fidara_web.commands.draft.probes import Sample, spoken
@@ -30,7 +31,7 @@ def guess_defaults(draft: Draft, sample: Sample) -> None:
 
     def leave_out(column: str, rule: Mapping[str, Any], word: str, evidence: str) -> None:
         if column not in has_default:
-            default = {"column": column, **rule, "note": f"{word} {spoken(table.name)} excluded"}
+            default = {"column": column, **rule, "note": f"{word} {many(table.label, 'en')} excluded"}
             draft.guess(("tables", table.name, "semantic_filters"), [default], evidence)
 
     for name, counts in sample.states.items():
