@@ -1,12 +1,15 @@
 """Checks that a model's "rose", "fell", "higher" and "lower" agree with the figures beside them.
 
-Only English words are known.
+English is read by word order. The other languages get the coarser check of `_check_clauses`.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
+
+from fidara_tools.quoting import foreign
 
 _UP = (
     r"rose|risen?|rises|rising|grew|grown?|grows|growing|growth|gain(?:s|ed|ing)?|increas(?:es?|ed|ing)"
@@ -60,6 +63,7 @@ def with_true_directions(pieces: Sequence[str | Quoted]) -> str:
     """
     own = [piece if isinstance(piece, str) else _VALUE for piece in pieces]
     written = [piece if isinstance(piece, str) else piece.text for piece in pieces]
+    _check_clauses("".join(own), [piece for piece in pieces if isinstance(piece, Quoted)])
     for place, piece in enumerate(pieces):
         if isinstance(piece, str):
             continue
@@ -69,6 +73,30 @@ def with_true_directions(pieces: Sequence[str | Quoted]) -> str:
         elif piece.rise is not None and _check_change(piece, before, after, "".join(written[:place])):
             written[place] = piece.unsigned or piece.text
     return "".join(written)
+
+
+def _check_clauses(text: str, figures: Sequence[Quoted]) -> None:
+    """A verb may stand anywhere in its clause, so a clause with one direction holds all its changes to that."""
+    remaining = iter(figures)
+    for clause in foreign.CLAUSE_END.split(text):
+        quoted = list(islice(remaining, clause.count(_VALUE)))
+        words = list(foreign.DIRECTION.finditer(clause))
+        if len({word.lastgroup for word in words}) != 1:
+            continue
+        lead_ins = [foreign.LEAD_IN.search(part) for part in clause.split(_VALUE)]
+        levels = {
+            lead_in.lastgroup: each
+            for each, lead_in in zip(quoted, lead_ins, strict=False)
+            if lead_in and each.amount is not None
+        }
+        changes = [each.rise for each in quoted if each.amount is None]
+        if start := levels.get("start"):
+            end = levels.get("end", Quoted("")).amount
+            changes.append(None if end is None or start.amount is None else end - start.amount)
+        elif "end" in levels:
+            changes.append(levels["end"].rise)
+        for change in filter(None, changes):
+            _check(words[0], change)
 
 
 def _check_level(level: Quoted, before: str, after: str, rest: Sequence[str | Quoted]) -> None:

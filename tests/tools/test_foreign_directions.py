@@ -1,0 +1,45 @@
+from decimal import Decimal
+
+import pytest
+
+from fidara_tools.quoting import Quoted, with_true_directions
+
+LOW, HIGH = Quoted("10", amount=Decimal(10)), Quoted("15", amount=Decimal(15))
+UP, DOWN = Quoted("5", rise=Decimal(5)), Quoted("-5", rise=Decimal(-5))
+
+
+def sentence(text, *figures):
+    first, *rest = text.split("#")
+    return with_true_directions(
+        [first, *(piece for pair in zip(figures, rest, strict=True) for piece in pair)]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        ("Der Umsatz ist um # gestiegen.", [UP], [DOWN]),
+        ("Der Umsatz sank um #.", [DOWN], [UP]),
+        ("Der Umsatz ist von # auf # gesunken.", [HIGH, LOW], [LOW, HIGH]),
+        ("Der Umsatz stieg um #, während die Marge um # fiel.", [UP, DOWN], [UP, UP]),
+        ("La marge a baissé de # à #.", [HIGH, LOW], [LOW, HIGH]),
+        ("Une hausse de # et un recul de #.", [UP, DOWN], [DOWN, UP]),
+        ("Las ventas subieron a # desde #.", [HIGH, LOW], [LOW, HIGH]),
+        ("El margen disminuyó #.", [DOWN], [UP]),
+        ("A receita teve uma queda de #.", [DOWN], [UP]),
+        ("A receita cresceu de # para #.", [LOW, HIGH], [HIGH, LOW]),
+        ("ارتفعت الإيرادات من # إلى #.", [LOW, HIGH], [HIGH, LOW]),
+        ("انخفض الهامش بمقدار #.", [DOWN], [UP]),
+    ],
+)
+def test_a_direction_must_agree_with_its_figures(text, true, false):
+    assert sentence(text, *true) == text.replace("#", "{}").format(*(each.text for each in true))
+    with pytest.raises(ValueError, match="it says"):
+        sentence(text, *false)
+
+
+@pytest.mark.parametrize(
+    "text", ["Der Anstieg der Kosten verringerte die Marge um #.", "Queda un saldo de #."]
+)
+def test_a_clause_with_both_directions_or_none_is_left_alone(text):
+    assert all(sentence(text, change) == text.replace("#", change.text) for change in (UP, DOWN))
