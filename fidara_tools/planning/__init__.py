@@ -1,6 +1,6 @@
 """From a question to a checked plan: the scout, the builder, the checks and the critique.
 
-These names are public: any agent may plan with them, as the built-in ones do. See docs/planning.md.
+These names are public: any agent may plan with them, as the built-in ones do. See docs/toolkit.md.
 """
 
 from fidara_tools.planning.builder import Builder

@@ -15,7 +15,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def example(page, name):
     names = {}
-    exec(re.search(r"(?s)```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"))[1], names)
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"))
+    exec(next(block for block in blocks if f" {name}(" in block), names)
     return names[name]
 
 
@@ -25,7 +26,7 @@ async def ask(own, question, model=None):
 
 
 async def test_the_planning_example_with_and_without_a_model():
-    analyst = example("planning.md", "Analyst")()
+    analyst = example("toolkit.md", "Analyst")()
     model = ScriptedModel(builder={"steps": PLANS["revenue"].to_json()["steps"]})
 
     direct = await ask(analyst, "total of orders")
@@ -37,7 +38,7 @@ async def test_the_planning_example_with_and_without_a_model():
 
 
 async def test_the_example_of_reading_sql():
-    counting = example("expression-reader.md", "counting")
+    counting = example("toolkit.md", "counting")
 
     async def run(turn):
         plans = [counting("orders", where, turn.data.catalogue) for where in ("total * 2 > 0", "total < 0")]
@@ -62,11 +63,11 @@ async def test_a_plan_may_be_given_as_a_dict():
 @pytest.mark.parametrize(
     ("module", "page"),
     [
-        ("fidara_core.catalogue.sql", "expression-reader.md"),
-        ("fidara_core.sources", "sources.md"),
-        ("fidara_tools.openapi", "sources.md"),
-        ("fidara_tools.planning", "planning.md"),
-        ("fidara_tools.suggestions", "planning.md"),
+        ("fidara_core.catalogue.sql", "toolkit.md"),
+        ("fidara_core.sources", "toolkit.md"),
+        ("fidara_tools.openapi", "toolkit.md"),
+        ("fidara_tools.planning", "toolkit.md"),
+        ("fidara_tools.suggestions", "toolkit.md"),
     ],
 )
 def test_each_public_name_is_on_its_page(module, page):

@@ -170,7 +170,7 @@ def test_metrics_added_for_one_tenant_leave_the_overlay_as_it_was():
 
 def test_the_schema_for_editors_is_current():
     written = json.loads((SEMANTICS / "overlay.schema.json").read_text())
-    assert written == Overlay.model_json_schema(), "docs/semantics.md says how to write it again"
+    assert written == Overlay.model_json_schema(), "CONTRIBUTING.md says how to write it again"
 
 
 @pytest.mark.parametrize("path", sorted(SEMANTICS.glob("*.yaml")), ids=lambda path: path.name)
