@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from fidara_tools.quoting import AMOUNT_WORDS
+
 _SMALL = dict(
     zip(
         ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
@@ -14,13 +16,16 @@ _WORDS = (
     rf"{'|'.join(_SMALL)}|zero|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"|(?:hundred|thousand|million|billion|dozen)s?|per ?cent|twice|half|halved|(?:doubl|tripl|quadrupl)(?:e|ed|ing)"
     r"|\w+fold|(?:a|one)[ -](?:third|quarter|fifth|tenth)(?! (?:year|quarter|month|earlier|later))|thirds|fifths"
+    rf"|{AMOUNT_WORDS}"
 )
 _FIGURE = re.compile(
     rf"\d+(?:[.,\u00a0\u202f']\d+)*(?:\s?%|[^\W\d_]{{1,2}}\b(?a:(?<=\w)))?|[¼-¾⅐-⅞]|\b(?:{_WORDS})\b", re.I
 )
 # Names of periods, and words that only look like figures.
 _NO_FIGURE = re.compile(
-    r"\b(?:[QH][1-4]|(?:first|second) half|two (?:years|periods)|(?:un|mani|scaf)fold)\b", re.I
+    r"\b(?:[QH][1-4]|(?:first|second) half|two (?:years|periods)|(?:un|mani|scaf)fold"
+    r"|(?:erste|zweite)n? hälfte|(?:première|seconde|deuxième) moitié|(?:primei?ra|segunda) (?:mitad|metade))\b",
+    re.I,
 )
 
 

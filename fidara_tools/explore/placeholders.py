@@ -5,7 +5,14 @@ from decimal import Decimal
 
 from fidara_core import Cell, Result, Row, as_number, count_in_words
 from fidara_core.ir import ResultColumn
-from fidara_tools.quoting import Quoted, quote, quote_cell, quote_difference, with_true_directions
+from fidara_tools.quoting import (
+    AMOUNT_WORDS,
+    Quoted,
+    quote,
+    quote_cell,
+    quote_difference,
+    with_true_directions,
+)
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 WORD = re.compile(r"\w+")
@@ -24,6 +31,7 @@ def fill(text: str, result: Result, question: str, locale: str) -> str | None:
     stated = {
         word for word in WORD.findall(own.casefold()) if word in NUMBER_WORDS or any(map(str.isnumeric, word))
     }
+    stated.update(WORD.findall(" ".join(re.findall(rf"\b(?:{AMOUNT_WORDS})\b", own.casefold()))))
     if (
         not result.complete
         or not PLACEHOLDER.search(text)

@@ -1,4 +1,4 @@
-"""The words for a rise and a fall in German, French, Spanish, Portuguese and Arabic.
+"""The words for a rise, a fall and an amount in German, French, Spanish, Portuguese and Arabic.
 
 A model writes in the language of the question, which need not be the user's own. So all are tried at once, and
 no word here may mean something else in another of them or in English.
@@ -29,3 +29,11 @@ LEAD_IN = re.compile(r"\b(?:(?P<start>von|de|desde|من)|(?P<end>auf|à|a|hasta|
 CLAUSE_END = re.compile(
     r"[,;:،؛]|[.!?؟](?:\s|$)|\b(?:und|aber|während|et|mais|tandis|y|pero|mientras|e|mas|enquanto|بينما|لكن)\b"
 )
+# Small numerals are left out: "dos" and "once" mean other things elsewhere.
+AMOUNT_WORDS = (
+    r"prozent|hälfte|halbiert\w*|doppelt\w*|ver(?:doppel|\w+fach)\w+|drittel|viertel|hundert|tausend|millionen"
+    r"|milliarden?|pour cent|moitié|doublée?s?|triplée?s?|milliers?|mille|milliards?"
+    r"|por ci?ento|mitad|metade|doble|dobr(?:o|ou|aram)|(?:du|tri)plic(?:ó|aron|ado|ou|aram)|tercios?|terços?"
+    r"|mill(?:ón|ones)|milh(?:ão|ões)|[وف]?تضاعفت?|بالمئة|بالمائة|مليون|مليار"
+)
+"""A regular expression for proportions and large amounts that are spelt out, in the languages besides English."""

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from fidara_agents_builtin.research.typed import figures_in
 from fidara_tools.quoting import Quoted, with_true_directions
 
 LOW, HIGH = Quoted("10", amount=Decimal(10)), Quoted("15", amount=Decimal(15))
@@ -43,3 +44,10 @@ def test_a_direction_must_agree_with_its_figures(text, true, false):
 )
 def test_a_clause_with_both_directions_or_none_is_left_alone(text):
     assert all(sentence(text, change) == text.replace("#", change.text) for change in (UP, DOWN))
+
+
+def test_a_proportion_in_words_is_a_typed_figure_but_half_a_year_is_not():
+    text = (
+        "Verdoppelt in der ersten Hälfte. Plus de la moitié. Se triplicó en la segunda mitad. Uma das lojas."
+    )
+    assert figures_in(text) == ["verdoppelt", "moitié", "triplicó"]

@@ -39,3 +39,9 @@ def test_rates_move_in_points_and_no_word_contradicts_its_figure(text, shown):
 def test_people_are_named_in_full_and_once(text):
     rows = [("Ann", "Lee", Decimal(1)), ("Bo", "Fell", Decimal(1)), ("Cy", "Ode", Decimal(0))]
     assert filled(text, (FIRST, LAST, RATE), rows) == "Ann Lee, Bo Fell led."
+
+
+@pytest.mark.parametrize(("word", "shown"), [("vorn", "Ann Lee liegt vorn."), ("doppelt so hoch", None)])
+def test_a_proportion_of_the_models_own_is_refused_in_german_too(word, shown):
+    rows = [("Ann", "Lee", Decimal(1))]
+    assert filled(f"{{1.{FIRST.name}}} liegt {word}.", (FIRST, LAST, RATE), rows) == shown
