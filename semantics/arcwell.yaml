@@ -102,7 +102,7 @@ tables:
           es: "Pendiente o confirmado, y por tanto aún sin enviar"
   order_lines:
     label: {en: Order line, de: Auftragsposition, fr: Ligne de commande, es: Línea de pedido}
-    synonyms: {en: [line item], de: [Auftragspositionen]}
+    synonyms: {en: [line, line item], de: [Auftragspositionen]}
     columns:
       amount: {label: {en: Line amount, de: Positionsbetrag, fr: Montant de la ligne, es: Importe de la línea}}
       amount_usd: {label: {en: Line amount in USD, de: Positionsbetrag in USD, fr: Montant de la ligne en USD, es: Importe de la línea en USD}}

@@ -43,7 +43,7 @@ intents:
     cues: ['\b((good)?bye|see you|that is all)\b']
     words: bye goodbye later see that
   greeting:
-    cues: ['^(hi|hello|hey|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))\b', '\bhow are you\b']
+    cues: ['^(hi|hello|hey|hiya|howdy|yo|greetings|(good )?(morning|afternoon|evening))\b', '\bhow are you\b', '^happy (new year|monday|friday)']
     words: doing everyone going greetings happy hiya howdy it monday friday new today up year yo
   # It surely asks what a word means, so a word that the catalogue lacks is said to be unknown.
   meaning:

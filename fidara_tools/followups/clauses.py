@@ -144,6 +144,7 @@ def _names(message: Message, at: int) -> Changes:
     for kind, start in starts:
         for texts, after in _listed(message, start):
             yield Named(texts, kind), after
+            yield from ((Named(texts, is_team=True), end) for end in text.past("team", after) if not kind)
             for name, end in text.names(after) if kind is None else ():
                 if name.of_kind("record") or name.of_kind("column"):
                     yield Named(texts, name), end
@@ -169,6 +170,7 @@ def _name(message: Message, at: int) -> Iterator[tuple[str, int]]:
         if place > at and message.past("name_glue", place):
             continue
         shaping = any(message.past(part, place) for part in ("cue", "noise", "extreme", "group", "all"))
+        shaping = shaping or bool(text.past("team", place))
         if not word[:1].isalnum() or shaping or any(during(text, place)) or text.past("same_name", place):
             return
         if word in grammar_words() and not (text.tokens[place].typed.istitle() and place > 0):
@@ -227,10 +229,12 @@ def _figures(message: Message, at: int) -> Changes:
     for item, end in figure(text, at):
         if item.fn or not (item.filters or item.name.of_kind("value") == [*item.name.terms]):
             yield Show(item), end
-    for start in text.past("rank_by", at):
+    for start in text.past("rank_by", at) + text.past("in", at):
         yield from (
             (Show(item), end) for item, end in figure(text, start) if item.fn or item.name.of_kind("metric")
         )
+    if owed := text.lexicon.first(["receivable"], "metric"):
+        yield from ((Show(Item(owed)), end) for end in message.past("still_owed", at))
     yield from ((Show(Item(name)), end) for name, end in _roles(message, at))
     for part, change in (("count", Count()), ("worth", Worth()), ("rows", Rows())):
         yield from ((change, end) for end in message.past(part, at))
@@ -270,7 +274,9 @@ def _tops(message: Message, at: int) -> Changes:
         if (count or 0) > LARGEST_TOP:
             continue
         yield from ((Top(count or DEFAULT_TOP, end_of), end) for end in message.past("several", after))
-        if not message.past("several", after):
+        # In "top 3 customers in the West" the customers are what is ranked.
+        things = any(name.plural and name.of_kind("record") for name, _ in text.names(after))
+        if not (message.past("several", after) or (things and end_of)):
             yield Top(count, end_of), after
         for key, end in _keys(message, after) if end_of else ():
             several = bool(key.name.plural if key.name else text.past("several", end - 1))

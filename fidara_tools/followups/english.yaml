@@ -40,6 +40,7 @@ cue:
   next: now | ok | okay | then | so | next | actually | sorry | oops | hmm | thanks | thank you | great | cool | nice | good | alright | right | yes | wait
   fresh: new question | different question | another question | start over | separately | unrelated | new topic | something else
   list: list | list out | list of
+  who: who | who's
   show: show | show me | see | let me see | display | pull up
 # These follow the change that they are about.
 cue_after:
@@ -53,17 +54,17 @@ noise: >-
   give | get | get me | let's see | lets see | i want | i need | i'd like | i want to see | how much | we | us |
   do | do it | run | put | make | tell me | what is | what's | whats | what was | what were | what are | what | is |
   was | were | are | does | did | how does | how did | how do | how is | how's | how was | look | look like |
-  looks like | look at | ones | one | which | who | who's | a | an | our | for | numbers | figures | results |
+  looks like | look at | ones | one | which | a | an | our | for | numbers | figures | results |
   data | view | of | there | me | up | then | though | again please | altogether
 # Words that tie a noun to its superlative: "which region had the most".
 glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them
 single: one
 several: ones
 which: which | what | who
-whose: whose | whose accounts | whose customers
+whose: whose | whose accounts | whose customers | whose accounts are they | whose customers are they
 for_whom: >-
   for who | for whom | who for | which customer for | who was that for | who is that for | who were those for |
-  who are those for | who was it for
+  who are those for | who was it for | from who | from whom | who from | who was that from
 mine: mine | my own | my ones
 before_name: in | for | from | at | to | of | on | by | based in | located in
 list_glue: ", | and | or | , and | , or | & | + | /"
@@ -110,6 +111,9 @@ grouping_noun: grouping | split | groups
 worth: >-
   how much | by dollars | by value | total value | worth | how much are they worth | add up to | they add up to | come to | in dollars |
   worth in total | total worth | value | in money | what do they come to | total amount | dollar value | in $
+still_owed: >-
+  left on it | left on them | left on that | left on those | left to pay | still owed | still owing | still due | still to pay
+units_of_each: how many of each did we sell | how many of each did i sell | how many of each sold | how many units each
 count: how many | count | count them | number of them | how many are there | how many is that | total count | total number
 rows: >-
   show them | show me them | list them | see them | show those | show me those | list those | show these |

@@ -15,6 +15,7 @@ from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure, figures_of, measure
 from fidara_tools.planning.direct.meanings import NUMBERS, is_amount
 from fidara_tools.planning.direct.question import is_figure
+from fidara_tools.planning.direct.routes import Link
 from fidara_tools.planning.direct.syntax import Group, Item
 from fidara_tools.planning.direct.words import is_a, stems
 
@@ -76,9 +77,7 @@ def _with_column(subject: Subject, item: Item, mode: str) -> Subject:
         return subject
     refs = draft.refs(field if field.columns else subject.meanings.naming(field))
     table = subject.meanings.table(subject.root)
-    shown = [subject.in_full(ref) for ref in step.select] or [
-        f"{table.name}.{c}" for c in table.listed_columns
-    ]
+    shown = [subject.in_full(ref) for ref in step.select] or _listed(subject, draft)
     if others or mode in ("versus", "split") or (mode == "without" and not set(refs) < set(shown)):
         raise Unfit
     if mode == "without":
@@ -90,6 +89,18 @@ def _with_column(subject: Subject, item: Item, mode: str) -> Subject:
     elif mode != "also":
         raise Unfit
     return subject.joined(draft).changed(select=list(dict.fromkeys([*shown, *refs])))
+
+
+def _listed(subject: Subject, draft: Draft) -> list[str]:
+    """A list's own columns, with each parent by its name."""
+    table, meanings = subject.meanings.table(subject.root), subject.meanings
+    parents = {key.columns: subject.root.onward((Link(table.name, key),)) for key in table.foreign_keys}
+    refs = []
+    for column in table.listed_columns:
+        parent = parents.get((column,))
+        is_named = parent and parent.table != table.name and meanings.table(parent).name_columns
+        refs += draft.refs(meanings.naming(parent) if parent and is_named else subject.root.at(column))
+    return refs
 
 
 def _with_figure(subject: Subject, figure: Figure, mode: str) -> list[Subject]:
@@ -328,11 +339,7 @@ def worth(subject: Subject, mode: str) -> list[Subject]:
     columns = [
         each for each in table.columns.values() if is_amount(each) or (each.balance and each.type in NUMBERS)
     ]
-    # Of rows that were picked for what is left to pay, that is their worth.
-    balances = [each for each in columns if each.balance]
-    words = [word for each in subject.filters for word in stems(each.ref.rpartition(".")[2])]
-    if balances and any(is_a("unsettled", word) or is_a("late", word) for word in words):
-        columns = balances
+    columns = subject.unsettled or columns
     names = dict.fromkeys(each.base or each.name for each in columns)
     found = []
     for name in names:
@@ -345,9 +352,14 @@ def worth(subject: Subject, mode: str) -> list[Subject]:
 
 def counted(subject: Subject) -> Subject:
     """A list that is asked for by some kind is counted. Payments by month could as well be their amount."""
-    if is_a("money_record", *stems(subject.step.from_)[-1:]):
+    if are_money(subject):
         raise Unfit
     return _measured(subject, Figure(subject.step.from_, "count"))
+
+
+def are_money(subject: Subject) -> bool:
+    """Whether each row is a sum of money, as a payment is."""
+    return any(is_a("money_record", word) for word in stems(subject.step.from_))
 
 
 def rows(subject: Subject, table: str | None = None) -> Subject:

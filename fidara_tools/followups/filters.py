@@ -13,8 +13,20 @@ from fidara_tools.followups.syntax import Named, Unfilter, Where
 from fidara_tools.planning.direct.figures import figures_of
 from fidara_tools.planning.direct.filters import Filtering
 from fidara_tools.planning.direct.meanings import Field
-from fidara_tools.planning.direct.syntax import THE_AMOUNT, Item, Name, OneOf, Related, Test, Threshold
+from fidara_tools.planning.direct.phrases import tables_named
+from fidara_tools.planning.direct.syntax import (
+    THE_AMOUNT,
+    Item,
+    Name,
+    OneOf,
+    Related,
+    Team,
+    Term,
+    Test,
+    Threshold,
+)
 from fidara_tools.planning.direct.thresholds import bounds
+from fidara_tools.planning.direct.typed_names import Home
 
 PICKING = ("eq", "in", "named", "is_true")
 EXCLUDING = ("neq", "not_in", "not_named", "is_false")
@@ -29,6 +41,8 @@ def where(subject: Subject, change: Where, mode: str) -> list[Subject]:
         if mode == "without":
             raise Unfit
         return [_having(subject, threshold)]
+    if bounded := _amount_or_balance(subject, change):
+        return [each for test in bounded for each in where(subject, replace(change, filters=(test,)), mode)]
     filters, anchor, draft = change.filters, subject.root, subject.draft()
     if change.noun:
         anchor = subject.meanings.find(change.noun, anchor, "record")
@@ -41,6 +55,16 @@ def where(subject: Subject, change: Where, mode: str) -> list[Subject]:
     if draft.derive or (draft.filtering and any(each.period for each in subject.step.where)):
         raise Unfit
     return _narrowed(subject.joined(draft), conditions, mode) if conditions else [subject.joined(draft)]
+
+
+def _amount_or_balance(subject: Subject, change: Where) -> list[Test]:
+    """Of unpaid invoices, "over 500" may be their amount or what is left of it."""
+    test, table = change.filters[0], subject.meanings.table(subject.root)
+    if change.filters[1:] or not (isinstance(test, Test) and test.about == THE_AMOUNT and subject.unsettled):
+        return []
+    amount = subject.meanings.called(THE_AMOUNT, subject.root).columns[0]
+    columns = dict.fromkeys(each.base or each.name for each in (table.columns[amount], *subject.unsettled))
+    return [replace(test, name=Name((Term("column", table.name, (name,)),)), about=()) for name in columns]
 
 
 def _on_the_figure(subject: Subject, change: Where) -> Threshold | None:
@@ -70,6 +94,8 @@ def _having(subject: Subject, threshold: Threshold) -> Subject:
 
 
 async def named(subject: Subject, change: Named, mode: str, data: Data) -> list[Subject]:
+    if change.is_team:
+        return _of_team(subject, change, mode)
     if mode in ("", "instead") and not change.kind and (other := await _in_its_place(subject, change, data)):
         return [other]
     found = []
@@ -78,6 +104,16 @@ async def named(subject: Subject, change: Named, mode: str, data: Data) -> list[
         test = Condition(ref=column.ref, op="not_named" if mode == "without" else "named", args=args)
         found += _narrowed(subject, [test], mode)
     return found
+
+
+def _of_team(subject: Subject, change: Named, mode: str) -> list[Subject]:
+    owner = subject.meanings.lexicon.owner
+    if not owner or change.texts[1:] or mode not in ("", "only"):
+        raise Unfit
+    table = subject.catalogue.tables[tables_named(owner).pop()]
+    leader = Name((Home(table.name, table.name_columns, table.label, True).term(change.texts[0]),))
+    kept = [each for each in subject.step.where if not each.below]
+    return where(subject.changed(where=kept), Where((Team(leader),)), "only")
 
 
 async def _in_its_place(subject: Subject, change: Named, data: Data) -> Subject | None:
@@ -120,6 +156,8 @@ async def _columns_with(subject: Subject, change: Named, data: Data) -> list[Nam
     if found := whole or [each for each in partial if each in likely] or partial:
         return found
     # The name matcher forgives a missing accent or a slip of spelling, and says so.
+    picked = [each for each in likely if each.ref not in subject.keys]
+    likely = picked or likely
     if len(likely) == 1 and (change.kind or all(len(text) > 4 for text in change.texts)):
         ref = likely[0].ref
         test = Condition(ref=ref, op="named", args=[Arg(value=text) for text in change.texts])

@@ -18,7 +18,7 @@ from fidara_tools.followups.syntax import (
     Wish,
 )
 from fidara_tools.followups.words import Message
-from fidara_tools.planning.direct.syntax import Unreadable
+from fidara_tools.planning.direct.syntax import Item, Unreadable
 
 MODES = ("only", "instead", "also", "split", "without", "former", "versus")
 MOST_CHANGES = 5
@@ -40,7 +40,9 @@ def readings(message: Message) -> list[list[Reading]]:
             raise Unreadable
         return short
 
-    found = sorted(dict.fromkeys(filter(None, map(_with_modes, rest(0)))), key=_cost)
+    # An opening "who" asks for people, whichever rule took the word.
+    opening = tuple(Cue(kind) for kind, _ in message.means("cue", 0) if kind == "who")
+    found = sorted(dict.fromkeys(filter(None, (_with_modes(opening + each) for each in rest(0)))), key=_cost)
     return [list(tier) for _, tier in groupby(found, key=_cost)]
 
 
@@ -54,6 +56,8 @@ def _cost(reading: Reading) -> tuple[bool, int, int, bool]:
 
 def _pieces(message: Message, at: int) -> Iterator[tuple[Parts, int]]:
     found: list[tuple[Parts, int]] = [((change,), end) for change, end in changes(message, at)]
+    if units := message.text.lexicon.first(["units_sold"], "metric"):
+        found += [((Cue("also"), Show(Item(units))), end) for end in message.past("units_of_each", at)]
     # Of "how about" and "how", or "compare with" and "compare", only the longer is meant.
     small: list[tuple[Parts, int]] = [((Cue(kind),), end) for kind, end in message.means("cue", at)]
     small += [((Cue(kind, after=True),), end) for kind, end in message.means("cue_after", at)]

@@ -164,7 +164,8 @@ def top(subject: Subject, change: Top, mode: str) -> list[Subject]:
         return [_ranked(each, change.count, way == "desc") for each in groups]
     order = subject.step.order
     if subject.step.limit and change.count is None and order and order[0].desc != (way == "desc"):
-        return [_ranked(each, None, way == "desc") for each in (subject.pinned(), subject)]
+        starts = [subject] if subject.step.limit == 1 else [subject.pinned(), subject]
+        return [_ranked(each, None, way == "desc") for each in starts]
     # Of two keys, "the top 3" may be pairs, or three of either.
     if not subject.step.group or (len({key.rpartition(".")[0] for key in subject.keys}) > 1 and change.count):
         raise Unfit

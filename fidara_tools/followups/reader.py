@@ -144,6 +144,7 @@ async def _as_change_or_new(
     new = FollowUp([alone], is_new=True) if alone and start else None
     # The direct planner may read more than `alone` shows, since it also looks names up.
     whole = not tiers or (_is_whole(tiers[0][0]) and not _leans(message, start))
+    whole = whole and not (tiers and _ranks_the_same_figure(tiers[0][0], subject))
     if "fresh" in opening or (whole and not start) or (whole and not alone and "about" not in opening):
         return new
     reading, plans = await _changed(subject, tiers, data)
@@ -215,8 +216,11 @@ def _names_no_figure(message: Message, start: int) -> bool:
     text, places = message.text, range(start, message.length)
     names = [name for at in places for name, _ in text.names(at)]
     parts = ("count", "aggregate", "figure_verb", "opener", "top")
-    if any(name.of_kind("metric") for name in names) or any(text.past(p, at) for p in parts for at in places):
+    if any(text.past(part, at) for part in parts for at in places):
         return False
+    if any(name.of_kind("metric") for name in names):
+        # "In units" is no question, though "units" is.
+        return any(end == message.length for at in text.past("belongs", start) for _, end in text.names(at))
     compares = any(text.past("versus", at) for at in places)
     return bool(text.past("belongs", start)) or (compares and not any(n.of_kind("record") for n in names))
 
@@ -271,6 +275,13 @@ def _is_whole(reading: Reading) -> bool:
     if all(isinstance(each, Show) and not each.item.filters for each in changes):
         return False
     return _could_be_whole(reading) and (len(changes) > 1 or not isinstance(changes[0], Top))
+
+
+def _ranks_the_same_figure(reading: Reading, subject: Subject) -> bool:
+    """After receivables, "top 3 customers in the West" may be by those sooner than by the key metric."""
+    kinds = {type(wish.change) for wish in reading.wishes}
+    metrics = [each.metric for each in subject.plan.steps[-1].measures]
+    return Top in kinds and Show not in kinds and metrics not in ([], list(subject.catalogue.key_metrics[:1]))
 
 
 def _is_plain_change(reading: Reading, subject: Subject) -> bool:
@@ -346,6 +357,9 @@ async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Su
         if subject.step.group[1:] or subject.step.measures[1:] or wishes[0].mode == "former":
             raise Unfit
         wishes = [replace(wish, mode=wish.mode or "instead") for wish in wishes if wish.mode != "former"]
+    if sum(isinstance(wish.change, Regroup) for wish in wishes) > 1:  # "Total by reason"
+        summed = [Wish(Worth())] if subject.is_list and figures.are_money(subject) else []
+        wishes = [*summed, *(wish for wish in wishes if wish.change != Regroup(()))]
     for kind in (When, Earlier, Regroup, Top):
         if sum(isinstance(wish.change, kind) and wish.mode != "versus" for wish in wishes) > 1:
             raise Unfit
@@ -368,13 +382,15 @@ def _rows_asked_for(subject: Subject, wishes: Sequence[Wish]) -> str | None:
     It is empty where no noun says which records, and None where the figure is to stay.
     """
     narrowing = all(isinstance(wish.change, Where | Named | When) and not wish.mode for wish in wishes)
-    if subject.is_list or not narrowing or not subject.cues & {"list", "show"}:
+    # After a count, "who joined in May" wants the people.
+    asks_who = "who" in subject.cues and not subject.step.group
+    if subject.is_list or not narrowing or not (asks_who or subject.cues & {"list", "show"}):
         return None
     nouns = [wish.change.noun for wish in wishes if isinstance(wish.change, Where) and wish.change.noun]
     tables = [subject.meanings.only_table(noun) for noun in nouns if noun.plural]
     if tables and tables[0] not in {key.rpartition(".")[0] for key in subject.keys}:
         return tables[0]
-    return "" if "list" in subject.cues and not tables else None
+    return "" if (asks_who or "list" in subject.cues) and not tables else None
 
 
 async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from fidara_core.catalogue import Catalogue
+from fidara_core.catalogue import Catalogue, Column
 from fidara_core.ir import Condition, Expression, Join, On, Order, Plan, Step, made_from_measures, refs_of
 from fidara_tools.editing.edits import Edit, apply_edit
 from fidara_tools.editing.steps import (
@@ -26,6 +26,7 @@ from fidara_tools.planning.direct.figures import Figure
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.meanings import Field, Meanings
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
+from fidara_tools.planning.direct.words import is_a, stems
 
 RANKS = ("rank", "dense_rank", "row_number")
 
@@ -100,6 +101,14 @@ class Subject:
                 each.period or each in self.picks or (each.op == "not_null" and each.ref in self.step.group)
             )
         ]
+
+    @property
+    def unsettled(self) -> list[Column]:
+        """The balance columns of rows that were picked for having something left to pay."""
+        words = [word for each in self.filters for word in stems(each.ref.rpartition(".")[2])]
+        if not any(is_a("unsettled", word) or is_a("late", word) for word in words):
+            return []
+        return [each for each in self.meanings.table(self.root).columns.values() if each.balance == "current"]
 
     def is_of_today(self, figure: Figure) -> bool:
         return figure.metric is not None and is_of_today(figure.metric, self.catalogue)

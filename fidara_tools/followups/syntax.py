@@ -45,6 +45,7 @@ class Named:
 
     texts: tuple[str, ...]
     kind: Name | None = None
+    is_team: bool = False
 
 
 @dataclass(frozen=True)

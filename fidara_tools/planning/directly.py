@@ -11,6 +11,7 @@ from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Plan
 from fidara_tools.planning.cards import rest_of_card
 from fidara_tools.planning.direct.lexicon import lexicon_of
+from fidara_tools.planning.direct.periods import with_years
 from fidara_tools.planning.direct.readings import Reading, readings_of
 from fidara_tools.planning.direct.spelling import corrected, corrections
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
@@ -36,7 +37,7 @@ async def answer_directly(turn: Turn) -> Reply | Ask | None:
     word has two meanings. Pass the choice of such an ask to `run_choice`.
     """
     try:
-        return await _answer(turn, turn.question) or await _answer_corrected(turn)
+        return await _answer(turn, _with_years(turn)) or await _answer_corrected(turn)
     except (Unreadable, PlanError):
         return None
     except (NoMatch, QueryFailed):
@@ -44,6 +45,14 @@ async def answer_directly(turn: Turn) -> Reply | Ask | None:
         if turn.model:
             return None
         raise
+
+
+def _with_years(turn: Turn) -> str:
+    if not any(map(str.isdigit, turn.question)):
+        return turn.question
+    text = Text(turn.question, lexicon_of(turn.data.catalogue), turn.user.locale)
+    dated = with_years(text, turn.today)
+    return turn.question if dated == text.question else dated
 
 
 async def _answer_corrected(turn: Turn) -> Reply | Ask | None:

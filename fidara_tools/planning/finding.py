@@ -46,18 +46,21 @@ class Finder:
             self._found[span] = [
                 home for home, (fit, _) in zip(tried, seen, strict=True) if enough and fit == best
             ]
-            if best < Fit.EXACT and (kind := await self._goods_of_a_kind(tried, typed)):
+            if best < Fit.EXACT and (kind := await self._goods_of_a_kind(tried, span)):
                 self._found[span] = [kind]
-            elif not enough and is_marked(self.text, span):
+            elif not enough and is_marked(self.text, span) and " and " not in typed:
                 errors = [error for _, error in seen if error]
                 self.missed += sorted(errors, key=lambda error: not error.access_notes)[:1]
         return self._found[span]
 
-    async def _goods_of_a_kind(self, tried: list[Home], typed: str) -> Home | None:
-        """ "Ball valves" are all the goods with "ball valve" in their name, if it stands there as whole words."""
-        goods, (*first, last) = self.text.lexicon.goods, typed.split() or [""]
+    async def _goods_of_a_kind(self, tried: list[Home], span: Span) -> Home | None:
+        """ "Ball valves" and "a ball valve" are all the goods with "ball valve" in their name, as whole words."""
+        goods, (*first, last) = self.text.lexicon.goods, self.text.typed(*span).split() or [""]
+        is_any = any(
+            span[0] in self.text.past(p, at) for p in ("any", "superlative") for at in range(span[0])
+        )
         home = next((h for h in tried if goods and h.is_record and h.table == goods.terms[0].table), None)
-        if not home or home.columns[1:] or singular(last.lower()) == last.lower():
+        if not home or home.columns[1:] or (singular(last.lower()) == last.lower() and not is_any):
             return None
         part, ref = " ".join([*first, singular(last.lower())]), f"{home.table}.{home.columns[0]}"
         where = [Condition(ref=ref, op="contains", args=[Arg(value=part)])]

@@ -18,6 +18,7 @@ from fidara_tools.planning.direct.phrases import (
 )
 from fidara_tools.planning.direct.syntax import (
     THE_AMOUNT,
+    THE_PRICE,
     Called,
     During,
     Either,
@@ -84,7 +85,7 @@ def _copulas(text: Text, at: int) -> Iterator[tuple[bool, int]]:
             yield False, after
             yield from ((True, end) for end in text.past("not", after))
     yield from ((True, end) for end in text.past("negative_copula", at))
-    for after in text.past("did_not", at):
+    for after in (end for start in text.maybe("now", at) for end in text.past("did_not", start)):
         yield from ((True, end) for end in text.maybe("been", after))
     for after in text.past("does", at):
         yield from ((False, end) for end in text.past("been", after))
@@ -235,6 +236,12 @@ def _measured(text: Text, at: int) -> Tests:
             yield Test(None, op, typed, about=tuple(about)), end
         for end in text.past("the_average", start):
             yield Test(None, op, about=tuple(about), average=True), end
+    for start in () if text.names(at) else text.past("priced", at):
+        for op, bounds, end in (
+            *bounds_said(text, start),
+            *(("eq", (n,), end) for n, end in number(text, start)),
+        ):
+            yield Test(None, op, bounds, about=THE_PRICE), end
     for op, bounds, end in bounds_said(text, at):
         if op != "eq" and not (op == "between" and any(during(text, at))):
             yield Test(None, op, bounds, about=THE_AMOUNT), end

@@ -113,7 +113,7 @@ def with_what_is_still_due(question: Question, lexicon: Lexicon) -> Question:
         or period.offset < 0
         or period.year
         or period.start
-        or period.rolling
+        or (period.rolling and not period.offset)
         or dues[0].op != "in_period"
     ):
         return question

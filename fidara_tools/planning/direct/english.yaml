@@ -31,14 +31,15 @@ opener:
     what's the story with | what's going on with | any update on
   compare: compare | comparison of | a comparison of | how does | how did | how do
   rank: rank | ranking of
-  which: which | what | which of
+  which: which | what | which of | are any of | are any | is any of | do any of | have any of | did any of
 command: >-
   add | create | delete | remove | drop | update | edit | change | set | cancel | archive | approve | reject |
   send | email | call | export | import | print | download | upload | pay | refund | ship | close | mark | merge |
   insert | hold | block | void | post | draft | review | return to | complete | transfer | help
 determiner: >-
-  the | a | an | all | all the | all of the | our | all our | all of our | their | its | the corresponding |
-  any | of our | of the | company | the company's | overall | our overall | the overall | our current | the current
+  the | a | an | all | all the | all of the | our | all our | all of our | their | its | the corresponding | any |
+  of our | of the | company | the company's | overall | our overall | the overall | our current | the current |
+  the whole | the entire
 mine: my | all my | all of my | of my | my own | any of my
 my_team: my team | my team's | my direct reports | my reports | my whole team | the team | my guys | my people
 team: team | team's | direct reports
@@ -62,13 +63,15 @@ filler: >-
   we have | we had | exist | in total | in all | altogether | overall | of all time | all time | on record |
   in the database | in the system | are listed | are recorded | did we make | did we get | did we receive |
   were made | were placed | ever | do we have in total | do we sell | do we carry | do we offer | do we stock |
-  came in | come in | have come in | breakdown | figures | numbers | list | report | we've got |
-  company wide | company-wide | across the company | for the company | for the whole company | all-time | lifetime |
+  came in | come in | have come in | breakdown | figures | numbers | list | report | we've got | company wide |
+  company-wide | across the company | for the company | for the whole company | all-time | lifetime |
   are in the system | do we work with | do we use | we've had | we've ever had | we have ever had | we ever had |
-  list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly | did we do | have we had | got | in our system | we have got | on file | at all | in percent | as a percentage |
+  list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly |
+  did we do | have we had | got | in our system | we have got | on file | at all | in percent | as a percentage |
   in percentage terms | in numbers | to date overall | combined | all together | for the business | for us |
   to our name | on the books | in the app | handled | processed | taken | went out | we own | in the catalog |
-  in the catalogue | in our catalog | as one total
+  in the catalogue | in our catalog | as one total | with us | from us | we got | we received | we carry | we sell |
+  we stock | on any line | that came in | including subcategories | subcategories included | with subcategories
 now: >-
   right now | now | currently | at the moment | at present | still | yet | as of today | as of now |
   actually | already
@@ -122,7 +125,8 @@ have: >-
   given | give away | generate | generated | bring in | brought in | do | done | manage | handle | look after |
   cover | hold | carry | book | booked | issue | issued | add | added | gain | gained | sign | signed | sign up |
   signed up | process | processed | land | landed | win | won | close | wrote | write | raise | raised | log |
-  logged | put in | send | sent | see | saw | pick up | picked up | bring on | brought on | onboard | onboarded
+  logged | put in | send | sent | see | saw | pick up | picked up | bring on | brought on | onboard | onboarded |
+  gave
 we: we | the company | the business | we've
 i: i | i've
 us: us | to us | from us | with us
@@ -131,7 +135,7 @@ anything: anything | something | at all | money | any money | before
 cash: money | cash
 times: times
 who: who | who's
-how_much: how much
+how_much: how much | by what percent | by what percentage | by how much
 grain:
   day: day | date
   week: week
@@ -215,7 +219,7 @@ superlative:
   desc length duration millisecond second minute: longest
   asc length duration millisecond second minute: shortest
   desc population: most populous | most populated
-  desc total amount: largest | biggest | highest value | highest-value
+  desc total amount: largest | biggest | highest value | highest-value | largest single | biggest single
   asc total amount: smallest
   desc @date: latest | newest | most recent | recent | last
   asc @date: earliest | first | longest serving | longest standing | longest-serving | longest-standing | very first
@@ -243,13 +247,13 @@ sort: >-
 sorted: ordered | sorted | order them | sort them
 direction:
   asc: >-
-    ascending | asc | ascending order | increasing | increasing order |
-    lowest first | smallest first | from lowest to highest | from low to high |
-    from smallest to largest
+    ascending | asc | ascending order | increasing | increasing order | lowest first | smallest first |
+    from lowest to highest | from low to high | from smallest to largest | fewest first | low to high |
+    lowest to highest
   desc: >-
-    descending | desc | descending order | decreasing | decreasing order |
-    highest first | largest first | from highest to lowest | from high to low |
-    from largest to smallest
+    descending | desc | descending order | decreasing | decreasing order | highest first | largest first |
+    from highest to lowest | from high to low | from largest to smallest | biggest first | most first | best first |
+    high to low | highest to lowest
   desc @date: newest first | latest first | most recent first
   asc @date: oldest first | earliest first
   asc name: alphabetical order | alphabetically | ascending alphabetical order
@@ -261,7 +265,7 @@ in: in
 of: of | for | among | across | from | on
 of_whole: of
 but: but
-relative: that | which | who
+relative: that | which | who | that's | thats | who's | whos
 copula: is | are | was | were
 negative_copula: isn't | aren't | wasn't | weren't
 with: with | having | whose | where | for which | in which
@@ -336,7 +340,8 @@ whose: >-
 anyone: anyone | anybody | any of them
 rate: rate | rates | ratio | percentage | %
 only: only | just
-stocked: do we have | have we got | do we still have | are there
+stocked: >-
+  do we have | have we got | do we still have | are there | do we have on hand | are on hand | do we have available
 most_of: most of | the most of | most | the most
 possessive: their | its
 # Words that the loose grammar passes over.
@@ -396,15 +401,20 @@ same_name:
 closing: end of | at end of | at the end of | as of the end of | as at the end of | as of end of | at the close of
 year_end: year end | year-end | at year end | at year-end | as of year end | at the end of the year | end of year
 did: did | have done | has done
-sum_after: totals
 older_than: older than
 old: old | ago
 # Anything can bring money in: a rep, a customer or a product.
 earning: bring in | brought in | brings in | generate | generated
 came_in: came in | come in | has come in | was taken | was booked | has been booked | been booked
 busiest: busiest
-located: in | from | live in | lives in | located in | based in | come from | comes from | belong to
+located: in | from | live in | lives in | located in | based in | come from | comes from | belong to | on | have
 total: total | totals
+priced: priced | listed | costing | cost | priced at | listed at | selling for | sell for | rent for | renting for
+longest_serving: >-
+  has been here longest | has been here the longest | been here longest | been here the longest | has been with us longest |
+  has been with the company longest | has been with the company the longest | been with the company longest |
+  been with the company the longest | been with us longest | been with us the longest | has been with us the longest
+pieces: pairs | pieces | boxes | packs
 
 # Comparisons
 versus: >-
@@ -541,6 +551,7 @@ abbreviation:
   color: colour
   percent: pct
   average: avg
+  part: partly | partially
 uncounted: staff | stock | inventory | equipment | data | people | personnel
 # Records that a business likes to rank, and those that it does not.
 party_record: customer | client
@@ -593,7 +604,7 @@ event_record: >-
   order | invoice | bill | quote | quotation | receipt | transaction | transfer | shipment | delivery | return |
   booking | reservation | rental | ticket | issue | visit | appointment | call | message | post | comment | review |
   request | claim | trip | entry | move | note | event | session
-began: added | created | joined | signed up | acquired | onboarded | registered
+began: added | created | joined | signed up | acquired | onboarded | registered | started
 beginning: >-
   created | create | creation | added | since | joined | join | hired | hire | signup | registered | registration |
   opened | start | started | founded | launched | launch

@@ -38,6 +38,7 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _things_as_groups,
         _ranked_by_key_metric,
         _of_one_record,
+        _totalled,
         _in_money,
         _top_of_groups,
         _role_as_rows,
@@ -218,6 +219,19 @@ def _of_one_record(question: Question, meanings: Meanings) -> Question:
         return question
     record = record_name(term.table, plural=term.is_part)
     return replace(question, subject=Item(record), items=[Item(record), *question.items])
+
+
+def _totalled(question: Question, meanings: Meanings) -> Question:
+    """ "Payment totals by method" are sums of their amount. Of other records, a total may be their number."""
+    first = next(iter(question.items), None)
+    if question.opener != "amount" or not first or not _is_rows(first) or question.subject:
+        return question
+    sums = figures_of(replace(first, fn="sum"), meanings) if first.name.plural or question.groups else []
+    if [figure.fn for figure in sums] == ["sum"]:
+        return replace(question, items=[replace(first, fn="sum"), *question.items[1:]])
+    if question.groups:
+        raise Unreadable
+    return question
 
 
 def _in_money(question: Question, meanings: Meanings) -> Question:

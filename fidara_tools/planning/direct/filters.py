@@ -221,12 +221,17 @@ class Filtering:
         return [Condition(ref=self.draft.ref(field), op=test.op, args=args)]
 
     def _of_its_rows(self, test: Test) -> Related | None:
-        """Customers "more than 60 days overdue" have an invoice that is."""
+        """Customers "more than 60 days overdue" have an invoice that is, and orders "over 5% off" such a line."""
         terms = test.name.of_kind("column") if test.name and test.op in ("gt", "gte") else []
-        if len(terms) != 1 or test.negated or not is_a("several", stems(terms[0].columns[0])[0] + "s"):
+        if len(terms) != 1 or test.negated:
             return None
-        table, party = terms[0].table, self.meanings.party(Field((), terms[0].table))
-        if not party or party.table != self.anchor.table:
+        rows = Field((), terms[0].table, terms[0].columns)
+        table, party, whole = rows.table, self.meanings.party(rows), self.meanings.routes.owner(rows.table)
+        is_late = (
+            is_a("several", stems(rows.columns[0])[0] + "s") and party and party.table == self.anchor.table
+        )
+        is_rate = self.meanings.column(rows).unit == "%" and whole and whole.target == self.anchor.table
+        if not (is_late or is_rate):
             return None
         return Related(Item(record_name(table, plural=True), filters=(test,)), having=True)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fidara_tools.planning.direct.conditions import condition, continued, teams
 from fidara_tools.planning.direct.contrasts import against, contrasts, side_by_side
 from fidara_tools.planning.direct.loose import loose_readings
+from fidara_tools.planning.direct.meanings import NUMBERS
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import (
     figure,
@@ -159,8 +160,9 @@ def _whole_head(text: Text, at: int, opener: str) -> Readings:
     for start in text.maybe("determiner", at):
         for item, after in (*named_record(text, start), *thing(text, start)):
             of_a_kind = any(name.terms[0].is_part for name, _ in text.names(start))
-            # "And Acme?" and "Sam's" continue an earlier question, and ask for no record.
-            if leans or (text.word(after - 1).endswith("'s") and not text.past("about_it", after)):
+            # "And Acme", "Acme?" and "Sam's" continue an earlier question, and ask for no record.
+            is_whose = text.word(after - 1).endswith("'s") and not text.past("about_it", after)
+            if leans or is_whose or (start == 0 and text.word(after) == "?"):
                 continue
             if item.filters and item.name.of_kind("record") and (of_a_kind or not item.name.plural):
                 yield from (((item,), end) for end in text.maybe("about_it", after))
@@ -313,11 +315,22 @@ def _clause(text: Text, at: int) -> Readings:
         yield from _filters(continued(text, start), Turn(continues=True))
         yield from _sorts(text, start)
     more = separators(text, at) if not text.past("but", at) else []
-    more += text.past("as_well", at)
+    more += text.past("as_well", at) + _with_numbers(text, at)
     more += [end for after in text.past("pause", at) for end in text.past("opener", after)]
     for after in more:
         for start in text.maybe("determiner", after):
             yield from figures(text, start)
+
+
+def _with_numbers(text: Text, at: int) -> list[int]:
+    """ "With prices" asks to see them, where "with emails" picks the rows that have one."""
+    tables, starts = text.lexicon.catalogue.tables, []
+    for start in (end for pause in text.maybe("pause", at) for end in text.past("with", pause)):
+        for name, _ in (found for after in text.maybe("the", start) for found in text.names(after)):
+            columns = [tables[term.table].columns[term.columns[0]] for term in name.of_kind("column")]
+            if name.plural and columns and all(column.type in NUMBERS for column in columns):
+                starts.append(start)
+    return starts
 
 
 def _closing_top(text: Text, at: int) -> Readings:

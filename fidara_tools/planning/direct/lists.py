@@ -19,6 +19,10 @@ def listing(meanings: Meanings, question: Question, table: str) -> Draft:
     draft = Draft(meanings, table)
     fields = [shown(meanings, item, draft.root) for item in question.items]
     draft.select = [ref for field in fields for ref in draft.refs(field)]
+    # Lines have no name, so "with quantities" keeps all that they show.
+    itself = bool(question.subject and question.items and question.items[0].name == question.subject.name)
+    if itself and not meanings.table(draft.root).name_columns and not any(field.route for field in fields):
+        draft.select = []
     if draft.select and _needs_names(meanings, question, table):
         draft.select[:0] = [ref for ref in meanings.naming(draft.root).refs if ref not in draft.select]
     own = question.subject.filters if question.subject else ()

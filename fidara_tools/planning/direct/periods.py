@@ -11,6 +11,7 @@ from fidara_core.text import typed_date
 from fidara_tools import periods
 from fidara_tools.planning.direct.syntax import During
 from fidara_tools.planning.direct.text import Text
+from fidara_tools.planning.direct.words import is_a
 
 Periods = Iterator[tuple[Period, int]]
 _ORDINAL = re.compile(r"([0-9]{1,2})(st|nd|rd|th)?")
@@ -71,8 +72,10 @@ def _first_words() -> frozenset[str]:
 
 
 def _relative(text: Text, at: int) -> Periods:
+    """ "The next 7 days" may start today or tomorrow. Only what falls due is taken to start tomorrow."""
+    is_due = any(is_a("due_date", text.word(before)) for before in range(at))
     for period, end in text.periods.relative(at):
-        if not (period.rolling and period.offset):  # "the next 7 days" may start today or tomorrow
+        if is_due or not (period.rolling and period.offset):
             yield period, end
 
 
@@ -130,3 +133,26 @@ def _dates(text: Text, period: Period, default_year: int | None) -> tuple[str, s
     span = period_bounds(period.model_copy(update={"year": year}), date(year, 1, 1), text.periods.calendar)
     assert span.start and span.end
     return span.start.isoformat(), (span.end - timedelta(days=1)).isoformat()
+
+
+def with_years(text: Text, today: date) -> str:
+    """The question, with a year after each day that has none: "since October 1" is the last such day.
+
+    What falls due may lie ahead, so such a question is left as it is.
+    """
+    question, places = text.question, range(len(text.tokens))
+    if any(is_a("due_date", text.word(at)) or text.periods.year(at) for at in places):
+        return question
+    for at in reversed(places):
+        for month_at, day_at in ((at, at + 1), (at + 1, at)):
+            day = _ORDINAL.fullmatch(text.word(day_at))
+            # In "top 5 May" the number is no day.
+            is_dated = any(
+                at in text.past(part, start) for part in ("when", "range_to") for start in range(at)
+            )
+            number = int(day[1]) if day and is_dated else 0
+            for month, _ in text.means("month", month_at) if number else ():
+                year = today.year - ((int(month), number) > (today.month, today.day))
+                end = text.tokens[at + 1].end
+                question = f"{question[:end]} {year}{question[end:]}"
+    return question

@@ -223,8 +223,6 @@ def figure(text: Text, at: int) -> Items:
             yield item, after
         for end in text.past("count_after", after):
             yield replace(item, fn="count"), end
-        if item.name.of_kind("record"):  # "Payment totals"
-            yield from ((replace(item, fn="sum"), end) for end in text.past("sum_after", after))
 
 
 def _names_dates(text: Text, item: Item) -> bool:

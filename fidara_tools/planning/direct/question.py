@@ -139,6 +139,10 @@ def question_of(parts: Parts) -> Question:
                 question.rank = replace(part, desc=question.rank.desc)
             case Rank():
                 question.rank = _once(question.rank, part)
+            case Top() if question.top and question.top.count is None:  # "Best customers, top 5"
+                question.top = replace(
+                    part, desc=part.desc if question.top.desc is None else question.top.desc
+                )
             case Top():
                 question.top = _once(question.top, part)
             case Trend():

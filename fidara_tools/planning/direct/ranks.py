@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from fidara_core.text import singular
 from fidara_tools.planning.direct.contrasts import movers
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import (
     figure,
+    named_record,
     rows_of_a_kind,
     tables_named,
     thing,
@@ -59,8 +61,18 @@ def ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
             if things := text.lexicon.first([noun], "record"):
                 yield from (((*top, *rank), Item(things), end) for rank in _qualities(text, quality, True))
     for parts, start in leads:
-        for item, end in (*thing(text, start), *(rows_of_a_kind(text, start) if parts else ())):
+        kinds = [*rows_of_a_kind(text, start), *_goods(text, start)]
+        for item, end in (*thing(text, start), *(kinds if parts else ())):
             yield parts, item, end
+
+
+def _goods(text: Text, at: int) -> Iterator[tuple[Item, int]]:
+    """In "the cheapest angle grinder" the name stands for all the goods of that kind."""
+    goods = tables_named(text.lexicon.goods) if text.lexicon.goods else set()
+    for item, end in named_record(text, at):
+        if tables_named(item.name) == goods:
+            word = text.word(end - 1)
+            yield replace(item, name=replace(item.name, plural=singular(word) != word)), end
 
 
 def best_periods(text: Text, at: int) -> Readings:

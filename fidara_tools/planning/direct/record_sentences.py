@@ -12,7 +12,7 @@ from fidara_tools.planning.direct.phrases import (
     tables_named,
     thing,
 )
-from fidara_tools.planning.direct.sentence_parts import my_or_the
+from fidara_tools.planning.direct.sentence_parts import my_or_the, says_when
 from fidara_tools.planning.direct.syntax import (
     Item,
     Name,
@@ -22,6 +22,7 @@ from fidara_tools.planning.direct.syntax import (
     Related,
     Subject,
     Test,
+    Turn,
     record_name,
 )
 from fidara_tools.planning.direct.text import Text
@@ -109,7 +110,10 @@ def what_happened(text: Text, at: int) -> Readings:
             tables = {term.table for term in verb.of_kind("event")}
             if len(tables) == 1 and not text.past("figure_verb", start):
                 rows = Item(record_name(tables.pop(), plural=True))
-                yield from (((rows, replace(when, date=verb)), end) for when, end in during(text, after))
+                dated = list(during(text, after))
+                yield from (((rows, replace(when, date=verb)), end) for when, end in dated)
+                if says_when(text) and not dated:  # The period follows other words.
+                    yield (rows, Test(Name(tuple(verb.of_kind("event"))), "not_null"), Turn()), after
 
 
 def where_is(text: Text, at: int) -> Readings:
@@ -119,7 +123,12 @@ def where_is(text: Text, at: int) -> Readings:
         for place, verb in text.names(after):
             for start in (end for aux in text.past("does", verb) for end in text.maybe("determiner", aux)):
                 for rows, last in (*named_record(text, start), *thing(text, start), *my_thing(text, start)):
-                    if rows.name.of_kind("record") and is_a("place_column", *stems(text.word(after))):
+                    is_column = (
+                        bool(place.of_kind("column")) and rows.filters and not (fn or rows.name.plural)
+                    )
+                    if rows.name.of_kind("record") and (
+                        is_column or is_a("place_column", *stems(text.word(after)))
+                    ):
                         asked = Item(place, fn, distinct=rows.name.plural)
                         yield from (((asked, Subject(rows)), end) for end in text.past("located", last))
 

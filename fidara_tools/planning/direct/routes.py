@@ -77,9 +77,17 @@ class Routes:
             return route
         across = self._across(start, end) or self._above_and_across(start, end)
         across = across or [backwards(route) for route in self._above_and_across(end, start)]
+        across = across or self._by_its_lines(start, end)
         if len(across) != 1:
             raise Unreadable
         return across[0]
+
+    def _by_its_lines(self, start: str, end: str) -> list[Route]:
+        """Down to an order's lines, and up to their products' category."""
+        lines = [
+            link for link in self._children[start] if self.owner(link.child) == Link(link.child, link.key)
+        ]
+        return [(link, *up) for link in lines for up in self.ancestors(link.child).get(end, [])]
 
     def _sharing(self, start: str, end: str) -> list[Route]:
         """Down to each table that points to both, and up again."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fidara_tools.planning.direct.budget_sentences import on_plan, periods_off_plan
 from fidara_tools.planning.direct.conditions import Filters, known, state, teams
 from fidara_tools.planning.direct.defined_words import is_due_date
+from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import (
     figure,
     known_values,
@@ -90,6 +91,13 @@ def _how_much(text: Text, at: int) -> Readings:
         for start in (end for aux in text.past("does", after) for end in text.maybe("determiner", aux)):
             for item, middle in figure(text, start):
                 yield from _moved(text, item, middle)
+        for names, middle in (
+            found for start in text.past("in", after) for found in known_values(text, start)
+        ):
+            for doer, verb in asked_of(text, middle):
+                yield from (
+                    ((i, Throughout(OneOf(names)), *doer), end) for i, end in figure_verbs(text, verb)
+                )
         for names, middle in known_values(text, after):
             yield from _how_many_of(text, middle, (Throughout(OneOf(names)),))
         # "How much is coming due in May" is what is owed on those invoices.
@@ -110,7 +118,7 @@ def _how_many(text: Text, at: int) -> Readings:
     for after in text.past("count", at):
         # "How many units of X", "how many X", "how many times was X rented"
         nouns = [(name, end) for name, end in text.names(after) if name.of_kind("metric")]
-        for noun, start in [(None, after), *nouns]:
+        for noun, start in [*((None, end) for end in text.maybe("pieces", after)), *nouns]:
             if noun:
                 yield from _how_many_of(text, start, (), noun)
             for middle in (end for of in text.maybe("of", start) for end in text.maybe("the", of)):
@@ -176,7 +184,7 @@ def _when(text: Text, at: int) -> Readings:
                 rank = Rank(None, meaning.startswith("desc"), ("@date",))
                 things = [
                     found
-                    for s in text.maybe("has", start)
+                    for s in (*text.maybe("has", start), *text.past("have", start))
                     for a in text.maybe("any", s)
                     for found in thing(text, a)
                 ]
@@ -214,6 +222,8 @@ def _who(text: Text, at: int) -> Readings:
             for name, end in text.names(start):
                 if role and name.is_typed:
                     yield (Item(replace(role, plural=False)), OneOf((name,))), end
+        for end in text.past("longest_serving", after):
+            yield from (((*people, Rank(None, False, ("@date",))), end) for people in _people(text))
         for start in text.past("reports_to", after):
             for name, _ in text.names(start):
                 yield from [((Item(record_name(name.terms[0].table, plural=True)),), after)] * name.is_typed
@@ -259,7 +269,15 @@ def _has_it(text: Text, at: int) -> Readings:
 
 def _moved(text: Text, item: Item, at: int) -> Readings:
     counted = replace(item, fn="count") if item.name.of_kind("record") and not item.fn else item
-    yield from (((counted, Against()), end) for end in text.past("moved", at) if not text.past("grainly", at))
+    for end in () if text.past("grainly", at) else text.past("moved", at):
+        # "From 2024 to 2025" names the earlier period itself.
+        for start in text.past("range_from", end):
+            for first, middle in during(text, start):
+                for later, last in (
+                    found for to in text.past("range_to", middle) for found in during(text, to)
+                ):
+                    yield (counted, later, Against(first.period)), last
+        yield from [] if text.past("range_from", end) else [((counted, Against()), end)]
 
 
 def _how_is(text: Text, at: int) -> Readings:

@@ -156,6 +156,9 @@ class Text(Words):
                 if end == at + 1 and word in grammar_words():
                     # A value such as "In" or "All" is far more likely to be the English word.
                     terms = tuple(term for term in terms if term.kind != "value")
+                if singular(word) != word and any(t.kind == "column" and not t.loose for t in terms):
+                    # "Emails" are addresses, although "email" is also a channel.
+                    terms = tuple(term for term in terms if term.kind != "value")
                 if any(term.is_filter for term in terms) and self._begins_a_name(at, end):
                     terms = tuple(term for term in terms if not term.is_filter)
                 if terms:

@@ -116,6 +116,8 @@ def _spans(text: Text, unknown: list[int], free: int) -> list[Span]:
             is_phrase = any(any(during(text, at)) for at in small if at > start) or (
                 start in small and start not in unknown and text.past("command", start)
             )
+            is_phrase = is_phrase or any(text.past("i", at) for at in range(start, end - 1))
+            is_phrase = is_phrase or (end == start + 1 and is_a("not_a_name", text.word(start)))
             if (
                 inner
                 and not is_phrase

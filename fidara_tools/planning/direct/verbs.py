@@ -120,8 +120,12 @@ def inverted(text: Text, at: int) -> Readings:
             # With no "did", only a plain verb shows that a clause has begun: "notes my customers got".
             if start == at and not (_by_us(text, middle) or (doer and text.past("have", middle))):
                 continue
-            for after in text.maybe("now", middle):
-                yield from ((doer, end) for end in text.past("have", after))
+            for after in text.maybe("now", middle) + text.past("been", middle):
+                for verb in text.past("have", after):
+                    yield doer, verb
+                    # "The discount I gave Acme"
+                    given = [(names, end) for names, end in known_values(text, verb) if names[0].is_typed]
+                    yield from (((*doer, OneOf(names)), end) for names, end in given)
                 for past in () if text.past("have", after) else past_forms(text, after):
                     dated = list(during(text, after + 1)) if past.of_kind("event") else []
                     yield from (((*doer, replace(when, date=past)), end) for when, end in dated)

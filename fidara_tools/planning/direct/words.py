@@ -50,6 +50,8 @@ _ALSO_IN_NAMES = frozenset(
         "currency_word",
         "same_name",
         "unsettled",
+        "pieces",
+        "priced",
         "total",
         "earning",
         "located",

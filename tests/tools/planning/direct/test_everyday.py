@@ -124,6 +124,21 @@ CASES = [
         0,
         f"{REVENUE} o.ordered_at >= '2025-07-03' AND o.ordered_at < '2025-07-11'",
     ),
+    ("admin", "revenue since August 4", 0, f"{REVENUE} o.ordered_at >= '2025-08-04'"),
+    ("admin", "revenue since September 4", 0, f"{REVENUE} o.ordered_at >= '2024-09-04'"),
+    ("admin", "how much did revenue grow from 2023 to 2024", 0, f"{REVENUE} {IN_2024}"),
+    (
+        "admin",
+        "credit notes total by reason in 2024",
+        1,
+        "SELECT SUM(amount_usd) FROM credit_notes WHERE posted_on LIKE '2024%' GROUP BY reason",
+    ),
+    (
+        "admin",
+        "cheapest angle grinder",
+        "list_price",
+        "SELECT MIN(list_price) FROM products WHERE name LIKE '%Angle Grinder%'",
+    ),
     ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
     (
         "admin",
@@ -209,7 +224,7 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
     ask, url = company
     answer = await ask(login, question)
     assert answer.status == "success" and answer.complete, answer.text
-    place = column if column == 0 else [each.name for each in answer.columns].index(column)
+    place = column if isinstance(column, int) else [each.name for each in answer.columns].index(column)
     expected = figures(cell for (cell,) in execute(url, sql))
     assert figures(row[place] for row in answer.rows) == expected and any(expected)
 
@@ -300,6 +315,21 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             "id",
             "SELECT id FROM customers WHERE country = 'Germany'",
         ),
+        (
+            ("headcount", "who joined before 2022"),
+            "id",
+            "SELECT id FROM employees WHERE hired_on < '2022-01-01'",
+        ),
+        (
+            ("revenue by channel in 2024", "in units"),
+            1,
+            f"SELECT SUM(quantity) FROM {LINES} WHERE {IN_2024} GROUP BY o.channel",
+        ),
+        (
+            ("revenue in 2024", "only Marcus's team"),
+            0,
+            f"{REVENUE} c.sales_rep_id IN (5, 6, 7, 8) AND {IN_2024}",
+        ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -329,7 +359,7 @@ async def test_a_follow_up_gives_what_plain_sql_does(company, messages, column, 
     ask, url = company
     answer = await follow(ask, *messages)
     assert answer.status == "success" and answer.complete, answer.text
-    place = column if column == 0 else [each.name for each in answer.columns].index(column)
+    place = column if isinstance(column, int) else [each.name for each in answer.columns].index(column)
     expected = figures(cell for (cell,) in execute(url, sql))
     assert figures(row[place] for row in answer.rows) == expected and any(expected)
 
@@ -371,3 +401,19 @@ async def test_a_month_that_is_still_running_is_not_the_worst(company):
     )
     assert figures(row[1] for row in answer.rows) == figures(min(execute(company[1], months)))
     assert "before August 2025" in answer.reading
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("overdue invoices", "only the ones over 2000"),
+        ("receivables by region", "top 3 customers in Central"),
+    ],
+)
+async def test_a_follow_up_with_two_meanings_is_asked_about(company, messages):
+    assert len((await follow(company[0], *messages)).ask.options) == 2
+
+
+async def test_emails_are_not_the_channel_called_email(company):
+    answer = await follow(company[0], "receivables by customer", "give me the emails for those")
+    assert "channel" not in (answer.reading or "")
