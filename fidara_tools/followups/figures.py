@@ -45,7 +45,9 @@ def show(subject: Subject, item: Item, mode: str) -> list[Subject]:
         return _records_or_their_number(subject, item, tables[0], mode)
     if not subject.step.group and mode != "also":
         raise Unfit
-    return regroup(subject, (Group(item.name),), mode or ("instead" if "about" in subject.cues else ""))
+    # "Their emails" go beside the groups, and "what about channel" takes their place.
+    implied = "also" if "they" in subject.cues else "instead" if "about" in subject.cues else ""
+    return regroup(subject, (Group(item.name),), mode or implied)
 
 
 def _records_or_their_number(subject: Subject, item: Item, table: str, mode: str) -> list[Subject]:

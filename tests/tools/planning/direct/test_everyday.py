@@ -416,4 +416,4 @@ async def test_a_follow_up_with_two_meanings_is_asked_about(company, messages):
 
 async def test_emails_are_not_the_channel_called_email(company):
     answer = await follow(company[0], "receivables by customer", "give me the emails for those")
-    assert "channel" not in (answer.reading or "")
+    assert answer.reading.startswith("Receivables by customer and customer email")
