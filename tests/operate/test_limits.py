@@ -5,6 +5,9 @@ from fidara_agents_builtin.guide.tools import MOST_PINS
 from fidara_agents_builtin.records.formulas import expression, package
 from fidara_agents_builtin.records.sheets.fill import fetching
 from fidara_agents_builtin.records.sheets.reading import grids
+from fidara_agents_builtin.watch.dashboards import model as dashboards
+from fidara_agents_builtin.watch.dashboards.routes import TILE_ROWS
+from fidara_agents_builtin.watch.dashboards.running import TILE_SECONDS
 from fidara_agents_builtin.write.agent import MOST_RECORDS
 from fidara_core.api.files import MOST_FILE_BYTES
 from fidara_core.catalogue.document import MOST_OBJECTS
@@ -80,6 +83,12 @@ LIMITS = {
     "Research jobs at once, per user": MOST_JOBS_PER_USER,
     "Public links to a report": MOST_LINKS,
     "Pins per user": MOST_PINS,
+    "A user's own dashboards": dashboards.MOST_DASHBOARDS,
+    "Tiles on a dashboard": dashboards.MOST_TILES,
+    "Filters on a dashboard": dashboards.MOST_FILTERS,
+    "Values in one of those": dashboards.MOST_VALUES,
+    "A tile's time": TILE_SECONDS,
+    "Rows in a tile": TILE_ROWS,
 }
 
 
