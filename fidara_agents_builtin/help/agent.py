@@ -15,7 +15,7 @@ from fidara_core import Agent, Reply, Turn
 from fidara_core.catalogue import Filter
 from fidara_core.text import many
 from fidara_tools.offered import in_english, in_language
-from fidara_tools.planning import names_restricted, read_question
+from fidara_tools.planning import names_restricted, read_question, talk_in_english
 from fidara_tools.suggestions import nearest_questions, starter_questions
 
 MOST_DEFINITIONS = 4
@@ -32,7 +32,8 @@ class Help(Agent):
     route = None
 
     async def shortcut(self, turn: Turn) -> Reply | None:
-        intents = list(intents_of(in_english(turn.question, turn.data.catalogue, turn.user.locale)))
+        offered = in_english(turn.question, turn.data.catalogue, turn.user.locale)
+        intents = list(intents_of(talk_in_english(offered, turn.user.locale)))
         if intents and not turn.previous and await turn.files.in_chat():
             intents = [each for each in intents if each.name not in MAY_MEAN_A_FILE]
         if not intents or await _is_about_data(turn, intents[0]):

@@ -7,6 +7,7 @@ from fidara_agents_builtin.why.tool import EXPLAIN_CHANGE, Change, subject_in
 from fidara_agents_builtin.why.wording import CannotExplain, say
 from fidara_core import Agent, Ask, Choice, Reply, Turn
 from fidara_core.ir import Measure, Period, Plan, Step, period_words
+from fidara_tools.offered import in_language
 from fidara_tools.periods import period_unit
 
 
@@ -66,7 +67,7 @@ def _which_figure(turn: Turn) -> Reply:
     labels = [
         catalogue.metrics[name].label.lower() for name in catalogue.key_metrics if name in catalogue.metrics
     ]
-    questions = [say("about_metric", locale, figure=label) for label in labels]
+    questions = in_language((f"Why did {label} change last month?" for label in labels), catalogue, locale)
     return Reply(
         say("no_figure", locale), status="unsure", suggestions=[q for q in questions if read_why(q, turn)]
     )

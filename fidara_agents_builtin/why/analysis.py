@@ -13,8 +13,9 @@ from fidara_agents_builtin.why.waterfall import Bar, Waterfalls
 from fidara_agents_builtin.why.wording import CannotExplain, say
 from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result, TooManyRows
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Arg, Measure
+from fidara_core.ir import Arg, Measure, Period, period_bounds, period_words
 from fidara_core.text import listed, lowered, singular
+from fidara_tools.offered import in_language
 
 LARGEST_PARTS = 6
 MOST = Decimal("0.5")
@@ -131,12 +132,22 @@ class _Analysis:
         if not metric or subject.step.where:
             return []
         ratios = [
-            lowered(each.label, locale)
+            lowered(each.label, "en")
             for each in self._catalogue.metrics.values()
             if each.percent and each.measures[0].metric == metric
         ]
-        asked = (say("about_ratio", locale, figure=each, period=self._falls.after) for each in ratios)
-        return [question for question in asked if read_why(question, self._context)]
+        asked = (f"Why did {each} change {self._when()}?" for each in ratios)
+        return [each for each in in_language(asked, self._catalogue, locale) if read_why(each, self._context)]
+
+    def _when(self) -> str:
+        """The later period in English, as an offered question has it."""
+        after, today, calendar = self._queries.sides.after, self._context.today, self._catalogue.calendar
+        span = period_bounds(after, today, calendar)
+        for unit in ("month", "quarter"):
+            last = period_bounds(Period(unit=unit, offset=-1), today, calendar)
+            if (last.start, last.end) == (span.start, span.end):
+                return f"last {unit}"
+        return f"in {period_words(after, today, calendar, 'en')}"
 
     def _listed(self, words: Sequence[str]) -> str:
         return listed(named := list(dict.fromkeys(words)), self._locale, most=len(named))

@@ -8,8 +8,9 @@ from typing import Literal
 from fidara_core import Context
 from fidara_core.ir import Period, Plan
 from fidara_core.text import read_yaml
+from fidara_tools.offered import in_english
 from fidara_tools.periods import Vocabulary, Words
-from fidara_tools.planning import read_period, read_question
+from fidara_tools.planning import read_period, read_question, talk_in_english
 
 ENGLISH = Vocabulary(read_yaml(Path(__file__).with_name("english.yaml"), as_text=True))
 MOST_WORDS = 40
@@ -35,6 +36,8 @@ def is_a(part: str, name: str) -> bool:
 
 def read_why(question: str, context: Context) -> Asked | None:
     """None unless every word is accounted for, in one way only."""
+    locale = context.user.locale
+    question = talk_in_english(in_english(question, context.data.catalogue, locale), locale)
     typed = question.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip(" ?!.").split()
     words = _words(typed)
     starts = [end for at in words.maybe("lead", 0) for end in words.past("why", at)]

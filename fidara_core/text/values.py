@@ -232,4 +232,5 @@ def _format_date(day: date, grain: str | None, tag: str, in_sentence: bool) -> s
     text = dates.format_skeleton("yMMMd", day, locale=locale)
     if grain or not isinstance(day, datetime):
         return text
-    return f"{text}, {dates.format_time(day, 'short', locale=locale)}"
+    comma = "\N{ARABIC COMMA}" if locale.language == "ar" else ","
+    return f"{text}{comma} {dates.format_time(day, 'short', locale=locale)}"

@@ -63,14 +63,20 @@ def asked_figure(result: Result, figures: list[ResultColumn]) -> ResultColumn:
     tested = {condition.ref for condition in result.plan.steps[-1].where}
     derived = [each for each in reversed(figures) if _is_conclusion(result, each)]
     ranked = sorted_by(result, figures)
-    # Changes and shares are listed by the size of the figure that they are made from, unless a top few are asked for.
+    # Changes, gaps and shares are listed by the figure that they are made from, unless a top few are asked for.
     if ranked and result.plan.steps[-1].limit is None:
-        ranked = next((each for each in derived if each.of == ranked.name or is_share(result, each)), ranked)
+        ranked = next((each for each in derived if _is_made_from(result, each, ranked)), ranked)
     ranks = [each for each in figures if is_rank(result, each)]
     if len(result.rows) == 1 and ranks and ranks[0].ref not in tested:
         return ranks[0]
     filtered = [each for each in derived if each.ref in tested]
     return next(each for each in (ranked, *filtered, *derived, *figures) if each)
+
+
+def _is_made_from(result: Result, column: ResultColumn, figure: ResultColumn) -> bool:
+    made = derivation(result, column.ref)
+    is_gap = bool(made and made.fn == "subtract" and made.args[0].ref in (figure.ref, figure.name))
+    return is_gap or column.of == figure.name or is_share(result, column)
 
 
 def _is_conclusion(result: Result, column: ResultColumn) -> bool:

@@ -64,8 +64,18 @@ def _headline(result: Result, locale: str) -> str:
             sentence = _per_unit(result, keys, figure, locale)
         else:
             said = (change_of_rows(result, keys, figure, locale), _extreme(result, keys, figure, locale))
-            sentence = " ".join(filter(None, said))
+            sentence = " ".join(filter(None, (_running_total(result, keys, locale), *said)))
     return sentence or say("rows", locale, count=count)
+
+
+def _running_total(result: Result, keys: list[ResultColumn], locale: str) -> str | None:
+    """Where a series has one, what it has come to in the last period."""
+    made = ((each, derivation(result, each.ref)) for each in figures(result))
+    total = next((each for each, how in made if how and how.fn == "running_total"), None)
+    if not total or len(keys) > 1 or not keys[0].grain or None in result.cells(keys[0]):
+        return None
+    last = max(result.rows, key=lambda row: str(row[result.columns.index(keys[0])]))
+    return about_group("group_figure", result, last, keys, total, locale)
 
 
 def _per_unit(result: Result, keys: list[ResultColumn], figure: ResultColumn, locale: str) -> str | None:

@@ -82,6 +82,10 @@ class Chart:
 
 
 def chart_of(result: Result, component: Component, locale: str, *, ids: bool = True) -> Chart | None:
+    if component.kind == "waterfall":
+        # The first and last rows are the levels between which the parts lie.
+        parts = Table(result.columns[:2], [row[:2] for row in result.rows[1:-1]], locale)
+        return Chart("bar", parts, stacked=False) if parts.rows else None
     if not (component.charts and component.x and component.y and result.complete):
         return None
     if not 0 < len(result.rows) <= MOST_POINTS:

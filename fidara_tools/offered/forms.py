@@ -14,13 +14,18 @@ say = Messages(Path(__file__).with_name("wording"))
 
 LONGEST_QUESTION = 200
 _UNITS = ("week", "month", "quarter", "year")
+_YEARS = [str(year) for year in range(1990, 2100)]
 _SMALL_TALK = ("help", "health", "health_month", "health_quarter", "health_year")
 _FORMS = {
-    "whole": (*_SMALL_TALK, "how_many", "list", "trend", "when"),
+    "whole": (*_SMALL_TALK, "how_many", "list", "trend", "why", "when"),
     "question": ("by", "top", "by_month", "growth", "filtered"),
     "figure": ("number", "total", "average", "lowest", "highest", "median"),
     "label": ("owned",),
-    "period": ("year_of_months", *(f"{which}_{unit}" for which in ("last", "this") for unit in _UNITS)),
+    "period": (
+        "year_of_months",
+        "in_year",
+        *(f"{which}_{unit}" for which in ("last", "this") for unit in _UNITS),
+    ),
     "rows": ("filtered",),
 }
 # Where no form fits, a field may hold what this other kind does.
@@ -94,6 +99,7 @@ def _rewordings(catalogue: Catalogue, locale: str) -> tuple[_Rewording, _Rewordi
         "table": rows,
         "rows": rows,
         "records": rows,
+        "year": _YEARS,
     }
     there = {
         kind: {form: each for each in some for form in _inflected(each)} for kind, some in labels.items()
@@ -110,7 +116,7 @@ def _inflected(label: str) -> tuple[str, ...]:
 
 
 def _forms(locale: str) -> dict[str, list[tuple[str, list[str]]]]:
-    fields = {name: f"{{{name}}}" for name in (*_FORMS, "column", "filter", "table", "records")}
+    fields = {name: f"{{{name}}}" for name in (*_FORMS, "column", "filter", "table", "records", "year")}
     return {
         kind: [(key, re.split(r"\{(\w+)\}", _plain(say(key, locale, **fields)))) for key in keys]
         for kind, keys in _FORMS.items()

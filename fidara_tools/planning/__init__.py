@@ -6,6 +6,7 @@ These names are public: any agent may plan with them, as the built-in ones do. S
 from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import left_out
 from fidara_tools.planning.direct import read_period, read_question, read_unchecked, unknown_words
+from fidara_tools.planning.direct.languages import talk_in_english
 from fidara_tools.planning.directly import answer_directly
 from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
@@ -33,5 +34,6 @@ __all__ = [
     "run_choice",
     "run_plan",
     "say",
+    "talk_in_english",
     "unknown_words",
 ]

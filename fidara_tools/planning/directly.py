@@ -1,6 +1,7 @@
 """Answers a question with no model: reads it, finds its names in the data, and mends slips of spelling."""
 
 import asyncio
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -80,13 +81,19 @@ async def _answer(turn: Turn, question: str) -> Reply | Ask | None:
             if not (reply := await run_plan(turn, readings[0].plan)).results[0].matches:
                 return reply
     finder = Finder(turn.data, Text(question, lexicon_of(turn.data.catalogue), turn.user.locale))
+    missed = None
     for spans in await asyncio.to_thread(covers, finder.text):
         found = [await finder.homes_of(span) for span in spans]
         if all(found):
             return await _offer(turn, await asyncio.to_thread(_placed, turn, finder.text, spans, found))
-    if not options and finder.missed and not names_restricted(question, turn.data.catalogue):
-        raise finder.missed[0]
-    return await _offer(turn, options)
+        missed = missed or finder.missed(spans)
+    if options or not missed or names_restricted(question, turn.data.catalogue):
+        return await _offer(turn, options)
+    # A code such as "SO-1042" may be that of any kind of record.
+    if turn.model or not re.fullmatch(r"\S*\d\S*", missed.typed):
+        raise missed
+    text = say("no_such_code", turn.user.locale, typed=missed.typed)
+    return Reply(text, status="unsure", access_notes=missed.access_notes)
 
 
 @lru_cache(maxsize=REMEMBERED_QUESTIONS)

@@ -26,13 +26,13 @@ class Fit(IntEnum):
 
 @dataclass
 class Finder:
-    """One question's look-ups. `missed` holds the error from the likeliest table, for each name that none has."""
+    """One question's look-ups."""
 
     data: Data
     text: Text
 
     def __post_init__(self) -> None:
-        self.missed: list[NoMatch] = []
+        self._missed: dict[Span, NoMatch] = {}
         self._found: dict[Span, list[Home]] = {}
 
     async def homes_of(self, span: Span) -> list[Home]:
@@ -48,10 +48,16 @@ class Finder:
             ]
             if best < Fit.EXACT and (kind := await self._goods_of_a_kind(tried, span)):
                 self._found[span] = [kind]
-            elif not enough and is_marked(self.text, span) and " and " not in typed:
+            elif not enough and _looks_like_a_name(self.text, span) and " and " not in typed:
                 errors = [error for _, error in seen if error]
-                self.missed += sorted(errors, key=lambda error: not error.access_notes)[:1]
+                if errors:
+                    self._missed[span] = min(errors, key=lambda error: not error.access_notes)
         return self._found[span]
+
+    def missed(self, spans: list[Span]) -> NoMatch | None:
+        """The error from the likeliest table, if each of these that was not found does look like a name."""
+        errors = [self._missed.get(span) for span in spans if not self._found[span]]
+        return errors[0] if errors and all(errors) else None
 
     async def _goods_of_a_kind(self, tried: list[Home], span: Span) -> Home | None:
         """ "Ball valves" and "a ball valve" are all the goods with "ball valve" in their name, as whole words."""
@@ -95,6 +101,21 @@ class Finder:
         if not result.matches:
             return Fit.EXACT, None
         return Fit.WORDS if _has_words(result.matches[0].matched, typed) else Fit.SLIP, None
+
+
+def _looks_like_a_name(text: Text, span: Span) -> bool:
+    """ "Acme corp" does. A capital or a digit among other words, as in "jeden Montag um 9", makes none."""
+    start = span[0]
+    if text.tokens[start].quoted:
+        return True
+    small = [
+        at
+        for at in range(*span)
+        if (word := text.tokens[at].typed).isalpha() and not (word[0].isupper() or text.past("name_glue", at))
+    ]
+    if small and (small[1:] or start in (0, *small) or text.names(start)):
+        return False
+    return is_marked(text, span)
 
 
 def _has_words(stored: str, typed: str) -> bool:

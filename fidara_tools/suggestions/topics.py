@@ -83,7 +83,9 @@ def main_tables(catalogue: Catalogue) -> list[Table]:
         return 3 * dated + 3 * (dated and money) + 2 * plain_record + min(pointed_at[table.name], 3)
 
     # Nobody asks about addresses for their own sake.
-    tables = [table for table in catalogue.tables.values() if one(table.label) != "address"]
+    tables = [
+        table for table in catalogue.tables.values() if "address" not in (one(table.label), one(table.name))
+    ]
     return sorted(tables, key=weight, reverse=True)[:TABLES_CONSIDERED]
 
 
@@ -110,7 +112,7 @@ def _by_record(route: Route, catalogue: Catalogue) -> Iterator[tuple[float, Brea
     link, tables = route[-1], catalogue.tables
     table = tables[link.target]
     noun = singular(table.label.lower().rpartition(" ")[2])
-    if not table.name_columns or is_a("plain_record", noun):
+    if not table.name_columns or _is_a("plain_record", table):
         return
     source, words = f"{table.name}.{table.name_columns[0]}", one(table.label)
     # "Staff by number of customers" would hide that these are the managers of the customers' stores.
@@ -120,9 +122,15 @@ def _by_record(route: Route, catalogue: Catalogue) -> Iterator[tuple[float, Brea
     # A list of kinds that belongs to another, as cities do to countries, is too long to show whole.
     parents = [tables[key.table] for key in table.foreign_keys if key.table != table.name]
     if _is_list_of_kinds(table) and not any(map(_is_list_of_kinds, parents)):
-        yield -4 if is_a("place_column", noun) else -2, Breakdown(words, source)
+        yield -4 if _is_a("place_column", table) else -2, Breakdown(words, source)
     else:
-        yield -2 * is_a("ranked_record", noun), Breakdown(words, source, record=True)
+        yield -2 * _is_a("ranked_record", table), Breakdown(words, source, record=True)
+
+
+def _is_a(part: str, table: Table) -> bool:
+    """The label may be in another language, so the table's name counts too."""
+    nouns = (table.label.lower().rpartition(" ")[2], table.name.lower().rpartition("_")[2])
+    return any(is_a(part, singular(noun)) for noun in nouns)
 
 
 def _is_list_of_kinds(table: Table) -> bool:

@@ -12,7 +12,6 @@ noise: "Nothing stands out from the usual ups and downs. The chart shows the lar
 too_few_days: "There are records on too few days to tell a driver from chance. The chart shows the largest parts by {dimension}."
 
 member: "{dimension}: {name}"
-about_ratio: Why did {figure} change in {period}?
 rest: Everything else
 rate: Rate
 mix: Mix
@@ -37,7 +36,6 @@ about_price: "Volume is the change in quantity. Mix is the shift from one {dimen
 
 which_period: Which period do you mean? I will compare it with the one before.
 no_figure: Which figure do you mean? Name it, as in "why did revenue fall last month".
-about_metric: Why did {figure} change last month?
 no_parts: I can explain a change in a total, a count, an average or a ratio. This figure cannot be split into parts that add up.
 no_period: I need a period with a start and an end, such as last quarter, to compare with the one before.
 no_history: I cannot tell what this figure was in an earlier period.

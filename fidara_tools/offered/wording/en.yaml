@@ -10,6 +10,7 @@ how_many: how many {rows} are there?
 list: list the {rows}
 trend: monthly {figure} over the last 12 months
 when: "{question} {period}"  # "Revenue by region last quarter"
+why: why did {figure} change {period}?
 by: "{figure} by {label}"
 top: top 5 {rows} by {figure}
 by_month: "{figure} by month"
@@ -35,3 +36,4 @@ last_quarter: last quarter
 this_quarter: this quarter
 last_year: last year
 this_year: this year
+in_year: in {year}

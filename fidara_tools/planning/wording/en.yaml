@@ -22,3 +22,4 @@ year_to_date: This year so far
 which_value: "{label}: nothing that you can see matches “{typed}”. Do you mean one of these?"
 only_largest_groups: "The whole answer has more than {most:,} rows. These are the {count:,} that rank highest by “{figure}”."
 only_first_groups: "The whole answer has more than {most:,} rows. These are the first {count:,}."
+no_such_code: No record that you can see matches “{typed}”.

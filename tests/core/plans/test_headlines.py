@@ -244,3 +244,18 @@ async def test_a_table_joined_to_itself_is_named_by_its_key(load):
     step = {"from": "employees", "join": [{"table": "employees", "as": "m", "on": on}], "group": ["m.name"]}
     result = await load([staff])(step | {"measures": [fn("n", "count", "employees")]})
     assert result.reading == "Number of employees by manager"
+
+
+async def test_a_gap_leads_where_the_rows_are_listed_by_the_figure_it_is_taken_from(load):
+    gap = {
+        "derive": [fn("gap", "subtract", "revenue", "expected")],
+        "order": [{"ref": "revenue", "desc": True}],
+    }
+    text = summarise(await load([SALES])(BY_REGION | gap), "en")
+    assert text == "Gap was highest in East: 1. The lowest was in West: -20."
+
+
+async def test_a_running_total_is_stated(load):
+    derive = [fn("year", "year", "day"), fn("running_total", "running_total", "revenue", along="year")]
+    step = {"from": "sales", "group": ["year"], "measures": [fn("revenue", "sum", "total")], "derive": derive}
+    assert summarise(await load([SALES])(step), "en").startswith("Running total in Year 2024: 372.")

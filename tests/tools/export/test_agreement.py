@@ -18,7 +18,7 @@ from fidara_core import Result, User
 from fidara_core.api.wire import to_wire
 from fidara_core.ir import Plan, ResultColumn
 from fidara_core.turn.components import pick_component
-from fidara_tools.export.cells import Exported
+from fidara_tools.export.cells import Exported, say
 from fidara_tools.export.charts import chart_of
 from fidara_tools.export.comma_separated import write_csv
 from fidara_tools.export.excel import write_excel
@@ -149,9 +149,9 @@ def plain(texts):
     return re.sub(" [ap]m$", lambda found: found[0].upper(), re.sub(r"\s", " ", texts))
 
 
-def assert_as_on_screen(rows, screen):
+def assert_as_on_screen(rows, screen, locale="en"):
     if not screen["pivot"]:
-        total = [["Total", *screen["total"][1:]]] if any(screen["total"]) else []
+        total = [[say("total", locale), *screen["total"][1:]]] if any(screen["total"]) else []
         assert plain(rows) == screen["table"] + total
         return
     down, across = len(screen["pivot"]), len(screen["pivot"][0])
@@ -163,10 +163,12 @@ def test_word_and_the_page_agree_with_the_screen(cases):
     assert sum(bool(screen["pivot"]) for _, screen in cases) >= 5
     for export, screen in cases:
         (table,) = docx.Document(io.BytesIO(write_word(export))).tables
-        assert_as_on_screen([[cell.text for cell in row.cells] for row in table.rows], screen)
+        assert_as_on_screen(
+            [[cell.text for cell in row.cells] for row in table.rows], screen, export.user.locale
+        )
         lines = re.findall("<tr>(.*?)</tr>", write_page(export))
         cells = [list(map(unescape, re.findall("<t[dh][^>]*>(.*?)</t[dh]>", line))) for line in lines]
-        assert_as_on_screen(cells, screen)
+        assert_as_on_screen(cells, screen, export.user.locale)
 
 
 def test_charts_agree_with_the_screen(cases):

@@ -16,6 +16,7 @@ from fidara_tools.export.cells import Exported
 from fidara_tools.export.comma_separated import write_csv
 from fidara_tools.export.excel import write_excel
 from fidara_tools.export.page import write_page
+from fidara_tools.export.report_parts import printed
 from fidara_tools.export.word import write_word
 from fidara_tools.export.word_report import write_word_report
 from tests.support.services import require_program
@@ -226,3 +227,12 @@ def test_a_reports_cut_table_keeps_its_cited_rows_and_its_total():
     names = [row.cells[0].text.removeprefix("Shop ") for row in table.rows[1:]]
     assert " ".join(names) == "0 1 2 3 4 5 6 … 11 … 50 … 93 94 95 96 97 98 99 Total"
     assert all(text in write_page(export) for text in (">Shop 50<", "€100.00", "16 of 100 rows"))
+
+
+def test_a_waterfall_is_drawn_as_the_bars_of_its_parts():
+    rows = [("2024", None, 10), ("West", 5, 15), ("East", -3, 12), ("2025", None, 12)]
+    columns = [REGION, column("integer", role="measure"), REVENUE]
+    export = exported(columns, rows, Component(kind="waterfall", x="region", y=["integer", "revenue"]))
+    chart = printed(export, 0, 10).chart
+    assert (chart.labels, [each.values for each in chart.series]) == (["West", "East"], [[5, -3]])
+    assert "xl/charts/chart1.xml" in zipfile.ZipFile(io.BytesIO(write_excel(export))).namelist()

@@ -19,6 +19,7 @@ from fidara_agents_builtin.watch.dashboards.chat.questions import (
     Wanted,
     about,
     listed_questions,
+    subject_in_language,
     wanted,
 )
 from fidara_agents_builtin.watch.dashboards.chat.reading import (
@@ -43,6 +44,8 @@ from fidara_tools.planning import Builder, answer, answer_directly, is_plain_que
 ABOUT_A_RECORD = re.compile(
     r"(?:please )?(?:add|delete|remove) (?:an?|new) (?!.*\b(?:chart|graph|table|tile|filter))", re.I
 )
+# Where the user has none of that name, it may be a page of the app.
+OPEN_THE = re.compile(r"(?:open|show|refresh|run)(?: me)? the ((?:[^ ]+ ){1,4})dashboard", re.I)
 ABOUT_A_TILE = re.compile(r"\b(?:tile|filter|widget)s?\b", re.I)
 
 
@@ -61,7 +64,9 @@ class Dashboards(Agent):
         return False if is_plain_question(turn.question, turn.data.catalogue) else None
 
     async def shortcut(self, turn: Turn) -> Reply | None:
-        """A change to the dashboard that the chat has just shown, or a list of plain questions."""
+        """A dashboard by its name, a change to the one that the chat has just shown, or a list of plain questions."""
+        if (named := OPEN_THE.fullmatch(plain(turn.question))) and (opened := await _at_hand(turn, named[1])):
+            return await _show(turn, opened)
         order = None if turn.previous or ABOUT_A_RECORD.match(turn.question) else read_change(turn.question)
         if order and (card := await turn.last_card() or {}).get("kind") == "dashboard":
             try:
@@ -166,7 +171,9 @@ async def _make(turn: Turn, order: Order, by_model: bool) -> Reply:
     if not made:
         raise NotUnderstood(" ".join([*missed, say("what_about", locale)]))
     title = order.dashboard or (
-        capitalised(say("about", locale, topic=subject)) if subject else say("untitled", locale)
+        capitalised(say("about", locale, topic=subject_in_language(turn, subject)))
+        if subject
+        else say("untitled", locale)
     )
     dashboard = Dashboard(title=title[:LONGEST_TITLE], tiles=_laid_out([tile for tile, _ in made]))
     dashboard.controls.period = period
@@ -244,9 +251,10 @@ async def _at_hand(turn: Turn, name: str) -> Opened | None:
     """The one that is named, or else this chat's, or else the one that the user last used."""
     if words_of(name):
         found = await Shelf(turn).all()
-        place = best_match(name, [each.dashboard.title for each in found])
-        if place is not None:
-            return found[place]
+        for words in (name, subject_in_language(turn, name)):
+            place = best_match(words, [each.dashboard.title for each in found])
+            if place is not None:
+                return found[place]
     card = await turn.last_card() or {}
     with suppress(NotFound):
         opened = await Shelf(turn).open(

@@ -18,3 +18,6 @@ departments:
   hr: &people [headcount, employees, salary]
   people: *people
   marketing: [leads, campaigns]
+
+# Those that have a name in each language, in the wording.
+named_departments: [sales, finance, inventory, purchasing, operations, support, marketing]

@@ -10,10 +10,11 @@ from typing import Any, cast
 
 from fidara_agents_builtin.watch.dashboards.chat.reading import pieces_of
 from fidara_agents_builtin.watch.dashboards.model import MOST_TILES, View
+from fidara_agents_builtin.watch.dashboards.wording import say
 from fidara_core import Context
-from fidara_core.catalogue import Table
+from fidara_core.catalogue import Metric, Table
 from fidara_core.ir import Plan
-from fidara_core.text import fold, plural, read_yaml
+from fidara_core.text import fold, language_of, plural, read_yaml, singular
 from fidara_tools.planning import read_question
 from fidara_tools.suggestions import Topic, breakdowns
 
@@ -93,6 +94,23 @@ def about(context: Context, subject: str, *, lately: bool = True) -> list[Wanted
         charts += views(figure, its_table)[: max(0, 5 - len(charts))]
     tiles = [*first((figure for figure, _ in figures), FIGURES, compared=True), *charts]
     return list({str(each.plan): each for each in tiles}.values())
+
+
+def subject_in_language(context: Context, subject: str) -> str:
+    """A subject that was typed in English, in the user's language if it is a department, a metric or a table."""
+    catalogue, locale, words = context.data.catalogue, context.user.locale, fold(subject).strip()
+    words = words.removesuffix(" dashboard")
+    if language_of(locale) == "en":
+        return subject
+    if words in _english()["named_departments"]:
+        return say(f"department_{words}", locale)
+    things: list[Metric | Table] = [*catalogue.metrics.values(), *catalogue.tables.values()]
+    return next((each.label for each in things if _is_called(each, words)), subject)
+
+
+def _is_called(thing: Metric | Table, words: str) -> bool:
+    names = (thing.name.replace("_", " "), *thing.synonyms)
+    return singular(words) in (singular(fold(name)) for name in names)
 
 
 def _readable(context: Context, wordings: Iterable[str]) -> Wanted | None:

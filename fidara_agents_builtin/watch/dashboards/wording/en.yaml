@@ -49,3 +49,12 @@ your_dashboards: Here are your dashboards.
 added: I added it to “{title}”.
 changed: I changed “{title}”.
 nothing_to_pin: There is no answer here that can be pinned. Ask your question first.
+
+# A company's departments, as the {topic} of a dashboard's title.
+department_sales: Sales
+department_finance: Finance
+department_inventory: Inventory
+department_purchasing: Purchasing
+department_operations: Operations
+department_support: Support
+department_marketing: Marketing

@@ -102,10 +102,13 @@ def _short(value: Value) -> str:
 
 
 def _definitions(values: list[Value], *, every: bool = False) -> list[str]:
+    """A figure that is its label under some condition needs no "=": "revenue (order date: 2026)"."""
     return [
-        words.say("defined_as", label=value.short_words, words=value.words)
+        value.words
+        if value.words.casefold().startswith(f"{value.short_words.casefold()} (")
+        else words.say("defined_as", label=value.short_words, words=value.words)
         for value in values
-        if value.words != (value.short_words if every else _short(value))
+        if value.words.casefold() != (value.short_words if every else _short(value)).casefold()
     ]
 
 

@@ -8,7 +8,13 @@ from functools import cache, lru_cache
 from fidara_core.text import fallbacks
 from fidara_tools.planning.direct.languages.labels import Label, labels_of
 from fidara_tools.planning.direct.languages.pieces import Piece, pieces_of
-from fidara_tools.planning.direct.languages.word_list import WordList, word_list, word_lists, words_of
+from fidara_tools.planning.direct.languages.word_list import (
+    WordList,
+    unvowelled,
+    word_list,
+    word_lists,
+    words_of,
+)
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.syntax import Unreadable
 from fidara_tools.planning.direct.words import grammar_parts, is_a, parts, stems
@@ -30,13 +36,16 @@ class UnknownWords(Unreadable):
 def translated(question: str, lexicon: Lexicon, locale: str | None) -> str:
     """A question in the user's language, in English with the catalogue's own labels. Any other stays as it is."""
     language = fallbacks(locale or "en")[1]
-    return _translated(question, lexicon, word_list(language)) if language in word_lists() else question
+    if language not in word_lists():
+        return unvowelled(question)
+    return _translated(question, lexicon, word_list(language))
 
 
 @lru_cache(maxsize=256)
 def _translated(question: str, lexicon: Lexicon, language: WordList) -> str:
-    pieces = pieces_of(question, language, labels_of(lexicon, language))
-    if _is_english(pieces, lexicon):
+    typed = pieces_of(question, language, labels_of(lexicon, language))
+    pieces = list(_with_for(typed))
+    if _has_english(typed) or (pieces == typed and not _is_foreign(typed, lexicon)):
         return question
     pieces = list(_without_filler(pieces, language))
     if unknown := list(_unknown(pieces)):
@@ -44,18 +53,41 @@ def _translated(question: str, lexicon: Lexicon, language: WordList) -> str:
     return _written(_in_english_order(pieces, lexicon, language))
 
 
-def _is_english(pieces: list[Piece], lexicon: Lexicon) -> bool:
-    """Whether it has a word that only English has, or none that English lacks."""
-    is_foreign = False
-    for piece in pieces:
-        is_known = set(words_of(piece.typed)) <= _english_words()
-        if is_known and (piece.kind == "unknown" or (piece.kind == "name" and piece.start == 0)):
-            return True
-        if piece.kind in ("word", "doubtful"):
-            is_foreign = is_foreign or not is_known
-        elif piece.label:
-            is_foreign = is_foreign or _is_foreign_label(piece.typed, piece.label, lexicon)
-    return not is_foreign
+def _with_for(pieces: list[Piece]) -> Iterator[Piece]:
+    """ "Umsatz Region West" has left out its "für"."""
+    for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
+        follows_a_subject = before and (_is_noun(before) or _is_of_time(before))
+        is_a_kind = piece.label and any(term.kind in ("record", "column") for term in piece.label.terms)
+        if follows_a_subject and is_a_kind and _is_noun(piece) and after and after.kind == "name":
+            yield Piece("word", "", "for", piece.start, piece.start)
+        yield piece
+
+
+def _is_noun(piece: Piece) -> bool:
+    return piece.label is not None and not piece.label.is_adjective
+
+
+def _has_english(pieces: list[Piece]) -> bool:
+    """Whether it has a word that only English has."""
+    return any(
+        _is_english(piece)
+        for piece in pieces
+        if piece.kind == "unknown" or (piece.kind == "name" and piece.start == 0)
+    )
+
+
+def _is_foreign(pieces: list[Piece], lexicon: Lexicon) -> bool:
+    """Whether it has a word that English lacks."""
+    return any(
+        not _is_english(piece)
+        if piece.kind in ("word", "doubtful")
+        else piece.label and _is_foreign_label(piece.typed, piece.label, lexicon)
+        for piece in pieces
+    )
+
+
+def _is_english(piece: Piece) -> bool:
+    return set(words_of(piece.typed)) <= _english_words()
 
 
 def _is_foreign_label(typed: str, label: Label, lexicon: Lexicon) -> bool:

@@ -26,6 +26,11 @@ def plain(word: str) -> str:
     return "à" if word.lower() == "à" else fold(word).replace("’", "'")
 
 
+def unvowelled(text: str) -> str:
+    """Without Arabic's vowel marks, at which a word would be cut in two."""
+    return re.sub("[\u064b-\u0652\u0670]", "", text)
+
+
 def words_of(phrase: str) -> tuple[str, ...]:
     return tuple(plain(token[0]) for token in TOKEN.finditer(phrase))
 
@@ -33,15 +38,15 @@ def words_of(phrase: str) -> tuple[str, ...]:
 class WordList:
     def __init__(self, language: str, document: Mapping[str, Any]) -> None:
         self.capitalises_nouns = document.get("capitalises_nouns") == "true"
-        self.doubtful = frozenset(_alternatives(document["doubtful"]))
-        self.name_glue = frozenset(map(plain, _alternatives(document["name_glue"])))
-        self.genitive = frozenset(_alternatives(document.get("genitive", "")))
+        self.doubtful = frozenset(alternatives(document["doubtful"]))
+        self.name_glue = frozenset(map(plain, alternatives(document["name_glue"])))
+        self.genitive = frozenset(alternatives(document.get("genitive", "")))
         self.plural_endings = _endings(document["plural_endings"])
         self.adjective_endings = _endings(document["adjective_endings"])
         self.prefixes = {
             plain(prefix): english
             for english, prefixes in document.get("prefixes", {}).items()
-            for prefix in _alternatives(prefixes)
+            for prefix in alternatives(prefixes)
         }
         self.after_noun = frozenset(document.get("after_noun", {}))
         self.months = {
@@ -51,7 +56,7 @@ class WordList:
         self._numerals = {
             plain(word): number
             for number, words in document["numerals"].items()
-            for word in _alternatives(words)
+            for word in alternatives(words)
         }
         entries = [
             ("", document["filler"]),
@@ -61,7 +66,7 @@ class WordList:
         entries += [("{n}", "{n}"), ("{month}", "{month}")]
         self._by_first: dict[str, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
         for english, phrases in entries:
-            for phrase in map(words_of, _alternatives(phrases)):
+            for phrase in map(words_of, alternatives(phrases)):
                 self._by_first[phrase[0]].append((phrase, english))
 
     def english(self, words: Sequence[str], at: int) -> tuple[str, int] | None:
@@ -100,16 +105,16 @@ def word_list(language: str) -> WordList:
     return WordList(language, parse_yaml(word_lists()[language].read_bytes(), as_text=True))
 
 
-def _alternatives(entry: str) -> Iterator[str]:
+def alternatives(entry: str) -> Iterator[str]:
     """The phrases of an entry, with each choice in brackets made: "letzte(s/n) jahr" gives two."""
     for phrase in entry.split("|"):
         if choice := re.search(r"\(([^()]*)\)", phrase):
             for each in choice[1].split("/"):
-                yield from _alternatives(phrase[: choice.start()] + each + phrase[choice.end() :])
+                yield from alternatives(phrase[: choice.start()] + each + phrase[choice.end() :])
         else:
             yield " ".join(phrase.split())
 
 
 def _endings(entry: str) -> list[tuple[str, str]]:
     """Each ending, and what a label has in its place."""
-    return [(typed, label) for typed, _, label in (each.partition(">") for each in _alternatives(entry))]
+    return [(typed, label) for typed, _, label in (each.partition(">") for each in alternatives(entry))]

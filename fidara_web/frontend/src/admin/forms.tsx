@@ -249,7 +249,7 @@ export const FORMS: { [K in Kind]: Form<K> } = {
 
 export const listOf = (typed: string) =>
   typed
-    .split(",")
+    .split(/[,،]/)
     .map((word) => word.trim())
     .filter(Boolean);
 

@@ -48,7 +48,7 @@ export function formatDate(text: string, grain: Grain | null | undefined, locale
       // Browsers join a day and a time in different ways, so a comma does it here and on the server.
       return (time && !grain ? [DAY, TIME] : [DAY])
         .map((part) => formatter(locale, part).format(date))
-        .join(", ");
+        .join(/^ar\b/.test(locale) ? "، " : ", ");
   }
 }
 

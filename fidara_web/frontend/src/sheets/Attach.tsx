@@ -120,7 +120,7 @@ export function AnswerFile({ file }: { file: FileLink }) {
       <Opener file={file} />
       <IconButton
         icon={Download}
-        label={`${text.download} ${file.name}`}
+        label={text.downloadNamed(file.name)}
         onClick={() => attempt(async () => save(await files.download(file.file_id, file.version), file.name))}
       />
     </div>

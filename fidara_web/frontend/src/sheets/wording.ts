@@ -11,6 +11,7 @@ export const text = messages("sheets", {
   panel: "Spreadsheet",
   close: "Close the spreadsheet",
   download: "Download",
+  downloadNamed: (name: string) => t("Download {name}", { name }),
   more: "More about this file",
   uploadVersion: "Upload an edited copy",
   remove: "Delete the file",
