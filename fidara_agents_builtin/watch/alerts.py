@@ -146,7 +146,9 @@ def _limit(when: Threshold, figure: ResultColumn) -> Decimal:
 def _exactly(value: Decimal, column: ResultColumn, locale: str, unit: str | None = None) -> str:
     """A threshold keeps places that its column would round away."""
     places = max(0, -int(value.normalize().as_tuple().exponent))
-    exact = column.model_copy(update={"type": "decimal", "scale": places}) if places else column
+    exact = (
+        column.model_copy(update={"type": "decimal", "scale": places, "role": "detail"}) if places else column
+    )
     return in_words(value, exact, locale, unit or column.unit)
 
 

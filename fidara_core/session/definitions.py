@@ -18,7 +18,8 @@ def as_overlay(definitions: Definitions, operators: Overlay) -> Overlay:
     for (kind, name), stored in sorted(definitions.items()):
         given = dict(stored)
         if kind == "metrics":
-            metrics[name] = given
+            taught = definitions.get(("wording", f"metric:{name}"), {})
+            metrics[name] = _with_words(given, taught, operators.metrics.get(name))
         elif metric := given.pop("metric", None):
             # An overlay replaces a metric whole, so new wording comes with the operator's formula.
             if metric in operators.metrics and ("metrics", metric) not in definitions:
@@ -28,12 +29,22 @@ def as_overlay(definitions: Definitions, operators: Overlay) -> Overlay:
         else:
             table = tables.setdefault(given.pop("table"), {})
             if kind == "filters":
-                table.setdefault("filters", {})[name.rpartition(".")[2]] = given
+                home, _, word = name.rpartition(".")
+                replaced = operators.tables[home].filters.get(word) if home in operators.tables else None
+                table.setdefault("filters", {})[word] = _with_words(given, replaced)
             elif column := given.pop("column", None):
                 table.setdefault("columns", {})[column] = given
             else:
                 table.update(given)
     return Overlay.model_validate({"tables": tables, "metrics": metrics})
+
+
+def _with_words(given: dict[str, Any], *replaced: Any) -> dict[str, Any]:
+    """A definition answers to the words of the one it replaces, or questions that used them would fail."""
+    layers = [given, *map(dict, filter(None, replaced))]
+    label = next((each["label"] for each in layers if each.get("label")), "")
+    synonyms = list(dict.fromkeys(word for each in layers for word in each.get("synonyms", ())))
+    return given | {key: words for key, words in (("label", label), ("synonyms", synonyms)) if words}
 
 
 def _key(definitions: Definitions, operators: Overlay) -> tuple[str, str]:

@@ -143,7 +143,7 @@ def number_style(
     shift, name = (2, "%") if column.percent else (0, unit if isinstance(unit, str) and unit else None)
     points = name == "%" and column.compares == "change"
     size = value.copy_abs().scaleb(shift, EXACT)
-    least, most = _places(size, column, points, _is_currency(name))
+    least, most = _places(size, column, points, name if _is_currency(name) else None)
     if in_sentence and not _is_currency(name) and (name == "%" or column.scale != 2):
         least = 0
     # Zeros at the end are dropped, down to the least number of places.
@@ -154,7 +154,7 @@ def number_style(
     return NumberStyle(max(least, used), name, shift, signed, space=" " if in_sentence else "\u00a0")
 
 
-def _places(size: Decimal, column: Described, points: bool, currency: bool) -> tuple[int, int]:
+def _places(size: Decimal, column: Described, points: bool, currency: str | None) -> tuple[int, int]:
     """The least and the most decimal places. A small figure keeps its first digits rather than read as zero."""
 
     def significant(digits: int) -> tuple[int, int]:
@@ -166,7 +166,10 @@ def _places(size: Decimal, column: Described, points: bool, currency: bool) -> t
     if column.type == "integer":
         return 0, 0
     if column.scale is not None and column.scale <= LONGEST_READABLE_SCALE:
-        return significant(3) if 0 < size < Decimal(1).scaleb(-column.scale) else (column.scale, column.scale)
+        scale = column.scale
+        if currency and column.role == "measure" and size >= 10:  # 3% of a total has four places.
+            scale = min(scale, max(2, numbers.get_currency_precision(currency)))
+        return significant(3) if 0 < size < Decimal(1).scaleb(-scale) else (scale, scale)
     if small:
         return significant(3 if column.role == "measure" else 10)
     stored = column.role != "measure" and column.source

@@ -30,6 +30,9 @@ async def working(fidara: Fidara, session: Session) -> Working:
         if f"list_{kind}" in fidara.registry.tools:
             listed = getattr(await fidara.call_tool(session, f"list_{kind}", {}), kind)
             found |= {(kind, each.name): each.name for each in listed}
+    if "working_tiles" in fidara.registry.tools:
+        tiles = (await fidara.call_tool(session, "working_tiles", {})).dashboard_titles
+        found |= {("tiles", tile): title for tile, title in tiles.items()}
     valid = await asyncio.to_thread(lambda: [row for row in verified if reading_of(row.plan, data)])
     return found | {("verified", row.id): row.question for row in valid}
 
@@ -55,4 +58,4 @@ def reading_of(plan: dict[str, object], data: Data) -> str | None:
 
 
 def in_words(things: Iterable[tuple[Key, str]], locale: str) -> list[str]:
-    return [say(kind, locale, name=known) for (kind, _), known in things]
+    return list(dict.fromkeys(say(kind, locale, name=known) for (kind, _), known in things))

@@ -41,11 +41,18 @@ async def overlay_text(session: Session) -> str:
     )
     shown = usable(stored, catalogue)
     document = as_overlay(shown, session.services.overlay).model_dump(exclude_unset=True)
+    # The operator's wording may name a column that this admin is denied. The catalogue's does not.
     for name, metric in document["metrics"].items():
-        # The operator's wording may name a column that this admin is denied. The catalogue's does not.
         seen = catalogue.metrics[name]
-        clean = {"label": seen.label, "description": seen.description, "synonyms": list(seen.synonyms)}
-        metric.update({key: value for key, value in clean.items() if key in metric})
+        _reword(metric, label=seen.label, description=seen.description, synonyms=list(seen.synonyms))
+    for name, table in document["tables"].items():
+        for word, definition in table.get("filters", {}).items():
+            named = catalogue.tables[name].filters[word]
+            _reword(definition, label=named.label, synonyms=list(named.synonyms))
     left_out = say("export_left_out", locale, count=len(stored) - len(shown)) if shown != stored else ""
     body = yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)
     return say("export_heading", locale) + left_out + body
+
+
+def _reword(definition: dict[str, object], **wording: object) -> None:
+    definition.update({key: value for key, value in wording.items() if key in definition})

@@ -131,3 +131,37 @@ async def test_a_fault_in_sql_is_told_without_the_plans_steps(api):
     assert (await api.fails("admin", "POST /admin/plans/from-sql", sql))[
         2
     ] == "round keeps at most 12 places."
+
+
+async def test_a_definition_that_replaces_the_operators_still_answers_to_its_words(tmp_path):
+    file = tmp_path / "overlay.yaml"
+    takings = TAKINGS | {"label": "Till", "synonyms": ["moolah"]}
+    chunky = {"sql": "total > 1", "synonyms": ["hefty", "high purchase_cost"]}
+    file.write_text(f"metrics: {{takings: {takings}}}\ntables: {{orders: {{filters: {{chunky: {chunky}}}}}}}")
+    async with open_api(semantics_file=file) as api:
+        await api.ok("admin", "PUT /admin/wording/metric:takings", {"synonyms": ["dosh"]})
+        shipped = TAKINGS | {"where": "status = 'shipped'", "confirm": True}
+        await api.ok("admin", "PUT /admin/metrics/takings", shipped)
+        for word in ("till", "moolah", "dosh"):
+            assert (await api.ask("west", word))["rows"] == [["13500.00"]]
+        await api.ok("admin", "PUT /admin/filters/orders.chunky", {"sql": "total > 99999", "confirm": True})
+        assert (await api.ask("west", "how many hefty orders"))["rows"] == [[0]]
+        api.app.users["west"].user = replace(api.app.users["west"].user, role="admin")
+        exported = (await api.send("west", "GET /admin/overlay.yaml")).text
+        assert "hefty" in exported and "purchase_cost" not in exported
+
+
+async def test_a_change_that_stops_a_dashboards_tile_is_told_first(api):
+    await api.ok("admin", "PUT /admin/metrics/takings", {"table": "customers", "sql": "COUNT(*)"})
+    await api.ok("admin", "PUT /admin/filters/orders.chunky", {"sql": "total > 5000"})
+    questions = ("takings", "takings by region", "how many chunky orders")
+    ids = [(await api.ask("admin", each))["message_id"] for each in questions]
+    made = await api.ok("admin", "POST /dashboards", {"title": "Board", "message_ids": ids})
+    await api.ok("admin", f"POST /admin/dashboards/{made['id']}/publish", {"roles": ["*"]})
+    for definition in ("metrics/takings", "filters/orders.chunky"):
+        status, _, message = await api.fails("admin", f"DELETE /admin/{definition}")
+        assert (status, message) == (409, "It stops part of the dashboard “Board” from working.")
+    message = (await api.fails("admin", "PUT /admin/metrics/takings", TAKINGS | {"new": True}))[2]
+    assert message.endswith("It changes the figures of part of the dashboard “Board”.")
+    await api.ok("admin", "DELETE /admin/metrics/takings?confirm=true")
+    assert len((await api.ok("admin", f"GET /dashboards/{made['id']}"))["tiles"]) == 3

@@ -1,5 +1,6 @@
 """The routes for dashboards."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -39,11 +40,12 @@ from fidara_agents_builtin.watch.dashboards.views import (
     TileRequest,
     TileResult,
     ValueSearch,
+    WorkingTiles,
     summary_of,
     view_of,
 )
 from fidara_agents_builtin.watch.dashboards.wording import say
-from fidara_core import Context, File, Http, Invalid, NotFound, Recipe, Reply, Tool, ToolCall
+from fidara_core import Context, File, Http, Invalid, NotFound, PlanError, Recipe, Reply, Tool, ToolCall
 
 # A chart has no more points than this.
 TILE_ROWS = 1000
@@ -95,6 +97,23 @@ async def publish_dashboard(context: Context, change: DashboardRoles) -> Dashboa
     """Make a dashboard the start page of these roles, where `*` is everyone. With none, take it back."""
     roles = list(dict.fromkeys(filter(None, change.roles)))
     return await view_of(context, await Shelf(context).publish(change.id, roles))
+
+
+async def working_tiles(context: Context) -> WorkingTiles:
+    """The tiles whose plans hold, on dashboards that the admin can change. It reads no rows."""
+    dashboards = [each.dashboard for each in await Shelf(context).all() if each.can_edit]
+
+    def checked_tiles() -> dict[str, str]:
+        titles = {}
+        for dashboard in dashboards:
+            for tile in dashboard.tiles:
+                with suppress(PlanError):
+                    for plan in tile.recipe.plans:
+                        context.data.check(plan)
+                    titles[tile.id] = dashboard.title
+        return titles
+
+    return WorkingTiles(dashboard_titles=await asyncio.to_thread(checked_tiles))
 
 
 async def list_roles(context: Context) -> KnownRoles:
@@ -229,6 +248,7 @@ TOOLS = (
     _route(tile_in_chat, Http("POST", "/dashboards/{id}/tiles/{tile}/chat")),
     replace(_route(publish_dashboard, Http("POST", "/admin/dashboards/{id}/publish")), admin_only=True),
     replace(_route(list_roles, Http("GET", "/admin/dashboards/roles")), admin_only=True),
+    replace(_route(working_tiles), admin_only=True),
     _route(show_dashboard),
     _route(share_dashboard),
 )

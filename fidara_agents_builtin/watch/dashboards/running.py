@@ -8,8 +8,9 @@ from fidara_agents_builtin.watch.dashboards.controls import applied, in_force
 from fidara_agents_builtin.watch.dashboards.model import DashboardControls, Tile
 from fidara_agents_builtin.watch.dashboards.shelf import Opened, Shelf
 from fidara_agents_builtin.watch.dashboards.wording import say
-from fidara_core import Caption, Context, PlanError, Reply, Status
-from fidara_core.text import title_of
+from fidara_core import Caption, Context, PlanError, Reply, Result, Status
+from fidara_core.ir import Outline
+from fidara_core.text import details_of, title_of
 
 TILES_AT_ONCE = 4
 TILE_SECONDS = 45
@@ -27,10 +28,22 @@ class TileRun:
     hidden: bool = False
 
 
+def default_title(read: Result | Outline) -> str:
+    """It keeps a named filter, or a count of overdue invoices would be headed as one of all invoices."""
+    labels = tuple(each.label.casefold() for each in read.filters)
+    meanings = tuple(each.meaning for each in read.filters)
+    named = [
+        detail
+        for detail in details_of(read.reading)
+        if detail.casefold().endswith(labels) and not detail.endswith(meanings)
+    ]
+    return " · ".join([title_of(read.reading), *named])
+
+
 def own_title(context: Context, tile: Tile) -> str:
     """What its author calls a tile, without running it."""
     try:
-        readings = (title_of(context.data.check(plan).reading) for plan in tile.recipe.plans)
+        readings = (default_title(context.data.check(plan)) for plan in tile.recipe.plans)
         return tile.title or next(readings, tile.recipe.question)
     except PlanError:
         return tile.recipe.question
@@ -49,7 +62,7 @@ async def run_tile(context: Context, opened: Opened, tile: Tile, controls: Dashb
         log.exception("A tile failed.")
         reply = Reply(say("tile_failed", locale), status="error")
     if reply.status == "success" and reply.results:
-        title = tile.title or title_of(reply.results[0].reading)
+        title = tile.title or default_title(reply.results[0])
         # A turn has one set of files open, so a result that was read from files is not run again from it.
         results = [replace(each) for each in reply.results] if tile.recipe.file_ids else reply.results
         # What a tool says of its result, such as how far a forecast can be trusted, stays with it.

@@ -117,6 +117,12 @@ class KnownRoles(BaseModel):
     roles: list[str]
 
 
+class WorkingTiles(BaseModel):
+    """The title of each tile's dashboard, by the tile's id."""
+
+    dashboard_titles: dict[str, str]
+
+
 class DashboardLink(BaseModel):
     """`id` is null where the link is not to a dashboard."""
 

@@ -5,6 +5,7 @@ columns: the column “{name}”
 funnels: the funnel “{name}”
 predictions: the prediction “{name}”
 verified: the verified question “{name}”
+tiles: part of the dashboard “{name}”
 not_found: There is no such definition.
 bad_name: A name is letters, digits and underscores, such as net_revenue or low_stock.
 reserved_name: That name is reserved. Choose another.

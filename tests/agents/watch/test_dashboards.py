@@ -312,3 +312,13 @@ async def test_retention_leaves_dashboards_and_erasure_leaves_only_what_was_publ
         ]
         left = str(await contents(api.fidara.store))
         assert "Private plans" not in left and "Harbor" not in left
+
+
+async def test_a_tiles_title_keeps_its_named_filter(store_url):
+    async with watching(store_url) as api:
+        await api.ok("admin", "PUT /admin/filters/orders.chunky", {"sql": "total > 5000"})
+        made = await pinned(
+            api, "west", "number of chunky orders", "number of non-chunky orders", "total revenue"
+        )
+        titles = [each["title"] for each in await tiles(api, "west", made["id"])]
+        assert titles == ["Number of orders · Chunky", "Number of orders · Not chunky", "Sum of total"]

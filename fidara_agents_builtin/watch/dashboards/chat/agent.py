@@ -34,11 +34,11 @@ from fidara_agents_builtin.watch.dashboards.chat.reading import (
 from fidara_agents_builtin.watch.dashboards.controls import in_force
 from fidara_agents_builtin.watch.dashboards.model import COLUMNS, LONGEST_TITLE, MOST_TILES, Dashboard, Tile
 from fidara_agents_builtin.watch.dashboards.pinning import tiles_of
-from fidara_agents_builtin.watch.dashboards.running import as_reply, own_title, run_tiles
+from fidara_agents_builtin.watch.dashboards.running import as_reply, default_title, own_title, run_tiles
 from fidara_agents_builtin.watch.dashboards.shelf import CURRENT, Opened, Shelf
 from fidara_agents_builtin.watch.dashboards.wording import say
 from fidara_core import Agent, Caption, HandOver, NotFound, Reply, Result, Turn
-from fidara_core.text import capitalised, title_of
+from fidara_core.text import capitalised
 from fidara_tools.planning import Builder, answer, answer_directly, is_plain_question, read_period
 
 ABOUT_A_RECORD = re.compile(
@@ -216,7 +216,7 @@ def _laid_out(tiles: list[Tile]) -> list[Tile]:
 
 
 def _reply(text: str, made: list[tuple[Tile, Result]], missed: list[str]) -> Reply:
-    captions = [Caption(title_of(result.reading), tile.view) for tile, result in made]
+    captions = [Caption(default_title(result), tile.view) for tile, result in made]
     return Reply(text, [result for _, result in made], note=" ".join(missed), captions=captions)
 
 

@@ -120,7 +120,7 @@ export function TileCard({ board, tile, place, handles, onMove }: TileProps) {
     filters: [],
   })
     .flat()
-    .filter((each) => each && each !== title)
+    .filter((each) => each && !title.split(SEPARATOR).includes(each))
     .join(SEPARATOR);
   const caption = details && (
     <p class="tile-details" dir={directionOf(details)} title={first?.reading ?? undefined}>

@@ -55,7 +55,7 @@ function shifted(value: string | number, power: number): string {
 }
 
 /** A small figure keeps its first digits rather than read as zero. */
-function digits(value: string | number, column: Column, currency: boolean): Options {
+function digits(value: string | number, column: Column, currency: string | null): Options {
   const size = Math.abs(Number(shifted(value, column.percent ? 2 : 0)));
   const small = size > 0 && size < 0.1;
   const places = (least: number, most = least) => ({
@@ -65,6 +65,11 @@ function digits(value: string | number, column: Column, currency: boolean): Opti
   if (column.percent) return small ? { maximumSignificantDigits: 2 } : places(inPoints(column) ? 2 : 1);
   if (column.type === "integer") return places(0);
   if (column.scale != null && column.scale <= LONGEST_READABLE_SCALE) {
+    // 3% of a total has four places.
+    if (currency && column.role === "measure" && size >= 10 && column.scale > 2) {
+      const usual = new Intl.NumberFormat("en", { style: "currency", currency }).resolvedOptions();
+      return places(Math.min(column.scale, Math.max(2, usual.maximumFractionDigits ?? 2)));
+    }
     const tiny = size > 0 && size < Number(shifted(1, -column.scale));
     return tiny ? { maximumSignificantDigits: 3 } : places(column.scale);
   }
@@ -102,7 +107,7 @@ export function formatNumber(
   if (isCode(column) && Number.isInteger(Number(value))) return String(value).replace(/\.0+$/, "");
   const signed = column.compares === "change" || column.compares === "growth";
   return withUnit(value, column, unit, locale, {
-    ...digits(value, column, CURRENCIES.has(unit ?? "")),
+    ...digits(value, column, CURRENCIES.has(unit ?? "") ? unit : null),
     signDisplay: signed ? "exceptZero" : "negative",
   });
 }
