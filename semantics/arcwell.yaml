@@ -431,6 +431,13 @@ metrics:
       de: "Was der Bestand gekostet hat, zum letzten Monatsende"
       fr: "Le coût du stock, à la fin du mois dernier"
       es: "Lo que costaron las existencias, al cierre del mes pasado"
+  units_received:
+    table: stock_moves
+    sql: SUM(quantity)
+    where: kind = 'receipt'
+    date: stock_moves.moved_on
+    label: {en: Units received, de: Wareneingang, fr: Unités reçues, es: Unidades recibidas}
+    synonyms: {en: [goods received, stock received]}
   headcount:
     table: employees
     sql: COUNT(*)

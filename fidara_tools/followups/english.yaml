@@ -16,7 +16,7 @@ cue:
     throw in | also show | and their | with their
   split: >-
     split | break down | break it down | break that down | break this down | break them down | broken down |
-    breakdown | break out | break it out | break that out | broken out | split out | slice | drill down
+    breakdown | break out | break it out | break that out | broken out | split out | slice | drill down | break
   without: >-
     without | excluding | exclude | excl | except | except for | not | minus | remove | drop | leave out | take out |
     ignore | ignoring | apart from | other than | get rid of | hide | filter out | not including | not counting |
@@ -54,8 +54,8 @@ noise: >-
   give | get | get me | let's see | lets see | i want | i need | i'd like | i want to see | how much | we | us |
   do | do it | run | put | make | tell me | what is | what's | whats | what was | what were | what are | what | is |
   was | were | are | does | did | how does | how did | how do | how is | how's | how was | look | look like |
-  looks like | look at | ones | one | which | a | an | our | for | numbers | figures | results |
-  data | view | of | there | me | up | then | though | again please | altogether
+  looks like | look at | ones | one | which | a | an | our | for | numbers | figures | results | data | view | of |
+  there | me | up | then | though | again please | altogether | down
 # Words that tie a noun to its superlative: "which region had the most".
 glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them
 single: one

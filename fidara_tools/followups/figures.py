@@ -341,6 +341,8 @@ def worth(subject: Subject, mode: str) -> list[Subject]:
     columns = [
         each for each in table.columns.values() if is_amount(each) or (each.balance and each.type in NUMBERS)
     ]
+    if any(each.period for each in subject.step.where):
+        columns = [each for each in columns if each.balance != "current"]
     columns = subject.unsettled or columns
     names = dict.fromkeys(each.base or each.name for each in columns)
     found = []
@@ -357,6 +359,15 @@ def counted(subject: Subject) -> Subject:
     if are_money(subject):
         raise Unfit
     return _measured(subject, Figure(subject.step.from_, "count"))
+
+
+def as_a_rate(subject: Subject) -> Item | None:
+    """The metric that is named as the rate of the answer's one figure."""
+    metrics = [each.metric for each in subject.step.measures]
+    if subject.step.group or len(metrics) != 1 or not metrics[0]:
+        return None
+    rate = subject.meanings.lexicon.first([f"{metrics[0]}_rate"], "metric")
+    return Item(rate) if rate else None
 
 
 def are_money(subject: Subject) -> bool:

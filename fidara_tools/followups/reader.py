@@ -215,6 +215,8 @@ def _names_no_figure(message: Message, start: int) -> bool:
     """ "2025 vs 2024" and "on invoices from 2024" say nothing of what to work out, so the last answer does."""
     text, places = message.text, range(start, message.length)
     names = [name for at in places for name, _ in text.names(at)]
+    if any(message.length in text.maybe("ending", end) for end in message.past("worth", start)):
+        return True  # "Total value?"
     parts = ("count", "aggregate", "figure_verb", "opener", "top")
     if any(text.past(part, at) for part in parts for at in places):
         return False
@@ -398,6 +400,9 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
     match change:
         case When() | Earlier():
             return periods.when(subject, change, mode)
+        # Of one margin, "as a percent" is the margin rate.
+        case Trend("share") if rate := figures.as_a_rate(subject):
+            return figures.show(subject, rate, mode)
         case Trend():
             return periods.trend(subject, change, mode)
         case Where():

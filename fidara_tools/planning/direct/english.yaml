@@ -101,7 +101,7 @@ portion: >-
   how much of | percentage of | percent of | % of
 heading: from | to | out of
 means: via | through | over | using
-as_well: with their | with its | including | plus | together with
+as_well: with their | with its | including their | including its | plus | together with
 verb_ending: to | for
 comes_from: >-
   comes | come | came | is coming | came in | come in | comes in | were placed | are placed | was placed | got |
@@ -287,7 +287,7 @@ none: "no | zero"
 any: a | an | any | some | at least one | one or more | at least a single
 belongs: >-
   of | for | from | in | by | at | on | belonging to | belong to | belongs to | placed by | made by | across |
-  among | out of
+  among | out of | into
 # What else may stand before a name that was found in the data.
 tied: >-
   to | with | under | via | through | rated | starring | featuring | supplied by | sold by | sold to | handled by |
@@ -356,7 +356,7 @@ glue: >-
   what about | can you | please | see | make | made | did we do | figure | result | summary | report | breakdown |
   chart | current | currently | right now | then | ok | that was
 key_noun: numbers | figures | results
-of_mine: of mine
+of_mine: of mine | across my book | in my book | in my territory | across my territory
 habitually: usually | typically | normally | mostly | tend to
 once:
   1: once | only once | just once | one time
@@ -415,6 +415,7 @@ longest_serving: >-
   has been with the company longest | has been with the company the longest | been with the company longest |
   been with the company the longest | been with us longest | been with us the longest | has been with us the longest
 pieces: pairs | pieces | boxes | packs
+bought_from: do we buy from | do we get from | do we source from | do we purchase from
 
 # Comparisons
 versus: >-

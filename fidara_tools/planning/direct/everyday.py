@@ -41,6 +41,7 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _totalled,
         _in_money,
         _top_of_groups,
+        _the_best_one,
         _role_as_rows,
         _counted,
     ):
@@ -290,6 +291,14 @@ def _top_of_groups(question: Question, meanings: Meanings) -> Question:
         filters=[],
         later=[*question.filters, *question.later],
     )
+
+
+def _the_best_one(question: Question, meanings: Meanings) -> Question:
+    """ "The best rep by revenue" is one, where "the best reps" are ten."""
+    top, things = question.top, question.subject or next(iter(question.items), None)
+    if top and top.count is None and question.rank and things and not (things.name.plural or question.mover):
+        return question if is_figure(things) else replace(question, top=replace(top, count=1))
+    return question
 
 
 def _role_as_rows(question: Question, meanings: Meanings) -> Question:

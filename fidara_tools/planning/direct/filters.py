@@ -380,7 +380,12 @@ class Filtering:
         parent = Filtering(self.draft, record)
         match filters:
             case _ if not each.negated:
-                return parent.all(filters)
+                conditions = parent.all(filters)
+                # Revenue "with cancelled orders" may be theirs alone, or include them.
+                left_out = [f"{record.table}.{d.rule.column}" for d in self.meanings.table(record).defaults]
+                if each.having and any(condition.ref in left_out for condition in conditions):
+                    raise Unreadable
+                return conditions
             case [Called() as called]:
                 return parent.called(called, negated=True)
             case [OneOf() | Place() as only]:

@@ -26,7 +26,9 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
         if not _may_start(text.word(start)):
             continue
         for period, end in (*_relative(text, start), *_named(text, start)):
-            yield During(period, op), end
+            # "From May 3 through May 9" is one range, and not a day and a limit.
+            if not (text.past("range_from", at) and any(last > end for _, last in _range(text, start))):
+                yield During(period, op), end
     for start in text.past("closing", at):
         for period, end in (*_relative(text, start), *text.periods.named(start)):
             yield During(period, closing=True), end

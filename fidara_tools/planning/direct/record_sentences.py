@@ -141,3 +141,13 @@ def in_stock(text: Text, at: int) -> Readings:
             for names, end in known_values(text, start):
                 if stock and goods and names[0].is_typed and names[0].terms[0].table in tables_named(goods):
                     yield (Item(stock), OneOf(names)), end
+
+
+def what_we_buy(text: Text, at: int) -> Readings:
+    """A supplier's goods."""
+    goods, supplier = text.lexicon.goods, text.lexicon.first(["supplier", "vendor"], "record")
+    for after in (end for kind, end in text.means("opener", at) if kind == "which"):
+        for start in text.past("bought_from", after):
+            for names, end in known_values(text, start):
+                if goods and supplier and names[0].terms[0].table in tables_named(supplier):
+                    yield (Item(goods), OneOf(names)), end

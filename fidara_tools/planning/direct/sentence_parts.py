@@ -39,7 +39,7 @@ def my_or_the(text: Text, at: int) -> Readings:
 
 def maybe_during(text: Text, at: int) -> Readings:
     yield (), at
-    yield from (((when,), end) for when, end in during(text, at))
+    yield from (((when,), end) for start in text.maybe("happened", at) for when, end in during(text, start))
 
 
 def says_when(text: Text) -> bool:

@@ -21,6 +21,7 @@ from fidara_tools.planning.direct.record_sentences import (
     in_stock,
     is_it,
     what_happened,
+    what_we_buy,
     where_is,
 )
 from fidara_tools.planning.direct.sentence_parts import (
@@ -73,6 +74,7 @@ def sentences(text: Text, at: int) -> Readings:
         anything_that_is,
         what_happened,
         where_is,
+        what_we_buy,
         in_stock,
         periods_off_plan,
     ):
@@ -88,6 +90,8 @@ def _how_much(text: Text, at: int) -> Readings:
                     yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
                 for middle in text.past("have", verb) if doer else ():
                     yield from (((item, *doer), end) for item, end in _metrics_in(text, middle))
+        for middle in (end for aux in text.past("does", after) for end in text.past("we", aux)):
+            yield from (found for item in key_figure(text) for found in _moved(text, item, middle))
         for start in (end for aux in text.past("does", after) for end in text.maybe("determiner", aux)):
             for item, middle in figure(text, start):
                 yield from _moved(text, item, middle)
@@ -228,7 +232,7 @@ def _who(text: Text, at: int) -> Readings:
             for name, _ in text.names(start):
                 yield from [((Item(record_name(name.terms[0].table, plural=True)),), after)] * name.is_typed
             yield from ((people, after) for people in _people(text) if text.past("me", start))
-        for linked in text.past("copula", after):
+        for linked in text.maybe("copula", after):
             for start in text.past("on_team", linked):
                 yield from team_members(text, start)
 

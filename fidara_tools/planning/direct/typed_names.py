@@ -144,7 +144,9 @@ def _reads(text: Text, spans: list[Span]) -> bool:
 
 def _mentioned(text: Text) -> list[str]:
     names = [name for at in range(len(text.tokens)) for name, _ in text.names(at)]
-    names += filter(None, (text.lexicon.party, text.lexicon.goods))
+    names += filter(
+        None, (text.lexicon.party, text.lexicon.goods, text.lexicon.first(["supplier"], "record"))
+    )
     terms = [term for name in names for term in name.terms if term.kind in ("record", "metric")]
     terms += [term for name in names for term in name.terms]
     metrics = text.lexicon.catalogue.metrics

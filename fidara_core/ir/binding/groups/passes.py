@@ -64,7 +64,12 @@ def grouped_relation(grouping: Grouping, fill: Timeline | None) -> Relation:
     lists_own_rows = any(
         main.rows.first.grain in value.grains for value in main.keys.values() if not value.period
     )
-    if not main.passes and (lists_own_rows or not passes):
+    # A pass that lifts a default has all those groups already, and the default must not be claimed for it.
+    is_listed = any(
+        rowset.rows.step is main.rows.step and rowset.rows.shift is main.rows.shift and None in pass_.wanted
+        for rowset, pass_ in passes
+    )
+    if not main.passes and ((lists_own_rows and not is_listed) or not passes):
         passes.append((main, Pass(None, None)))
     if len(passes) == 1 and not fill:
         return _aggregated(*passes[0])

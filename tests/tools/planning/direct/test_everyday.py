@@ -244,6 +244,8 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "average monthly revenue",
         "revenue by shipper",
         "best price",
+        "revenue 2024 with cancelled orders",
+        "revenue including cancelled orders 2024",
         "invoices more than 90 days overdue total",
         "compared with last year",
         "revenue at the end of March",
@@ -329,6 +331,11 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             ("revenue in 2024", "only Marcus's team"),
             0,
             f"{REVENUE} c.sales_rep_id IN (5, 6, 7, 8) AND {IN_2024}",
+        ),
+        (
+            ("how many void invoices in 2024", "total value"),
+            0,
+            "SELECT SUM(amount_usd) FROM invoices WHERE status = 'void' AND posted_on LIKE '2024%'",
         ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
@@ -417,3 +424,10 @@ async def test_a_follow_up_with_two_meanings_is_asked_about(company, messages):
 async def test_emails_are_not_the_channel_called_email(company):
     answer = await follow(company[0], "receivables by customer", "give me the emails for those")
     assert answer.reading.startswith("Receivables by customer and customer email")
+
+
+async def test_a_share_of_cancelled_orders_does_not_claim_to_exclude_them(company):
+    answer = await company[0]("admin", "what percent of orders were cancelled in 2024 by channel")
+    counts = execute(company[1], f"SELECT COUNT(*) FROM orders o WHERE {IN_2024} GROUP BY channel")
+    assert figures(row[1] for row in answer.rows) == figures(count for (count,) in counts)
+    assert not answer.defaults and "excluded" not in answer.reading
