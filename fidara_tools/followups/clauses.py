@@ -228,7 +228,7 @@ def _figures(message: Message, at: int) -> Changes:
     text = message.text
     for item, end in figure(text, at):
         # "Total value" is that of the answer's own rows, whichever table has a column of that name.
-        if end in message.past("worth", at):
+        if end in message.past("worth", at) or message.past("still_owed", at):
             continue
         if item.fn or not (item.filters or item.name.of_kind("value") == [*item.name.terms]):
             yield Show(item), end

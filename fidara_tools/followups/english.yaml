@@ -35,7 +35,7 @@ cue:
     they | them | their | theirs | those | these | of those | of these | of them | among those | among them |
     out of those | out of these | for those | for them | for these | from those | from them | that customer | he |
     she | his | her | of that | of this | of it | was that | were those | is that | was it | on that | from which |
-    for which | to which | at which | are they | were they
+    for which | to which | at which | are they | were they | on them | on those | on these
   # These may as well bring in a new question.
   next: now | ok | okay | then | so | next | actually | sorry | oops | hmm | thanks | thank you | great | cool | nice | good | alright | right | yes | wait
   fresh: new question | different question | another question | start over | separately | unrelated | new topic | something else

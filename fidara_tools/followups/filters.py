@@ -51,6 +51,10 @@ def where(subject: Subject, change: Where, mode: str) -> list[Subject]:
             raise Unfit
         filters = (replace(filters[0], negated=True),)
     conditions = Filtering(draft, anchor).all(filters)
+    # Of what was invoiced, "how much is still outstanding" is not the whole amount of the unpaid invoices.
+    sums = [each for each in subject.figures if each.fn != "count" and not subject.is_of_today(each)]
+    if sums and "they" in subject.cues and subject.changed(where=conditions).unsettled:
+        raise Unfit
     # Beside figures for a period, "with no orders" may or may not mean in that period.
     if draft.derive or (draft.filtering and any(each.period for each in subject.step.where)):
         raise Unfit

@@ -92,9 +92,11 @@ async def read_follow_up(
     except Unreadable:
         return None
     subject = Subject(earlier, catalogue, today, locale=locale)
+    start, opening = _past_opening(message)
+    # "What was on that order" asks for its lines, and changes nothing in the answer.
+    tiers = [] if message.text.past("contents", start) else tiers
     if found := await _as_change_or_new(message, tiers, subject, data):
         return found
-    start, opening = _past_opening(message)
     if "fresh" in opening or start == message.length:
         return None
     if not _may_be_about_it(message, start) and await asyncio.to_thread(

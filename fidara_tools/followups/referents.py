@@ -103,6 +103,8 @@ def _agrees(message: Message, kind: str, at: int, referent: Referent, subject: S
         return False
     if kind in ("thing", "person"):
         return _is_thing(referent) == (kind == "thing")
+    if not referent.steps and is_a("kind", *stems(referent.table)[-1:]):
+        return False  # Of invoices in the South, "they" are not the South.
     # Of one customer's orders, "they" are the customer. Of one product, they are nobody.
     return not (_is_thing(referent) and _is_one(referent, subject))
 

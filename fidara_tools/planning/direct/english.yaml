@@ -516,7 +516,9 @@ but_not: >-
   , but nothing | but no longer
 when_asked: when did | when was | when is | when's | when was the last time
 lapse: in | for | in over | for over | in more than | for more than | in at least | for at least
-contents: what's on | what is on | what was on | what's in | what is in | what was in | whats on | whats in | contents of
+contents: >-
+  what's on | what is on | what was on | what's in | what is in | what was in | whats on | whats in | contents of |
+  what products were on | what products are on | what items were on | what items are on
 name_inner: the | of | de
 name_glue: "& | , | . | / | ' | - | + | and | of | the | in | on | to | for | a | de"
 

@@ -84,12 +84,15 @@ def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
 
 def _ranked_in_that_period(question: Question, meanings: Meanings) -> Question:
     """In "top products I sold in May by revenue" the period is the figure's, and does not only pick the products."""
-    rank, filters = question.rank, question.filters
+    rank, filters = question.rank, [*question.filters, *question.later]
     done = [each for each in filters if isinstance(each, Related) and each.having and not each.negated]
-    if not (done and (rank or question.top)) or any(isinstance(each, During) for each in question.later):
+    if not (done and (rank or question.top)):
         return question
-    if not any(isinstance(each, During) for each in filters[filters.index(done[0]) :]):
+    own = question.filters if done[0] in question.filters else question.later
+    if not any(isinstance(each, During) for each in own[own.index(done[0]) :]):
         return question
+    if own is question.filters and any(isinstance(each, During) for each in question.later):
+        return question  # The figure has a period of its own.
     keys = meanings.catalogue.key_metrics
     if rank and not (rank.figure and is_figure(rank.figure)):
         return question
@@ -102,7 +105,10 @@ def _ranked_in_that_period(question: Question, meanings: Meanings) -> Question:
         or not tables_named(done[0].item.name) & {table, owner and owner.target}
     ):
         raise Unreadable
-    return replace(question, filters=[each for each in filters if each is not done[0]])
+    kept, later = (
+        [each for each in some if each is not done[0]] for some in (question.filters, question.later)
+    )
+    return replace(question, filters=kept, later=later)
 
 
 def _as_of_today(question: Question, meanings: Meanings) -> Question:

@@ -151,6 +151,9 @@ def question_of(parts: Parts) -> Question:
                 question.sort = _sorted(question.sort, part, before)
             case Turn(continues=True) if not (question.filters or question.rank or question.sort):
                 raise Unreadable
+            # In "orders in May and revenue", revenue is asked for, and no condition.
+            case Related(having=True, negated=False) if before == Turn(True) and is_metric(part.item):
+                raise Unreadable
             case Related(having=False) if isinstance(before, Item) and _is_its_column(before, part):
                 raise Unreadable
             case OneOf() if _is_value_of(question.filters, part):

@@ -244,6 +244,9 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
         or (len(named_groups) < len(question.groups) and not labels)
     ):
         raise Unreadable
+    # Two columns with one heading could not be told apart.
+    if len({(item.name, item.fn, item.label) for item in asked}) < len(set(asked)):
+        raise Unreadable
     # "The name and the highest age" wants one row's name, and "average age and weight" two averages.
     doubtful = question.items[-1] in labels or any(item.fn in ("min", "max") for item in asked)
     if labels and doubtful and not named_groups:

@@ -139,6 +139,12 @@ CASES = [
         "list_price",
         "SELECT MIN(list_price) FROM products WHERE name LIKE '%Angle Grinder%'",
     ),
+    (
+        "admin",
+        "3 highest revenue products we sold in 2024",
+        "revenue",
+        f"{REVENUE} {IN_2024} GROUP BY l.product_id ORDER BY 1 DESC LIMIT 3",
+    ),
     ("admin", "who owes us the most", "receivables", f"{OWED} ORDER BY 1 DESC LIMIT 1"),
     (
         "admin",
@@ -244,6 +250,8 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "average monthly revenue",
         "revenue by shipper",
         "best price",
+        "number of orders in 2024 and revenue",
+        "cancelled orders and number of orders by region",
         "revenue 2024 with cancelled orders",
         "revenue including cancelled orders 2024",
         "invoices more than 90 days overdue total",
@@ -337,6 +345,12 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             0,
             "SELECT SUM(amount_usd) FROM invoices WHERE status = 'void' AND posted_on LIKE '2024%'",
         ),
+        (
+            ("part paid invoices in the South", "how much is still owed on them altogether"),
+            0,
+            """SELECT SUM(balance_due_usd) FROM invoices WHERE status = 'part_paid'
+            AND customer_id IN (SELECT id FROM customers WHERE region_id = 4)""",
+        ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -393,6 +407,7 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("total invoiced in June", "how much of that is still outstanding"),
         ("cash collected in 2024", "on invoices from 2023"),
     ],
 )
