@@ -83,7 +83,8 @@ class Refine(Agent):
             reply = await run_plan(turn, read.plans[0])
         except NoMatch:
             return None
-        return replace(reply, view=read.view, note=" ".join(read.notes))
+        notes = [say("passed_over", locale)] if turn.previous.passed_over and not read.is_new else []
+        return replace(reply, view=read.view, note=" ".join([*notes, *read.notes]))
 
     async def run(self, turn: Turn) -> Reply | Ask:
         if not turn.model:

@@ -102,12 +102,16 @@ class Plans(Protocol):
 
 @dataclass(frozen=True)
 class Earlier:
-    """An earlier answer of this chat, with its plan."""
+    """An earlier answer of this chat, with its plan.
+
+    With `passed_over`, a message has come since that got no answer.
+    """
 
     question: str
     reading: str
     plan: Plan
     message_id: str = ""
+    passed_over: bool = False
 
 
 @dataclass(frozen=True)

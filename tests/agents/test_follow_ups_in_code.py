@@ -46,3 +46,11 @@ async def test_two_meanings_are_asked_about_and_a_view_is_kept_to():
         pie = await thread(chat, "admin", FIRST, "as a pie chart")
     assert len(asked.ask.options) == 2
     assert pie.component.charts[0] == "pie"
+
+
+async def test_a_follow_up_says_when_it_passes_over_a_message_that_got_no_answer():
+    async with Harness.open() as chat:
+        direct = await thread(chat, "admin", FIRST, "only the west")
+        later = await thread(chat, "admin", FIRST, "only the good ones", "only the west")
+    assert later.rows == direct.rows == [WEST]
+    assert "could not answer" in later.text and "could not answer" not in direct.text

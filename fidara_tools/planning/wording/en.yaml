@@ -6,6 +6,7 @@ step_query: Fetching the data
 unsure: I'm not sure how to answer that from your data. Try saying which records, figure and period you mean.
 unsure_change: No language model is set, and I cannot make that change without one. Ask the whole question instead.
 as_of_today: This figure is as it stands today, so the period no longer applies.
+passed_over: This builds on my last answer, and not on the message that I could not answer.
 lowest_of_some: Those with nothing to count are not ranked.
 which_one: Which do you mean?
 which_amount: Which amount do you mean by “{word}”?
