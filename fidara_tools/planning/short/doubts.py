@@ -12,8 +12,9 @@ from functools import cached_property
 from fidara_core import typed_figures
 from fidara_core.catalogue import Catalogue
 from fidara_tools.planning.short import cues
+from fidara_tools.planning.short.links import reaches
 from fidara_tools.planning.short.terms import Query, Test
-from fidara_tools.planning.words import catalogue_words, names_of, word_set, words
+from fidara_tools.planning.words import catalogue_words, holds, names_of, word_set, words
 
 STEM, NAME_STEM = 3, 4
 _QUOTED = re.compile(r"""(?<!\w)["“'‘]([^"“”'‘’]{1,60})["”'’](?!\w)""")
@@ -221,6 +222,20 @@ class Case:
         if self._says(cues.EITHER) and len(query.where) > 1 and not has_choice:
             yield 'The question says "or". Put "or" between those conditions.'
         yield from self._extremes()
+        yield from self._roles()
+
+    def _roles(self) -> Iterator[str]:
+        """ "Support rep" is the table that `support_rep_id` leads to, and not the one that has that key."""
+        terms, said = self.query.terms, words(self.question)
+        tables = {term.table.name: term.table for term in terms}
+        for table in tables.values():
+            for key in table.foreign_keys:
+                role = [word for word in words(key.columns[0]) if word != "id"]
+                is_used = any(reaches(self.catalogue, key.table, name) for name in tables) or any(
+                    term.fn == "metric" or term.ref == f"{table.name}.{key.columns[0]}" for term in terms
+                )
+                if len(role) > 1 and holds(said, role) and not is_used and not set(role) <= self._used:
+                    yield f'The question says "{" ".join(role)}", which is the table {key.table}.'
 
     def _extremes(self) -> Iterator[str]:
         query, fns = self.query, {term.fn for term in self.query.terms}

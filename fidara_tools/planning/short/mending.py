@@ -59,14 +59,19 @@ def _merge_alternatives(query: Query, question: str) -> None:
 
 def _add_alternative(case: Case) -> None:
     """Of "red or green", only one may have been written. A word that is not stored is then noticed."""
+    written = [value for test in case.query.tests for value in test.values]
     for clause in case.query.where:
         test, *others = clause
-        if others or test.op != "=" or test.term.type != "string" or len(test.values) != 1:
+        if others or test.op != "=" or len(test.values) != 1:
             continue
         typed = re.escape(str(test.values[0]))
-        found = re.search(rf"\b{typed} or (\w+)(?=[,.?]|$)", case.question, re.IGNORECASE)
-        if found and found[1] in case.unexplained:
+        found = re.search(rf"\b{typed} or (\w+)(?=\?|[,.](?!\d)|$)", case.question, re.IGNORECASE)
+        if not found:
+            continue
+        if test.term.type == "string" and found[1] in case.unexplained:
             clause[0] = replace(test, values=(*test.values, found[1]))
+        elif isinstance(test.values[0], int) and found[1].isdecimal() and int(found[1]) not in written:
+            clause[0] = replace(test, values=(*test.values, int(found[1])))
 
 
 def _drop_unasked(case: Case) -> None:

@@ -11,7 +11,7 @@ from tests.support.drafts import revenue, short
 
 
 def table(name, /, **columns):
-    keys = {"boat_id": "boats.id", "port_id": "ports.id"}
+    keys = {"boat_id": "boats.id", "port_id": "ports.id", "home_berth_id": "ports.id"}
     entries = [
         {"name": c, "type": kind, "fk": keys.get(c)} for c, kind in {"id": "integer", **columns}.items()
     ]
@@ -104,6 +104,7 @@ ANSWERS = {
     "Total fare after 2024": (short("sum(trips.fare)", (SAILED, ">", "2024-01-01")), [[280]]),
     "What was the total fare last month?": (short("sum(trips.fare)", (SAILED, ">=", "2023-09-01")), [[120]]),
     "How many boats are white or green?": (short(BOATS, ("boats.colour", "=", "white")), [[2]]),
+    "How many boats have a length of 5 or 7?": (short(BOATS, ("boats.length", "=", 5)), [[2]]),
     "How many boats do we have?": (short(TRIPS), [[5]]),
     "How many boats have no trips?": (short(NAME, ("trips.id", "=", None)), [[2]]),
     "Which boats are blue?": (short(NAME, ("boats.colour", "=", "blue"), limit=1), [["Skua"], ["Tern"]]),
@@ -187,3 +188,26 @@ async def test_a_value_stays_in_the_column_that_the_user_chose():
     reply = short(BOATS, ("boats.owner", "=", "Vannes"))
     answer, rows, _ = await ask("How many boats have the owner Vannes?", reply, reply)
     assert answer.status != "success" and rows == []
+
+
+async def test_a_column_that_is_named_in_full_wins_over_its_last_word():
+    tables = [
+        table("ports", name="string", city="string"),
+        table("boats", port_id="integer", home_city="string"),
+    ]
+    rows = {"ports": [(1, "Brest", "Brest")], "boats": [(1, 1, "Paris"), (2, 1, "Lyon")]}
+    app = MemoryApp(tables, rows, {"skipper": AppUser(User("1"))})
+    model = ScriptedModel(builder=short("count_distinct(ports.city)"))
+    async with Harness.open(app, model=model, direct_planner=False) as harness:
+        assert (await harness.ask("skipper", "How many distinct home cities?")).rows == [[2]]
+
+
+async def test_a_role_that_the_question_names_must_be_in_the_query():
+    tables = [table("ports", name="string"), table("boats", name="string", home_berth_id="integer")]
+    app = MemoryApp(
+        tables, {"ports": [(1, "Brest")], "boats": [(1, "Gull", 1)]}, {"skipper": AppUser(User("1"))}
+    )
+    model = ScriptedModel().says("builder", short(NAME), short("ports.name"))
+    async with Harness.open(app, model=model, direct_planner=False) as harness:
+        assert (await harness.ask("skipper", "Which home berths are there?")).rows[0][0] == "Brest"
+    assert "the table ports" in model.prompts[-1].parts[-1]
