@@ -13,13 +13,15 @@ from fidara_tools.planning.words import holds, is_named, names_of, word_set, wor
 
 
 def aim(query: Query, question: str, catalogue: Catalogue) -> None:
-    _swap_terms(query, lambda term: _named_in_full(term, query, words(question), catalogue))
+    swap_terms(query, lambda term: _named_in_full(term, query, words(question), catalogue))
     query.where = [[_through_key(test, catalogue) for test in clause] for clause in query.where]
     _count_what_is_asked(query, question, catalogue)
+    _count_own_table(query, question, catalogue)
+    _group_as_asked(query, question)
     _rank_as_asked(query, question, catalogue)
 
 
-def _swap_terms(query: Query, swap: Callable[[Term], Term]) -> None:
+def swap_terms(query: Query, swap: Callable[[Term], Term]) -> None:
     swaps = {term: swap(term) for term in query.terms}
     query.select = [swaps[term] for term in query.select]
     query.order = [(swaps[term], desc) for term, desc in query.order]
@@ -77,6 +79,36 @@ def _count_what_is_asked(query: Query, question: str, catalogue: Catalogue) -> N
     is_stray = not others and only.fn == "count" and not only.column and not is_named(only.table, question)
     if is_list or is_stray:
         query.select, query.order, query.limit = [Term.of(table, fn="count")], [], None
+
+
+def _count_own_table(query: Query, question: str, catalogue: Catalogue) -> None:
+    """ "The number of boats of each colour" counts the table that has the colour."""
+    found = list(cues.HOW_MANY.finditer(question))
+    table = _table_at(words(question[found[0].end() :]), catalogue) if len(found) == 1 else None
+    keys = {term.table.name for term in query.select if not term.is_figure}
+    figures = [term for term in query.select if term.is_figure]
+    if table and keys == {table.name} and [(t.fn, t.column) for t in figures] == [("count", None)]:
+        stray = None if is_named(figures[0].table, question) else figures[0]
+        swap_terms(query, lambda term: Term.of(table, fn="count") if term == stray else term)
+
+
+def _group_as_asked(query: Query, question: str) -> None:
+    """ "For each colour" groups by the measured table's colour, not by something that goes unnamed."""
+    keys = [term for term in query.select if not term.is_figure]
+    each = cues.EACH.search(question)
+    if not each or len(keys) != 1 or keys[0].fn or not (column := keys[0].column):
+        return
+    if not word_set([question]).isdisjoint(word_set([*names_of(column), *names_of(keys[0].table)])):
+        return
+    per = words(question[each.end() :])
+    asked = {
+        Term.of(figure.table, own)
+        for figure in query.select
+        for own in visible_columns(figure.table)
+        if figure.is_figure and own.type == "string" and (label := words(own.label)) == per[: len(label)]
+    }
+    if len(asked) == 1 and not (meant := asked.pop()).is_key:
+        swap_terms(query, lambda term: meant if term == keys[0] else term)
 
 
 def _rank_as_asked(query: Query, question: str, catalogue: Catalogue) -> None:

@@ -10,10 +10,10 @@ from datetime import date
 from functools import cached_property
 
 from fidara_core import typed_figures
-from fidara_core.catalogue import Catalogue
+from fidara_core.catalogue import Catalogue, Table
 from fidara_tools.planning.short import cues
 from fidara_tools.planning.short.links import reaches
-from fidara_tools.planning.short.terms import Query, Test
+from fidara_tools.planning.short.terms import Query, Term, Test
 from fidara_tools.planning.words import catalogue_words, holds, names_of, word_set, words
 
 STEM, NAME_STEM = 3, 4
@@ -36,6 +36,12 @@ def doubts(query: Query, question: str, catalogue: Catalogue, locale: str) -> It
     yield from case.words_left_out()
 
 
+def _is_a_time(term: Term) -> bool:
+    """A date may be kept as text or as a year's number, and a whole record may have one."""
+    named = word_set(names_of(term.column)) if term.column else cues.OF_TIME
+    return term.type in ("date", "datetime") or not named.isdisjoint(cues.OF_TIME)
+
+
 @dataclass
 class Case:
     """A query beside the question that it should answer."""
@@ -44,6 +50,10 @@ class Case:
     question: str
     catalogue: Catalogue
     locale: str
+
+    @property
+    def _tables(self) -> dict[str, Table]:
+        return {term.table.name: term.table for term in self.query.terms}
 
     @cached_property
     def _values(self) -> set[str]:
@@ -109,7 +119,8 @@ class Case:
 
     @property
     def has_unasked_limit(self) -> bool:
-        ranks = any(cue.search(self.question) for cue in (cues.HIGHEST, cues.LOWEST, cues.EXTREME))
+        question = cues.PART_OF_A_NAME.sub("", self.question)
+        ranks = any(cue.search(question) for cue in (cues.HIGHEST, cues.LOWEST, cues.EXTREME))
         return bool(self.query.limit and not ranks and not self._is_typed(self.query.limit))
 
     def is_stated(self, test: Test) -> bool:
@@ -139,7 +150,10 @@ class Case:
             return True
         if test.term.type == "boolean" or not numbers or options:
             # A column's name must fit better than a value: "considered" says nothing of a continent.
-            named = {word[:NAME_STEM] for word in word_set(names_of(column) if column else ())}
+            named = {
+                word[:NAME_STEM]
+                for word in word_set(names_of(column) if column else ()) - word_set(["is has"])
+            }
             is_named = any(word[:NAME_STEM] in named for word in said)
             return is_named or any(word[:STEM] in stems for word in word_set(texts))
         if test.term.is_key or typed_figures(self.question, self.locale):
@@ -221,13 +235,17 @@ class Case:
         has_choice = any(len(clause) > 1 or len(clause[0].values) > 1 for clause in query.where)
         if self._says(cues.EITHER) and len(query.where) > 1 and not has_choice:
             yield 'The question says "or". Put "or" between those conditions.'
+        if (said := self._says(cues.HAS_SOME)) and not query.where and len(self._tables) == 1:
+            yield f'The question says "{said}", but there is no condition. Test that a count is > 0.'
+        if cues.WHEN.match(self.question) and not any(map(_is_a_time, query.select)):
+            yield 'The question says "when", but no date is shown.'
         yield from self._extremes()
         yield from self._roles()
 
     def _roles(self) -> Iterator[str]:
         """ "Support rep" is the table that `support_rep_id` leads to, and not the one that has that key."""
         terms, said = self.query.terms, words(self.question)
-        tables = {term.table.name: term.table for term in terms}
+        tables = self._tables
         for table in tables.values():
             for key in table.foreign_keys:
                 role = [word for word in words(key.columns[0]) if word != "id"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fidara_core.catalogue import Catalogue
 from fidara_tools.planning.short import cues
-from fidara_tools.planning.short.aiming import aim
+from fidara_tools.planning.short.aiming import aim, swap_terms
 from fidara_tools.planning.short.doubts import Case
 from fidara_tools.planning.short.form import DATE_PARTS
 from fidara_tools.planning.short.periods import put_period_as_typed
@@ -18,11 +18,13 @@ def mended(query: Query, question: str, catalogue: Catalogue, locale: str) -> Qu
     put_period_as_typed(query, question, catalogue.calendar)
     query.where = [[_as_compared(test, question) for test in clause] for clause in query.where]
     _merge_alternatives(query, question)
+    _join_by_or(query, question)
     case = Case(query, question, catalogue, locale)
     if locale.startswith("en"):
         _add_alternative(case)
         _drop_unasked(case)
     _count_different(query, question)
+    swap_terms(query, _as_rows)
     _record_with_extreme(query)
     _extreme_of_record(query)
     _spell_out_records(query)
@@ -55,6 +57,18 @@ def _merge_alternatives(query: Query, question: str) -> None:
         if (earlier := first.setdefault(test.term, clause)) is not clause and cues.EITHER.search(question):
             earlier[0] = replace(test, values=tuple(dict.fromkeys(earlier[0].values + test.values)))
             query.where = [other for other in query.where if other is not clause]
+
+
+def _join_by_or(query: Query, question: str) -> None:
+    """Two conditions are alternatives where the question's one "or" stands between their values."""
+    tests, ors = query.tests, list(cues.EITHER.finditer(question))
+    if len(query.where) != 2 or [len(test.values) for test in tests] != [1, 1] or len(ors) != 1:
+        return
+    sides = words(question[: ors[0].start()]), words(question[ors[0].end() :])
+    is_between = all(holds(side, words(str(t.values[0]))) for side, t in zip(sides, tests, strict=True))
+    is_plain = "and" not in words(question) and not cues.NEGATION.search(question)
+    if is_between and is_plain and not any(test.term.is_figure for test in tests):
+        query.where = [tests]
 
 
 def _add_alternative(case: Case) -> None:
@@ -98,6 +112,12 @@ def _count_different(query: Query, question: str) -> None:
         and (query.distinct or cues.DIFFERENT.search(question))
     ):
         query.select = [replace(term, fn="count_distinct")]
+
+
+def _as_rows(term: Term) -> Term:
+    """To count a table's own key is to count its rows."""
+    is_own_key = term.column and term.table.primary_key == (term.column.name,)
+    return Term.of(term.table, fn="count") if term.fn == "count" and is_own_key else term
 
 
 def _record_with_extreme(query: Query) -> None:

@@ -1,11 +1,13 @@
 """A short query as a plan's steps. Code works out where to start, what to join and what to group by."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from fidara_core import PlanError
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Expression, Join, Measure, On, Order, Step, parent_path
+from fidara_core.text import plural, singular
 from fidara_tools.periods import period_unit
 from fidara_tools.planning.likely_keys import with_likely_keys
 from fidara_tools.planning.short.conditions import conditions_of
@@ -14,6 +16,14 @@ from fidara_tools.planning.short.links import lowest_common_child, reaches
 from fidara_tools.planning.short.terms import Query, Term, Test
 
 Clause = list[Test]
+_LEADS = {
+    "count": "number of",
+    "count_distinct": "number of different",
+    "sum": "total",
+    "avg": "average",
+    "min": "lowest",
+    "max": "highest",
+}
 
 
 def write_steps(query: Query, catalogue: Catalogue) -> list[Step]:
@@ -48,10 +58,21 @@ class _Values:
         return self.derived.setdefault(ref, number).name
 
     def _free(self, term: Term) -> str:
-        name = term.fn if term.fn in DATE_PARTS else f"{term.fn}_{(term.column or term.table).name}"
+        name = term.fn if term.fn in DATE_PARTS else _name_of(term)
         taken = {each.name for each in self.measures.values()} | {each.name for each in self.derived.values()}
         taken |= {column for table in self.catalogue.tables.values() for column in table.columns}
         return f"{name}_{len(self.measures) + len(self.derived) + 1}" if name in taken else name
+
+
+def _name_of(figure: Term) -> str:
+    """It becomes the column's heading: `number_of_boats`, `total_fare`."""
+    label = (figure.column or figure.table).label.lower()
+    if figure.fn.startswith("count"):
+        label = plural(singular(label))
+    lead = "sum of" if figure.fn == "sum" and "total" in label else _LEADS[figure.fn]
+    if figure.type in ("date", "datetime"):
+        lead = {"min": "earliest", "max": "latest"}.get(figure.fn, lead)
+    return re.sub(r"\W+", "_", f"{lead} {label}").strip("_")
 
 
 class _Writer:

@@ -120,6 +120,18 @@ ANSWERS = {
         short(f"{NAME} boats.colour"),
         [["blue", 2], ["green", 1], ["red", 1], ["white", 1]],
     ),
+    "How many boats are there of each colour?": (
+        short(f"ports.name {BOATS}"),
+        [["blue", 2], ["green", 1], ["red", 1], ["white", 1]],
+    ),
+    "Show each colour and the number of boats of it": (
+        short(f"boats.colour {TRIPS}"),
+        [["blue", 2], ["green", 1], ["red", 1], ["white", 1]],
+    ),
+    "How many boats are white or longer than 9?": (
+        short(BOATS, ("boats.colour", "=", "white"), ("boats.length", ">", 9)),
+        [[2]],
+    ),
     # These are left as they are.
     "Total fare since 1 May 2025": (short("sum(trips.fare)", (SAILED, ">=", "2025-05-01")), [[160]]),
     "Total fare in 2022, from Jan to Dec": (short("sum(trips.fare)", (SAILED, "=", "2022")), [[30]]),
@@ -141,6 +153,8 @@ async def test_code_makes_the_joins_and_groups_in_one_call(question):
         ("How many boats are there?", short("count(boats.*)", ("boats.length", ">", 12)), "no condition on"),
         ("How many sturdy boats are there?", short(BOATS, ("boats.id", "=", 3)), "no condition on"),
         ("Total fare of 2022", short("sum(trips.fare)", (SAILED, "=", "2022-01-01")), "is one day"),
+        ("Which boats have some permits?", short(NAME), "no condition"),
+        ("When was the last trip?", short("max(trips.id)"), "no date"),
         ("Which boats are in Brest?", short(NAME), '"Brest"'),
         ("Which boats are longer than 9?", short(NAME), "'9'"),
         ("Which boats are not red?", short(NAME, ("boats.colour", "=", "red")), '"not"'),
@@ -211,3 +225,12 @@ async def test_a_role_that_the_question_names_must_be_in_the_query():
     async with Harness.open(app, model=model, direct_planner=False) as harness:
         assert (await harness.ask("skipper", "Which home berths are there?")).rows[0][0] == "Brest"
     assert "the table ports" in model.prompts[-1].parts[-1]
+
+
+async def test_a_figure_is_headed_in_plain_words():
+    reply = short("count(trips.id) sum(trips.fare) avg(trips.fare) max(trips.sailed_on)")
+    answer, _, _ = await ask(
+        "Show the number of trips, the total and average fare, and the latest day", reply
+    )
+    headings = ["Number of trips", "Total fare", "Average fare", "Latest sailed on"]
+    assert [column.label for column in answer.columns] == headings
