@@ -1,6 +1,5 @@
 """What a figure measures: a count, an aggregate of a column, or a metric."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -11,17 +10,9 @@ from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field, Meanings, is_amount, last_word
 from fidara_tools.planning.direct.syntax import Ambiguous, Filter, Item, Name, Unreadable
 from fidara_tools.planning.direct.words import is_a, plural, stems
+from fidara_tools.planning.figure_names import figure_name
 
 MOST_TABLES_TRIED = 24
-_SAID = {
-    "count": "number of",
-    "count_distinct": "number of different",
-    "sum": "total",
-    "avg": "average",
-    "min": "lowest",
-    "max": "highest",
-    "median": "median",
-}
 
 
 @dataclass(frozen=True)
@@ -188,8 +179,7 @@ def _name_of(figure: Figure, meanings: Meanings) -> str:
     """A reading says a measure's name aloud where the result is sorted by it."""
     table = meanings.catalogue.tables[figure.table]
     label = table.columns[figure.column].label if figure.column else plural(table.label)
-    said = "sum of" if figure.fn == "sum" and "total" in label.lower() else _SAID[figure.fn or ""]
-    return "_".join(re.findall(r"\w+", f"{said} {label.lower()}"))[:60]
+    return figure_name(figure.fn or "", label)
 
 
 def measure(draft: Draft, figure: Figure, at: Field, where: list[Condition] | None = None) -> str:

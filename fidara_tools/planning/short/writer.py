@@ -1,6 +1,5 @@
 """A short query as a plan's steps. Code works out where to start, what to join and what to group by."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -9,6 +8,7 @@ from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Expression, Join, Measure, On, Order, Step, parent_path
 from fidara_core.text import plural, singular
 from fidara_tools.periods import period_unit
+from fidara_tools.planning.figure_names import figure_name
 from fidara_tools.planning.likely_keys import with_likely_keys
 from fidara_tools.planning.short.conditions import conditions_of
 from fidara_tools.planning.short.form import DATE_PARTS
@@ -16,14 +16,6 @@ from fidara_tools.planning.short.links import lowest_common_child, reaches
 from fidara_tools.planning.short.terms import Query, Term, Test
 
 Clause = list[Test]
-_LEADS = {
-    "count": "number of",
-    "count_distinct": "number of different",
-    "sum": "total",
-    "avg": "average",
-    "min": "lowest",
-    "max": "highest",
-}
 
 
 def write_steps(query: Query, catalogue: Catalogue) -> list[Step]:
@@ -65,14 +57,8 @@ class _Values:
 
 
 def _name_of(figure: Term) -> str:
-    """It becomes the column's heading: `number_of_boats`, `total_fare`."""
-    label = (figure.column or figure.table).label.lower()
-    if figure.fn.startswith("count"):
-        label = plural(singular(label))
-    lead = "sum of" if figure.fn == "sum" and "total" in label else _LEADS[figure.fn]
-    if figure.type in ("date", "datetime"):
-        lead = {"min": "earliest", "max": "latest"}.get(figure.fn, lead)
-    return re.sub(r"\W+", "_", f"{lead} {label}").strip("_")
+    label = (figure.column or figure.table).label
+    return figure_name(figure.fn, plural(singular(label)) if figure.fn.startswith("count") else label)
 
 
 class _Writer:

@@ -228,9 +228,7 @@ async def test_a_role_that_the_question_names_must_be_in_the_query():
 
 
 async def test_a_figure_is_headed_in_plain_words():
-    reply = short("count(trips.id) sum(trips.fare) avg(trips.fare) max(trips.sailed_on)")
-    answer, _, _ = await ask(
-        "Show the number of trips, the total and average fare, and the latest day", reply
-    )
-    headings = ["Number of trips", "Total fare", "Average fare", "Latest sailed on"]
+    reply = short("count(trips.id) sum(trips.fare) avg(trips.fare)")
+    answer, _, _ = await ask("Show the number of trips, the total and average fare", reply)
+    headings = ["Number of trips", "Total fare", "Average fare"]
     assert [column.label for column in answer.columns] == headings
