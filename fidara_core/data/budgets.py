@@ -92,6 +92,16 @@ async def align_with_budget(
             notes.append(say("like_for_like" if whole else "not_like_for_like", locale))
         elif compares or shifts:
             notes.append(say("not_like_for_like", locale))
+    # A budget cannot be cut by the day, and part of a month's sales says nothing against all of its budget.
+    for start, stop in covered if against else ():
+        if any(day and start < day < stop for day in (spans[0].start, spans[0].end)):
+            gaps.append(cut := Span(start, stop))
+            said = say(
+                "budget_is_whole", locale, rows=many(table.label, locale), period=span_words(cut, locale)
+            )
+            if cut & span == span:
+                raise MissingData(f"{said} {say('nothing_to_compare', locale)}")
+            notes.append(f"{said} {say('like_for_like', locale)}")
     last = min(end, span.end or end) - DAY
     if compares and last > today:
         notes.append(

@@ -36,6 +36,7 @@ from fidara_tools.followups.syntax import (
 )
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
+from fidara_tools.planning.direct.phrases import figure
 from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentence_parts import says_when
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
@@ -155,7 +156,9 @@ async def _as_change_or_new(
             subject = subject.from_its_rows()
             reading, plans = await _changed(subject, tiers, data)
     if not reading:
-        return new if "about" not in opening or (alone and alone.conditions()) else None
+        # After a figure for May, "what about cancellations" is not about all of them.
+        is_undated = alone and _is_dated(subject.plan) and not _is_dated(alone)
+        return new if "about" not in opening or (alone and alone.conditions() and not is_undated) else None
     if _is_a_record_alone(message, reading, subject, plans[0]):
         return None
     view = next((wish.change.kind for wish in reading.wishes if isinstance(wish.change, View)), None)
@@ -167,6 +170,10 @@ async def _as_change_or_new(
         return None
     notes = [say(key, locale) for key in _notes(reading, subject, plans[0])] if len(plans) == 1 else []
     return FollowUp(plans, view, notes=notes)
+
+
+def _is_dated(plan: Plan) -> bool:
+    return any(each.period for each in plan.conditions())
 
 
 def _is_a_record_alone(message: Message, reading: Reading, before: Subject, plan: Plan) -> bool:
@@ -205,12 +212,27 @@ async def leans_on_earlier(turn: Turn) -> bool:
     cues = opening | {kind for kind, _ in message.means("cue", start)} & {"only", "without"}
     if _leans(message, 0) or cues & {"about", "only", "without"} or _names_no_figure(message, start):
         return True
-    if not (turn.model and earlier.conditions()):
+    if not earlier.conditions():
         return False
+    if not turn.model:
+        return _is_a_figure_of_the_same_rows(message, start, earlier)
     # "What is the average price" may be of the products that were just listed. A model can tell.
     plan = await asyncio.to_thread(read_question, turn.question, catalogue, today=turn.today, locale=locale)
     last = plan.steps[-1] if plan and not plan.conditions() else None
     return bool(last and not last.group and last.from_ == earlier.steps[-1].from_)
+
+
+def _is_a_figure_of_the_same_rows(message: Message, start: int, earlier: Plan) -> bool:
+    """After one category's revenue, a bare "average order value" is not that of all orders."""
+    text, table = message.text, earlier.steps[-1].from_
+    owner = text.lexicon.routes.owner(table)
+    return any(
+        is_figure(item)
+        and message.length in text.maybe("ending", end)
+        and any(term.table in (table, owner and owner.target) for term in item.name.terms)
+        for item, end in figure(text, start)
+        if not text.past("opener", start) and text.word(start) != "how"
+    )
 
 
 def _names_no_figure(message: Message, start: int) -> bool:

@@ -1,6 +1,7 @@
 """Draft, check, critique and run, within one budget of rounds."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from fidara_core import (
     PlanError,
     QueryFailed,
     Reply,
+    Result,
     SeveralMatches,
     TooManyRows,
     Turn,
@@ -33,6 +35,7 @@ from fidara_tools.planning.short import Link, Query, move_value, probe, replace_
 from fidara_tools.planning.stored_values import plans_by_stored_value
 from fidara_tools.planning.wording import say
 
+_THE_WHOLE = re.compile(r"\b(company|business|firm|everyone|everybody|overall)\b", re.IGNORECASE)
 ROUNDS = 6
 # A model that neither mends the short form nor asks for the whole plan would do no better with more rounds.
 SHORT_ROUNDS = 2
@@ -78,7 +81,13 @@ async def run_plan(turn: Turn, plan: Plan, unused: Sequence[str] = ()) -> Reply:
     turn.step(say("step_query", turn.user.locale))
     results = await run_or_largest(turn, plan)
     note = say("not_applied", turn.user.locale, words=", ".join(f"“{text}”" for text in unused))
-    return Reply(results=results, note=note if unused else "")
+    return Reply(results=results, note=" ".join([*_not_the_whole(turn, results), *[note] * bool(unused)]))
+
+
+def _not_the_whole(turn: Turn, results: Sequence[Result]) -> Sequence[str]:
+    """Asked for the company's figure, the sentence itself says whose it is."""
+    is_narrowed = results[0].unseen and not results[0].unseen.misleads
+    return results[0].access_notes if is_narrowed and _THE_WHOLE.search(turn.question) else ()
 
 
 @dataclass

@@ -65,6 +65,11 @@ class Filtering:
             if isinstance(first, Related | Threshold):
                 first = self._with_its_own(first, waiting)
             conditions += self.one(first)
+        # An invoice that was "paid late" is not one that is paid and still overdue.
+        settled = any(is_a("settling", str(arg.value).lower()) for each in conditions for arg in each.args)
+        owing = (stems(each.ref.rpartition(".")[2]) for each in conditions if each.op == "is_true")
+        if settled and any(is_a("late", *name) or is_a("unsettled", *name) for name in owing):
+            raise Unreadable
         # A product that is low on stock, and is kept in Reno, need not be "low on stock in Reno".
         if self._reaches_across and any(map(self._may_read_children, conditions)):
             raise Unreadable

@@ -82,7 +82,8 @@ def parse_loosely(text: Text) -> list[Parts]:
 
 
 def _is_no_question(text: Text) -> bool:
-    return any(_commands(text, start) for start in _courtesies(text)) or _lacks_a_noun(text)
+    is_bare_total = any(len(text.tokens) in text.maybe("ending", end) for end in text.past("total", 0))
+    return is_bare_total or any(_commands(text, start) for start in _courtesies(text)) or _lacks_a_noun(text)
 
 
 def _asks_the_meaning(text: Text) -> bool:

@@ -91,3 +91,11 @@ async def test_a_budget_for_months_to_come_is_not_still_running(run):
     result = await run(budget_by("year"))
     assert [row[1] for row in result.rows] == [300, 1200]
     assert not result.columns[0].partial and "running" not in summarise(result, "en")
+
+
+async def test_part_of_a_month_is_not_set_against_all_of_its_budget(run):
+    result = await run(*variance({"start": "2026-03-01", "end": "2026-04-15"}))
+    assert result.rows == [(90, -10)]
+    assert "whole of April 2026, and not for a part of it. That time is left out" in summarise(result, "en")
+    with pytest.raises(MissingData, match="whole of January 2027"):
+        await run(*variance({"unit": "year", "to_date": True}))

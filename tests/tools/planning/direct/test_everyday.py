@@ -250,6 +250,8 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "average monthly revenue",
         "revenue by shipper",
         "best price",
+        "total",
+        "how many invoices were paid late",
         "number of orders in 2024 and revenue",
         "cancelled orders and number of orders by region",
         "revenue 2024 with cancelled orders",
@@ -407,6 +409,8 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("revenue in June", "what about cancellations"),
+        ("revenue for Welding in 2024", "average order value"),
         ("total invoiced in June", "how much of that is still outstanding"),
         ("cash collected in 2024", "on invoices from 2023"),
     ],
@@ -446,3 +450,9 @@ async def test_a_share_of_cancelled_orders_does_not_claim_to_exclude_them(compan
     counts = execute(company[1], f"SELECT COUNT(*) FROM orders o WHERE {IN_2024} GROUP BY channel")
     assert figures(row[1] for row in answer.rows) == figures(count for (count,) in counts)
     assert not answer.defaults and "excluded" not in answer.reading
+
+
+async def test_the_companys_figure_is_not_given_to_a_manager_as_if_it_were_whole(company):
+    assert (
+        "Limited to customers in your regions" in (await company[0]("marcus", "company revenue in 2024")).text
+    )
