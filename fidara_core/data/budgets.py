@@ -13,6 +13,7 @@ from datetime import date
 from functools import reduce
 from itertools import pairwise
 from math import gcd
+from statistics import median_high
 
 from fidara_core.api.result import Row
 from fidara_core.catalogue.access import Access
@@ -54,7 +55,8 @@ async def align_with_budget(
     measured = [(step, _table_of(m, step, catalogue)) for step in plan.steps for m in step.measures]
     own = [step for step, name in measured if name == table.name]
     others = [step for step, name in measured if name != table.name and name in catalogue.tables]
-    if not own or not (covered := _covered(*await rows_of(_dates_in(table)))):
+    lines, complete = await rows_of(_dates_in(table)) if own else ([], True)
+    if not (covered := _covered(lines, complete)):
         return Aligned(plan)
 
     dated = {step.name: _date_of(step, catalogue, today) for step in plan.steps}
@@ -92,6 +94,10 @@ async def align_with_budget(
             notes.append(say("like_for_like" if whole else "not_like_for_like", locale))
         elif compares or shifts:
             notes.append(say("not_like_for_like", locale))
+    if against and (thin := _thin_periods(lines, covered, span)):
+        periods = listed([span_words(each, locale) for each in thin], locale)
+        said = say("thin_budget", locale, rows=many(table.label, locale), periods=periods)
+        notes.append(f"{said} {say('not_like_for_like', locale)}")
     # A budget cannot be cut by the day, and part of a month's sales says nothing against all of its budget.
     for start, stop in covered if against else ():
         if any(day and start < day < stop for day in (spans[0].start, spans[0].end)):
@@ -183,7 +189,12 @@ def _table_of(measure: Measure, step: Step, catalogue: Catalogue) -> str:
 
 def _dates_in(table: Table) -> Plan:
     refs = [f"{table.name}.{table.primary_date}"]
-    step = {"name": "dates", "from": table.name, "select": refs, "distinct": True}
+    step = {
+        "name": "dates",
+        "from": table.name,
+        "group": refs,
+        "measures": [{"name": "lines", "fn": "count"}],
+    }
     return Plan.model_validate({"steps": [step]})
 
 
@@ -194,6 +205,14 @@ def _covered(rows: Sequence[Row], complete: bool) -> list[tuple[date, date]]:
         return []
     months = gcd(12, *((b.year - a.year) * 12 + b.month - a.month for a, b in pairwise(days)))
     return [(day, move(day, "month", months if months % 3 == 0 else 1)) for day in days]
+
+
+def _thin_periods(lines: Sequence[Row], covered: list[tuple[date, date]], span: Span) -> list[Span]:
+    """The periods with fewer lines than the rest of the span has, as when one region's budget is missing."""
+    counts = {row[0]: int(str(row[1])) for row in lines}
+    asked = [Span(*each) for each in covered if Span(*each) & span == Span(*each)]
+    usual = median_high([counts[each.start] for each in asked] or [0])
+    return [each for each in asked if counts[each.start] < usual]
 
 
 def _span_of(condition: Condition, catalogue: Catalogue, today: date) -> Span | None:

@@ -99,3 +99,12 @@ async def test_part_of_a_month_is_not_set_against_all_of_its_budget(run):
     assert "whole of April 2026, and not for a part of it. That time is left out" in summarise(result, "en")
     with pytest.raises(MissingData, match="whole of January 2027"):
         await run(*variance({"unit": "year", "to_date": True}))
+
+
+async def test_a_month_that_only_one_region_lacks_is_named(load):
+    lines = [(date(2026, month, 1), region, 100) for month in (1, 2, 3) for region in (1, 2)]
+    budgets = Sample(
+        "budgets", {"month": "date", "region": "integer", "total": "integer"}, lines[:3] + lines[4:]
+    )
+    run = load([SALES, budgets], {"budgets": {"primary_date": "month"}}, now=datetime(2027, 1, 1, tzinfo=UTC))
+    assert "fewer budgets for February 2026 than for the rest" in summarise(await run(*variance(Q1)), "en")

@@ -12,6 +12,7 @@ no_budget: There are no {rows} for {periods}.
 no_seen_budget: There are no {rows} that you can see for {periods}.
 time_until: the time {until}
 budget_is_whole: The {rows} are for the whole of {period}, and not for a part of it.
+thin_budget: There are fewer {rows} for {periods} than for the rest.
 nothing_to_compare: So there is nothing to compare with.
 like_for_like: That time is left out of both sides.
 not_like_for_like: So the figures that are compared may not cover the same months.
