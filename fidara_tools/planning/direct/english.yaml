@@ -67,8 +67,7 @@ filler: >-
   company-wide | across the company | for the company | for the whole company | all-time | lifetime |
   are in the system | do we work with | do we use | we've had | we've ever had | we have ever had | we ever had |
   list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly |
-  did we do | have we had | got | in our system | we have got | on file | at all | in percent | as a percentage |
-  in percentage terms | in numbers | to date overall | combined | all together | for the business | for us |
+  did we do | have we had | got | in our system | we have got | on file | at all | to date overall | combined | all together | for the business | for us |
   to our name | on the books | in the app | handled | processed | taken | went out | we own | in the catalog |
   in the catalogue | in our catalog | as one total | with us | from us | we got | we received | we carry | we sell |
   we stock | on any line | that came in | including subcategories | subcategories included | with subcategories
@@ -416,6 +415,7 @@ longest_serving: >-
   been with the company the longest | been with us longest | been with us the longest | has been with us the longest
 pieces: pairs | pieces | boxes | packs
 bought_from: do we buy from | do we get from | do we source from | do we purchase from
+as_a_rate: in percent | as a percentage | in percentage terms
 
 # Comparisons
 versus: >-

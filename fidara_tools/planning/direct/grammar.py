@@ -303,6 +303,9 @@ def _clause(text: Text, at: int) -> Readings:
         yield from (((), end) for end in text.past("filler", start))
         yield from (((InMoney(currency),), end) for currency, end in text.means("in_money", start))
         yield from _closing_top(text, start)
+        # A growth is shown as a percentage anyway.
+        if text.said_before("growth_after", start):
+            yield from (((), end) for end in text.past("as_a_rate", start))
     if owner := text.lexicon.owner:
         for start in text.past("and", at):
             yield from (((Item(owner),), end) for end in text.past("whose", start))

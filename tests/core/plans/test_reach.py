@@ -1,5 +1,7 @@
 """Joins, steps, set operations and windows."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from fidara_core import MissingData, TooManyRows
@@ -303,3 +305,17 @@ async def test_an_or_group_on_a_step_that_groups_another(load, earlier):
     step = {"from": "days", "where": [april, cond("days.mark", "eq", "x", any="either")], "select": ["day"]}
     result = await load(SHOP)({"name": "earlier", "from": "orders"} | earlier, days, step)
     assert shown(result) == [("2025-03-06",), ("2025-04-01",)]
+
+
+async def test_a_date_that_only_a_has_join_tests_is_not_looked_for_outside_it(load):
+    run = load(SHOP, now=datetime(2025, 3, 10, tzinfo=UTC))
+    on = [{"left": "orders.customer_id", "right": "old.customer_id"}]
+    before = [cond("old.day", "lt", period={"unit": "year", "year": 2000})]
+    step = {
+        "from": "orders",
+        "derive": [fn("month", "start_of_month", "orders.day"), fn("up", "change", "n", along="month")],
+        "group": ["month"],
+        "measures": [fn("n", "count", "orders")],
+    }
+    none_old = {"table": "orders", "as": "old", "kind": "has_no", "on": on, "where": before}
+    assert (await run(step | {"join": [none_old]})).rows == (await run(step)).rows != []

@@ -87,7 +87,7 @@ def bind_join(rows: Rows, join: Join) -> None:
     own = [rows.record(predicate) for predicate in bind_conditions(rows.resolver_from(source), join.where)]
     _assert_join_filter_sound(rows, source, own)
     if join.kind in ("has", "has_no"):
-        del rows.sources[source.alias]
+        rows.only_tested.append(rows.sources.pop(source.alias))
         _has(rows, join, source, match, own)
         return
     _note_determinants(rows, source, match)

@@ -50,6 +50,7 @@ class Rows(StepUse):
         self.joins: list[BoundJoin] = []
         # Each of the step's joins, with the declared keys that it follows, if it does.
         self.followed: list[tuple[Join, Path | None]] = []
+        self.only_tested: list[Source] = []
         self.predicates: list[Value] = []
         # The predicates in the joins' own `where`, each with its join's kind, and the dates that each join compares.
         self.join_predicates: list[tuple[str, Value]] = []
@@ -145,6 +146,11 @@ class Rows(StepUse):
         if date.grains and not (date.period or date.layer):
             self.dated[date.actual().expr] = date
 
+    def own_dates(self) -> list[tuple[Expr, Value]]:
+        """The dates that these rows hold. One in the `where` of a `has` join is known only inside that join."""
+        inside = {grain for source in self.only_tested for grain in source.grains()}
+        return [(expr, date) for expr, date in self.dated.items() if date.grains.isdisjoint(inside)]
+
     def column(self, ref: str, home: Source | None = None) -> Value:
         """`home` is the source that a bare name, or a parent table, is looked for from first."""
         for qualifier, name in splits(ref):
@@ -220,7 +226,7 @@ class Rows(StepUse):
             if not predicate.layer and all(predicate is not t for t in without)
         ]
         if self.shift and self.shift.skipped:
-            moved = (expr for expr, date in self.dated.items() if date.unmoved)
+            moved = (expr for expr, date in self.own_dates() if date.unmoved)
             predicates += [negated(within(self.context, expr, self.shift.skipped)) for expr in moved]
         return joined(self.first.relation(), self.joins, predicates)
 

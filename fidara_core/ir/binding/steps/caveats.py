@@ -67,7 +67,7 @@ def _averaged(step: BoundStep) -> list[Timeline]:
 def _later_rows(binder: Binder) -> Iterator[Select]:
     for dates, span in binder.still_to_come:
         for rows in (rows_of(rows) for rows in binder.rows if rows.shift is None):
-            for expr in (expr for expr, date in rows.dated.items() if date.dates & dates):
+            for expr in (expr for expr, date in rows.own_dates() if date.dates & dates):
                 yield any_row(rows.relation(), within(binder.context, expr, span))
 
 

@@ -409,6 +409,7 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("overdue receivables by region", "as a percentage of receivables"),
         ("revenue in June", "what about cancellations"),
         ("revenue for Welding in 2024", "average order value"),
         ("total invoiced in June", "how much of that is still outstanding"),
