@@ -115,9 +115,10 @@ async def test_a_misspelt_name_and_a_wrong_cell_are_mended_before_the_import_is_
     await phone.send(
         "orders.csv", sheet, "import", mapped("create_order", customer_id="Client", total="Amount")
     )
-    await phone.says("0 rows ready, 1 name unmatched.")
+    unmatched = "No record that you can see matches “Zzqx”."
+    await phone.says(f"0 rows ready, 1 name unmatched. Row 2: {unmatched} Other rows have a problem too.")
     await phone.correct("orders.csv", "A2", "Lumen Labs")
-    await phone.says(f"1 row ready, 1 name unmatched. {WAITS}")
+    await phone.says(f"1 row ready, 1 name unmatched. Row 3: {unmatched} {WAITS}")
     await phone.correct("orders.csv", "A3", "Harbor Supply")
     await phone.says(f"2 rows ready. {WAITS}")
     await phone.correct("orders.csv", "B3", "25")

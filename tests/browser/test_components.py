@@ -115,8 +115,11 @@ async def test_a_bar_and_a_sorted_row_drill_into_their_own_records(site):
     highest = await first.locator("tbody bdi").first.inner_text()
     await expect(screen.answer.locator(".facts")).to_contain_text(f" {len(orders_in(highest))} rows")
 
+    regions = first.locator("tbody tr").locator("td:first-child bdi, th bdi")
+    by_name = sorted(await regions.all_inner_texts())
+    assert by_name[0] == "Central" and by_name != await regions.all_inner_texts()
     await screen.button("Customer region", first).click()
-    await expect(first.locator("tbody bdi").first).to_have_text("Central")
+    await expect(regions).to_have_text(by_name)
     await screen.button("Show the records behind East", first).press("Enter")
     await screen.answered(3)
     await expect(screen.answer.locator(".facts")).to_contain_text(f" {len(orders_in('East'))} rows")

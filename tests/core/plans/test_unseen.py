@@ -175,8 +175,9 @@ async def test_a_ratio_with_one_limited_side_says_which(load):
     rentals = {"name": "all", "from": "rentals", "measures": [fn("n", "count", "rentals")]}
     ratio = TAKINGS | {"derive": [fn("each", "divide", "revenue", "all.n", label="Per rental")]}
     [note] = (await load(SAMPLES, CLERK)(rentals, ratio)).notes
-    assert note.startswith(
-        "“Per rental” sets only the payments that you can see against a figure that your access"
+    assert (
+        note
+        == "“Per rental” rests in part on only the payments that you can see, so it is not the overall figure."
     )
     assert (await load(SAMPLES, MANAGER)(rentals, ratio)).notes == ()
 
