@@ -11,8 +11,9 @@ import yaml
 from fidara_core import Fidara
 from fidara_core.registry import Registry
 from fidara_core.settings import Settings
-from fidara_sandbox.access import load_access
+from fidara_sandbox.access import Access, load_access
 from fidara_sandbox.errors import SandboxError
+from fidara_sandbox.sandbox import open_sandbox
 from fidara_web.commands.check.report import Report
 from fidara_web.commands.check.run import check
 from tests.support.arcwell import SECRET, execute, running_sandbox, scratch_database
@@ -129,6 +130,53 @@ async def test_a_role_that_is_denied_a_json_column_has_none_of_its_keys(tmp_path
     }
     async with served(engine, tmp_path, *orders(engine), grant=grant) as run:
         assert await run(select=list(run.columns)) == [(1, 0)]
+
+
+@pytest.mark.parametrize("engine", JSON)
+@pytest.mark.parametrize(
+    ("grant", "keys"),
+    [
+        ({"row_filter": "t.cents = 1"}, []),
+        ({"record_scope": [{"column": "extras_tier", "op": "eq", "value": "tin"}]}, ["extras_tier"]),
+    ],
+)
+async def test_a_role_that_reads_some_rows_gets_only_the_keys_that_the_file_names(
+    tmp_path, engine, grant, keys
+):
+    async with served(engine, tmp_path, *orders(engine), columns={"extras_ship_kg": {}}, grant=grant) as run:
+        assert [name for name, column in run.columns.items() if column.json] == ["extras_ship_kg", *keys]
+        assert await run(select=["cents", "extras_ship_kg"]) == [(1, 2)]
+
+
+async def test_a_key_that_is_denied_to_such_a_role_still_denies_its_document(tmp_path):
+    grant = {"row_filter": "t.cents = 1", "denied_columns": ["extras_tier"]}
+    async with served("sqlite", tmp_path, *orders("sqlite"), grant=grant) as run:
+        assert list(run.columns) == ["cents", "at"]
+
+
+async def test_a_scope_through_a_parent_keeps_the_keys_back_too(tmp_path):
+    scoped = {"orders": {"row_filter": "orders.id = 1"}}
+    grants = {
+        "whole": {},
+        "part": scoped,
+        "via": scoped | {"lines": {"scope_via": "order_id"}},
+        "opened": scoped | {"lines": {"record_scope": []}},
+    }
+    access = Access(
+        users={role: {"role": role} for role in grants},
+        roles={role: {"all_tables": True, "tables": tables} for role, tables in grants.items()},
+        tables={"lines": {"part_of": "order_id"}},
+    )
+    with scratch_database("sqlite", tmp_path) as url:
+        execute(
+            url,
+            "CREATE TABLE orders (id INTEGER PRIMARY KEY)",
+            "CREATE TABLE lines (order_id INTEGER REFERENCES orders (id), extras TEXT)",
+            """INSERT INTO lines VALUES (2, '{"merger": true}')""",
+        )
+        async with open_sandbox(url, access, tmp_path) as sandbox:
+            told = [role for role, account in sandbox.accounts.items() if "merger" in str(account.catalogue)]
+    assert told == ["whole", "opened"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from fidara_sandbox.access import Access, Condition, Grant, Role, TableFacts, Value
+from fidara_sandbox.access import Access, Condition, Grant, Role, TableFacts, UnitColumn, Value
 from fidara_sandbox.errors import SandboxError
 from fidara_sandbox.reflection import Entry, Key, Table
 
@@ -47,17 +47,70 @@ def catalogues(access: Access, tables: Mapping[str, Table], engine: Entry) -> di
 
     described = {name: _describe(table, access) for name, table in tables.items() if table.columns}
     shared = engine | {"app_prompt": access.app_prompt, "timezone": access.timezone}
+    by_role = {name: _tables_of(role, described, access, tables) for name, role in access.roles.items()}
     result = {}
     for login, user in access.users.items():
         role = access.roles[user.role]
         attributes = {**user.attributes, "id": access.id_of(login), "login": login}
         listed = [
             entry | _security(role.tables.get(name, Grant()), attributes, f"users.{login}")
-            for name, entry in described.items()
-            if role.all_tables or name in role.tables
+            for name, entry in by_role[user.role].items()
         ]
         result[login] = _without_blanks(shared | {"restricted": role.restricted}) | {"tables": listed}
     return result
+
+
+def _tables_of(
+    role: Role, described: Mapping[str, Entry], access: Access, tables: Mapping[str, Table]
+) -> dict[str, Entry]:
+    """A reflected JSON key may come from any row, so it is kept from a role that reads only some of them."""
+    found = {name: entry for name, entry in described.items() if role.all_tables or name in role.tables}
+    for name, entry in found.items():
+        if not _reads_every_row(role, name, access, tables):
+            named = _named_columns(name, role.tables.get(name, Grant()), access)
+            columns = [each for each in entry["columns"] if "json" not in each or each["name"] in named]
+            found[name] = entry | {"columns": columns}
+    return {name: entry for name, entry in found.items() if entry["columns"]}
+
+
+def _reads_every_row(role: Role, name: str, access: Access, tables: Mapping[str, Table]) -> bool:
+    """As in Fidara, a table that states no scope has that of the parent which it is `part_of`."""
+    seen = set()
+    while name not in seen:
+        seen.add(name)
+        grant = role.tables.get(name, Grant())
+        if grant.record_scope or grant.row_filter or grant.scope_via:
+            return False
+        if not _is_opened(grant) and (link := access.tables.get(name, TableFacts()).part_of):
+            name = _parent(tables[name], link, f"tables.{name}.part_of")
+    return True
+
+
+def _is_opened(grant: Grant) -> bool:
+    """An empty record_scope opens a table that is part of a scoped one."""
+    return grant.stated("denied_columns") == {"record_scope": []}
+
+
+def _named_columns(table: str, grant: Grant, access: Access) -> set[str]:
+    """Those that the access file names. A denied key is among them, since it denies its whole document too."""
+    facts = access.tables.get(table, TableFacts())
+    named = {*facts.columns, *_settings_columns(facts), *grant.denied_columns}
+    named |= {condition.column for condition in grant.record_scope}
+    for owner, others in access.tables.items():
+        for column in others.columns.values():
+            unit = column.unit.column if isinstance(column.unit, UnitColumn) else None
+            for path in filter(None, (column.fk, unit)):
+                if owner == table or path.startswith(f"{table}."):
+                    named.add(path.removeprefix(f"{table}."))
+    return named
+
+
+def _settings_columns(facts: TableFacts) -> list[str]:
+    """The table's own columns that its settings refer to."""
+    named = [facts.display_column, facts.primary_date, *facts.primary_key]
+    named += [name for default in facts.semantic_filters for name in (default.column, *default.same_fact_as)]
+    named += [column.base for column in facts.columns.values()]
+    return list(filter(None, named))
 
 
 def _without_blanks(entry: Entry) -> Entry:
@@ -128,10 +181,7 @@ def _add_keys(table: Table, facts: TableFacts, tables: Mapping[str, Table]) -> N
 
 def _check_facts(table: Table, facts: TableFacts, tables: Mapping[str, Table]) -> None:
     place = f"tables.{table.name}"
-    named = [facts.display_column, facts.primary_date, *facts.primary_key]
-    named += [name for default in facts.semantic_filters for name in (default.column, *default.same_fact_as)]
-    named += [column.base for column in facts.columns.values()]
-    for name in filter(None, named):
+    for name in _settings_columns(facts):
         _require(name, table.columns, place)
     if facts.part_of:
         _parent(table, facts.part_of, f"{place}.part_of")
@@ -204,8 +254,7 @@ def _security(grant: Grant, attributes: Mapping[str, Value], place: str) -> Entr
             )
         return ", ".join(map(str, numbers))
 
-    # An empty record_scope is passed on, since it opens a table that is part of a scoped one.
-    opened: Entry = {"record_scope": []} if grant.stated("denied_columns") == {"record_scope": []} else {}
+    opened: Entry = {"record_scope": []} if _is_opened(grant) else {}
     return opened | _without_blanks(
         {
             "record_scope": [condition(rule) for rule in grant.record_scope],
