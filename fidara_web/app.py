@@ -15,10 +15,10 @@ from fidara_core.errors import StartupError, StoreUnavailable
 from fidara_core.registry import Registry
 from fidara_core.runtime import Fidara
 from fidara_core.settings import Settings
-from fidara_core.store.health import HealthCheck
 from fidara_web.mcp.authorization import guard_mcp
 from fidara_web.openapi import openapi_document
 from fidara_web.problems import MAX_BODY_BYTES, as_problems
+from fidara_web.queries.health import HealthCheck
 from fidara_web.routes import admin, approvals, chat, definitions, files, me, messages, public, saved, writes
 from fidara_web.routes.stop import stop_page
 from fidara_web.routes.tools import tool_routes

@@ -10,8 +10,9 @@ from sqlalchemy import make_url, select, text
 from fidara_core import StartupError
 from fidara_core.errors import StoreUnavailable
 from fidara_core.settings import Settings
-from fidara_core.store import health, sqlite, tables
+from fidara_core.store import sqlite, tables
 from fidara_core.store.database import Store
+from fidara_web.queries import health
 from tests.support.api import open_api
 from tests.support.cluster import USER, own_cluster
 from tests.support.servers import pgbouncer
