@@ -8,6 +8,7 @@ from decimal import Decimal
 from fidara_agents_builtin.research.findings import Finding, adds_up
 from fidara_core import Cell, Result, Row, is_percentage
 from fidara_core.ir import ResultColumn
+from fidara_core.text import NUMERIC
 from fidara_tools.quoting import Quoted, quote, quote_cell, quote_difference
 
 _REFERENCE = re.compile(r"(abs\s+)?(.+?)(?:\s*(->|-|/)\s*(R\d+\..+))?")
@@ -37,7 +38,7 @@ class Term:
 
     @property
     def amount(self) -> Decimal:
-        if self.column.type not in ("integer", "decimal", "number") or isinstance(self.value, str | None):
+        if self.column.type not in NUMERIC or isinstance(self.value, str | None):
             raise BadReference("it does arithmetic on something that is no number")
         return Decimal(str(self.value))
 

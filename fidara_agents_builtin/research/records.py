@@ -82,7 +82,7 @@ async def _names(data: Data, table: Table, ids: Collection[Cell]) -> dict[Cell, 
             "from": table.name,
             "where": [{"ref": key, "op": "in", "args": args}],
             "select": [key, *named_by],
-            "lift": [f"{table.name}.{each.rule.column}" for each in table.defaults if not each.required],
+            "lift": table.lifts,
         }
         for id, *parts in (await data.run(parse_plan({"steps": [step]}))).rows:
             names[id] = " ".join(str(part) for part in parts[: len(named_by)] if part is not None)

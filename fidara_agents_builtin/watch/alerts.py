@@ -23,6 +23,7 @@ from fidara_core import (
 )
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Expression, ResultColumn
+from fidara_core.text import NUMERIC
 
 MOST_ROWS = 5000
 # An alert that has fired is armed again once its figure is back by this part of the threshold, or has been
@@ -48,7 +49,7 @@ def figure_of(results: Sequence[Result]) -> ResultColumn | None:
     """The answer's figure, if it has just one. Its comparisons with an earlier period do not count."""
     if len(results) != 1 or len(results[0].rows) != 1:
         return None
-    numbers = [each for each in results[0].columns if each.type in ("integer", "decimal", "number")]
+    numbers = [each for each in results[0].columns if each.type in NUMERIC]
     figures = [
         each
         for each in numbers

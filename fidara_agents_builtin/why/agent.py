@@ -7,6 +7,7 @@ from fidara_agents_builtin.why.tool import EXPLAIN_CHANGE, Change, subject_in
 from fidara_agents_builtin.why.wording import CannotExplain, say
 from fidara_core import Agent, Ask, Choice, Reply, Turn
 from fidara_core.ir import Measure, Period, Plan, Step, period_words
+from fidara_core.text import capitalised
 from fidara_tools.offered import in_language
 from fidara_tools.periods import period_unit
 
@@ -79,7 +80,6 @@ def _which_period(turn: Turn, change: Change) -> Ask:
     periods.append(Period(unit=period_unit("year", calendar), to_date=True))
     labels = [period_words(each, turn.today, calendar, locale) for each in periods]
     choices = [
-        Choice(label[:1].upper() + label[1:], period.to_json())
-        for label, period in zip(labels, periods, strict=True)
+        Choice(capitalised(label), period.to_json()) for label, period in zip(labels, periods, strict=True)
     ]
     return Ask(say("which_period", locale), choices, _json(change))

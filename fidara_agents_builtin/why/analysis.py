@@ -14,7 +14,7 @@ from fidara_agents_builtin.why.wording import CannotExplain, say
 from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result, TooManyRows
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Measure, Period, period_bounds, period_words
-from fidara_core.text import listed, lowered, singular
+from fidara_core.text import NUMERIC, capitalised, listed, lowered, singular
 from fidara_tools.offered import in_language
 
 LARGEST_PARTS = 6
@@ -76,7 +76,7 @@ class _Analysis:
         bars = []
         for place, group in enumerate(groups):
             earlier = [each.outside for each in groups[:place] if overlapping and each.ref != group.ref]
-            title = group.dimension[:1].upper() + group.dimension[1:]
+            title = capitalised(group.dimension)
             label = (
                 say("member", self._locale, dimension=title, name=group.name) if overlapping else group.name
             )
@@ -208,11 +208,7 @@ def _quantity(subject: Subject, catalogue: Catalogue) -> Measure | None:
     if others or summed.fn != "sum" or summed.where or (metric and (metric.where or metric.measures[1:])):
         return None
     for name, column in subject.table.columns.items():
-        if (
-            is_a("quantity_column", name)
-            and column.additive
-            and column.type in ("integer", "decimal", "number")
-        ):
+        if is_a("quantity_column", name) and column.additive and column.type in NUMERIC:
             args = [Arg(ref=f"{subject.table.name}.{name}")]
             return Measure(name="quantity_sold", fn="sum", args=args, where=measure.where)
     return None

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from fidara_agents_builtin.why.wording import CannotExplain
 from fidara_core.catalogue import Calendar
-from fidara_core.ir import Period, PeriodUnit, Span, period_bounds
+from fidara_core.ir import Period, PeriodUnit, Span, months_apart, move, period_bounds
 
 DAY = timedelta(days=1)
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "fiscal_quarter": 3, "fiscal_year": 12}
@@ -22,7 +22,7 @@ class Sides:
 
 def period_from(start: date, grain: PeriodUnit) -> Period:
     """The month, week or the like that starts on this day."""
-    return _days(Span(start, Span(start).moved(grain, 1).start))
+    return _days(Span(start, move(start, grain, 1)))
 
 
 def sides_of(
@@ -56,7 +56,7 @@ def _length(span: Span) -> tuple[PeriodUnit, int]:
         unit, count = span.length
         return ("month", MONTHS_IN[unit] * count) if unit in MONTHS_IN else span.length
     if span.start.day == span.end.day == 1:
-        return "month", _months(span.start, span.end)
+        return "month", months_apart(span.start, span.end)
     days = (span.end - span.start).days
     return ("week", 1) if days == 7 else ("day", days)
 
@@ -67,13 +67,9 @@ def _distance(before: Span, after: Span) -> tuple[PeriodUnit, int]:
         raise CannotExplain("no_period")
     if _length(before) == _length(after):
         if _length(after)[0] == "month":
-            return "month", _months(before.start, after.start)
+            return "month", months_apart(before.start, after.start)
         return "day", (after.start - before.start).days
     year_earlier = after.moved("year", -1)
     if _length(before) == ("month", 12) and (before & year_earlier) == year_earlier:
         return "year", 1
     raise CannotExplain("unlike_periods")
-
-
-def _months(start: date, end: date) -> int:
-    return (end.year - start.year) * 12 + end.month - start.month

@@ -141,5 +141,4 @@ class Filler:
 
 
 def _lifts(table: Table, catalogue: Catalogue) -> list[str]:
-    own = [f"{table.name}.{default.rule.column}" for default in table.defaults if not default.required]
-    return own + (_lifts(catalogue.tables[table.part_of.table], catalogue) if table.part_of else [])
+    return table.lifts + (_lifts(catalogue.tables[table.part_of.table], catalogue) if table.part_of else [])

@@ -13,6 +13,7 @@ from fidara_core.catalogue.overlay_faults import FaultLog, nearest
 from fidara_core.catalogue.storage import PLACES
 from fidara_core.catalogue.tables import TableBuilder
 from fidara_core.errors import PlanError, UnknownName
+from fidara_core.text import NUMERIC
 
 Definition = ComputedDefinition | FilterDefinition
 # One column divided by 100 or 1000, and perhaps rounded.
@@ -136,7 +137,7 @@ def _refuse_second_scaling(sql: str, parts: Mapping[str, Column]) -> None:
 
 def _is_rate(formula: Formula, parts: Mapping[str, Column]) -> bool:
     """Whether it is made of prices and rates alone, or is one amount per another. Its sum then means nothing."""
-    numbers = [column for column in parts.values() if column.type in ("integer", "decimal", "number")]
+    numbers = [column for column in parts.values() if column.type in NUMERIC]
     divisors = [each.args[1].ref for each in formula.derive if each.fn == "divide"]
     guarded = {each.name: each.args[0].ref for each in formula.derive if each.fn == "null_if"}
     by = [parts.get(guarded.get(ref) or ref) for ref in divisors if ref]

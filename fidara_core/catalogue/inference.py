@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from fidara_core.catalogue.model import Column
-from fidara_core.text import singular
+from fidara_core.text import capitalised, singular
 
 _HUMP = re.compile(r"(?<=[a-zß-öø-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _ACRONYMS = {"id", "url", "sku", "vat", "iban", "isbn", "uuid", "gdp", "gnp", "iso", "ip"}
@@ -52,13 +52,13 @@ def plain_words(name: str) -> tuple[str, ...]:
 def plain_label(name: str) -> str:
     """`unit_price` and `UnitPrice` give "Unit price". A name that is already words is kept."""
     if " " in name.strip() and "_" not in name:
-        return name[0].upper() + name[1:]
+        return capitalised(name)
     words = [
         word.upper() if word.lower() in _ACRONYMS or (word.isupper() and not name.isupper()) else word.lower()
         for word in split_words(name)
     ]
     label = " ".join(words) or name
-    return label[0].upper() + label[1:]
+    return capitalised(label)
 
 
 def column_label(name: str, stored: str | None) -> str:

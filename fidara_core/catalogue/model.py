@@ -181,6 +181,11 @@ class Table:
         return [name for name, column in self.columns.items() if not (column.hidden or column.reads_children)]
 
     @property
+    def lifts(self) -> list[str]:
+        """What a step puts in `lift` to go without all of the table's own optional defaults."""
+        return [f"{self.name}.{default.rule.column}" for default in self.defaults if not default.required]
+
+    @property
     def is_tree(self) -> bool:
         """Whether each record names a parent in this same table, as a category does. A manager is no parent."""
         upward = [key.columns for key in self.foreign_keys if key.table == self.name]

@@ -19,6 +19,7 @@ from fidara_core.ir.expressions import Field
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.periods import DAY, Span, span_words
 from fidara_core.ir.relations import Select
+from fidara_core.text import capitalised
 from fidara_core.text.locales import babel_locale
 from fidara_core.text.messages import say
 
@@ -202,8 +203,8 @@ class CheckedRun:
 
     def _name(self, period: Span) -> str:
         if period.start and period.end == period.start + 7 * DAY:
-            name = say("week_of", self.locale, day=self._days(Span(period.start, period.start + DAY)))
-            return name[:1].upper() + name[1:]
+            day = self._days(Span(period.start, period.start + DAY))
+            return capitalised(say("week_of", self.locale, day=day))
         is_months = all(day and day.day == 1 for day in (period.start, period.end))
         return span_words(period, self.locale) if is_months else self._days(period)
 

@@ -77,6 +77,5 @@ def _tested(step: Step, ref: str, user: Arg, tables: Sequence[Table]) -> tuple[T
 
 def _any_row(table: Table, column: str, user: Arg) -> Plan:
     ref = f"{table.name}.{column}"
-    lift = [f"{table.name}.{default.rule.column}" for default in table.defaults if not default.required]
-    step = {"name": "own_rows", "from": table.name, "select": [ref], "lift": lift, "limit": 1}
+    step = {"name": "own_rows", "from": table.name, "select": [ref], "lift": table.lifts, "limit": 1}
     return Plan.model_validate({"steps": [step | {"where": [Condition(ref=ref, op="eq", args=[user])]}]})

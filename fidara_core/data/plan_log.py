@@ -107,8 +107,8 @@ def _by_key(access: Access, outline: Outline, result: Result) -> tuple[Plan, lis
 
 def _keys(table: Table, where: Sequence[Condition] = ()) -> Plan:
     select = [f"{table.name}.{name}" for name in table.primary_key or table.columns]
-    lift = [f"{table.name}.{each.rule.column}" for each in table.defaults if not each.required]
-    return Plan(steps=[Step(name="records", from_=table.name, where=[*where], select=select, lift=lift)])
+    step = Step(name="records", from_=table.name, where=[*where], select=select, lift=table.lifts)
+    return Plan(steps=[step])
 
 
 def _digest(row: Row) -> str:

@@ -17,7 +17,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from fidara_core.ir.expressions import Call, Const, Constant, Expr, Field, walk
-from fidara_core.ir.functions.logic import EQUAL, ORDERINGS
+from fidara_core.ir.functions.logic import ORDERINGS, equated
 from fidara_core.ir.relations import Joined, Relation, Scan, Select, descend, expressions, inputs, outputs
 
 Op = Literal["in", "gte", "lte"]
@@ -120,7 +120,7 @@ def _either(sides: Sequence[Sequence[_Fact]]) -> Iterator[_Fact]:
 
 def _across(join: Joined, facts: Sequence[_Fact], scans: Sequence[Scan]) -> Iterator[_Fact]:
     """A row matters only if the row that it is joined to passes its own tests."""
-    pairs = [test.args for test in join.on if isinstance(test, Call) and test.sql is EQUAL]
+    pairs = equated(join.on)
     for near, far in (*pairs, *(pair[::-1] for pair in pairs)):
         if not isinstance(near, Field) or not isinstance(far, Field) or near.type != far.type:
             continue

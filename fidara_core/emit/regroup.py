@@ -25,7 +25,7 @@ from fidara_core.emit.prune import flattened
 from fidara_core.engines import ENGINES
 from fidara_core.ir.expressions import BOOLEAN, TEXT, Call, Expr, Field, fields_of, has_window
 from fidara_core.ir.functions.aggregates import COUNT, COUNT_ROWS, MAX, MIN, SUM_EXACT, SUM_FLOAT
-from fidara_core.ir.functions.logic import EQUAL
+from fidara_core.ir.functions.logic import EQUAL, equated
 from fidara_core.ir.relations import Joined, Relation, Scan, Select, descend, is_rowwise, with_inputs
 
 # For each aggregate that can be taken in parts, the one that puts the parts together.
@@ -90,7 +90,7 @@ def regroup(relation: Relation, access: Access) -> Relation:
 
 def _keys_of_record(join: Joined, keys: Collection[Expr]) -> list[tuple[Expr, ...]]:
     """The pairs of columns that lead to a looked-up record, if there is a group for each such record."""
-    pairs = [test.args for test in join.on if isinstance(test, Call) and test.sql is EQUAL]
+    pairs = equated(join.on)
     grouped = [key.stored for key in keys if isinstance(key, Field) and _reads_only(key, join.relation)]
     keyed = [pair for pair in pairs if pair[1] in grouped and pair[0].type == pair[1].type]
     return keyed if join.kind == "lookup" and len(keyed) == len(join.on) else []

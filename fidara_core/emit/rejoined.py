@@ -18,8 +18,8 @@ After:
 
 from dataclasses import replace
 
-from fidara_core.ir.expressions import Call, Expr, Field, has_window
-from fidara_core.ir.functions.logic import EQUAL
+from fidara_core.ir.expressions import Expr, Field, has_window
+from fidara_core.ir.functions.logic import equated
 from fidara_core.ir.relations import Joined, Relation, Scan, Select, is_rowwise, outputs, with_inputs
 
 
@@ -59,7 +59,7 @@ def _is_same_row(first: Scan, joined_on: tuple[Expr, ...], second: Scan, found_o
 
 def _keys(parent: Scan, on: tuple[Expr, ...]) -> set[tuple[Expr, str]]:
     """Each of the child's numbers, with the parent's column that it must equal."""
-    pairs = [test.args for test in on if isinstance(test, Call) and test.sql is EQUAL]
+    pairs = equated(on)
     return {
         (near, parent.reads[far].column.name)
         for near, far in (*pairs, *(pair[::-1] for pair in pairs))

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from fidara_core.catalogue.access import Access
-from fidara_core.ir.expressions import Call, Expr, Field
-from fidara_core.ir.functions.logic import EQUAL
+from fidara_core.ir.expressions import Expr, Field
+from fidara_core.ir.functions.logic import equated
 from fidara_core.ir.relations import Joined, Relation, Scan, Select, is_rowwise
 
 
@@ -55,7 +55,7 @@ def _follows(on: Iterable[Expr], child: Scan, parent: Scan, access: Access, eith
     via = access.tables[child.table].via
     if via is None or via.table != parent.table:
         return False
-    pairs = [test.args for test in on if isinstance(test, Call) and test.sql is EQUAL]
+    pairs = equated(on)
     pairs += [pair[::-1] for pair in pairs if either_way and all(side.type.numeric for side in pair)]
     joined = {(_column(child, near), _column(parent, far)) for near, far in pairs}
     return joined.issuperset(zip(via.columns, via.references, strict=True))

@@ -6,7 +6,7 @@ from fidara_core.ir.functions import FUNCTIONS, Function
 from fidara_core.ir.functions.dates import USUAL_AGES
 from fidara_core.ir.lookup import find_table, parent_path
 from fidara_core.ir.outline import AppliedDefault, AppliedFilter, Outline, ResultColumn
-from fidara_core.ir.periods import Span, period_bounds, period_words
+from fidara_core.ir.periods import Span, months_apart, move, period_bounds, period_words
 from fidara_core.ir.plan import (
     Arg,
     Combine,
@@ -55,6 +55,8 @@ __all__ = [
     "check",
     "find_table",
     "made_from_measures",
+    "months_apart",
+    "move",
     "needed_derives",
     "parent_path",
     "parse_plan",

@@ -11,6 +11,7 @@ from fidara_core.catalogue.model import Column
 from fidara_core.engines.engine import Engine, Spelling
 from fidara_core.engines.patterns import PatternParts
 from fidara_core.ir.plan import ValueType
+from fidara_core.text import NUMERIC
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Type:
 
     @property
     def numeric(self) -> bool:
-        return self.kind in ("integer", "decimal", "number")
+        return self.kind in NUMERIC
 
     @property
     def exact(self) -> bool:

@@ -52,6 +52,7 @@ class Span:
 
 
 def move(day: date, unit: PeriodUnit, count: int) -> date:
+    """The day `count` units later. Where that month is too short, it is the month's last day."""
     if unit in DAYS:
         return day + DAY * DAYS[unit] * count
     year, month = divmod(day.year * 12 + day.month - 1 + MONTHS[unit] * count, 12)
@@ -59,6 +60,7 @@ def move(day: date, unit: PeriodUnit, count: int) -> date:
 
 
 def months_apart(start: date, end: date) -> int:
+    """How many months later the month of `end` is than that of `start`."""
     return (end.year - start.year) * 12 + end.month - start.month
 
 

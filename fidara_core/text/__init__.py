@@ -6,10 +6,12 @@ from fidara_core.text.figures import in_latin_digits
 from fidara_core.text.phrases import capitalised, details_of, listed, lowered, many, one, title_of
 from fidara_core.text.surrogates import without_half_pairs
 from fidara_core.text.translations import direction_of, fallbacks, is_english, language_of, language_request
+from fidara_core.text.values import NUMERIC
 from fidara_core.text.words import fold, plural, singular
 from fidara_core.text.yaml_text import YamlError, parse_yaml, read_yaml
 
 __all__ = [
+    "NUMERIC",
     "RTL_LETTER",
     "DateOrder",
     "TypedDate",

@@ -20,6 +20,7 @@ from fidara_core.text.messages import say
 # Enough digits for any float, and for any sum of decimals, to be exact.
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 NUMERIC = ("integer", "decimal", "number")
+"""The types of value that are numbers."""
 # A longer scale is a quotient's or an unstated one, and is not meant to be read in full.
 LONGEST_READABLE_SCALE = 4
 _CODE_WORD = re.compile(r"(^|[\s_.])(id|key|no|nr|number|code|zip|postcode|phone|year|yr)$", re.I)

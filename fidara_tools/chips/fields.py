@@ -8,8 +8,7 @@ from typing import Literal
 
 from fidara_core.catalogue import Catalogue, Column, Table
 from fidara_core.ir import parent_path
-from fidara_core.text import is_english, many, one
-from fidara_tools.chips.readings import capitalised
+from fidara_core.text import capitalised, is_english, many, one
 from fidara_tools.chips.wording import say
 from fidara_tools.editing.steps import reaches
 from fidara_tools.followups.subject import Subject

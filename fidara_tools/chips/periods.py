@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from fidara_core.ir import Period, period_bounds, period_words
+from fidara_core.text import capitalised
 from fidara_tools.chips.model import Change, Chip, ChipOption, Editing
-from fidara_tools.chips.readings import capitalised, condition_words
+from fidara_tools.chips.readings import condition_words
 from fidara_tools.editing.periods import dated, period_of
 from fidara_tools.editing.steps import Unfit
 from fidara_tools.editing.usual import usual_periods

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 from fidara_core import PlanError
 from fidara_core.ir import Condition
+from fidara_core.text import capitalised
 from fidara_tools.chips.model import Editing
 
 DETAIL = " · "
-
-
-def capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def condition_words(editing: Editing, conditions: Sequence[Condition]) -> str:

@@ -12,17 +12,17 @@ from fidara_core.ir import (
     Measure,
     Order,
     Period,
+    PeriodUnit,
     Plan,
     ResultColumn,
     Step,
     find_table,
     made_from_measures,
+    move,
     needed_derives,
     parent_path,
     refs_of,
 )
-
-MONTHS_IN = {"fiscal_quarter": 3, "fiscal_year": 12}
 
 
 def drill_down(plan: Plan, columns: Sequence[ResultColumn], row: Sequence[Arg], data: Data) -> Plan:
@@ -230,18 +230,14 @@ def _day(cell: Arg) -> date | None:
         return None
 
 
-def _period(first: date, grain: str) -> Period:
+def _period(first: date, grain: PeriodUnit) -> Period:
     if grain == "year":
         return Period(unit="year", year=first.year)
     if grain == "quarter":
         return Period(unit="quarter", year=first.year, number=(first.month + 2) // 3)
     if grain == "month":
         return Period(unit="month", year=first.year, number=first.month)
-    if grain in MONTHS_IN:
-        year, month = divmod(first.year * 12 + first.month - 1 + MONTHS_IN[grain], 12)
-        last = date(year, month + 1, 1) - timedelta(days=1)
-    else:
-        last = first + timedelta(days=6 if grain == "week" else 0)
+    last = first if grain == "day" else move(first, grain, 1) - timedelta(days=1)
     return Period(start=first.isoformat(), end=last.isoformat())
 
 

@@ -13,7 +13,6 @@ from fidara_core import Component, Messages, Report, Result, StoredAnswer, User,
 say = Messages(Path(__file__).with_name("wording"))
 # XML cannot hold these, and a terminal would act on some of them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
-NUMERIC_TYPES = frozenset({"integer", "decimal", "number"})
 
 
 @dataclass(frozen=True)

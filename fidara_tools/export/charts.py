@@ -1,11 +1,11 @@
 """What a chart draws, as in the screen's `chart/plot.ts`. Excel, Word and SVG each draw one of these."""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
 from fidara_core import Cell, Component, NumberStyle, Result, Row, is_percentage, number_style
-from fidara_core.ir import ResultColumn
+from fidara_core.ir import PeriodUnit, ResultColumn, move
 from fidara_tools.export.matrix import matrix_of
 from fidara_tools.export.table import Table
 
@@ -18,7 +18,6 @@ COLOURS = (
     "C084FC", "A16207", "F472B6", "64748B", "0F766E", "9A3412",
 )  # fmt: skip
 FAINT = "9CA3AF"
-MONTHS_IN = {"month": 1, "quarter": 3, "fiscal_quarter": 3, "year": 12, "fiscal_year": 12}
 
 
 @dataclass(frozen=True)
@@ -135,10 +134,5 @@ def _with_gaps(table: Table) -> Table:
     return replace(table, rows=rows)
 
 
-def _next_period(day: date, grain: str) -> date:
-    if day.year == date.max.year:
-        return date.max
-    if grain not in MONTHS_IN:
-        return day + timedelta(7 if grain == "week" else 1)
-    years, month = divmod(day.month - 1 + MONTHS_IN[grain], 12)
-    return date(day.year + years, month + 1, 1)
+def _next_period(day: date, grain: PeriodUnit) -> date:
+    return date.max if day.year == date.max.year else move(day, grain, 1)

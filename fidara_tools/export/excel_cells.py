@@ -8,7 +8,8 @@ from typing import Any
 
 from fidara_core import Row, is_percentage, number_style
 from fidara_core.ir import ResultColumn
-from fidara_tools.export.cells import NUMERIC_TYPES, exact_text, say
+from fidara_core.text import NUMERIC
+from fidara_tools.export.cells import exact_text, say
 from fidara_tools.export.charts import spreadsheet_number
 from fidara_tools.export.excel_formats import date_format, number_format
 from fidara_tools.export.table import Table, is_figure
@@ -82,7 +83,7 @@ class CellWriter:
             return
         if isinstance(cell, bool) or str(cell) in column.labels:
             self.text(sheet, at, place, table.text(row, place), look)
-        elif isinstance(cell, int | float | Decimal) and column.type in NUMERIC_TYPES:
+        elif isinstance(cell, int | float | Decimal) and column.type in NUMERIC:
             if not (value := Decimal(str(cell))).is_finite():
                 return
             style = number_style(value, column, self._locale, table.unit(row, place))

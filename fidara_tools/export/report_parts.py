@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fidara_core import Report, ReportSection, ReportSource, Result, Span, count_in_words
-from fidara_core.text import RTL_LETTER, direction_of
+from fidara_core.text import RTL_LETTER, capitalised, direction_of
 from fidara_tools.export.cells import Exported, incomplete_notice, labelled, notes_of, provenance, say
 from fidara_tools.export.charts import Chart, chart_of
 from fidara_tools.export.matrix import is_ordered, pivot_of
@@ -37,7 +37,7 @@ def report_of(exported: Exported) -> Report:
     """Any other answer is a report of one section."""
     heading, numbers = say("results", exported.user.locale), list(range(1, len(exported.results) + 1))
     return exported.report or Report(
-        title=exported.question[:1].upper() + exported.question[1:],
+        title=capitalised(exported.question),
         summary=[[Span(text=exported.text)]],
         sections=[ReportSection(heading=heading, exhibits=numbers)],
         sources=[ReportSource(label=result.reading) for result in exported.results],

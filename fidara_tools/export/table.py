@@ -7,7 +7,8 @@ from functools import cached_property
 
 from fidara_core import Cell, Component, Result, Row, format_value, is_code
 from fidara_core.ir import ResultColumn
-from fidara_tools.export.cells import NUMERIC_TYPES, printable, say
+from fidara_core.text import NUMERIC
+from fidara_tools.export.cells import printable, say
 
 
 @dataclass(frozen=True)
@@ -94,4 +95,4 @@ def is_partial(cell: Cell, column: ResultColumn) -> bool:
 
 def is_figure(column: ResultColumn) -> bool:
     """Whether a column's numbers are amounts, which line up on the right. Ids and years are not."""
-    return column.type in NUMERIC_TYPES and not is_code(column)
+    return column.type in NUMERIC and not is_code(column)

@@ -12,7 +12,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Pt, RGBColor
 
-from fidara_core.text import direction_of
+from fidara_core.text import capitalised, direction_of
 from fidara_tools.export.cells import Exported, labelled, printable, provenance
 from fidara_tools.export.report_parts import Printed, printed
 from fidara_tools.export.word_chart import add_chart
@@ -54,7 +54,7 @@ def new_document(title: str, columns: int) -> tuple[Document, int]:
     width = _set_up(document, columns)
     document.core_properties.title = printable(title)[:255]
     document.core_properties.author = document.core_properties.comments = ""
-    document.add_heading(printable(title[:1].upper() + title[1:]), level=1)
+    document.add_heading(printable(capitalised(title)), level=1)
     return document, width
 
 

@@ -54,12 +54,7 @@ class Steps:
         tables = [source.table] if source.table else []
         while tables and (key := tables[-1].part_of) and self._catalogue.tables[key.table] not in tables:
             tables.append(self._catalogue.tables[key.table])
-        return [
-            f"{t.name}.{default.rule.column}"
-            for t in tables
-            for default in t.defaults
-            if not default.required
-        ]
+        return [lift for table in tables for lift in table.lifts]
 
     def above(self, block: Block, wish: str) -> Block:
         """A block that selects everything from the step that this one becomes."""

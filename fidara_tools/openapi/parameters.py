@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
+from fidara_core.text import NUMERIC
 from fidara_tools.openapi.document import Operation, Parameter, Schema, Unreadable, sequence
 from fidara_tools.openapi.model import (
     ApiColumn,
@@ -247,6 +248,6 @@ def _filter(columns: Mapping[str, ApiColumn], parameter: Parameter) -> Filter | 
         for candidate in (stem, f"{stem}_at", f"{stem}_on", f"{stem}_date"):
             kind = columns[candidate].type if candidate in columns else None
             dated = kind in ("date", "datetime") and schema.text("format") in ("date", "date-time")
-            if dated or (kind in ("integer", "decimal", "number") and schema.type in ("integer", "number")):
+            if dated or (kind in NUMERIC and schema.type in ("integer", "number")):
                 return Filter(parameter.name, candidate, op, wants_time=wants_time)
     return None

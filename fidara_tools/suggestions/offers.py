@@ -10,6 +10,7 @@ from itertools import islice
 
 from fidara_core.catalogue import Catalogue, Table
 from fidara_core.ir import Measure, Plan, Step
+from fidara_core.text import capitalised
 from fidara_tools.planning.direct import read_question
 from fidara_tools.suggestions.topics import (
     AGGREGATES,
@@ -56,7 +57,7 @@ def readable(
     seen = [answered]
     for slot in slots:
         for wording in islice(slot, TRIES_PER_SLOT):
-            question = wording[0].upper() + wording[1:].rstrip()
+            question = capitalised(wording.rstrip())
             if (plan := read_question(question, catalogue, today=today)) and plan not in seen:
                 seen.append(plan)
                 yield question

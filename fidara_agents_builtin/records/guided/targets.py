@@ -16,6 +16,7 @@ from fidara_agents_builtin.records.sheets.reading.dates import read_date
 from fidara_agents_builtin.records.tasks import say
 from fidara_core import Invalid
 from fidara_core.ir import Period, Span, period_words
+from fidara_core.text import capitalised
 
 MOST_NEW_COLUMNS = 60
 LONGEST_LABEL = 80
@@ -129,7 +130,9 @@ class Targets:
         target = said or self._picked(_NEW, "")
         assert target
         # The user's own words also give the figure's conditions, which its label lacks.
-        label = _capital(self.request.question[:LONGEST_LABEL]) if said else self.figures.label(target) or ""
+        label = (
+            capitalised(self.request.question[:LONGEST_LABEL]) if said else self.figures.label(target) or ""
+        )
         if self.rows_have_periods or not self.figures.takes_period(target):
             if self.request.split and not self.rows_have_periods:
                 raise Invalid(self._say(f"cannot_split_by_{self.request.split}"))
@@ -229,7 +232,7 @@ class Targets:
         options = {}
         for period in periods:
             words = period_words(period, today, calendar, self.figures.context.user.locale)
-            options[_capital(words)] = When(period=period, split=split)
+            options[capitalised(words)] = When(period=period, split=split)
         if may_split and not split:
             last_year = Period(unit="year", offset=-1)
             for unit in ("quarter", "month"):
@@ -266,10 +269,6 @@ def _names(first_day: date, unit: Split, *, is_fiscal: bool) -> list[str]:
         return [f"{first_day:%b %Y}" if unit == "month" else str(first_day.year)]
     years = [first_day.year + shift for shift in (0, 1, -1)]
     return [f"Q{number} {'FY' * is_fiscal}{year}" for year in years for number in range(1, 5)]
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _span_of(group: Sequence[str]) -> str:

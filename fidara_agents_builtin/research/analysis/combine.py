@@ -11,12 +11,12 @@ from pydantic import BaseModel
 from fidara_agents_builtin.research.analysis.child import AnalysisFailed, Input, Language, run_in_child
 from fidara_core import Cell, Result, Row
 from fidara_core.ir import ResultColumn, ValueType
+from fidara_core.text import NUMERIC
 from fidara_tools.isolation import ChildLimits
 
 LONGEST_CODE = 6000
 MOST_COLUMNS = 40
 MOST_EXACT_PLACES = 6
-NUMERIC = ("integer", "decimal", "number")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e[+-]?\d+)?", re.IGNORECASE)
 # Counts, shares, days of a year and years shape a calculation. Any other number would be data typed in.
 _STRUCTURAL = re.compile(r"(\d\d?|100|36[056]|(19|20)\d\d)(\.0+)?|0\.\d\d?")

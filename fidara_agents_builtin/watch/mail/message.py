@@ -21,7 +21,7 @@ from fidara_agents_builtin.watch.settings import WatchSettings
 from fidara_agents_builtin.watch.times import cadence
 from fidara_agents_builtin.watch.wording import say
 from fidara_core import Context, File, StoredAnswer, TooLarge, babel_locale
-from fidara_core.text import details_of, title_of
+from fidara_core.text import capitalised, details_of, title_of
 from fidara_tools.export import Exported, Printed, chart_svg, excel_file, printed
 
 Cell = TypeVar("Cell")
@@ -56,7 +56,7 @@ async def write_message(
         locale=locale,
         site=context.site,
         kind=f"{say('mail_kind_alert' if schedule.when else 'mail_kind_schedule', locale)} · {day}",
-        title=title[:1].upper() + title[1:],
+        title=capitalised(title),
         headline=stored.answer.text,
         blocks=await asyncio.to_thread(_blocks, exported),
         remark=remark,

@@ -33,7 +33,6 @@ from fidara_core.catalogue.sql.terms import (
     FALSE,
     NOW,
     NULL,
-    NUMERIC,
     RETYPED,
     TRUE,
     Constant,
@@ -70,6 +69,7 @@ from fidara_core.catalogue.sql.types import (
     widest,
 )
 from fidara_core.catalogue.sql.writer import Namer, Writer
+from fidara_core.text import NUMERIC
 
 __all__ = [
     "EPOCH",

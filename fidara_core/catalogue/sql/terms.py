@@ -10,8 +10,6 @@ from fidara_core.catalogue.nodes import Frame, ValueType
 from fidara_core.errors import PlanError
 
 MAX_TERM_SIZE = 5000
-NUMERIC = ("integer", "decimal", "number")
-"""The types of value that are numbers."""
 TEMPORAL = ("date", "datetime")
 
 Constant = str | int | bool | Decimal | date | datetime | None

@@ -10,7 +10,6 @@ from fidara_core.catalogue.nodes import ValueType
 from fidara_core.catalogue.sql.terms import (
     FALSE,
     NOW,
-    NUMERIC,
     RETYPED,
     TEMPORAL,
     TODAY,
@@ -24,6 +23,7 @@ from fidara_core.catalogue.sql.terms import (
     not_null,
 )
 from fidara_core.errors import PlanError
+from fidara_core.text import NUMERIC
 
 _NUMERAL = re.compile(r"\s*[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,2})?\s*", re.ASCII)
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")

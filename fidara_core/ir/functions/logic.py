@@ -1,14 +1,25 @@
 """Predicates, and choosing between values. A predicate is true or false: SQL's unknown counts as false."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
 from typing import Literal
 
 from fidara_core.errors import PlanError
-from fidara_core.ir.expressions import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, Const, Expr, Sql, plainly_stored
+from fidara_core.ir.expressions import (
+    BOOLEAN,
+    DATE,
+    INTEGER,
+    NUMBER,
+    TEXT,
+    Call,
+    Const,
+    Expr,
+    Sql,
+    plainly_stored,
+)
 from fidara_core.ir.functions.coercion import convert, read_as, unify
 from fidara_core.ir.functions.table import Context, Function, gives, repeated
 from fidara_core.ir.periods import DAY, Span
@@ -241,3 +252,8 @@ LOGIC = (
              partial(_extreme, sql=GREATEST), "same"),
 )
 # fmt: on
+
+
+def equated(tests: Iterable[Expr]) -> list[tuple[Expr, ...]]:
+    """The two sides of each plain equality among these conditions."""
+    return [test.args for test in tests if isinstance(test, Call) and test.sql is EQUAL]

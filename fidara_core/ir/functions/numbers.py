@@ -11,7 +11,6 @@ from fidara_core.ir.functions.coercion import MOST_PLACES, constant, exact_type,
 from fidara_core.ir.functions.logic import case, compare, only_if
 from fidara_core.ir.functions.table import Build, Context, Function, gives
 
-ZERO = Const(0, INTEGER)
 MOST_ROUNDED_PLACES = 12
 
 # Widened first, since a column's own integer type would overflow.

@@ -7,6 +7,7 @@ from typing import Any
 from fidara_core.catalogue.inference import column_label
 from fidara_core.catalogue.model import Column
 from fidara_core.catalogue.nodes import ValueType
+from fidara_core.text import NUMERIC
 from fidara_web.commands.draft.document import CATALOGUE_KEY, Draft
 from fidara_web.commands.draft.probes import Sample, spoken
 
@@ -74,7 +75,7 @@ def may_be_cents(column: Column, sample: Sample) -> bool:
 
 def _whole_numbers(column: Column, sample: Sample) -> list[int]:
     """Empty unless all the values are whole."""
-    values = sample.filled(column.name) if column.type in ("integer", "decimal", "number") else []
+    values = sample.filled(column.name) if column.type in NUMERIC else []
     return [int(value) for value in values] if all(value == int(value) for value in values) else []
 
 

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from fidara_core.catalogue.inference import infer_additive, infer_primary_date, plain_label
 from fidara_core.catalogue.model import Column
-from fidara_core.text import singular
+from fidara_core.text import NUMERIC, singular
 from fidara_web.commands.draft.document import Draft
 from fidara_web.commands.draft.forms import CENTS, MONEY, guess_forms, in_sql, may_be_cents
 from fidara_web.commands.draft.probes import SECRET, Sample, spoken
 from fidara_web.commands.draft.rows import guess_defaults, guess_filters
 
-NUMERIC = ("integer", "decimal", "number")
 PERCENT = re.compile(r"\b(percent|percentage|pct)\b")
 BEGUN = re.compile(r"\b(issued?|placed|ordered|creat\w+)\b")
 RECORD_NAME = re.compile(r"\b(name|title|number|no|code|reference|ref|sku|email)$")

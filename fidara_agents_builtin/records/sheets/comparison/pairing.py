@@ -20,6 +20,7 @@ from fidara_agents_builtin.records.sheets.reading import Sheet
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Cell, Context, Invalid, PlanError, Row, as_number
 from fidara_core.ir import Span
+from fidara_core.text import NUMERIC
 
 Reason = Literal["not_in_app", "unclear", "no_period", "unseen", "no_app_figure", "not_in_sheet"]
 
@@ -60,7 +61,7 @@ async def pair(context: Context, sheet: Sheet, plan: FillPlan, picks: Picks) -> 
     if not fetched.columns:
         raise Invalid(say("nothing_matched", locale, columns=", ".join(plan.row_columns)))
     figure = fetched.columns[target.columns[0]]
-    if figure.about.type not in ("integer", "decimal", "number"):
+    if figure.about.type not in NUMERIC:
         raise PlanError("`compare` needs a figure that is a number.")
     if unit := figure.about.unit:
         spellings = {None, unit, get_currency_symbol(unit, "en"), get_currency_symbol(unit, "en")[-1]}

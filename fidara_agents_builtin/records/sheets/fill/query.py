@@ -177,8 +177,7 @@ class FillQuery:
         if not targets[0].is_figure:
             select = list(dict.fromkeys([*self.refs, *(str(target.ref) for target in targets)]))
             # The row names the record, so one that a default would leave out is wanted too.
-            table = self.data.catalogue.tables[self.table]
-            lift = [f"{table.name}.{each.rule.column}" for each in table.defaults if not each.required]
+            lift = self.data.catalogue.tables[self.table].lifts
             step = Step(
                 name="fill",
                 from_=self.table,
