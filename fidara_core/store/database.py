@@ -70,6 +70,10 @@ class Store:
             async with self._database.begin(synced, self._timeout if timed else None) as connection:
                 yield connection
 
+    async def lock(self, connection: AsyncConnection, name: str) -> None:
+        """Make the transactions that lock this name, and then write, go one after another."""
+        await self._database.lock(connection, name)
+
     async def all(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Row[Any]]:
         """Run one statement and give its rows. A SELECT needs no transaction, so it waits for no writer."""
         with noticing_outage():

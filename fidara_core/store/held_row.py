@@ -10,6 +10,7 @@ from fidara_core.api.proposal import ProposedRow, RowState, Values
 
 UNSENT: tuple[RowState, ...] = ("ready", "repeat", "changed")
 EDITABLE: tuple[RowState, ...] = (*UNSENT, "invalid", "unchanged", "skipped", "failed")
+UNANSWERED: tuple[RowState, ...] = ("ready", "sending")
 UNSETTLED: tuple[RowState, ...] = ("sending", "in_doubt", "disputed")
 MAY_BE_SAVED: tuple[RowState, ...] = (*UNSETTLED, "written")
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
-from sqlalchemy import URL, event
+from sqlalchemy import URL, event, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -70,6 +70,9 @@ class Postgres:
         driver: Any = (await connection.get_raw_connection()).driver_connection
         real = (await connection.exec_driver_sql("SELECT pg_backend_pid()")).scalar()
         self._may_be_pooled = real != driver.get_server_pid()
+
+    async def lock(self, connection: AsyncConnection, name: str) -> None:
+        await connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
     def is_full(self) -> bool:
         """The server does not tell its free space, so this goes by the last write that found none."""

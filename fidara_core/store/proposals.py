@@ -1,6 +1,7 @@
 """Proposals and their approvals. Every change of state is one conditional UPDATE, so processes can race."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from fidara_core.api.proposal import Form, LineForm
 from fidara_core.store import write_rows
 from fidara_core.store.chats import not_found
 from fidara_core.store.database import Store
-from fidara_core.store.held_row import EDITABLE, HeldRow
+from fidara_core.store.held_row import EDITABLE, UNANSWERED, HeldRow
 from fidara_core.store.lease import Lease
 from fidara_core.store.tables import (
     in_tenant,
@@ -22,6 +23,7 @@ from fidara_core.store.tables import (
     owner_of,
     proposal_rows,
     proposals,
+    tenant_of,
     write_approvals,
 )
 from fidara_core.user import User
@@ -92,6 +94,14 @@ class Resumption(BaseModel):
     owner: dict[str, Any]
     seconds: float
     left: int = 3
+
+
+@dataclass(frozen=True)
+class Start:
+    """A run that has just begun. `ahead` are the tenant's runs that were already under way."""
+
+    held: Held
+    ahead: Sequence[Held]
 
 
 async def create(
@@ -207,15 +217,15 @@ async def _revoke(store: Store, which: ColumnElement[bool], note: str, note_if_b
 
 async def spend(
     store: Store, user: User, held: Held, moment: datetime, resumption: Resumption | None = None
-) -> bool:
-    """True for exactly one of all who ever try an approval."""
+) -> Start | None:
+    """None for all but one of those who ever try an approval."""
     start = proposals.update().where(
         held.unchanged(), proposals.c.state == "held", proposals.c.expires_at > moment
     )
     given = {"approved_at": moment, "user_name": user.display_name, "role": user.role}
     used = write_approvals.update().where(write_approvals.c.id == held.approval_id).values(given)
     run = {"alive_until": LEASE.deadline(), "resumption": resumption and resumption.model_dump()}
-    return bool(await store.change(start.values(state="applying", **run), used))
+    return await _start(store, user, held, start.values(state="applying", **run), used)
 
 
 async def abandoned(store: Store) -> list[tuple[Held, Resumption]]:
@@ -225,7 +235,7 @@ async def abandoned(store: Store) -> list[tuple[Held, Resumption]]:
     return [(_held(row), resumption) for row in found if (resumption := _resumption(row))]
 
 
-async def take_over(store: Store, held: Held, resumption: Resumption) -> Held | None:
+async def take_over(store: Store, user: User, held: Held, resumption: Resumption) -> Start | None:
     """For one of all who try. The run gets a new id, so that the old one, if it was only slow, claims no more."""
     taken = held.model_copy(update={"approval_id": new_id()})
     run = {
@@ -234,7 +244,31 @@ async def take_over(store: Store, held: Held, resumption: Resumption) -> Held | 
         "resumption": resumption.model_dump() | {"left": resumption.left - 1},
     }
     change = proposals.update().where(held.running(), LEASE.lapsed(), ~proposals.c.stopping).values(run)
-    return taken if await store.change(change, _doubt_sending(held)) else None
+    return await _start(store, user, taken, change, _doubt_sending(held))
+
+
+async def _start(store: Store, user: User, held: Held, change: Update, then: Update) -> Start | None:
+    """A tenant's runs start one after another, so that of any two, exactly one finds the other ahead of it."""
+    others = select(proposals).where(
+        in_tenant(proposals, user, state="applying"), ~LEASE.lapsed(), proposals.c.id != held.id
+    )
+    async with store.begin() as connection:
+        await store.lock(connection, f"write runs/{tenant_of(user)}")
+        if not (await connection.execute(change)).rowcount:
+            return None
+        await connection.execute(then)
+        return Start(held, [_held(row) for row in await connection.execute(others)])
+
+
+async def is_yet_to_send(store: Store, held: Held, number: int) -> bool:
+    """Whether a run is alive, and has rows up to this number that the app has not answered."""
+    rows = select(proposal_rows.c.number).join(proposals).where(held.running(), ~LEASE.lapsed())
+    waiting = rows.where(proposal_rows.c.number <= number, proposal_rows.c.state.in_(UNANSWERED))
+    return await store.first(waiting.limit(1)) is not None
+
+
+async def may_go_on(store: Store, held: Held) -> bool:
+    return await store.first(select(proposals.c.id).where(held.running(), ~proposals.c.stopping)) is not None
 
 
 async def ask_to_stop(store: Store, held: Held) -> None:

@@ -57,6 +57,9 @@ class Sqlite:
         finally:
             self._queue.release()
 
+    async def lock(self, connection: AsyncConnection, name: str) -> None:
+        """There is nothing to do: the first write locks out all other writers."""
+
     def is_full(self) -> bool:
         return shutil.disk_usage(self._path.parent).free < LEAST_FREE_BYTES
 

@@ -14,11 +14,11 @@ from fidara_core.errors import AppUnavailable, FidaraError, NotSent, StoreUnavai
 from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
 from fidara_core.store.database import Store
-from fidara_core.store.held_row import MAY_BE_SAVED, HeldRow
+from fidara_core.store.held_row import MAY_BE_SAVED, UNANSWERED, HeldRow
 from fidara_core.store.outage import patiently
 from fidara_core.store.proposals import Held
 from fidara_core.writes import documents, vetting
-from fidara_core.writes.duplicates import find_twins
+from fidara_core.writes.duplicates import find_twins, last_alike
 from fidara_core.writes.forms import checked, forms_of, say
 from fidara_core.writes.records import Records
 from fidara_core.writes.sending import WrongUser, send
@@ -26,6 +26,7 @@ from fidara_core.writes.settling import settle
 
 # Updates are read in short pages, so that little time passes between the look at a record and its write.
 PAGE_ROWS = {"create": 100, "update": 20}
+WAIT_POLL_SECONDS = 0.2
 log = logging.getLogger(__name__)
 
 
@@ -51,13 +52,10 @@ async def declared_lines(session: Session, held: Held) -> LineForm | None:
 
 
 class Run:
-    """The sending of one proposal's rows.
+    """The sending of one proposal's rows, whose approval has just been spent."""
 
-    `held` has just had its approval spent.
-    """
-
-    def __init__(self, session: Session, held: Held) -> None:
-        self._session, self._held = session, held
+    def __init__(self, session: Session, start: proposals.Start) -> None:
+        self._session, self._held, self._ahead = session, start.held, start.ahead
         self._store, self._locale = session.services.store, session.user.locale
         # The first row goes alone, so that an app which acts as the wrong user does so once.
         self._width = 1
@@ -96,7 +94,23 @@ class Run:
         rows = [
             row for row in await write_rows.read(self._store, self._held.id, ["ready"]) if not row.earlier
         ]
+        for other in self._ahead:
+            if (other.form.verb, other.form.table) == ("create", form.table):
+                await self._wait_for(other, form, rows)
         return not await self._hold_back_twins(form, rows)
+
+    async def _wait_for(self, other: Held, form: Form, rows: Sequence[HeldRow]) -> None:
+        """Let an earlier run add its twins of these rows, since they can be found only once they are saved.
+
+        Its rows only decide how long to wait. They may be outside this user's scope, and are never shown.
+        """
+        theirs = await write_rows.read(self._store, other.id, UNANSWERED)
+        table = (await Records.of(self._session)).table(form.table)
+        last = await asyncio.to_thread(last_alike, table, form, rows, theirs)
+        while last is not None and await proposals.is_yet_to_send(self._store, other, last):
+            if not await proposals.may_go_on(self._store, self._held):
+                raise Halt("stopped")
+            await asyncio.sleep(WAIT_POLL_SECONDS)
 
     async def _hold_back_twins(self, form: Form, rows: Sequence[HeldRow]) -> list[HeldRow]:
         twins = await find_twins(await Records.of(self._session), form, rows, among_rows=False)
@@ -153,7 +167,7 @@ class Run:
         twins = {}
         if form.verb == "create":
             twins = await (await Records.of(self._session, reading_back=True)).twins(form, ready)
-        # Someone who imports the same list at the same time may have added these since the run began.
+        # These may have been added in the app itself since the run began.
         raced = [row for row in ready if twins.get(row.number) and not row.earlier]
         await self._hold_back_twins(form, raced)
         for row in ready:

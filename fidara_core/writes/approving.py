@@ -104,11 +104,12 @@ class Writes:
             seconds=session.services.settings.approval_seconds,
         )
         moment = session.services.clock()
-        if not await proposals.spend(
+        start = await proposals.spend(
             self._store, session.user, held, moment, resumption if held.is_of_file else None
-        ):
+        )
+        if start is None:
             raise Conflict(say("spent", session.user.locale))
-        return self._runs.begin(Run(session, held), held)
+        return self._runs.begin(Run(session, start), held)
 
     async def _read(self, session: Session, proposal_id: str) -> Held:
         return await proposals.read(self._store, session.user, proposal_id)

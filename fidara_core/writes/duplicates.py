@@ -124,6 +124,15 @@ async def find_twins(
     return await asyncio.to_thread(search)
 
 
+def last_alike(table: Table, form: Form, rows: Sequence[HeldRow], others: Sequence[HeldRow]) -> int | None:
+    """The number of the last of `others` that would be a twin of one of the rows."""
+    index = Index(table, form)
+    for row in rows:
+        if not row.line and index.name(row.set):
+            index.add(row.set, row)
+    return next((each.number for each in reversed(others) if not each.line and index.twin(each, "")), None)
+
+
 async def _known(
     records: Records, table: str, key: str, index: Index, rows: Sequence[HeldRow]
 ) -> list[Values]:

@@ -88,6 +88,8 @@ class Resumer:
         store = self._services.store
         if await holding.is_withheld(session, held):
             await proposals.finish(store, held, "access_changed", proposals.LEASE.lapsed())
-        elif not self._closing.is_set() and (taken := await proposals.take_over(store, held, resumption)):
+        elif not self._closing.is_set() and (
+            start := await proposals.take_over(store, session.user, held, resumption)
+        ):
             log.info("An interrupted import goes on.")
-            self._runs.begin(ResumedRun(session, taken), taken)
+            self._runs.begin(ResumedRun(session, start), start.held)

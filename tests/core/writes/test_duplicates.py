@@ -1,9 +1,15 @@
 """New records that look like one in the app, or like an earlier row."""
 
+import asyncio
+from dataclasses import replace
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
 import pytest
 
-from fidara_core import Change
+from fidara_core import Change, User
 from fidara_core.errors import CutFetch
+from fidara_core.store import proposals, tables
 from fidara_core.writes.records import Records
 from tests.support.writes import full_shop, open_desk, states
 
@@ -62,6 +68,86 @@ async def test_a_colleagues_import_is_noticed_when_checking_and_when_applying(sh
     assert states(await shop.apply(mine, "admin")) == "repeat written"
     assert states(await adding(shop, {"name": "Acme"}, {"name": "Cog"}, token="admin")) == "repeat repeat"
     assert len(customers(shop)) == 3
+
+
+@pytest.mark.parametrize("names", [("Acme", "Acme"), ("Acme", "ACME inc")])
+async def test_colleagues_who_add_the_same_record_at_once_make_one(shop, names):
+    async def slow(request, save):
+        await asyncio.sleep(0.3)
+        return await save()
+
+    shop.app.fault = slow
+    shop.app.users["second"] = replace(shop.app.users["admin"], user=User("9", "admin", "Second Admin"))
+    held = {
+        token: await adding(shop, {"name": name}, token=token)
+        for token, name in zip(("admin", "second"), names, strict=True)
+    }
+    applied = await asyncio.gather(*(shop.apply(each, token) for token, each in held.items()))
+    assert sorted(map(states, applied)) == ["repeat", "written"]
+    assert len(customers(shop)) == 1
+
+
+@pytest.fixture
+async def race(shop, monkeypatch):
+    """West's Acme hangs in the app, and the admin's waits behind it. `ending` says whether the first is saved."""
+    arrived, waits, ending = asyncio.Event(), asyncio.Event(), asyncio.Future()
+    may_go_on = proposals.may_go_on
+
+    async def first_hangs(request, save):
+        if not arrived.is_set():
+            arrived.set()
+            if not await ending:
+                return {"ok": False, "acted_as": shop.app.users["west"].user.id, "error": "No."}
+        return await save()
+
+    async def noted(*arguments):
+        waits.set()
+        return await may_go_on(*arguments)
+
+    monkeypatch.setattr(proposals, "may_go_on", noted)
+    shop.app.fault, acme = first_hangs, {"name": "Acme", "region": "West"}
+    first, second = await adding(shop, acme), await adding(shop, acme, token="admin")
+    ahead = asyncio.create_task(shop.apply(first))
+    await asyncio.wait_for(arrived.wait(), 60)
+    behind = asyncio.create_task(shop.apply(second, "admin"))
+    await asyncio.wait_for(waits.wait(), 60)
+    yield SimpleNamespace(first=first, second=second, ending=ending, behind=behind)
+    if not ending.done():
+        ending.set_result(False)
+    await ahead
+
+
+async def test_only_a_twin_waits_for_a_colleague(shop, race):
+    assert states(await shop.apply(await adding(shop, {"name": "Bolt"}))) == "written"
+    race.ending.set_result(True)
+    [row] = (await race.behind)["proposal"]["rows"]
+    assert (row["state"], row["twin"]["name"]) == ("repeat", "Acme")
+
+
+async def test_a_twin_that_a_colleague_adds_outside_the_users_scope_is_not_shown(shop, race):
+    unseen = asyncio.create_task(shop.apply(await adding(shop, {"name": "Acme"}, token="east"), "east"))
+    race.ending.set_result(True)
+    [row] = (await unseen)["proposal"]["rows"]
+    assert (row["state"], row["twin"]) == ("written", None)
+    await race.behind
+
+
+async def test_a_record_that_the_app_refuses_a_colleague_is_still_added(race):
+    race.ending.set_result(False)
+    assert states(await race.behind) == "written"
+
+
+async def test_the_wait_for_a_colleague_can_be_stopped(shop, race):
+    await shop.act(race.second, "stop", token="admin")
+    assert (states(await race.behind), customers(shop)) == ("ready", [])
+
+
+async def test_nobody_waits_for_a_run_whose_lease_has_lapsed(shop, race):
+    lapse = tables.proposals.update().filter_by(id=race.first["id"])
+    while not race.behind.done():  # Its process is alive, and renews the lease.
+        await shop.fidara.store.change(lapse.values(alive_until=datetime(2000, 1, 1, tzinfo=UTC)))
+        await asyncio.wait([race.behind], timeout=0.1)
+    assert states(await race.behind) == "written"
 
 
 async def test_each_row_is_skipped_added_or_given_to_its_twin(shop):

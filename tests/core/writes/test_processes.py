@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import httpx
 
+from fidara_core import User
 from fidara_core.store.tables import proposals
 from tests.support.servers import fidara_process
 from tests.support.writes import never, outcomes, states
@@ -74,6 +75,25 @@ async def test_twenty_applies_over_two_processes_and_then_a_kill_in_mid_apply(ea
     names = [write["set"]["name"] for write in desk.app.writes]
     assert len(names) == len(set(names)) == 10
     assert set(names).isdisjoint(arrived[3:])
+
+
+async def test_colleagues_on_two_processes_who_add_the_same_record_at_once_make_one(each_store, tmp_path):
+    desk = each_store
+    desk.clock.now = datetime.now(UTC)
+
+    async def slow(request, save):
+        await asyncio.sleep(0.3)
+        return await save()
+
+    desk.app.fault = slow
+    desk.app.users["second"] = replace(desk.app.users["admin"], user=User("9", "admin", "Second Admin"))
+    async with another_process(desk, tmp_path) as (other, _):
+        for number in range(5):
+            mine = await desk.add(f"Acme {number}", token="admin")
+            theirs = await other.add(f"acme {number}", token="second")
+            applied = await asyncio.gather(desk.apply(mine, "admin"), other.apply(theirs, "second"))
+            assert sorted(map(states, applied)) == ["repeat", "written"]
+    assert len(desk.app.writes) == 5
 
 
 async def test_a_whole_order_survives_a_kill_after_its_parent_and_another_between_its_lines(shop, tmp_path):
