@@ -4,12 +4,15 @@ Nothing here is secret from that user or from the model: it holds no scope and n
 column. Those are in `access.py`, which only the scoped path reads.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from fidara_core.catalogue.nodes import Condition, Expression, Measure, Scalar, ValueType
 from fidara_core.catalogue.storage import JsonKey, StoredForm
+
+_BY_PERIOD = re.compile(r"(?<![a-z])(budget|target|quota|forecast|goal|plan)s?(?![a-z])| (month|period)$")
 
 RuleOp = Literal["eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "is_null", "not_null"]
 """A comparison that a scope or a business default may make."""
@@ -190,6 +193,18 @@ class Table:
         """Whether each record names a parent in this same table, as a category does. A manager is no parent."""
         upward = [key.columns for key in self.foreign_keys if key.table == self.name]
         return [len(columns) == 1 and "parent" in columns[0].lower() for columns in upward] == [True]
+
+    @property
+    def may_be_budget(self) -> bool:
+        """Whether its names and its one date suggest figures by period, as a budget or a target has."""
+        # A second date would be the end of a line's own span, and a balance is no amount for a period.
+        dates = [column.name for column in self.columns.values() if column.type == "date"]
+        names = " ".join([self.name, self.label, *self.synonyms, self.primary_date or ""])
+        return (
+            dates == [self.primary_date]
+            and not any(column.balance for column in self.columns.values())
+            and bool(_BY_PERIOD.search(names.casefold()))
+        )
 
 
 @dataclass(frozen=True)

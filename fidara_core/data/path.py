@@ -14,7 +14,7 @@ from fidara_core.api.result import NameMatch, Result, Row, SeveralMatches
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
-from fidara_core.data.budgets import align_with_budget
+from fidara_core.data.budgets import Found, align_with_budget
 from fidara_core.data.caveats import CheckedRun
 from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.leading import has_enough, leading_rows
@@ -92,14 +92,14 @@ class ScopedData:
             bound = self._bind(own)
             reading = SEPARATOR.join([bound.outline.reading, *mine])
         aligned = await align_with_budget(own, tables, self._access, self._look_up, self._now.date(), locale)
-        if aligned.plan is not own:
-            bound = self._bind(aligned.plan)
-        again = partial(self._bind_with, aligned.plan)
+        again, facts = partial(self._bind_with, aligned.plan), RowFacts(budgets=aligned.budgets)
+        if aligned.plan is not own or aligned.budgets:
+            bound = again(facts)
         reader = RowReader()
         checked = CheckedRun(
             again, partial(self._result_rows, reader), self._has_rows, self._row_cap, self._now.date(), locale
         )
-        checked.planned_ahead = aligned.only_budget
+        checked.facts, checked.planned_ahead = facts, aligned.only_budget
         bound, rows, complete = await checked.run(bound)
         note_run(plan.to_json(), len(rows))
         outline = bound.outline
@@ -111,7 +111,7 @@ class ScopedData:
             outline.columns,
             rows,
             complete,
-            reading if mine or aligned.notes else outline.reading,
+            reading if mine or aligned.plan is not own else outline.reading,
             self._now,
             outline.defaults,
             matches,
@@ -155,13 +155,12 @@ class ScopedData:
         rows, _ = await self._rows(leading.guess(), [value], zone=leading.by.type.zone)
         return leading.up_to(rows[-1][0]) if len(rows) == leading.count and (None,) not in rows else None
 
-    async def _look_up(self, plan: Plan) -> tuple[list[Row], bool]:
-        """The rows of a plan that code wrote to learn something about the data."""
+    async def _look_up(self, plan: Plan) -> Found:
         bound = self._bind(plan)
-        return await self._rows(bound.relation, bound.outputs)
+        return Found(bound.outline.columns, *await self._rows(bound.relation, bound.outputs))
 
     async def _finds_any(self, plan: Plan) -> bool:
-        return bool((await self._look_up(plan))[0])
+        return bool((await self._look_up(plan)).rows)
 
     async def _has_rows(self, relation: Select) -> bool:
         return bool((await self._rows(relation, ()))[0])

@@ -21,12 +21,14 @@ class RowFacts:
 
     `tied` names the rankings that keep all that tie for first place. `filled` gives, by step, the first and the last
     period of a series that has gaps. `booked_ahead` says that a period which is still running has rows dated after
-    today, as due dates are, so that it is compared whole.
+    today, as due dates are, so that it is compared whole. `budgets` are the measures, each with its step, that are
+    empty in a group with no rows, where any other sum is zero.
     """
 
     tied: frozenset[str] = frozenset()
     filled: Mapping[str, tuple[date, date]] = field(default_factory=dict)
     booked_ahead: bool = False
+    budgets: frozenset[tuple[str, str]] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -141,6 +141,10 @@ def _row_conditions(step: Step) -> list[Condition]:
 def _measured(step: Step, catalogue: Catalogue) -> tuple[str, Table, list[Condition]]:
     """The one table whose rows the measures take, and the conditions that all of them put on those rows."""
     found = [each for measure in step.measures for each in _sources(measure, step, catalogue)]
+    if step.group and not step.select:
+        # Behind a row of actual against budget are the records of the actual figure, which that row shows whole.
+        budgets = {name for name, table in catalogue.tables.items() if table.may_be_budget}
+        found = [each for each in found if each[0] not in budgets] or found
     alias, where = found[0]
     if any(other != alias for other, _ in found):
         raise PlanError("The figures come from several tables.")

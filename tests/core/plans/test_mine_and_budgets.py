@@ -5,10 +5,14 @@ from datetime import UTC, date, datetime
 import pytest
 
 from fidara_core import User
+from fidara_core.catalogue.overlay import Overlay
 from fidara_core.errors import MissingData
+from fidara_core.ir import Arg
+from fidara_core.turn.components import pick_component
 from fidara_core.turn.summary import summarise
+from fidara_tools.explore.drill import drill_down
 from tests.support.databases import Sample
-from tests.support.shop import cond, fn
+from tests.support.shop import KEYED, cond, fk, fn
 
 CUSTOMERS = Sample("customers", {"rep": "integer", "region": "integer"}, [(5, 1), (6, 1), (7, 2)])
 IN_REGION = {"record_scope": [{"column": "region", "op": "eq", "value": 1}]}
@@ -83,7 +87,7 @@ def budget_by(unit, *where):
 
 async def test_a_month_with_no_budget_is_not_zero(run):
     result = await run(budget_by("month", cond("month", "in_period", period=Q1)))
-    assert result.rows == [(date(2026, 1, 1), 100), (date(2026, 3, 1), 100)]
+    assert result.rows == [(date(2026, 1, 1), 100), (date(2026, 2, 1), None), (date(2026, 3, 1), 100)]
     assert result.notes == ("There are no budgets for February 2026.",)
 
 
@@ -101,10 +105,124 @@ async def test_part_of_a_month_is_not_set_against_all_of_its_budget(run):
         await run(*variance({"unit": "year", "to_date": True}))
 
 
-async def test_a_month_that_only_one_region_lacks_is_named(load):
+async def test_a_thin_month_is_named_where_sales_have_no_region(load):
     lines = [(date(2026, month, 1), region, 100) for month in (1, 2, 3) for region in (1, 2)]
     budgets = Sample(
         "budgets", {"month": "date", "region": "integer", "total": "integer"}, lines[:3] + lines[4:]
     )
     run = load([SALES, budgets], {"budgets": {"primary_date": "month"}}, now=datetime(2027, 1, 1, tzinfo=UTC))
     assert "fewer budgets for February 2026 than for the rest" in summarise(await run(*variance(Q1)), "en")
+
+
+JAN, FEB, MAR, APR = (date(2026, month, 1) for month in (1, 2, 3, 4))
+REGIONS = Sample(
+    "regions", {"id": "integer", "name": "string"}, [(1, "West"), (2, "South"), (3, "North")], KEYED
+)
+# Each month West sells 100 and South 10. In January, North sells 7, and 3 are sold in no region.
+SOLD = [(day.replace(day=9), *sale) for day in (JAN, FEB, MAR, APR) for sale in ((1, 100), (2, 10))]
+SOLD += [(JAN, 3, 7), (JAN, None, 3)]
+# February has no budget, South none for March, and North none at all. April's is zero.
+PLANNED = [(JAN, 1, 90), (JAN, 2, 20), (MAR, 1, 120), (APR, 1, 0), (APR, 2, 0)]
+METRICS = {
+    "revenue": {"table": "sales", "sql": "SUM(total)", "date": "sales.day"},
+    "budget": {"table": "budgets", "sql": "SUM(total)", "date": "budgets.month"},
+}
+FOUR_MONTHS = {"start": "2026-01-01", "end": "2026-04-30"}
+
+
+@pytest.fixture(params=[["month", "region_id"], ["id"]], ids=["natural key", "id"])
+def regional(load, request):
+    sales = Sample("sales", {"day": "date", "region_id": fk("regions.id"), "total": "integer"}, SOLD)
+    budgets = Sample(
+        "budgets",
+        {"id": "integer", "month": "date", "region_id": fk("regions.id"), "total": "integer"},
+        [(number, *line) for number, line in enumerate(PLANNED)],
+        {"primary_key": request.param, "primary_date": "month"},
+    )
+    overlay = Overlay.model_validate({"metrics": METRICS})
+    return load([REGIONS, sales, budgets], overlay=overlay, now=datetime(2027, 1, 1, tzinfo=UTC))
+
+
+def against_budget(*group, period=FOUR_MONTHS, where=()):
+    return {
+        "from": "sales",
+        "derive": [
+            fn("month", "start_of_month", "sales.day"),
+            fn("variance", "subtract", "revenue", "budget"),
+        ],
+        "where": [cond("sales.day", "in_period", period=period), *where],
+        "group": [*group],
+        "measures": [{"name": name, "metric": name} for name in METRICS],
+    }
+
+
+async def test_only_what_has_a_budget_is_compared_and_the_rest_is_told(regional):
+    result = await regional(against_budget())
+    assert result.rows == [(320, 230, 90)]
+    assert [each.label for each in result.columns] == ["Revenue where budgeted", "Budget", "Variance"]
+    assert result.notes == (
+        "There are no budgets for February 2026.",
+        "That time is left out of both sides.",
+        "There are no budgets for those with no region (January 2026), North (January 2026) "
+        "and South (March 2026).",
+        "Revenue left out of the comparison: 130.",
+    )
+
+
+async def test_by_month_a_budget_of_zero_is_compared_and_a_missing_one_is_not(regional):
+    result = await regional(against_budget("month"))
+    assert result.rows == [
+        (JAN, 120, 110, 110, 0),
+        (FEB, 110, 0, None, None),
+        (MAR, 110, 100, 120, -20),
+        (APR, 110, 110, 0, 110),
+    ]
+    assert [each.label for each in result.columns[1:3]] == ["Revenue", "Revenue where budgeted"]
+
+
+@pytest.mark.parametrize("group", [["month"], ["regions.name"], ["month", "regions.name"]], ids=str)
+async def test_every_breakdown_has_the_same_totals(regional, group):
+    totals = pick_component(await regional(against_budget(*group))).totals
+    assert totals == {"revenue_in_all": 450, "revenue": 320, "budget": 230, "variance": 90}
+
+
+async def test_one_region_is_told_only_of_its_own_gaps(regional):
+    result = await regional(against_budget(where=[cond("regions.name", "eq", "West")]))
+    assert result.rows == [(300, 210, 90)]
+    assert "South" not in summarise(result, "en") and result.notes[-1].endswith("comparison: 100.")
+
+
+async def test_by_month_a_part_month_is_not_compared(regional):
+    result = await regional(against_budget("month", period={"start": "2026-01-01", "end": "2026-03-15"}))
+    assert result.rows[-1] == (MAR, 110, 0, None, None)
+    assert "whole of March 2026" in summarise(result, "en")
+
+
+async def test_two_steps_that_are_joined_compare_the_same(regional):
+    def side(name, table, day):
+        where = [cond(day, "in_period", period=FOUR_MONTHS)]
+        measures = [fn("total", "sum", "total")]
+        return {"name": name, "from": table, "where": where, "group": ["region_id"], "measures": measures}
+
+    last = {
+        "from": "sold",
+        "join": [{"table": "planned", "on": [{"left": "sold.region_id", "right": "planned.region_id"}]}],
+        "derive": [fn("variance", "subtract", "sold.total", "planned.total")],
+        "select": ["sold.region_id", "variance"],
+    }
+    result = await regional(side("sold", "sales", "day"), side("planned", "budgets", "month"), last)
+    assert dict(result.rows) == {1: 90, 2: 0, 3: None, None: None}
+
+
+async def test_a_figure_that_is_not_set_against_the_budget_stays_whole(regional):
+    step = against_budget()
+    step["measures"].append(fn("sales", "count", "sales"))
+    assert (await regional(step)).rows == [(320, 230, len(SOLD), 90)]
+
+
+async def test_a_month_drills_to_its_sales(regional):
+    result = await regional(against_budget("month"))
+    row = [Arg(value=cell and str(cell)) for cell in result.rows[2]]
+    records = await regional.data.run(drill_down(result.plan, result.columns, row, regional.data))
+    total = next(each for each in records.columns if each.name == "total")
+    assert records.total(total) == result.rows[2][1] == 110

@@ -15,6 +15,10 @@ budget_is_whole: The {rows} are for the whole of {period}, and not for a part of
 thin_budget: There are fewer {rows} for {periods} than for the rest.
 nothing_to_compare: So there is nothing to compare with.
 like_for_like: That time is left out of both sides.
+where_budgeted: "{label} where budgeted"  # a column's heading: "Revenue where budgeted"
+left_out_amount: "{label} left out of the comparison: {amount}."
+left_out: "{label} there is left out of the comparison."
+no_part: those with no {label}  # stands for a name in `no_budget`: "those with no region (May 2026)"
 not_like_for_like: So the figures that are compared may not cover the same months.
 budget_runs_on: The {rows} here run to the end of {last}, which is still to come, so they cover more time than has passed.
 no_field: Your access may leave nothing to compare with, so I cannot tell the overall figure for “{label}”.

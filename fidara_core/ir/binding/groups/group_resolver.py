@@ -108,6 +108,9 @@ class GroupResolver(DerivingResolver):
         if self.metric and len(self.measures) > 1:
             # Within a metric, "invoices less credit notes" is not unknown just because there are no credit notes.
             value = value.or_zero()
+        if not self.metric and (self.step.name, measure.name) in self.binder.facts.budgets:
+            self.grouping.sums -= set(fields_of(value.expr))
+            value = replace(value, measure=value.measure._replace(zero_if_empty=value.measure.is_count))
         return replace(value, label=label)
 
     def _metric(self, metric: Metric, filters: Sequence[Filter], holding: Sequence[Filter]) -> Value:

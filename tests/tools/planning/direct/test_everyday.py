@@ -391,8 +391,11 @@ async def test_a_month_with_no_budget_keeps_its_revenue_and_has_no_variance(comp
     ask, url = company
     answer = await ask("admin", "budget vs actual by month in 2024")
     budgeted = {month for (month,) in execute(url, "SELECT month FROM budgets WHERE month LIKE '2024%'")}
-    assert len(answer.rows) == 12 > len(budgeted)
-    for month, revenue, *rest in answer.rows:
+    assert len(answer.rows) == 12 > len(budgeted) and answer.component.drillable
+    left_out = sum(float(row[1]) for row in answer.rows if row[0] not in budgeted)
+    assert f"Revenue left out of the comparison: ${left_out:,.2f}." in answer.text
+    for month, revenue, compared, *rest in answer.rows:
+        assert compared == revenue if month in budgeted else not float(compared)
         assert revenue and [cell is not None for cell in rest] == [month in budgeted] * 3
 
 
