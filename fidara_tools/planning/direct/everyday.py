@@ -54,7 +54,10 @@ def _is_rows(item: Item) -> bool:
 
 
 def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
-    """In "orders shipped from Reno last week" the period belongs to "shipped", which is then no status."""
+    """In "orders shipped from Reno last week" the period belongs to "shipped", which is then no status.
+
+    In "orders in May that were cancelled" it comes first, and is the orders' own.
+    """
     periods = [each for each in question.filters if isinstance(each, During) and not each.date]
     verbs = [
         (each, each.names[0]) for each in question.filters if isinstance(each, OneOf) and not each.negated
@@ -74,6 +77,8 @@ def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
     if periods[1:] or said[1:]:
         raise Unreadable
     (verb, name), period = said[0], periods[0]
+    if question.filters.index(period) < question.filters.index(verb):
+        return question
     filters = [
         replace(period, date=name) if each is period else each
         for each in question.filters

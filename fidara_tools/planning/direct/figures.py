@@ -134,6 +134,9 @@ def _of_column(item: Item, meanings: Meanings, table: Field) -> Figure:
         or (fn is None and not is_amount(column))
     ):
         raise Unreadable
+    # "The highest stock value" is that of a month's total, and not that of one product in one warehouse.
+    if fn in ("min", "max", "avg", "median") and (item.name.of_kind("metric") or column.balance == "snapshot"):
+        raise Unreadable
     if fn in (None, "sum") and (may_be_a_rate(column) or not column.additive):
         raise Ambiguous
     return Figure(table.table, fn or "sum", column.name, filters=item.filters)

@@ -63,7 +63,9 @@ def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Rea
     yield from (((Throughout(Mine()),), end) for part in ("mine", "i") for end in text.past(part, at))
     yield from (((Throughout(team),), end) for team, end in teams(text, at))
     yield from (((when,), end) for when, end in during(text, at))
-    yield from (((Throughout(values),), end) for values, end in known(text, at))
+    for values, end in known(text, at):
+        # A verb keeps its place, since only a period that follows it is its own.
+        yield (values if values.names[0].of_kind("event") else Throughout(values),), end
     for item, end in dict.fromkeys((*figure(text, at), *rows_of_a_kind(text, at))):
         # What customers spend is our revenue, but what we spend is not.
         if text.past("figure_verb", at) and not any(figure_verbs(text, at)):
@@ -95,7 +97,7 @@ def _in_order(text: Text, parts: Parts) -> Parts | None:
     """As the first grammar would give them, with the thing that is asked for first."""
     items = [part for part in parts if isinstance(part, Item)]
     asked = [part.kind for part in parts if isinstance(part, Opener)]
-    rest = [part for part in parts if not isinstance(part, Item | Opener)]
+    rest: list[Part] = [part for part in parts if not isinstance(part, Item | Opener)]
     # "2025 vs 2024" names no figure, but "vs 2024" alone continues an earlier question.
     kinds = set(map(type, rest))
     if not items and (Versus in kinds or {During, Against} <= kinds):
@@ -112,7 +114,7 @@ def _in_order(text: Text, parts: Parts) -> Parts | None:
             "count"
         ]:
             return None
-        rest.insert(0, Subject(others[0]))
+        rest = _with_subject(rest, others[0], parts[parts.index(others[0]) - 1])
     elif item.fn:
         return None if asked else (Opener("show"), item, *rest)
     elif not item.name.of_kind("metric") and asked == ["count"]:
@@ -127,3 +129,11 @@ def _in_order(text: Text, parts: Parts) -> Parts | None:
 def _is_narrowed(parts: Parts, rows: Item) -> bool:
     """With nothing before it, as in "revenue customers", the noun may ask for each one's figure."""
     return bool(rows.filters) or isinstance(parts[parts.index(rows) - 1], Throughout | During)
+
+
+def _with_subject(rest: list[Part], rows: Item, before: Part) -> list[Part]:
+    """In "cash collected on 2025 invoices" the year is that of the invoices."""
+    if not isinstance(before, During):
+        return [Subject(rows), *rest]
+    dated = replace(rows, filters=(before, *rows.filters))
+    return [Subject(dated), *(part for part in rest if part is not before)]

@@ -298,6 +298,11 @@ def _check_subject(totals: Totals, *, labelled: bool) -> None:
         fits = not counts or len(figures) > 1
     if not fits or (labelled and not route and not totals.question.groups):
         raise Unreadable
+    # In "cash collected on invoices from May" the month may be the invoices' or the payments'.
+    is_dated = any(isinstance(each, During) and not each.date for each in totals.question.filters)
+    if route and is_dated and is_a("event_record", *stems(totals.subject.table)[-1:]):
+        if totals.meanings.date(totals.subject) != totals.date():
+            raise Unreadable
 
 
 def _coarsest(figures: tuple[Figure, ...], meanings: Meanings) -> str:
