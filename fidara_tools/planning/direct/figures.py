@@ -135,7 +135,9 @@ def _of_column(item: Item, meanings: Meanings, table: Field) -> Figure:
     ):
         raise Unreadable
     # "The highest stock value" is that of a month's total, and not that of one product in one warehouse.
-    if fn in ("min", "max", "avg", "median") and (item.name.of_kind("metric") or column.balance == "snapshot"):
+    if fn in ("min", "max", "avg", "median") and (
+        item.name.of_kind("metric") or column.balance == "snapshot"
+    ):
         raise Unreadable
     if fn in (None, "sum") and (may_be_a_rate(column) or not column.additive):
         raise Ambiguous

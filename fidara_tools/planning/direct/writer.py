@@ -1,11 +1,10 @@
 """Deciding what kind of question a reading is, and writing its plans."""
 
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TypeVar
 
 from fidara_core.ir import Plan
+from fidara_tools.planning.direct.choices import each_draft, is_table, stands_for_a_count
 from fidara_tools.planning.direct.defined_words import (
     with_dated_filter,
     with_key_metric,
@@ -14,9 +13,10 @@ from fidara_tools.planning.direct.defined_words import (
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.everyday import in_plain_shape
 from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, only_figure, tables_of
-from fidara_tools.planning.direct.lists import listing, shown
+from fidara_tools.planning.direct.lists import listing
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import Question, is_figure
+from fidara_tools.planning.direct.rankings import ranking, thresholded
 from fidara_tools.planning.direct.side_by_side import with_periods_paired
 from fidara_tools.planning.direct.syntax import (
     During,
@@ -32,12 +32,8 @@ from fidara_tools.planning.direct.syntax import (
     Unreadable,
     record_name,
 )
-from fidara_tools.planning.direct.thresholds import admits_no_rows, takes_in_none
 from fidara_tools.planning.direct.totals import Totals, is_over, mean_of
 from fidara_tools.planning.direct.words import is_a, stems
-
-MOST_CHOICES = 24
-Choice = TypeVar("Choice")
 
 
 def plans_of(question: Question, meanings: Meanings) -> list[Plan]:
@@ -57,37 +53,13 @@ def _sound(draft: Draft) -> Draft:
     return draft
 
 
-def _each(choices: Iterable[Choice], write: Callable[[Choice], Draft]) -> list[Draft]:
-    drafts = []
-    for tried, choice in enumerate(choices):
-        if tried == MOST_CHOICES:
-            raise Unreadable
-        try:
-            drafts.append(write(choice))
-        except Unreadable:
-            continue
-    return drafts
-
-
-def _is_table(name: Name) -> bool:
-    return not name.owner and any(not term.key for term in name.of_kind("record"))
-
-
-def _stands_for_a_count(name: Name) -> bool:
-    """In "by orders" it is their number, but "by payments" could as well be their amount."""
-    is_money = any(
-        is_a("money_record", *stems(term.table)[-1:]) for term in name.of_kind("record") if not term.key
-    )
-    return _is_table(name) and name.plural and not is_money
-
-
 def _with_subject(question: Question, meanings: Meanings) -> Question:
     """Find the things that the question is about, where it does not say "of" them."""
     items, groups = question.items, question.groups
     if question.subject or not items:
         return question
     first = items[0]
-    if not first.fn and _is_table(first.name) and (not is_metric(first) or question.opener == "list"):
+    if not first.fn and is_table(first.name) and (not is_metric(first) or question.opener == "list"):
         # "Add a customer" and "new order" are no questions, but "customer Acme" and "newest order" are.
         narrowed = bool(question.rank or question.filters or first.filters)
         if not (first.name.plural or question.opener or narrowed):
@@ -111,9 +83,9 @@ def _with_subject(question: Question, meanings: Meanings) -> Question:
         and not any(map(is_figure, items))
     ):
         name = groups[0].name
-        if name and _is_table(name) and any(t.table == meanings.only_table(name) for t in first.name.terms):
+        if name and is_table(name) and any(t.table == meanings.only_table(name) for t in first.name.terms):
             return replace(question, subject=Item(name), groups=[])
-    if first.name.owner and items[1:] and not is_figure(first) and _is_table(first.name.owner):
+    if first.name.owner and items[1:] and not is_figure(first) and is_table(first.name.owner):
         return replace(question, subject=Item(first.name.owner))
     if items[1:] and question.rank and not any(map(is_figure, items)):
         holders = set.intersection(*({term.table for term in item.name.of_kind("column")} for item in items))
@@ -127,7 +99,7 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
     subject = meanings.only_table(question.subject.name) if question.subject else None
     rank, sort = question.rank, question.sort
     if subject and rank and rank.figure and question.items[1:] and all(map(is_figure, question.items[1:])):
-        return _ranking(replace(question, items=[]), meanings, subject, beside=question.items[1:])
+        return ranking(replace(question, items=[]), meanings, subject, beside=question.items[1:])
     if averaged := _mean_of_groups(question, meanings):
         return averaged
     if any(map(is_figure, question.items)) or _implies_a_sum(question, meanings, subject):
@@ -147,10 +119,10 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
         and sort.desc is not False
         and not (rank or question.top)
     ):
-        return _ranking(replace(question, rank=Rank(sort.figure), sort=None), meanings, subject)
+        return ranking(replace(question, rank=Rank(sort.figure), sort=None), meanings, subject)
     if rank and not rank.about and not _ranks_rows(question, rank, meanings, subject):
-        return _ranking(question, meanings, subject)
-    if not rank and (drafts := _thresholded(question, meanings, subject)):
+        return ranking(question, meanings, subject)
+    if not rank and (drafts := thresholded(question, meanings, subject)):
         return drafts
     # "How much" wants a figure, unless it is about one record.
     rows = question.subject
@@ -164,7 +136,7 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
     if not question.opener:
         return _bare_column(question, meanings)
     _refuse_kinds_with_rows(question, meanings)
-    drafts = _each(tables_of(question.items[0].name, meanings), lambda t: listing(meanings, question, t))
+    drafts = each_draft(tables_of(question.items[0].name, meanings), lambda t: listing(meanings, question, t))
     return [draft for draft in drafts if len(draft.routes) == 1] or drafts
 
 
@@ -179,7 +151,7 @@ def _bare_column(question: Question, meanings: Meanings) -> list[Draft]:
         items = [Item(record_name(table)), replace(item, name=replace(item.name, owner=None))]
         return listing(meanings, replace(question, items=items), table)
 
-    return _each(tables_of(item.name, meanings), write)
+    return each_draft(tables_of(item.name, meanings), write)
 
 
 def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:
@@ -189,7 +161,7 @@ def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:
         return []
     if question.items[1:] or question.groups[1:] or question.subject or question.compares or question.trend:
         return []
-    if not item.name.of_kind("metric") and not _stands_for_a_count(item.name):
+    if not item.name.of_kind("metric") and not stands_for_a_count(item.name):
         return []
     # A month that has only begun would drag the mean down.
     if group.grain and not (is_over(question) and any(isinstance(each, During) for each in question.filters)):
@@ -202,7 +174,7 @@ def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:
 
 def _refuse_kinds_with_rows(question: Question, meanings: Meanings) -> None:
     """The countries of "countries with customers" are the customers', whatever other table has countries."""
-    if question.subject or _is_table(question.items[0].name):
+    if question.subject or is_table(question.items[0].name):
         return
     holders = tables_of(question.items[0].name, meanings)
     had = [each.item for each in question.filters if isinstance(each, Related) and each.having]
@@ -253,7 +225,7 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
         raise Unreadable
     # Where a table has the name of a column, "different countries" may be the values of either.
     had = all(isinstance(each, Related | During | Mine | Turn) for each in question.filters)
-    if any(item.distinct and _is_table(item.name) for item in asked) and (
+    if any(item.distinct and is_table(item.name) for item in asked) and (
         question.groups or (question.filters and not (had and _is_traded(asked[0].name, meanings)))
     ):
         raise Unreadable
@@ -272,7 +244,7 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
         totals.order()
         return totals.draft
 
-    return _each(product(*(figures_of(item, meanings, subject) for item in asked)), write)
+    return each_draft(product(*(figures_of(item, meanings, subject) for item in asked)), write)
 
 
 def _is_traded(name: Name, meanings: Meanings) -> bool:
@@ -300,9 +272,9 @@ def _check_subject(totals: Totals, *, labelled: bool) -> None:
         raise Unreadable
     # In "cash collected on invoices from May" the month may be the invoices' or the payments'.
     is_dated = any(isinstance(each, During) and not each.date for each in totals.question.filters)
-    if route and is_dated and is_a("event_record", *stems(totals.subject.table)[-1:]):
-        if totals.meanings.date(totals.subject) != totals.date():
-            raise Unreadable
+    happens = is_a("event_record", *stems(totals.subject.table)[-1:])
+    if route and is_dated and happens and totals.meanings.date(totals.subject) != totals.date():
+        raise Unreadable
 
 
 def _coarsest(figures: tuple[Figure, ...], meanings: Meanings) -> str:
@@ -322,7 +294,7 @@ def _counted(question: Question, meanings: Meanings, subject: str) -> list[Draft
     assert question.subject
     if question.opener in ("list", "which") or question.rank or question.top or question.sort:
         raise Unreadable
-    if not _stands_for_a_count(question.subject.name) or question.subject.distinct:
+    if not stands_for_a_count(question.subject.name) or question.subject.distinct:
         raise Unreadable
     totals = Totals(meanings, question, [Figure(subject, "count")], subject)
     for group in question.groups:
@@ -338,119 +310,3 @@ def _counted(question: Question, meanings: Meanings, subject: str) -> list[Draft
     totals.measure()
     totals.order()
     return [totals.draft]
-
-
-def _ranking(
-    question: Question, meanings: Meanings, subject: str | None, beside: Sequence[Item] = ()
-) -> list[Draft]:
-    rank = question.rank
-    assert rank
-    if rank.figure is None:
-        if len(question.items) != 1:
-            raise Unreadable
-        tables = [subject] if subject else tables_of(question.items[0].name, meanings)
-        return _each(tables, lambda table: _per_kind(question, meanings, Figure(table, "count")).draft)
-    item = rank.figure
-    if not is_figure(item):
-        # "The highest invoice total" is one invoice's as often as the sum of them all.
-        if not question.top and (rank.desc is None or item.name.owner):
-            raise Unreadable
-        if _stands_for_a_count(item.name) and question.top and rank.desc is None:
-            item = replace(item, fn="count")
-
-    def write(figure: Figure) -> Draft:
-        if subject:
-            others = [only_figure(each, meanings) for each in beside]
-            return _per_record(question, meanings, figure, subject, others).draft
-        return _per_kind(question, meanings, figure).draft
-
-    return _each(figures_of(item, meanings), write)
-
-
-def _thresholded(question: Question, meanings: Meanings, subject: str | None) -> list[Draft]:
-    """A list cut by one figure shows that figure too."""
-    places = [place for place, each in enumerate(question.filters) if isinstance(each, Threshold)]
-    if len(places) != 1 or question.top or question.groups:
-        return []
-    threshold, later = question.filters[places[0]], question.filters[places[0] + 1 :]
-    assert isinstance(threshold, Threshold)
-    if any(isinstance(each, Turn) for each in later):
-        return []
-    question = replace(question, filters=question.filters[: places[0]], later=later)
-
-    def write(figure: Figure) -> Draft:
-        to_zero = admits_no_rows(threshold, figure)
-        if to_zero and (threshold.op == "eq" or (subject and not takes_in_none(threshold, figure, subject))):
-            raise Unreadable
-        totals = (
-            _per_record(question, meanings, figure, subject, to_zero=to_zero)
-            if subject
-            else _per_kind(question, meanings, figure, to_zero=to_zero)
-        )
-        totals.having(threshold)
-        return totals.draft
-
-    return _each(figures_of(threshold.figure, meanings), write)
-
-
-def _per_record(
-    question: Question,
-    meanings: Meanings,
-    figure: Figure,
-    subject: str,
-    others: Sequence[Figure] = (),
-    *,
-    to_zero: bool = False,
-) -> Totals:
-    """Each record with a figure of the rows under it."""
-    if figure.table == subject and not figure.metric:
-        raise Unreadable
-    route = meanings.routes.between(figure.table, subject)
-    if (question.groups and not (question.top or question.rank)) or (route and not route[-1].up):
-        raise Unreadable
-    from_subject = bool(route) and figure.starts_at_zero and (to_zero or question.reaches_the_lowest)
-    if others and (from_subject or any(other.table != figure.table for other in others)):
-        raise Unreadable
-    totals = Totals(meanings, question, [figure, *others], subject if from_subject else figure.table)
-    totals.subject, draft = totals.reach(subject), totals.draft
-    for group in question.groups:
-        if from_subject or (group.said == "by" and not question.top):
-            raise Unreadable
-        totals.group(group)
-    draft.within = [*draft.group]
-    for item in question.items:
-        draft.group += draft.refs(shown(meanings, item, totals.subject))
-    if not question.items:
-        totals.group_by(totals.subject, ranked=True)
-    key = meanings.table(totals.subject).primary_key
-    if question.items and not key:
-        raise Unreadable
-    keys = draft.refs(totals.subject.at(*key), required=True)
-    draft.group += keys if question.items else []
-    totals.measure(per_measure=from_subject)
-    if from_subject and figure.fn not in ("count", "count_distinct"):
-        totals.blank_as_zero()
-    totals.order()
-    return totals
-
-
-def _per_kind(question: Question, meanings: Meanings, figure: Figure, *, to_zero: bool = False) -> Totals:
-    """Each value of a column, or each period, with a figure of its rows.
-
-    A parent's value may have no rows, and so no group. That matters where `to_zero` says that zero is wanted.
-    """
-    if len(question.items) + len(question.groups) != 1 or any(group.name for group in question.groups):
-        raise Unreadable
-    totals = Totals(meanings, question, [figure], figure.table)
-    for group in question.groups:
-        totals.group(group)
-    for item in question.items:
-        if item.filters:
-            raise Unreadable
-        field = totals.find(item.name)
-        if field.route and figure.starts_at_zero and (to_zero or question.reaches_the_lowest):
-            raise Unreadable
-        totals.group_by(field, ranked=True)
-    totals.measure()
-    totals.order()
-    return totals
