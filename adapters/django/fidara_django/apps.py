@@ -1,5 +1,8 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_out
 from django.utils.module_loading import autodiscover_modules
+
+from .tokens import end_tokens
 
 
 class FidaraConfig(AppConfig):
@@ -9,4 +12,5 @@ class FidaraConfig(AppConfig):
     verbose_name = "Fidara"
 
     def ready(self) -> None:
+        user_logged_out.connect(end_tokens)
         autodiscover_modules("fidara")

@@ -10,3 +10,13 @@ class Receipt(models.Model):
 
     class Meta:
         default_permissions = ()
+
+
+class SignOut(models.Model):
+    """A session that has ended, kept for as long as its tokens could last."""
+
+    mark: "models.CharField[str, str]" = models.CharField(max_length=32, primary_key=True)
+    at: "models.BigIntegerField[int, int]" = models.BigIntegerField()  # unix time
+
+    class Meta:
+        default_permissions = ()

@@ -62,7 +62,7 @@ def _as_user(request: Any, hook: str, body: Json) -> Json:
 def token(request: HttpRequest) -> HttpResponse:
     if not tokens.may_chat(request.user):
         return HttpResponse(status=403)
-    return JsonResponse({"token": tokens.token_for(request.user)})
+    return JsonResponse({"token": tokens.token_for(request.user, getattr(request, "session", None))})
 
 
 @cache_control(max_age=3600)

@@ -1,5 +1,6 @@
 """The Django adapter in a small shop, whose stores each have their own members."""
 
+from base64 import urlsafe_b64decode
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -95,6 +96,28 @@ def test_a_token_ends(app):
     assert app.tables("leaver") == {}
     assert "<script" not in httpx.get(app.url).text
     assert httpx.post(f"{app.url}/fidara/token").status_code == 403
+
+
+def test_signing_out_ends_the_tokens_of_that_session_alone(app):
+    def token_of(browser):
+        reply = browser.post("/fidara/token", headers={"X-CSRFToken": browser.cookies["csrftoken"]})
+        return reply.json()["token"]
+
+    def works(token):
+        return "error" not in app.hook("verify", token=token).json()
+
+    with httpx.Client(base_url=app.url) as laptop, httpx.Client(base_url=app.url) as phone:
+        laptop.get("/as/ann")
+        phone.get("/as/ann")
+        tokens = [token_of(laptop), token_of(phone)]
+        claims = tokens[0].partition(":")[0]
+        assert laptop.cookies["sessionid"].encode() not in urlsafe_b64decode(claims + "==")
+        laptop.get("/rotate")
+        tokens.append(token_of(laptop))
+        assert list(map(works, tokens)) == [True, True, True]
+        laptop.get("/leave").raise_for_status()
+        laptop.get("/as/ann")
+        assert list(map(works, [*tokens, token_of(laptop)])) == [False, True, False, True]
 
 
 def test_a_query_is_read_only_and_has_a_time_limit(app):

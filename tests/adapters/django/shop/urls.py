@@ -1,4 +1,4 @@
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.models import User
 from django.core import mail
 from django.http import HttpResponse, JsonResponse
@@ -16,6 +16,16 @@ def page(request, name=None):
     return HttpResponse(engines["django"].from_string(PAGE).render({}, request))
 
 
+def leave(request):
+    logout(request)
+    return HttpResponse()
+
+
+def rotate(request):
+    request.session.cycle_key()
+    return HttpResponse()
+
+
 def effects(request):
     done = [*("mail" for _ in getattr(mail, "outbox", ())), *EFFECTS]
     mail.outbox, EFFECTS[:] = [], []
@@ -23,4 +33,4 @@ def effects(request):
 
 
 urlpatterns = [path("", page), path("as/<name>", page), path("effects", effects)]
-urlpatterns += [path("fidara/", include("fidara_django.urls"))]
+urlpatterns += [path("leave", leave), path("rotate", rotate), path("fidara/", include("fidara_django.urls"))]
