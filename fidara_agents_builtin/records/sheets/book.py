@@ -19,6 +19,7 @@ from fidara_agents_builtin.records.sheets.facts import Facts
 from fidara_agents_builtin.records.sheets.fill.origin import with_inherited_fills, write_origin
 from fidara_agents_builtin.records.sheets.fill.sources import write_sources
 from fidara_agents_builtin.records.sheets.reading import Conventions, Doubt, Sheet, is_xlsx, read_sheets
+from fidara_agents_builtin.records.sheets.reading.grids import is_binary_workbook
 from fidara_agents_builtin.records.sheets.wording import say
 from fidara_core import Context, FileLink, Invalid, PlanError, Upload
 
@@ -66,6 +67,11 @@ class Book:
     outdated: bool = False
     notes: tuple[str, ...] = ()
 
+    @property
+    def hidden_rows_unknown(self) -> bool:
+        """Whether the user's file may hide rows that cannot be told from the rest."""
+        return self.facts.was_binary or is_binary_workbook(self.content)
+
     def sheet(self, name: str | None) -> Sheet:
         """The table with this name, or else with this label. By default the first. Raises `PlanError`."""
         if not name:
@@ -95,7 +101,8 @@ class Book:
         if _cell_count(self.sheets) * LEAST_BYTES_A_CELL > MOST_OPENED_BYTES:
             raise too_large_to_open(self.locale)
         notes = () if self.sheets[0].grid.separator else (say("converted", self.locale),)
-        return replace(self._holding(as_xlsx(self.sheets)), notes=notes)
+        facts = self.facts.model_copy(update={"was_binary": self.hidden_rows_unknown})
+        return replace(self._holding(as_xlsx(self.sheets)), notes=notes, facts=facts)
 
     def editor(self, sheet: Sheet, package: Package | None = None) -> Editor:
         return Editor(package or Package(self.content, self.locale), sheet, self.locale)

@@ -70,8 +70,12 @@ class KeptFill(BaseModel):
 
 
 class Facts(BaseModel):
-    """`copies` are the sheets that were made from filled ones."""
+    """`copies` are the sheets that were made from filled ones.
+
+    `was_binary` says that the file was converted from an xls or xlsb, whose hidden rows it shows like the rest.
+    """
 
     fills: list[KeptFill] = []
     sources_sheet: str | None = None
     copies: list[str] = []
+    was_binary: bool = False

@@ -167,6 +167,7 @@ async def upload_version(context: Context, new: NewVersion) -> Changed:
     facts = Facts.model_validate(before.facts or {})
     await asyncio.to_thread(sheets_of, new.file.content, locale, Conventions(), facts.sources_sheet)
     kept = before.facts if is_xlsx(new.file.content) else None
+    kept = kept and {key: value for key, value in kept.items() if key != "was_binary"}
     note = say("uploaded", locale)
     # Its sheets are known by the file's name, which must outlast a "(1)" that a browser has added.
     name = f"{before.link.name.rpartition('.')[0]}.{new.file.name.rpartition('.')[2]}"

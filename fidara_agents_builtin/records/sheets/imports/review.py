@@ -179,6 +179,8 @@ def summary(book: Book, done: Review, proposal: Proposal | None) -> str:
         sentences.append(say("edits_can_update" if proposal.can_amend else "edits_are_held", book.locale))
     elif repeats.get("written") and not (figures["ready"] or figures["saved"]):
         sentences.append(say("imported_before", book.locale))
+    if book.hidden_rows_unknown and figures["ready"]:
+        sentences.append(say("hidden_unknown", book.locale))
     if unused:
         sentences.append(say("columns_unused", book.locale, columns=", ".join(unused)))
     return " ".join([*sentences, *problems_in_words(done.problems, book.locale)])

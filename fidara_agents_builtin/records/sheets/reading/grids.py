@@ -84,6 +84,13 @@ def is_xlsx(content: bytes) -> bool:
     return content.startswith(_ZIP) and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
 
 
+def is_binary_workbook(content: bytes) -> bool:
+    """An xls or xlsb. The library that reads their cells does not say which rows they hide."""
+    if content.startswith(_ZIP):
+        return "xl/workbook.bin" in zipfile.ZipFile(io.BytesIO(content)).namelist()
+    return content.startswith(_OLE)
+
+
 def read_grids(content: bytes, locale: str, skipped: str | None) -> list[Grid]:
     grids = (
         _workbook(content, locale, skipped) if content.startswith((_ZIP, _OLE)) else [_text(content, locale)]

@@ -209,6 +209,7 @@ hidden_not_imported:
 hidden_included:
   one: "This includes {count} row that is hidden in the sheet."
   other: "This includes {count} rows that are hidden in the sheet."
+hidden_unknown: Any rows that your xls or xlsb file hides or filters out are included too. To leave them out, save it as xlsx and attach that.
 rows_not_chosen: Some rows of this sheet are hidden. Ask for the import in the chat, or set its `rows` to "shown" or "all".
 no_import: This file has no import to check.
 cell_is_error: The cell holds the error {text}.

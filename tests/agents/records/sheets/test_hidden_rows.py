@@ -1,8 +1,14 @@
 """Imports and questions over a sheet that hides some of its rows."""
 
+import io
+import subprocess
+import zipfile
+
 import pytest
 
+from fidara_agents_builtin.records.sheets.reading.grids import is_binary_workbook
 from tests.agents.records.sheets.test_import import apply, importing
+from tests.support.services import require_program
 from tests.support.sheets import workbook
 
 ROWS = [["Company", "Area"], ["Umber", "North"], ["Quill", "West"], ["Vortex", "North"], ["Zephyr", "West"]]
@@ -50,3 +56,29 @@ async def test_a_question_says_that_it_includes_hidden_rows(desk):
     steps = [{"name": "all", "from": "file_plan", "measures": [count]}]
     answer = await desk.say("how many are there?", {"outcome": "answer", "steps": steps})
     assert answer["rows"] == [[4]] and "includes 2 rows that are hidden" in answer["text"]
+
+
+def as_xls(content, folder):
+    (folder / "plan.xlsx").write_bytes(content)
+    office = [require_program("soffice", "libreoffice"), f"-env:UserInstallation={folder.as_uri()}/profile"]
+    command = [*office, "--headless", "--convert-to", "xls", "--outdir", folder, folder / "plan.xlsx"]
+    subprocess.run(command, check=True, capture_output=True, timeout=300)
+    return (folder / "plan.xls").read_bytes()
+
+
+async def test_an_import_of_an_xls_says_that_it_takes_any_hidden_rows(desk, tmp_path):
+    warning = "hides or filters out are included"
+    await desk.upload(as_xls(workbook(ROWS, filtered), tmp_path), "plan.xls")
+    text = (await desk.say("import these", mapped()))["text"]
+    assert "4 rows ready" in text and warning in text
+    await desk.ok("PUT", "/cell", {"row": 3, "column": "Area", "text": "East"})  # It is now an xlsx.
+    assert warning in (await desk.ok("POST", "/import", {}))["text"]
+    await desk.upload(workbook(ROWS))
+    assert warning not in (await desk.say("import these", mapped()))["text"]
+
+
+@pytest.mark.parametrize(("part", "is_binary"), [("xl/workbook.bin", True), ("xl/vbaProject.bin", False)])
+def test_an_xlsb_is_told_from_a_workbook_with_macros(part, is_binary):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(part, b"")
+    assert is_binary_workbook(content.getvalue()) == is_binary
