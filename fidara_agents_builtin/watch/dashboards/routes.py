@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 from fidara_agents_builtin.watch.dashboards.chat.changes import NotUnderstood, change_by_words
@@ -18,7 +19,7 @@ from fidara_agents_builtin.watch.dashboards.exporting import export
 from fidara_agents_builtin.watch.dashboards.model import Dashboard
 from fidara_agents_builtin.watch.dashboards.pinning import tiles_of
 from fidara_agents_builtin.watch.dashboards.running import as_reply, run_tile, run_tiles
-from fidara_agents_builtin.watch.dashboards.shelf import OPEN_TOOL, Shelf, link_call, tile_in
+from fidara_agents_builtin.watch.dashboards.shelf import EVERYONE, OPEN_TOOL, Shelf, link_call, tile_in
 from fidara_agents_builtin.watch.dashboards.views import (
     DashboardChange,
     DashboardExport,
@@ -45,7 +46,20 @@ from fidara_agents_builtin.watch.dashboards.views import (
     view_of,
 )
 from fidara_agents_builtin.watch.dashboards.wording import say
-from fidara_core import Context, File, Http, Invalid, NotFound, PlanError, Recipe, Reply, Tool, ToolCall
+from fidara_core import (
+    Conflict,
+    Context,
+    File,
+    Http,
+    Invalid,
+    NotFound,
+    PlanError,
+    Recipe,
+    Reply,
+    Tool,
+    ToolCall,
+)
+from fidara_core.text import fold
 
 # A chart has no more points than this.
 TILE_ROWS = 1000
@@ -94,9 +108,27 @@ async def delete_dashboard(context: Context, which: DashboardId) -> None:
 
 
 async def publish_dashboard(context: Context, change: DashboardRoles) -> DashboardView:
-    """Make a dashboard the start page of these roles, where `*` is everyone. With none, take it back."""
+    """Make a dashboard the start page of these roles, where `*` is everyone. With none, take it back.
+
+    A role that no user has come with yet may be mistyped, so it gets a 409 until it is sent with `confirm`.
+    """
     roles = list(dict.fromkeys(filter(None, change.roles)))
+    if not change.confirm and (warnings := await _unknown_roles(context, change.id, roles)):
+        raise Conflict(" ".join(warnings))
     return await view_of(context, await Shelf(context).publish(change.id, roles))
+
+
+async def _unknown_roles(context: Context, dashboard_id: str, roles: list[str]) -> list[str]:
+    """A warning for each role that is new to the dashboard and has not been met, with the nearest that has."""
+    published = (await Shelf(context).editable(dashboard_id)).dashboard.roles
+    met, locale, warnings = await Shelf(context).roles(), context.user.locale, []
+    by_folded = {fold(role): role for role in met}
+    for role in roles:
+        if role not in (EVERYONE, *met, *published):
+            near = get_close_matches(fold(role), by_folded, n=1)
+            warnings.append(say("unknown_role", locale, role=role))
+            warnings += [say("nearest_role", locale, role=by_folded[each]) for each in near]
+    return warnings
 
 
 async def working_tiles(context: Context) -> WorkingTiles:

@@ -56,6 +56,7 @@ class DashboardExport(DashboardRun):
 
 class DashboardRoles(DashboardId):
     roles: list[Title] = Field(max_length=100)
+    confirm: bool = False
 
 
 class DashboardMessage(DashboardId):

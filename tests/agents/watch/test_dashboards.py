@@ -156,7 +156,7 @@ async def test_a_link_to_one_run_shows_no_value_of_its_makers_and_is_no_key_to_t
     async with watching(store_url) as api:
         made = await pinned(api, "admin", "total revenue")
         at = f"/dashboards/{made['id']}"
-        await api.ok("admin", f"POST /admin{at}/publish", {"roles": ["rep"]})
+        await api.ok("admin", f"POST /admin{at}/publish", {"roles": ["rep"], "confirm": True})
         controls = {"filters": [{"ref": "customers.name", "values": ["Pioneer Machine"]}]}
         run = await api.ok("west", f"POST {at}/open", {"controls": controls})
         assert "Pioneer Machine" in run["parts"][0]["reading"]
@@ -172,7 +172,7 @@ async def test_an_admin_publishes_to_a_role_whose_users_start_there(store_url):
         made = await pinned(api, "admin", "total revenue", "total purchase cost")
         publish = f"POST /admin/dashboards/{made['id']}/publish"
         assert (await api.fails("west", publish, {"roles": ["rep"]}))[0] == 403
-        await api.ok("admin", publish, {"roles": ["buyer"]})
+        await api.ok("admin", publish, {"roles": ["buyer"], "confirm": True})
         assert await api.ok("west", "GET /dashboards") == {"dashboards": [], "start": None}
         assert await api.ok("admin", "GET /admin/dashboards/roles") == {"roles": ["admin", "rep"]}
         assert (await api.fails("west", "GET /admin/dashboards/roles"))[0] == 403
@@ -189,12 +189,25 @@ async def test_an_admin_publishes_to_a_role_whose_users_start_there(store_url):
         assert (await api.ok("admin", f"GET /dashboards/{made['id']}"))["origin"] == "own"
 
 
+async def test_a_role_that_has_not_been_met_is_asked_about_once(store_url):
+    async with watching(store_url) as api:
+        made = await pinned(api, "admin", "total revenue")
+        publish = f"POST /admin/dashboards/{made['id']}/publish"
+        await api.ok("west", "GET /dashboards")
+        for role, hint in (("Rep", " Did you mean “rep”?"), ("reps", " Did you mean “rep”?"), ("buyer", "")):
+            status, _, message = await api.fails("admin", publish, {"roles": ["admin", role]})
+            assert (status, message) == (409, f"Nobody with the role “{role}” has opened the chat yet.{hint}")
+        assert (await api.ok("admin", f"GET /dashboards/{made['id']}"))["origin"] == "own"
+        await api.ok("admin", publish, {"roles": ["buyer"], "confirm": True})
+        assert (await api.ok("admin", publish, {"roles": ["buyer", "rep"]}))["roles"] == ["buyer", "rep"]
+
+
 async def test_taking_a_dashboard_back_ends_the_links_that_any_admin_made(store_url):
     async with watching(store_url) as api:
         api.app.users["second"] = AppUser(User("9", "admin", "Second Admin"))
         made, other = [await pinned(api, "admin", "total revenue", title=title) for title in ("One", "Two")]
         publish = f"POST /admin/dashboards/{made['id']}/publish"
-        await api.ok("admin", publish, {"roles": ["buyer"]})
+        await api.ok("admin", publish, {"roles": ["buyer"], "confirm": True})
         token, kept = await link_to(api, "admin", made), await link_to(api, "admin", other)
         await api.ok("second", publish, {"roles": []})
         for route in (f"GET /dashboards/{token}", f"POST /shares/{token}/open"):

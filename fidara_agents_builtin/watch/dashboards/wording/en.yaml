@@ -5,6 +5,8 @@ no_filter: The dashboard cannot be filtered by this.
 bad_period: This is not a period. Check that it does not end before it starts.
 not_yours: Only its author can change this dashboard.
 admins_only: This dashboard is published, so only an admin can change it.
+unknown_role: Nobody with the role “{role}” has opened the chat yet.
+nearest_role: Did you mean “{role}”?
 too_many_dashboards: You can have {limit} dashboards. Delete one to add another.
 too_many_tiles: A dashboard can have {limit} tiles. Remove one to add another.
 too_many_filters: A dashboard can have {limit} filters. Remove one to add another.

@@ -1,12 +1,12 @@
 import { Pencil, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
+import { ChangeDialog, type Read } from "../controls/ChangeDialog";
 import { TextField } from "../controls/fields";
 import { Await, Notice } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { words } from "../words";
 import { admin, type CatalogueView, type Kind, type Named } from "./api";
-import { ChangeDialog, type Read } from "./ChangeDialog";
 import { draftOf, FORMS } from "./forms";
 import { ConfirmRemoval, Heading, Item, Items } from "./Section";
 import { Versions } from "./Versions";

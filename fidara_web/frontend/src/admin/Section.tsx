@@ -1,10 +1,10 @@
 import { Inbox, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { Button } from "../controls/buttons";
+import { ChangeDialog, type Read } from "../controls/ChangeDialog";
 import { Empty } from "../controls/states";
 import { directionOf } from "../i18n";
 import { words } from "../words";
-import { ChangeDialog, type Read } from "./ChangeDialog";
 
 export type Tab = keyof typeof words.admin.tabs;
 

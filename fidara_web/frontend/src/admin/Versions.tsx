@@ -1,12 +1,12 @@
 import { ChevronRight, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
+import { ChangeDialog } from "../controls/ChangeDialog";
 import { useLoad } from "../controls/useLoad";
 import { formatInstant } from "../format/dates";
 import { locale, timezone } from "../state/session";
 import { words } from "../words";
 import { admin, type Version, type VersionedKind } from "./api";
-import { ChangeDialog } from "./ChangeDialog";
 import { Item } from "./Section";
 
 const text = words.admin;

@@ -1,10 +1,10 @@
 import { Pencil } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
+import { ChangeDialog } from "../controls/ChangeDialog";
 import { TextField } from "../controls/fields";
 import { words } from "../words";
 import { admin, type CatalogueView, type TableView } from "./api";
-import { ChangeDialog } from "./ChangeDialog";
 import { listOf } from "./forms";
 
 const text = words.admin;

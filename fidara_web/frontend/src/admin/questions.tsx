@@ -1,12 +1,12 @@
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
+import { ChangeDialog, type Read } from "../controls/ChangeDialog";
 import { SelectField, TextField } from "../controls/fields";
 import { Await } from "../controls/states";
 import { useLoad } from "../controls/useLoad";
 import { words } from "../words";
 import { admin, type Draft } from "./api";
-import { ChangeDialog, type Read } from "./ChangeDialog";
 import { ConfirmRemoval, Heading, Item, Items } from "./Section";
 import { Versions } from "./Versions";
 

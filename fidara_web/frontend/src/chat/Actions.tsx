@@ -11,10 +11,10 @@ import {
   ThumbsUp,
 } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { ChangeDialog } from "../admin/ChangeDialog";
 import { api } from "../api/routes";
 import type { Answer, ExportFormat, Rating } from "../api/types";
 import { IconButton } from "../controls/buttons";
+import { ChangeDialog } from "../controls/ChangeDialog";
 import { FormDialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
 import { Menu, type MenuItem } from "../controls/Menu";

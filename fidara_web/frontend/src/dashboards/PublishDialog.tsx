@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { FormDialog } from "../controls/Dialog";
+import { ChangeDialog } from "../controls/ChangeDialog";
 import { TextField } from "../controls/fields";
 import { useLoad } from "../controls/useLoad";
 import { notify } from "../state/notices";
@@ -16,16 +16,16 @@ export function PublishDialog({ board, onClose }: { board: Board; onClose: () =>
   const { value: known = [] } = useLoad(boards.roles);
   const [ticked, setTicked] = useState(published);
 
-  async function publish(read: (field: string) => string) {
+  async function publish(read: (field: string) => string, confirm: boolean) {
     const others = read("others").split(/[,،，]/);
     const roles = [...ticked, ...others.map((role) => role.trim()).filter(Boolean)];
-    await board.save(() => boards.publish(id, roles));
+    await board.save(() => boards.publish(id, roles, confirm));
     notify(roles.length ? text.done : text.undone);
     await loadDashboards();
   }
 
   return (
-    <FormDialog title={all.actions.publish} onClose={onClose} onSubmit={publish}>
+    <ChangeDialog title={all.actions.publish} onClose={onClose} onSubmit={publish}>
       <p class="muted">{text.hint}</p>
       <fieldset class="board-roles" aria-label={text.roles}>
         {[...new Set([EVERYONE, ...known, ...published])].map((role) => (
@@ -42,6 +42,6 @@ export function PublishDialog({ board, onClose }: { board: Board; onClose: () =>
         ))}
       </fieldset>
       <TextField label={text.others} name="others" hint={text.othersHint} />
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -22,8 +22,8 @@ export const boards = {
   remove: (id: string) => call("DELETE", "/dashboards/{id}", { path: { id } }),
   share: (dashboard_id: string) => call("POST", "/shares", { body: { dashboard_id } }),
   roles: async () => (await call("GET", "/admin/dashboards/roles")).roles,
-  publish: (id: string, roles: string[]) =>
-    call("POST", "/admin/dashboards/{id}/publish", { path: { id }, body: { roles, ...zone } }),
+  publish: (id: string, roles: string[], confirm: boolean) =>
+    call("POST", "/admin/dashboards/{id}/publish", { path: { id }, body: { roles, confirm, ...zone } }),
   export: (id: string, controls: Controls, format: "pdf" | "xlsx") =>
     send("POST", "/dashboards/{id}/export", { path: { id }, body: { controls, format, ...zone } }),
   values: (id: string, ref: string, q: string) =>

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { hasStatus } from "../api/http";
-import { FormDialog } from "../controls/Dialog";
 import { words } from "../words";
+import { FormDialog } from "./Dialog";
 
 export type Read = (field: string) => string;
 
