@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -14,7 +15,18 @@ from fidara_agents_builtin.watch.schedule import KEY, Note, Outcome, Schedule, W
 from fidara_agents_builtin.watch.settings import WatchSettings
 from fidara_agents_builtin.watch.times import cadence, next_run
 from fidara_agents_builtin.watch.wording import say
-from fidara_core import Capability, Context, Http, NotFound, Rejected, Timer, Tool, TooLarge, is_percentage
+from fidara_core import (
+    Capability,
+    Context,
+    Http,
+    NotFound,
+    Recipe,
+    Rejected,
+    Timer,
+    Tool,
+    TooLarge,
+    is_percentage,
+)
 
 SEEN = "inbox/seen"
 
@@ -101,6 +113,13 @@ class InboxRead(BaseModel):
     message_ids: list[str] = Field(max_length=100)
 
 
+class ScheduledRecipes(BaseModel):
+    """What each schedule and each alert runs, the oldest first."""
+
+    schedules: list[Recipe] = []
+    alerts: list[Recipe] = []
+
+
 async def preview_schedule(context: Context, request: NewSchedule) -> SchedulePreview:
     """What a schedule would send, and when. It creates nothing."""
     drafted = await draft(context, request)
@@ -137,6 +156,16 @@ async def list_schedules(context: Context) -> ScheduleList:
     timers = reversed(await context.timers.all(KEY))
     views = [_view(context, Schedule.model_validate(timer.value), timer.at) for timer in timers]
     return ScheduleList(available=await context.timers.available(), schedules=views)
+
+
+async def scheduled_recipes(context: Context) -> ScheduledRecipes:
+    """Of all the tenant's users, paused ones too. Recipes may hold values from rows, so this has no route."""
+    found = ScheduledRecipes()
+    for timer in await context.timers.of_everyone(KEY):
+        schedule = Schedule.model_validate(timer.value)
+        if schedule.subject.recipe:
+            (found.alerts if schedule.when else found.schedules).append(schedule.subject.recipe)
+    return found
 
 
 async def pause_schedule(context: Context, change: SchedulePause) -> ScheduleView:
@@ -210,7 +239,7 @@ def _view(context: Context, schedule: Schedule, at: datetime | None) -> Schedule
     return ScheduleView(**dict(schedule), title=schedule.subject.title, cadence=words, next_run=at)
 
 
-def _route(run: Callable[..., Awaitable[Any]], http: Http, *reading: Capability) -> Tool:
+def _route(run: Callable[..., Awaitable[Any]], http: Http | None, *reading: Capability) -> Tool:
     return Tool(run.__name__, run.__doc__ or "", run, frozenset({"jobs", *reading}), http=http)
 
 
@@ -224,4 +253,5 @@ TOOLS = (
     _route(schedule_history, Http("GET", "/schedules/{id}/runs")),
     _route(inbox, Http("GET", "/inbox")),
     _route(mark_read, Http("POST", "/inbox/read")),
+    replace(_route(scheduled_recipes, None), admin_only=True),
 )

@@ -81,6 +81,9 @@ class Timers(Protocol):
     async def all(self, prefix: str = "") -> Sequence[Timer]:
         """Those whose keys start with the prefix, the oldest first."""
 
+    async def of_everyone(self, prefix: str = "") -> Sequence[Timer]:
+        """The same for all users of the tenant. Raises `Forbidden` unless this one is an admin."""
+
     async def move(self, key: str, at: datetime | None) -> None:
         """Change only its time. As with `set` and `cancel`, a run that is under way is dropped."""
 

@@ -7,7 +7,7 @@ from sqlalchemy import Row, select
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
-from fidara_core.store.tables import favorites, newest_first, owned, owner_of
+from fidara_core.store.tables import favorites, in_tenant, newest_first, owned, owner_of
 from fidara_core.user import User
 from fidara_web.wording import say
 
@@ -30,6 +30,12 @@ async def rename(store: Store, user: User, id: str, title: str) -> Row[Any]:
 
 async def made_by(store: Store, user: User) -> list[Row[Any]]:
     return await store.all(newest_first(favorites).where(owned(favorites, user)))
+
+
+async def recipes_of_tenant(store: Store, admin: User) -> list[Recipe]:
+    """Everyone's, the oldest first."""
+    query = select(favorites.c.recipe).where(in_tenant(favorites, admin)).order_by(favorites.c.created_at)
+    return [Recipe.model_validate(row.recipe) for row in await store.all(query)]
 
 
 async def recipe(store: Store, user: User, id: str) -> Recipe:

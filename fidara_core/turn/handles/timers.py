@@ -7,14 +7,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from fidara_core.api.rejections import Conflict, Invalid
+from fidara_core.api.rejections import Conflict, Forbidden, Invalid
 from fidara_core.api.source import KnowsUsers
 from fidara_core.api.timers import Done, Timer, TimerRun
 from fidara_core.session.session import Session
 from fidara_core.store import timers as kept
 from fidara_core.store.chats import not_found
 from fidara_core.store.limits import count_turn
-from fidara_core.store.tables import owned, timers
+from fidara_core.store.tables import in_tenant, owned, timers
 from fidara_core.text.messages import say
 from fidara_core.turn.jobs.timer_rows import kept_caller, row_of, timer_of
 
@@ -41,8 +41,12 @@ class TimersHandle:
         return timer_of(row, self._settings) if row else None
 
     async def all(self, prefix: str = "") -> Sequence[Timer]:
-        rows = await self._store.all(select(timers).where(self._mine()).order_by(timers.c.created_at))
-        return [timer_of(row, self._settings) for row in rows if row.key.startswith(prefix)]
+        return await self._listed(self._mine(), prefix)
+
+    async def of_everyone(self, prefix: str = "") -> Sequence[Timer]:
+        if not self._session.is_admin:
+            raise Forbidden(say("admins_only", self._user.locale))
+        return await self._listed(in_tenant(timers, self._user, plugin=self._plugin), prefix)
 
     async def move(self, key: str, at: datetime | None) -> None:
         changes = {"due_at": at, "caller": kept_caller(self._session.caller, self._settings), **kept.freed()}
@@ -68,6 +72,10 @@ class TimersHandle:
     async def runs(self, key: str | None = None, *, replies: bool = False) -> Sequence[TimerRun]:
         rows = await kept.runs(self._store, self._user, self._plugin, key, replies)
         return [TimerRun(row.id, row.key, row.ran_at, row.note, bool(row.message_id)) for row in rows]
+
+    async def _listed(self, whose: ColumnElement[bool], prefix: str) -> Sequence[Timer]:
+        rows = await self._store.all(select(timers).where(whose).order_by(timers.c.created_at))
+        return [timer_of(row, self._settings) for row in rows if row.key.startswith(prefix)]
 
     def _mine(self, **equal: Any) -> ColumnElement[bool]:
         return owned(timers, self._user, plugin=self._plugin, **equal)

@@ -6,6 +6,15 @@ funnels: the funnel “{name}”
 predictions: the prediction “{name}”
 verified: the verified question “{name}”
 tiles: part of the dashboard “{name}”
+schedules:
+  one: "{count} schedule"
+  other: "{count} schedules"
+alerts:
+  one: "{count} alert"
+  other: "{count} alerts"
+favorites:
+  one: "{count} favorite"
+  other: "{count} favorites"
 not_found: There is no such definition.
 bad_name: A name is letters, digits and underscores, such as net_revenue or low_stock.
 reserved_name: That name is reserved. Choose another.

@@ -1,12 +1,16 @@
 """Schedules by the clock, on both stores."""
 
 import asyncio
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from fidara_core import Forbidden, Recipe
 from fidara_core.store import tables, timers
 from fidara_core.store.erasure import erase, expire
+from fidara_core.turn.handles.timers import TimersHandle
+from fidara_web.queries import favorites
 from tests.support.stores import contents, count
 from tests.support.watch import mailbox, mailed_app, watching
 
@@ -173,6 +177,34 @@ async def test_an_app_with_no_user_webhook_has_no_schedules(store_url):
             "west", "POST /schedules", {"message_id": answer["message_id"], "cron": "0 8 * * *"}
         )
         assert said["text"] == refused[2] == "Schedules and alerts are not available in this app."
+
+
+async def test_deleting_a_metric_counts_everyones_schedules_alerts_and_favorites(store_url):
+    async with watching(store_url) as api:
+        await api.ok("admin", "PUT /admin/metrics/takings", {"table": "orders", "sql": "SUM(total)"})
+        for token, question in (("west", "takings"), ("east", "takings"), ("west", "total revenue")):
+            await api.schedule(token, question)
+            await api.ok(
+                token, "POST /favorites", {"message_id": (await api.ask(token, question))["message_id"]}
+            )
+        await api.schedule("east", "takings", when={"op": "lt", "value": 5})
+        await api.ok("admin", "PUT /admin/predictions/outlook", {"metric": "takings"})
+        forecast = {
+            "question": "outlook",
+            "call": {"tool": "run_prediction", "arguments": {"name": "outlook"}},
+        }
+        user = api.app.users["west"].user
+        await favorites.add(api.fidara.store, user, "kept", None, Recipe.model_validate(forecast))
+        stranger = replace(user, tenant="another")
+        await favorites.add(api.fidara.store, stranger, "apart", None, Recipe.model_validate(forecast))
+
+        status, _, message = await api.fails("admin", "DELETE /admin/metrics/takings")
+        assert status == 409
+        assert message.startswith("It stops 2 schedules, 1 alert and 3 favorites from working.")
+        await api.ok("admin", "DELETE /admin/metrics/takings?confirm=true")
+        assert len((await api.ok("east", "GET /schedules"))["schedules"]) == 2
+        with pytest.raises(Forbidden):
+            await TimersHandle(await api.fidara.visit("west"), "watch").of_everyone()
 
 
 async def test_old_runs_retention_and_erasure(store_url, monkeypatch):
