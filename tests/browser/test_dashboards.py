@@ -228,6 +228,7 @@ async def test_a_published_dashboard_is_the_start_page_of_its_role(tabs, tmp_pat
         await screen.button("Save").click()
         await expect(screen.chat.get_by_text("Did you mean “rep”?")).to_be_visible()
         await expect(screen.button("Save anyway")).to_be_visible()
+        screen.allow_failed_requests()
         await screen.chat.get_by_label("Other roles").fill("")
         await screen.chat.get_by_label("rep", exact=True).check()
         await screen.inspect("dashboard-publish")
