@@ -32,7 +32,7 @@ from fidara_core import (
     Turn,
     Upload,
 )
-from fidara_tools.planning import FailedAttempt, run_choice
+from fidara_tools.planning import FailedAttempt, missing_data, run_choice
 
 MOST_FILES = 3
 ROUNDS = 3
@@ -141,7 +141,7 @@ async def _rounds(turn: Turn, drafter: Drafter, sheets: Sequence[NamedSheet]) ->
                 FailedAttempt(f"{error} It was: {given}", new_tables=isinstance(error, NotInCatalogue))
             )
     if failures[-1].new_tables:
-        return Reply(status="unavailable")
+        return missing_data(turn)
     return Reply(say("unsure", turn.user.locale), status="unsure")
 
 
@@ -166,7 +166,7 @@ async def _do(turn: Turn, named: NamedSheet, task: Task, failures: Sequence[Fail
         case "describe":
             return tasks.describe(turn, named)
         case "missing":
-            return Reply(status="unavailable")
+            return missing_data(turn)
     return Reply(say("unsure", turn.user.locale), status="unsure")
 
 

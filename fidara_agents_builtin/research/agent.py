@@ -7,6 +7,7 @@ from fidara_agents_builtin.research.inquiry import Inquiry
 from fidara_agents_builtin.research.texts import say
 from fidara_agents_builtin.research.writer import write_report
 from fidara_core import Agent, Reply, Switch, Turn
+from fidara_tools.planning import missing_data
 
 
 class Research(Agent):
@@ -39,6 +40,8 @@ class Research(Agent):
             return Reply(say("no_question", locale), status="unsure")
         if all(gap.reason == "closed" for gap in gaps):
             return Reply(status="unavailable")
+        if all(gap.reason in ("closed", "no_data") for gap in gaps):
+            return missing_data(turn)
         reasons = " ".join(dict.fromkeys(say(gap.reason, locale) for gap in gaps))
         return Reply(say("nothing_found", locale, reasons=reasons), status="unsure")
 

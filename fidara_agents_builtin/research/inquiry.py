@@ -11,7 +11,7 @@ from fidara_agents_builtin.research.analysis import Analysis, AnalysisFailed, an
 from fidara_agents_builtin.research.budget import Budget, ResearchSettings, Spent
 from fidara_agents_builtin.research.findings import Finding, Gap, describe
 from fidara_agents_builtin.research.texts import head, say
-from fidara_agents_builtin.research.topic import SETBACKS, query, reason_for
+from fidara_agents_builtin.research.topic import SETBACKS, query, reason_for, why_missing
 from fidara_core import BadReply, Checkpoint, Model, Prompt, Result, Turn, prompt_size
 from fidara_tools.isolation import ChildLimits
 from fidara_tools.planning import Builder
@@ -55,7 +55,8 @@ class Inquiry:
     async def pursue(self) -> tuple[list[Finding], list[Gap]]:
         for number in range(self._settings.follow_ups + 1):
             agenda = await self._agenda(number)
-            self._gaps += [Gap(_short(title), "closed") for title in agenda.missing[:MOST_PER_ROUND]]
+            missing = agenda.missing[:MOST_PER_ROUND]
+            self._gaps += [Gap(_short(title), why_missing(self._turn, title)) for title in missing]
             tasks: list[Topic | Calculation] = [*agenda.analyses, *agenda.topics]
             room = min(self._settings.topics - self._asked, MOST_PER_ROUND)
             self._gaps += [Gap(_short(task.title), "out_of_budget") for task in tasks[room:MOST_PER_ROUND]]

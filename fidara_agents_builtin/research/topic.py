@@ -23,11 +23,11 @@ from fidara_core import (
     TooManyRows,
     Turn,
 )
-from fidara_tools.planning import Builder, answer
+from fidara_tools.planning import Builder, answer, missing_data, names_restricted
 
 # A subclass stands before its parent.
 REASONS: dict[type[Exception], str] = {
-    NotInCatalogue: "closed",
+    NotInCatalogue: "no_data",
     NotAvailable: "closed",
     PlanError: "no_plan",
     NoMatch: "no_match",
@@ -68,6 +68,11 @@ async def _drivers(turn: Turn, question: str) -> Reply | None:
     return reply if reply.results else None
 
 
+def why_missing(turn: Turn, topic: str) -> str:
+    """A model's word that data is missing does not show that the user's access is the cause."""
+    return "closed" if names_restricted(topic, turn.data.catalogue) else "no_data"
+
+
 async def query(turn: Turn, model: Model, question: str) -> Result | str:
     """The result, or the reason that there is none."""
     asking = cast(Turn, _Asking(turn, question))
@@ -75,7 +80,7 @@ async def query(turn: Turn, model: Model, question: str) -> Result | str:
     if isinstance(reply, Ask):
         return "unclear"
     if not reply.results:
-        return "closed" if reply.status == "unavailable" else "no_plan"
+        return why_missing(turn, question) if reply == missing_data(asking) else "no_plan"
     result = await name_records(reply.results[0], turn.data)
     # A report is not run again in part, so none of its defaults can be taken off.
     return replace(result, defaults=tuple(each.model_copy(update={"lift": None}) for each in result.defaults))

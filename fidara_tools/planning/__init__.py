@@ -12,7 +12,7 @@ from fidara_tools.planning.draft import Draft, FailedAttempt, ModelReply
 from fidara_tools.planning.instructions import instructions
 from fidara_tools.planning.learning import plan_of_same_shape
 from fidara_tools.planning.plain_questions import is_plain_question
-from fidara_tools.planning.restricted import names_restricted
+from fidara_tools.planning.restricted import missing_data, names_restricted
 from fidara_tools.planning.rounds import answer, run_choice, run_plan
 from fidara_tools.planning.wording import say
 
@@ -26,6 +26,7 @@ __all__ = [
     "instructions",
     "is_plain_question",
     "left_out",
+    "missing_data",
     "names_restricted",
     "plan_of_same_shape",
     "read_period",

@@ -1,7 +1,6 @@
 """Draft, check, critique and run, within one budget of rounds."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -26,16 +25,17 @@ from fidara_tools.planning.amounts import ambiguous_amount
 from fidara_tools.planning.builder import Builder
 from fidara_tools.planning.coverage import is_timeless, left_out, wrong_date
 from fidara_tools.planning.critique import critique
+from fidara_tools.planning.cue_words import says
 from fidara_tools.planning.describe import clip
 from fidara_tools.planning.draft import Draft, FailedAttempt, read_plan, short_query
 from fidara_tools.planning.largest import run_or_largest
 from fidara_tools.planning.learning import shape_of
+from fidara_tools.planning.restricted import missing_data
 from fidara_tools.planning.settling import settled
 from fidara_tools.planning.short import Link, Query, move_value, probe, replace_invented, steps_of, understood
 from fidara_tools.planning.stored_values import plans_by_stored_value
 from fidara_tools.planning.wording import say
 
-_THE_WHOLE = re.compile(r"\b(company|business|firm|everyone|everybody|overall)\b", re.IGNORECASE)
 ROUNDS = 6
 # A model that neither mends the short form nor asks for the whole plan would do no better with more rounds.
 SHORT_ROUNDS = 2
@@ -87,7 +87,7 @@ async def run_plan(turn: Turn, plan: Plan, unused: Sequence[str] = ()) -> Reply:
 def _not_the_whole(turn: Turn, results: Sequence[Result]) -> Sequence[str]:
     """Asked for the company's figure, the sentence itself says whose it is."""
     is_narrowed = results[0].unseen and not results[0].unseen.misleads
-    return results[0].access_notes if is_narrowed and _THE_WHOLE.search(turn.question) else ()
+    return results[0].access_notes if is_narrowed and says("whole", turn.question) else ()
 
 
 @dataclass
@@ -134,6 +134,8 @@ class _RetryLoop:
             return await offer_values(self.turn, self.no_match[1], self.no_match[0])
         if isinstance(failure, _PlanRejected):
             return self._unsure()
+        if isinstance(failure, NotInCatalogue):
+            return missing_data(self.turn)
         raise failure
 
     async def _act_on(self, draft: Draft) -> Reply | Ask:
@@ -148,7 +150,7 @@ class _RetryLoop:
         if draft.outcome == "unsure":
             return self._unsure()
         if self.builder.sees_all_tables or any(attempt.new_tables for attempt in self.failures):
-            return Reply(status="unavailable")
+            return missing_data(self.turn)
         raise NotInCatalogue(f"The tables shown lacked the data, so others were sought. {draft.thought}")
 
     async def _use(self, draft: Draft) -> Reply | Ask:

@@ -1,6 +1,6 @@
 """Checks that a model's "rose", "fell", "higher" and "lower" agree with the figures beside them.
 
-English is read by word order. The other languages get the coarser check of `_check_clauses`.
+English is read by word order. The other languages get the coarser `_check_clauses` and `_check_comparison`.
 """
 
 import re
@@ -70,8 +70,10 @@ def with_true_directions(pieces: Sequence[str | Quoted]) -> str:
         before, after = _SENTENCE_END.split("".join(own[:place]))[-1], "".join(own[place + 1 :])
         if piece.amount is not None:
             _check_level(piece, before, after, pieces[place + 1 :])
-        elif piece.rise is not None and _check_change(piece, before, after, "".join(written[:place])):
-            written[place] = piece.unsigned or piece.text
+        elif piece.rise is not None:
+            so_far = "".join(written[:place])
+            if _check_comparison(piece, before, after, so_far) or _check_change(piece, before, after, so_far):
+                written[place] = piece.unsigned or piece.text
     return "".join(written)
 
 
@@ -97,6 +99,22 @@ def _check_clauses(text: str, figures: Sequence[Quoted]) -> None:
             changes.append(levels["end"].rise)
         for change in filter(None, changes):
             _check(words[0], change)
+
+
+def _check_comparison(change: Quoted, before: str, after: str, written: str) -> bool:
+    """Whether "higher" or "lower" gives the figure's direction, in a language besides English."""
+    assert change.rise is not None
+    word = foreign.COMPARED_AFTER.match(after) or _last(foreign.COMPARED_BEFORE, before)
+    clause = foreign.CLAUSE_END.split(before)[-1] + foreign.CLAUSE_END.split(after)[0]
+    # "A fell 5 more than B" says nothing of which is the higher.
+    if word is None or foreign.DIRECTION.search(clause):
+        return False
+    lead_up = written if word.string is after else written[: written.rfind(word[0])]
+    subject = foreign.CLAUSE_END.split(lead_up)[-1]
+    for name in filter(None, change.rows):
+        ahead, found, rest = subject.partition(name)
+        subject = ahead + rest if found and foreign.AGAINST.search(ahead) else subject
+    return _check(word, _subjects_lead(change, subject) or change.rise)
 
 
 def _check_level(level: Quoted, before: str, after: str, rest: Sequence[str | Quoted]) -> None:

@@ -79,7 +79,7 @@ async def test_there_are_six_rounds_in_all():
     assert (answer.status, answer.rows, model.steps.count("builder")) == ("unsure", [], 6)
 
 
-@pytest.mark.parametrize(("reply", "status"), [(MISSPELT, "unavailable"), ("blah", "error")])
+@pytest.mark.parametrize(("reply", "status"), [(MISSPELT, "unsure"), ("blah", "error")])
 async def test_the_same_failure_twice_ends_the_turn(reply, status):
     answer = await ask(ScriptedModel(builder=reply))
     assert (answer.status, answer.model_calls) == (status, 3)
@@ -101,13 +101,28 @@ async def test_a_failed_query_goes_back_without_the_apps_words():
 
 @pytest.mark.parametrize(
     ("outcome", "status", "words"),
-    [("missing", "unavailable", "isn't available with your access"), ("unsure", "unsure", "not sure")],
+    [("missing", "unsure", "can't find that in the data"), ("unsure", "unsure", "not sure")],
 )
 async def test_code_words_a_question_that_cannot_be_answered(outcome, status, words):
     answer = await ask(ScriptedModel(builder={"outcome": outcome, "thought": "my own words"}), token="west")
     assert answer.status == status
     assert words in answer.text
     assert "my own words" not in answer.text
+
+
+@pytest.mark.parametrize("reply", [{"outcome": "missing"}, MISSPELT], ids=["declined", "no such column"])
+@pytest.mark.parametrize(
+    ("token", "question", "is_access"),
+    [
+        ("west", "Show what goods are bought for", True),
+        ("west", "How is the weather at the depot?", False),
+        ("admin", "Show what goods are bought for", False),
+    ],
+)
+async def test_access_is_blamed_only_for_what_the_app_restricts(reply, token, question, is_access):
+    answer = await ask(ScriptedModel(builder=reply), question, token)
+    assert answer.status == ("unavailable" if is_access else "unsure")
+    assert ("your access" in answer.text) == is_access
 
 
 async def test_an_objection_goes_back_to_the_builder():

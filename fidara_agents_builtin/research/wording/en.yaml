@@ -11,6 +11,7 @@ step_review: Following up on the findings
 step_write: Writing the report
 step_check: Checking every figure
 closed: The data for it is not available to you.
+no_data: No data was found for it.
 unclear: It can be read in more than one way. Ask it as a question of its own.
 no_match: A name in it matches no record that you can see.
 no_plan: No query was found that answers it.

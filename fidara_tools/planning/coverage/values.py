@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from fidara_core.catalogue import Catalogue, Column, Option, Table
 from fidara_core.ir import Outline, Plan
+from fidara_tools.planning.coverage.implied import Test, tests_in
+from fidara_tools.planning.cue_words import is_one_of, says
 from fidara_tools.planning.references import column_names_in, conditions_on, filters_in
 from fidara_tools.planning.words import holds, names_of, words
 
 SHORTEST_VALUE = 3
-_NEGATION = re.compile(
-    r"\b(?:not|no|non|never|without|except|exclud\w+|but|other|outside|ignor\w+|nicht|ohne|kein\w*|außer"
-    r"|pas|sans|sauf|hors|sin|excepto|salvo|não|sem|exceto|غير|بدون|باستثناء|ليست?)\b|n['’]t\b",
-    re.IGNORECASE,
-)
+# How many words may part "not" from the value that it denies, as in "not yet been fully paid".
+NEGATION_REACH = 5
 _EVERYDAY = frozenset(
     ("all", "any", "and", "the", "none", "other", "yes", "not", "top", "total", "per", "each")
 )
@@ -23,7 +22,7 @@ def missing_values(question: str, plan: Plan, outline: Outline, catalogue: Catal
     """A value that several columns share is accounted for by any one of them."""
     asked = words(question)
     tables = _with_parents(outline, catalogue)
-    negated = bool(_NEGATION.search(question))
+    negated = says("negation", question)
     named: dict[str, bool] = {}
     for table in tables:
         for column in table.columns.values():
@@ -31,7 +30,17 @@ def missing_values(question: str, plan: Plan, outline: Outline, catalogue: Catal
                 for text in {option.label, str(option.value)}:
                     if len(text) >= SHORTEST_VALUE and not text.isdigit() and holds(asked, words(text)):
                         key = " ".join(words(text))
-                        named[key] = named.get(key, False) or _acted_on(plan, table, column, option, negated)
+                        named[key] = (
+                            named.get(key, False)
+                            or _acted_on(plan, table, column, option, negated)
+                            or _is_implied(
+                                tests_in(plan, table, catalogue),
+                                table,
+                                column,
+                                option,
+                                _denied(question, text),
+                            )
+                        )
     explained = [words(text) for text in _other_texts(plan, tables, catalogue)] if named else []
     for text, acted_on in named.items():
         phrase = text.split()
@@ -51,6 +60,43 @@ def _acted_on(plan: Plan, table: Table, column: Column, option: Option, negated:
         return True
     rules = [default.rule for default in table.defaults if default.rule.column == column.name]
     return any(option.value in rule.values and negated == (rule.op in ("neq", "not_in")) for rule in rules)
+
+
+def _denied(question: str, value: str) -> bool:
+    """Whether a negation leads up to the value, within its clause."""
+    phrase = words(value)
+    for clause in re.split(r"[,;.?،]", question):
+        tokens = clause.split()
+        for at in range(len(tokens)):
+            if words(" ".join(tokens[at:]))[: len(phrase)] == phrase:
+                return says("negation", " ".join(tokens[max(at - NEGATION_REACH, 0) : at]))
+    return False
+
+
+def _is_implied(tests: list[Test], table: Table, column: Column, option: Option, denied: bool) -> bool:
+    """Whether a filter, a metric or a test of the balance keeps the value's rows or, if it is denied, drops them."""
+    for test in tests:
+        if test.column == column.name.casefold() and test.op in ("eq", "in"):
+            keeps = (option.value in test.values) == test.holds
+            if keeps != denied:
+                return True
+    is_owing = is_one_of("owing", str(option.value), option.label)
+    if not (is_owing or is_one_of("settled", str(option.value), option.label)):
+        return False
+    balances = {
+        name.casefold()
+        for name, each in table.columns.items()
+        if each.balance == "current" or says("balance", name)
+    }
+    wants_owing = is_owing != denied
+    return any(_keeps_owing(test) == wants_owing for test in tests if test.column in balances)
+
+
+def _keeps_owing(test: Test) -> bool | None:
+    """True if a test of a balance goes by the rows with something owed, False if by those with nothing."""
+    if test.op in ("gt", "gte", "sum"):
+        return test.holds
+    return not test.holds if test.op == "eq" and test.values in ((0,), ("0",)) else None
 
 
 def _other_texts(plan: Plan, tables: list[Table], catalogue: Catalogue) -> Iterator[str]:

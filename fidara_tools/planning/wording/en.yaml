@@ -4,6 +4,7 @@ step_retry: Correcting the plan
 step_critique: Checking the plan
 step_query: Fetching the data
 unsure: I'm not sure how to answer that from your data. Try saying which records, figure and period you mean.
+missing_data: I can't find that in the data that I can read.
 unsure_change: No language model is set, and I cannot make that change without one. Ask the whole question instead.
 as_of_today: This figure is as it stands today, so the period no longer applies.
 passed_over: This builds on my last answer, and not on the message that I could not answer.

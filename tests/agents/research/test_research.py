@@ -83,8 +83,19 @@ async def test_a_rep_gets_no_cost_and_is_told_what_was_not_answered():
         assert not any("purchase_cost" in sql for sql, _ in harness.app.queries)
     assert "$18,500.00 in all" in answer.text and "Harbor" not in model.sent()
     assert [(each.topic, each.reason) for each in answer.report.unanswered] == [
-        ("Purchase costs", "The data for it is not available to you."),
+        ("Purchase costs", "No data was found for it."),
         ("The weather", "No query was found that answers it."),
+    ]
+
+
+async def test_a_part_is_called_closed_only_if_the_app_restricts_it():
+    missing = {"missing": ["What goods are bought for", "The weather"]}
+    model = researcher(research_outline=topics("revenue overall", "revenue by customer") | missing)
+    async with Harness.open(model=model) as harness:
+        answer = await research(harness, "west")
+    assert [each.reason for each in answer.report.unanswered] == [
+        "The data for it is not available to you.",
+        "No data was found for it.",
     ]
 
 

@@ -43,7 +43,7 @@ async def test_every_prompt_stays_under_the_limit_and_holds_what_is_needed(limit
 async def test_missing_data_sends_the_scout_out_once_more():
     model = ScriptedModel(scout={"tables": ["customers"]}, builder={"outcome": "missing"})
     async with Harness.open(crowded_app(tables=300), model=model) as harness:
-        assert (await harness.ask("admin", QUESTION)).status == "unavailable"
+        assert (await harness.ask("admin", QUESTION)).text == "I can't find that in the data that I can read."
     assert [step for step in model.steps if step != "triage"] == ["scout", "builder"] * 2
 
 

@@ -123,7 +123,7 @@ async def test_a_record_outside_the_scope_is_no_match_even_when_picked(desk):
     assert (await desk.cells())[1:] == [["Pioneer Machine", 15000, "West"], ["harbor supply", None, None]]
     assert "matches no record" in answer["text"]
     denied = await desk.say("add cost", fill(revenue("Cost") | {"ref": "orders.purchase_cost"}))
-    assert denied["status"] == "unavailable"
+    assert (denied["status"], denied["text"]) == ("unsure", "I can't find that in the data that I can read.")
 
 
 async def test_a_result_that_may_be_cut_fills_nothing():
