@@ -160,7 +160,7 @@ class Fidara:
             return await self._turns.begin(
                 session, question, label, asking.conversation_id, job, choice_tag=access_tag
             )
-        job = partial(answer_message, addressee=addressee, new_chat=conversation_id is None)
+        job = partial(answer_message, addressee=addressee)
         return await self._turns.begin(
             session, Question.of(text, cacheable=True), text, conversation_id, job, file_ids
         )

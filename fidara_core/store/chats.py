@@ -6,7 +6,19 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Row, Select, Table, Text, cast, func, select, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Row,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    func,
+    select,
+    tuple_,
+)
 
 from fidara_core.api.answer import ConversationSummary
 from fidara_core.api.rejections import NotFound
@@ -44,7 +56,14 @@ DELETED_MESSAGES, DELETED_BYTES = 20, 2**20  # in one transaction
 # Every turn runs these, and building a statement takes longer than running it.
 _NEW_CHAT, _NEW_MESSAGE, _AUDIT = conversations.insert(), messages.insert(), audit_trail.insert()
 _TOUCH_CHAT = conversations.update().where(matching(conversations, "id", "tenant", "owner"))
-_ANSWER = messages.update().where(matching(messages, "id", "tenant", "owner"), messages.c.answer.is_(None))
+_UNANSWERED = matching(messages, "id", "tenant", "owner") & messages.c.answer.is_(None)
+_ANSWER = messages.update().where(_UNANSWERED)
+_RATED_MESSAGES = select(messages, feedback.c.rating).outerjoin(feedback)
+_LATEST = (
+    _RATED_MESSAGES.where(matching(messages, "conversation_id", "tenant", "owner"))
+    .order_by(messages.c.created_at.desc())
+    .limit(bindparam("limit"))
+)
 
 
 @dataclass(frozen=True)
@@ -92,7 +111,6 @@ async def begin(
         "searchable": "" if quoted_with else question.casefold(),
         "quotes_rows": bool(quoted_with),
         "fingerprint": quoted_with,
-        "deadline": LEASE.deadline(),
     }
     async with store.begin(synced=False) as connection:  # Its answer syncs it.
         await admit(connection)
@@ -102,7 +120,7 @@ async def begin(
             await connection.execute(_TOUCH_CHAT, given(id=chat_id, **owner) | {"updated_at": now()})
         ).rowcount:
             raise not_found(user)
-        await connection.execute(_NEW_MESSAGE, message | owner)
+        await connection.execute(_NEW_MESSAGE, message | owner | {"deadline": LEASE.deadline()})
     return chat_id, message_id
 
 
@@ -110,7 +128,7 @@ def keep_alive(
     store: Store, user: User, message_id: str, on_ended: Callable[[], object]
 ) -> AbstractContextManager[None]:
     """Calls `on_ended` if the message is deleted or stopped through another process."""
-    return LEASE.renewed(store, owned(messages, user, id=message_id) & messages.c.answer.is_(None), on_ended)
+    return LEASE.renewed(store, _UNANSWERED, on_ended, given(id=message_id, **owner_of(user)))
 
 
 async def finish(
@@ -140,8 +158,8 @@ async def message(store: Store, user: User, message_id: str) -> Row[Any]:
 
 async def latest(store: Store, user: User, conversation_id: str, limit: int) -> list[Row[Any]]:
     """The last messages of a conversation, the oldest first."""
-    query = _messages(user).where(messages.c.conversation_id == conversation_id)
-    return (await store.all(query.order_by(messages.c.created_at.desc()).limit(limit)))[::-1]
+    chat = given(conversation_id=conversation_id, **owner_of(user))
+    return (await store.all(_LATEST, chat | {"limit": limit}))[::-1]
 
 
 async def thread(
@@ -211,4 +229,4 @@ def titled(text: str) -> dict[str, str]:
 
 
 def _messages(user: User) -> Select[Any]:
-    return select(messages, feedback.c.rating).outerjoin(feedback).where(owned(messages, user))
+    return _RATED_MESSAGES.where(owned(messages, user))

@@ -64,10 +64,11 @@ class Store:
         """A transaction. Every write goes through here.
 
         One that is not `synced` outlasts a crash of the process, but a power cut only once a synced one follows.
-        One that is `timed` is rolled back at the store's timeout.
+        One that is `timed` is rolled back at the store's timeout, which starts when it has left the queue.
         """
+        seconds = self._timeout if timed else None
         with noticing_outage():
-            async with self._database.begin(synced, self._timeout if timed else None) as connection:
+            async with self._database.writers.place(), self._database.begin(synced, seconds) as connection:
                 yield connection
 
     async def lock(self, connection: AsyncConnection, name: str) -> None:
@@ -76,9 +77,10 @@ class Store:
 
     async def all(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Row[Any]]:
         """Run one statement and give its rows. A SELECT needs no transaction, so it waits for no writer."""
-        with noticing_outage():
-            async with self._database.connect() if statement.is_select else self.begin() as connection:
-                return list(await connection.execute(statement, values))
+        if statement.is_select:
+            return await self._read(statement, values, seconds=None)
+        async with self.begin() as connection:
+            return list(await connection.execute(statement, values))
 
     async def first(self, statement: Executable) -> Row[Any] | None:
         return next(iter(await self.all(statement)), None)
@@ -91,9 +93,7 @@ class Store:
 
     async def look_up(self, query: Executable, values: Mapping[str, Any]) -> list[Row[Any]]:
         """A quick read with a time limit. Every request begins with one, so none pile up on a store that hangs."""
-        with noticing_outage():
-            async with asyncio.timeout(LOOK_UP_SECONDS):
-                return await self.all(query, values)
+        return await self._read(query, values, LOOK_UP_SECONDS)
 
     async def change(self, statement: Executable, *then: Executable) -> int:
         """Give the number of rows that `statement` changed. If it changed any, run `then` in the same transaction."""
@@ -110,6 +110,17 @@ class Store:
         changes = update or {name: value for name, value in values.items() if name not in table.primary_key.c}
         insert = self.insert(table).values(values)
         return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+
+    async def _read(
+        self, query: Executable, values: Mapping[str, Any] | None, seconds: float | None
+    ) -> list[Row[Any]]:
+        with noticing_outage():
+            async with (
+                self._database.readers.place(),
+                asyncio.timeout(seconds),
+                self._database.connect() as connection,
+            ):
+                return list(await connection.execute(query, values))
 
     async def _migrate(self) -> None:
         """Under a lock, so that of several processes that start together only the first finds work to do."""

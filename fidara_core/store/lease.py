@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import Column, ColumnElement
 
@@ -35,16 +36,22 @@ class Lease:
 
     @contextmanager
     def renewed(
-        self, store: Store, held: ColumnElement[bool], on_lost: Callable[[], object] = lambda: None
+        self,
+        store: Store,
+        held: ColumnElement[bool],
+        on_lost: Callable[[], object] = lambda: None,
+        values: Mapping[str, Any] | None = None,
     ) -> Iterator[None]:
-        """Keep the lease on the row that `held` finds, during a block. Calls `on_lost` if it finds none."""
+        """Keep the lease on the row that `held` finds, during a block. Calls `on_lost` if it finds none.
+
+        `values` fill the parameters of `held`, if it has any.
+        """
 
         async def renew() -> None:
             while True:
                 await asyncio.sleep(self.renewal_seconds)
-                renewal = self.until.table.update().where(held).values({self.until: self.deadline()})
                 try:  # Shielded, since a statement that is cancelled costs its connection.
-                    if not await asyncio.shield(store.change(renewal)):
+                    if not await asyncio.shield(self._renew(store, held, values)):
                         on_lost()
                         return
                 except StoreUnavailable:
@@ -57,3 +64,9 @@ class Lease:
             yield
         finally:
             task.cancel()
+
+    async def _renew(self, store: Store, held: ColumnElement[bool], values: Mapping[str, Any] | None) -> bool:
+        # It need not outlast a power cut, since the process that holds the lease does not.
+        async with store.begin(synced=False) as connection:
+            renewal = self.until.table.update().where(held).values({self.until: self.deadline()})
+            return bool((await connection.execute(renewal, values)).rowcount)

@@ -40,6 +40,10 @@ def noticing_outage() -> Iterator[None]:
         raise StoreUnavailable("The store cannot be used.") from error
 
 
+def is_outage(error: Exception) -> bool:
+    return isinstance(error, StoreUnavailable) or _cause(error) is not None
+
+
 def _cause(error: Exception) -> str | None:
     own = getattr(error, "orig", error)
     if isinstance(own, sqlite3.Error):

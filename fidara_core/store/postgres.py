@@ -12,6 +12,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from fidara_core.store.postgres_address import for_asyncpg
+from fidara_core.store.queue import ConnectionQueue
 
 MIGRATION_LOCK = 0x_F1DA_4A
 CONNECTIONS = 15
@@ -41,6 +42,7 @@ class Postgres:
             pool_pre_ping=True,
             **options,
         )
+        self.readers = self.writers = ConnectionQueue(CONNECTIONS)
         self._may_be_pooled, self._full_until = True, 0.0
         event.listen(self.engine.sync_engine, "do_connect", self._suit_a_pooler)
         event.listen(self.engine.sync_engine, "handle_error", self._notice_full)

@@ -13,8 +13,11 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from fidara_core.store.queue import ConnectionQueue
+from fidara_core.store.sqlite_driver import Connection
+
 WAIT_SECONDS = 30
-CONNECTIONS = 4
+READERS = 4
 LEAST_FREE_BYTES = 2**20
 KEPT_LOG_BYTES = 16 * 2**20
 
@@ -33,29 +36,23 @@ class Sqlite:
             path.touch(mode=0o600)
         self.engine = create_async_engine(
             url.set(drivername="sqlite+aiosqlite"),
-            connect_args={"timeout": WAIT_SECONDS},
-            pool_size=CONNECTIONS,
+            connect_args={"timeout": WAIT_SECONDS, "async_creator_fn": Connection},
+            pool_size=READERS + 1,
             **options,
         )
         event.listen(self.engine.sync_engine, "connect", _set_up)
         self.connect = self.engine.connect
         # Writers queue here in order, where SQLite's own lock would make them sleep and retry.
-        self._queue = asyncio.Lock()
+        # They have a connection to themselves, so that a crowd of readers cannot hold them up.
+        self.readers, self.writers = ConnectionQueue(READERS), ConnectionQueue(1)
 
     @asynccontextmanager
     async def begin(self, synced: bool, seconds: float | None) -> AsyncIterator[AsyncConnection]:
-        # Behind another process's lock, each would otherwise wait as long as all before it together.
-        async with asyncio.timeout(WAIT_SECONDS):
-            await self._queue.acquire()
-        try:
-            async with self.engine.begin() as connection:
-                # Sent straight to the driver, this crosses to its thread once and not three times.
-                driver: Any = (await connection.get_raw_connection()).driver_connection
-                await driver.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
-                async with _within(seconds, driver):
-                    yield connection
-        finally:
-            self._queue.release()
+        async with self.engine.begin() as connection:
+            driver: Any = (await connection.get_raw_connection()).driver_connection
+            await driver.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
+            async with asyncio.timeout(seconds):
+                yield connection
 
     async def lock(self, connection: AsyncConnection, name: str) -> None:
         """There is nothing to do: the first write locks out all other writers."""
@@ -69,23 +66,6 @@ class Sqlite:
         # SQLite alters a table by copying it and dropping the old one, which would delete its rows' children.
         await connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
         await connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-
-@asynccontextmanager
-async def _within(seconds: float | None, driver: Any) -> AsyncIterator[None]:
-    """A statement runs in the driver's thread, where cancelling does not reach it."""
-
-    async def interrupt() -> None:
-        if seconds:
-            await asyncio.sleep(seconds)
-            await driver.interrupt()
-
-    interrupting = asyncio.create_task(interrupt())
-    try:
-        async with asyncio.timeout(seconds):
-            yield
-    finally:
-        interrupting.cancel()
 
 
 def _set_up(connection: sqlite3.Connection, _record: object) -> None:

@@ -45,7 +45,9 @@ class TurnsInFlight:
             )
             ids = await chats.begin(self._store, user, conversation_id, asked, choice_tag, admit)
             await files.join_chat(self._store, user, ids[0], file_ids)
-            state = TurnState(session, question, ids[0], choice_tag=choice_tag)
+            state = TurnState(
+                session, question, ids[0], choice_tag=choice_tag, new_chat=conversation_id is None
+            )
             self._running[ids[1]] = running = RunningTurn(state, job, *ids)
             running.task.add_done_callback(lambda _: self._ended(ids[1], state))
             return running

@@ -11,7 +11,7 @@ from fidara_core.api.agent import Reply
 from fidara_core.api.files import StoredFile
 from fidara_core.api.rejections import Rejected
 from fidara_core.api.turn import Model
-from fidara_core.store import chats, files
+from fidara_core.store import files
 from fidara_core.text.messages import say
 from fidara_core.turn import asks, history
 from fidara_core.turn.dispatch import Outcome, prepare, recognised, run_agent, run_default, shortcuts
@@ -25,13 +25,13 @@ from fidara_core.turn.triage import triage
 REMEMBERED_MESSAGES = 30
 
 
-async def answer_message(state: TurnState, addressee: str | None, *, new_chat: bool) -> Outcome:
+async def answer_message(state: TurnState, addressee: str | None) -> Outcome:
     """The turn. `addressee` is the agent that the user's switch or files have already picked."""
     state.steps.add(say("step_reading", state.locale))
     await state.open_tables()
     if addressee := addressee or recognised(state):
         return await run_agent(state, addressee)
-    earlier = [] if new_chat else await _earlier_messages(state)
+    earlier = [message for message in await state.latest_messages(REMEMBERED_MESSAGES) if message.answer]
     if earlier and (chosen := await asks.typed(state.session, earlier[-1], state.question.typed)):
         return await asks.resume(state, chosen)
     state.previous = await previous_answer(state, earlier)
@@ -96,12 +96,6 @@ async def _follow_up(
     takes_files = verdict and registry.agents[verdict].item.file_types
     state.question = question.as_typed() if takes_files else question.as_new()
     return await run_agent(state, verdict)
-
-
-async def _earlier_messages(state: TurnState) -> list[history.Message]:
-    store, user = state.session.services.store, state.session.user
-    latest = await chats.latest(store, user, state.conversation_id or "", REMEMBERED_MESSAGES)
-    return [message for message in latest if message.answer]
 
 
 async def _reopen_files(state: TurnState, earlier: Sequence[history.Message]) -> Sequence[StoredFile]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Final
 
+from sqlalchemy import Row
+
 from fidara_core.api.agent import Reply
 from fidara_core.api.data import Data
 from fidara_core.api.jobs import Jobs
@@ -13,6 +15,7 @@ from fidara_core.api.result import Result
 from fidara_core.api.turn import Earlier
 from fidara_core.ir.plan import Plan
 from fidara_core.session.session import Session
+from fidara_core.store import chats
 from fidara_core.turn.metering import Meters, TurnModel
 from fidara_core.turn.privacy.question import Question
 from fidara_core.turn.steps import Steps
@@ -77,9 +80,11 @@ class TurnState:
         *,
         jobs: Jobs | None = None,
         choice_tag: str | None = None,
+        new_chat: bool = False,
     ) -> None:
         self.session: Final = session
         self.conversation_id: Final = conversation_id
+        self._new_chat = new_chat
         self.jobs: Final = jobs
         self.choice_tag: Final = choice_tag
         self.model: Final = TurnModel(models, self._meters) if (models := session.services.models) else None
@@ -106,7 +111,8 @@ class TurnState:
     @question.setter
     def question(self, question: Question) -> None:
         """Whatever the new wording, the taint so far is kept."""
-        self._question = question.tainted(self._question.taint)
+        if question is not self._question:
+            self._question = question.tainted(self._question.taint)
 
     @property
     def locale(self) -> str:
@@ -121,6 +127,12 @@ class TurnState:
     @property
     def restricted(self) -> tuple[str, ...]:
         return self.tables.data.catalogue.restricted if self.tables else ()
+
+    async def latest_messages(self, limit: int) -> list[Row[Any]]:
+        """The chat's last messages, the oldest first. A chat that this turn began has none to look up."""
+        if self.conversation_id is None or self._new_chat:
+            return []
+        return await chats.latest(self.session.services.store, self.session.user, self.conversation_id, limit)
 
     async def open_tables(self) -> Tables:
         """Fetch the catalogue, the first time."""

@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 from itertools import islice, product
 
@@ -38,7 +39,8 @@ async def answer_directly(turn: Turn) -> Reply | Ask | None:
     word has two meanings. Pass the choice of such an ask to `run_choice`.
     """
     try:
-        return await _answer(turn, _with_years(turn)) or await _answer_corrected(turn)
+        question = _with_years(turn.question, turn.data.catalogue, turn.user.locale, turn.today)
+        return await _answer(turn, question) or await _answer_corrected(turn)
     except (Unreadable, PlanError):
         return None
     except (NoMatch, QueryFailed):
@@ -48,12 +50,13 @@ async def answer_directly(turn: Turn) -> Reply | Ask | None:
         raise
 
 
-def _with_years(turn: Turn) -> str:
-    if not any(map(str.isdigit, turn.question)):
-        return turn.question
-    text = Text(turn.question, lexicon_of(turn.data.catalogue), turn.user.locale)
-    dated = with_years(text, turn.today)
-    return turn.question if dated == text.question else dated
+@lru_cache(maxsize=REMEMBERED_QUESTIONS)
+def _with_years(question: str, catalogue: Catalogue, locale: str, today: date) -> str:
+    if not re.search(r"(?<!\d)\d\d?(?!\d)", question):  # No number in it could be a day.
+        return question
+    text = Text(question, lexicon_of(catalogue), locale)
+    dated = with_years(text, today)
+    return question if dated == text.question else dated
 
 
 async def _answer_corrected(turn: Turn) -> Reply | Ask | None:

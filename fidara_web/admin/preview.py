@@ -35,7 +35,7 @@ async def preview(fidara: Fidara, session: Session, question: str, change: Chang
                 data = (await state.open_tables()).data
                 outcome = Reply(results=[await data.run(parse_plan(change.definition["plan"]))])
             else:
-                outcome = await answer_message(state, None, new_chat=True)
+                outcome = await answer_message(state, None)
     except SeveralMatches as error:
         outcome = NameAsk.of(error, state.locale)
     except TimeoutError:

@@ -5,7 +5,6 @@ from typing import Any
 
 from fidara_core.api.jobs import Jobs
 from fidara_core.api.turn import Earlier, Plans, Tools
-from fidara_core.store import chats
 from fidara_core.turn.handles.context import ToolContext
 from fidara_core.turn.handles.plans import KeptPlans
 from fidara_core.turn.handles.tools import AgentTools
@@ -55,11 +54,11 @@ class AgentTurn(ToolContext):
         return self._state.steps.add
 
     async def last_replayable(self) -> str | None:
-        latest = await chats.latest(self._services.store, self.user, self._state.conversation_id or "", 10)
+        latest = await self._state.latest_messages(10)
         return next((message.id for message in reversed(latest) if message.recipe), None)
 
     async def last_card(self) -> dict[str, Any] | None:
-        latest = await chats.latest(self._services.store, self.user, self._state.conversation_id or "", 5)
+        latest = await self._state.latest_messages(5)
         answers = (message.answer or {} for message in reversed(latest))
         shown = (each for each in answers if any(map(each.get, ("card", "columns", "parts"))))
         return next((each.get("card") for each in shown), None)

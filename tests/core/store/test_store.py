@@ -11,7 +11,7 @@ from sqlalchemy import func, make_url, select, text
 from fidara_core import NotFound, StartupError, User
 from fidara_core.api.rejections import RateLimited
 from fidara_core.errors import StoreUnavailable
-from fidara_core.store import chats, database, pages, plans, postgres, ratings, sqlite, tables
+from fidara_core.store import chats, database, pages, plans, postgres, queue, ratings, tables
 from fidara_core.store.database import Store
 from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.state import StoredState
@@ -261,7 +261,7 @@ async def test_a_migration_that_fails_leaves_no_table(store_url, monkeypatch):
 @pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)
 async def test_the_wait_behind_a_stuck_transaction_ends(store, monkeypatch):
     async with asyncio.timeout(120), store.begin():
-        monkeypatch.setattr(sqlite, "WAIT_SECONDS", 0.01)
+        monkeypatch.setattr(queue, "STALL_SECONDS", 0.01)
         with pytest.raises(StoreUnavailable):
             await preferences.write(store, ANN, {})
     await preferences.write(store, ANN, {})
