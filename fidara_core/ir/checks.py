@@ -237,12 +237,14 @@ def _surname(step: BoundStep, origin: Origin) -> str | None:
 
 
 def _reading(binder: Binder) -> str:
-    *earlier, last = (step.name for step in binder.plan.steps)
-    parts = [*binder.readings[last], *binder.notes]
-    for name in filter(binder.readings.__contains__, earlier):
-        title, *details = binder.readings[name]
-        named = capitalised(words.name_words(name))
-        parts.append(words.say("step_is", name=named, title=words.with_asides(title, details)))
+    *earlier, last = (
+        binder.readings[step.name] for step in binder.plan.steps if step.name in binder.readings
+    )
+    parts = [last.title, *last.details, *binder.notes]
+    for reading in reversed(earlier):
+        # A step is spoken of where it is used. If a label stands there in its place, its limits are still told.
+        if not all(any(limit in part for part in parts) for limit in reading.limits):
+            parts.append(words.say("read_from", source=reading.in_full))
     parts += [default.note for default in binder.defaults]
     parts += [words.say("filter_means", label=each.label, meaning=each.meaning) for each in binder.filters]
     return SEPARATOR.join(dict.fromkeys(map(capitalised, parts)))

@@ -3,11 +3,8 @@
 
 # Titles of a reading. Each field is a label of any gender and number, which is neither inflected nor put in the plural.
 figures_by: "{figures} by {keys}"
-step: "“{name}”"
-step_is: "“{name}” = {title}"  # {name} is an earlier step of the calculation
 with_aside: "{words} ({aside})"
-rows_of_step: rows of “{name}”
-value_of_step: "{value} in “{name}”"
+overall: overall {figure}  # of all rows, beside the same figure for one group
 any_rows: rows
 column_of: "{owner} {column}"  # a column of another table: "Customer city". Most languages need "{column} ({owner})".
 period_starting: "{unit} starting"  # heads a column of first days: "Month starting"
@@ -21,10 +18,10 @@ compared_with: compared with {against}
 read_from: from {source}
 showing: "showing: {columns}"
 no_repeats: without repeats
-combine_union: together with “{name}”
-combine_union_all: followed by “{name}”
-combine_intersect: only those also in “{name}”
-combine_except: without those in “{name}”
+combine_union: together with {step}  # {step} is another reading: "orders (status: open)"
+combine_union_all: followed by {step}
+combine_intersect: only those also in {step}
+combine_except: without those in {step}
 filled: empty periods filled in
 has: with {rows}  # "Customers · with orders"
 has_no: with no {rows}
@@ -297,5 +294,3 @@ name_running_total: running total
 name_rank: rank
 name_variance: variance  # actual less budget
 name_attainment: attainment  # actual as a percentage of budget
-name_totals: totals  # the subtotals that an average is taken over
-name_the_ones_shown: the ones shown  # the rows of the answer before

@@ -131,7 +131,7 @@ def test_a_misshapen_plan_says_where():
                 {"name": "overall", "from": "orders", "measures": [fn("mean", "avg", "total")]},
                 {"from": "orders", "where": [cond("total", "gt", ref("overall.mean"))]},
             ],
-            "Orders · Total: above mean · “Overall” = average total",
+            "Orders · Total: above overall average total",
         ),
     ],
 )

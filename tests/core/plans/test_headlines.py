@@ -58,12 +58,15 @@ async def test_two_figures_never_share_a_heading(load):
     assert [column.label for column in result.columns] == ["Revenue 2024", "Revenue 2023"]
 
 
-async def test_the_reading_names_the_step_that_a_value_is_from(load):
+async def test_the_reading_describes_the_step_that_a_value_is_from(load):
     top = BY_REGION | {"name": "biggest", "order": [{"ref": "revenue", "desc": True}], "limit": 1}
     others = [{"ref": "sales.region", "op": "neq", "args": [{"ref": "biggest.region"}]}]
     rest = {"from": "sales", "where": others, "measures": [fn("n", "count", "sales")]}
     reading = (await load([SALES])(top, rest)).reading
-    assert reading.startswith("Number of sales · Region: not region in “biggest”")
+    assert reading == (
+        "Number of sales · Region: not region "
+        "(from sum of total and sum of due by region; day: 2024; highest sum of total)"
+    )
 
 
 async def test_customers_counted_by_their_own_column_do_not_overlap(load):

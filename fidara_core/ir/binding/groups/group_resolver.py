@@ -92,7 +92,7 @@ class GroupResolver(DerivingResolver):
             if read not in self.values_of_steps:
                 self.values_of_steps[read] = rows.one_row(*read)
             if found := self.values_of_steps[read].find(column):
-                return as_plain(self.values_of_steps[read].value(found), step)
+                return as_plain(self.values_of_steps[read].value(found), self.values_of_steps[read])
         return self.grouping.key_of(ref).value
 
     def _measure(self, measure: Measure) -> Value:

@@ -244,9 +244,8 @@ def _spoken(
     whole_of: Grain | None,
     last: bool,
 ) -> str:
-    table = rows.first.grain.table
     counted = [arg.words for arg in args] or [
-        words.rows_words(table) if table and len(rows.sources) == 1 else words.say("any_rows")
+        rows.first.spoken if len(rows.sources) == 1 else words.say("any_rows")
     ]
     origin = args[0].origin if args and function.name in ("count", "count_distinct") else None
     if origin and origin.source.table.primary_key == (origin.column.name,):

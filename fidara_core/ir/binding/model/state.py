@@ -9,6 +9,7 @@ from fidara_core.catalogue.access import TableAccess
 from fidara_core.catalogue.model import Catalogue, Column, Filter, Table
 from fidara_core.errors import PlanError
 from fidara_core.ir.binding.model.grains import Grain
+from fidara_core.ir.binding.model.words import Reading
 from fidara_core.ir.caveats import Cutoff, OpenPeriod, RowFacts
 from fidara_core.ir.expressions import INTEGER, Constant, Expr, Field, Type, whole
 from fidara_core.ir.functions import Context
@@ -85,7 +86,7 @@ class Binder:
     defaults: dict[AppliedDefault, None] = field(default_factory=dict)
     filters: dict[AppliedFilter, None] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
-    readings: dict[str, list[str]] = field(default_factory=dict)
+    readings: dict[str, Reading] = field(default_factory=dict)
     joins: bool = False
     aggregates: bool = False
     reads: int = 0

@@ -35,7 +35,7 @@ _BANDS = {
 _USUAL_NAMES = {
     **{unit: f"unit_{unit}" for unit in "day week month quarter year fiscal_quarter fiscal_year".split()},  # noqa: SIM905
     **{name: f"name_{name}" for name in ("previous", "change", "growth", "share", "running_total")},
-    **{name: f"name_{name}" for name in ("rank", "variance", "attainment", "totals", "the_ones_shown")},
+    **{name: f"name_{name}" for name in ("rank", "variance", "attainment")},
 }
 
 
@@ -166,6 +166,31 @@ def _rule_words(table: Table, default: Default) -> list[str]:
         for value in default.rule.values
     )
     return [lowered(column_label(table, column, alone=False)), *values]
+
+
+class Reading(NamedTuple):
+    """A step in words. Its name is the planner's own, so a later step speaks of it by these.
+
+    `rows` says what its rows are, such as "customers", and `keys` what they are grouped by. Among the `details` are
+    the `limits`, which decide the rows that it has, and what it says of its `columns` and `units`.
+    """
+
+    title: str
+    rows: str
+    details: list[str]
+    limits: list[str]
+    columns: str = ""
+    units: str = ""
+    keys: str = ""
+
+    @property
+    def essentials(self) -> list[str]:
+        return [each for each in self.details if each not in (self.columns, self.units)]
+
+    @property
+    def in_full(self) -> str:
+        """Such as "revenue by customer (order date: 2026; top 5 by revenue)"."""
+        return with_asides(self.title, self.essentials)
 
 
 class SortWords(NamedTuple):

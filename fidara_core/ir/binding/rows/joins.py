@@ -27,7 +27,7 @@ from fidara_core.ir.binding.model.violations import assert_none, violations_of
 from fidara_core.ir.binding.rows.joined import BoundJoin, joined
 from fidara_core.ir.binding.rows.matches import Match, Pair, find_match
 from fidara_core.ir.binding.rows.rows import Rows, Translate, rows_of
-from fidara_core.ir.binding.sources.earlier_steps import Environment
+from fidara_core.ir.binding.sources.earlier_steps import Environment, StepSource
 from fidara_core.ir.binding.sources.paths import Path
 from fidara_core.ir.binding.sources.tables import Source, TableSource, same_key
 from fidara_core.ir.expressions import (
@@ -165,6 +165,17 @@ def _is_rate_of_exact_day(match: Match, source: Source) -> bool:
     return by_currency and any(pair.right.expr.type.temporal for pair in match.equalities)
 
 
+def _has_words(join: Join, source: Source) -> str:
+    """A row has "invoices (overdue)", but it is among "revenue by customer (top 5 by revenue)"."""
+    if not isinstance(source, StepSource):
+        return words.say(join.kind, rows=source.spoken)
+    if not source.step.grouped:
+        return words.say(join.kind, rows=source.reading.in_full)
+    return words.say(
+        "combine_intersect" if join.kind == "has" else "combine_except", step=source.reading.in_full
+    )
+
+
 def _kin(join: Join, match: Match) -> str:
     """What a table that is joined to itself is called: by the key that leads to it, or by an alias that is a word."""
     key = match.pairs[0].left.origin if len(match.pairs) == 1 else None
@@ -243,7 +254,7 @@ def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value])
         return Select(matching, {found: whole(1)}, group=tuple(keys), collated=collated)
 
     rows.joins.append(BoundJoin("inner" if join.kind == "has" else "left", relation, tuple(on)))
-    spoken = words.with_asides(words.say(join.kind, rows=source.spoken), [each.words for each in own])
+    spoken = words.with_asides(_has_words(join, source), [each.words for each in own])
     predicate = (NOT_NULL if join.kind == "has" else IS_NULL)(BOOLEAN, found)
     children = frozenset(source.grains()) if own and join.kind == "has" and not match.up else frozenset()
     rows.predicates.append(Value(predicate, spoken, grains=children))

@@ -28,6 +28,7 @@ from fidara_core.ir.lookup import choices, find_table, spelt
 from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Condition, Expression, Join, Step
 from fidara_core.ir.relations import Relation
+from fidara_core.text.phrases import capitalised
 
 # Gives the column that stands for a ref, when a step is bound again from a metric's own table.
 Translate = Callable[["Rows", str], Value]
@@ -173,11 +174,26 @@ class Rows(StepUse):
     def _from(self, source: Source, name: str) -> Value:
         value = source.value(name)
         if source not in self._values_of_steps.values():
-            return value
+            return self._told_apart(source, value)
         if value.expr.type.temporal or value.period:
             # A date from a one-row step bounds the later period, as a typed date would, so it is not moved.
             value = self._value_source(source.alias, None).value(name)
-        return as_plain(value, source.alias)
+        return as_plain(value, source)
+
+    def _told_apart(self, source: Source, value: Value) -> Value:
+        """Where two joined steps have the same figure, each says what only its own step is limited to."""
+        if not (isinstance(source, StepSource) and value.role == "measure"):
+            return value
+        others = [
+            other.reading.limits
+            for other in self.sources.values()
+            if isinstance(other, StepSource)
+            and other is not source
+            and any(each.words == value.words for each in other.step.columns.values())
+        ]
+        own = [limit for limit in source.reading.limits if any(limit not in other for other in others)]
+        spoken = words.with_asides(value.words, own)
+        return replace(value, words=spoken, label=capitalised(spoken)) if own else value
 
     def _bare(self, ref: str, home: Source | None) -> Value:
         sources = list(dict.fromkeys(self.sources.values()))
@@ -295,14 +311,18 @@ def rows_of(use: StepUse) -> Rows:
     return use
 
 
-def as_plain(value: Value, step: str) -> Value:
+def as_plain(value: Value, source: StepSource) -> Value:
     """A column of a one-row step, as a constant beside every row of the step that reads it."""
-    # Without the step's name, a test of a column against its own value there would read "x is not x".
-    spoken = (
-        words.say("value_of_step", value=value.words, name=words.name_words(step))
-        if value.origin
-        else value.words
-    )
+    # Unless it says where it is from, a figure's share of its own total would read "revenue as a share of revenue".
+    reading, step = source.reading, source.step.step
+    if step.group or not step.measures:
+        spoken = words.with_asides(
+            value.words, [words.say("read_from", source=reading.title), *reading.limits]
+        )
+    elif reading.limits:
+        spoken = words.with_asides(value.words, reading.limits)
+    else:
+        spoken = words.say("overall", figure=value.words)
     return replace(value.actual().detached(frozenset()), origin=None, role="detail", words=spoken)
 
 

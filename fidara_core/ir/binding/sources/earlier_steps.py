@@ -12,6 +12,7 @@ from fidara_core.catalogue.model import ForeignKey
 from fidara_core.ir.binding.model.grains import Grain
 from fidara_core.ir.binding.model.state import Binder, Shift, StepUse, TableUse
 from fidara_core.ir.binding.model.values import Value
+from fidara_core.ir.binding.model.words import Reading
 from fidara_core.ir.binding.sources.tables import Link, Source
 from fidara_core.ir.lookup import spelt
 from fidara_core.ir.plan import Expression, Step
@@ -66,6 +67,14 @@ class StepSource(Source):
         super().__init__(rows, alias)
         self.step, self.grain = step, step.grain
         self.grain.name = alias
+
+    @property
+    def reading(self) -> Reading:
+        return self.rows.binder.readings[self.step.step.name]
+
+    @property
+    def spoken(self) -> str:
+        return self.reading.rows
 
     def names(self) -> Sequence[str]:
         return list(self.step.columns)

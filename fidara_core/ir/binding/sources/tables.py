@@ -104,9 +104,7 @@ class Source(ABC):
     @property
     def spoken(self) -> str:
         table = self.grain.table
-        return (
-            words.rows_words(table) if table else words.say("rows_of_step", name=words.name_words(self.alias))
-        )
+        return words.rows_words(table) if table else words.say("any_rows")
 
     def own_grains(self) -> list[Grain]:
         return [self.grain]

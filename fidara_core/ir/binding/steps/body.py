@@ -31,6 +31,8 @@ from fidara_core.ir.plan import Expression, Step
 from fidara_core.ir.references import picks_lowest
 from fidara_core.ir.relations import Joined, Relation, Select
 
+LONGEST_WORDS = 80
+
 
 class StepBody:
     """A bound step without its order and limit: its rows, its groups and its columns.
@@ -170,7 +172,7 @@ class StepBody:
         given = replace(
             value,
             expr=self._column(value.expr),
-            words=words.lowered(value.label),
+            words=self._words_for_later_steps(value),
             grains=frozenset({self.grain}) if own else value.grains,
             amount=self._with_base_column(value.amount),
             kind=value.column_kind,
@@ -182,6 +184,14 @@ class StepBody:
             top, bottom = map(self._column, value.expr.args)
             self.quotients[given.expr] = top, bottom
         return given
+
+    def _words_for_later_steps(self, value: Value) -> str:
+        """A figure that the planner only named, as "n" or "billed", goes by what it is, unless that is too long."""
+        labels = {each.label for each in (*self.step.measures, *self.step.derive)}
+        is_unlabelled = value.role == "measure" and value.label not in labels and not self.last
+        return (
+            value.words if is_unlabelled and len(value.words) <= LONGEST_WORDS else words.lowered(value.label)
+        )
 
     def _with_base_column(self, amount: Amount) -> Amount:
         base = amount.base
