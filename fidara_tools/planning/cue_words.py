@@ -25,7 +25,7 @@ def _plain(text: str) -> str:
 
 @cache
 def _pattern(cue: Cue) -> re.Pattern[str]:
-    languages = parse_yaml(files(__package__).joinpath("cue_words.yaml").read_text("utf-8"))[cue]
+    languages = parse_yaml(files(__package__).joinpath("cue_words.yaml").read_bytes())[cue]
     phrases = (fold(phrase).strip() for each in languages.values() for phrase in each.split("|"))
     either = "|".join(re.escape(phrase).replace(r"\*", r"\w*") for phrase in phrases)
     return re.compile(rf"\b(?:{either})\b")

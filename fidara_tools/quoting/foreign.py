@@ -7,7 +7,7 @@ from fidara_core.text import parse_yaml
 
 _WORDS = {
     kind: "|".join(by_language.values())
-    for kind, by_language in parse_yaml(files(__package__).joinpath("words.yaml").read_text("utf-8")).items()
+    for kind, by_language in parse_yaml(files(__package__).joinpath("words.yaml").read_bytes()).items()
 }
 
 

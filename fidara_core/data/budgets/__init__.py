@@ -5,6 +5,7 @@ against ten of budget can turn a miss into a gain. So an actual figure that is s
 there is one, and the answer says what that left out. Figures that only stand side by side keep their true totals.
 """
 
-from fidara_core.data.budgets.align import Aligned, Found, align_with_budget
+from fidara_core.data.budgets.align import Aligned, align_with_budget
+from fidara_core.data.budgets.unbudgeted import Found
 
 __all__ = ["Aligned", "Found", "align_with_budget"]

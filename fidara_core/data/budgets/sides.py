@@ -43,7 +43,7 @@ def set_against(plan: Plan, measured: Iterable[Figure], budgets: set[Figure]) ->
     """The other measures that meet one of the `budgets` in a calculation or a test."""
     figures, found = set(measured), set[Figure]()
     for place, step in enumerate(plan.steps):
-        for refs in map(refs_of, (*step.derive, *step.where)):
+        for refs in (*map(refs_of, step.derive), *map(refs_of, step.where)):
             met = figures.intersection(_behind(plan, place, refs))
             found |= met - budgets if met & budgets else set()
     return found

@@ -44,5 +44,5 @@ def _tests(
             defined = table.filters.get(name) or table.columns.get(name)
             if defined and defined.formula and name not in within:
                 is_false = op in ("is_false", "not") or (op == "eq" and values == (False,))
-                inner = (*defined.formula.where, *defined.formula.derive)
+                inner: list[Condition | Expression] = [*defined.formula.where, *defined.formula.derive]
                 yield from _tests(inner, table, holds=holds != is_false, within=(*within, name))

@@ -60,6 +60,19 @@ PLANS = {
         per_customer(limit=5, **TOP),
         {"from": "customers", "join": [{"table": "zz_one", "kind": "has"}]},
     ],
+    "orders of the top": [
+        per_customer(limit=5, **TOP),
+        {
+            "from": "orders",
+            "join": [
+                {
+                    "table": "zz_one",
+                    "kind": "has",
+                    "on": [{"left": "orders.customer_id", "right": "zz_one.customer_id"}],
+                }
+            ],
+        },
+    ],
     "with none": [OPEN, {"from": "customers", "join": [{"table": "zz_one", "kind": "has_no"}]}],
     "one less another": [
         buyers("zz_one", 2024),
@@ -82,6 +95,7 @@ PLANS = {
     ],
 }
 READINGS = {
+    "orders of the top": "Orders · Customers: only those also in sum of total by customer (top 5 by sum of total)",
     "an average of totals": "Average sum of total · From sum of total by customer (day: 2025)",
     "a count of groups": "Number of customers · From sum of total by customer (sum of total: above 5)",
     "a filter on groups": "Sum of total by customer · Day: 2025 · Sum of total: above 5",

@@ -165,15 +165,17 @@ def _is_rate_of_exact_day(match: Match, source: Source) -> bool:
     return by_currency and any(pair.right.expr.type.temporal for pair in match.equalities)
 
 
-def _has_words(join: Join, source: Source) -> str:
+def _has_words(rows: Rows, join: Join, source: Source) -> str:
     """A row has "invoices (overdue)", but it is among "revenue by customer (top 5 by revenue)"."""
     if not isinstance(source, StepSource):
         return words.say(join.kind, rows=source.spoken)
     if not source.step.grouped:
         return words.say(join.kind, rows=source.reading.in_full)
-    return words.say(
-        "combine_intersect" if join.kind == "has" else "combine_except", step=source.reading.in_full
-    )
+    key = "combine_intersect" if join.kind == "has" else "combine_except"
+    among = words.say(key, step=source.reading.in_full)
+    # In a list of orders, it is their customers that are among the top five.
+    is_of_others = source.spoken not in (rows.first.spoken, words.say("any_rows"))
+    return words.say("filter_of", owner=source.spoken, filter=among) if is_of_others else among
 
 
 def _kin(join: Join, match: Match) -> str:
@@ -254,7 +256,7 @@ def _has(rows: Rows, join: Join, source: Source, match: Match, own: list[Value])
         return Select(matching, {found: whole(1)}, group=tuple(keys), collated=collated)
 
     rows.joins.append(BoundJoin("inner" if join.kind == "has" else "left", relation, tuple(on)))
-    spoken = words.with_asides(_has_words(join, source), [each.words for each in own])
+    spoken = words.with_asides(_has_words(rows, join, source), [each.words for each in own])
     predicate = (NOT_NULL if join.kind == "has" else IS_NULL)(BOOLEAN, found)
     children = frozenset(source.grains()) if own and join.kind == "has" and not match.up else frozenset()
     rows.predicates.append(Value(predicate, spoken, grains=children))

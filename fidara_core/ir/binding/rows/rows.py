@@ -173,7 +173,7 @@ class Rows(StepUse):
 
     def _from(self, source: Source, name: str) -> Value:
         value = source.value(name)
-        if source not in self._values_of_steps.values():
+        if not isinstance(source, StepSource) or source not in self._values_of_steps.values():
             return self._told_apart(source, value)
         if value.expr.type.temporal or value.period:
             # A date from a one-row step bounds the later period, as a typed date would, so it is not moved.

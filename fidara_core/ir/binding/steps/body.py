@@ -187,7 +187,7 @@ class StepBody:
 
     def _words_for_later_steps(self, value: Value) -> str:
         """A figure that the planner only named, as "n" or "billed", goes by what it is, unless that is too long."""
-        labels = {each.label for each in (*self.step.measures, *self.step.derive)}
+        labels = {each.label for each in self.step.measures} | {each.label for each in self.step.derive}
         is_unlabelled = value.role == "measure" and value.label not in labels and not self.last
         return (
             value.words if is_unlabelled and len(value.words) <= LONGEST_WORDS else words.lowered(value.label)
