@@ -31,7 +31,7 @@ tables:
       phone: {synonyms: {en: [phone number, telephone], de: [Telefonnummer]}, label: {de: Telefon, fr: Téléphone, es: Teléfono}}
       email: {synonyms: [email address], label: {de: E-Mail, fr: E-mail, es: Correo electrónico}}
       created_on: {label: {en: Customer since, de: Kunde seit, fr: Client depuis le, es: Fecha de alta}}
-      payment_terms_days: {label: {en: Payment terms in days, de: Zahlungsziel in Tagen, fr: Délai de paiement en jours, es: Plazo de pago en días}, synonyms: {en: [payment terms], de: [Zahlungsziel], fr: [délai de paiement], es: [plazo de pago]}}
+      payment_terms_days: {label: {en: Payment terms in days, de: Zahlungsziel in Tagen, fr: Délai de paiement en jours, es: Plazo de pago en días}, synonyms: {en: [payment terms, terms], de: [Zahlungsziel], fr: [délai de paiement], es: [plazo de pago]}}
       city: {label: {de: Stadt, fr: Ville, es: Ciudad}, synonyms: {de: [Städte, Ort]}}
       country: {label: {de: Land, fr: Pays, es: País}, synonyms: {de: [Länder]}}
       currency: {label: {de: Währung, fr: Devise, es: Moneda}}
@@ -451,5 +451,5 @@ metrics:
     table: stock_levels
     sql: SUM(on_hand)
     label: {en: Stock, de: Bestand, fr: Stock, es: Existencias}
-    synonyms: {en: [inventory, stock on hand, units in stock, left, available], de: [Lagerbestand], es: [inventario]}
+    synonyms: {en: [inventory, stock on hand, units in stock, units on hand, left, available], de: [Lagerbestand], es: [inventario]}
     description: {en: Units in the warehouses today, de: Die Stückzahl in den Lagern heute, fr: Les unités en entrepôt aujourd'hui, es: Las unidades que hay hoy en los almacenes}

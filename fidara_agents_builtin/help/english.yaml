@@ -60,7 +60,7 @@ intents:
   perhaps_meaning:
     about: true
     cues:
-      - '^(\w+ )?what (exactly )?is (?!the |our |my |their )|\bwhat is (that|this)$|\bwhat do you have on\b|\b(explain|describe|definition|meaning|formula|considered)\b'
+      - '^(\w+ )?what (exactly )?is (?!the |our |my |their |(on|in) (that|this) )|\bwhat is (that|this)$|\bwhat do you have on\b|\b(explain|describe|definition|meaning|formula|considered)\b'
       - '\bwhat\b.*\b(includes?|included|goes into|made (up )?of|consists?|makes|field|column)\b|\bwhen is an?\b'
       - '\b(ask|know|help|fields|columns|information|details|filters)\b.*\b(about|on|with|for|have)\b'
       - '\bwhat\b.* can an? .*\b(have|be)$|\bpossible\b'

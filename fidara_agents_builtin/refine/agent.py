@@ -9,7 +9,7 @@ from pydantic import Field
 from fidara_core import Agent, Ask, Choice, Model, NoMatch, Reply, Section, Turn
 from fidara_core.ir import Plan
 from fidara_tools.editing import Edit, apply_edits
-from fidara_tools.followups import FollowUp, read_follow_up
+from fidara_tools.followups import FollowUp, read_follow_up, noted_as_new
 from fidara_tools.planning import (
     Builder,
     Draft,
@@ -83,7 +83,9 @@ class Refine(Agent):
             reply = await run_plan(turn, read.plans[0])
         except NoMatch:
             return None
-        notes = [say("passed_over", locale)] if turn.previous.passed_over and not read.is_new else []
+        if read.is_new:
+            return noted_as_new(turn, reply)
+        notes = [say("passed_over", locale)] if turn.previous.passed_over else []
         return replace(reply, view=read.view, note=" ".join([*notes, *read.notes]))
 
     async def run(self, turn: Turn) -> Reply | Ask:

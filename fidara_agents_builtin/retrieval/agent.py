@@ -17,7 +17,7 @@ from fidara_core import (
     Section,
     Turn,
 )
-from fidara_tools.followups import leans_on_earlier
+from fidara_tools.followups import leans_on_earlier, noted_as_new
 from fidara_tools.offered import in_language
 from fidara_tools.planning import (
     Builder,
@@ -63,7 +63,7 @@ class Retrieval(Agent):
             return report
         direct = not kept and turn.settings(RetrievalSettings).direct_planner
         if direct and (reply := await answer_directly(turn)):
-            return reply
+            return noted_as_new(turn, reply) if isinstance(reply, Reply) else reply
         if not (plan := kept or await plan_of_same_shape(turn)):
             return None
         try:

@@ -96,8 +96,17 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
     match change:
         case When() | Earlier():
             return periods.when(subject, change, mode)
-        # Of one margin, "as a percent" is the margin rate.
+        # Of one margin, "as a percent" is the margin rate. Of several, it may also be each one's share.
         case Trend("share") if rate := figures.as_a_rate(subject):
+            shares = (
+                periods.trend(subject, change, mode)
+                if subject.step.group and subject.figures[0].starts_at_zero
+                else []
+            )
+            return [*figures.show(subject, rate, mode), *shares]
+        case Trend("rate"):
+            if not (rate := figures.as_a_rate(subject)):
+                raise Unfit
             return figures.show(subject, rate, mode)
         case Trend():
             return periods.trend(subject, change, mode)

@@ -57,7 +57,7 @@ noise: >-
   looks like | look at | ones | one | which | a | an | our | for | numbers | figures | results | data | view | of |
   there | me | up | then | though | again please | altogether | down
 # Words that tie a noun to its superlative: "which region had the most".
-glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them
+glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them | brought in | made | sold | spent | bought
 single: one
 several: ones
 which: which | what | who
@@ -90,6 +90,8 @@ stepwise_change:
   week: week over week | week on week | wow
 trend:
   growth: growth | growth rate | change | % change | percent change | percentage change | difference | % growth
+  rate: >-
+    percentage of sales | percent of sales | % of sales | percentage of revenue | percent of revenue | % of revenue
   share: >-
     share | shares | percentage | percentages | percent | % | share of total | percent of total | percentage of total |
     % of total | share of the total | percentage of the total | percent of the total | % of the total | % share

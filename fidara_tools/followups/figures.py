@@ -364,7 +364,7 @@ def counted(subject: Subject) -> Subject:
 def as_a_rate(subject: Subject) -> Item | None:
     """The metric that is named as the rate of the answer's one figure."""
     metrics = [each.metric for each in subject.step.measures]
-    if subject.step.group or len(metrics) != 1 or not metrics[0]:
+    if len(metrics) != 1 or not metrics[0]:
         return None
     rate = subject.meanings.lexicon.first([f"{metrics[0]}_rate"], "metric")
     return Item(rate) if rate else None

@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fidara_core import Data, NoMatch, SeveralMatches
-from fidara_core.ir import Arg, Condition, Plan, Step
+from fidara_core.catalogue import Column
+from fidara_core.ir import Arg, Condition, Order, Plan, Step
 from fidara_tools.editing.filters import filtered, unfiltered
 from fidara_tools.editing.steps import Unfit, reaches, with_step
 from fidara_tools.followups.lookup import NameColumn, holders, name_columns
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import Named, Unfilter, Where
-from fidara_tools.planning.direct.figures import figures_of
+from fidara_tools.planning.direct.figures import Figure, figures_of, measure
 from fidara_tools.planning.direct.filters import Filtering
 from fidara_tools.planning.direct.meanings import Field
 from fidara_tools.planning.direct.phrases import tables_named
@@ -53,12 +54,28 @@ def where(subject: Subject, change: Where, mode: str) -> list[Subject]:
     conditions = Filtering(draft, anchor).all(filters)
     # Of what was invoiced, "how much is still outstanding" is not the whole amount of the unpaid invoices.
     sums = [each for each in subject.figures if each.fn != "count" and not subject.is_of_today(each)]
-    if sums and "they" in subject.cues and subject.changed(where=conditions).unsettled:
-        raise Unfit
+    if sums and "they" in subject.cues and (balances := subject.changed(where=conditions).unsettled):
+        subject = _as_its_balance(subject, balances)
     # Beside figures for a period, "with no orders" may or may not mean in that period.
     if draft.derive or (draft.filtering and any(each.period for each in subject.step.where)):
         raise Unfit
     return _narrowed(subject.joined(draft), conditions, mode) if conditions else [subject.joined(draft)]
+
+
+def _as_its_balance(subject: Subject, balances: list[Column]) -> Subject:
+    """What is left today of the amount that the answer adds up."""
+    step, names = subject.step, {each.base or each.name for each in balances}
+    metric = subject.figures[0].metric
+    is_whole = not metric or not (metric.where or metric.derive or metric.measures[1:])
+    if len(names) != 1 or step.measures[1:] or step.derive or subject.is_cut or not is_whole:
+        raise Unfit
+    if subject.figures[0].table != step.from_ or not subject.figures[0].starts_at_zero:
+        raise Unfit
+    draft = subject.draft()
+    column = subject.meanings.column(subject.root.at(*names))
+    left = measure(draft, Figure(step.from_, "sum", column.name, label=column.label), draft.root)
+    order = [Order(ref=left, desc=each.desc) if each.ref in step.own_names else each for each in step.order]
+    return subject.changed(measures=draft.measures, order=order, select=[], balances_now=True)
 
 
 def _amount_or_balance(subject: Subject, change: Where) -> list[Test]:

@@ -61,7 +61,7 @@ def _regroup(subject: Subject, keys: list[Key], mode: str) -> list[Subject]:
         added, swapped = _grouped(subject, keys, kept=others), _grouped(subject, keys)
         # After "West vs East", "by quarter" still sets the two side by side.
         picked = [subject.in_full(each.ref) for each in subject.filters if each.any or each.args[1:]]
-        if mode == "also" or (finer and not mode and others and set(others) <= set(picked)):
+        if mode == "also" or (finer and mode in ("", "split") and others and set(others) <= set(picked)):
             return [added]
         if keys and (mode == "split" or subject.is_pinned) and mode != "instead" and set(others) - fixed:
             return [added] if subject.is_pinned or (subject.times and not finer) else [added, swapped]

@@ -1,15 +1,18 @@
 """Whether a message leans on the last answer, or stands by itself."""
 
 import asyncio
+from dataclasses import replace
 
-from fidara_core import Turn
+from fidara_core import Reply, Turn
 from fidara_core.ir import Plan
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
+from fidara_tools.planning.direct.doubts import builds_up
 from fidara_tools.planning.direct.phrases import figure
 from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentence_parts import says_when
 from fidara_tools.planning.direct.syntax import Unreadable
+from fidara_tools.planning.wording import say
 
 
 async def leans_on_earlier(turn: Turn) -> bool:
@@ -99,3 +102,26 @@ def _is_a_figure_of_the_same_rows(message: Message, start: int, earlier: Plan) -
         for item, end in figure(text, start)
         if not text.past("opener", start) and text.word(start) != "how"
     )
+
+
+def noted_as_new(turn: Turn, reply: Reply) -> Reply:
+    """ "Who paid the most?" may have been meant for the last answer's quarter, so its answer says that it is not."""
+    if turn.previous is None or len(reply.results) != 1:
+        return reply
+    before, plan, catalogue = turn.previous.plan, reply.results[0].plan, turn.data.catalogue
+    metrics = [catalogue.metrics[each.metric] for each in plan.steps[-1].measures if each.metric]
+    lost_period = is_dated(before) and not is_dated(plan) and any(builds_up(m, catalogue) for m in metrics)
+    shared = {step.from_ for step in before.steps} & {step.from_ for step in plan.steps}
+    lost_all = shared and _narrows(before) and not _narrows(plan)
+    if not (lost_period or lost_all):
+        return reply
+    return replace(reply, note=" ".join([reply.note, say("asked_afresh", turn.user.locale)]).strip())
+
+
+def is_dated(plan: Plan) -> bool:
+    return any(each.period for each in plan.conditions())
+
+
+def _narrows(plan: Plan) -> bool:
+    """A condition on a rank or on a figure has no dot in its name."""
+    return any("." in each.ref and each.op != "not_null" for each in plan.conditions())

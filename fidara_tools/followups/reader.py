@@ -14,6 +14,7 @@ from fidara_tools.followups.applying import MOST_CHOICES, apply
 from fidara_tools.followups.filters import NoSuchName
 from fidara_tools.followups.grammar import MODES, readings
 from fidara_tools.followups.leaning import (
+    is_dated,
     may_be_about_it,
     names_no_figure,
     past_opening,
@@ -34,6 +35,7 @@ from fidara_tools.followups.syntax import (
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
 from fidara_tools.planning.direct.question import is_figure
+from fidara_tools.planning.direct.rewording import rewordings
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
 from fidara_tools.planning.wording import say
 
@@ -62,13 +64,30 @@ async def read_follow_up(
 
     It gives None for a whole new question, and for a message that code cannot be sure of.
     """
-    catalogue = data.catalogue
+    subject = Subject(earlier, data.catalogue, today, locale=locale)
     try:
-        message = await asyncio.to_thread(Message, typed, catalogue, locale)
-        tiers = await asyncio.to_thread(_tiers, message)
+        message = await asyncio.to_thread(Message, typed, data.catalogue, locale)
+        if found := await _read(message, subject, data):
+            return found
+        for wording in await asyncio.to_thread(_other_wordings, message, today):
+            if found := await _read(Message(wording, data.catalogue, locale), subject, data):
+                return found
     except Unreadable:
-        return None
-    subject = Subject(earlier, catalogue, today, locale=locale)
+        pass
+    return None
+
+
+def _other_wordings(message: Message, today: date) -> list[str]:
+    """A whole question needs none. In a follow-up, small words such as "ever" and "whole" change the period."""
+    text = message.text
+    wordings = rewordings(text, shorter=False)
+    is_whole = wordings and read_question(text.question, text.lexicon.catalogue, today=today, locale=text.tag)
+    return [] if is_whole else wordings
+
+
+async def _read(message: Message, subject: Subject, data: Data) -> FollowUp | None:
+    typed, catalogue, today, locale = message.text.question, subject.catalogue, subject.today, subject.locale
+    tiers = await asyncio.to_thread(_tiers, message)
     start, opening = past_opening(message)
     # "What was on that order" asks for its lines, and changes nothing in the answer.
     tiers = [] if message.text.past("contents", start) else tiers
@@ -120,7 +139,7 @@ async def _as_change_or_new(
             reading, plans = await _changed(subject, tiers, data)
     if not reading:
         # After a figure for May, "what about cancellations" is not about all of them.
-        is_undated = alone and _is_dated(subject.plan) and not _is_dated(alone)
+        is_undated = alone and is_dated(subject.plan) and not is_dated(alone)
         return new if "about" not in opening or (alone and alone.conditions() and not is_undated) else None
     if _is_a_record_alone(message, reading, subject, plans[0]):
         return None
@@ -133,10 +152,6 @@ async def _as_change_or_new(
         return None
     notes = [say(key, locale) for key in _notes(reading, subject, plans[0])] if len(plans) == 1 else []
     return FollowUp(plans, view, notes=notes)
-
-
-def _is_dated(plan: Plan) -> bool:
-    return any(each.period for each in plan.conditions())
 
 
 def _is_a_record_alone(message: Message, reading: Reading, before: Subject, plan: Plan) -> bool:

@@ -87,7 +87,7 @@ class Rows:
 
 @dataclass(frozen=True)
 class Trend:
-    """A `growth`, `share` or `running` total. `step` is the unit of "month over month"."""
+    """A `growth`, `share`, `rate` or `running` total. `step` is the unit of "month over month"."""
 
     kind: str
     step: PeriodUnit | None = None

@@ -12,15 +12,17 @@ from fidara_core import Ask, Choice, NoMatch, PlanError, QueryFailed, Reply, Res
 from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Arg, Condition, Plan
 from fidara_tools.planning.cards import rest_of_card
+from fidara_tools.planning.direct.asides import without_asides
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.periods import with_years
 from fidara_tools.planning.direct.readings import Reading, readings_of
+from fidara_tools.planning.direct.rewording import rewordings
 from fidara_tools.planning.direct.spelling import corrected, corrections
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
 from fidara_tools.planning.direct.text import Span, Text
 from fidara_tools.planning.direct.typed_names import Home, covers
 from fidara_tools.planning.direct.words import meaning, stems
-from fidara_tools.planning.finding import Finder
+from fidara_tools.planning.finding import Finder, Fits
 from fidara_tools.planning.restricted import names_restricted
 from fidara_tools.planning.rounds import MOST_OPTIONS, run_plan
 from fidara_tools.planning.wording import say
@@ -39,9 +41,13 @@ async def answer_directly(turn: Turn) -> Reply | Ask | None:
     word has two meanings. Pass the choice of such an ask to `run_choice`.
     """
     try:
-        question = _with_years(turn.question, turn.data.catalogue, turn.user.locale, turn.today)
-        return await _answer(turn, question) or await _answer_corrected(turn)
-    except (Unreadable, PlanError):
+        looked_up: Fits = {}
+        return (
+            await _answer_in_any_wording(turn, turn.question, looked_up)
+            or await _answer_corrected(turn, looked_up)
+            or await _answer_without_asides(turn, looked_up)
+        )
+    except (Unreadable, Ambiguous, PlanError):
         return None
     except (NoMatch, QueryFailed):
         # An ordinary word may have been taken for a name; a model can tell.
@@ -50,30 +56,58 @@ async def answer_directly(turn: Turn) -> Reply | Ask | None:
         raise
 
 
-@lru_cache(maxsize=REMEMBERED_QUESTIONS)
-def _with_years(question: str, catalogue: Catalogue, locale: str, today: date) -> str:
-    if not re.search(r"(?<!\d)\d\d?(?!\d)", question):  # No number in it could be a day.
-        return question
-    text = Text(question, lexicon_of(catalogue), locale)
-    dated = with_years(text, today)
-    return question if dated == text.question else dated
+def _text(turn: Turn, question: str) -> Text:
+    return Text(question, lexicon_of(turn.data.catalogue), turn.user.locale)
 
 
-async def _answer_corrected(turn: Turn) -> Reply | Ask | None:
-    catalogue, locale = turn.data.catalogue, turn.user.locale
-    text = Text(turn.question, lexicon_of(catalogue), locale)
+async def _answer_in_any_wording(turn: Turn, question: str, looked_up: Fits) -> Reply | Ask | None:
+    missed = None
+    try:
+        if outcome := await _answer(turn, question, looked_up):
+            return outcome
+    except NoMatch as error:
+        missed = error
+    for wording in await asyncio.to_thread(lambda: rewordings(_text(turn, question))):
+        # What was taken for a name may have been a short form, as in "top 3 accts".
+        missed = missed if missed and missed.typed in wording else None
+        try:
+            if outcome := await _answer(turn, wording, looked_up):
+                return outcome
+        except NoMatch as error:
+            missed = missed or error
+    if missed:
+        raise missed
+    return None
+
+
+async def _answer_corrected(turn: Turn, looked_up: Fits) -> Reply | Ask | None:
+    text = _text(turn, turn.question)
     words = await asyncio.to_thread(corrections, text)
-    if not words or names_restricted(turn.question, catalogue):
+    if not words or names_restricted(turn.question, turn.data.catalogue):
         return None
-    outcome = await _answer(turn, corrected(text, words))
-    said = [say("read_as", locale, typed=text.tokens[at].typed, word=word) for at, word in words.items()]
+    slips = [(text.tokens[at].typed, word) for at, word in words.items()]
+    said = [say("read_as", turn.user.locale, typed=typed, word=word) for typed, word in slips]
+    return _saying(said, await _answer_in_any_wording(turn, corrected(text, words), looked_up))
+
+
+async def _answer_without_asides(turn: Turn, looked_up: Fits) -> Reply | Ask | None:
+    """A model can tell what the other sentences add, so this is only for want of one."""
+    question = not turn.model and await asyncio.to_thread(without_asides, _text(turn, turn.question))
+    if not question:
+        return None
+    said = say("read_only", turn.user.locale, question=question)
+    return _saying([said], await _answer_in_any_wording(turn, question, looked_up))
+
+
+def _saying(said: list[str], outcome: Reply | Ask | None) -> Reply | Ask | None:
     if isinstance(outcome, Ask):
         return replace(outcome, question=" ".join([*said, outcome.question]))
     return outcome and replace(outcome, note=" ".join([*said, outcome.note]).strip())
 
 
-async def _answer(turn: Turn, question: str) -> Reply | Ask | None:
-    readings = await asyncio.to_thread(_read, question, turn.data.catalogue, turn.user.locale)
+async def _answer(turn: Turn, question: str, looked_up: Fits) -> Reply | Ask | None:
+    catalogue, locale = turn.data.catalogue, turn.user.locale
+    question, readings = await asyncio.to_thread(_read, question, catalogue, locale, turn.today)
     options = {_label(turn, each): each.plan for each in readings}
     if readings and not readings[0].guessed:
         with suppress(NoMatch):  # In "Acme products", Acme may be no product but their supplier.
@@ -83,7 +117,7 @@ async def _answer(turn: Turn, question: str) -> Reply | Ask | None:
         with suppress(NoMatch, SeveralMatches):
             if not (reply := await run_plan(turn, readings[0].plan)).results[0].matches:
                 return reply
-    finder = Finder(turn.data, Text(question, lexicon_of(turn.data.catalogue), turn.user.locale))
+    finder = Finder(turn.data, _text(turn, question), looked_up)
     missed = None
     for spans in await asyncio.to_thread(covers, finder.text):
         found = [await finder.homes_of(span) for span in spans]
@@ -100,12 +134,18 @@ async def _answer(turn: Turn, question: str) -> Reply | Ask | None:
 
 
 @lru_cache(maxsize=REMEMBERED_QUESTIONS)
-def _read(question: str, catalogue: Catalogue, locale: str) -> list[Reading]:
-    """A reading depends on no user and no scope, so colleagues who click the same suggestion share it."""
+def _read(question: str, catalogue: Catalogue, locale: str, today: date) -> tuple[str, list[Reading]]:
+    """The question with the years of its days filled in, and its readings.
+
+    They depend on no user and no scope, so colleagues who click the same suggestion share them.
+    """
+    text = Text(question, lexicon_of(catalogue), locale)
+    if (dated := with_years(text, today)) != text.question:
+        question, text = dated, Text(dated, text.lexicon, locale)
     try:
-        return readings_of(Text(question, lexicon_of(catalogue), locale))
-    except (Unreadable, Ambiguous, PlanError):
-        return []
+        return question, readings_of(text)
+    except (Unreadable, PlanError):
+        return question, []
 
 
 def _label(turn: Turn, reading: Reading) -> str:

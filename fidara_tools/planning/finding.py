@@ -6,7 +6,8 @@ from enum import IntEnum
 
 from fidara_core import Data, NoMatch, PlanError, QueryFailed, SeveralMatches, TooManyRows
 from fidara_core.ir import Arg, Condition, Plan, Step
-from fidara_core.text import singular
+from fidara_core.text import plural, singular
+from fidara_tools.planning.direct.phrases import tables_named
 from fidara_tools.planning.direct.text import Span, Text
 from fidara_tools.planning.direct.typed_names import Home, homes, is_marked, stands_as_a_name
 from fidara_tools.planning.words import words
@@ -24,12 +25,17 @@ class Fit(IntEnum):
     EXACT = 4
 
 
+Fits = dict[tuple[Home, str], tuple[Fit, NoMatch | None]]
+"""How well each typed name fits each place where it was looked for."""
+
+
 @dataclass
 class Finder:
-    """One question's look-ups."""
+    """The look-ups for one wording of a question. Its other wordings share `fits`."""
 
     data: Data
     text: Text
+    fits: Fits
 
     def __post_init__(self) -> None:
         self._missed: dict[Span, NoMatch] = {}
@@ -42,12 +48,15 @@ class Finder:
             tried = await asyncio.to_thread(homes, self.text, typed)
             seen = await asyncio.gather(*(self._fit(home, typed) for home in tried))
             best = max((fit for fit, _ in seen), default=Fit.NONE)
+            fitting = [home for home, (fit, _) in zip(tried, seen, strict=True) if fit == best]
             enough = best >= self._least(span)
-            self._found[span] = [
-                home for home, (fit, _) in zip(tried, seen, strict=True) if enough and fit == best
-            ]
+            self._found[span] = fitting if enough else []
             if best < Fit.EXACT and (kind := await self._goods_of_a_kind(tried, span)):
                 self._found[span] = [kind]
+            elif not enough and (inflected := await self._in_another_form(tried, typed)):
+                self._found[span] = inflected
+            elif best == Fit.WORDS and all(map(self._is_an_owner, fitting)):
+                self._found[span] = fitting  # A colleague's first name is no adjective: "anna revenue".
             elif not enough and _looks_like_a_name(self.text, span) and " and " not in typed:
                 errors = [error for _, error in seen if error]
                 if errors:
@@ -58,6 +67,18 @@ class Finder:
         """The error from the likeliest table, if each of these that was not found does look like a name."""
         errors = [self._missed.get(span) for span in spans if not self._found[span]]
         return errors[0] if errors and all(errors) else None
+
+    async def _in_another_form(self, tried: list[Home], typed: str) -> list[Home]:
+        """ "Pump sales" are those of the category Pumps, and "annas orders" are Anna's."""
+        if not typed.endswith("s"):
+            form, least = plural(typed), Fit.EXACT
+        elif " " not in typed:
+            form, least = typed.removesuffix("s"), Fit.WORDS
+            tried = list(filter(self._is_an_owner, tried))
+        else:
+            return []
+        seen = await asyncio.gather(*(self._fit(home, form) for home in tried))
+        return [replace(home, form=form) for home, (fit, _) in zip(tried, seen, strict=True) if fit >= least]
 
     async def _goods_of_a_kind(self, tried: list[Home], span: Span) -> Home | None:
         """ "Ball valves" and "a ball valve" are all the goods with "ball valve" in their name, as whole words."""
@@ -78,6 +99,10 @@ class Finder:
         whole = 0 < len(rows) < MOST_OF_A_KIND and all(_has_words(str(row[0]), part) for row in rows)
         return replace(home, part=part) if whole else None
 
+    def _is_an_owner(self, home: Home) -> bool:
+        owner = self.text.lexicon.owner
+        return owner is not None and home.is_record and home.table in tables_named(owner)
+
     def _least(self, span: Span) -> Fit:
         """A word in small letters may be no name at all, so it must fit better."""
         if not stands_as_a_name(self.text, span):
@@ -85,6 +110,11 @@ class Finder:
         return Fit.SLIP if is_marked(self.text, span) or span[1] > span[0] + 1 else Fit.WORDS
 
     async def _fit(self, home: Home, typed: str) -> tuple[Fit, NoMatch | None]:
+        if (home, typed) not in self.fits:
+            self.fits[home, typed] = await self._look(home, typed)
+        return self.fits[home, typed]
+
+    async def _look(self, home: Home, typed: str) -> tuple[Fit, NoMatch | None]:
         ref = f"{home.table}.{home.columns[-1]}"
         where = [Condition(ref=ref, op="named", args=[Arg(value=typed)])]
         try:

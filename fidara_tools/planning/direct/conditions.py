@@ -255,6 +255,12 @@ def _measured(text: Text, at: int) -> Tests:
                     "".join(stems(f"{text.word(end)} {text.typed(at, after)}"))
                 ):
                     yield from ((Test(Name(terms), op, bounds), last) for last in text.past("several", end))
+    # "On 60 day terms", where the column is in days.
+    for count, after in (found for start in text.maybe("belongs", at) for found in number(text, start)):
+        for unit, middle in text.means("unit", after):
+            for name, end in _columns(text, middle):
+                if all(stems(term.columns[0])[-1:] == (unit,) for term in name.of_kind("column")):
+                    yield Test(name, "eq", (count,)), end
     for op, start in text.means("compare", at):
         for name, middle in text.names(start):
             yield from ((Test(name, op, (bound,)), end) for bound, end in number(text, middle))

@@ -99,6 +99,7 @@ def _all_that_moved(text: Text, at: int) -> Readings:
         yield from (
             ((Mover("change", op == "gt", True), *rank), end) for op, end in text.means("went", start)
         )
+        yield from (((*mover, *rank), end) for mover, end in movers(text, start) if rank)
     for verb in text.maybe("does", at):
         for item, after in figure_verbs(text, verb):
             for whose, start in objects(text, after):
@@ -118,7 +119,8 @@ def contrasts(text: Text, at: int) -> Readings:
         yield from (((each,), end) for each, end in against(text, start))
         for after in (*text.maybe("belongs", start), *text.past("between", start)):
             yield from (((each,), end) for each, end in side_by_side(text, after))
-    for start in _versus(text, at):
+    # In "phone vs web order count" the two values are what is compared.
+    for start in () if at and any(side_by_side(text, at - 1)) else _versus(text, at):
         for after in text.maybe("determiner", start):
             budgets = [end for _, end in plan_figures(text, after)]
             planned = budgets or any(any(plan_figures(text, before)) for before in range(at))

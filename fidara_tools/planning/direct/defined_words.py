@@ -102,6 +102,12 @@ def is_due_date(date: Name) -> bool:
     return any(is_a("due_date", *stems(term.columns[0])[:1]) for term in date.of_kind("event"))
 
 
+def is_lateness(test: Test) -> bool:
+    """Whether it is about a column such as "days overdue"."""
+    columns = test.name.of_kind("column") if test.name else []
+    return any(is_a("late", *stems(term.columns[0])[-1:]) for term in columns)
+
+
 def with_what_is_still_due(question: Question, lexicon: Lexicon) -> Question:
     """An invoice that has been paid is not "due next week"."""
     dues = [e for e in question.filters if isinstance(e, During) and e.date and is_due_date(e.date)]

@@ -50,6 +50,15 @@ def may_cover_others(column: Column, value: Scalar) -> bool:
 
 def is_of_today(metric: Metric, catalogue: Catalogue) -> bool:
     """Whether a metric adds up balances as they stand now, so that no period applies to it."""
-    columns = catalogue.tables[metric.table].columns
-    found = [columns.get(ref.rpartition(".")[2]) for each in metric.measures for ref in refs_of(each)]
+    found = _columns_of(metric, catalogue)
     return bool(found) and all(column and column.balance == "current" for column in found)
+
+
+def builds_up(metric: Metric, catalogue: Catalogue) -> bool:
+    """Whether a metric is of what happens over time, as revenue is, rather than a balance."""
+    return bool(metric.date) and not any(each and each.balance for each in _columns_of(metric, catalogue))
+
+
+def _columns_of(metric: Metric, catalogue: Catalogue) -> list[Column | None]:
+    columns = catalogue.tables[metric.table].columns
+    return [columns.get(ref.rpartition(".")[2]) for each in metric.measures for ref in refs_of(each)]

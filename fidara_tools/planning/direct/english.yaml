@@ -31,7 +31,7 @@ opener:
     what's the story with | what's going on with | any update on
   compare: compare | comparison of | a comparison of | how does | how did | how do
   rank: rank | ranking of
-  which: which | what | which of | are any of | are any | is any of | do any of | have any of | did any of
+  which: which | what | which of | are any of | are any | is any of | do any of | have any of | did any of | did any | has any | have any
 command: >-
   add | create | delete | remove | drop | update | edit | change | set | cancel | archive | approve | reject |
   send | email | call | export | import | print | download | upload | pay | refund | ship | close | mark | merge |
@@ -48,12 +48,14 @@ reports_to: reports to | report to | reporting to | works for | works under | wo
 history: history
 about_it: contact details | contact info | details | info | information | profile | overview | summary
 each: each | every | each of the | each of our
-pause: ", | . | ? | ; | :"
+each_of_mine: each of my
+pause: ", | . | ? | ; | : | !"
 ending: ". | ? | ! | please | , please | pls | thanks | , thanks | thank you | , thank you | for me please"
 after_a_noun: "of | for | and | ,"
 thanks: ", | thank | you"
+again: again
 particular: the | our | all | my
-last_words: like | look like | looking like | looking | again | then | though | anyway | for me | overall | in days
+last_words: like | look like | looking like | looking | then | though | anyway | for me | overall | in days
 and: and | , and | as well as | , as well as | along with | , along with | and also | , and also | but | , but
 or: or | , or
 either: either
@@ -68,7 +70,7 @@ filler: >-
   are in the system | do we work with | do we use | we've had | we've ever had | we have ever had | we ever had |
   list them | list them all | show them | so far in total | for me | to date in total | exactly | roughly |
   did we do | have we had | got | in our system | we have got | on file | at all | to date overall | combined | all together | for the business | for us |
-  to our name | on the books | in the app | handled | processed | taken | went out | we own | in the catalog |
+  to our name | on the books | in the app | handled | processed | taken | we own | in the catalog |
   in the catalogue | in our catalog | as one total | with us | from us | we got | we received | we carry | we sell |
   we stock | on any line | that came in | including subcategories | subcategories included | with subcategories
 now: >-
@@ -82,6 +84,9 @@ each_filler: >-
 count: >-
   how many | number of | count of | count | count the number of | total number of | total count of | no . of | # of
 count_after: count | counts
+and_its_worth: >-
+  and for how much | and how much | and how much for | and how much were they | and what were they worth |
+  and what are they worth | and their value | and their total value | and the total | and total value | and value
 distinct: distinct | different | unique
 aggregate:
   sum: total | sum of | sum | total of | combined | summed
@@ -126,6 +131,7 @@ have: >-
   signed up | process | processed | land | landed | win | won | close | wrote | write | raise | raised | log |
   logged | put in | send | sent | see | saw | pick up | picked up | bring on | brought on | onboard | onboarded |
   gave
+adding: add | added
 we: we | the company | the business | we've
 i: i | i've
 us: us | to us | from us | with us
@@ -191,8 +197,8 @@ does_best:
     did worst | did the worst | performed worst | performed the worst | performs worst | is doing worst |
     is doing the worst | is performing worst | was worst | was the worst | is the worst
 leaderboard: leaderboard | ranking | rankings | league table | performance | ranked
-how_is: how am | how is | how are | how did | how has | how have | how was | how were | how's
-doing: doing | do | done | perform | performed | performing | been doing | going | looking | been
+how_is: how am | how is | how are | how did | how has | how have | how was | how were | how's | show me how | tell me how
+doing: doing | do | did | has done | is doing | are doing | done | perform | performed | performing | been doing | going | looking | been
 rank_by: by | in terms of | based on | ranked by
 most:
   desc: most | highest | largest | greatest | biggest | maximum | max | top | best
@@ -212,6 +218,8 @@ superlative:
   asc age: youngest
   desc price: most expensive | priciest
   asc price: cheapest | least expensive
+  desc salary wage: highest paid | best paid | highest-paid | best-paid
+  asc salary wage: lowest paid | worst paid | lowest-paid
   desc weight: heaviest
   asc weight: lightest
   desc height: tallest
@@ -333,6 +341,9 @@ in_money:
   USD: in dollars | by dollars | in usd | in $ | by $ | in dollar terms | by dollar value | dollar value | by dollar amount
   EUR: in euros | by euros | in eur
   any: by value | in value | in money | by money | value wise | worth
+for_whom: >-
+  who placed it | who placed them | who from | who for | who was it for | who were they for | who is it for |
+  who was it from | who were they from | who they were from | who they are for
 whose: >-
   who owns them | who owns it | who handles them | who looks after them | who covers them | who manages them |
   whose they are | whose they were | who sold them | who has them
@@ -343,17 +354,29 @@ stocked: >-
   do we have | have we got | do we still have | are there | do we have on hand | are on hand | do we have available
 most_of: most of | the most of | most | the most
 possessive: their | its
+# How a sentence opens that only says why the next one is asked.
+aside: >-
+  i'm | i am | i have | i've | i need to | i want to | we're | we are | we have | we've | we need to | my boss |
+  the board | a customer | just
+# What a pronoun becomes, where `@` is the name that it stands for.
+stands_for:
+  "@": they | them | he | she | him
+  "@'s": their | his | her
+  in @: there
 # Words that the loose grammar passes over.
 glue: >-
   what | what's | whats | is | are | was | were | be | been | do | does | did | have | has | had | got | get | we |
   we've | us | our | the | a | an | any | all | are there | is there | were there | that is | that are | that were |
   that have | in | of | for | on | at | from | through | via | with us | to us | come | came | comes | coming |
-  sitting | stuck | showing | marked | marked as | running | show | show me | give me | give out | gave out |
+  sitting | stuck | showing | marked | marked as | show | show me | give me | give out | gave out |
   tell me | list | split | break down | pull | look | looks | look like | looking | here | really | i need |
-  i want | can i see | ( | ) | - | do we have | so far | who | which | being | ever | altogether | in total |
-  overall | so | just | about | into | to | with | how's | how is | how are | how was |
+  i want | can i see | ( | ) | - | do we have | so far | which | being | ever | altogether | in total |
+  overall | so | just | about | how's | how is | how are | how was |
   what about | can you | please | see | make | made | did we do | figure | result | summary | report | breakdown |
   chart | current | currently | right now | then | ok | that was
+towards: to | into
+present: current | currently | right now | at the moment | at present
+in_all: in total | altogether | all together | in all
 key_noun: numbers | figures | results
 of_mine: of mine | across my book | in my book | in my territory | across my territory
 habitually: usually | typically | normally | mostly | tend to
@@ -387,6 +410,9 @@ coming: coming | falling | come | comes | fall | falls | becoming
 # The settled and the unsettled, for a question about when something is due.
 unsettled: unpaid | outstanding | open
 both: both
+formerly: before | previously | in the past | at some point
+# These ask for the figure of a verb such as "sell" as a quantity.
+in_units: in units | by units | by quantity | by qty | in quantity
 often: often | frequently | times
 achieved: hit | reach | achieve | make | meet | attain | do | get to
 currency_word:
@@ -586,6 +612,7 @@ record_id: id
 record_number: number | code | reference
 record_code: sku | isbn | barcode
 year_column: year
+age: age | birth date | date of birth | birthday | dob | born
 # Columns that are added up when they are asked for with no aggregate.
 amount: total | amount | quantity | subtotal | revenue | sale
 # Other columns whose "average per customer" may be the mean of the customers' totals.

@@ -31,6 +31,7 @@ from fidara_tools.planning.direct.words import is_a, stems
 
 def in_plain_shape(question: Question, meanings: Meanings) -> Question:
     for rule in (
+        _at_the_end_of_that_year,
         _dated_by_its_verb,
         _ranked_in_that_period,
         _as_of_today,
@@ -40,6 +41,7 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _of_one_record,
         _totalled,
         _in_money,
+        _with_their_worth,
         _top_of_groups,
         _the_best_one,
         _role_as_rows,
@@ -51,6 +53,18 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
 
 def _is_rows(item: Item) -> bool:
     return not is_figure(item) and not item.name.owner and bool(item.name.of_kind("record"))
+
+
+def _at_the_end_of_that_year(question: Question, meanings: Meanings) -> Question:
+    """In "year end stock value for 2024" the year is said apart from its end."""
+    match [each for each in question.filters if isinstance(each, During)]:
+        case [
+            During(Period(offset=-1, unit="year"), closing=True) as end,
+            During(Period(unit="year")) as year,
+        ]:
+            filters = [replace(year, closing=True) if each is year else each for each in question.filters]
+            return replace(question, filters=[each for each in filters if each is not end])
+    return question
 
 
 def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
@@ -94,6 +108,9 @@ def _ranked_in_that_period(question: Question, meanings: Meanings) -> Question:
     if not (done and (rank or question.top)):
         return question
     own = question.filters if done[0] in question.filters else question.later
+    # "Who buys drills, top 5 by quantity" may rank by their drills, or by all that they buy.
+    if done[0].item.filters and done[0].verb:
+        raise Unreadable
     if not any(isinstance(each, During) for each in own[own.index(done[0]) :]):
         return question
     if own is question.filters and any(isinstance(each, During) for each in question.later):
@@ -275,6 +292,16 @@ def _in_money(question: Question, meanings: Meanings) -> Question:
     return question
 
 
+def _with_their_worth(question: Question, meanings: Meanings) -> Question:
+    """Both figures are of the same rows, so the conditions that stand by the noun hold for both."""
+    if not question.with_worth:
+        return question
+    rows = replace(question.items[0], filters=())
+    if not (amount := _amount_of(rows, meanings)) or question.subject or question.compares:
+        raise Unreadable
+    return replace(question, items=[rows, amount], filters=[*question.items[0].filters, *question.filters])
+
+
 def _amount_of(rows: Item, meanings: Meanings) -> Item | None:
     """The sum of the one amount that such records have."""
     table = meanings.catalogue.tables[meanings.only_table(rows.name)]
@@ -319,7 +346,7 @@ def _role_as_rows(question: Question, meanings: Meanings) -> Question:
     if not first or len(roles) != 1 or not (key := roles[0].key) or question.subject or first.distinct:
         return question
     rank, top = question.rank, question.top
-    if (rank or top) and not question.reaches_the_lowest:
+    if (rank or top) and not (question.reaches_the_lowest or (rank and rank.about)):
         return question
     label = meanings.catalogue.tables[roles[0].table].columns[key.columns[0]].label
     terms = meanings.lexicon.terms.get("".join(stems(label)), ())
@@ -342,13 +369,16 @@ def _counted(question: Question, meanings: Meanings) -> Question:
         tables = [term.table for term in item.name.of_kind("record") if not term.key]
         happens = len(tables) == 1 and is_a("event_record", *stems(tables[0])[-1:])
         money = len(tables) == 1 and is_a("money_record", *stems(tables[0])[-1:])
+        has_sum = money or (len(tables) == 1 and happens and is_a("money_record", *stems(tables[0])[:1]))
         if not (_is_rows(item) and item.name.plural):
             counted.append(item)
-        elif money and len(items) == 1 and question.groups and figures_of(replace(item, fn="sum"), meanings):
-            each = any(group.said == "each" and not group.grain for group in question.groups)
-            counted += (
-                [item] if each or item.filters else [replace(item, fn="sum"), replace(item, fn="count")]
-            )
+        elif (
+            has_sum and len(items) == 1 and question.groups and figures_of(replace(item, fn="sum"), meanings)
+        ):
+            if any(group.said == "each" and not group.grain for group in question.groups):
+                return question
+            both = [replace(item, fn=fn, filters=()) for fn in ("sum", "count")]
+            return replace(question, items=both, filters=[*item.filters, *question.filters])
         elif not money and ((happens and beside) or question.against):
             counted.append(replace(item, fn="count"))
         else:

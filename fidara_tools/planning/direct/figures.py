@@ -121,7 +121,7 @@ def _of_column(item: Item, meanings: Meanings, table: Field) -> Figure:
     column, fn = meanings.column(field), item.fn
     if fn == "count":
         # "How many cities" can only mean different ones. "How many reviews" might mean the rows.
-        if not (item.distinct or meanings.is_kind(field)):
+        if not (item.distinct or meanings.is_kind(field) or is_a("record_code", last_word(column))):
             raise Unreadable
         fn = "count_distinct"
     elif fn in ("min", "max"):

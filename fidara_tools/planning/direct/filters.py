@@ -172,14 +172,13 @@ class Filtering:
         return replace(each, item=replace(each.item, name=record_name(metric.table, plural=True)))
 
     def _mine(self) -> list[Condition]:
-        """The user's regions are those where they have a customer."""
+        """The user's regions are those where they have a customer, and their budget is that of those regions."""
         party = self.meanings.lexicon.party
-        if (
-            party
-            and meaning("place_column", *stems(self.anchor.table)) == "area"
-            and not self.meanings.owned(self.anchor)
-        ):
-            return self._related(Related(Item(party, filters=(Mine(),)), having=True))
+        is_plan = is_a("plan_figure", *stems(self.anchor.table)[-1:])
+        area = self.meanings.only_parent(self.anchor) if is_plan else self.anchor
+        is_area = area and meaning("place_column", *stems(area.table)) == "area"
+        if party and area and is_area and not self.meanings.owned(self.anchor):
+            return Filtering(self.draft, area).one(Related(Item(party, filters=(Mine(),)), having=True))
         return mine(self.draft, self.anchor)
 
     def _typed(self, each: OneOf) -> list[Condition]:
@@ -429,7 +428,7 @@ class Filtering:
         link, parent = route[down], self.anchor.onward(route[:down])
         targets = self.draft.refs(parent.at(*link.key.references))
         in_use = {*self.draft.routes, *(join.table for join in self.draft.filtering)}
-        plain = len(inner.routes) == 1 and not (inner.measures or inner.filtering or route[down + 1 :])
+        plain = len(inner.routes) == 1 and not (inner.measures or inner.filtering or route[1:])
         if plain and record.table not in in_use:
             table, on, where = record.table, self.draft.pairs(link), inner.where
         else:

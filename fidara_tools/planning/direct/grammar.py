@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fidara_tools.planning.direct.conditions import condition, continued, teams
 from fidara_tools.planning.direct.contrasts import against, contrasts, side_by_side
+from fidara_tools.planning.direct.doubts import builds_up
 from fidara_tools.planning.direct.loose import loose_readings
 from fidara_tools.planning.direct.meanings import NUMBERS
 from fidara_tools.planning.direct.periods import during, period_unit
@@ -48,7 +49,7 @@ from fidara_tools.planning.direct.syntax import (
     Versus,
 )
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.verbs import Readings, inverted, verb_clauses
+from fidara_tools.planning.direct.verbs import Readings, each_of_mine, inverted, verb_clauses, wants_units
 
 
 def parse(text: Text) -> list[Parts]:
@@ -83,7 +84,17 @@ def parse_loosely(text: Text) -> list[Parts]:
 
 def _is_no_question(text: Text) -> bool:
     is_bare_total = any(len(text.tokens) in text.maybe("ending", end) for end in text.past("total", 0))
-    return is_bare_total or any(_commands(text, start) for start in _courtesies(text)) or _lacks_a_noun(text)
+    is_command = any(_commands(text, start) for start in _courtesies(text))
+    return is_bare_total or is_command or _lacks_a_noun(text) or _lacks_a_period(text)
+
+
+def _lacks_a_period(text: Text) -> bool:
+    """ "Current revenue" is that of some recent period, and not that of all time."""
+    places, catalogue = range(len(text.tokens)), text.lexicon.catalogue
+    if not any(text.past("present", at) for at in places) or says_when(text):
+        return False
+    terms = [term for at in places for name, _ in text.names(at) for term in name.of_kind("metric")]
+    return any(builds_up(catalogue.metrics[str(term.value)], catalogue) for term in terms)
 
 
 def _asks_the_meaning(text: Text) -> bool:
@@ -290,6 +301,9 @@ def _clause(text: Text, at: int) -> Readings:
         ):
             yield (), end
     yield from (((), end) for part in ("now", "last_words") for end in text.past(part, at))
+    # "What was revenue again" repeats a question, but "who ordered again" asks for a second time.
+    if not any(text.said_before(verb, at) for verb in ("record_verb", "figure_verb", "have", "has")):
+        yield from (((), end) for end in text.past("again", at))
     if not says_when(text):
         yield from (((), end) for end in text.past("so_far", at))
     yield from inverted(text, at)
@@ -297,18 +311,24 @@ def _clause(text: Text, at: int) -> Readings:
     yield from contrasts(text, at)
     for start in text.maybe("pause", at):
         yield from (((Opener("count"),), end) for end in text.past("count", start) if start > at)
+        yield from (
+            ((Opener("count"),), end) for end in text.past("count_after", start) if not _is_counted(text, at)
+        )
+        yield from (((Opener("both"),), end) for end in text.past("and_its_worth", start))
         yield from (((Opener("amount"),), end) for end in text.past("total", start) if not text.names(end))
         yield from _groups(text, start)
         yield from _sorts(text, start)
         yield from (((), end) for end in text.past("filler", start))
         yield from (((InMoney(currency),), end) for currency, end in text.means("in_money", start))
         yield from _closing_top(text, start)
+        if any(wants_units(text, verb) for verb in range(at)):
+            yield from (((), end) for end in text.past("in_units", start))
         # A growth is shown as a percentage anyway.
         if text.said_before("growth_after", start):
             yield from (((), end) for end in text.past("as_a_rate", start))
-    if owner := text.lexicon.owner:
-        for start in text.past("and", at):
-            yield from (((Item(owner),), end) for end in text.past("whose", start))
+    for role, part in ((text.lexicon.owner, "whose"), (text.lexicon.party, "for_whom")):
+        for start in text.past("and", at) if role else ():
+            yield from (((Item(replace(role, plural=False)),), end) for end in text.past(part, start) if role)
     yield from _subjects(text, at)
     yield from ranks(text, at)
     for start in (at, at + 1) if text.word(at) == "," else (at,):
@@ -324,6 +344,11 @@ def _clause(text: Text, at: int) -> Readings:
     for after in more:
         for start in text.maybe("determiner", after):
             yield from figures(text, start)
+
+
+def _is_counted(text: Text, at: int) -> bool:
+    """In "order count" the word belongs to the noun before it."""
+    return any(end == at and name.of_kind("record") for start in range(at) for name, end in text.names(start))
 
 
 def _with_numbers(text: Text, at: int) -> list[int]:
@@ -368,7 +393,11 @@ def _groups(text: Text, at: int) -> Readings:
         yield (Group(grain=period_unit(grain, text)),), end
     for end in text.past("each_filler", at):
         yield (Group(said="each"),), end
-    for linked in text.maybe("copula", at):
+    for start in text.past("belongs", at):
+        yield from each_of_mine(text, start)
+    # "Break my sales down by month"
+    breaks = [at + 1] if text.word(at) == "down" and text.said_before("opener", at) else []
+    for linked in (*text.maybe("copula", at), *breaks):
         for kind, after in text.means("group", linked):
             yield from _group_keys(text, after, kind)
 

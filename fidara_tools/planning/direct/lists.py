@@ -53,8 +53,10 @@ def _needs_names(meanings: Meanings, question: Question, table: str) -> bool:
 
 
 def _oldest_by_date(meanings: Meanings, question: Question, table: str) -> Question:
-    """An invoice has no age but its date."""
-    if question.rank and "@oldest" in question.rank.about and is_a("event_record", *stems(table)[-1:]):
+    """An invoice has no age but its date, and the oldest customers are the first."""
+    is_dated = any(is_a(part, *stems(table)[-1:]) for part in ("event_record", "party_record"))
+    has_age = any(is_a("age", *stems(name)) for name in meanings.catalogue.tables[table].columns)
+    if question.rank and "@oldest" in question.rank.about and is_dated and not has_age:
         return replace(question, rank=Rank(None, False, ("@date",)))
     return question
 

@@ -10,6 +10,7 @@ from functools import cache
 
 from fidara_tools.planning.direct.conditions import known, teams
 from fidara_tools.planning.direct.contrasts import side_by_side
+from fidara_tools.planning.direct.figures import is_metric
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure, rows_of_a_kind
 from fidara_tools.planning.direct.question import is_figure
@@ -58,6 +59,11 @@ def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Rea
     names = text.names(at)
     if not any(name.is_typed or end > at + 1 for name, end in names):
         yield from (((), end) for part in ("glue", "polite", "pause") for end in text.past(part, at))
+    # "Sales to Acme" are Acme's, but "sales to March" are not those of March.
+    yield from (((), end) for end in text.past("towards", at) if not any(during(text, end)))
+    # "With cancelled orders" may mean only those, or those as well.
+    if text.word(at) == "with" and not any(not values.names[0].is_typed for values, _ in known(text, at + 1)):
+        yield (), at + 1
     yield from (((Opener("count"),), end) for end in text.past("count", at))
     yield from (((Opener("amount"),), end) for end in text.past("how_much", at))
     yield from (((Throughout(Mine()),), end) for part in ("mine", "i") for end in text.past(part, at))
@@ -95,7 +101,9 @@ def _is_rows(item: Item) -> bool:
 
 def _in_order(text: Text, parts: Parts) -> Parts | None:
     """As the first grammar would give them, with the thing that is asked for first."""
+    # "Accounts receivable balance" says one figure twice.
     items = [part for part in parts if isinstance(part, Item)]
+    items = items[:1] if items[1:] and _are_one_metric(*items) else items
     asked = [part.kind for part in parts if isinstance(part, Opener)]
     rest: list[Part] = [part for part in parts if not isinstance(part, Item | Opener)]
     # "2025 vs 2024" names no figure, but "vs 2024" alone continues an earlier question.
@@ -124,6 +132,11 @@ def _in_order(text: Text, parts: Parts) -> Parts | None:
     elif asked == ["count"]:
         rest.append(InMoney("none"))
     return (Opener("show"), item, *rest)
+
+
+def _are_one_metric(first: Item, second: Item) -> bool:
+    plain = all(is_metric(item) and not item.filters for item in (first, second))
+    return plain and first.name.of_kind("metric") == second.name.of_kind("metric")
 
 
 def _is_narrowed(parts: Parts, rows: Item) -> bool:

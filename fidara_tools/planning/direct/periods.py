@@ -45,6 +45,9 @@ def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
     for start in text.past("range_from", at):
         for period, end in (*_range(text, start), *_days_of_a_month(text, start)):
             yield During(period), end
+    # "3 May 2025 to 9 May 2025" needs no "from".
+    if any(_days(text, at)) and not (at and text.past("range_from", at - 1)):
+        yield from ((During(period), end) for period, end in _range(text, at))
 
 
 def ages(text: Text, at: int) -> Periods:
@@ -83,6 +86,8 @@ def _relative(text: Text, at: int) -> Periods:
 
 def _named(text: Text, at: int) -> Periods:
     yield from text.periods.named(at)
+    if text.word(at) == "last" and text.past("month", at + 1):
+        yield from ((period, end) for period, end in text.periods.named(at + 1) if end == at + 2)
     for day, end in _days(text, at):
         if 1000 <= day.year < 3000:
             yield Period(start=day.isoformat(), end=day.isoformat()), end
@@ -140,21 +145,28 @@ def _dates(text: Text, period: Period, default_year: int | None) -> tuple[str, s
 def with_years(text: Text, today: date) -> str:
     """The question, with a year after each day that has none: "since October 1" is the last such day.
 
-    What falls due may lie ahead, so such a question is left as it is.
+    What falls due may lie ahead, so there it is the nearest such day.
     """
     question, places = text.question, range(len(text.tokens))
-    if any(is_a("due_date", text.word(at)) or text.periods.year(at) for at in places):
+    if not any(_ORDINAL.fullmatch(text.word(at)) for at in places) or any(map(text.periods.year, places)):
         return question
+    latest = today + timedelta(days=182 * any(is_a("due_date", text.word(at)) for at in places))
     for at in reversed(places):
         for month_at, day_at in ((at, at + 1), (at + 1, at)):
             day = _ORDINAL.fullmatch(text.word(day_at))
             # In "top 5 May" the number is no day.
-            is_dated = any(
+            is_dated = bool(text.past("range_to", at + 2) and _day_follows(text, at + 3)) or any(
                 at in text.past(part, start) for part in ("when", "range_to") for start in range(at)
             )
             number = int(day[1]) if day and is_dated else 0
             for month, _ in text.means("month", month_at) if number else ():
-                year = today.year - ((int(month), number) > (today.month, today.day))
+                year = latest.year - ((int(month), number) > (latest.month, latest.day))
                 end = text.tokens[at + 1].end
                 question = f"{question[:end]} {year}{question[end:]}"
     return question
+
+
+def _day_follows(text: Text, at: int) -> bool:
+    return any(
+        text.past("month", m) and _ORDINAL.fullmatch(text.word(d)) for m, d in ((at, at + 1), (at + 1, at))
+    )

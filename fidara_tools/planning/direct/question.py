@@ -58,6 +58,7 @@ class Question:
     portion: Portion | None = None
     mover: Mover | None = None
     money: InMoney | None = None
+    with_worth: bool = False
 
     @property
     def reaches_the_lowest(self) -> bool:
@@ -94,6 +95,11 @@ def question_of(parts: Parts) -> Question:
                 if len(question.items) != 1 or question.items[0].fn or question.subject:
                     raise Unreadable
                 question.items = [replace(question.items[0], fn="count")]
+            # "How many payments, and for how much"
+            case Opener("both"):
+                if [item.fn for item in question.items] != ["count"]:
+                    raise Unreadable
+                question.with_worth = True
             case Opener():
                 question.opener = part.kind
             case Against():

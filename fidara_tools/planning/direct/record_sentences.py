@@ -108,7 +108,7 @@ def what_happened(text: Text, at: int) -> Readings:
     for start in (end for after in leads for end in (*text.maybe("does", after), *text.past("have", after))):
         for verb, after in text.names(start):
             tables = {term.table for term in verb.of_kind("event")}
-            if len(tables) == 1 and not text.past("figure_verb", start):
+            if len(tables) == 1 and not (verb.owner or text.past("figure_verb", start)):
                 rows = Item(record_name(tables.pop(), plural=True))
                 dated = list(during(text, after))
                 yield from (((rows, replace(when, date=verb)), end) for when, end in dated)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fidara_tools.planning.direct.budget_sentences import on_plan, periods_off_plan
 from fidara_tools.planning.direct.conditions import Filters, known, state, teams
-from fidara_tools.planning.direct.defined_words import is_due_date
+from fidara_tools.planning.direct.defined_words import is_due_date, is_lateness
 from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import (
     figure,
@@ -41,17 +41,21 @@ from fidara_tools.planning.direct.syntax import (
     Parts,
     Portion,
     Rank,
+    Test,
     Throughout,
     record_name,
 )
 from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.verbs import (
     Readings,
+    are_owners,
     counting_verbs,
     doers,
     figure_verbs,
     objects,
+    past_forms,
     record_verbs,
+    sense_of,
 )
 
 
@@ -84,7 +88,8 @@ def sentences(text: Text, at: int) -> Readings:
 def _how_much(text: Text, at: int) -> Readings:
     for after in text.past("how_much", at):
         for start in text.maybe("cash", after):
-            yield from (((item,), end) for end in text.past("came_in", start) for item in key_figure(text))
+            for end in text.past("came_in", start):
+                yield from ((parts, end) for parts in _what_came_in(text, as_cash=start > after))
             for doer, verb in asked_of(text, start):
                 for item, middle in figure_verbs(text, verb):
                     yield from (((item, *doer, *whose), end) for whose, end in objects(text, middle))
@@ -103,13 +108,30 @@ def _how_much(text: Text, at: int) -> Readings:
                     ((i, Throughout(OneOf(names)), *doer), end) for i, end in figure_verbs(text, verb)
                 )
         for names, middle in known_values(text, after):
-            yield from _how_many_of(text, middle, (Throughout(OneOf(names)),))
-        # "How much is coming due in May" is what is owed on those invoices.
+            what = Throughout(OneOf(names))
+            sold = [
+                ((i, what, *doer), end)
+                for doer, verb in asked_of(text, middle)
+                for i, end in figure_verbs(text, verb)
+            ]
+            # "How much cable did we sell" is a quantity, but that of a whole category is money.
+            is_goods = text.lexicon.goods and names[0].terms[0].table in tables_named(text.lexicon.goods)
+            yield from sold if sold and not is_goods else _how_many_of(text, middle, (what,))
+        # "How much is coming due in May" or "over 30 days late" is what is owed on those invoices.
         if owed := text.lexicon.first(["receivable"], "metric"):
             for start in text.past("copula", after):
                 for when, end in state(text, start, False):
-                    if isinstance(when, During) and when.date and is_due_date(when.date):
+                    is_due = isinstance(when, During) and when.date and is_due_date(when.date)
+                    if is_due or (isinstance(when, Test) and is_lateness(when)):
                         yield (Item(owed), when), end
+
+
+def _what_came_in(text: Text, *, as_cash: bool) -> list[Parts]:
+    """The "money" that came in may be what was sold or what was paid."""
+    paid = as_cash and text.lexicon.first(["collection", "payments_received"], "metric")
+    if not paid:
+        return [(item,) for item in key_figure(text)]
+    return [(item, sense_of(text, item)) for item in (*key_figure(text), Item(paid))]
 
 
 def _metrics_in(text: Text, at: int) -> Iterator[tuple[Item, int]]:
@@ -160,6 +182,9 @@ def _what_did(text: Text, at: int) -> Readings:
                     goods = (
                         start > after or text.past("most_of", middle) or not _only_sells(text, verb, middle)
                     )
+                    # "What did Acme buy in total" wants the amount too.
+                    later = range(middle, len(text.tokens))
+                    goods = goods and (start > after or not any(text.past("in_all", at) for at in later))
                     if things and things.of_kind("record") and text.past("record_verb", verb) and goods:
                         if not (start == after and _only_pays(text, verb)):
                             for whose, last in objects(text, middle):
@@ -182,7 +207,9 @@ def _when(text: Text, at: int) -> Readings:
     """The record of "when did Acme last order" shows its date."""
     for after in text.past("when_asked", at):
         for doer, middle in (*doers(text, after), *(((), end) for end in text.past("determiner", after))):
-            latest = [(m, end) for m, end in text.means("superlative", middle) if m.endswith("@date")]
+            placed = [end for verb in text.past("have", middle) for end in text.past("possessive", verb)]
+            latest = [each for s in (middle, *placed) for each in text.means("superlative", s)]
+            latest = [(meaning, end) for meaning, end in latest if meaning.endswith("@date")]
             said = [(m, middle) for start in range(at, after) for m, _ in text.means("superlative", start)]
             for meaning, start in latest or said:
                 rank = Rank(None, meaning.startswith("desc"), ("@date",))
@@ -223,7 +250,7 @@ def _who(text: Text, at: int) -> Readings:
                 yield (Item(party),), after
         for nouns, start in text.means("role_verb", after):
             role = owner if nouns == "@owner" else text.lexicon.first(nouns.split(), "record")
-            for name, end in text.names(start):
+            for name, end in (found for last in text.maybe("the", start) for found in text.names(last)):
                 if role and name.is_typed:
                     yield (Item(replace(role, plural=False)), OneOf((name,))), end
         for end in text.past("longest_serving", after):
@@ -259,6 +286,7 @@ def _has_it(text: Text, at: int) -> Readings:
                         yield from (((i, OneOf(names), *doer), end) for i, end in _metrics_in(text, start))
                 for start in text.maybe("any", verb) if doer else ():
                     yield from (((item, *doer), end) for item, end in thing(text, start) if item.name.plural)
+            yield from (((item, *doer), end) for item, end in _done_to_one(text, middle) if doer)
             for start in text.past("in", middle) if doer else ():
                 yield from (((item, *doer), end) for item, end in _metrics_in(text, start))
             settles = any(text.past("settling", place) for place in (middle, middle + 1))
@@ -269,6 +297,16 @@ def _has_it(text: Text, at: int) -> Readings:
         for start in text.maybe("determiner", after):
             for item, middle in figure(text, start):
                 yield from _moved(text, item, middle)
+
+
+def _done_to_one(text: Text, at: int) -> Iterator[tuple[Item, int]]:
+    """The cancelled orders of "ever cancelled an order"."""
+    for verb in text.maybe("been", at):
+        for past in (name for name in past_forms(text, verb) if name.of_kind("value")):
+            for start in text.past("any", verb + 1):
+                for name, end in text.names(start):
+                    if any(term.table in tables_named(name) for term in past.of_kind("value")):
+                        yield Item(replace(name, plural=True), filters=(OneOf((past,)),)), end
 
 
 def _moved(text: Text, item: Item, at: int) -> Readings:
@@ -290,6 +328,11 @@ def _how_is(text: Text, at: int) -> Readings:
         for doer, middle in doers(text, after):
             for end in text.past("doing", middle) if doer else ():
                 course = () if says_when(text) else (Group(grain="month"),)
+                # "How did my reps do" asks about each of them.
+                people = [
+                    name for name, _ in text.names(middle - 1) if name.plural and are_owners(text, name)
+                ]
+                course = (Group(people[0]),) if people else course
                 yield from (((item, *course, *doer), end) for item in key_figure(text))
         for whose, start in my_or_the(text, after):
             for item, middle in figure(text, start):

@@ -152,7 +152,9 @@ class Text(Words):
             if not word[:1].isalnum() or any(start == end - 1 for start, _ in self.found):
                 break
             key += "".join(stems(word))
-            if terms := self.lexicon.terms.get(key):
+            # In "customers since May" the last word brings in a period, although a column is called so.
+            is_dated = end > at + 1 and is_a("when", word) and self._starts_a_period(end)
+            if not is_dated and (terms := self.lexicon.terms.get(key)):
                 if end == at + 1 and word in grammar_words():
                     # A value such as "In" or "All" is far more likely to be the English word.
                     terms = tuple(term for term in terms if term.kind != "value")
@@ -165,6 +167,9 @@ class Text(Words):
                     longest = Name(terms, plural=singular(word) != word), end
         if longest:
             yield longest
+
+    def _starts_a_period(self, at: int) -> bool:
+        return any(self.periods.relative(at)) or any(self.periods.named(at))
 
     def _begins_a_name(self, at: int, end: int) -> bool:
         """Whether these words run on into a name, as "new" does in "new york" and "New Horizons"."""

@@ -32,13 +32,16 @@ class Home:
     is_record: bool
     part: str = ""
     """The words that several of the names hold, where the typed name is their plural."""
+    form: str = ""
+    """The form in which the name was found, where it was typed with another ending."""
 
     def term(self, typed: str) -> Term:
         if self.part:
             return Term(
                 "value", self.table, self.columns, value=self.part, loose=True, is_typed=True, is_part=True
             )
-        return Term("value", self.table, self.columns, value=typed, loose=not self.is_record, is_typed=True)
+        name = self.form or typed
+        return Term("value", self.table, self.columns, value=name, loose=not self.is_record, is_typed=True)
 
 
 def is_marked(text: Text, span: Span) -> bool:
@@ -54,7 +57,13 @@ def stands_as_a_name(text: Text, span: Span) -> bool:
         return True
     if text.past("versus", end) or start in text.past("versus", start - 1):
         return True
-    return not text.names(end) and not (start and is_a("group", text.word(start - 1)))
+    if start and is_a("group", text.word(start - 1)):
+        return False
+    # In "acme open orders" and "acme phone" it can only say whose they are.
+    return all(
+        not name.of_kind("metric") and not name.of_kind("record") and not name.owner
+        for name, _ in text.names(end)
+    )
 
 
 def _has_capital(text: Text, at: int) -> bool:

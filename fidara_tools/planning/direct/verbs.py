@@ -17,6 +17,7 @@ from fidara_tools.planning.direct.syntax import (
     Rank,
     Related,
     Sense,
+    Team,
     Threshold,
     Throughout,
     Turn,
@@ -39,6 +40,21 @@ def doers(text: Text, at: int) -> Readings:
         yield from (((), end) for name, end in text.names(start) if name.plural and _is_party(text, name))
     for start in text.past("each", at):
         yield from (((Group(name, said="each"),), end) for name, end in text.names(start))
+    yield from each_of_mine(text, at)
+
+
+def each_of_mine(text: Text, at: int) -> Readings:
+    """ "Each of my reps" are the user's team, and "each of my customers" those that belong to the user."""
+    for start in text.past("each_of_mine", at):
+        for name, end in text.names(start):
+            if name.plural and name.of_kind("record") and not name.owner:
+                whose = Team() if are_owners(text, name) else Mine()
+                yield (Group(replace(name, plural=False), said="each"), Throughout(whose)), end
+
+
+def are_owners(text: Text, name: Name) -> bool:
+    """Whether it is the role of those whom records belong to, as "reps" is."""
+    return text.lexicon.owner is not None and text.lexicon.owner.terms[0] in name.terms
 
 
 def _is_party(text: Text, name: Name) -> bool:
@@ -80,8 +96,18 @@ def _fits(text: Text, at: int, side: str) -> bool:
 def figure_verbs(text: Text, at: int) -> Items:
     for meaning, end in text.means("figure_verb", at):
         side, *nouns = meaning.split()
-        if _fits(text, at, side) and (name := text.lexicon.first(nouns, "metric", "record")):
+        if (
+            _fits(text, at, side)
+            and not wants_units(text, at)
+            and (name := text.lexicon.first(nouns, "metric", "record"))
+        ):
             yield Item(name, "sum" if name.of_kind("record") else None), end
+
+
+def wants_units(text: Text, at: int) -> bool:
+    """Whether the verb here counts things, and the question goes on to say "in units"."""
+    later = range(at + 1, len(text.tokens))
+    return bool(text.past("units_verb", at)) and any(text.past("in_units", start) for start in later)
 
 
 def _is_theirs(text: Text, at: int) -> bool:
@@ -113,6 +139,13 @@ def past_forms(text: Text, at: int) -> Iterator[Name]:
             yield Name(terms)
 
 
+def _is_more_than_having(text: Text, at: int) -> bool:
+    """To "add" an order is to have one, but to add a customer has a date of its own."""
+    return not text.past("have", at) or (
+        bool(text.past("adding", at)) and _follows(text, at, text.lexicon.party)
+    )
+
+
 def inverted(text: Text, at: int) -> Readings:
     """After the things that are asked for: "did Acme place", "do I have", "did we ship last week"."""
     for start in text.maybe("does", at):
@@ -126,7 +159,7 @@ def inverted(text: Text, at: int) -> Readings:
                     # "The discount I gave Acme"
                     given = [(names, end) for names, end in known_values(text, verb) if names[0].is_typed]
                     yield from (((*doer, OneOf(names)), end) for names, end in given)
-                for past in () if text.past("have", after) else past_forms(text, after):
+                for past in past_forms(text, after) if _is_more_than_having(text, after) else ():
                     dated = list(during(text, after + 1)) if past.of_kind("event") else []
                     yield from (((*doer, replace(when, date=past)), end) for when, end in dated)
                     if past.of_kind("value") and not past.of_kind("event"):
@@ -187,6 +220,10 @@ def _done(text: Text, at: int, *, negated: bool) -> Readings:
 def _in_two_periods(text: Text, at: int, done: Related) -> Readings:
     """ "Ordered in 2024 but not in 2025", and "in both 2024 and 2025"."""
     both = [end for start in text.maybe("in", at) for end in text.past("both", start)]
+    for after in text.past("formerly", at):
+        for second, end in (found for start in text.past("but_not", after) for found in during(text, start)):
+            lately = replace(done.item, filters=(*done.item.filters, second))
+            yield (done, Turn(), replace(done, item=lately, negated=True)), end
     for opening in both or [at]:
         for first, after in during(text, opening):
             for start in text.past("range_and" if both else "but_not", after):

@@ -56,6 +56,12 @@ _ALSO_IN_NAMES = frozenset(
         "earning",
         "located",
         "settling",
+        "aside",
+        "formerly",
+        "present",
+        "adding",
+        "again",
+        "stands_for",
     }
 )
 

@@ -13,6 +13,8 @@ which_one: Which do you mean?
 which_amount: Which amount do you mean by “{word}”?
 not_applied: "Note that this answer does not use {words} from your question."
 read_as: I read “{typed}” as “{word}”.
+read_only: I read this as “{question}”
+asked_afresh: I took this as a new question, so the last answer's period and filters do not apply.
 name_as: "{name} ({kind})"
 by_change: By the size of the change
 by_growth: By the percentage of the change

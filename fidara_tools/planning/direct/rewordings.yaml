@@ -1,0 +1,139 @@
+# Other ways to say what the grammars already read. They are tried only where a message has no reading as it stands.
+# Each must mean the same wherever it appears. Phrases are separated by `|`, and the longest one wins.
+
+# The plain words, then what people write for them.
+plain:
+  # Short forms
+  account: acct
+  accounts: accts | accs
+  customer: cust
+  customers: custs
+  revenue: rev | revs
+  invoice: inv
+  invoices: invs
+  order: ord
+  orders: ords
+  product: prod
+  products: prods | movers | stuff
+  category: cat
+  categories: cats
+  warehouse: whse | wh
+  warehouses: whses
+  payment: pmt | pymt
+  payments: pmts | pymts
+  manager: mgr
+  managers: mgrs
+  department: dept
+  balance: bal
+  discount: disc
+  government: govt | gov't
+  gross margin: gm
+  gross profit: gp
+  quarter: qtr
+  quarters: qtrs
+  year: yr
+  years: yrs
+  month: mth | mo
+  months: mths | mos
+  week: wk
+  weeks: wks
+  yesterday: yday
+  previous: prev
+  with: w | w /
+  through: thru | till | til | up until
+  between: btwn | b / w
+  including: incl
+  excluding: ex
+  you: u
+  number of: num of | nr of
+  number: nbr | num
+  in dollars: $ | $ $ | in dollar value | in dollars and cents | dollar wise
+  in units: by volume | in pieces
+  by: into each | going by | down into
+  than: than they did | than it did | than we did | than i did
+
+  # Openings
+  what was: >-
+    where did we land on | where did we end up on | where did we finish on | where did we come in on |
+    what did we do in | what did we end up with in
+  what is: where are we on | where are we at on | where are we at with | where do we stand on | where do we stand with
+  show: >-
+    i was wondering about | i'm curious about | i'd love to see | could i see | may i see | let me have | let's have |
+    can we see | could we see | can we look at | let's look at | take a look at | i'd like to look at | run |
+    put together | draw up | dig up | i'd like to have | tell us | remind me of | walk me through | break | split
+  which: which single | what single | which one
+
+  # Figures
+  by value: total value of | the total value of | value of | the value of | total amount of | the total amount of
+  value: worth
+  average order value: >-
+    average size of an order | average value of an order | average size of orders | average deal size | typical order |
+    typical order size | average basket
+  margin rate: margin as a percentage of sales | margin as a percent of sales | margin as a percentage of revenue
+  credit: give back in credit notes | give in credit notes | give out in credit notes | issue in credit notes
+  credit notes: credits
+  in total: all told | all in all | in all time | over all time | over the whole relationship | all up
+  ever: in the company's history | in our history | in company history | in history
+
+  # Verbs and states
+  paid: settled | paid off | paid up | paid in full
+  void: voided
+  cancelled: canceled | called off
+  shipped: went out | gone out | sent out | dispatched | left the warehouse
+  ship: go out
+  unshipped: taken but not yet shipped | taken but not shipped | placed but not yet shipped
+  open orders: backlog | order backlog | the backlog
+  shipping date: ship date
+  is due: falls due | fall due | comes due
+  owed: owing
+  left to pay: still outstanding | remaining
+  add: bring on | onboard | sign up | sign | win | gain | acquire
+  hired: taken on | recruited
+  supplies: sells us
+  buy: spend money on | spent money on | purchase
+  what is on it: what did it consist of | what does it consist of | what was it for | what did it contain
+  made: made us | earned us | brought us | earned
+  had the most: was the best for | was best for | was the strongest for | was our best for
+  had the least: was the worst for | was worst for | was the weakest for
+  who: anyone who | everyone who | anybody who | everybody who
+  anyone: anybody | someone | somebody
+  employees: emps
+  employees who report to: people who report to | people reporting to
+
+  # Ranks
+  lowest: thinnest | slimmest | poorest | weakest
+  highest: fattest | richest
+  worst selling products: slowest sellers | worst sellers | slow sellers | slowest movers | slow movers
+  best: best single | single best
+  biggest: single biggest | single largest
+
+  # Periods
+  since: since the start of | since the beginning of | from the start of | from the beginning of
+  before: from before | earlier than
+  last quarter: the last quarter | the quarter just ended | the quarter that just ended
+  last month: the month just ended | the month that just ended
+  last year: the year just ended | the year that just ended
+  the past year: the last year
+  the past month: the last month
+  the past week: the last week
+  in: back in | throughout | over the course of | over the whole of | for the whole of | for all of | in all of
+
+  # Whose
+  my: my two | my three | my four | both my | both of my
+  each of my: every one of my
+
+# Words that can be left out.
+idle: >-
+  we took | we've taken | we have taken | we did | we made | we booked | we've made | we processed | we handled |
+  we've had | we have had | we have ever had | we ever had | ever had | has ever had | have ever had |
+  we sell | we carry | we stock | we have | we've | came in | come in | have come in | took | take | takes |
+  ended up | got | actually | really | exactly | basically | honestly |
+  still | currently | already | ever | whole | entire | very |
+  gear | goods | money | data | figures | numbers |
+  on our books | on the books | on us | for us | with us | from us | at the moment | these days | nowadays |
+  is fine | would be great |
+  would help | will do | if you can | if possible | when you can | real quick | asap | thanks | thank you | please |
+  for the board | for the board deck | for the board pack | for the board meeting | for the meeting | for a meeting |
+  for my meeting | for a report | for my report | for a presentation | for the auditors | for my boss |
+  including everything under it | including everything in it | and everything under it |
+  for me | the ones | ones | sitting | the | ! | , | :
