@@ -142,6 +142,12 @@ tables:
         synonyms: [days past due, days late]
         additive: false
         label: {de: Verzugstage, fr: Jours de retard, es: Días de retraso}
+      age_band:
+        sql: >-
+          CASE WHEN days_overdue > 90 THEN 'Over 90 days' WHEN days_overdue > 60 THEN '61 to 90 days'
+          WHEN days_overdue > 30 THEN '31 to 60 days' WHEN days_overdue > 0 THEN '1 to 30 days' ELSE 'Not overdue' END
+        synonyms: [aging bucket, ageing bucket, age bucket]
+        label: {de: Verzugsklasse, fr: Tranche de retard, es: Tramo de retraso}
     filters:
       unpaid:
         sql: status IN ('open', 'part_paid')

@@ -144,6 +144,11 @@ def _read(question: str, catalogue: Catalogue, locale: str, today: date) -> tupl
         question, text = dated, Text(dated, text.lexicon, locale)
     try:
         return question, readings_of(text)
+    except Ambiguous:
+        # Finding a name may yet settle it. No other wording may, since it would only hide one of the meanings.
+        if not covers(text):
+            raise
+        return question, []
     except (Unreadable, PlanError):
         return question, []
 

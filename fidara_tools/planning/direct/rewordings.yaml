@@ -66,6 +66,7 @@ plain:
   # Figures
   by value: total value of | the total value of | value of | the value of | total amount of | the total amount of
   value: worth
+  by age band: aging | ageing | aging report | ageing report
   average order value: >-
     average size of an order | average value of an order | average size of orders | average deal size | typical order |
     typical order size | average basket

@@ -16,7 +16,66 @@ OWED = "SELECT SUM(balance_due_usd) FROM invoices WHERE status <> 'void' GROUP B
 IN_2024, JULY, JUNE = (f"o.ordered_at LIKE '{start}%'" for start in ("2024", "2025-07", "2025-06"))
 WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A')"
 # Who asks, the question, a column of the answer, and SQL for that column.
+PAID = "SELECT SUM(p.amount_usd) FROM payments p JOIN invoices i ON i.id = p.invoice_id WHERE"
 CASES = [
+    ("admin", "payments received on 2024 invoices", 0, f"{PAID} i.posted_on LIKE '2024%'"),
+    (
+        "admin",
+        "how many orders in 2024 were cancelled",
+        0,
+        f"SELECT COUNT(*) FROM orders o WHERE status = 'cancelled' AND {IN_2024}",
+    ),
+    (
+        "admin",
+        "how many orders went out in June",
+        0,
+        "SELECT COUNT(*) FROM orders WHERE shipped_on LIKE '2025-06%'",
+    ),
+    (
+        "admin",
+        "top 3 accts by rev 2024",
+        "revenue",
+        f"{REVENUE} {IN_2024} GROUP BY c.id ORDER BY 1 DESC LIMIT 3",
+    ),
+    ("admin", "where did we land on revenue for 2024?", 0, f"{REVENUE} {IN_2024}"),
+    ("admin", "graces revenue in 2024", 0, f"{REVENUE} c.sales_rep_id = 6 AND {IN_2024}"),
+    (
+        "marcus",
+        "how did my reps do in July",
+        "revenue",
+        f"{REVENUE} c.sales_rep_id IN (5, 6, 7, 8) AND {JULY} GROUP BY c.sales_rep_id",
+    ),
+    (
+        "marcus",
+        "my budget for this month",
+        0,
+        "SELECT SUM(amount_usd) FROM budgets WHERE month = '2025-08-01' AND region_id IN (1, 2)",
+    ),
+    (
+        "admin",
+        "how many checks did we receive in 2024 and for how much",
+        1,
+        f"{PAID} p.method = 'check' AND p.paid_on LIKE '2024%'",
+    ),
+    ("admin", "customers on 60 day terms", "id", "SELECT id FROM customers WHERE payment_terms_days = 60"),
+    (
+        "admin",
+        "sales june 2 to june 6",
+        0,
+        f"{REVENUE} o.ordered_at >= '2025-06-02' AND o.ordered_at < '2025-06-07'",
+    ),
+    (
+        "admin",
+        "how much is more than 30 days overdue",
+        0,
+        "SELECT SUM(balance_due_usd) FROM invoices WHERE status <> 'void' AND due_on < '2025-07-21'",
+    ),
+    (
+        "admin",
+        "I have a call with Cascade Hydraulics on Monday. What did they buy in 2024 in total?",
+        0,
+        f"{REVENUE} c.id = 8 AND {IN_2024}",
+    ),
     ("sam", "how much did I sell in 2024", "revenue", f"{REVENUE} c.sales_rep_id = 5 AND {IN_2024}"),
     (
         "marcus",
@@ -263,6 +322,18 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "how many orders do we have there",
         "and Cascade Hydraulics",
         "which customers haven't paid",
+        "cash collected on invoices from 2024",
+        "average stock value in 2024",
+        "highest stock value in 2024",
+        "customers who ordered again",
+        "which customers ordered in every quarter of 2024",
+        "who buys flap discs, top 5 by qty",
+        "revenue to March",
+        "current revenue",
+        "running revenue",
+        "I am only looking at web orders. What was revenue in 2024?",
+        "I am writing about 2024. What is revenue by region?",
+        "I am meeting Cascade Hydraulics. What was revenue in 2024?",
     ],
 )
 async def test_what_would_need_a_guess_gets_no_figure(company, question):
@@ -353,6 +424,16 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             """SELECT SUM(balance_due_usd) FROM invoices WHERE status = 'part_paid'
             AND customer_id IN (SELECT id FROM customers WHERE region_id = 4)""",
         ),
+        (
+            ("total invoiced in June", "how much of that is still outstanding"),
+            0,
+            "SELECT SUM(balance_due_usd) FROM invoices WHERE status <> 'void' AND posted_on LIKE '2025-06%'",
+        ),
+        (
+            ("revenue in 2024", "by qtr"),
+            1,
+            f"{REVENUE} {IN_2024} GROUP BY (strftime('%m', o.ordered_at) + 2) / 3",
+        ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -415,7 +496,6 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
         ("overdue receivables by region", "as a percentage of receivables"),
         ("revenue in June", "what about cancellations"),
         ("revenue for Welding in 2024", "average order value"),
-        ("total invoiced in June", "how much of that is still outstanding"),
         ("cash collected in 2024", "on invoices from 2023"),
     ],
 )
@@ -460,3 +540,22 @@ async def test_the_companys_figure_is_not_given_to_a_manager_as_if_it_were_whole
     assert (
         "Limited to customers in your regions" in (await company[0]("marcus", "company revenue in 2024")).text
     )
+
+
+async def test_a_new_question_in_mid_chat_says_when_it_drops_the_last_period(company):
+    dropped = await follow(company[0], "revenue in June", "who paid the most?")
+    unrelated = await follow(company[0], "revenue in June", "how many suppliers do we have")
+    dated = await follow(company[0], "revenue in June", "who paid the most in 2024?")
+    assert [each.status for each in (dropped, unrelated, dated)] == ["success"] * 3
+    assert ["new question" in each.text for each in (dropped, unrelated, dated)] == [True, False, False]
+
+
+async def test_a_sentence_that_is_left_out_is_owned_up_to(company):
+    answer = await company[0]("admin", "I need to chase some people. How many invoices are overdue?")
+    assert answer.rows == [[execute(company[1], f"SELECT COUNT(*) {OVERDUE}")[0][0]]]
+    assert "I read this as “How many invoices are overdue?”" in answer.text
+
+
+async def test_money_that_came_in_may_be_sold_or_paid(company):
+    asked = await company[0]("admin", "how much money came in last month")
+    assert [option.label for option in asked.ask.options] == ["Revenue", "Cash collected"]
