@@ -42,12 +42,14 @@ class Unseen:
     """How rows that the user may not read could bear on a result. It does not say whether there are any.
 
     `rows` names their kinds, such as "payments". If `misleads`, they could make the result untrue rather than
-    partial: it has a zero, a "has none", a share, a rank or a difference.
+    partial: it has a zero, a "has none", a share, a rank or a difference. If a rank or a share was left empty because
+    the user can read no other record to compare with, `no_peers` is the note that says so.
     """
 
     rows: tuple[str, ...]
     misleads: bool
     is_whole: Callable[[str, Mapping[str, Cell]], bool] = field(repr=False, compare=False)
+    no_peers: str = ""
 
 
 @dataclass(frozen=True)

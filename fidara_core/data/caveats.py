@@ -5,15 +5,17 @@ only if the first one's rows call for it. What cannot be mended is said in a not
 """
 
 from calendar import isleap
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
 from babel.dates import format_date
 
-from fidara_core.api.result import Cell, Row
+from fidara_core.api.result import Cell, Row, as_number
+from fidara_core.data.extent import Extent
 from fidara_core.errors import PlanError
-from fidara_core.ir.caveats import Cutoff, OpenPeriod, RowFacts, Series
+from fidara_core.ir.caveats import Averaged, Cutoff, OpenPeriod, RowFacts, Series
 from fidara_core.ir.checks import Bound, Output
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.outline import ResultColumn
@@ -52,12 +54,18 @@ class CheckedRun:
     notes: list[str] = field(default_factory=list)
     # A budget has its figures before a period starts, so none of its periods is still running.
     planned_ahead: bool = False
+    # Gives the days that a table's date column covers. Unset where asking would fetch the whole table.
+    extent: Callable[[str, str], Extent] | None = None
+    # The periods in which the data begins or ends.
+    _at_ends: list[tuple[Field, Span]] = field(default_factory=list)
 
     async def run(self, bound: Bound) -> tuple[Bound, list[Row], bool]:
         """The plan as it was bound in the end, with its part periods marked, and its rows."""
         fetched = await self._fetch(await self._probed(bound))
         fetched = await self._with_every_period(await self._with_all_that_tie(fetched))
         bound = fetched.bound
+        if fetched.rows:
+            await self._note_ends(fetched)
         columns = tuple(
             self._marked(fetched, *pair) for pair in zip(bound.outline.columns, bound.outputs, strict=True)
         )
@@ -147,6 +155,64 @@ class CheckedRun:
         filled = {series.step: (min(ends), max(ends))}
         return await self._fetch(self._again(replace(self.facts, filled=filled)))
 
+    async def _note_ends(self, fetched: Fetched) -> None:
+        """Says where the data's own beginning or end, or today, cuts a period that is shown, averaged or compared."""
+        caveats = fetched.bound.caveats
+        for series in caveats.series:
+            cut = await self._cut_by_ends(series, *_short_ends(fetched, series))
+            self._at_ends += [(series.key, period) for period in cut]
+        for averaged in caveats.averaged:
+            await self._note_averaged(averaged)
+        for column, earlier in caveats.compared.items():
+            if (extent := self._extent(column)) and (first := await extent.late_start(earlier)):
+                key = "data_begins_in_earlier" if earlier.end and first < earlier.end else "data_begins"
+                self.notes.append(say(key, self.locale, day=self._day(first)))
+
+    def _extent(self, column: tuple[str, str] | None) -> Extent | None:
+        return self.extent(*column) if self.extent and column and not self.planned_ahead else None
+
+    async def _cut_by_ends(self, series: Series, first: date | None, last: date | None) -> list[Span]:
+        """Of the periods that hold these two days, those in which the data begins or ends. Each gets its note."""
+        extent, cut = self._extent(series.column), list[Span]()
+        if extent is None or series.unit == "day":
+            return cut
+        for key, day, find in (
+            ("data_begins_in", first, extent.late_start),
+            ("data_ends_in", last, extent.early_end),
+        ):
+            if (
+                not day
+                or day > self.today
+                or (period := series.period_of(day)) in self._parts(series).values()
+            ):
+                continue
+            if (end := await find(period)) and series.period_of(end) == period:
+                cut.append(period)
+                self.notes.append(say(key, self.locale, day=self._day(end), period=self._name(period)))
+        return cut
+
+    async def _note_averaged(self, averaged: Averaged) -> None:
+        series = averaged.series
+        # With no start to the filter, the average is over just the periods that have rows.
+        parts = [
+            period
+            for period in self._parts(series).values()
+            if series.span.start or await self.has_rows(averaged.rows_in(period))
+        ]
+        if series.unit != "day" and (extent := self._extent(series.column)):
+            start, end = series.known_ends(self.today)
+            if start is None:
+                first, last = await extent.ends()
+                start, end = first, min(last, end) if last and end else last
+            elif (first := await extent.late_start(period := series.period_of(start))) and series.period_of(
+                first
+            ) != period:
+                self.notes.append(say("data_begins", self.locale, day=self._day(first)))
+                start = first
+            cut = await self._cut_by_ends(series, start, end)
+            parts += [period for period in cut if await self.has_rows(averaged.rows_in(period))]
+        self.notes += [say("part_as_whole", self.locale, period=self._name(period)) for period in parts]
+
     def _parts(self, series: Series) -> dict[date, Span]:
         parts = series.part_periods(self.today).items()
         return {day: span for day, span in parts if not self.planned_ahead or span & series.span != span}
@@ -158,8 +224,13 @@ class CheckedRun:
 
     def _marked(self, fetched: Fetched, column: ResultColumn, output: Output) -> ResultColumn:
         for series in fetched.bound.caveats.series:
-            if series.key is output.field and (cells := self._part_periods(fetched, series)):
-                return column.model_copy(update={"partial": tuple(map(str, cells))})
+            ends = [
+                series.key_of(each.start).value
+                for key, each in self._at_ends
+                if key is series.key and each.start
+            ]
+            if series.key is output.field and (cells := [*ends, *self._part_periods(fetched, series)]):
+                return column.model_copy(update={"partial": tuple(sorted(map(str, cells)))})
         return column
 
     def _period_notes(self, fetched: Fetched) -> Iterator[str]:
@@ -175,9 +246,6 @@ class CheckedRun:
                     yield say("period_cut", self.locale, period=name, days=self._days(covered))
                 elif all(running.period != covered for running in caveats.open_periods):
                     yield say("period_running", self.locale, period=name)
-        for series in (series for series in caveats.averaged if series.span.start):
-            for period in self._parts(series).values():
-                yield say("part_as_whole", self.locale, period=self._name(period))
         for running in (each for each in caveats.open_periods if each.earlier or not self.planned_ahead):
             hidden = any(running.period == each.period_of(self.today) & each.span for each in caveats.series)
             if not hidden or any(period & running.period == running.period for period in shown):
@@ -191,7 +259,7 @@ class CheckedRun:
         for day in cells:
             if isinstance(day, date) and (day.month, day.day) == (2, 28) and isleap(day.year - 1):
                 leap_day = date(day.year - 1, 2, 29)
-                yield say("leap_day_left_out", self.locale, day=self._days(Span(leap_day, leap_day + DAY)))
+                yield say("leap_day_left_out", self.locale, day=self._day(leap_day))
 
     def _compared(self, running: OpenPeriod) -> str:
         name = self._name(running.period)
@@ -203,10 +271,12 @@ class CheckedRun:
 
     def _name(self, period: Span) -> str:
         if period.start and period.end == period.start + 7 * DAY:
-            day = self._days(Span(period.start, period.start + DAY))
-            return capitalised(say("week_of", self.locale, day=day))
+            return capitalised(say("week_of", self.locale, day=self._day(period.start)))
         is_months = all(day and day.day == 1 for day in (period.start, period.end))
         return span_words(period, self.locale) if is_months else self._days(period)
+
+    def _day(self, day: date) -> str:
+        return self._days(Span(day, day + DAY))
 
     def _days(self, span: Span) -> str:
         ends = dict.fromkeys(day for day in (span.start, span.end and span.end - DAY) if day)
@@ -222,6 +292,22 @@ class CheckedRun:
                 keys.setdefault(overlap.figure, overlap.by)
         for figure, by in keys.items():
             yield say("groups_overlap", self.locale, figure=figure, by=by)
+
+
+def _short_ends(fetched: Fetched, series: Series) -> tuple[date | None, date | None]:
+    """The first and the last period with a figure, each only if it has less than its neighbour, as a part would."""
+    places = [at for at, column in enumerate(fetched.bound.outline.columns) if column.role == "measure"]
+    sizes: dict[date, float] = defaultdict(float)
+    for cell, row in zip(fetched.cells[series.key], fetched.rows, strict=True):
+        if places and (day := series.first_day(cell)) and (size := as_number(row[places[0]])):
+            sizes[day] += abs(float(size))
+    days = sorted(sizes)
+    if days and fetched.bound.caveats.cutoffs:  # A ranking does not show the neighbours.
+        return days[0], days[-1]
+    if len(days) < 2:
+        return None, None
+    first, last = (end if sizes[end] < sizes[near] else None for end, near in (days[:2], days[:-3:-1]))
+    return first, last
 
 
 def _result_cutoff(bound: Bound) -> Cutoff | None:

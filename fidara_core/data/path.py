@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date, datetime
-from functools import partial
+from functools import cache, partial
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
@@ -16,6 +16,7 @@ from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.data.budgets import Found, align_with_budget
 from fidara_core.data.caveats import CheckedRun
+from fidara_core.data.extent import Extent
 from fidara_core.data.held import rows_for, with_local_tables
 from fidara_core.data.leading import has_enough, leading_rows
 from fidara_core.data.local import run_locally
@@ -24,7 +25,7 @@ from fidara_core.data.names.bulk import match_many
 from fidara_core.data.ownership import settle_mine
 from fidara_core.data.plan_log import PlanLog
 from fidara_core.data.rows import Records, RowReader
-from fidara_core.data.unseen import with_access_notes
+from fidara_core.data.unseen import among_the_seen, with_access_notes
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
 from fidara_core.errors import CutFetch, MissingData, NoMatch, TooManyRows
@@ -92,14 +93,18 @@ class ScopedData:
             bound = self._bind(own)
             reading = SEPARATOR.join([bound.outline.reading, *mine])
         aligned = await align_with_budget(own, tables, self._access, self._look_up, self._now.date(), locale)
-        again, facts = partial(self._bind_with, aligned.plan), RowFacts(budgets=aligned.budgets)
-        if aligned.plan is not own or aligned.budgets:
+        final, unranked = await among_the_seen(
+            aligned.plan, tables, self._access, self._bind, self._finds_any, locale
+        )
+        again, facts = partial(self._bind_with, final), RowFacts(budgets=aligned.budgets)
+        if final is not own or aligned.budgets:
             bound = again(facts)
         reader = RowReader()
         checked = CheckedRun(
             again, partial(self._result_rows, reader), self._has_rows, self._row_cap, self._now.date(), locale
         )
         checked.facts, checked.planned_ahead = facts, aligned.only_budget
+        checked.extent = None if self._tables else cache(partial(Extent, rows_of=self._look_up))
         bound, rows, complete = await checked.run(bound)
         note_run(plan.to_json(), len(rows))
         outline = bound.outline
@@ -111,22 +116,23 @@ class ScopedData:
             outline.columns,
             rows,
             complete,
-            reading if mine or aligned.plan is not own else outline.reading,
+            reading if mine or final is not own else outline.reading,
             self._now,
             outline.defaults,
             matches,
             taken,
-            tuple(dict.fromkeys([*mine, *aligned.notes, *checked.notes, *reader.notes(locale)])),
+            tuple(dict.fromkeys([*mine, *aligned.notes, *unranked, *checked.notes, *reader.notes(locale)])),
             filters=outline.filters,
         )
         if self._log:
             await self._log.record(self, self._access, settled, outline, result, self._held)
         locale, opaque = self._caller.user.locale, self._tables is not None
-        return with_access_notes(
+        return await with_access_notes(
             result,
             bound,
             settled,
             self._access,
+            self._has_rows,
             locale,
             sheets=self._held,
             opaque=opaque,

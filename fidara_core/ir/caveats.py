@@ -3,7 +3,7 @@
 The binder lists them as `Caveats`. `data/caveats.py` checks the rows, and binds the plan again with the `RowFacts`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -52,6 +52,7 @@ class Series:
     """A group key that holds a period, as its first day or as a year's number. The filter allows the days of `span`.
 
     It is `fillable` if each combination of the `others`, the remaining keys, should have a row for every period.
+    `column` is the table's column that the periods are made from, if it is one.
     """
 
     step: str
@@ -61,6 +62,7 @@ class Series:
     span: Span
     others: tuple[Field, ...] = ()
     fillable: bool = False
+    column: tuple[str, str] | None = None
 
     def period_of(self, day: date) -> Span:
         start = periods.start_of(day, self.unit, self.calendar)
@@ -108,6 +110,14 @@ class Series:
 
 
 @dataclass(frozen=True)
+class Averaged:
+    """A series whose periods all weigh alike in some figure. `rows_in` makes a query for a row within a span."""
+
+    series: Series
+    rows_in: Callable[[Span], Select]
+
+
+@dataclass(frozen=True)
 class OpenPeriod:
     """A compared period that is not over. `earlier` is set if the other period was cut to the same days."""
 
@@ -128,15 +138,17 @@ class Overlap:
 class Caveats:
     """All the ways in which one result could mislead.
 
-    `series` are among its own keys. `averaged` ones are in a step that it takes an average, a median or a minimum of.
+    `series` are among its own keys. `averaged` ones are those that it takes an average, a median or a minimum over.
     Each query in `later_rows` gives a row if an open period has rows dated after today.
     """
 
     cutoffs: Mapping[str, Cutoff]
     series: tuple[Series, ...]
-    averaged: tuple[Series, ...]
+    averaged: tuple[Averaged, ...]
     open_periods: tuple[OpenPeriod, ...]
     later_rows: tuple[Select, ...]
+    # The earlier periods that figures are compared with, by the table and column of their date.
+    compared: Mapping[tuple[str, str], Span]
     overlaps: tuple[Overlap, ...]
     # Days are set against the same days a year earlier, which leaves out a 29 February.
     by_day_of_year: bool

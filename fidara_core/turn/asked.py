@@ -31,9 +31,12 @@ def is_share(result: Result, column: ResultColumn) -> bool:
 
 def is_difference(result: Result, ref: str | None) -> bool:
     """Whether its sign matters: it is one figure less another, or that as a part of something."""
-    made = derivation(result, ref)
-    if made and made.fn in ("ratio", "divide"):
-        made = derivation(result, made.args[0].ref)
+    made, seen = derivation(result, ref), list[Expression]()
+    while (
+        made and made not in seen and made.fn in ("ratio", "divide", "multiply", "round", "coalesce", "copy")
+    ):
+        seen.append(made)
+        made = derivation(result, next((arg.ref for arg in made.args if arg.ref), None))
     return bool(made and made.fn in ("subtract", "change", "growth"))
 
 

@@ -58,7 +58,8 @@ def change_of_rows(result: Result, keys: list[ResultColumn], figure: ResultColum
     ranked = sorted_by(result, [each for each in result.columns if each.role == "measure"])
     if not times:
         # A ranking by the change asks which group moved most, and not about the whole.
-        return _in_all(result, groups, wording) if compared and not (ranked and ranked.compares) else None
+        asks_which = ranked and ranked.compares and not lacks_a_period(result, base)
+        return _in_all(result, groups, wording) if compared and not asks_which else None
     rows = _whole_periods(result, times[0])
     if not rows or ranked:
         return None
@@ -71,9 +72,23 @@ def change_of_rows(result: Result, keys: list[ResultColumn], figure: ResultColum
     return latest and say("in_period", locale, period=period, sentence=latest)
 
 
+def lacks_a_period(result: Result, figure: ResultColumn) -> bool:
+    """Whether a compared figure has nothing at all in one of its two periods, so that no group rose or fell."""
+    moves = [_against_earlier(result, row, figure, ZERO) for row in result.rows]
+    sides = [(each.earlier, each.later) for each in moves if each]
+    if not _zero_is_none(figure) or len(sides) < len(moves):
+        return False
+    return not all(map(any, zip(*sides, strict=True)))
+
+
+def _zero_is_none(figure: ResultColumn) -> bool:
+    """A sum or a count of no rows is shown as zero. An average or a rate that is zero was measured."""
+    return (figure.additive or figure.type == "integer") and not is_percentage(figure)
+
+
 def _in_all(result: Result, groups: list[ResultColumn], wording: "_Wording") -> str | None:
     """The total against the earlier period's. An empty cell is zero, unless unseen rows may have emptied it."""
-    empty = None if result.unseen else ZERO
+    empty = None if result.unseen and not lacks_a_period(result, wording.figure) else ZERO
     moves = [(row, _against_earlier(result, row, wording.figure, empty)) for row in result.rows]
     parts = [(row, movement) for row, movement in moves if movement]
     if not wording.figure.additive or len(parts) < len(moves):
@@ -88,8 +103,27 @@ def _trend(
     """From the first whole period to the last. Single days differ too much for that to mean anything."""
     at, figure = result.columns.index(time), wording.figure
     # Empty months before the first row and after the last are no start or end.
-    if not groups and not any(_number(result, row, figure) for row in (rows[0], rows[-1])):
+    days = [str(row[at]) for row in rows if _number(result, row, figure)]
+    if not days:
         return None
+    empty: list[list[Row]] = []
+    if _zero_is_none(figure):
+        empty = [[r for r in rows if str(r[at]) < days[0]], [r for r in rows if str(r[at]) > days[-1]]]
+        rows = [row for row in rows if days[0] <= str(row[at]) <= days[-1]]
+    if not (trend := _first_to_last(result, rows, time, groups, wording)):
+        return None
+    said = [trend]
+    for run in filter(None, empty):
+        first, last = (key_in_words(result, row, time, wording.locale) for row in (run[0], run[-1]))
+        claim = "none_in" if first == last else "none_between"
+        said.append(say(claim, wording.locale, period=first, first=first, last=last))
+    return " ".join(said)
+
+
+def _first_to_last(
+    result: Result, rows: list[Row], time: ResultColumn, groups: list[ResultColumn], wording: "_Wording"
+) -> str | None:
+    at, figure = result.columns.index(time), wording.figure
     if time.grain == "day" or rows[0][at] == rows[-1][at] or (groups and not figure.additive):
         return None
     parts = []
@@ -136,6 +170,8 @@ def _against_earlier(
         return Movement(earlier, later)
     if change is not None:
         return Movement(EXACT.subtract(later, change), later)
+    if "growth" in cells and growth is None and later and figure.additive:
+        return Movement(ZERO, later)
     # Growth is over the earlier figure's size. Above 100%, that figure may have had either sign.
     if growth is not None and later > 0 and -1 < growth <= 1:
         return Movement(later / (1 + growth), later, exact=False)
@@ -155,8 +191,13 @@ class _Wording:
 
     def moved(self, movement: Movement, first: str = "", last: str = "") -> str:
         direction = "rose" if movement.change > 0 else "fell" if movement.change < 0 else "held"
+        claim = direction + ("_between" if first else "" if movement.exact else "_to")
+        if not first and _zero_is_none(self.figure) and not (movement.earlier and movement.later):
+            claim = (
+                "none_earlier" if movement.later else "none_later" if movement.earlier else "none_in_either"
+            )
         return say(
-            direction + ("_between" if first else "" if movement.exact else "_to"),
+            claim,
             self.locale,
             label=capitalised(self.figure.label),
             size=self._size(movement),
@@ -178,7 +219,10 @@ class _Wording:
             changes[key] += movement.change if whole.change > 0 else -movement.change
             examples[key] = row
         first, *others = sorted(changes, key=changes.__getitem__, reverse=True)
-        if not (groups and whole.change and others) or changes[others[0]] == changes[first]:
+        if (
+            not (groups and whole.change and whole.earlier and whole.later and others)
+            or changes[others[0]] == changes[first]
+        ):
             return ""
         share = changes[first] / abs(whole.change)
         if share > 1 and not whole.exact:

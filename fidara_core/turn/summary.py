@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from fidara_core.api.result import Result, Row, as_number
-from fidara_core.data.unseen.sentences import no_field, qualified
+from fidara_core.api.result import Number, Result, Row, as_number
+from fidara_core.data.unseen.sentences import caveat, qualified
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.text import capitalised
 from fidara_core.text.messages import say
@@ -14,11 +14,10 @@ from fidara_core.turn.asked import (
     groups_left_out,
     is_difference,
     is_rank,
-    is_share,
     sorted_by,
 )
-from fidara_core.turn.cell_words import about_group, cell_in_words, subject
-from fidara_core.turn.changes import change_of_row, change_of_rows
+from fidara_core.turn.cell_words import about_group, cell_in_words, key_in_words, subject
+from fidara_core.turn.changes import change_of_row, change_of_rows, lacks_a_period
 from fidara_core.turn.components import MOST_STATS, figures, group_keys
 
 
@@ -31,21 +30,13 @@ def summarise(result: Result, locale: str) -> str:
     if result.snapshot_date:
         day = in_words(result.snapshot_date, ResultColumn(name="", label="", type="date"), locale)
         matches.append(say("snapshot_date", locale, day=day))
-    alone = _compared_with_nothing(result)
+    lead = result.unseen.no_peers if result.unseen else ""
+    # What was asked for cannot be told, so that comes first, and then any figure that can.
+    has_figures = not lead or any(cell for each in figures(result) for cell in result.cells(each))
     opening = (
-        no_field(alone.label, result, locale)
-        if alone
-        else qualified(_headline(result, locale), result, locale)
+        qualified(_headline(result, locale), result, locale) if has_figures else caveat([result], locale)
     )
-    return " ".join([opening, *matches, *result.notes])
-
-
-def _compared_with_nothing(result: Result) -> ResultColumn | None:
-    """A first place, or a share of 100%, that anyone would get who sees only his own rows."""
-    if len(result.rows) != 1 or not (result.unseen and result.unseen.misleads):
-        return None
-    ones = (each for each in figures(result) if result.cells(each) == [1])
-    return next((each for each in ones if is_rank(result, each) or is_share(result, each)), None)
+    return " ".join(filter(None, [lead, opening, *matches, *(note for note in result.notes if note != lead)]))
 
 
 def _headline(result: Result, locale: str) -> str:
@@ -59,13 +50,21 @@ def _headline(result: Result, locale: str) -> str:
         return _one_row(result, keys, measures, locale)
     sentence = None
     if keys and measures:
-        figure = asked_figure(result, measures)
+        known = [each for each in measures if any(cell is not None for cell in result.cells(each))]
+        figure = _told_figure(result, known or measures)
         if len(result.units(figure)) > 1:
             sentence = _per_unit(result, keys, figure, locale)
         else:
             said = (change_of_rows(result, keys, figure, locale), _extreme(result, keys, figure, locale))
             sentence = " ".join(filter(None, (_running_total(result, keys, locale), *said)))
     return sentence or say("rows", locale, count=count)
+
+
+def _told_figure(result: Result, measures: list[ResultColumn]) -> ResultColumn:
+    """The one that was asked for, unless that is a change from or to a period with nothing in it."""
+    figure = asked_figure(result, measures)
+    base = next((each for each in result.columns if each.name == figure.of), None)
+    return base if base and lacks_a_period(result, base) else figure
 
 
 def _running_total(result: Result, keys: list[ResultColumn], locale: str) -> str | None:
@@ -102,6 +101,9 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
         base = next((each for each in known if each.name == figure.of), None)
         if base and figure.compares != "previous":
             level = about_group("group_figure", result, row, keys, base, locale)
+            if lacks_a_period(result, base) and (none := change_of_row(result, row, base, locale)):
+                group = ", ".join(key_in_words(result, row, key, locale) for key in keys)
+                return say("in_period", locale, period=capitalised(group), sentence=none)
             return f"{level} {_change('it_{}', result, row, keys, figure, locale)}"
         if _is_first_place(result, figure):
             return _extreme(result, keys, figure, locale) or ""
@@ -111,6 +113,8 @@ def _one_row(result: Result, keys: list[ResultColumn], measures: list[ResultColu
         return first
     changes = {each.name: said for each in known if (said := change_of_row(result, row, each, locale))}
     shown = [column for column in result.columns if column.role != "key" and column.of not in changes]
+    if result.unseen and result.unseen.no_peers:
+        shown = [column for column in shown if column not in measures or column in known]
     if len(shown) > MOST_STATS:
         if not known:
             return say("rows", locale, count=1)
@@ -160,7 +164,7 @@ def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, loc
     ranked = sorted_by(result, [figure])
     values = [as_number(cell) for cell in result.cells(figure)]
     known = [value for value in values if value is not None]
-    if not known:
+    if not any(known) and (not known or lacks_a_period(result, figure)):
         return None
     end = "lowest" if ranked and not last.order[0].desc else "highest"
     best = min(known) if end == "lowest" else max(known)
@@ -175,6 +179,13 @@ def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, loc
         # Among falls, the highest change is the smallest fall.
         claim = "{}_most" if (best > 0) == (end == "highest") else "{}_least"
         sentence = _change(claim, result, row, keys, figure, locale)
+    elif _is_wrong_way(result, figure, best, end):
+        # "Highest: -2" reads as a rise, and "lowest: 2" as a fall.
+        claim = "nearest_zero" if values.count(best) == 1 else "nearest_zero_tied"
+        sentence = say("all_negative" if best < 0 else "all_positive", locale, **subject(figure))
+        if not ranked and values.count(min(known)) == 1 < len(known):
+            sentence += " " + about_group("and_lowest", result, bottom, keys, figure, locale)
+        sentence += " " + about_group(claim, result, row, keys, figure, locale)
     elif values.count(best) > 1:
         value = cell_in_words(result, row, figure, locale)
         sentence = say(f"{end}_tied", locale, value=value, **subject(figure))
@@ -189,6 +200,11 @@ def _extreme(result: Result, keys: list[ResultColumn], figure: ResultColumn, loc
         if groups_left_out(result, ranked=bool(ranked))
         else sentence
     )
+
+
+def _is_wrong_way(result: Result, figure: ResultColumn, best: Number, end: str) -> bool:
+    """Whether even the highest figure is negative, or even the lowest difference is positive."""
+    return best < 0 if end == "highest" else best > 0 and is_difference(result, figure.ref)
 
 
 def _change(

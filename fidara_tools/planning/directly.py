@@ -8,9 +8,9 @@ from datetime import date
 from functools import lru_cache
 from itertools import islice, product
 
-from fidara_core import Ask, Choice, NoMatch, PlanError, QueryFailed, Reply, Result, SeveralMatches, Turn
+from fidara_core import Ask, Choice, NoMatch, PlanError, QueryFailed, Reply, SeveralMatches, Turn
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Arg, Condition, Plan
+from fidara_core.ir import Plan
 from fidara_tools.planning.cards import rest_of_card
 from fidara_tools.planning.direct.asides import without_asides
 from fidara_tools.planning.direct.lexicon import lexicon_of
@@ -21,7 +21,6 @@ from fidara_tools.planning.direct.spelling import corrected, corrections
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
 from fidara_tools.planning.direct.text import Span, Text
 from fidara_tools.planning.direct.typed_names import Home, covers
-from fidara_tools.planning.direct.words import meaning, stems
 from fidara_tools.planning.finding import Finder, Fits
 from fidara_tools.planning.restricted import names_restricted
 from fidara_tools.planning.rounds import MOST_OPTIONS, run_plan
@@ -193,8 +192,6 @@ async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
         options = {label: plan for label, plan in options.items() if await _is_valid(turn, plan)}
     if len(options) == 1:
         reply = await run_plan(turn, next(iter(options.values())))
-        if plan := _among_the_seen(reply.results[0]):
-            return await run_plan(turn, plan)
         rest = await rest_of_card(turn.data, reply.results[0])
         if not rest:
             return reply
@@ -207,16 +204,6 @@ async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
         return None
     choices = [Choice(label, {"plan": plan.to_json(), "left_out": []}) for label, plan in options.items()]
     return Ask(say("which_one", turn.user.locale), choices)
-
-
-def _among_the_seen(result: Result) -> Plan | None:
-    """The lowest region is the lowest of those that the user sees, and not one whose sales are hidden."""
-    *earlier, step = result.plan.steps
-    of_areas = meaning("place_column", *stems(step.from_)[-1:]) and step.measures and step.order
-    if not (of_areas and result.unseen and result.unseen.misleads and not step.order[0].desc):
-        return None
-    some = Condition(ref=step.order[0].ref, op="neq", args=[Arg(value=0)])
-    return Plan(steps=[*earlier, step.model_copy(update={"where": [some, *step.where]})])
 
 
 async def _is_valid(turn: Turn, plan: Plan) -> bool:

@@ -29,11 +29,12 @@ class Limit:
     """One condition that may hide rows of `table`. A row passes it if all of any one proof holds for that row.
 
     For orders scoped through customers in some regions, each of these is a proof: the order is readable, its
-    customer is readable, or its customer's region is one of those regions.
+    customer is readable, or its customer's region is one of those regions. The condition's `source` is then customers.
     """
 
     table: str
     proofs: frozenset[Proof] = frozenset()
+    source: str = ""
 
     def within(self, terms: Collection[Term]) -> "Limit":
         """The same limit with only the proofs that use these terms."""
@@ -54,11 +55,11 @@ def limits_of(access: Access, table: str, start: Term) -> Iterator[Limit]:
         if len(names := access.catalogue.tables[name].name_columns) == 1:
             proofs.add(frozenset({((*start, (name, names[0])), Readable(name, names[0], is_name=True))}))
         if scope.row_filter and not scope.whole:
-            yield Limit(table, frozenset(proofs))
+            yield Limit(table, frozenset(proofs), name)
         for rule in scope.rules:
             if rule != scope.tenant_rule and not scope.whole:
                 own = frozenset({((*start, (name, rule.column)), _unnamed(rule))})
-                yield Limit(table, frozenset({*proofs, own}))
+                yield Limit(table, frozenset({*proofs, own}), name)
         if (via := scope.via) is None:
             return
         pairs = zip(via.columns, via.references, strict=True)

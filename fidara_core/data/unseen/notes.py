@@ -1,25 +1,29 @@
 """Tells a result how the user's access narrows it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from fidara_core.api.result import Cell, Result, Row, Unseen
 from fidara_core.catalogue.access import Access
+from fidara_core.catalogue.model import Rule
 from fidara_core.data.unseen.limits import Fact, Limit, Readable, Term, admits, facts_of, limits_of
+from fidara_core.data.unseen.peers import lacks_peers
 from fidara_core.data.unseen.sentences import say
-from fidara_core.data.unseen.tracing import Effect, Tracer, Value
+from fidara_core.data.unseen.tracing import Effect, Trace, Tracer, Value
 from fidara_core.emit.prune import prune
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Plan
-from fidara_core.text.phrases import many
+from fidara_core.ir.relations import Select
+from fidara_core.text.phrases import listed, many
 
 
-def with_access_notes(
+async def with_access_notes(
     result: Result,
     bound: Bound,
     settled: Plan,
     access: Access,
+    has_rows: Callable[[Select], Awaitable[bool]],
     locale: str,
     *,
     sheets: Collection[str],
@@ -33,29 +37,42 @@ def with_access_notes(
     """
     if not opaque and not scope_notes(access, bound.outline.tables, locale):
         return result
-    read_values = {str(arg.value) for arg in settled.args() if arg.from_rows}
-    fields = [output.field for output in bound.outputs]
-    trace = Tracer(access, sheets, read_values, opaque).trace(prune(bound.relation, fields), is_result=True)
-    values = [trace.values[each] for each in fields]
+    trace, values = traced(bound, settled, access, sheets, opaque=opaque)
     if opaque:
         trace.missing, values = set(), [Value()] * len(values)
-    cells = _Cells(access, result.columns, values, trace.missing | trace.false)
+    cells = _Cells(access, result.columns, values, trace)
     misleading = set(trace.false if result.rows else cells.row_limits)
     rows, notes = list(result.rows), dict.fromkeys(result.notes)
+    columns, emptied = list(result.columns), list[str]()
     for place, value in enumerate(values):
+        label = columns[place].label
+        alone = (
+            not settled.verbatim
+            and cells.may_stand_alone(result.rows, place)
+            and await lacks_peers(bound, place, access, has_rows)
+        )
         for limit, effect in value.doubts:
-            for at, row in enumerate(rows):
+            side = many(access.catalogue.tables[limit.table].label, locale)
+            for at, row in enumerate(result.rows):
                 if (effect < Effect.DERIVED and row[place]) or cells.is_passed(limit, row):
                     continue
                 misleading.add(limit)
-                if effect is Effect.AGAINST_SHEET:
-                    notes[say("differences_left_empty", locale)] = None
-                elif effect is Effect.ONE_SIDED and row[place]:
-                    side = many(access.catalogue.tables[limit.table].label, locale)
-                    notes[say("one_sided", locale, label=result.columns[place].label, rows=side)] = None
                 derived = effect >= Effect.DERIVED and value.combines_totals and not settled.verbatim
-                if effect is Effect.AGAINST_SHEET or (derived and cells.is_of_nothing(row, place)):
-                    rows[at] = (*row[:place], None, *row[place + 1 :])
+                empty = alone or (derived and cells.is_of_nothing(row, place))
+                if effect is Effect.AGAINST_SHEET:
+                    empty, notes[say("differences_left_empty", locale)] = True, None
+                elif not (alone or settled.verbatim) and value.is_total and cells.is_outside(limit, row):
+                    empty, notes[say("outside_left_empty", locale)] = True, None
+                elif effect is Effect.ONE_SIDED and row[place] and not alone:
+                    notes[say("one_sided", locale, label=label, rows=side)] = None
+                if empty:
+                    rows[at] = (*rows[at][:place], None, *rows[at][place + 1 :])
+        if alone:
+            emptied.append(label)
+            columns[place] = columns[place].model_copy(update={"label": say("unknown", locale, label=label)})
+    lone = (
+        say("no_field", locale, labels=listed([f"“{each}”" for each in emptied], locale)) if emptied else ""
+    )
     # A limit that can only blank a cell needs no note unless it did, which `misleading` has.
     totals = (limit for value in values for limit, effect in value.doubts if effect > Effect.BLANK)
     tables = sorted({limit.table for limit in (*cells.row_limits, *misleading, *totals)} | {*limited})
@@ -65,11 +82,22 @@ def with_access_notes(
     words = tuple(many(access.catalogue.tables[table].label, locale) for table in named)
     return replace(
         result,
+        columns=tuple(columns),
         rows=rows,
-        notes=tuple(notes),
+        notes=(lone, *notes) if lone else tuple(notes),
         access_notes=tuple(dict.fromkeys(_note(access, table, locale) for table in tables)),
-        unseen=Unseen(words, bool(misleading), (lambda *_: False) if limited else cells.is_whole),
+        unseen=Unseen(words, bool(misleading), (lambda *_: False) if limited else cells.is_whole, lone),
     )
+
+
+def traced(
+    bound: Bound, plan: Plan, access: Access, sheets: Collection[str] = (), *, opaque: bool = False
+) -> tuple[Trace, list[Value]]:
+    """What is known of a bound plan's rows, and of each of its columns."""
+    read_values = {str(arg.value) for arg in plan.args() if arg.from_rows}
+    fields = [output.field for output in bound.outputs]
+    trace = Tracer(access, sheets, read_values, opaque).trace(prune(bound.relation, fields), is_result=True)
+    return trace, [trace.values[each] for each in fields]
 
 
 def scope_notes(access: Access, tables: Iterable[str], locale: str) -> list[str]:
@@ -93,9 +121,12 @@ class _Cells:
     """A check of a result's rows: the keys in a row can show that a `Limit` hides nothing behind it."""
 
     def __init__(
-        self, access: Access, columns: Sequence[ResultColumn], values: Sequence[Value], limits: set[Limit]
+        self, access: Access, columns: Sequence[ResultColumn], values: Sequence[Value], trace: Trace
     ) -> None:
-        self._access, self._columns, self._values, self.row_limits = access, columns, values, limits
+        self._access, self._columns, self._values = access, columns, values
+        self.row_limits = trace.missing | trace.false
+        # A rank's own limits have no proofs left, but those of the figure that it goes by do.
+        self._behind = {limit for value in trace.values.values() for limit, _ in value.doubts}
 
     def is_passed(self, limit: Limit, row: Row | Mapping[int, Cell]) -> bool:
         cells = row.items() if isinstance(row, Mapping) else enumerate(row)
@@ -107,16 +138,38 @@ class _Cells:
 
     def is_of_nothing(self, row: Row, place: int) -> bool:
         """Whether a cell is a zero beside totals that are all empty, as an unseen budget less unseen sales is."""
-        totals = [
+        is_figure = self._columns[place].role == "measure"
+        return row[place] == 0 and is_figure and all(cell is None for cell in self._totals(row))
+
+    def is_outside(self, limit: Limit, row: Row) -> bool:
+        """Whether the row's own key fails the scope's rule, as another manager's region does. Its zero is no figure."""
+        proofs = (proof for each in self._behind if each.table == limit.table for proof in each.proofs)
+        return any(
+            isinstance(fact, Rule)
+            and fact.op == "in"
+            and cell is not None
+            and term in value.terms
+            and not admits(fact, cell)
+            for proof in proofs
+            for term, fact in proof
+            for cell, value in zip(row, self._values, strict=True)
+        ) and not any(self._totals(row, limit.table))
+
+    def may_stand_alone(self, rows: Sequence[Row], place: int) -> bool:
+        """Whether a column may be a rank or a share in a field of one. Rows that differ in it show that it is not."""
+        limits = [limit for limit, effect in self._values[place].doubts if effect >= Effect.DERIVED]
+        doubted = any(not self.is_passed(limit, row) for limit in limits for row in rows)
+        return doubted and len({row[place] for row in rows if row[place] and any(self._totals(row))}) < 2
+
+    def _totals(self, row: Row, table: str | None = None) -> list[Cell]:
+        """A row's plain sums and counts. With `table`, only those that its scope narrows."""
+        return [
             cell
             for cell, column, value in zip(row, self._columns, self._values, strict=True)
-            if column.role == "measure" and all(effect < Effect.DERIVED for _, effect in value.doubts)
+            if column.role == "measure"
+            and all(effect < Effect.DERIVED for _, effect in value.doubts)
+            and table in (None, *(limit.table for limit, _ in value.doubts))
         ]
-        return (
-            row[place] == 0
-            and self._columns[place].role == "measure"
-            and all(cell is None for cell in totals)
-        )
 
     def is_whole(self, column: str, key: Mapping[str, Cell]) -> bool:
         places = {each.name: place for place, each in enumerate(self._columns)}

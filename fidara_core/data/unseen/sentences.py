@@ -25,11 +25,6 @@ def qualified(headline: str, result: Result, locale: str) -> str:
     return " ".join([sentence, *result.access_notes, *doubt])
 
 
-def no_field(label: str, result: Result, locale: str) -> str:
-    """Stands in for a rank or a share that the user's access leaves nothing to compare with."""
-    return " ".join([say("no_field", locale, label=label), caveat([result], locale)])
-
-
 def _reads_as_overall(result: Result) -> bool:
     """A bare count reads as the size of the whole table, and a lone group as the only one that there is."""
     last = result.plan.steps[-1]

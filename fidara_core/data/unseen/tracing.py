@@ -243,7 +243,7 @@ def _value(rows: Trace, expr: Expr, keys: Sequence[Value]) -> Value:
             from_sheet=from_sheet,
             is_total=True,
         )
-    combines = sum(map(_varies, expr.args)) > 1
+    combines = sum(map(varies, expr.args)) > 1
     if (
         combines
         and from_sheet
@@ -275,7 +275,7 @@ def _only_respells(call: Call) -> bool:
     )
 
 
-def _varies(expr: Expr) -> bool:
+def varies(expr: Expr) -> bool:
     return any(
         isinstance(node, Field) or (isinstance(node, Call) and node.sql.aggregate) for node in walk(expr)
     )
@@ -317,4 +317,4 @@ def _rejects_null(test: Expr) -> bool:
         return all(map(_rejects_null, test.args))
     is_plain = test.sql.means or test.sql in (EQUAL, SAME_TEXT, NOT_NULL, *ORDERINGS.values())
     is_search = any(isinstance(arg, Pattern) for arg in test.args)
-    return bool(is_plain or is_search) and not any(isinstance(a, Call) and _varies(a) for a in test.args)
+    return bool(is_plain or is_search) and not any(isinstance(a, Call) and varies(a) for a in test.args)

@@ -42,7 +42,7 @@ async def test_the_derived_figure_leads(load, more, text):
 async def test_no_rank_is_claimed_in_a_field_of_one(load):
     place = fn("place", "rank", order=[{"ref": "revenue", "desc": True}])
     result = await load([SALES], WEST_ONLY)(BY_REGION | {"derive": [place]})
-    assert summarise(result, "en").startswith("Your access may leave nothing to compare with")
+    assert summarise(result, "en").startswith("Your access leaves nothing to compare with")
 
 
 async def test_a_narrowed_count_says_so(load):
@@ -262,3 +262,87 @@ async def test_a_running_total_is_stated(load):
     derive = [fn("year", "year", "day"), fn("running_total", "running_total", "revenue", along="year")]
     step = {"from": "sales", "group": ["year"], "measures": [fn("revenue", "sum", "total")], "derive": derive}
     assert summarise(await load([SALES])(step), "en").startswith("Running total in Year 2024: 372.")
+
+
+NONE_EARLIER = "There is none in the earlier period to compare with."
+ONLY_NEW, ONLY_OLD = ROWS[1::2], ROWS[::2]
+
+
+@pytest.mark.parametrize(
+    ("rows", "beside", "more", "text"),
+    [
+        (ONLY_NEW, "change", {"group": []}, f"Revenue: 162. {NONE_EARLIER}"),
+        (ONLY_NEW, "growth", {"group": []}, f"Revenue: 162. {NONE_EARLIER}"),
+        (
+            ONLY_NEW,
+            "change",
+            {"group": [], "measures": [fn("revenue", "count")]},
+            f"Revenue: 2. {NONE_EARLIER}",
+        ),
+        (ONLY_NEW, "change", {}, f"Revenue: 162. {NONE_EARLIER} Revenue was highest in West: 150."),
+        (
+            ONLY_NEW,
+            "change",
+            {"order": [{"ref": "other", "desc": True}], "limit": 5},
+            "Revenue was highest in West: 150. That is among the rows shown.",
+        ),
+        (ONLY_NEW[:1], "change", {}, f"West: Revenue: 150. {NONE_EARLIER}"),
+        (ONLY_OLD, "change", {}, "Revenue: none in this period, against 210 in the earlier one."),
+        (
+            [],
+            "change",
+            {"group": [], "measures": [fn("revenue", "count")]},
+            "Revenue: none in either period.",
+        ),
+    ],
+)
+async def test_a_period_with_no_rows_is_no_rise_or_fall(load, rows, beside, more, text):
+    compared = {
+        "measures": BY_REGION["measures"][:1],
+        "derive": [fn("other", beside, "revenue", against="last_year")],
+    }
+    result = await load([Sample("sales", SALES.columns, rows)])(BY_REGION | compared | more)
+    assert summarise(result, "en") == text
+
+
+async def test_a_trend_does_not_rise_from_months_with_no_rows(load):
+    wide = [cond("day", "in_period", period={"start": "2023-11-01", "end": "2024-04-30"})]
+    result = await load([Sample("sales", SALES.columns, MONTHS)])(MONTHLY | {"where": wide})
+    assert summarise(result, "en").startswith(
+        f"{JAN_TO_MARCH} There is none from November 2023 to December 2023. There is none in April 2024."
+    )
+
+
+ALL_BELOW = "Gap was below zero in every case."
+
+
+@pytest.mark.parametrize(
+    ("sides", "more", "text"),
+    [
+        (
+            ("due", "total"),
+            {},
+            f"{ALL_BELOW} The lowest was in West: -180. The nearest to zero was in East: -11.",
+        ),
+        (
+            ("due", "total"),
+            {"order": [{"ref": "gap", "desc": True}], "limit": 1},
+            f"{ALL_BELOW} The nearest to zero was in East: -11.",
+        ),
+        (("due", "total"), {"order": [{"ref": "gap"}]}, "Gap was lowest in West: -180."),
+        (
+            ("total", "due"),
+            {"order": [{"ref": "gap"}]},
+            "Gap was above zero in every case. The nearest to zero was in East: 11.",
+        ),
+    ],
+)
+async def test_a_difference_that_never_goes_the_asked_way_says_so(load, sides, more, text):
+    step = {
+        "from": "sales",
+        "group": ["region"],
+        "measures": [fn(name, "sum", side) for name, side in zip("ab", sides, strict=True)],
+        "derive": [fn("exact", "subtract", "a", "b"), fn("gap", "round", "exact")],
+        "select": ["region", "gap"],
+    }
+    assert summarise(await load([SALES])(step | more), "en") == text

@@ -23,7 +23,7 @@ MINE = {"ref": "customers.rep", "op": "eq", "args": [{"user": "id"}]}
     ("user", "scope", "count", "said"),
     [
         ("5", IN_REGION, 1, ""),
-        ("2", IN_REGION, 2, "I took yours to be all of them"),
+        ("2", IN_REGION, 2, "I took your customers to be all those that you can see"),
         ("1", {}, 0, "None of the customers is yours"),
     ],
 )

@@ -5,7 +5,7 @@ goes_by: This goes by the {rows} that you can see.
 any_rows: records
 no_match: No {label} that you can see matches “{typed}”. Check the spelling, or try a part of the name.
 differences_left_empty: A figure that is set against your sheet is left empty where it may rest on records outside your access.
-mine_is_visible: None of the {rows} that you can see is assigned to you, so I took yours to be all of them.
+mine_is_visible: I took your {rows} to be all those that you can see, whoever their “{column}” is.
 none_is_mine: "None of the {rows} is yours: none has you as its “{column}”."
 none_visible_is_mine: "None of the {rows} that you can see is yours: none has you as its “{column}”."
 no_budget: There are no {rows} for {periods}.
@@ -21,7 +21,10 @@ left_out: "{label} there is left out of the comparison."
 no_part: those with no {label}  # stands for a name in `no_budget`: "those with no region (May 2026)"
 not_like_for_like: So the figures that are compared may not cover the same months.
 budget_runs_on: The {rows} here run to the end of {last}, which is still to come, so they cover more time than has passed.
-no_field: Your access may leave nothing to compare with, so I cannot tell the overall figure for “{label}”.
+no_field: Your access leaves nothing to compare with, so I cannot tell {labels}.
+unknown: "{label} (not known with your access)"  # the heading of a column that is left empty
+outside_left_empty: A figure is left empty where the records behind it are outside your access.
+zeros_left_out: Those with no {rows} that you can see are left out, and not counted as zero.
 none_seen: They may have some that you cannot see, so this does not show that they have none.
 no_rows_seen: That does not show that there are none.
 one_sided: "“{label}” rests in part on only the {rows} that you can see, so it is not the overall figure."

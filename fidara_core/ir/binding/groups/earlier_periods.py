@@ -66,6 +66,9 @@ def earlier_period(
     shift, spoken = _shift(rows, expression, along, dates, [key for key in date_keys if key not in starts])
     if MONTHS.get(shift.unit) == 12 and any(key in starts and key.period == "week" for key in date_keys):
         shift, spoken = Shift("earlier", dates, "week", 52), words.say("weeks_earlier")
+    span = filtered_span(rows, along, dates)
+    if len(along.dates) == 1 and span.start and span.end and not shift.stepwise:
+        grouping.env.binder.compared[min(along.dates)] = span.moved(shift.unit, -shift.count)
     return _like_for_like(grouping, shift, along), spoken
 
 

@@ -14,6 +14,7 @@ from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import Rows, picks_scattered_dates, rows_of
 from fidara_core.ir.binding.sources.earlier_steps import StepSource
 from fidara_core.ir.caveats import Series
+from fidara_core.ir.expressions import DATE, Field
 from fidara_core.ir.functions import FUNCTIONS, Context, Function
 from fidara_core.ir.functions.dates import start_of
 from fidara_core.ir.periods import Span
@@ -31,7 +32,7 @@ NUMBERED: dict[str, PeriodUnit] = {
 
 @dataclass(frozen=True)
 class Timeline:
-    """The group keys that are made from one date. `key` is the shortest period among them.
+    """The group keys that are made from one `date`. `key` is the shortest period among them.
 
     `follows` maps each of the others to the function that works it out from a day, or to None if there is none.
     `skips` is true if the filter picks dates otherwise than by one span, so that a missing period need not be empty.
@@ -41,6 +42,7 @@ class Timeline:
     follows: dict[Key, Function | None]
     series: Series
     skips: bool
+    date: Value
 
 
 def add_period_start(grouping: Grouping) -> None:
@@ -158,8 +160,25 @@ def _timeline(grouping: Grouping, key: Key) -> Timeline:
         reduce(Span.__and__, spans, Span()),
         tuple(other.field for other in others),
         fillable=all(follows.values()) and not (skips or _has_one_date_each(grouping, date, others)),
+        column=date.origin.name if date.origin and date.origin.source.rows.shift is None else None,
     )
-    return Timeline(key, follows, series, skips)
+    return Timeline(key, follows, series, skips, date)
+
+
+def counted_periods(grouping: Grouping) -> Iterator[tuple[Series, Value]]:
+    """The periods that a step counts, as "revenue over the number of months" does, each with its date."""
+    rows = grouping.main.rows
+    for measure in grouping.step.measures:
+        is_distinct = measure.fn == "count_distinct" or (measure.fn == "count" and measure.distinct)
+        made = _made_by(rows, measure.args[0].ref) if is_distinct and measure.args else None
+        if made and (unit := made[0].grain):
+            date = rows.resolver.value(made[1])
+            span = reduce(Span.__and__, rows.spans_of(date.dates), Span())
+            column = date.origin and date.origin.name
+            yield (
+                Series(grouping.step.name, Field(DATE), unit, rows.context.calendar, span, column=column),
+                date,
+            )
 
 
 def _is_shorter(function: Function, key: Key) -> bool:

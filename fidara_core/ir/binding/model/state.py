@@ -75,6 +75,7 @@ class Binder:
     # The compared periods that are not over, and the days after today that each comparison assumes to have no rows.
     open_periods: dict[OpenPeriod, None] = field(default_factory=dict)
     still_to_come: dict[tuple[Dates, Span], None] = field(default_factory=dict)
+    compared: dict[tuple[str, str], Span] = field(default_factory=dict)
     sources: list["TableUse"] = field(default_factory=list)
     # Queries that must give no row, each with the message to show if it does.
     assertions: list[tuple[Callable[[], Select], str]] = field(default_factory=list)

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fidara_core.ir.binding.groups.grouping import Grouping
-from fidara_core.ir.binding.groups.timelines import Timeline
+from fidara_core.ir.binding.groups.timelines import counted_periods
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Binder, any_row
 from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import rows_of
 from fidara_core.ir.binding.steps.steps import BoundStep
-from fidara_core.ir.caveats import Caveats, Overlap
+from fidara_core.ir.caveats import Averaged, Caveats, Overlap, Series
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.functions.logic import within
 from fidara_core.ir.lookup import parent_path
+from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import Measure
 from fidara_core.ir.relations import Select
 
@@ -26,9 +27,10 @@ def caveats_of(last: BoundStep) -> Caveats:
     return Caveats(
         cutoffs={cut.name: cut for cut in (make() for makers in binder.cutoffs.values() for make in makers)},
         series=tuple(replace(each.series, fillable=each.series.fillable and is_series) for each in timelines),
-        averaged=tuple(each.series for each in _averaged(shown)) if shown else (),
+        averaged=tuple(_averaged(last)),
         open_periods=tuple(binder.open_periods),
         later_rows=tuple(_later_rows(binder)),
+        compared=binder.compared,
         overlaps=tuple(_overlaps(shown)) if shown else (),
         by_day_of_year=any(rows.shift and rows.shift.daily for rows in binder.rows),
         trees=tuple(_trees(shown)) if shown and not binder.context.verbatim else (),
@@ -58,10 +60,33 @@ def _adds_balances(grouping: Grouping) -> bool:
     return any(not snapshot.table for snapshot in grouping.snapshots())
 
 
-def _averaged(step: BoundStep) -> list[Timeline]:
-    """The timelines of an earlier step that this one averages over, where a part period would weigh as a whole one."""
-    weighs = any(measure.fn in ("avg", "median", "min") for measure in step.step.measures)
-    return step.source.timelines if weighs and step.source else []
+def _averaged(last: BoundStep) -> Iterator[Averaged]:
+    """The series that any step averages over, where a part period would weigh as a whole one."""
+    for step in _with_earlier(last):
+        # A total over a count of periods is an average too.
+        divides = any(each.fn in ("divide", "ratio") for each in (*step.step.derive, *last.step.derive))
+        weighing = ("avg", "median", "min", *(("count", "count_distinct") if divides else ()))
+        if step.grouping and divides:
+            yield from (_over(step, *each) for each in counted_periods(step.grouping))
+        if step.source and any(measure.fn in weighing for measure in step.step.measures):
+            periods = step.source
+            while periods.source and not (periods.grouping or periods.merged):
+                periods = periods.source
+            yield from (_over(periods, each.series, each.date) for each in periods.timelines)
+
+
+def _with_earlier(step: BoundStep | None) -> Iterator[BoundStep]:
+    while step:
+        yield step
+        step = step.source
+
+
+def _over(step: BoundStep, series: Series, date: Value) -> Averaged:
+    def rows_in(span: Span) -> Select:
+        tests = [within(step.context, date.expr, span)] if date.expr.type.temporal else []
+        return any_row(step.rows.relation(), *tests)
+
+    return Averaged(series, rows_in)
 
 
 def _later_rows(binder: Binder) -> Iterator[Select]:
