@@ -74,11 +74,17 @@ async def _period_in_series(context: Context, change: Change, subject: Subject) 
     result = await context.data.run(subject.plan([], dated, group=[ref]))
     key = next(each for each in result.columns if each.ref == ref)
     figure = next(each for each in result.columns if each.name == subject.column.name)
-    points = sorted(
+    begun = sorted(
         (str(cell), cell, float(as_number(value) or 0))
         for cell, value in zip(result.cells(key), result.cells(figure), strict=True)
-        if cell is not None and str(cell)[:10] not in key.partial and str(cell) <= str(context.today)
+        if cell is not None and str(cell) <= str(context.today)
     )
+    points = [each for each in begun if each[0][:10] not in key.partial]
+    # With no filter, what is not running was cut by the data's own ends. Those may be the only two periods there are.
+    if len(points) < 2 and not dated:
+        calendar = context.data.catalogue.calendar
+        ends = (period_bounds(period_of_cell(each[1], key), context.today, calendar).end for each in begun)
+        points = [each for each, end in zip(begun, ends, strict=True) if end and end <= context.today]
     if not points:
         raise CannotExplain("no_rows")
     sign = {"up": 1, "down": -1, "either": 0}[change.direction]

@@ -56,6 +56,8 @@ class CheckedRun:
     planned_ahead: bool = False
     # Gives the days that a table's date column covers. Unset where asking would fetch the whole table.
     extent: Callable[[str, str], Extent] | None = None
+    # Whether the user's access narrows one of the plan's tables.
+    narrowed: bool = False
     # The periods in which the data begins or ends.
     _at_ends: list[tuple[Field, Span]] = field(default_factory=list)
 
@@ -72,6 +74,7 @@ class CheckedRun:
         if fetched.rows:
             self.notes += [
                 *self._period_notes(fetched),
+                *self._absence_notes(fetched),
                 *self._leap_notes(fetched),
                 *self._overlap_notes(fetched),
             ]
@@ -250,6 +253,20 @@ class CheckedRun:
             hidden = any(running.period == each.period_of(self.today) & each.span for each in caveats.series)
             if not hidden or any(period & running.period == running.period for period in shown):
                 yield self._compared(running)
+
+    def _absence_notes(self, fetched: Fetched) -> Iterator[str]:
+        """Scattered periods are not filled in, so one that was asked for and has no row is named."""
+        for series in fetched.bound.caveats.series if fetched.complete else ():
+            days = filter(None, map(series.first_day, set(fetched.cells[series.key])))
+            shown = [series.period_of(day) for day in days]
+            for span in series.named:
+                shared = (span & period for period in shown)
+                if not any(each.start and each.end and each.start < each.end for each in shared):
+                    yield say(
+                        "none_seen_in" if self.narrowed else "none_in",
+                        self.locale,
+                        period=span_words(span, self.locale),
+                    )
 
     def _leap_notes(self, fetched: Fetched) -> Iterator[str]:
         caveats = fetched.bound.caveats

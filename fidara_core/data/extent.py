@@ -10,6 +10,7 @@ from datetime import date
 from typing import Any
 
 from fidara_core.api.result import Row
+from fidara_core.data.budgets import Found
 from fidara_core.ir.periods import DAY, Span
 from fidara_core.ir.plan import Plan
 
@@ -26,7 +27,7 @@ class Extent:
 
     table: str
     column: str
-    rows_of: Callable[[Plan], Awaitable[tuple[list[Row], bool]]]
+    rows_of: Callable[[Plan], Awaitable[Found]]
     _counted: list[Row] = field(default_factory=list)
 
     async def ends(self) -> tuple[date | None, date | None]:
@@ -72,7 +73,7 @@ class Extent:
 
     async def _rows(self, step: dict[str, Any]) -> list[Row]:
         plan = {"steps": [{"name": "extent", "from": self.table, "balances_now": True} | step]}
-        return (await self.rows_of(Plan.model_validate(plan)))[0]
+        return (await self.rows_of(Plan.model_validate(plan))).rows
 
     @property
     def _ref(self) -> str:

@@ -25,7 +25,7 @@ from fidara_core.data.names.bulk import match_many
 from fidara_core.data.ownership import settle_mine
 from fidara_core.data.plan_log import PlanLog
 from fidara_core.data.rows import Records, RowReader
-from fidara_core.data.unseen import among_the_seen, with_access_notes
+from fidara_core.data.unseen import among_the_seen, scope_notes, with_access_notes
 from fidara_core.emit import TableRead, emit
 from fidara_core.emit.printer import Statement
 from fidara_core.errors import CutFetch, MissingData, NoMatch, TooManyRows
@@ -104,6 +104,7 @@ class ScopedData:
             again, partial(self._result_rows, reader), self._has_rows, self._row_cap, self._now.date(), locale
         )
         checked.facts, checked.planned_ahead = facts, aligned.only_budget
+        checked.narrowed = bool(scope_notes(self._access, tables, locale))
         checked.extent = None if self._tables else cache(partial(Extent, rows_of=self._look_up))
         bound, rows, complete = await checked.run(bound)
         note_run(plan.to_json(), len(rows))

@@ -52,7 +52,8 @@ class Series:
     """A group key that holds a period, as its first day or as a year's number. The filter allows the days of `span`.
 
     It is `fillable` if each combination of the `others`, the remaining keys, should have a row for every period.
-    `column` is the table's column that the periods are made from, if it is one.
+    `column` is the table's column that the periods are made from, if it is one. `named` are the spans that the filter
+    picks one by one, as in "2026 or 2022".
     """
 
     step: str
@@ -63,6 +64,7 @@ class Series:
     others: tuple[Field, ...] = ()
     fillable: bool = False
     column: tuple[str, str] | None = None
+    named: tuple[Span, ...] = ()
 
     def period_of(self, day: date) -> Span:
         start = periods.start_of(day, self.unit, self.calendar)

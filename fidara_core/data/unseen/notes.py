@@ -58,7 +58,7 @@ async def with_access_notes(
                     continue
                 misleading.add(limit)
                 derived = effect >= Effect.DERIVED and value.combines_totals and not settled.verbatim
-                empty = alone or (derived and cells.is_of_nothing(row, place))
+                empty = derived and cells.is_of_nothing(row, place)
                 if effect is Effect.AGAINST_SHEET:
                     empty, notes[say("differences_left_empty", locale)] = True, None
                 elif not (alone or settled.verbatim) and value.is_total and cells.is_outside(limit, row):
@@ -68,6 +68,7 @@ async def with_access_notes(
                 if empty:
                     rows[at] = (*rows[at][:place], None, *rows[at][place + 1 :])
         if alone:
+            rows = [(*row[:place], None, *row[place + 1 :]) for row in rows]
             emptied.append(label)
             columns[place] = columns[place].model_copy(update={"label": say("unknown", locale, label=label)})
     lone = (
@@ -125,6 +126,7 @@ class _Cells:
     ) -> None:
         self._access, self._columns, self._values = access, columns, values
         self.row_limits = trace.missing | trace.false
+        self._false = trace.false
         # A rank's own limits have no proofs left, but those of the figure that it goes by do.
         self._behind = {limit for value in trace.values.values() for limit, _ in value.doubts}
 
@@ -158,6 +160,7 @@ class _Cells:
     def may_stand_alone(self, rows: Sequence[Row], place: int) -> bool:
         """Whether a column may be a rank or a share in a field of one. Rows that differ in it show that it is not."""
         limits = [limit for limit, effect in self._values[place].doubts if effect >= Effect.DERIVED]
+        limits += self._false if self._values[place].is_total else ()
         doubted = any(not self.is_passed(limit, row) for limit in limits for row in rows)
         return doubted and len({row[place] for row in rows if row[place] and any(self._totals(row))}) < 2
 

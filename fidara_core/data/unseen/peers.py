@@ -15,7 +15,7 @@ from fidara_core.ir.binding.model.state import any_row
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over, fields_of, walk, whole
 from fidara_core.ir.functions import Context
-from fidara_core.ir.functions.aggregates import COUNT, MIN
+from fidara_core.ir.functions.aggregates import COUNT, COUNT_ROWS, MIN
 from fidara_core.ir.functions.logic import NOT_NULL, ORDERINGS, all_of, equal, negated, only_if
 from fidara_core.ir.relations import Relation, Scan, Select, Union, descend
 
@@ -55,7 +55,9 @@ class _Lineage:
         for node, select in self._lineage(column):
             if not (isinstance(node, Call) and isinstance(select, Select)):
                 continue
-            if node.over and (figure := _compared_across_rows(node)):
+            if node.sql in (COUNT, COUNT_ROWS) and not node.over:
+                yield from self._counted_rivals(select)
+            elif node.over and (figure := _compared_across_rows(node)):
                 count, over = Field(INTEGER), Over(node.over.partition)
                 having_any = Call(COUNT, (only_if(_has_any(figure), whole(1)),), INTEGER, over)
                 yield any_row(_with(select, count, having_any), ORDERINGS["gt"](BOOLEAN, count, whole(1)))
@@ -63,6 +65,27 @@ class _Lineage:
                 differs = Field(BOOLEAN)
                 test = all_of([_has_any(sides[0]), negated(equal(_ANY_TIME, *sides))])
                 yield any_row(_with(select, differs, test), differs)
+
+    def _counted_rivals(self, counting: Select) -> Iterator[Select]:
+        """A rank can also be a count of those whose total is above one's own. Each query gives one who differs."""
+        for part in (part for part in descend(counting) if isinstance(part, Select)):
+            for test in part.predicates():
+                if not (isinstance(test, Call) and test.sql in ORDERINGS.values()):
+                    continue
+                one, other = (self._added_up(side, part) for side in test.args)
+                whose = [self._whose(side, part) for side in test.args] if one and one == other else []
+                if whose and all(whose):
+                    differs = all_of([*map(_has_any, test.args), negated(equal(_ANY_TIME, *test.args))])
+                    joins = [
+                        replace(j, on=tuple(each for each in j.on if each is not test)) for j in part.joins
+                    ]
+                    others = [each for each in part.where if each is not test]
+                    yield any_row(Select(part.source, joins=tuple(joins), where=tuple(others)), differs)
+
+    def _added_up(self, total: Expr, select: Select) -> list[Hashable]:
+        """What a total counts or adds, whichever rows it takes."""
+        calls = self._totals(total, select, all_levels=True)
+        return [(call.sql, *map(self._reads.get, fields_of(*call.args))) for call, _ in calls]
 
     def _lineage(
         self, expr: Expr, place: Relation | None = None, *, past_totals: bool = True

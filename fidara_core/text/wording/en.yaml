@@ -135,6 +135,7 @@ none_earlier: "{label}: {later}. There is none in the earlier period to compare 
 none_later: "{label}: none in this period, against {earlier} in the earlier one."
 none_in_either: "{label}: none in either period."
 none_in: "There is none in {period}."
+none_seen_in: "There is none that you can see in {period}."
 none_between: "There is none from {first} to {last}."
 in_period: "{period}: {sentence}"
 largest_part: "The largest part of that change, {size}, came from {group}."

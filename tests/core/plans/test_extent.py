@@ -85,3 +85,14 @@ async def test_a_comparison_says_that_the_data_begins_after_its_earlier_period_d
     whole = {"derive": [LAST_YEAR | {"along": "day"}], "group": []}
     step = by("year", during={"unit": "year", "year": 2024}) | whole
     assert (await load([daily(first, "2024-12-31")])(step)).notes == notes
+
+
+async def test_a_year_that_was_named_and_has_no_rows_is_said_to_have_none(load):
+    years = [
+        cond("day", "in_period", period={"unit": "year", "year": each}, any="either") for each in (2024, 2022)
+    ]
+    result = await load([daily("2024-01-01", "2024-12-31")])(by("year", where=years))
+    assert summarise(result, "en") == "Sold in 2024: 366. There is none in 2022."
+    own = {"sales": {"row_filter": "shop = 'A'"}}
+    result = await load([daily("2024-01-01", "2024-12-31")], own)(by("year", where=years))
+    assert result.notes == ("There is none that you can see in 2022.",)

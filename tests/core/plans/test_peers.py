@@ -87,6 +87,16 @@ AGAINST_PEERS = {
             "derive": [fn("x", "ratio", "own", "sold.revenue")],
         },
     ],
+    "one more than those ahead": [
+        BY_REP,
+        {"name": "own", "from": "sold", "where": [cond("name", "eq", "Sam")], "limit": 1},
+        {
+            "from": "sold",
+            "where": [cond("revenue", "gt", ref("own.revenue"))],
+            "measures": [fn("ahead", "count")],
+            "derive": [fn("x", "add", "ahead", 1)],
+        },
+    ],
     "gap to the best": [
         BY_REP | {"derive": [fn("top", "window_max", "revenue"), fn("x", "subtract", "top", "revenue")]}
     ],
@@ -140,6 +150,12 @@ BY_CUSTOMER = SOLD | {"group": ["customers.name"]}
 )
 async def test_a_comparison_among_the_users_own_records_stands(load, step, cells):
     assert column(await load(SAMPLES, SAM)(step), "x") == cells
+
+
+async def test_a_count_of_those_ahead_stands_where_there_are_others(load):
+    assert column(
+        await load(SAMPLES, in_regions(1, 2))(*AGAINST_PEERS["one more than those ahead"]), "x"
+    ) == [2]
 
 
 async def test_another_managers_region_has_no_figure_and_no_rank(load):

@@ -160,7 +160,12 @@ def _timeline(grouping: Grouping, key: Key) -> Timeline:
         reduce(Span.__and__, spans, Span()),
         tuple(other.field for other in others),
         fillable=all(follows.values()) and not (skips or _has_one_date_each(grouping, date, others)),
-        column=date.origin.name if date.origin and date.origin.source.rows.shift is None else None,
+        column=date.origin and date.origin.name,
+        named=tuple(
+            periods.period_bounds(each.period, rows.context.today, rows.context.calendar)
+            for each in grouping.step.where
+            if each.any and each.period and each.op == "in_period" and made and each.ref == made[1]
+        ),
     )
     return Timeline(key, follows, series, skips, date)
 

@@ -26,7 +26,9 @@ def caveats_of(last: BoundStep) -> Caveats:
     is_series = uncut and len(timelines) == 1 and not binder.context.verbatim
     return Caveats(
         cutoffs={cut.name: cut for cut in (make() for makers in binder.cutoffs.values() for make in makers)},
-        series=tuple(replace(each.series, fillable=each.series.fillable and is_series) for each in timelines),
+        series=tuple(
+            each.series if is_series else replace(each.series, fillable=False, named=()) for each in timelines
+        ),
         averaged=tuple(_averaged(last)),
         open_periods=tuple(binder.open_periods),
         later_rows=tuple(_later_rows(binder)),
