@@ -202,7 +202,7 @@ async def propose_import(turn: Turn, book: Book, mapping: reviews.Mapping, note:
         return _ask_which_rows(book, mapping, note)
     if mapping.parent:
         proposal, sentences = await hold_document(turn, book, mapping)
-        sentences += [say("hidden_unknown", locale)] * book.hidden_rows_unknown
+        sentences += [say_of_sheets("hidden_unknown", locale)] * book.hidden_rows_unknown
     else:
         done, proposal = await reviews.review(turn, book, mapping, turn.step)
         sentences = [reviews.summary(book, done, proposal)]

@@ -91,7 +91,7 @@ async def _answer_corrected(turn: Turn, looked_up: Fits) -> Reply | Ask | None:
 
 async def _answer_without_asides(turn: Turn, looked_up: Fits) -> Reply | Ask | None:
     """A model can tell what the other sentences add, so this is only for want of one."""
-    question = not turn.model and await asyncio.to_thread(without_asides, _text(turn, turn.question))
+    question = None if turn.model else await asyncio.to_thread(without_asides, _text(turn, turn.question))
     if not question:
         return None
     said = say("read_only", turn.user.locale, question=question)

@@ -13,6 +13,7 @@ from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
     THE_AMOUNT,
     During,
+    Filter,
     Group,
     Item,
     Name,
@@ -82,7 +83,7 @@ def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:
         for each in question.filters
         if isinstance(each, Test) and each.name and not each.negated
     ]
-    said = [
+    said: list[tuple[Filter, Name]] = [
         *verbs,
         *((each, name) for each, name in tests if name.of_kind("event") and each.op == "not_null"),
     ]

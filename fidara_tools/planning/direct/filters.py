@@ -428,7 +428,7 @@ class Filtering:
         link, parent = route[down], self.anchor.onward(route[:down])
         targets = self.draft.refs(parent.at(*link.key.references))
         in_use = {*self.draft.routes, *(join.table for join in self.draft.filtering)}
-        plain = len(inner.routes) == 1 and not (inner.measures or inner.filtering or route[1:])
+        plain = len(inner.routes) == 1 and not (inner.measures or inner.filtering or record.route[1:])
         if plain and record.table not in in_use:
             table, on, where = record.table, self.draft.pairs(link), inner.where
         else:
