@@ -18,6 +18,7 @@ from dataclasses import replace
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.storage import PLACES
 from fidara_core.emit.columns import may_be_unreadable
+from fidara_core.engines import ENGINES
 from fidara_core.ir.expressions import (
     BOOLEAN,
     INTEGER,
@@ -56,6 +57,8 @@ _BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE
 NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, predicate=True), Sql(_BEYOND, name="no_decimal", predicate=True)
 # The same for a column of whole numbers, whose index is of no use beside a float.
 _WHOLE_ENDS = (("gt", 9 * 10**18), ("lt", -9 * 10**18))
+# Only an engine that keeps truths as numbers or text spells it. An index can find what it admits.
+NO_TRUTH = Sql(name="no_truth", predicate=True)
 # Each flag, with the label of its column.
 Flags = dict[Field, str]
 
@@ -175,22 +178,46 @@ def _beside_ranking(ranking: Select, rows: Select, flags: Flags) -> tuple[Select
 
 
 def probes(root: Relation, access: Access) -> Iterator[tuple[Select, Flags]]:
-    """No flag comes from a row that a condition drops for want of its number, so a query looks for one.
+    """No flag comes from a row that a condition drops for want of its number or truth, so a query looks for one.
 
     `root` is not yet pruned. Each query keeps the other conditions, and with them their indexes.
     """
     waiting = {field: label for field, label in _suspects(root, access).items() if field.type.numeric}
+    waiting |= _suspect_truths(root, access)
     for part in descend(root) if waiting else ():
         if not isinstance(part, Select):
             continue
         tested = [field for field in fields_of(*part.where) if field in waiting and field.stored]
+        # Alone, a test of a truth would read its whole table, where the query may reach it by a key.
+        if all(field.type == BOOLEAN for field in fields_of(*part.where)) and _is_joined(part, root):
+            continue
         if tested:
             flags = {Field(INTEGER): waiting.pop(field) for field in tested}
             yield _probe(part, tested, list(flags)), flags
 
 
+def _suspect_truths(root: Relation, access: Access) -> dict[Field, str]:
+    """A business default is in nearly every query, so its column is not searched each time."""
+    scans = (part for part in descend(root) if isinstance(part, Scan))
+    return {
+        field: read.column.label
+        for scan in (scans if NO_TRUTH.spelling(ENGINES[access.engine]) else ())
+        for field, read in scan.reads.items()
+        if field.type == BOOLEAN and not (read.stored or read.column.is_encoded)
+        if all(each.rule.column != read.column.name for each in access.catalogue.tables[scan.table].defaults)
+    }
+
+
+def _is_joined(part: Select, root: Relation) -> bool:
+    """Whether other tables or conditions narrow the rows that the query reads of it."""
+    inside = set(descend(part))
+    return any(isinstance(each, Select) and each.predicates() for each in descend(root) if each not in inside)
+
+
 def _may_be_odd(stored: Field, read: Field) -> Expr:
     """Text that is no number sorts anywhere, so each value must be read. Other columns' indexes can find theirs."""
+    if read.type == BOOLEAN:
+        return NO_TRUTH(BOOLEAN, stored)
     if stored.form and stored.form not in PLACES:
         return UNREADABLE(BOOLEAN, stored, read)
     if stored.form:

@@ -67,6 +67,7 @@ OPERATIONS: dict[str, Spelling | None] = {
     # Text. Two columns of different collations cannot be compared natively.
     "same_text": "({0:exact} = {1:exact})",
     "matches": "({0:exact} REGEXP {1})",
+    "no_truth": "({0} < 0 OR {0} > 1)",
     "length": "CHAR_LENGTH({0})",
     "concat": "CONCAT({all:, })",
     "text_index": "{0}",

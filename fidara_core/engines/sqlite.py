@@ -78,6 +78,7 @@ OPERATIONS: dict[str, Spelling | None] = {
     "decimal_near": "({0} {sign} CAST({1} {outwards} 1 AS REAL))",
     "sum_column": _sum_column,
     "odd_number": "({0} NOT BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL))",
+    "no_truth": "({0} < 0 OR {0} > 1 OR ({0} > 0 AND {0} < 1))",
     "odd_date": f"({{0}} IS NOT NULL AND NOT {_PLAIN_DAY} AND {{1}} IS NULL)",
     "plain_day": _PLAIN_DAY,
     "stored_day": _DATE,

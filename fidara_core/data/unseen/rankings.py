@@ -1,4 +1,4 @@
-"""Keeps a record whose rows may be hidden from counting as a zero in a "lowest" or an average.
+"""Keeps a record whose rows may be hidden from counting as a zero in a "lowest", an "under" or an average.
 
 A manager reads every region's name but only his own regions' sales. His lowest region is one of his own.
 """
@@ -15,7 +15,7 @@ from fidara_core.data.unseen.tracing import Value
 from fidara_core.errors import PlanError
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
-from fidara_core.ir.plan import Arg, Condition, Plan, Step
+from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Plan, Step
 from fidara_core.text.phrases import many
 
 _AVERAGES = ("avg", "median", "window_avg")
@@ -37,13 +37,13 @@ async def among_the_seen(
     for step in plan.steps:
         # Only an outer join gives a row for a record that has nothing.
         outer = any(join.kind in ("left", "full") for each in (*steps, step) for join in each.join)
-        for ref, is_average in dict(_lowered_by_zeros(step, plan) if outer else ()).items():
+        for ref, only_outsiders in dict(_lowered_by_zeros(step, plan) if outer else ()).items():
             with suppress(PlanError):  # The figure cannot be listed or tested by itself.
                 listing = _listing(step, ref, access)
                 bound = bind(Plan(steps=[*steps, listing]))
                 values = list(zip(bound.outline.columns, traced(bound, plan, access)[1], strict=True))
                 for limit, own in _hiding(values, ref):
-                    if own or not is_average:
+                    if own or not only_outsiders:
                         kept, dropped = _conditions(ref, own)
                         if await has_rows(Plan(steps=[*steps, _where(listing, dropped)])):
                             step = _where(step, kept)
@@ -55,24 +55,29 @@ async def among_the_seen(
 
 
 def _lowered_by_zeros(step: Step, plan: Plan) -> Iterator[tuple[str, bool]]:
-    """The refs that a step averages, or takes from the lowest up, each with whether it is an average."""
+    """The refs that a step averages, tests for "under", or takes from the lowest up.
+
+    Each comes with whether to leave out only the records that surely lie outside the scope. An average or a list
+    changes too much if true zeros go too.
+    """
     ranks = {each.name for each in step.derive if each.fn in _RANKS}
-    tests = (test for test in step.where if test.ref not in ranks and not any(a.ref for a in test.args))
-    # A step that asks for the zeros keeps them, and its sentence says what they rest on.
-    sought = {test.ref for test in tests if test.op in ("eq", "lt", "lte", "is_null")}
-    orders = [step.order, *(each.order for each in step.derive if each.name in ranks)]
-    found = [(each.args[0].ref, True) for each in (*step.measures, *step.derive) if each.fn in _AVERAGES]
-    found += [
-        (each.args[0].ref, False)
-        for each in (*step.measures, *step.derive)
-        if each.fn in ("min", "window_min")
-    ]
     minima = {f"{each.name}.{m.name}" for each in plan.steps for m in each.measures if m.fn == "min"}
-    found += [(test.ref, False) for test in step.where if any(arg.ref in minima for arg in test.args)]
+    low = [test for test in step.where if test.op in ("eq", "lt", "lte", "is_null")]
+    under = [test for test in low if test.op != "eq" and any(_is_above_one(arg) for arg in test.args)]
+    # A step that asks for the zeros keeps them, and its sentence says what they rest on.
+    sought = {test.ref for test in low if test not in under and not any(arg.ref for arg in test.args)}
+    orders = [step.order, *(each.order for each in step.derive if each.name in ranks)]
+    made: list[Measure | Expression] = [*step.measures, *step.derive]
+    found = [(each.args[0].ref, True) for each in made if each.fn in _AVERAGES]
+    found += [(each.args[0].ref, False) for each in made if each.fn in ("min", "window_min")]
+    found += [(test.ref, False) for test in low if any(arg.ref in minima for arg in test.args)]
     found += [(order[0].ref, False) for order in orders if order and not order[0].desc]
-    return (
-        (ref, is_average) for ref, is_average in found if ref and ref not in (*sought, *ranks, *step.group)
-    )
+    found += [(test.ref, True) for test in under]
+    return ((ref, only) for ref, only in found if ref and ref not in (*sought, *ranks, *step.group))
+
+
+def _is_above_one(arg: Arg) -> bool:
+    return isinstance(arg.value, int | float) and arg.value > 1
 
 
 def _listing(step: Step, ref: str, access: Access) -> Step:

@@ -23,7 +23,7 @@ LOCAL_NEARLY_EVERYWHERE = {
     *("contains", "starts_with", "ends_with", "like", "like_exact"),
 }
 # These are used only on an engine that spells them.
-SHORTCUTS = {"sum_column", "sum_float_column", "stored_day"}
+SHORTCUTS = {"no_truth", "sum_column", "sum_float_column", "stored_day"}
 LOCAL_STATISTICS = {"percentile", "correlation"}
 LOCAL_OPERATIONS = {
     "sqlite": LOCAL_NEARLY_EVERYWHERE

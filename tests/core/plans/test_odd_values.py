@@ -116,8 +116,11 @@ async def test_a_missing_date_is_not_called_unreadable(load, kind):
 
 async def test_a_truth_that_is_neither_passes_neither_test(sales):
     for answer in sales("boolean"):
-        assert (await answer(select=["team"], where=[cond("amount", "is_true")]))[0] == [("A",)]
-        assert (await answer(select=["team"], where=[cond("amount", "is_false")]))[0] == []
+        assert await answer(select=["team"], where=[cond("amount", "is_true")]) == ([("A",)], NOTE)
+        assert await answer(select=["team"], where=[cond("amount", "eq", True)]) == ([("A",)], NOTE)
+        assert await answer(select=["team"], where=[cond("amount", "is_false")]) == ([], NOTE)
+        of_a = [cond("amount", "is_true"), cond("team", "eq", "A")]
+        assert await answer(select=["team"], where=of_a) == ([("A",)], ())
 
 
 @pytest.mark.parametrize("zone", ["Europe/Berlin", "America/New_York"])

@@ -239,3 +239,8 @@ async def test_an_average_per_region_leaves_out_other_managers_regions(load):
         counted, {"from": "sold", "measures": [fn("x", "avg", "n")]}
     )
     assert result.rows == [(1,)]
+
+
+async def test_another_managers_region_is_not_under_a_threshold(load):
+    step = every("regions", derive=[OR_ZERO], where=[cond("figure", "lt", 50)])
+    assert column(await load(SAMPLES, in_regions(1, 2, 3))(step), "name") == ["North", "West"]

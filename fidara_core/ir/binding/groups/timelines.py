@@ -160,7 +160,7 @@ def _timeline(grouping: Grouping, key: Key) -> Timeline:
         reduce(Span.__and__, spans, Span()),
         tuple(other.field for other in others),
         fillable=all(follows.values()) and not (skips or _has_one_date_each(grouping, date, others)),
-        column=date.origin and date.origin.name,
+        column=date.origin.name if date.origin else None,
         named=tuple(
             periods.period_bounds(each.period, rows.context.today, rows.context.calendar)
             for each in grouping.step.where
@@ -179,7 +179,7 @@ def counted_periods(grouping: Grouping) -> Iterator[tuple[Series, Value]]:
         if made and (unit := made[0].grain):
             date = rows.resolver.value(made[1])
             span = reduce(Span.__and__, rows.spans_of(date.dates), Span())
-            column = date.origin and date.origin.name
+            column = date.origin.name if date.origin else None
             yield (
                 Series(grouping.step.name, Field(DATE), unit, rows.context.calendar, span, column=column),
                 date,
