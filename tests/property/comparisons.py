@@ -2,10 +2,13 @@
 
 import asyncio
 import math
+from contextlib import contextmanager
 from unittest.mock import patch
 
 from hypothesis import strategies as st
 
+from fidara_core.data.unseen import among_the_seen
+from fidara_core.data.unseen.peers import lacks_peers
 from tests.property.computed import formulas_for, in_parts, keys_first, parts_entry
 from tests.property.fan_out import as_plan, by_hand, questions
 from tests.property.plans import plans
@@ -48,11 +51,32 @@ def compare_engines(databases, count, local=True):
     return tally
 
 
+@contextmanager
+def as_fetched():
+    """An answer blanks or drops figures that unseen rows could make untrue. These are the rows before that."""
+    with (
+        patch("fidara_core.data.unseen.notes._Cells.is_of_nothing", return_value=False),
+        patch("fidara_core.data.unseen.notes._Cells.is_outside", return_value=False),
+        patch("fidara_core.data.unseen.notes.lacks_peers", side_effect=_asked_but_ignored),
+        patch("fidara_core.data.path.among_the_seen", side_effect=_left_as_it_is),
+    ):
+        yield
+
+
+async def _asked_but_ignored(*args):
+    """Its queries must still run, whatever the plan."""
+    await lacks_peers(*args)
+    return False
+
+
+async def _left_as_it_is(plan, *args):
+    await among_the_seen(plan, *args)
+    return plan, []
+
+
 def compare_scoped(whole, cut, count):
     scopes = st.randoms(use_true_random=True).map(lambda dice: {name: dice.choice(SCOPES) for name in TABLES})
-    # The rows as fetched: an answer then blanks some zeros that unseen rows could make untrue.
-    as_fetched = patch("fidara_core.data.unseen.notes._Cells.is_of_nothing", return_value=False)
-    with as_fetched, comparing(plans()) as (compare, tally):
+    with as_fetched(), comparing(plans()) as (compare, tally):
         for number, share, samples, around, scope in worlds(count, shops(), surroundings(), scopes):
             via = VIA_ORDERS[: (number + 1) % 3]
             whole.load(samples)

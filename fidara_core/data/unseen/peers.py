@@ -17,6 +17,7 @@ from fidara_core.ir.expressions import BOOLEAN, INTEGER, Call, Expr, Field, Over
 from fidara_core.ir.functions import Context
 from fidara_core.ir.functions.aggregates import COUNT, COUNT_ROWS, MIN
 from fidara_core.ir.functions.logic import NOT_NULL, ORDERINGS, all_of, equal, negated, only_if
+from fidara_core.ir.functions.numbers import DIVIDE, DIVIDE_EXACTLY
 from fidara_core.ir.relations import Relation, Scan, Select, Union, descend
 
 # Numbers compare alike on any day and in any zone.
@@ -110,7 +111,9 @@ class _Lineage:
 
     def _part_and_whole(self, call: Call, select: Select) -> tuple[Expr, Expr] | None:
         """The two sides of a quotient or a difference, if one is the total of certain records and the other of all."""
-        if call.sql.aggregate or len(call.args) != 2 or not all(arg.type.numeric for arg in call.args):
+        if call.sql not in (DIVIDE, DIVIDE_EXACTLY) and not (
+            call.type.numeric and call.options.get("sign") == "-"
+        ):
             return None
         one, other = map(_unscaled, call.args)
         if not all(self._totals(side, select, all_levels=False) for side in (one, other)):

@@ -15,6 +15,7 @@ MOST_ROUNDED_PLACES = 12
 
 # Widened first, since a column's own integer type would overflow.
 EXACT_ARITHMETIC = Sql("(CAST({0} AS NUMERIC) {sign} {1})", name="exact_arithmetic")
+INEXACT_ARITHMETIC = Sql("({0} {sign} {1})")
 DIVIDE_EXACTLY = Sql(
     "CAST(CAST({0} AS NUMERIC) * 1.00000000000000000000000000 / NULLIF({1}, 0) AS DOUBLE PRECISION)",
     name="divide_exactly",
@@ -41,7 +42,7 @@ def _operate(sign: str, type: Type, left: Expr, right: Expr) -> Expr:
     if type == NUMBER and QUOTIENT not in (left.type, right.type):
         return floats.operate(sign, left, right)
     if not type.exact:
-        return Sql(f"({{0}} {sign} {{1}})")(type, to_float(left), to_float(right))
+        return INEXACT_ARITHMETIC(type, to_float(left), to_float(right), sign=sign)
     return EXACT_ARITHMETIC(type, left, right, sign=sign)
 
 

@@ -135,6 +135,7 @@ async def test_a_managers_share_of_all_that_he_sees_is_empty(load):
 
 
 PAID = fn("paid", "sum", "sales.total", where=[cond("status", "eq", "paid")])
+OF_SAM = MINE | {"where": [cond("reps.name", "eq", "Sam")]}
 BY_CUSTOMER = SOLD | {"group": ["customers.name"]}
 
 
@@ -146,6 +147,7 @@ BY_CUSTOMER = SOLD | {"group": ["customers.name"]}
         (BY_CUSTOMER | {"derive": [RANK], "where": [cond("x", "eq", 1)]}, [1]),
         (SOLD | {"measures": [PAID, REVENUE], "derive": [fn("x", "ratio", "paid", "revenue")]}, [1]),
         (SOLD | {"measures": [PAID, REVENUE], "derive": [fn("x", "subtract", "revenue", "paid")]}, [0]),
+        (SOLD | {"measures": [OF_SAM, REVENUE], "derive": [fn("x", "greatest", "mine", "revenue")]}, [40]),
     ],
 )
 async def test_a_comparison_among_the_users_own_records_stands(load, step, cells):
