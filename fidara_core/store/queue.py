@@ -37,6 +37,7 @@ class ConnectionQueue:
 
     async def _wait(self) -> None:
         loop = asyncio.get_running_loop()
+        timer: asyncio.TimerHandle
 
         def check() -> None:
             nonlocal timer

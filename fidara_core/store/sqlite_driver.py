@@ -34,7 +34,8 @@ class Connection(aiosqlite.Connection):
         try:
             await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         except asyncio.CancelledError:
-            await self.interrupt()
+            if self._connection:  # It may have been closed meanwhile.
+                await self.interrupt()
             raise
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache, cached
 
@@ -16,6 +17,7 @@ from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Arg, Plan
 
 REMEMBERED_PLANS = 1000
+_FILTER_VALUES: Any = {"steps": {"__all__": {"where": {"__all__": {"args": {"__all__": {"value"}}}}}}}
 
 
 def drill_down(
@@ -52,11 +54,14 @@ def with_readable_columns(plan: Plan, catalogue: Catalogue) -> Plan:
     LRUCache(REMEMBERED_PLANS),
     key=lambda explorer, result, data: (
         explorer,
-        sha256(result.plan.model_dump_json().encode()).digest(),
+        sha256(result.plan.model_dump_json(exclude=_FILTER_VALUES).encode()).digest(),
         data.catalogue.fingerprint,
     ),
     lock=Lock(),
 )
 def can_drill(explorer: Explorer, result: Result, data: Data) -> bool:
-    """Finding out costs as much as planning the answer did, and depends on no row and no scope."""
+    """Finding out costs as much as planning the answer did, and depends on no row, scope or filter's value.
+
+    This only decides whether figures look clickable. A click makes and checks its own plan.
+    """
     return drill_down(explorer, result.plan, result.columns, result.rows[0], data) is not None

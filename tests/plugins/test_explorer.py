@@ -2,7 +2,7 @@
 
 import pytest
 
-from fidara_core import Explorer, Invalid, StartupError
+from fidara_core import Explorer, Invalid, Reply, StartupError
 from fidara_core.testing import Harness, plugin_of
 from tests.support.turns import agent, plan
 
@@ -37,3 +37,28 @@ async def test_two_explorers_stop_the_start():
     with pytest.raises(StartupError, match=r"second cannot start.*so does the plug-in first"):
         async with Harness.open(plugins={"first": OWN, "second": OWN}):
             pass
+
+
+async def test_plans_that_differ_only_in_a_filters_value_are_tried_once_and_each_click_is_its_own():
+    tried = []
+
+    def same_filter(shown, _columns, _row, _data):
+        tried.append(shown)
+        return plan({"select": ["id"], "where": shown.steps[-1].where})
+
+    async def run(turn):
+        op, bound = turn.question.split()
+        where = [{"ref": "orders.id", "op": op, "args": [{"value": int(bound)}]}]
+        counted = plan({"measures": [{"name": "orders", "fn": "count"}], "where": where})
+        return Reply(results=[await turn.data.run(counted)])
+
+    plugins = {
+        "retrieval": plugin_of(agent(run=run)),
+        "own": plugin_of(Explorer(same_filter, lambda *_: None)),
+    }
+    async with Harness.open(plugins=plugins, installed=False) as chat:
+        answers = [await chat.ask("admin", question) for question in ("gt 1", "lt 3", "lt 4")]
+        assert [each.component.drillable for each in answers] == [True] * 3
+        assert len(tried) == 2
+        drilled = await chat.fidara.drill(await chat.fidara.visit("admin"), answers[-1].message_id, 0)
+    assert sorted(drilled.rows) == [[1], [2], [3]]
