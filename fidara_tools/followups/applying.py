@@ -25,6 +25,7 @@ from fidara_tools.followups.syntax import (
     Wish,
     Worth,
 )
+from fidara_tools.planning.direct.question import is_figure
 
 MOST_CHOICES = 4
 
@@ -79,6 +80,11 @@ def _rows_asked_for(subject: Subject, wishes: Sequence[Wish]) -> str | None:
 
     It is empty where no noun says which records, and None where the figure is to stay.
     """
+    # After a count, "list them with their rep" adds a column to the records, and no group to the count.
+    columns = [wish for wish in wishes if isinstance(wish.change, Show) and not is_figure(wish.change.item)]
+    wants_them = "they" in subject.cues and subject.cues & {"list", "show"}
+    if wants_them and len(columns) == len(wishes) and not (subject.is_list or subject.step.group):
+        return ""
     narrowing = all(isinstance(wish.change, Where | Named | When) and not wish.mode for wish in wishes)
     # After a count, "who joined in May" wants the people.
     asks_who = "who" in subject.cues and not subject.step.group

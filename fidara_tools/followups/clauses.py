@@ -213,7 +213,7 @@ def _key_list(message: Message, at: int) -> Iterator[tuple[tuple[Group, ...], in
 
 
 def _groups(message: Message, at: int) -> Changes:
-    for start in message.past("group", at):
+    for start in (end for after in message.past("group", at) for end in message.text.maybe("the", after)):
         for keys, end in _key_list(message, start):
             if not any(key.name and key.name.of_kind("metric") for key in keys):
                 yield Regroup(keys), end

@@ -26,7 +26,10 @@ cue:
   versus: >-
     vs | vs . | versus | against | compare | compare with | compare to | compared with | compared to |
     compare against | compares to | compares with | compare it with | compare it to | compare that with |
-    compare that to | compare this with | compare this to | in comparison to | relative to | next to
+    compare that to | compare this with | compare this to | in comparison to | relative to | next to |
+    was it higher | was it lower | was it better | was it worse | is that higher than | is that lower than |
+    is that better than | is that worse than | is that more than | is that less than | is that up on | up or down on |
+    was that better than | was that more than | is that up or down on | up or down from
   # These say that the message is about the last answer.
   about: >-
     what about | how about | wat about | and | but | same | same thing | same again | same question | again | that |
@@ -35,7 +38,8 @@ cue:
     they | them | their | theirs | those | these | of those | of these | of them | among those | among them |
     out of those | out of these | for those | for them | for these | from those | from them | that customer | he |
     she | his | her | of that | of this | of it | was that | were those | is that | was it | on that | from which |
-    for which | to which | at which | are they | were they | on them | on those | on these
+    for which | to which | at which | are they | were they | on them | on those | on these |
+    any of it | any of that | any of them | any of those
   # These may as well bring in a new question.
   next: now | ok | okay | then | so | next | actually | sorry | oops | hmm | thanks | thank you | great | cool | nice | good | alright | right | yes | wait
   fresh: new question | different question | another question | start over | separately | unrelated | new topic | something else
@@ -178,7 +182,7 @@ pronoun:
   thing: it | its | that one | this one | that order | that invoice | that product | that item
   person: he | she | him | his | her | that customer | that account | that client | that rep | that supplier
   any: they | them | their | those | these | those customers | these customers | those accounts | those products
-  each: each of them | each one | each of those | each of these | they each
+  each: each | each of them | each one | each of those | each of these | they each
 owner: their | its | his | her
 any_for_it: any | anything
 ours: our | my | i

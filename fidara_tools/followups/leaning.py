@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from fidara_core import Reply, Turn
+from fidara_core.catalogue import Catalogue
 from fidara_core.ir import Plan
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
@@ -110,10 +111,10 @@ def noted_as_new(turn: Turn, reply: Reply) -> Reply:
         return reply
     before, plan, catalogue = turn.previous.plan, reply.results[0].plan, turn.data.catalogue
     metrics = [catalogue.metrics[each.metric] for each in plan.steps[-1].measures if each.metric]
-    lost_period = is_dated(before) and not is_dated(plan) and any(builds_up(m, catalogue) for m in metrics)
+    lost_period = is_dated(before) and any(builds_up(each, catalogue) for each in metrics)
     shared = {step.from_ for step in before.steps} & {step.from_ for step in plan.steps}
-    lost_all = shared and _narrows(before) and not _narrows(plan)
-    if not (lost_period or lost_all):
+    lost_filter = shared and _narrowing(before, catalogue) - _narrowing(plan, catalogue)
+    if is_dated(plan) or not (lost_period or lost_filter):
         return reply
     return replace(reply, note=" ".join([reply.note, say("asked_afresh", turn.user.locale)]).strip())
 
@@ -122,6 +123,9 @@ def is_dated(plan: Plan) -> bool:
     return any(each.period for each in plan.conditions())
 
 
-def _narrows(plan: Plan) -> bool:
-    """A condition on a rank or on a figure has no dot in its name."""
-    return any("." in each.ref and each.op != "not_null" for each in plan.conditions())
+def _narrowing(plan: Plan, catalogue: Catalogue) -> set[str]:
+    """The columns by which a plan picks its rows, those of its metrics too. A rank or a figure has no table."""
+    metrics = [catalogue.metrics.get(each.metric or "") for each in plan.steps[-1].measures]
+    tests = [each for each in plan.conditions() if "." in each.ref and each.op != "not_null"]
+    tests += [each for metric in metrics if metric for each in metric.where]
+    return {each.ref.rpartition(".")[2] for each in tests}

@@ -117,9 +117,23 @@ def _plans(text: Text, span: Span, kind: str, referent: Referent, subject: Subje
     question = f'{text.question[:start]}"{THE_ROWS_SHOWN}"{text.question[end:]}'
     text = Text(question, text.lexicon, text.tag, {(span[0], span[0] + 1): name})
     plans = [each.plan for each in readings_of(text)]
+    if any(_measures_what_picked_them(plan, referent, subject) for plan in plans):
+        raise Unfit
     if referent.steps:
         plans = [_among(plan, referent, subject, apart=kind == "each") for plan in plans]
     return [_in_the_same_period(plan, subject) for plan in plans]
+
+
+def _measures_what_picked_them(plan: Plan, referent: Referent, subject: Subject) -> bool:
+    """After those who bought drills in May, "how much did they spend" may be on those drills, or on everything."""
+    step = plan.steps[-1]
+    owner = subject.meanings.routes.owner(step.from_)
+    sources = {each.name: each.from_ for each in referent.steps}
+    picked_by = {
+        sources.get(j.table, j.table) for each in referent.steps for j in each.join if j.kind == "has"
+    }
+    is_dated = any(each.period for each in step.where)
+    return bool(step.measures and not is_dated and picked_by & {step.from_, owner and owner.target})
 
 
 def _among(plan: Plan, referent: Referent, subject: Subject, *, apart: bool) -> Plan:

@@ -50,12 +50,13 @@ class Finder:
             best = max((fit for fit, _ in seen), default=Fit.NONE)
             fitting = [home for home, (fit, _) in zip(tried, seen, strict=True) if fit == best]
             enough = best >= self._least(span)
+            of_an_owner = best == Fit.WORDS and all(map(self._is_an_owner, fitting))
             self._found[span] = fitting if enough else []
             if best < Fit.EXACT and (kind := await self._goods_of_a_kind(tried, span)):
                 self._found[span] = [kind]
-            elif not enough and (inflected := await self._in_another_form(tried, typed)):
+            elif (not enough or of_an_owner) and (inflected := await self._in_another_form(tried, typed)):
                 self._found[span] = inflected
-            elif best == Fit.WORDS and all(map(self._is_an_owner, fitting)):
+            elif of_an_owner:
                 self._found[span] = fitting  # A colleague's first name is no adjective: "anna revenue".
             elif not enough and _looks_like_a_name(self.text, span) and " and " not in typed:
                 errors = [error for _, error in seen if error]

@@ -86,7 +86,8 @@ count: >-
 count_after: count | counts
 and_its_worth: >-
   and for how much | and how much | and how much for | and how much were they | and what were they worth |
-  and what are they worth | and their value | and their total value | and the total | and total value | and value
+  and what are they worth | and their value | and their total value | and the total | and total value | and value |
+  and total | and sum | and amount
 distinct: distinct | different | unique
 aggregate:
   sum: total | sum of | sum | total of | combined | summed
@@ -198,7 +199,7 @@ does_best:
     is doing the worst | is performing worst | was worst | was the worst | is the worst
 leaderboard: leaderboard | ranking | rankings | league table | performance | ranked
 how_is: how am | how is | how are | how did | how has | how have | how was | how were | how's | show me how | tell me how
-doing: doing | do | did | has done | is doing | are doing | done | perform | performed | performing | been doing | going | looking | been
+doing: doing | trending | tracking | developing | do | did | has done | is doing | are doing | done | perform | performed | performing | been doing | going | looking | been
 rank_by: by | in terms of | based on | ranked by
 most:
   desc: most | highest | largest | greatest | biggest | maximum | max | top | best
@@ -279,7 +280,7 @@ with: with | having | whose | where | for which | in which
 has: >-
   have | has | had | do have | contain | contains | include | includes | containing | placed | made | have placed |
   has placed | own | owns | use | uses | using | are using | is using | generated | generates | brought in | brings in |
-  generate | holds | hold | supply | supplies | produce | produces | earn | earns | bring in | got | gets | saw | handled | handles | processed | manages | gave | gives | has had | have had | makes |
+  generate | holds | hold | supply | supplies | produce | produces | earn | earns | bring in | got | gets | saw | handled | handles | processed | manages | looks after | look after | covers | gave | gives | has had | have had | makes |
   has been in | appears in | appeared in | appear in | have appeared in | has appeared in | acted in | starred in
 linked: >-
   used by | used in | used for | owned by | associated with | linked to | ever used by | have been used in |
@@ -377,6 +378,8 @@ glue: >-
 towards: to | into
 present: current | currently | right now | at the moment | at present
 in_all: in total | altogether | all together | in all
+split_after: split | breakdown
+net_terms: net
 key_noun: numbers | figures | results
 of_mine: of mine | across my book | in my book | in my territory | across my territory
 habitually: usually | typically | normally | mostly | tend to

@@ -6,7 +6,7 @@ from babel.numbers import is_currency
 
 from fidara_core.ir import Period
 from fidara_tools.planning.direct.doubts import is_of_today, lasts
-from fidara_tools.planning.direct.figures import figures_of, only_figure, unit_of
+from fidara_tools.planning.direct.figures import figures_of, is_metric, only_figure, unit_of
 from fidara_tools.planning.direct.meanings import Meanings, is_amount
 from fidara_tools.planning.direct.phrases import tables_named
 from fidara_tools.planning.direct.question import Question, is_figure
@@ -16,13 +16,16 @@ from fidara_tools.planning.direct.syntax import (
     Filter,
     Group,
     Item,
+    Mine,
     Name,
     OneOf,
     Rank,
     Related,
     Term,
     Test,
+    Threshold,
     Top,
+    Turn,
     Unreadable,
     record_name,
     shared_terms,
@@ -39,6 +42,8 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _values_as_groups,
         _things_as_groups,
         _ranked_by_key_metric,
+        _bound_on_key_metric,
+        _largest_of_a_sum,
         _of_one_record,
         _totalled,
         _in_money,
@@ -220,6 +225,27 @@ def _ranked_by_key_metric(question: Question, meanings: Meanings) -> Question:
         if not keys:
             raise Unreadable
         return replace(question, rank=Rank(Item(meanings.lexicon.metric(keys[0]))))
+    return question
+
+
+def _bound_on_key_metric(question: Question, meanings: Meanings) -> Question:
+    """ "Customers over 25k last year" spent that much. With no period, it could as well be what they owe."""
+    party, keys = meanings.lexicon.party, meanings.catalogue.key_metrics
+    match question.items, [each for each in question.filters if not isinstance(each, Mine | Turn)]:
+        case [things], [Test(name=None, negated=False) as test, During(date=None)] if party and keys:
+            if test.about == THE_AMOUNT and tables_named(things.name) == tables_named(party):
+                bound = Threshold(Item(meanings.lexicon.metric(keys[0])), test.op, test.values)
+                return replace(question, filters=[bound if e is test else e for e in question.filters])
+    return question
+
+
+def _largest_of_a_sum(question: Question, meanings: Meanings) -> Question:
+    """ "The largest payments received" are payments, although those words also name their sum."""
+    match question.items:
+        case [item] if question.rank and question.rank.about == THE_AMOUNT and is_metric(item):
+            metric = only_figure(item, meanings).metric
+            if metric and not metric.where and is_a("money_record", *stems(metric.table)[-1:]):
+                return replace(question, items=[replace(item, name=record_name(metric.table, plural=True))])
     return question
 
 

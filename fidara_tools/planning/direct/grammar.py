@@ -85,7 +85,9 @@ def parse_loosely(text: Text) -> list[Parts]:
 def _is_no_question(text: Text) -> bool:
     is_bare_total = any(len(text.tokens) in text.maybe("ending", end) for end in text.past("total", 0))
     is_command = any(_commands(text, start) for start in _courtesies(text))
-    return is_bare_total or is_command or _lacks_a_noun(text) or _lacks_a_period(text)
+    # "And on margin?" continues an earlier question.
+    continues = any(text.past("belongs", end) for end in text.past("and", 0)) and not says_when(text)
+    return is_bare_total or is_command or continues or _lacks_a_noun(text) or _lacks_a_period(text)
 
 
 def _lacks_a_period(text: Text) -> bool:

@@ -23,6 +23,7 @@ from fidara_tools.planning.direct.syntax import (
     InMoney,
     Item,
     Mine,
+    Name,
     OneOf,
     Opener,
     Part,
@@ -80,6 +81,10 @@ def _pieces(text: Text, at: int, clause: Callable[[Text, int], Readings]) -> Rea
             _is_rows(item) or item.name.of_kind("metric") or item.fn in ("avg", "sum")
         ):
             yield (item,), end
+    for start in text.past("each", at):
+        yield from (((Group(name),), end) for name, end in text.names(start) if _is_a_key(name))
+    for name, after in names:  # "The segment split"
+        yield from (((Group(name),), end) for end in text.past("split_after", after) if _is_a_key(name))
     yield from (((item,), end) for end in text.past("key_noun", at) for item in key_figure(text))
     yield from (((each,), end) for each, end in side_by_side(text, at) if not each.both)
     for parts, end in clause(text, at):
@@ -93,6 +98,12 @@ def _means_the_same_anywhere(part: Part) -> bool:
     if isinstance(part, OneOf):
         return part.negated
     return isinstance(part, Group | Sort | Top | InMoney | During)
+
+
+def _is_a_key(name: Name) -> bool:
+    return not (name.plural or name.of_kind("metric")) and bool(
+        name.of_kind("record") or name.of_kind("column")
+    )
 
 
 def _is_rows(item: Item) -> bool:

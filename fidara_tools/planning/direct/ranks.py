@@ -16,8 +16,10 @@ from fidara_tools.planning.direct.phrases import (
 from fidara_tools.planning.direct.syntax import (
     Group,
     Item,
+    Mine,
     Parts,
     Rank,
+    Throughout,
     Top,
 )
 from fidara_tools.planning.direct.text import Text
@@ -64,6 +66,9 @@ def ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
         kinds = [*rows_of_a_kind(text, start), *_goods(text, start)]
         for item, end in (*thing(text, start), *(kinds if parts else ())):
             yield parts, item, end
+        # "Which three of my customers"
+        for after in text.past("mine", start) if text.past("of_whole", start) else ():
+            yield from (((*parts, Throughout(Mine())), item, end) for item, end in thing(text, after))
 
 
 def _goods(text: Text, at: int) -> Iterator[tuple[Item, int]]:
@@ -120,7 +125,8 @@ def _qualities(text: Text, meaning: str, of_goods: bool) -> Iterator[Parts]:
 
 
 def ranks(text: Text, at: int) -> Readings:
-    for after in text.past("rank_by", at):
+    ranks_them = any(kind == "rank" for start in range(at) for kind, _ in text.means("opener", start))
+    for after in text.past("rank_by", at) + [at + 1] * (ranks_them and text.word(at) == "on"):
         for start in text.maybe("determiner", after):
             yield from (((Rank(item),), end) for item, end in figure(text, start))
             for verb in text.maybe("total", start):

@@ -48,7 +48,11 @@ def _edits(text: Text) -> Iterator[Edit]:
         # What the catalogue calls something keeps that meaning, and a capital may mark a name.
         if any(start in name and end - 1 in name for name in named):
             continue
-        if start and text.tokens[start].typed.istitle() and text.word(start) != "i":
+        if (
+            not text.opens_a_sentence(start)
+            and text.tokens[start].typed.istitle()
+            and text.word(start) != "i"
+        ):
             continue
         # Before a number, "$" is its unit.
         if text.word(start) == "$" and any(text.numbers(end)):

@@ -14,7 +14,7 @@ plain:
   order: ord
   orders: ords
   product: prod
-  products: prods | movers | stuff
+  products: prods | movers
   category: cat
   categories: cats
   warehouse: whse | wh
@@ -55,7 +55,9 @@ plain:
   # Openings
   what was: >-
     where did we land on | where did we end up on | where did we finish on | where did we come in on |
-    what did we do in | what did we end up with in
+    how did we finish | how did we end | how did we close out | what did we do in | what did we end up with in
+  with their: with
+  for: for each of
   what is: where are we on | where are we at on | where are we at with | where do we stand on | where do we stand with
   show: >-
     i was wondering about | i'm curious about | i'd love to see | could i see | may i see | let me have | let's have |
@@ -77,6 +79,17 @@ plain:
   ever: in the company's history | in our history | in company history | in history
 
   # Verbs and states
+  is unpaid: >-
+    hasn't been paid | haven't been paid | has not been paid | have not been paid | is not paid yet | isn't paid yet |
+    we haven't been paid for
+  not shipped: we haven't shipped | we still haven't shipped | we have not shipped | we have yet to ship
+  their salaries: what do they earn | how much do they earn | what are they paid | what do they get paid
+  we added: we opened | we signed | we won | we gained | we onboarded | we acquired
+  we add: we open
+  i added: i opened | i signed | i won | i gained | i onboarded
+  i add: i open
+  employees hired: >-
+    who was hired | who were hired | who did we hire | who have we hired | who we've hired | who we hired | new hires
   paid: settled | paid off | paid up | paid in full
   void: voided
   cancelled: canceled | called off
@@ -105,6 +118,9 @@ plain:
   lowest: thinnest | slimmest | poorest | weakest
   highest: fattest | richest
   worst selling products: slowest sellers | worst sellers | slow sellers | slowest movers | slow movers
+  worst month: slowest month | quietest month
+  worst week: slowest week | quietest week
+  worst quarter: slowest quarter | quietest quarter
   best: best single | single best
   biggest: single biggest | single largest
 
@@ -117,7 +133,7 @@ plain:
   the past year: the last year
   the past month: the last month
   the past week: the last week
-  in: back in | throughout | over the course of | over the whole of | for the whole of | for all of | in all of
+  in: look at | looking at | back in | throughout | over the course of | over the whole of | for the whole of | for all of | in all of
 
   # Whose
   my: my two | my three | my four | both my | both of my
@@ -129,12 +145,12 @@ idle: >-
   we've had | we have had | we have ever had | we ever had | ever had | has ever had | have ever had |
   we sell | we carry | we stock | we have | we've | came in | come in | have come in | took | take | takes |
   ended up | got | actually | really | exactly | basically | honestly |
-  still | currently | already | ever | whole | entire | very |
-  gear | goods | money | data | figures | numbers |
+  still | currently | already | ever | whole | full | entire | very |
+  gear | stuff | goods | money | data | figures | numbers |
   on our books | on the books | on us | for us | with us | from us | at the moment | these days | nowadays |
   is fine | would be great |
   would help | will do | if you can | if possible | when you can | real quick | asap | thanks | thank you | please |
   for the board | for the board deck | for the board pack | for the board meeting | for the meeting | for a meeting |
   for my meeting | for a report | for my report | for a presentation | for the auditors | for my boss |
   including everything under it | including everything in it | and everything under it |
-  for me | the ones | ones | sitting | the | ! | , | :
+  which ones | for me | the ones | ones | sitting | the | ! | , | :

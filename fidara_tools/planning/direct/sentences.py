@@ -57,6 +57,7 @@ from fidara_tools.planning.direct.verbs import (
     record_verbs,
     sense_of,
 )
+from fidara_tools.planning.direct.words import is_a, stems
 
 
 def sentences(text: Text, at: int) -> Readings:
@@ -278,14 +279,16 @@ def _has_it(text: Text, at: int) -> Readings:
     """The rows answer "does Acme have any open invoices"."""
     for after in text.past("does", at):
         for doer, middle in doers(text, after):
-            for verb in text.past("have", middle):
+            for verb in (end for ever in text.maybe("been", middle) for end in text.past("have", ever)):
                 for names, last in (
                     found for s in text.maybe("any", verb) for found in known_values(text, s)
                 ):
                     for start in text.past("in", last):
                         yield from (((i, OneOf(names), *doer), end) for i, end in _metrics_in(text, start))
                 for start in text.maybe("any", verb) if doer else ():
-                    yield from (((item, *doer), end) for item, end in thing(text, start) if item.name.plural)
+                    for item, end in thing(text, start):
+                        if item.name.plural or (start > verb and _happens(item)):
+                            yield (replace(item, name=replace(item.name, plural=True)), *doer), end
             yield from (((item, *doer), end) for item, end in _done_to_one(text, middle) if doer)
             for start in text.past("in", middle) if doer else ():
                 yield from (((item, *doer), end) for item, end in _metrics_in(text, start))
@@ -297,6 +300,10 @@ def _has_it(text: Text, at: int) -> Readings:
         for start in text.maybe("determiner", after):
             for item, middle in figure(text, start):
                 yield from _moved(text, item, middle)
+
+
+def _happens(item: Item) -> bool:
+    return any(is_a("event_record", *stems(table)[-1:]) for table in tables_named(item.name))
 
 
 def _done_to_one(text: Text, at: int) -> Iterator[tuple[Item, int]]:

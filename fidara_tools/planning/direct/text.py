@@ -138,6 +138,10 @@ class Text(Words):
             return self.tokens[at].typed
         return re.sub(r"['’]s$", "", self.question[self.tokens[at].start : self.tokens[end - 1].end])
 
+    def opens_a_sentence(self, at: int) -> bool:
+        """Its capital then says nothing. A full stop may also end "Co." or an initial, so it does not count."""
+        return at == 0 or self.word(at - 1) in ("?", "!")
+
     def said_before(self, part: str, at: int) -> bool:
         return any(self.past(part, start) for start in range(at))
 
@@ -161,12 +165,19 @@ class Text(Words):
                 if singular(word) != word and any(t.kind == "column" and not t.loose for t in terms):
                     # "Emails" are addresses, although "email" is also a channel.
                     terms = tuple(term for term in terms if term.kind != "value")
+                if singular(word) != word and end == at + 2 and self._averages_rows(at):
+                    terms = tuple(term for term in terms if term.kind != "metric")
                 if any(term.is_filter for term in terms) and self._begins_a_name(at, end):
                     terms = tuple(term for term in terms if not term.is_filter)
                 if terms:
                     longest = Name(terms, plural=singular(word) != word), end
         if longest:
             yield longest
+
+    def _averages_rows(self, at: int) -> bool:
+        """The "average orders" of a customer are a number of them, although an "average order" is a value."""
+        noun = self.lexicon.terms.get("".join(stems(self.word(at + 1))), ())
+        return is_a("aggregate", self.word(at)) and any(term.kind == "record" for term in noun)
 
     def _starts_a_period(self, at: int) -> bool:
         return any(self.periods.relative(at)) or any(self.periods.named(at))

@@ -296,7 +296,11 @@ class Totals:
                 raise Unreadable
             field = self._label(item.name, records)
             determined = any(field.route[: len(record.route)] == record.route for record in records)
-            if (groups or self.times) and not determined and field not in groups:
+            if (
+                any(group.name or group.grain for group in self.question.groups)
+                and not determined
+                and field not in groups
+            ):
                 raise Unreadable
             self.group_by(field)
         for record in records if items else ():

@@ -67,7 +67,7 @@ def stands_as_a_name(text: Text, span: Span) -> bool:
 
 
 def _has_capital(text: Text, at: int) -> bool:
-    return at > 0 and text.capitals_mark_names and text.tokens[at].typed[0].isupper()
+    return not text.opens_a_sentence(at) and text.capitals_mark_names and text.tokens[at].typed[0].isupper()
 
 
 def covers(text: Text) -> list[list[Span]]:

@@ -57,6 +57,8 @@ _ALSO_IN_NAMES = frozenset(
         "located",
         "settling",
         "aside",
+        "split_after",
+        "net_terms",
         "formerly",
         "present",
         "adding",

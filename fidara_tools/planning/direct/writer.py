@@ -148,6 +148,9 @@ def _bare_column(question: Question, meanings: Meanings) -> list[Draft]:
         raise Unreadable
 
     def write(table: str) -> Draft:
+        # Rows with no name are told apart by their other columns.
+        if not meanings.catalogue.tables[table].name_columns:
+            return listing(meanings, replace(question, items=[]), table)
         items = [Item(record_name(table)), replace(item, name=replace(item.name, owner=None))]
         return listing(meanings, replace(question, items=items), table)
 

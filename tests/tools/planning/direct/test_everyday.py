@@ -18,6 +18,21 @@ WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A'
 # Who asks, the question, a column of the answer, and SQL for that column.
 PAID = "SELECT SUM(p.amount_usd) FROM payments p JOIN invoices i ON i.id = p.invoice_id WHERE"
 CASES = [
+    (
+        "admin",
+        "average orders per customer",
+        0,
+        f"SELECT COUNT(*) * 1.0 / COUNT(DISTINCT c.id) FROM {ORDERS}",
+    ),
+    (
+        "admin",
+        "customers over 20k in 2024",
+        "revenue",
+        f"{REVENUE} {IN_2024} GROUP BY c.id HAVING SUM(l.amount_usd) > 20000",
+    ),
+    ("admin", "who was hired in 2021", "id", "SELECT id FROM employees WHERE hired_on LIKE '2021%'"),
+    ("admin", "accounts on net 45", "id", "SELECT id FROM customers WHERE payment_terms_days = 45"),
+    ("admin", "segment split of 2024 revenue", "revenue", f"{REVENUE} {IN_2024} GROUP BY c.segment"),
     ("admin", "payments received on 2024 invoices", 0, f"{PAID} i.posted_on LIKE '2024%'"),
     (
         "admin",
@@ -330,6 +345,8 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "who buys flap discs, top 5 by qty",
         "revenue to March",
         "current revenue",
+        "revenue, cost and gross profit for each year",
+        "and on gross profit?",
         "running revenue",
         "I am only looking at web orders. What was revenue in 2024?",
         "I am writing about 2024. What is revenue by region?",
@@ -434,6 +451,11 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             1,
             f"{REVENUE} {IN_2024} GROUP BY (strftime('%m', o.ordered_at) + 2) / 3",
         ),
+        (
+            ("how many resellers", "list them with their rep"),
+            "id",
+            "SELECT id FROM customers WHERE segment = 'reseller'",
+        ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -493,6 +515,7 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("who bought MIG welders in 2024", "how many units each"),
         ("overdue receivables by region", "as a percentage of receivables"),
         ("revenue in June", "what about cancellations"),
         ("revenue for Welding in 2024", "average order value"),
