@@ -67,7 +67,7 @@ several: ones
 which: which | what | who
 whose: whose | whose accounts | whose customers | whose accounts are they | whose customers are they
 for_whom: >-
-  for who | for whom | who for | which customer for | who was that for | who is that for | who were those for |
+  to who | to whom | who to | for who | for whom | who for | which customer for | who was that for | who is that for | who were those for |
   who are those for | who was it for | from who | from whom | who from | who was that from
 mine: mine | my own | my ones
 before_name: in | for | from | at | to | of | on | by | based in | located in

@@ -285,7 +285,8 @@ def _dated(text: Text, at: int) -> Filters:
     for verb in text.maybe("coming", at):
         for name, start in text.names(verb):
             if name.of_kind("event"):
-                yield from ((replace(when, date=name), end) for when, end in during(text, start))
+                for when, end in during(text, start):
+                    yield replace(when, date=name, is_coming=verb > at), end
 
 
 def _lack(text: Text, at: int) -> Filters:

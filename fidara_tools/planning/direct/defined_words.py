@@ -114,14 +114,9 @@ def with_what_is_still_due(question: Question, lexicon: Lexicon) -> Question:
     if not dues or any(isinstance(part, OneOf) and not part.names[0].is_typed for part in _within(question)):
         return question
     date, period = dues[0].date, dues[0].period
-    if (
-        not date
-        or period.offset < 0
-        or period.year
-        or period.start
-        or (period.rolling and not period.offset)
-        or dues[0].op != "in_period"
-    ):
+    is_named = (period.year or period.start) and not dues[0].is_coming
+    is_past = period.offset < 0 or (period.rolling and not period.offset)
+    if not date or is_named or is_past or dues[0].op != "in_period":
         return question
     tables = {term.table for term in date.of_kind("event")}
     words = (term for word in parts()["unsettled"] for term in lexicon.terms.get("".join(word), ()))

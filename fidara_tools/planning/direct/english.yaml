@@ -315,7 +315,7 @@ comparative:
   lt: lower | smaller | less | fewer
 than: than
 or_beyond:
-  gte: or more | or above | or higher | or greater | and above | and over
+  gte: + | or more | or above | or higher | or greater | and above | and over
   lte: or less | or fewer | or below | or lower | and below | and under
 unequal: "!= | <> | other than | different from"
 equal_to: "of | = | equal to | equals"
@@ -653,7 +653,7 @@ not_under_way: >-
 vague: >-
   due | name | id | number | count | date | time | year | month | day | at | on | by | to | from | of | in | percent
 # What follows these in a name is not what the column holds: an "amount in currency" is no currency.
-preposition: in | per | de | del | du | d | en
+preposition: in | on | per | de | del | du | d | en
 # Columns in which the best has the lowest number, so that "top" and "highest" could mean either end.
 standing: rank | ranking | position | place | priority
 place_column:

@@ -72,6 +72,7 @@ plain:
   average order value: >-
     average size of an order | average value of an order | average size of orders | average deal size | typical order |
     typical order size | average basket
+  balance: open balance
   margin rate: margin as a percentage of sales | margin as a percent of sales | margin as a percentage of revenue
   credit: give back in credit notes | give in credit notes | give out in credit notes | issue in credit notes
   credit notes: credits
@@ -90,6 +91,7 @@ plain:
   i add: i open
   employees hired: >-
     who was hired | who were hired | who did we hire | who have we hired | who we've hired | who we hired | new hires
+  partly paid: only partly paid | only partially paid | only part paid
   paid: settled | paid off | paid up | paid in full
   void: voided
   cancelled: canceled | called off
@@ -107,7 +109,7 @@ plain:
   buy: spend money on | spent money on | purchase
   what is on it: what did it consist of | what does it consist of | what was it for | what did it contain
   made: made us | earned us | brought us | earned
-  had the most: was the best for | was best for | was the strongest for | was our best for
+  had the most: was our best ever for | was the best ever for | was the best for | was best for | was the strongest for | was our best for
   had the least: was the worst for | was worst for | was the weakest for
   who: anyone who | everyone who | anybody who | everybody who
   anyone: anybody | someone | somebody
@@ -153,4 +155,4 @@ idle: >-
   for the board | for the board deck | for the board pack | for the board meeting | for the meeting | for a meeting |
   for my meeting | for a report | for my report | for a presentation | for the auditors | for my boss |
   including everything under it | including everything in it | and everything under it |
-  which ones | for me | the ones | ones | sitting | the | ! | , | :
+  completely | totally | which ones | for me | the ones | ones | sitting | the | ! | , | :

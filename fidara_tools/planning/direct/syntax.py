@@ -133,12 +133,16 @@ class Called:
 
 @dataclass(frozen=True)
 class During:
-    """A period that was said by its `closing` day is only for a balance: "at the end of May"."""
+    """A period that was said by its `closing` day is only for a balance: "at the end of May".
+
+    One that `is_coming` was said of what is still to happen: "falling due in May".
+    """
 
     period: Period
     op: str = "in_period"
     date: Name | None = None
     closing: bool = False
+    is_coming: bool = False
 
 
 @dataclass(frozen=True)
