@@ -24,7 +24,7 @@ plain:
   manager: mgr
   managers: mgrs
   department: dept
-  balance: bal
+  balance: bal | open balance
   discount: disc
   government: govt | gov't
   gross margin: gm
@@ -72,7 +72,6 @@ plain:
   average order value: >-
     average size of an order | average value of an order | average size of orders | average deal size | typical order |
     typical order size | average basket
-  balance: open balance
   margin rate: margin as a percentage of sales | margin as a percent of sales | margin as a percentage of revenue
   credit: give back in credit notes | give in credit notes | give out in credit notes | issue in credit notes
   credit notes: credits
