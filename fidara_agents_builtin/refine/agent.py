@@ -9,7 +9,7 @@ from pydantic import Field
 from fidara_core import Agent, Ask, Choice, Model, NoMatch, Reply, Section, Turn
 from fidara_core.ir import Plan
 from fidara_tools.editing import Edit, apply_edits
-from fidara_tools.followups import FollowUp, read_follow_up, noted_as_new
+from fidara_tools.followups import FollowUp, noted_as_new, read_follow_up
 from fidara_tools.planning import (
     Builder,
     Draft,

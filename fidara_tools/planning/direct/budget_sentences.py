@@ -64,6 +64,14 @@ def on_plan(text: Text, at: int) -> Readings:
                     )
 
 
+def met_plan(text: Text, at: int) -> Readings:
+    """As in "did the West hit budget"."""
+    for doer, verb in asked_of(text, at) if text.past("does", at) else ():
+        for start in text.past("achieved", verb) if doer else ():
+            for budget, end in plan_figures(text, start):
+                yield from (((i, budget, *gap, *doer), end) for i in key_figure(text) for gap in gaps(text))
+
+
 def periods_off_plan(text: Text, at: int) -> Readings:
     """As in "which months last year did the West miss budget"."""
     openers = [each for start in text.maybe("in", at) for each in text.means("opener", start)]

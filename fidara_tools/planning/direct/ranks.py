@@ -67,6 +67,8 @@ def ranked(text: Text, at: int) -> Iterator[tuple[Parts, Item, int]]:
         for item, end in (*thing(text, start), *(kinds if parts else ())):
             yield parts, item, end
         # "Which three of my customers"
+        for after in text.past("determiner", start) if parts and text.past("of_whole", start) else ():
+            yield from ((parts, item, end) for item, end in thing(text, after) if item.name.plural)
         for after in text.past("mine", start) if text.past("of_whole", start) else ():
             yield from (((*parts, Throughout(Mine())), item, end) for item, end in thing(text, after))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fidara_core.ir import Plan
+from fidara_core.ir import Plan, Step
 from fidara_tools.planning.direct.grammar import parse, parse_loosely
 from fidara_tools.planning.direct.meanings import Meanings
 from fidara_tools.planning.direct.question import question_of
@@ -37,9 +37,14 @@ def _readings(text: Text, parsed: list[Parts]) -> list[Reading]:
         except Unreadable:
             continue
         for plan in plans:
-            if any(plan == each.plan for each in found):
+            if any(_in_one_order(plan) == _in_one_order(each.plan) for each in found):
                 continue
             if any(not (sense and each.sense) or sense == each.sense for each in found):
                 raise Ambiguous
             found.append(Reading(plan, sense, meanings.guessed))
     return found
+
+
+def _in_one_order(plan: Plan) -> list[Step]:
+    """The order of its conditions makes no difference to a plan."""
+    return [step.model_copy(update={"where": sorted(step.where, key=repr)}) for step in plan.steps]

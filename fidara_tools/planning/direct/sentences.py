@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fidara_tools.planning.direct.budget_sentences import on_plan, periods_off_plan
+from fidara_tools.planning.direct.budget_sentences import met_plan, on_plan, periods_off_plan
 from fidara_tools.planning.direct.conditions import Filters, known, state, teams
 from fidara_tools.planning.direct.defined_words import is_due_date, is_lateness
 from fidara_tools.planning.direct.periods import during
@@ -72,6 +72,7 @@ def sentences(text: Text, at: int) -> Readings:
         _has_it,
         _how_is,
         on_plan,
+        met_plan,
         _portion,
         contents,
         event_nouns,

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from fidara_agents_builtin.watch.asking import asking
 from fidara_agents_builtin.watch.dashboards.chat.by_model import ask_model
@@ -38,6 +39,7 @@ from fidara_agents_builtin.watch.dashboards.running import as_reply, default_tit
 from fidara_agents_builtin.watch.dashboards.shelf import CURRENT, Opened, Shelf
 from fidara_agents_builtin.watch.dashboards.wording import say
 from fidara_core import Agent, Caption, HandOver, NotFound, Reply, Result, Turn
+from fidara_core.ir import Plan
 from fidara_core.text import capitalised
 from fidara_tools.planning import Builder, answer, answer_directly, is_plain_question, read_period
 
@@ -139,10 +141,16 @@ def _plain_list(turn: Turn) -> list[Wanted]:
     if SAYS_WHAT_TO_SHOW.search(text):
         return []
     if len(pieces_of(text)) == len(plans):
-        return questions
+        return [] if any(_may_share_a_period(*pair) for pair in pairwise(plans)) else questions
     narrowed = {any(each.op != "not_null" for each in plan.conditions()) for plan in plans}
     groups = {tuple(plan.steps[-1].group) for plan in plans}
     return questions if len(narrowed) == 1 and len(groups) > 1 and all(groups) else []
+
+
+def _may_share_a_period(first: Plan, second: Plan) -> bool:
+    """In "Revenue in May? Revenue per rep, please" the second is about May too."""
+    dated = [any(each.period for each in plan.conditions()) for plan in (first, second)]
+    return dated == [True, False] and first.steps[-1].measures == second.steps[-1].measures
 
 
 async def _several(turn: Turn, questions: list[Wanted]) -> Reply:
