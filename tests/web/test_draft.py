@@ -182,3 +182,85 @@ async def test_a_model_words_the_labels_and_sees_no_row(shop):
     assert staff.columns["tax_pct"].label == "Tax rate"
     assert "salary integer" in model.sent()
     assert "52000" not in model.sent()
+
+
+def keyed(name, columns, rows):
+    return Sample(name, {"id": "integer"} | columns, rows, {"primary_key": ["id"], "record_scope": []})
+
+
+ORDERS = keyed(
+    "orders",
+    {"status": "string", "currency": "string"}
+    | dict.fromkeys(("is_test", "placed_at", "tax_cents", "total_cents"), "integer"),
+    [
+        (1, "shipped", "EUR", 0, MARCH_5, 300, 3300),
+        (2, "refunded", "USD", 0, MARCH_5, 50, 550),
+        (3, "draft", "EUR", 0, MARCH_5, 70, 770),
+        (4, "shipped", "EUR", 1, MARCH_5, 90, 990),
+    ],
+)
+ITEMS = keyed(
+    "order_items",
+    {"order_id": {"type": "integer", "fk": "orders.id"}, "product": "string", "line_total_cents": "integer"},
+    [(1, 1, "tea", 1000), (2, 1, "jam", 2000), (3, 2, "tea", 500), (4, 3, "tea", 700), (5, 4, "tea", 900)],
+)
+PAYMENTS = keyed(
+    "pmts",
+    {"status": "string", "amt_cents": "integer", "fx_cents": "integer", "csat": "integer"},
+    [(1, "failed", 3300, 1, 4), (2, "succeeded", 3300, 1, 5)],
+)
+JOBS = keyed("jobs", {"status": "string", "stage": "integer"}, [(1, "failed", 1), (2, "done", 2)])
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+async def test_revenue_is_of_real_sales_before_tax_and_by_product_and_currency(engine):
+    samples = [ORDERS, ITEMS, PAYMENTS, JOBS]
+    tables = [each.describe() for each in samples]
+    with closing(ENGINES[engine](samples)) as database:
+        draft = await drafted(database, tables)
+        data = reader(database, tables, overlay=loaded(draft.as_yaml(accepted=True)))
+
+        async def run(table, *measures, **step):
+            return (await data.run(plan({"from": table, "measures": list(measures)} | step))).rows
+
+        sold = await run("order_items", {"name": "sold", "metric": "revenue"}, group=["product"])
+        assert {frozenset(row) for row in sold} == {
+            frozenset(row) for row in [("tea", "EUR", 10), ("jam", "EUR", 20), ("tea", "USD", 5)]
+        }
+        assert await run("pmts", fn("paid", "sum", "real_amt")) == [(33,)]
+        assert await run("jobs", fn("run", "count")) == [(2,)]
+    assert draft.overlay()["metrics"]["revenue"]["date"] == "orders.real_placed_at"
+    assert draft.notes == [
+        "Totals count refunded orders. Should they?",
+        "jobs.stage holds codes. Give their `values` in your catalogue.",
+    ]
+
+
+async def test_a_discount_on_the_whole_order_makes_its_total_the_revenue():
+    columns = dict.fromkeys(("subtotal_cents", "discount_cents", "tax_cents", "total_cents"), "integer")
+    samples = [keyed("orders", columns, [(1, 3000, 1000, 200, 2200)]), ITEMS]
+    with closing(SQLite(samples)) as database:
+        draft = await drafted(database, [each.describe() for each in samples])
+
+    assert draft.overlay()["metrics"]["revenue"]["sql"] == "SUM(real_total)"
+    assert draft.notes == [
+        "Revenue is the sum of orders.real_total. If that includes tax, subtract it.",
+        "No amount has a currency. Give each a unit, such as `unit: USD`.",
+    ]
+
+
+async def test_the_models_words_reach_converted_columns_and_the_notes_of_defaults():
+    labels = {"amt_cents": "Amount", "fx_cents": "Exchange fee (cents)", "csat": "Satisfaction score"}
+    columns = [{"name": name, "label": label} for name, label in labels.items()]
+    words = {"name": "pmts", "label": "Payment", "synonyms": [], "columns": columns}
+    with closing(SQLite([PAYMENTS])) as database:
+        async with ScriptedModel(draft_wording={"tables": [words]}).serve() as url:
+            draft = await drafted(database, [PAYMENTS.describe()], {"llm_model": "m", "llm_base_url": url})
+    payments = draft.overlay()["tables"]["pmts"]
+
+    assert {name: each["label"] for name, each in payments["computed"].items()} == {
+        "real_amt": "Amount",
+        "real_fx": "Fx",
+    }
+    assert payments["semantic_filters"][0]["note"] == "failed payments excluded"
+    assert payments["columns"]["csat"] == {"label": "Satisfaction score", "additive": False}

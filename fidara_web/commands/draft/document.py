@@ -40,6 +40,14 @@ class Draft:
             evidence = f"{earlier.evidence}; {evidence}"
         self.guesses[path] = Guess(value, evidence)
 
+    def guessed(self, *path: str) -> Any:
+        """The value guessed so far at a place, or None."""
+        return self.guesses[path].value if path in self.guesses else None
+
+    def column_label(self, table: str, column: str) -> str:
+        """The label guessed so far for one of the app's columns, or empty."""
+        return str((self.guessed("tables", table, "columns", column) or {}).get("label", ""))
+
     def overlay(self) -> dict[str, Any]:
         """The overlay with every guess accepted."""
         return _plain(self._tree())

@@ -1,6 +1,7 @@
 """Guesses at columns that hold cents, unix times and the like, and the computed columns that read them."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -56,15 +57,27 @@ def guess_forms(draft: Draft, sample: Sample, *, app_has_cents: bool) -> dict[st
         declared = {"type": form.type, "stored": form.stored}
         draft.guess((CATALOGUE_KEY, "tables", table.name, "columns", name), declared, form.evidence)
         if form.stored in READS:
-            real = re.sub(r"\W", "_", f"real_{name}")
-            label = column_label(column.label, form.stored)
-            computed: dict[str, Any] = {"sql": READS[form.stored].format(in_sql(name)), "label": label}
+            real, label = _name_once_read(name, table.columns), column_label(column.label, form.stored)
+            worded = draft.column_label(table.name, name) or label
+            computed: dict[str, Any] = {"sql": READS[form.stored].format(in_sql(name)), "label": worded}
             computed |= {"unit": column.unit} if column.unit and not CENTS.search(column.unit) else {}
             draft.guess(("tables", table.name, "computed", real), computed, form.evidence)
-            hidden = {"hidden": True, "label": f"{label} as stored"}
+            hidden = {"hidden": True, "label": f"{worded} as stored"}
             draft.guess(("tables", table.name, "columns", name), hidden, f"{real} takes its place")
             columns[name] = replace(column, name=real, type=form.type, label=label)
     return columns
+
+
+def _name_once_read(name: str, names: Collection[str]) -> str:
+    """`total_cents` gives `real_total`. A model that plans a query would take `real_total_cents` for cents."""
+    stems = {each: re.sub(r"(?i)(?:_in)?[_ ]?(?:cents?|pence|pennies)$", "", each) for each in names}
+    is_free = CENTS.search(spoken(name)) and list(stems.values()).count(stems[name]) == 1
+    return re.sub(r"\W", "_", f"real_{stems[name] if is_free and stems[name] else name}")
+
+
+def is_money(name: str) -> bool:
+    words = spoken(name)
+    return bool(CENTS.search(words) or (MONEY.search(words) and not words.endswith("rate")))
 
 
 def may_be_cents(column: Column, sample: Sample) -> bool:

@@ -1,12 +1,14 @@
 """What a table's first rows look like, read through the user's own scope."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from fidara_core.api.data import Data
 from fidara_core.catalogue.inference import plain_words
 from fidara_core.catalogue.model import Column, Table
+from fidara_core.text import singular
 
 SAMPLE_ROWS, COLUMNS_AT_ONCE, MOST_STATES = 500, 20, 30
 # These are never read.
@@ -17,6 +19,12 @@ STATUS = re.compile(r"\b(status|state|stage)$")
 def spoken(name: str) -> str:
     """`UnitPrice` as "unit price", for patterns to match."""
     return " ".join(plain_words(name))
+
+
+def one_row(name: str) -> str:
+    """`tbl_order_lines` as "order line"."""
+    *lead, last = re.sub(r"^(tbl|tb|t|dim|fct|fact) ", "", spoken(name)).split() or [name]
+    return " ".join([*lead, singular(last)])
 
 
 @dataclass
@@ -37,6 +45,10 @@ class Sample:
         """All but the keys."""
         keys = {*self.table.primary_key, *(name for key in self.table.foreign_keys for name in key.columns)}
         return [column for name, column in self.table.columns.items() if name not in keys]
+
+
+# A sample, and its columns as they are once stored forms are read.
+Read = tuple[Sample, Mapping[str, Column]]
 
 
 async def sample_of(data: Data, table: Table) -> Sample:

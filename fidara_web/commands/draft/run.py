@@ -35,12 +35,12 @@ async def write_draft(
         samples = await _samples(draft, ScopedData(source, caller, access, row_cap=settings.row_cap, now=now))
     finally:
         await source.close()
-    guess_tables(draft, samples, with_values=with_values)
     if client := model_client(settings):
         try:
             await reword(draft, list(access.catalogue.tables.values()), client)
         finally:
             await client.close()
+    guess_tables(draft, samples, with_values=with_values)
     if project:
         take_project(draft, project, access.catalogue)
     _drop_what_fails(draft, raw, caller.user.tenant, now.replace(tzinfo=None))

@@ -1,61 +1,58 @@
-"""Guesses at a table's words, its name and date, its rates, and which amount is revenue."""
+"""Guesses at a table's words, its name and date, and its rates and currencies."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from fidara_core.catalogue.inference import infer_additive, infer_primary_date, plain_label
-from fidara_core.catalogue.model import Column
-from fidara_core.text import NUMERIC, singular
+from fidara_core.catalogue.model import Column, Table
+from fidara_core.text import NUMERIC
 from fidara_web.commands.draft.document import Draft
-from fidara_web.commands.draft.forms import CENTS, MONEY, guess_forms, in_sql, may_be_cents
-from fidara_web.commands.draft.probes import SECRET, Sample, spoken
+from fidara_web.commands.draft.forms import CENTS, guess_forms, is_money
+from fidara_web.commands.draft.probes import SECRET, Read, Sample, one_row, spoken
+from fidara_web.commands.draft.revenue import guess_revenue, whole_of
 from fidara_web.commands.draft.rows import guess_defaults, guess_filters
 
 PERCENT = re.compile(r"\b(percent|percentage|pct)\b")
 BEGUN = re.compile(r"\b(issued?|placed|ordered|creat\w+)\b")
 RECORD_NAME = re.compile(r"\b(name|title|number|no|code|reference|ref|sku|email)$")
 LINES = re.compile(r"(.+) (line|item|detail|line item|position)")
-# The tables and then the columns that revenue may be, the likeliest first.
-SALES = ("sale", "sales order", "order", "sales invoice", "invoice", "booking", "payment", "charge")
-TOTALS = (
-    "net total",
-    "net amount",
-    "total",
-    "total amount",
-    "grand total",
-    "total price",
-    "amount",
-    "revenue",
-)
+CURRENCY = ("currency", "currency code")
 MOST_VALUES = 12
-# A sample, and its columns as they are once stored forms are read.
-Read = tuple[Sample, Mapping[str, Column]]
 
 
 def guess_tables(draft: Draft, samples: Sequence[Sample], *, with_values: bool) -> None:
     has_cents = any(CENTS.search(spoken(name)) for sample in samples for name in sample.table.columns)
     tables: list[Read] = []
+    by_name = {sample.table.name: sample.table for sample in samples}
     for sample in samples:
         _guess_names(draft, sample)
         columns = guess_forms(draft, sample, app_has_cents=has_cents)
         _guess_date(draft, sample, columns)
         guess_defaults(draft, sample)
-        _guess_columns(draft, sample, columns, with_values)
+        _guess_columns(draft, sample, columns, _currency(draft, sample.table, by_name), with_values)
         guess_filters(draft, sample, columns)
         tables.append((sample, columns))
-    _guess_revenue(draft, tables)
+    guess_revenue(draft, tables)
+    amounts = [
+        column for table in by_name.values() for name, column in table.columns.items() if is_money(name)
+    ]
+    has_currency = any(_currency(draft, table, by_name) for table in by_name.values())
+    if amounts and not has_currency and not any(column.unit or column.unit_column for column in amounts):
+        draft.notes.append("No amount has a currency. Give each a unit, such as `unit: USD`.")
 
 
-def _one_row(name: str) -> str:
-    """`tbl_order_lines` as "order line"."""
-    *lead, last = re.sub(r"^(tbl|tb|t|dim|fct|fact) ", "", spoken(name)).split() or [name]
-    return " ".join([*lead, singular(last)])
+def _currency(draft: Draft, table: Table, tables: Mapping[str, Table]) -> str | None:
+    """The column that holds the currency of a row's amounts. A line's is that of its order."""
+    found = [name for name in table.columns if spoken(name) in CURRENCY]
+    if not found and (whole := tables.get(whole_of(draft, table) or "")):
+        found = [f"{whole.name}.{name}" for name in whole.columns if spoken(name) in CURRENCY]
+    return found[0] if len(found) == 1 else None
 
 
 def _guess_names(draft: Draft, sample: Sample) -> None:
     table, place = sample.table, ("tables", sample.table.name)
-    if table.label == plain_label(table.name):
-        draft.guess((*place, "label"), _one_row(table.name).capitalize(), "one row of the table")
+    if table.label == plain_label(table.name) and not draft.guessed(*place, "label"):
+        draft.guess((*place, "label"), one_row(table.name).capitalize(), "one row of the table")
     names = table.name_columns or [
         column.name
         for column in sample.columns()
@@ -66,9 +63,9 @@ def _guess_names(draft: Draft, sample: Sample) -> None:
         values = sample.filled(names[0])
         evidence = f"named like a record's name; {len(set(values))} of {len(values)} sampled values differ"
         draft.guess((*place, "display_column"), names[0], evidence)
-    if not table.part_of and (lines := LINES.fullmatch(_one_row(table.name))):
+    if not table.part_of and (lines := LINES.fullmatch(one_row(table.name))):
         for key in table.foreign_keys:
-            if _one_row(key.table) == lines[1] and len(key.columns) == 1:
+            if one_row(key.table) == lines[1] and len(key.columns) == 1:
                 draft.guess((*place, "part_of"), key.columns[0], f"named like the lines of {key.table}")
 
 
@@ -82,9 +79,10 @@ def _guess_date(draft: Draft, sample: Sample, columns: Mapping[str, Column]) -> 
         draft.guess(("tables", table.name, "primary_date"), columns[name].name, evidence)
 
 
-def _guess_columns(draft: Draft, sample: Sample, columns: Mapping[str, Column], with_values: bool) -> None:
+def _guess_columns(
+    draft: Draft, sample: Sample, columns: Mapping[str, Column], currency: str | None, with_values: bool
+) -> None:
     table = sample.table
-    currencies = [name for name in table.columns if spoken(name) in ("currency", "currency code")]
     for own in sample.columns():
         column, words, values = columns[own.name], spoken(own.name), sample.filled(own.name)
         place = ("tables", table.name, "columns" if column is own else "computed", column.name)
@@ -98,37 +96,14 @@ def _guess_columns(draft: Draft, sample: Sample, columns: Mapping[str, Column], 
                 draft.guess(
                     place, {"unit": "%"}, "named like a percentage, and no sampled value is above 100"
                 )
-            elif not infer_additive(own.name):
+            elif not (infer_additive(own.name) and infer_additive(draft.column_label(table.name, own.name))):
                 draft.guess(
                     place, {"additive": False}, "named like a price or a rate, whose sum means nothing"
                 )
-            is_money = CENTS.search(words) or (MONEY.search(words) and not words.endswith("rate"))
-            if is_money and len(currencies) == 1:
-                draft.guess(place, {"unit": {"column": currencies[0]}}, "money, beside a currency column")
+            if currency and is_money(own.name):
+                draft.guess(place, {"unit": {"column": currency}}, "money, beside a currency column")
         elif with_values and column.type == "string" and not own.values and not own.note:
             seen = sorted(set(values))
             if 0 < len(seen) <= min(MOST_VALUES, len(values) / 3):
                 note = f"Its values include {', '.join(seen)}."
                 draft.guess(place, {"note": note}, f"copied from {len(values)} sampled rows")
-
-
-def _guess_revenue(draft: Draft, tables: Sequence[Read]) -> None:
-    """An amount that may be in cents is passed over, since a wrong guess would be out by a factor of 100."""
-    found = sorted(
-        (SALES.index(noun), TOTALS.index(words), sample.table.name, column.name)
-        for sample, columns in tables
-        if (noun := _one_row(sample.table.name)) in SALES
-        for name, column in columns.items()
-        if column.type in NUMERIC
-        and (words := spoken(column.label).removeprefix(f"{noun} ")) in TOTALS
-        and not (column.name == name and may_be_cents(column, sample))
-    )
-    if not found:
-        draft.notes.append("No amount is plainly revenue. Define that metric yourself.")
-        return
-    (*_, table, amount), *others = found
-    evidence = "the amount that is named most like revenue"
-    evidence += f"; it could also be {', '.join(f'{t}.{c}' for *_, t, c in others)}" if others else ""
-    metric = {"table": table, "sql": f"SUM({in_sql(amount)})", "synonyms": ["sales", "turnover", "income"]}
-    draft.guess(("metrics", "revenue"), metric, evidence)
-    draft.guess(("key_metrics",), ["revenue"], 'what "best" and "top" rank by')

@@ -1,5 +1,6 @@
 """Better labels and synonyms from a model, which sees names and types and never a row."""
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -12,11 +13,16 @@ from fidara_core.llm import ModelClient
 from fidara_web.commands.draft.document import Draft
 
 TABLES_AT_ONCE, COLUMNS_SHOWN = 6, 60
+# "Total (cents)" would mislead above 19.99.
+STORAGE = re.compile(r"\b(cents?|pence|pennies|unix|epoch|ms|millis|milliseconds)\b", re.I)
 INSTRUCTIONS = """\
 You name the tables and columns of a business app's database for the people who use the app.
 For each table, give a label for one of its rows (singular, such as "Sales order") and up to three synonyms that \
 staff would say.
-List only the columns whose names are cryptic or abbreviated, each with a short label in plain words.
+List only the columns whose names are cryptic or abbreviated, each with a short label in plain words. \
+Keep a measure that the name states ("Length in cm"), but say nothing of cents or of how a time is stored: \
+people see those converted.
+A synonym must fit that table alone, and mean the same thing, not a kind of it.
 Spell each name exactly as given. Leave out whatever you are unsure of, and never guess a currency or a unit."""
 
 
@@ -63,12 +69,8 @@ def _take(draft: Draft, table: Table, words: TableWords) -> None:
     if words.synonyms:
         draft.guess((*place, "synonyms"), words.synonyms[:3], evidence)
     for each in words.columns:
-        column, path = table.columns.get(each.name), (*place, "columns", each.name)
-        is_hidden = path in draft.guesses and draft.guesses[path].value.get("hidden")
-        if (
-            column
-            and each.label.strip()
-            and not is_hidden
-            and column.label == column_label(each.name, column.stored)
-        ):
-            draft.guess(path, {"label": each.label}, evidence)
+        column, label = table.columns.get(each.name), each.label.strip()
+        if column is None or column.label != column_label(each.name, column.stored):
+            continue
+        if label and label != column.label and not STORAGE.search(label):
+            draft.guess((*place, "columns", each.name), {"label": label}, evidence)
