@@ -39,9 +39,7 @@ class Finding:
     @property
     def limited(self) -> bool:
         """Whether a limit may have left rows out, so that their total is not that of all records."""
-        *earlier, last = self.result.plan.steps
-        reached = last.limit is not None and len(self.result.rows) >= last.limit > 1
-        return not self.made_from and (reached or any((step.limit or 0) > 1 for step in earlier))
+        return not self.made_from and cut_at(self.result) is not None
 
     def stated(self, locale: str) -> Mapping[str, list[tuple[int, Quoted]]]:
         """Each figure that a model may have been shown and so may type, with the rows and cells that hold it."""
@@ -62,6 +60,14 @@ class Gap:
 
     title: str
     reason: str
+
+
+def cut_at(result: Result) -> int | None:
+    """The limit that may have left records out, such as the 10 of a top ten."""
+    *earlier, last = result.plan.steps
+    if last.limit is not None and len(result.rows) >= last.limit > 1:
+        return last.limit
+    return next((step.limit for step in earlier if (step.limit or 0) > 1), None)
 
 
 def describe(findings: Sequence[Finding], room: int, *, with_keys: bool = False) -> str:

@@ -23,6 +23,11 @@ _CITATION = r"\s*(?:\[[^\[\]\U000f0000-\U000ffffd]{0,40}\]|\(R\d+(?:[,; ]+R\d+)*
 _SENTENCE_END = re.compile(r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 _INTERNAL = re.compile(r"\b(?:[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\w+_\w+|\w+\.\w+)\b", re.A | re.I)
 _MARKUP = re.compile(r"[*`]|^\s*(?:#+|[-•])\s|https?://\S+|<[^<>]*>", re.M)
+_POINTS_BACK = re.compile(
+    r"(?:[a-z]+,? ){0,2}(?:its?|they|their|them|he|his|she|her|both"
+    r"|th(?:is|at|ese|ose)(?! (?:year|quarter|month|week)))\b",
+    re.I,
+)
 _UNIT = r"(?:\s?(?:%|percentage points|points|percent|pp\b))"
 
 
@@ -33,6 +38,7 @@ class Sentence:
     text: str
     keys: list[str]
     rows: Mapping[str, set[int]]
+    terms: list[Term]
 
 
 @dataclass
@@ -81,8 +87,14 @@ class Proofreader:
     def paragraph(self, text: str) -> list[Sentence]:
         """The sentences that pass."""
         held = re.sub(rf"([.!?。])((?:{_CITATION})+)", r"\2\1", self._hold(text))
-        passed = (self._sentence(each) for each in _SENTENCE_END.split(held) if each.strip())
-        return [sentence for sentence in passed if sentence and sentence.text.strip(".!? ")]
+        passed, after_gap = [], False
+        for each in filter(str.strip, _SENTENCE_END.split(held)):
+            sentence = self._sentence(each)
+            # Once "South led" is gone, "Its margin fell" would be read as of whatever was named before.
+            after_gap = sentence is None or (after_gap and bool(_POINTS_BACK.match(each.strip())))
+            if sentence and not after_gap and sentence.text.strip(".!? "):
+                passed.append(sentence)
+        return passed
 
     def heading(self, text: str) -> str:
         """A heading has no citation, so it may hold no figure. One that does is empty."""
@@ -135,7 +147,7 @@ class Proofreader:
         except BadReference as error:
             self.faults.append(f"“{self._release(text).strip()}”: {error}.")
             return None
-        return Sentence(filled, keys, {key: self._rows(key, terms, names, own) for key in keys})
+        return Sentence(filled, keys, {key: self._rows(key, terms, names, own) for key in keys}, terms)
 
     def _filled(self, own: str, figures: Mapping[str, Figure], keys: Collection[str]) -> str:
         pieces: list[str | Quoted] = []

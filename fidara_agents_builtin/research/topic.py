@@ -6,7 +6,9 @@ from typing import Any, cast
 
 from fidara_agents_builtin.research.analysis import AnalysisFailed
 from fidara_agents_builtin.research.budget import OutOfBudget
+from fidara_agents_builtin.research.findings import cut_at
 from fidara_agents_builtin.research.records import name_records
+from fidara_agents_builtin.research.texts import say
 from fidara_core import (
     AppUnavailable,
     Ask,
@@ -82,5 +84,8 @@ async def query(turn: Turn, model: Model, question: str) -> Result | str:
     if not reply.results:
         return why_missing(turn, question) if reply == missing_data(asking) else "no_plan"
     result = await name_records(reply.results[0], turn.data)
+    # A report prints a model's title above the rows, so "Top 10" must be said here. An analysis inherits it.
+    if count := cut_at(result):
+        result = replace(result, notes=(*result.notes, say("cut", turn.user.locale, count=count)))
     # A report is not run again in part, so none of its defaults can be taken off.
     return replace(result, defaults=tuple(each.model_copy(update={"lift": None}) for each in result.defaults))

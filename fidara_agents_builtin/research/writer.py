@@ -9,6 +9,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from fidara_agents_builtin.research.budget import WRITER_CALLS
+from fidara_agents_builtin.research.figures import Term
 from fidara_agents_builtin.research.findings import Finding, Gap, describe
 from fidara_agents_builtin.research.prose import Proofreader, Sentence
 from fidara_agents_builtin.research.records import mentioned_records
@@ -29,6 +30,7 @@ from fidara_core import (
     estimate_tokens,
     prompt_size,
 )
+from fidara_core.ir import ResultColumn
 from fidara_core.text import language_request
 
 MOST_SECTIONS = 12
@@ -118,8 +120,10 @@ class _Layout:
     def __init__(self, reader: Proofreader) -> None:
         self._reader, self._locale = reader, reader.locale
         self._order: list[str] = []
-        self._shown: set[str] = set()
         self._cited: dict[str, set[int]] = {}
+        # What the section being written quotes, and for each exhibit the columns that its section quoted.
+        self._quoted: list[Term] = []
+        self._discussed: dict[str, list[str]] = {}
 
     def reply(self, draft: Draft, gaps: Sequence[Gap]) -> Reply:
         reader = self._reader
@@ -144,10 +148,14 @@ class _Layout:
 
     def _section(self, section: DraftSection) -> ReportSection:
         heading = self._reader.heading(section.heading) or say("findings", self._locale)
+        self._quoted = []
         paragraphs = self._paragraphs(section.paragraphs)
         keys = [key for key in dict.fromkeys(section.exhibits) if key in self._reader.findings]
-        exhibits = [self._number(key) for key in keys if key not in self._shown]
-        self._shown.update(keys)
+        exhibits = [self._number(key) for key in keys if key not in self._discussed]
+        for key in keys:
+            self._discussed.setdefault(
+                key, [each.column.name for each in self._quoted if each.finding.key == key]
+            )
         return ReportSection(heading=heading, paragraphs=paragraphs, exhibits=exhibits)
 
     def _paragraphs(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -163,6 +171,7 @@ class _Layout:
     def _span(self, sentence: Sentence, *, first: bool) -> Span:
         for key, rows in sentence.rows.items():
             self._cited.setdefault(key, set()).update(rows)
+        self._quoted += sentence.terms
         text = sentence.text if first else f" {sentence.text}"
         return Span(text=text, cites=sorted(map(self._number, sentence.keys)))
 
@@ -181,6 +190,7 @@ class _Layout:
     def _result(self, finding: Finding) -> Result:
         """A model named the figures, and the whole of a result that was worked out."""
         title, result = partial(self._reader.title, key=finding.key), finding.result
+        result = _led_by(result, self._discussed.get(finding.key, ()))
         columns = tuple(
             each.model_copy(update={"label": title(each.label)})
             if finding.made_from or not each.source
@@ -195,6 +205,25 @@ class _Layout:
         if key not in self._order:
             self._order.append(key)
         return self._order.index(key) + 1
+
+
+def _led_by(result: Result, quoted: Sequence[str]) -> Result:
+    """A chart draws the first figure, and others in its unit. If the text quotes none of those, its own goes first."""
+    figures = [each for each in result.columns if each.role == "measure"]
+    wanted = [each for name in quoted for each in figures if each.name == name and not each.compares]
+
+    def axis(column: ResultColumn) -> object:
+        return column.unit, column.unit_column, column.percent, column.type == "integer"
+
+    if result.waterfall or not wanted or axis(figures[0]) in map(axis, wanted):
+        return result
+    places = list(range(len(result.columns)))
+    places.insert(result.columns.index(figures[0]), places.pop(result.columns.index(wanted[0])))
+    return replace(
+        result,
+        columns=tuple(result.columns[place] for place in places),
+        rows=[tuple(row[place] for place in places) for row in result.rows],
+    )
 
 
 def _renumbered(code: str, numbers: Mapping[str, int]) -> str:

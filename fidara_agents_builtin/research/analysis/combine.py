@@ -148,6 +148,8 @@ def _column(note: ColumnNote, cells: Sequence[Cell], used: Mapping[str, Result])
         return ResultColumn(
             name=note.name, label=label, type=kind, role="dimension", labels=like.labels if like else {}
         )
+    if kind == "number" and like and like.type == "decimal":  # It became a float on its way through SQL.
+        kind = "decimal"
     percent = note.percent or (like.percent if like else note.points)
     unit = like.model_dump(include={"unit", "unit_column", "scale"}) if like and not percent else {}
     if like and like.unit_column and not percent:

@@ -20,6 +20,7 @@ query_failed: The app could not run its query.
 model_failed: The language model gave no usable reply.
 analysis_failed: The calculation could not be completed.
 out_of_budget: The research ran out of its time or its model calls.
+cut: "This covers only the first {count} of a ranking, so any total leaves out the rest."
 not_written: The text of this report could not be written. These are the results that were found.
 no_summary: The findings are below.
 findings: Findings

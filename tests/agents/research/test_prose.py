@@ -174,3 +174,16 @@ def test_a_sentence_knows_the_rows_that_it_is_about():
     reader = Proofreader({"R1": Finding("R1", "", WHOLE)}, "", date(2025, 5, 14), "en", Catalogue({}))
     text = "It was {R1.3.net_change}. Bolt led [R1]. One stood at 25% [R1]. In all, {R1.sum.net_change}."
     assert [each.rows["R1"] for each in reader.paragraph(text)] == [{2}, {1}, {0}, set()]
+
+
+def test_a_sentence_that_points_back_goes_with_the_one_that_it_points_to():
+    first, last = "3M Co. Europe lost {abs R1.1.net_change}.", "Bolt led [R1]. Its rate was {R1.2.rate}."
+    passed, faults = read(
+        f"{first} Bolt grew 18%. Its rate was {{R1.2.rate}}. Of that, little is new. {last}"
+    )
+    assert [text for text, _ in passed] == [
+        "3M Co. Europe lost $1,200.50.",
+        "Bolt led.",
+        "Its rate was 31.2%.",
+    ]
+    assert len(faults) == 1

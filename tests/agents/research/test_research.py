@@ -5,8 +5,10 @@ import pytest
 from fidara_core import ModelError
 from fidara_core.store import tables
 from fidara_core.testing import Harness
+from tests.support.drafts import TOTAL, revenue
 from tests.support.research import (
     DRAFTS,
+    LARGEST_FIRST,
     REPORT,
     SHARES,
     asked,
@@ -180,3 +182,28 @@ async def test_research_is_refused_for_a_message_with_a_file_that_it_would_ignor
         }
         status, _, message = await desk.api.fails("admin", "POST /chat", body)
     assert (status, message.startswith("Research cannot read a file.")) == (422, True)
+
+
+@pytest.mark.parametrize(("limit", "said"), [(2, True), (50, False)])
+async def test_a_ranking_that_is_cut_says_so_and_so_does_what_is_made_from_it(limit, said):
+    ranking = revenue(group=["customers.name"], order=LARGEST_FIRST, limit=limit)
+    review = {"analyses": [{"title": "Again", "code": "SELECT name, revenue FROM R1"}]}
+    report = writing("Pioneer Machine led [R1][R2].")
+    model = researcher("the best", builder=ranking, research_write=report)
+    model.says("research_review", review, {})
+    async with Harness.open(model=model) as harness:
+        answer = await research(harness)
+    note = "This covers only the first 2 of a ranking, so any total leaves out the rest."
+    assert [part.notes for part in answer.parts] == [[note] * said] * 2
+
+
+@pytest.mark.parametrize("quoted", ["placed", "revenue"])
+async def test_an_exhibit_charts_the_figure_that_its_section_quotes(quoted):
+    measures = [TOTAL, {"name": "placed", "fn": "count"}]
+    both = revenue(group=["customers.name"], measures=measures, order=[{"ref": "customers.name"}])
+    section = {"heading": "Customers", "paragraphs": [f"One had {{R1.1.{quoted}}}."], "exhibits": ["R1"]}
+    report = writing("In all, {R1.sum.revenue}.") | {"sections": [section]}
+    async with Harness.open(model=researcher("both", builder=both, research_write=report)) as harness:
+        [part] = (await research(harness)).parts
+    assert part.component.y == [quoted]
+    assert part.component.totals["revenue"] == "26950.75"

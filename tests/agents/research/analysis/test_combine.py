@@ -60,3 +60,10 @@ async def test_a_difference_of_rates_is_in_points_and_labels_and_notes_carry_ove
     made, _ = await run("SELECT name, rate - rate * rate AS gap FROM R1", rates, columns=[gap])
     words = [cell_in_words(made, made.rows[0], column, "en") for column in made.columns]
     assert (words, made.notes) == (["Pump set", "18.75 percentage points"], ("A tie.",))
+
+
+async def test_an_average_with_a_long_tail_stays_a_decimal():
+    days = ResultColumn(name="days", label="Days", type="decimal", role="measure")
+    source = replace(SALES, columns=(days,), rows=[(Decimal("95.7777777778"),), (Decimal(94),)])
+    made, _ = await run("SELECT days FROM R1", source)
+    assert (made.columns[0].type, made.rows) == ("decimal", source.rows)
