@@ -346,7 +346,7 @@ metrics:
     sql: SUM(discount_usd)
     date: orders.ordered_at
     label: {en: Discount given, de: Gewährter Rabatt, fr: Remises accordées, es: Descuentos concedidos}
-    synonyms: {en: [discount amount, discounts granted, total discount], de: [gewährte Rabatte]}
+    synonyms: {en: [discount amount, discounts granted, total discount, total discount given], de: [gewährte Rabatte]}
     description:
       en: "The value of order lines before discount less their value after it, in dollars"
       de: "Der Wert der Auftragspositionen vor Rabatt abzüglich ihres Werts danach, in Dollar"

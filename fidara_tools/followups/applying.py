@@ -62,7 +62,10 @@ async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Su
     for kind in (When, Earlier, Regroup, Top):
         if sum(isinstance(wish.change, kind) and wish.mode != "versus" for wish in wishes) > 1:
             raise Unfit
-    plain = all(isinstance(wish.change, View | Rows) or wish.mode in ("also", "versus") for wish in wishes)
+    # "What share do they make up" is their share of all, so the others must stay in the sum.
+    plain = any(wish.change in (Trend("share"), Trend("percent")) for wish in wishes) or all(
+        isinstance(wish.change, View | Rows) or wish.mode in ("also", "versus") for wish in wishes
+    )
     if "they" in subject.cues and not plain and subject.is_cut:
         subject = subject.pinned()
     found = [subject]
@@ -102,18 +105,8 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
     match change:
         case When() | Earlier():
             return periods.when(subject, change, mode)
-        # Of one margin, "as a percent" is the margin rate. Of several, it may also be each one's share.
-        case Trend("share") if rate := figures.as_a_rate(subject):
-            shares = (
-                periods.trend(subject, change, mode)
-                if subject.step.group and subject.figures[0].starts_at_zero
-                else []
-            )
-            return [*figures.show(subject, rate, mode), *shares]
-        case Trend("rate"):
-            if not (rate := figures.as_a_rate(subject)):
-                raise Unfit
-            return figures.show(subject, rate, mode)
+        case Trend("rate" | "percent"):
+            return _as_a_percentage(subject, change, mode)
         case Trend():
             return periods.trend(subject, change, mode)
         case Where():
@@ -146,3 +139,14 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
             return [figures.rows(subject)]
         case View():
             return [subject]
+
+
+def _as_a_percentage(subject: Subject, change: Trend, mode: str) -> list[Subject]:
+    """Of a margin, that is the margin rate. Of several groups, it may also be each one's share."""
+    found = []
+    if rate := figures.as_a_rate(subject):
+        # The top three by margin stay those three.
+        found += figures.show(subject.pinned() if subject.is_cut else subject, rate, mode)
+    if change.kind == "percent" and (subject.step.group or not rate):
+        found += periods.trend(subject, Trend("share"), mode)
+    return found

@@ -13,7 +13,7 @@ cue:
     i meant | i mean | swap to | use | back to | go back to
   also: >-
     also | add | add in | include | including | incl | plus | with | along with | alongside | bring back | put back |
-    throw in | also show | and their | with their
+    throw in | also show
   split: >-
     split | break down | break it down | break that down | break this down | break them down | broken down |
     breakdown | break out | break it out | break that out | broken out | split out | slice | drill down | break
@@ -46,6 +46,9 @@ cue:
   list: list | list out | list of
   who: who | who's
   show: show | show me | see | let me see | display | pull up
+and_their: and their | with their
+# These ask for a part of the last figure, and not for another figure of the same period.
+part_of_it: how much of that | how much of it | how much of this | how much of those | how much of them | of which
 # These follow the change that they are about.
 cue_after:
   only: only | alone
@@ -94,10 +97,11 @@ stepwise_change:
   week: week over week | week on week | wow
 trend:
   growth: growth | growth rate | change | % change | percent change | percentage change | difference | % growth
+  percent: percentage | percentages | percent | %
   rate: >-
     percentage of sales | percent of sales | % of sales | percentage of revenue | percent of revenue | % of revenue
   share: >-
-    share | shares | percentage | percentages | percent | % | share of total | percent of total | percentage of total |
+    share | shares | share of total | percent of total | percentage of total |
     % of total | share of the total | percentage of the total | percent of the total | % of the total | % share
   running: cumulative | running total | cumulatively
 as: as | as a | as an | in | in a | on a | into a | to a

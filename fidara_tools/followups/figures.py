@@ -197,9 +197,11 @@ def _swapped(subject: Subject, figure: Figure) -> Subject:
         raise Unfit
     if any(each.fn not in (*COMPARISONS, *ADDING_UP, *RANKS) or refs_of(each)[0] != old for each in made):
         raise Unfit
-    if not figure.starts_at_zero and any(each.fn in ADDING_UP for each in made):
+    if not figure.adds_up and any(each.fn in ADDING_UP for each in made):
         raise Unfit
-    if not figure.metric:
+    if "part" in subject.cues and subject.is_of_today(figure):
+        raise Unfit
+    if not figure.metric or "part" in subject.cues:
         subject = _with_its_conditions(subject, figure.table)
     elif subject.is_of_today(figure) and not (subject.times or made):
         subject = subject.changed(where=[each for each in subject.step.where if not each.period])
@@ -269,7 +271,8 @@ def _moved(subject: Subject, figure: Figure) -> Subject:
         return subject
     if any(not is_lookup(join, step.from_, catalogue) for join in step.join if join.kind not in ONLY_FILTER):
         raise Unfit
-    old = _dated_as_usual(subject)
+    # "How much of that was collected" is about the same invoices, whenever they were paid.
+    old = None if "part" in subject.cues else _dated_as_usual(subject)
     dates = {old: date_for([figure], catalogue)} if old else {}
 
     def moved(ref: str) -> str:

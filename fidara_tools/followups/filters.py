@@ -69,7 +69,7 @@ def _as_its_balance(subject: Subject, balances: list[Column]) -> Subject:
     is_whole = not metric or not (metric.where or metric.derive or metric.measures[1:])
     if len(names) != 1 or step.measures[1:] or step.derive or subject.is_cut or not is_whole:
         raise Unfit
-    if subject.figures[0].table != step.from_ or not subject.figures[0].starts_at_zero:
+    if subject.figures[0].table != step.from_ or not subject.figures[0].adds_up:
         raise Unfit
     draft = subject.draft()
     column = subject.meanings.column(subject.root.at(*names))

@@ -60,6 +60,8 @@ def _pieces(message: Message, at: int) -> Iterator[tuple[Parts, int]]:
         found += [((Cue("also"), Show(Item(units))), end) for end in message.past("units_of_each", at)]
     # Of "how about" and "how", or "compare with" and "compare", only the longer is meant.
     small: list[tuple[Parts, int]] = [((Cue(kind),), end) for kind, end in message.means("cue", at)]
+    small += [((Cue("also"), Cue("they")), end) for end in message.past("and_their", at)]
+    small += [((Cue("they"), Cue("part")), end) for end in message.past("part_of_it", at)]
     small += [((Cue(kind, after=True),), end) for kind, end in message.means("cue_after", at)]
     small += [((), end) for end in message.past("noise", at)]
     longest = max((end for _, end in small), default=at)

@@ -9,6 +9,7 @@ from fidara_core.ir import Plan
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct import read_question
 from fidara_tools.planning.direct.doubts import builds_up
+from fidara_tools.planning.direct.periods import during
 from fidara_tools.planning.direct.phrases import figure
 from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.sentence_parts import says_when
@@ -31,6 +32,8 @@ async def leans_on_earlier(turn: Turn) -> bool:
         return True
     if not earlier.conditions():
         return False
+    if earlier.steps[-1].measures and _ranks_by_no_figure(message):
+        return True
     if not turn.model:
         return _is_a_figure_of_the_same_rows(message, start, earlier)
     # "What is the average price" may be of the products that were just listed. A model can tell.
@@ -92,6 +95,14 @@ def may_be_about_it(message: Message, start: int) -> bool:
     return not (is_general or says_when(text) or any(name.of_kind("record") for name in names))
 
 
+def _ranks_by_no_figure(message: Message) -> bool:
+    """ "Which month was worst?" is about the last answer's figure and period sooner than the key metric."""
+    text, places = message.text, range(message.length)
+    has_figure = any(name.of_kind("metric") for at in places for name, _ in text.names(at))
+    ranks = any(text.past("does_best", at) for at in places)
+    return ranks and not has_figure and not any(any(during(text, at)) for at in places)
+
+
 def _is_a_figure_of_the_same_rows(message: Message, start: int, earlier: Plan) -> bool:
     """After one category's revenue, a bare "average order value" is not that of all orders."""
     text, table = message.text, earlier.steps[-1].from_
@@ -120,7 +131,8 @@ def noted_as_new(turn: Turn, reply: Reply) -> Reply:
 
 
 def is_dated(plan: Plan) -> bool:
-    return any(each.period for each in plan.conditions())
+    """A ranking of months leaves out the running one by itself, which is no period that the user asked for."""
+    return any(each.period and each.op != "lt" for each in plan.conditions())
 
 
 def _narrowing(plan: Plan, catalogue: Catalogue) -> set[str]:

@@ -19,7 +19,7 @@ HALF_A_YEAR = timedelta(days=185)
 def when(subject: Subject, change: When | Earlier, mode: str) -> list[Subject]:
     if mode == "versus":
         return [_compared(subject, change)]
-    if mode in ("also", "without", "split") or subject.is_pinned:
+    if mode in ("also", "without", "split") or (subject.is_pinned and "they" not in subject.cues):
         raise Unfit
     if isinstance(change, Earlier):
         return [_during(subject, _moved_back(subject, change))]
@@ -38,7 +38,11 @@ def when(subject: Subject, change: When | Earlier, mode: str) -> list[Subject]:
 
 
 def _during(subject: Subject, period: Period | None, op: str = "in_period") -> Subject:
-    return subject.with_plan(dated(subject.plan, period, subject.catalogue, op))
+    """Rows that are held keep the period that picked them."""
+    held = subject.plan.steps[:-1] if subject.is_pinned else []
+    rest = subject.plan.model_copy(update={"steps": subject.plan.steps[len(held) :]})
+    steps = dated(rest, period, subject.catalogue, op).steps
+    return subject.with_plan(rest.model_copy(update={"steps": [*held, *steps]}))
 
 
 def _span(subject: Subject, period: Period) -> Span:
@@ -220,13 +224,13 @@ def trend(subject: Subject, change: Trend, mode: str) -> list[Subject]:
             return [_compared(subject, Earlier(change.step))]
         return [_against(subject, "previous")]
     figure, name = subject.figures[0], step.measures[0].name
-    if present or step.measures[1:] or not figure.starts_at_zero or len(step.group) != 1:
+    if present or step.measures[1:] or not figure.adds_up or len(step.group) != 1:
         raise Unfit
     if change.kind == "running" and not subject.times:
         raise Unfit
     along = subject.times[0].name if change.kind == "running" else None
     made = Expression(name=subject.fresh(fns[0]), fn=fns[0], args=[Arg(ref=name)], along=along)
     # A filter on the groups' own column would leave a share of only those that are left.
-    if subject.picks or any(subject.in_full(each.ref) in subject.keys for each in subject.filters):
+    if subject.picks or subject.is_pinned or any(subject.in_full(each.ref) in subject.keys for each in subject.filters):
         raise Unfit
     return [_showing(subject, [made], [])]

@@ -87,7 +87,10 @@ class Rows:
 
 @dataclass(frozen=True)
 class Trend:
-    """A `growth`, `share`, `rate` or `running` total. `step` is the unit of "month over month"."""
+    """A `growth`, `share`, `rate` or `running` total, or a `percent` that may be a share or a rate.
+
+    `step` is the unit of "month over month".
+    """
 
     kind: str
     step: PeriodUnit | None = None

@@ -663,7 +663,7 @@ place_column:
   area: region | territory
   other: state | province | district | county | location
 not_a_name: >-
-  excel | pdf | csv | word | json | sql | english | dollars | euros | pounds | usd | eur | gbp | monday | tuesday |
+  dso | dpo | ebitda | ebit | roi | kpi | mrr | arr | ltv | cac | nps | excel | pdf | csv | word | json | sql | english | dollars | euros | pounds | usd | eur | gbp | monday | tuesday |
   wednesday | thursday | friday | saturday | sunday | spring | summer | autumn | fall | winter | h1 | h2
 compass: north | south | east | west | central | northeast | northwest | southeast | southwest | midwest
 continent: africa | antarctica | asia | europe | north america | oceania | south america

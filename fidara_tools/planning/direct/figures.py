@@ -31,6 +31,15 @@ class Figure:
         return self.fn in ("avg", "median")
 
     @property
+    def adds_up(self) -> bool:
+        """Whether its groups have a total, and so each a share."""
+        if self.metric and not self.metric.percent:
+            return any(
+                m.name == self.metric.result and m.fn in ("sum", "count") for m in self.metric.measures
+            )
+        return self.starts_at_zero
+
+    @property
     def starts_at_zero(self) -> bool:
         """Whether a record with no rows has none of it, rather than no value."""
         if self.metric:

@@ -189,7 +189,7 @@ class Totals:
         elif question.gap:
             add_gap(draft, question.gap, self.names)
         elif question.portion:
-            if len(self.figures) > 1 or not self.figures[0].starts_at_zero:
+            if len(self.figures) > 1 or not self.figures[0].adds_up:
                 raise Unreadable
             joins = len(draft.filtering)
             where = Filtering(draft, self.facts, self.date).one(question.portion.of)
@@ -228,9 +228,9 @@ class Totals:
         draft, periods = self.draft, [c.ref for c in self.draft.where if c.period and c.op == "in_period"]
         if len(self.names) > 1 or len(self.times) > 1:
             raise Unreadable
-        if kind == "share" and len(self.question.groups) == 1 and self.figures[0].starts_at_zero:
+        if kind == "share" and len(self.question.groups) == 1 and self.figures[0].adds_up:
             draft.derived("share", "share", self.names[0])
-        elif kind == "running" and self.times and self.figures[0].starts_at_zero:
+        elif kind == "running" and self.times and self.figures[0].adds_up:
             draft.derived("running_total", "running_total", self.names[0], along=self.times[0])
         elif kind == "growth" and self.times:
             draft.derived("growth", "growth", self.names[0], along=self.times[0])

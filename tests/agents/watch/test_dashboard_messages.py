@@ -41,6 +41,7 @@ async def test_a_subject_gives_figures_a_trend_and_breakdowns_in_the_users_scope
         ("a dashboard with revenue and number of orders by month, number of customers", 2),
         ("revenue and number of orders by region", 0),
         ("revenue by region and month", 0),
+        ("What was revenue last month? Revenue by region", 0),
         ("What are the top 2 regions by revenue? Return the region and revenue.", 0),
         ("revenue by region and number of orders by status last month", 0),
     ],
