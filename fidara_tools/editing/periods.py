@@ -70,6 +70,13 @@ def dated(plan: Plan, period: Period | None, catalogue: Catalogue, op: str = "in
     return plan.model_copy(update={"steps": steps})
 
 
+def dated_last(plan: Plan, period: Period | None, catalogue: Catalogue, op: str = "in_period") -> Plan:
+    """Like `dated`, for the last step alone. The rows that earlier steps picked stay the same."""
+    *held, last = plan.steps
+    steps = dated(plan.model_copy(update={"steps": [last]}), period, catalogue, op).steps
+    return plan.model_copy(update={"steps": [*held, *steps]})
+
+
 def date_for(figures: list[Figure], catalogue: Catalogue) -> str:
     """The date that a period of these figures is about. Each metric reads another metric's date as its own."""
     meanings = Meanings(lexicon_of(catalogue))

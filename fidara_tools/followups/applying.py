@@ -25,6 +25,7 @@ from fidara_tools.followups.syntax import (
     Wish,
     Worth,
 )
+from fidara_tools.planning.direct.figures import figures_of
 from fidara_tools.planning.direct.question import is_figure
 
 MOST_CHOICES = 4
@@ -62,11 +63,20 @@ async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Su
     for kind in (When, Earlier, Regroup, Top):
         if sum(isinstance(wish.change, kind) and wish.mode != "versus" for wish in wishes) > 1:
             raise Unfit
+    # After what is overdue, "what share of revenue is that" is no share of each group in revenue.
+    shown = [
+        wish.change.item for wish in wishes if isinstance(wish.change, Show) and is_figure(wish.change.item)
+    ]
+    wants_a_share = any(wish.change in (Trend("share"), Trend("percent")) for wish in wishes)
+    if wants_a_share and any(figures_of(item, subject.meanings) != subject.figures for item in shown):
+        raise Unfit
     # "What share do they make up" is their share of all, so the others must stay in the sum.
-    plain = any(wish.change in (Trend("share"), Trend("percent")) for wish in wishes) or all(
+    plain = wants_a_share or all(
         isinstance(wish.change, View | Rows) or wish.mode in ("also", "versus") for wish in wishes
     )
     if "they" in subject.cues and not plain and subject.is_cut:
+        if {Top, When} <= {type(wish.change) for wish in wishes}:
+            raise Unfit  # "Was it the same three in 2024?" is not about those three alone.
         subject = subject.pinned()
     found = [subject]
     if (noun := _rows_asked_for(subject, wishes)) is not None:

@@ -132,7 +132,7 @@ rows: >-
   which ones are those | a list of them | see those | pull them up | full list | who are those | what are those |
   which orders | show me which | who were they | what were they | list em | show me the list | give me the list
 all: all | every | any | all the | all of the | all our | across all
-everything: everything | everyone | everybody | all | all of them | the rest | company wide | company-wide | whole company
+everything: everything | everyone | everybody | all | all of them | company wide | company-wide | whole company
 filter_noun: filter | filters | restriction | condition
 no: "no"
 limit_noun: limit
@@ -147,7 +147,7 @@ extreme:
   desc date: latest | newest | most recent
   asc date: oldest | earliest
 # Figures of which less is better, so that "best" could mean either end.
-burden: cost | costs | expense | expenses | discount | overdue | receivables | credited | refund | refunds | debt | late | returns | balance
+burden: credit | cost | costs | expense | expenses | discount | overdue | receivables | credited | refund | refunds | debt | late | returns | balance
 sort: >-
   sort | sort by | sorted by | sorted | order by | ordered by | sort it by | sort them by | sort that by | sort those by |
   order them by | order it by | rank by | ranked by | rank them by | rank them | sort them | sort it | sort on

@@ -15,7 +15,6 @@ from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure, figures_of, measure
 from fidara_tools.planning.direct.meanings import NUMBERS, is_amount
 from fidara_tools.planning.direct.question import is_figure
-from fidara_tools.planning.direct.routes import Link
 from fidara_tools.planning.direct.syntax import Group, Item
 from fidara_tools.planning.direct.words import is_a, stems
 
@@ -24,6 +23,9 @@ ADDING_UP = ("share", "running_total")
 
 def show(subject: Subject, item: Item, mode: str) -> list[Subject]:
     if is_figure(item):
+        # After the top five customers, "how much is overdue" may be about those five.
+        if item.name.of_kind("value") and not mode:
+            subject = replace(subject, cues=subject.cues | {"about"})
         found = [
             each
             for figure in figures_of(replace(item, filters=()), subject.meanings, subject.step.from_)
@@ -79,7 +81,7 @@ def _with_column(subject: Subject, item: Item, mode: str) -> Subject:
         return subject
     refs = draft.refs(field if field.columns else subject.meanings.naming(field))
     table = subject.meanings.table(subject.root)
-    shown = [subject.in_full(ref) for ref in step.select] or _listed(subject, draft)
+    shown = [subject.in_full(ref) for ref in step.select] or subject.listed(draft)
     if others or mode in ("versus", "split") or (mode == "without" and not set(refs) < set(shown)):
         raise Unfit
     if mode == "without":
@@ -91,18 +93,6 @@ def _with_column(subject: Subject, item: Item, mode: str) -> Subject:
     elif mode != "also":
         raise Unfit
     return subject.joined(draft).changed(select=list(dict.fromkeys([*shown, *refs])))
-
-
-def _listed(subject: Subject, draft: Draft) -> list[str]:
-    """A list's own columns, with each parent by its name."""
-    table, meanings = subject.meanings.table(subject.root), subject.meanings
-    parents = {key.columns: subject.root.onward((Link(table.name, key),)) for key in table.foreign_keys}
-    refs = []
-    for column in table.listed_columns:
-        parent = parents.get((column,))
-        is_named = parent and parent.table != table.name and meanings.table(parent).name_columns
-        refs += draft.refs(meanings.naming(parent) if parent and is_named else subject.root.at(column))
-    return refs
 
 
 def _with_figure(subject: Subject, figure: Figure, mode: str) -> list[Subject]:

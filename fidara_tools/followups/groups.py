@@ -210,7 +210,11 @@ def has_empty_groups(subject: Subject) -> bool:
 
 def _less_is_better(subject: Subject) -> bool:
     figure = subject.figures[0]
-    words = (figure.metric.label if figure.metric else figure.column or "").replace("_", " ").split()
+    words = (
+        (figure.metric.label if figure.metric else f"{figure.table} {figure.column}")
+        .replace("_", " ")
+        .split()
+    )
     return any(meaning("burden", word) is not None for word in words)
 
 
@@ -240,12 +244,12 @@ def _cut(subject: Subject, order: list[Order], count: int | None) -> Subject:
         return subject.edited(Edit(op="sort", order=order, limit=count))
     step, name = subject.step, subject.fresh("rank")
     shown = [*step.group, *(each for each in step.own_names if each in made_from_measures(step))]
-    return subject.changed(
+    draft = subject.draft()
+    select = step.select or shown or subject.listed(draft)
+    return subject.joined(draft).changed(
         derive=[*step.derive, Expression(name=name, fn="rank", order=order)],
         where=[*step.where, Condition(ref=name, op="eq", args=[Arg(value=1)])],
-        select=step.select
-        or shown
-        or [f"{step.from_}.{c}" for c in subject.meanings.table(subject.root).listed_columns],
+        select=select,
         order=order,
     )
 

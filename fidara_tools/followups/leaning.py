@@ -30,16 +30,25 @@ async def leans_on_earlier(turn: Turn) -> bool:
     cues = opening | {kind for kind, _ in message.means("cue", start)} & {"only", "without"}
     if points_back(message, 0) or cues & {"about", "only", "without"} or names_no_figure(message, start):
         return True
-    if not earlier.conditions():
-        return False
     if earlier.steps[-1].measures and _ranks_by_no_figure(message):
         return True
+    if not earlier.conditions():
+        return False
     if not turn.model:
         return _is_a_figure_of_the_same_rows(message, start, earlier)
     # "What is the average price" may be of the products that were just listed. A model can tell.
     plan = await asyncio.to_thread(read_question, turn.question, catalogue, today=turn.today, locale=locale)
     last = plan.steps[-1] if plan and not plan.conditions() else None
-    return bool(last and not last.group and last.from_ == earlier.steps[-1].from_)
+    return bool(last and not last.group and (last.from_ == earlier.steps[-1].from_ or _is_bare(message)))
+
+
+def _is_bare(message: Message) -> bool:
+    """ "How many customers" and "list the invoices" do not say that they mean all, as "…do we have" does."""
+    text, places = message.text, range(message.length)
+    general = any(
+        message.past(part, at) for at in places for part in ("everything", "all", "all_time", "ours")
+    )
+    return not general and not any(text.past("we", at) for at in places)
 
 
 def past_opening(message: Message) -> tuple[int, set[str]]:
@@ -121,13 +130,19 @@ def noted_as_new(turn: Turn, reply: Reply) -> Reply:
     if turn.previous is None or len(reply.results) != 1:
         return reply
     before, plan, catalogue = turn.previous.plan, reply.results[0].plan, turn.data.catalogue
+    locale = turn.user.locale
     metrics = [catalogue.metrics[each.metric] for each in plan.steps[-1].measures if each.metric]
     lost_period = is_dated(before) and any(builds_up(each, catalogue) for each in metrics)
     shared = {step.from_ for step in before.steps} & {step.from_ for step in plan.steps}
     lost_filter = shared and _narrowing(before, catalogue) - _narrowing(plan, catalogue)
-    if is_dated(plan) or not (lost_period or lost_filter):
+    lost_all = (
+        (before.conditions() or _narrowing(before, catalogue))
+        and not plan.conditions()
+        and _is_bare(Message(turn.question, catalogue, locale))
+    )
+    if is_dated(plan) or not (lost_period or lost_filter or lost_all):
         return reply
-    return replace(reply, note=" ".join([reply.note, say("asked_afresh", turn.user.locale)]).strip())
+    return replace(reply, note=" ".join([reply.note, say("asked_afresh", locale)]).strip())
 
 
 def is_dated(plan: Plan) -> bool:

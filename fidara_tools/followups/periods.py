@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from fidara_core.ir import Arg, Condition, Expression, Period, PeriodUnit, Span, period_bounds, period_words
-from fidara_tools.editing.periods import dated, own_date, period_of
+from fidara_tools.editing.periods import dated, dated_last, own_date, period_of
 from fidara_tools.editing.steps import Unfit
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import Earlier, Trend, When
@@ -38,11 +38,8 @@ def when(subject: Subject, change: When | Earlier, mode: str) -> list[Subject]:
 
 
 def _during(subject: Subject, period: Period | None, op: str = "in_period") -> Subject:
-    """Rows that are held keep the period that picked them."""
-    held = subject.plan.steps[:-1] if subject.is_pinned else []
-    rest = subject.plan.model_copy(update={"steps": subject.plan.steps[len(held) :]})
-    steps = dated(rest, period, subject.catalogue, op).steps
-    return subject.with_plan(rest.model_copy(update={"steps": [*held, *steps]}))
+    date = dated_last if subject.is_pinned else dated
+    return subject.with_plan(date(subject.plan, period, subject.catalogue, op))
 
 
 def _span(subject: Subject, period: Period) -> Span:
@@ -231,6 +228,10 @@ def trend(subject: Subject, change: Trend, mode: str) -> list[Subject]:
     along = subject.times[0].name if change.kind == "running" else None
     made = Expression(name=subject.fresh(fns[0]), fn=fns[0], args=[Arg(ref=name)], along=along)
     # A filter on the groups' own column would leave a share of only those that are left.
-    if subject.picks or subject.is_pinned or any(subject.in_full(each.ref) in subject.keys for each in subject.filters):
+    if (
+        subject.picks
+        or subject.is_pinned
+        or any(subject.in_full(each.ref) in subject.keys for each in subject.filters)
+    ):
         raise Unfit
     return [_showing(subject, [made], [])]

@@ -141,7 +141,8 @@ async def _as_change_or_new(
         # After a figure for May, "what about cancellations" is not about all of them.
         is_undated = alone and is_dated(subject.plan) and not is_dated(alone)
         return new if "about" not in opening or (alone and alone.conditions() and not is_undated) else None
-    if _is_a_record_alone(message, reading, subject, plans[0]):
+    wants_a_figure = message.text.past("how_much", start) and not plans[0].steps[-1].measures
+    if wants_a_figure or _is_a_record_alone(message, reading, subject, plans[0]):
         return None
     view = next((wish.change.kind for wish in reading.wishes if isinstance(wish.change, View)), None)
     if alone and not (reading.cues & LEANING and start) and not _is_plain_change(reading, subject):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from fidara_core.ir import Join, On, Plan, Step
-from fidara_tools.editing.periods import dated, period_of
+from fidara_tools.editing.periods import dated_last, period_of
 from fidara_tools.editing.steps import MISFITS, Unfit, time_keys
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.words import Message
@@ -39,6 +39,8 @@ def plans_with_pronoun(message: Message, start: int, subject: Subject) -> list[P
         text = message.text
         message = Message(text.question[text.tokens[start].start :], subject.catalogue, text.tag)
     pronouns = list(message.scan(lambda at: iter(message.means("pronoun", at))))
+    if message.past("part_of_it", 0):
+        return []
     if not pronouns:
         return _plans_for_the_same(message, subject)
     if pronouns[1:]:
@@ -165,5 +167,5 @@ def _in_the_same_period(plan: Plan, subject: Subject) -> Plan:
     with suppress(*MISFITS):
         period = period_of(subject.plan) if subject.step.measures else None
         if period and not any(map(subject.is_of_today, subject.with_plan(plan).figures)):
-            return dated(plan, period, subject.catalogue)
+            return dated_last(plan, period, subject.catalogue)
     return plan

@@ -25,6 +25,7 @@ from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure
 from fidara_tools.planning.direct.lexicon import lexicon_of
 from fidara_tools.planning.direct.meanings import Field, Meanings
+from fidara_tools.planning.direct.routes import Link
 from fidara_tools.planning.direct.syntax import Ambiguous, Name, Unreadable
 from fidara_tools.planning.direct.words import is_a, stems
 
@@ -128,6 +129,17 @@ class Subject:
     def draft(self) -> Draft:
         """An empty step on the same table, for the direct planner to write a part in."""
         return Draft(self.meanings, self.step.from_, list(self.plan.steps[:-1]))
+
+    def listed(self, draft: Draft) -> list[str]:
+        """A list's own columns, with each parent by its name."""
+        table, meanings = self.meanings.table(self.root), self.meanings
+        parents = {key.columns: self.root.onward((Link(table.name, key),)) for key in table.foreign_keys}
+        refs = []
+        for column in table.listed_columns:
+            parent = parents.get((column,))
+            is_named = parent and parent.table != table.name and meanings.table(parent).name_columns
+            refs += draft.refs(meanings.naming(parent) if parent and is_named else self.root.at(column))
+        return refs
 
     def joined(self, draft: Draft) -> "Subject":
         """With the joins and steps that a draft's refs need. Each table must keep the one role that it has."""

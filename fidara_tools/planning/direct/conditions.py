@@ -256,8 +256,8 @@ def _measured(text: Text, at: int) -> Tests:
                 ):
                     yield from ((Test(Name(terms), op, bounds), last) for last in text.past("several", end))
     for start in (end for on in text.maybe("belongs", at) for end in text.past("net_terms", on)):
-        if terms := text.lexicon.first(["payment_terms_days"], "column"):
-            yield from ((Test(terms, "eq", (days,)), end) for days, end in number(text, start))
+        if term := text.lexicon.first(["payment_terms_days"], "column"):
+            yield from ((Test(term, "eq", (days,)), end) for days, end in number(text, start))
     # "On 60 day terms", where the column is in days.
     for count, after in (found for start in text.maybe("belongs", at) for found in number(text, start)):
         for unit, middle in text.means("unit", after):

@@ -52,6 +52,7 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _the_best_one,
         _role_as_rows,
         _counted,
+        _amounts_summed,
     ):
         question = rule(question, meanings)
     return question
@@ -411,3 +412,14 @@ def _counted(question: Question, meanings: Meanings) -> Question:
         else:
             counted.append(item)
     return replace(question, items=counted)
+
+
+def _amounts_summed(question: Question, meanings: Meanings) -> Question:
+    """In "total and number of orders by month" the amount is a figure too, and no label."""
+    if not (any(group.grain for group in question.groups) and any(map(is_figure, question.items))):
+        return question
+    items = [
+        item if is_figure(item) or not figures_of(item, meanings) else replace(item, fn="sum")
+        for item in question.items
+    ]
+    return replace(question, items=items)

@@ -83,7 +83,9 @@ def parse_loosely(text: Text) -> list[Parts]:
 
 
 def _is_no_question(text: Text) -> bool:
-    is_bare_total = any(len(text.tokens) in text.maybe("ending", end) for end in text.past("total", 0))
+    starts = [start for after in text.maybe("opener", 0) for start in text.maybe("determiner", after)]
+    totals = [end for start in starts for end in text.past("total", start)]
+    is_bare_total = any(len(text.tokens) in text.maybe("ending", end) for end in totals)
     is_command = any(_commands(text, start) for start in _courtesies(text))
     # "And on margin?" continues an earlier question.
     continues = any(text.past("belongs", end) for end in text.past("and", 0)) and not says_when(text)

@@ -399,6 +399,9 @@ async def follow(ask, *messages):
 
 
 OVERDUE = "FROM invoices WHERE status <> 'void' AND balance_due > 0 AND due_on < '2025-08-20'"
+TOP_OF_2023 = f"""SELECT c.id FROM {LINES} WHERE o.ordered_at LIKE '2023%'
+    GROUP BY 1 ORDER BY SUM(l.amount_usd) DESC LIMIT 3"""
+MARGIN = "SUM(l.amount_usd - l.cost_usd)"
 BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE '2023%')))"
 
 
@@ -455,6 +458,28 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             ("how many resellers", "list them with their rep"),
             "id",
             "SELECT id FROM customers WHERE segment = 'reseller'",
+        ),
+        (("invoiced in June", "how much of that was collected?"), 0, f"{PAID} i.posted_on LIKE '2025-06%'"),
+        (
+            ("top 3 customers by revenue in 2023", "and their revenue in 2024?"),
+            "revenue",
+            f"{REVENUE} {IN_2024} AND c.id IN ({TOP_OF_2023}) GROUP BY c.id",
+        ),
+        (
+            ("top 3 customers by revenue in 2023", "how much did they pay"),
+            0,
+            f"{PAID} p.paid_on LIKE '2023%' AND i.customer_id IN ({TOP_OF_2023})",
+        ),
+        (
+            ("top 3 customers by revenue in 2024", "what percentage of total revenue do they make up?"),
+            "share",
+            f"""SELECT SUM(l.amount_usd) / ({REVENUE} {IN_2024}) FROM {LINES} WHERE {IN_2024}
+            GROUP BY c.id ORDER BY 1 DESC LIMIT 3""",
+        ),
+        (
+            ("margin by region in 2024", "as a percentage of total"),
+            "share",
+            f"SELECT {MARGIN} / SUM({MARGIN}) OVER () FROM {LINES} WHERE {IN_2024} GROUP BY c.region_id",
         ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
@@ -515,6 +540,11 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("revenue for Welding in 2024", "the rest"),
+        ("overdue receivables by region", "what share of revenue is that"),
+        ("overdue receivables by region", "which month was best"),
+        ("cash collected in 2024", "how much of that was credited"),
+        ("customers who haven't ordered in 90 days", "what is the total"),
         ("who bought MIG welders in 2024", "how many units each"),
         ("overdue receivables by region", "as a percentage of receivables"),
         ("revenue in June", "what about cancellations"),
@@ -565,12 +595,22 @@ async def test_the_companys_figure_is_not_given_to_a_manager_as_if_it_were_whole
     )
 
 
-async def test_a_new_question_in_mid_chat_says_when_it_drops_the_last_period(company):
-    dropped = await follow(company[0], "revenue in June", "who paid the most?")
-    unrelated = await follow(company[0], "revenue in June", "how many suppliers do we have")
-    dated = await follow(company[0], "revenue in June", "who paid the most in 2024?")
-    assert [each.status for each in (dropped, unrelated, dated)] == ["success"] * 3
-    assert ["new question" in each.text for each in (dropped, unrelated, dated)] == [True, False, False]
+@pytest.mark.parametrize(
+    ("first", "second", "says_so"),
+    [
+        ("revenue in June", "who paid the most?", True),
+        ("revenue in June", "how many customers", True),
+        ("revenue for Welding in 2024", "list the invoices", True),
+        ("overdue balance by rep", "show me Aisha's invoices", True),
+        ("revenue in June", "how many suppliers do we have", False),
+        ("revenue in June", "who paid the most in 2024?", False),
+    ],
+)
+async def test_a_new_question_in_mid_chat_says_when_it_drops_what_narrowed_the_last(
+    company, first, second, says_so
+):
+    answer = await follow(company[0], first, second)
+    assert answer.status == "success" and ("new question" in answer.text) == says_so
 
 
 async def test_a_sentence_that_is_left_out_is_owned_up_to(company):
