@@ -8,6 +8,7 @@ from fidara_tools.editing.steps import Unfit
 from fidara_tools.followups import figures, filters, groups, periods
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import (
+    Change,
     Count,
     Earlier,
     Moved,
@@ -63,12 +64,8 @@ async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Su
     for kind in (When, Earlier, Regroup, Top):
         if sum(isinstance(wish.change, kind) and wish.mode != "versus" for wish in wishes) > 1:
             raise Unfit
-    # After what is overdue, "what share of revenue is that" is no share of each group in revenue.
-    shown = [
-        wish.change.item for wish in wishes if isinstance(wish.change, Show) and is_figure(wish.change.item)
-    ]
     wants_a_share = any(wish.change in (Trend("share"), Trend("percent")) for wish in wishes)
-    if wants_a_share and any(figures_of(item, subject.meanings) != subject.figures for item in shown):
+    if wants_a_share and any(_changes_the_whole(subject, wish.change) for wish in wishes):
         raise Unfit
     # "What share do they make up" is their share of all, so the others must stay in the sum.
     plain = wants_a_share or all(
@@ -86,6 +83,13 @@ async def apply(subject: Subject, wishes: Sequence[Wish], data: Data) -> list[Su
         if not 0 < len(found) <= MOST_CHOICES:
             raise Unfit
     return found
+
+
+def _changes_the_whole(subject: Subject, change: Change) -> bool:
+    """ "What share is Europe" and "what share of revenue is that" ask for no share of each group."""
+    if isinstance(change, Show) and is_figure(change.item):
+        return figures_of(change.item, subject.meanings) != subject.figures
+    return isinstance(change, Where | Named)
 
 
 def _rows_asked_for(subject: Subject, wishes: Sequence[Wish]) -> str | None:
@@ -153,6 +157,8 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
 
 def _as_a_percentage(subject: Subject, change: Trend, mode: str) -> list[Subject]:
     """Of a margin, that is the margin rate. Of several groups, it may also be each one's share."""
+    if any(each.fn in periods.COMPARISONS for each in subject.step.derive) and change.kind == "percent":
+        return periods.trend(subject, Trend("growth"), mode)
     found = []
     if rate := figures.as_a_rate(subject):
         # The top three by margin stay those three.

@@ -270,7 +270,8 @@ def _tops(message: Message, at: int) -> Changes:
     for end_of, after in message.means("extreme", at):
         counts = [] if message.past("single", after) else list(text.whole_numbers(after))
         heads += [(count, end_of, end) for count, end in [(None, after), *counts]]
-    for number, after in text.whole_numbers(at):
+    # "The next five" are not the top five.
+    for number, after in () if at and message.word(at - 1) == "next" else text.whole_numbers(at):
         ends = message.means("extreme", after) + [("", after)] * (not message.past("single", at))
         heads += [(number, end_of, end) for end_of, end in ends]
     for count, end_of, after in heads:

@@ -194,6 +194,7 @@ def _swapped(subject: Subject, figure: Figure) -> Subject:
     if not figure.metric or "part" in subject.cues:
         subject = _with_its_conditions(subject, figure.table)
     elif subject.is_of_today(figure) and not (subject.times or made):
+        _dated_as_usual(subject)  # "Customers since May" picks customers, and is no period of the figure.
         subject = subject.changed(where=[each for each in subject.step.where if not each.period])
     subject = _moved(subject, figure)
     new = _measure(subject.changed(measures=[]), figure)

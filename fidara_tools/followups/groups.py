@@ -11,6 +11,7 @@ from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import Moved, Sort, Top
 from fidara_tools.followups.words import meaning
 from fidara_tools.planning.direct.comparisons import in_one_unit
+from fidara_tools.planning.direct.differences import VARIANCE
 from fidara_tools.planning.direct.draft import DEFAULT_TOP
 from fidara_tools.planning.direct.figures import figures_of
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field
@@ -151,6 +152,9 @@ def top(subject: Subject, change: Top, mode: str) -> list[Subject]:
         return [_top_rows(subject, change, way == "desc", about)]
     if about == "date" or not subject.step.measures or (about == "good" and _less_is_better(subject)):
         raise Unfit
+    # Against a budget, the worst is the one that is furthest below it.
+    if about == "good" and VARIANCE in subject.step.own_names:
+        subject = subject.changed(order=[Order(ref=VARIANCE, desc=way == "desc")])
     if change.of and not are_its_own(subject, change.of):
         # After "the best region", "top products" may be those of that region.
         starts = (

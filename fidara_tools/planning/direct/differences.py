@@ -5,6 +5,8 @@ from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.question import Question
 from fidara_tools.planning.direct.syntax import Gap, Unreadable
 
+VARIANCE = "variance"
+
 
 def add_earlier(draft: Draft, question: Question, figures: list[str], times: list[str]) -> None:
     """Each figure's earlier value, and its change as an amount and as a rate."""
@@ -36,7 +38,7 @@ def rank_movers(draft: Draft, question: Question) -> None:
 def add_gap(draft: Draft, gap: Gap, figures: list[str]) -> None:
     if len(figures) != 2:
         raise Unreadable
-    variance = draft.derived("variance", "subtract", *figures)
+    variance = draft.derived(VARIANCE, "subtract", *figures)
     draft.derived("attainment", "ratio", *figures)
     if gap.op:
         draft.where.append(Condition(ref=variance, op=gap.op, args=[Arg(value=0)]))

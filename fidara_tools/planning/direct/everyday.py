@@ -374,6 +374,9 @@ def _role_as_rows(question: Question, meanings: Meanings) -> Question:
     if not first or len(roles) != 1 or not (key := roles[0].key) or question.subject or first.distinct:
         return question
     rank, top = question.rank, question.top
+    # "Who is the rep" is about some record that was named before.
+    if not (first.name.plural or rank or top or question.filters or first.filters or first.fn):
+        return question
     if (rank or top) and not (question.reaches_the_lowest or (rank and rank.about)):
         return question
     label = meanings.catalogue.tables[roles[0].table].columns[key.columns[0]].label

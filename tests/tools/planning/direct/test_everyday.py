@@ -540,6 +540,11 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("revenue by month in 2024", "what share is Europe"),
+        ("top 3 products by revenue", "the next five"),
+        ("how many new customers in 2024", "their balance"),
+        ("receivables by customer", "how many of them ordered in 2024"),
+        ("overdue invoices", "who is the rep"),
         ("revenue for Welding in 2024", "the rest"),
         ("overdue receivables by region", "what share of revenue is that"),
         ("overdue receivables by region", "which month was best"),
