@@ -7,7 +7,7 @@ from typing import Any
 
 from fidara_core.api.agent import Agent, Ask, Reply
 from fidara_core.api.result import SeveralMatches
-from fidara_core.errors import FidaraError, HandOver, PlanError
+from fidara_core.errors import FidaraError, HandOver, MissingData, PlanError
 from fidara_core.session.routing import Installed
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.handles.agent_turn import AgentTurn
@@ -95,7 +95,7 @@ async def _try_shortcut(state: TurnState, agent: Installed[Agent], *, is_default
     except PlanError:
         return None
     except FidaraError as error:
-        if is_default or isinstance(error, SeveralMatches):
+        if is_default or isinstance(error, SeveralMatches | MissingData):
             raise
         log.warning("The shortcut of the agent %s failed with %s.", agent.item.name, type(error).__name__)
         return None

@@ -627,3 +627,8 @@ async def test_a_sentence_that_is_left_out_is_owned_up_to(company):
 async def test_money_that_came_in_may_be_sold_or_paid(company):
     asked = await company[0]("admin", "how much money came in last month")
     assert [option.label for option in asked.ask.options] == ["Revenue", "Cash collected"]
+
+
+async def test_a_follow_up_for_a_year_with_no_budget_says_that(company):
+    answer = await follow(company[0], "budget vs actual by region in 2024", "same for 2020")
+    assert answer.status == "unsure" and "no budget lines for 2020" in answer.text
