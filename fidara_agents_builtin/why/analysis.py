@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from fidara_agents_builtin.why.periods import Sides
-from fidara_agents_builtin.why.queries import Dimension, Group, Queries, Sums, dimensions_of, total_of
-from fidara_agents_builtin.why.question import Direction, is_a, read_why
+from fidara_agents_builtin.why.prices import item_of, price_bars
+from fidara_agents_builtin.why.queries import Group, Queries, Sums, dimensions_of, total_of
+from fidara_agents_builtin.why.question import Direction, read_why
 from fidara_agents_builtin.why.search import Findings, search
-from fidara_agents_builtin.why.splits import effect_of, rate_effect, volume_and_price
+from fidara_agents_builtin.why.splits import effect_of, rate_effect
 from fidara_agents_builtin.why.subject import Subject
 from fidara_agents_builtin.why.waterfall import Bar, Waterfalls
 from fidara_agents_builtin.why.wording import CannotExplain, say
-from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result, TooManyRows
-from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Arg, Measure, Period, period_bounds, period_words
-from fidara_core.text import NUMERIC, capitalised, listed, lowered, singular
+from fidara_core import Context, NotInCatalogue, PlanError, Reply, Result
+from fidara_core.ir import Period, period_bounds, period_words
+from fidara_core.text import capitalised, listed, lowered
 from fidara_tools.offered import in_language
 
 LARGEST_PARTS = 6
 MOST = Decimal("0.5")
+WORTH_SAYING = Decimal("0.25")
 
 
 async def analyse(context: Context, subject: Subject, sides: Sides, direction: Direction, used: int) -> Reply:
@@ -56,12 +57,17 @@ class _Analysis:
             dimension, members = min(found.tried.items(), key=lambda each: len(each[1]) > 2 * LARGEST_PARTS)
             groups = sorted(members.values(), key=lambda each: -abs(self._effect(each.sums)))[:LARGEST_PARTS]
             bars, title = self._bars(groups), say("title_dimension", locale, dimension=dimension.label)
-            sentences = [say(self._why_no_driver(found), locale, dimension=dimension.label)]
+            tried = list(dict.fromkeys(each.label for each in found.tried))
+            kinds = listed(tried, locale, "or", most=len(tried))
+            sentences = [say(self._why_no_driver(found), locale, dimension=dimension.label, dimensions=kinds)]
+        explained = self._explain_most(found.drivers)
+        prices, causes = await self._price_and_volume(explained)
+        sentences = [*sentences, *causes] if explained else [*causes, *sentences]
         if self._queries.sides.running:
             sentences.append(say("running", locale))
         rest = self._whole - total_of(groups)
         others = Bar(say("rest", locale), where=[each.outside for each in groups], sums=rest)
-        split = self._rate_and_mix([*(each.sums for each in groups), rest]) or await self._price_and_volume()
+        split = [*self._rate_and_mix([*(each.sums for each in groups), rest]), *prices]
         first = self._falls.result(title, bars, None if rest == Sums() else others, self._notes(found))
         return Reply(" ".join([headline, *sentences]), [first, *split], suggestions=self._related())
 
@@ -109,13 +115,19 @@ class _Analysis:
             after=falls.after,
         )
 
+    def _explain_most(self, drivers: Sequence[Group]) -> bool:
+        along = total_of(each for each in drivers if not self._opposes(self._effect(each.sums)))
+        return abs(self._effect(along)) / (abs(self._effect(self._whole)) or 1) >= MOST
+
     def _drivers(self, drivers: Sequence[Group]) -> list[str]:
         ranked = sorted(drivers, key=lambda each: -abs(self._effect(each.sums)))
         against = [each for each in ranked if self._opposes(self._effect(each.sums))]
         along = [each for each in ranked if each not in against]
-        explained = abs(self._effect(total_of(along))) / (abs(self._effect(self._whole)) or 1)
         sentences = []
-        for key, groups in (("drivers" if explained >= MOST else "minor", along), ("against", against)):
+        for key, groups in (
+            ("drivers" if self._explain_most(drivers) else "minor", along),
+            ("against", against),
+        ):
             parts = [
                 say("driver", self._locale, dimension=each.dimension, name=each.name, effect=effect)
                 for each in groups
@@ -170,51 +182,23 @@ class _Analysis:
         rate, mix = Bar(say("rate", locale), rate_effect(parts, self._whole)), Bar(say("mix", locale))
         return [self._falls.result(say("title_mix", locale), [rate], mix, [say("about_mix", locale)])]
 
-    async def _price_and_volume(self) -> list[Result]:
-        """For money summed over lines that have a quantity of some item."""
-        subject, locale = self._queries.subject, self._locale
-        quantity, item = _quantity(subject, self._catalogue), _item(self._dimensions)
-        if not (quantity and item and self._falls.level.unit and self._queries.left):
-            return []
-        try:
-            items = await self._queries.per_unit(item, quantity)
-        except (PlanError, TooManyRows):
-            return []
-        whole = total_of(items.values())
-        if whole.top != self._whole.top or min(whole.bottom) <= 0:
-            return []
-        volume, price = volume_and_price([each.sums for each in items.values()], whole)
-        per_unit = (
-            "price" if _summed(subject, self._catalogue).args[0].ref in _columns(subject) else "per_unit"
-        )
-        bars = [Bar(say("volume", locale), volume), Bar(say(per_unit, locale), price)]
-        note = say("about_price", locale, dimension=item.label)
-        return [self._falls.result(say("title_price", locale), bars, Bar(say("mix", locale)), [note])]
-
-
-def _columns(subject: Subject) -> set[str]:
-    return {ref for name in subject.table.columns for ref in (name, f"{subject.table.name}.{name}")}
-
-
-def _summed(subject: Subject, catalogue: Catalogue) -> Measure:
-    measure = subject.figure.measures[0]
-    return catalogue.metrics[measure.metric].measures[0] if measure.metric else measure
-
-
-def _quantity(subject: Subject, catalogue: Catalogue) -> Measure | None:
-    """Only where the figure is one sum of all rows, so that the quantities are those of the same rows."""
-    measure, *others = subject.figure.measures
-    metric, summed = catalogue.metrics.get(measure.metric or ""), _summed(subject, catalogue)
-    if others or summed.fn != "sum" or summed.where or (metric and (metric.where or metric.measures[1:])):
-        return None
-    for name, column in subject.table.columns.items():
-        if is_a("quantity_column", name) and column.additive and column.type in NUMERIC:
-            args = [Arg(ref=f"{subject.table.name}.{name}")]
-            return Measure(name="quantity_sold", fn="sum", args=args, where=measure.where)
-    return None
-
-
-def _item(dimensions: Sequence[Dimension]) -> Dimension | None:
-    return next(
-        (each for each in dimensions if is_a("item_table", singular(each.refs[0].rpartition(".")[0]))), None
-    )
+    async def _price_and_volume(self, explained: bool) -> tuple[list[Result], list[str]]:
+        """A waterfall and its sentence. That is left out where groups have `explained` a change in volume."""
+        locale, falls, item = self._locale, self._falls, item_of(self._dimensions)
+        if not (item and (falls.level.unit or falls.is_ratio)):
+            return [], []
+        volume, per_unit = await price_bars(self._queries, item, self._whole, self._catalogue, locale)
+        if not per_unit:
+            return [], []
+        bars, change = [*volume, *per_unit], falls.new - falls.old
+        mix = Bar(say("mix", locale), change - sum(falls.rounded(bar.effect) for bar in bars))
+        note = say("about_price" if volume else "about_inputs", locale, dimension=item.label)
+        result = falls.result(say("title_price" if volume else "title_inputs", locale), bars, mix, [note])
+        parts = [
+            say("cause", locale, name=lowered(bar.label, locale), effect=falls.signed(bar.effect))
+            for bar in sorted([*bars, mix], key=lambda bar: (self._opposes(bar.effect), -abs(bar.effect)))
+            if falls.rounded(bar.effect)
+        ]
+        matters = not explained or any(abs(bar.effect) >= abs(change) * WORTH_SAYING for bar in per_unit)
+        key = "also_causes" if explained else "causes"
+        return [result], [say(key, locale, parts=self._listed(parts))] if parts and matters else []

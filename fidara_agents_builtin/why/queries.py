@@ -9,7 +9,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from fidara_agents_builtin.why.drivers import SLICES, Sliced
-from fidara_agents_builtin.why.figure import Terms
+from fidara_agents_builtin.why.figure import ONE, Terms
 from fidara_agents_builtin.why.periods import Sides
 from fidara_agents_builtin.why.question import is_a
 from fidara_agents_builtin.why.subject import Subject, only
@@ -168,11 +168,15 @@ class Queries:
         result = await self._run(keys, figure.measures, where)
         return self._grouped(result, dimension, figure.top, figure.bottom or {})
 
-    async def per_unit(self, dimension: Dimension, quantity: Measure) -> Groups:
-        """An amount's groups, with their quantities as the bottom."""
+    async def per_unit(
+        self, dimension: Dimension, quantity: Measure, amounts: Sequence[Measure]
+    ) -> list[list[Sums]]:
+        """The groups of the figure's top, and then of each of the `amounts`, with their quantities as the bottom."""
         figure = self.subject.figure
-        result = await self._run(dimension.refs, [*figure.measures, quantity])
-        return self._grouped(result, dimension, figure.top, {quantity.name: Decimal(1)})
+        result = await self._run(dimension.refs, [*figure.measures, quantity, *amounts])
+        tops = [figure.top, *({each.name: ONE} for each in amounts)]
+        grouped = (self._grouped(result, dimension, top, {quantity.name: ONE}) for top in tops)
+        return [[each.sums for each in groups.values()] for groups in grouped]
 
     async def _run(
         self,

@@ -1,6 +1,6 @@
 """The arithmetic of a change: what each part adds to it, rate and mix, and price and volume."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from fidara_agents_builtin.why.queries import ZERO, Sums
@@ -36,3 +36,23 @@ def volume_and_price(items: Iterable[Sums], whole: Sums) -> tuple[Decimal, Decim
         if before is not None and after is not None:
             price += (after - before) * item.bottom[1]
     return (whole.bottom[1] - whole.bottom[0]) * (whole.ratio(0) or ZERO), price
+
+
+def input_effects(
+    inputs: Mapping[str, Sequence[Sums]], figure: Callable[[Mapping[str, Decimal]], Decimal | None]
+) -> dict[str, Decimal]:
+    """What each input adds by its amount per unit, item by item at the new quantities.
+
+    In a ratio, that depends on which input moves first. So it is the mean of one order and its reverse.
+    """
+    wholes = {name: sum(items, Sums()) for name, items in inputs.items()}
+    repriced = {name: volume_and_price(items, wholes[name])[1] for name, items in inputs.items()}
+    effects = dict.fromkeys(inputs, ZERO)
+    for order in (list(inputs), list(reversed(list(inputs)))):
+        sums = {name: whole.top[1] - repriced[name] for name, whole in wholes.items()}
+        for name in order:
+            before, sums[name] = figure(sums), wholes[name].top[1]
+            if before is None or (after := figure(sums)) is None:
+                return {}
+            effects[name] += (after - before) / 2
+    return effects

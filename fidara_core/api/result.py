@@ -43,13 +43,15 @@ class Unseen:
 
     `rows` names their kinds, such as "payments". If `misleads`, they could make the result untrue rather than
     partial: it has a zero, a "has none", a share, a rank or a difference. If a rank or a share was left empty because
-    the user can read no other record to compare with, `no_peers` is the note that says so.
+    the user can read no other record to compare with, `no_peers` is the note that says so. `sought` are the
+    kinds of row whose absence picked the result's records, and of which some may be hidden.
     """
 
     rows: tuple[str, ...]
     misleads: bool
     is_whole: Callable[[str, Mapping[str, Cell]], bool] = field(repr=False, compare=False)
     no_peers: str = ""
+    sought: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Result:
     `notes` are sentences without which the figures would mislead, such as that a ranking cuts a tie.
     `access_notes` say how the user's access narrows the figures. Show both wherever the rows are shown.
     `snapshot_date` is that of the latest snapshot behind a figure, which may be earlier than the day asked for.
+    Where figures have different dates, the notes give each. `unmatched` names the columns of a single row that are
+    empty because no rows match.
 
     With `waterfall`, the first three columns are a label, a change and the level that it leads to, and the first
     and last rows are the two ends. It gives, for each row, a plan of one figure whose records that row rests on.
@@ -78,6 +82,7 @@ class Result:
     unseen: Unseen | None = None
     filters: tuple[AppliedFilter, ...] = ()
     waterfall: tuple[Plan, ...] = ()
+    unmatched: tuple[str, ...] = ()
 
     def is_whole(self, column: str, key: Mapping[str, Cell] | None = None) -> bool:
         """Whether the user can read all the rows behind a column, so that a zero or a missing row means "none".

@@ -4,16 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
 from functools import cache, partial
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from fidara_core.api.data import LocalTable, Lookup
-from fidara_core.api.result import NameMatch, Result, Row, SeveralMatches
+from fidara_core.api.result import Cell, NameMatch, Result, Row, SeveralMatches
 from fidara_core.api.source import Source, Tabular
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Catalogue
+from fidara_core.data.basis import basis_of
 from fidara_core.data.budgets import Found, align_with_budget
 from fidara_core.data.caveats import CheckedRun
 from fidara_core.data.extent import Extent
@@ -111,7 +112,15 @@ class ScopedData:
         outline = bound.outline
         if not complete and any(column.role == "measure" for column in outline.columns):
             raise TooManyRows(len(rows))
-        taken = await self._date(bound.snapshot_date) if bound.snapshot_date else None
+        basis = await basis_of(bound, rows, self._value, self._has_rows, locale)
+        notes = [
+            *mine,
+            *aligned.notes,
+            *unranked.values(),
+            *checked.notes,
+            *basis.notes,
+            *reader.notes(locale),
+        ]
         result = Result(
             plan,
             outline.columns,
@@ -121,9 +130,10 @@ class ScopedData:
             self._now,
             outline.defaults,
             matches,
-            taken,
-            tuple(dict.fromkeys([*mine, *aligned.notes, *unranked, *checked.notes, *reader.notes(locale)])),
+            basis.snapshot_date,
+            tuple(dict.fromkeys(notes)),
             filters=outline.filters,
+            unmatched=tuple(basis.unmatched),
         )
         if self._log:
             await self._log.record(self, self._access, settled, outline, result, self._held)
@@ -137,7 +147,8 @@ class ScopedData:
             locale,
             sheets=self._held,
             opaque=opaque,
-            limited=reader.limited,
+            limited={*reader.limited, *unranked},
+            of_one=basis.of_one,
         )
 
     async def _result_rows(self, reader: RowReader, bound: Bound) -> tuple[list[Row], bool]:
@@ -199,11 +210,11 @@ class ScopedData:
             raise cut[0]
         return matched
 
-    async def _date(self, relation: Select) -> date | None:
+    async def _value(self, relation: Select) -> Cell:
         rows, _ = await self._rows(
             relation, [Output(field, None, computed=True) for field in relation.defines]
         )
-        return rows[0][0] if isinstance(rows[0][0], date) else None
+        return rows[0][0]
 
     async def match(self, table: str, column: str, texts: Sequence[str]) -> Lookup:
         return await match_many(table, column, texts, self.catalogue, self.run)

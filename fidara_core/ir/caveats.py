@@ -120,6 +120,21 @@ class Averaged:
 
 
 @dataclass(frozen=True)
+class Divisor:
+    """The groups that the average in `column` is taken over: one for `each` customer, say.
+
+    `keys` are the columns that make the groups, each with its table. If only those with some rows are among them,
+    `having` names the rows. `count` makes a query for their number, if the result has just one such average.
+    """
+
+    column: str
+    each: str
+    keys: frozenset[tuple[str, str]]
+    having: str
+    count: Callable[[], Select] | None
+
+
+@dataclass(frozen=True)
 class OpenPeriod:
     """A compared period that is not over. `earlier` is set if the other period was cut to the same days."""
 
@@ -156,3 +171,6 @@ class Caveats:
     by_day_of_year: bool
     # The group keys, in words, that name the nodes of a tree. A node's figure leaves out its children's.
     trees: tuple[str, ...]
+    divisors: tuple[Divisor, ...]
+    # By column: queries that all give no row if the figure is taken over none.
+    row_probes: Mapping[str, tuple[Callable[[], Select], ...]]

@@ -22,6 +22,7 @@ from fidara_core.ir.binding.steps.ties import keeping_ties
 from fidara_core.ir.caveats import Caveats, RowFacts
 from fidara_core.ir.expressions import Field
 from fidara_core.ir.functions import Context
+from fidara_core.ir.headings import by_conditions, told_apart
 from fidara_core.ir.outline import Outline, ResultColumn
 from fidara_core.ir.plan import Plan
 from fidara_core.ir.relations import Select
@@ -45,7 +46,7 @@ class Bound:
     """A valid plan as a relation with no scope yet.
 
     If one of the `assertions` gives a row, or one of the extra columns in `violations` is true in any row, the
-    result would be wrong, and that entry's message is shown instead.
+    result would be wrong, and that entry's message is shown instead. `snapshot_dates` are by each figure's heading.
     """
 
     relation: Select
@@ -54,7 +55,7 @@ class Bound:
     named: tuple[NamedUse, ...]
     assertions: Mapping[Select, str]
     violations: Mapping[Output, str]
-    snapshot_date: Select | None
+    snapshot_dates: Mapping[str, Select]
     caveats: Caveats
 
     def checked_rows(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
@@ -129,7 +130,7 @@ def _bind(
     except OverflowError:
         raise PlanError("A date in the plan is out of range.") from None
     outline = Outline(
-        columns=_told_apart([_column(step, name, value) for name, value in step.columns.items()]),
+        columns=_columns(step),
         reading=_reading(binder),
         defaults=tuple(binder.defaults),
         tables=frozenset(source.table.name for source in binder.sources),
@@ -150,8 +151,7 @@ def _bind(
     violations = {
         Output(field, None, computed=True): message for field, message in step.violation_columns.items()
     }
-    snapshot_date = binder.snapshots[0]() if binder.snapshots else None
-    return Bound(relation, outputs, outline, named, assertions, violations, snapshot_date, caveats)
+    return Bound(relation, outputs, outline, named, assertions, violations, _snapshot_dates(binder), caveats)
 
 
 def _check_size(plan: Plan) -> None:
@@ -186,15 +186,21 @@ def _refuse_repeats(names: list[str], what: str) -> None:
         raise PlanError(f"{what} are named {repeated[0]!r}. Give each its own name.")
 
 
-def _told_apart(columns: list[ResultColumn]) -> tuple[ResultColumn, ...]:
-    """Two figures with one heading, as a metric for two periods has, are headed by their names in the plan."""
-    labels = [column.label for column in columns if column.role == "measure"]
-    return tuple(
-        column.model_copy(update={"label": capitalised(words.name_words(column.name))})
-        if column.role == "measure" and labels.count(column.label) > 1
-        else column
-        for column in columns
-    )
+def _columns(step: BoundStep) -> tuple[ResultColumn, ...]:
+    columns = {name: _column(step, name, value) for name, value in step.columns.items()}
+    shown = [name for name, column in columns.items() if column.role != "key"]
+    labels = [columns[name].label for name in shown]
+    conditions = [step.columns[name].measure.conditions for name in shown]
+    for name, heading in zip(shown, told_apart(labels, conditions, shown), strict=True):
+        if heading != columns[name].label:
+            columns[name] = columns[name].model_copy(update={"label": heading})
+    return tuple(columns.values())
+
+
+def _snapshot_dates(binder: Binder) -> dict[str, Select]:
+    uses = list({(use.label, use.conditions): use for use in binder.snapshots}.values())
+    headings = by_conditions([use.label for use in uses], [use.conditions for use in uses])
+    return {heading: use.query() for heading, use in zip(headings, uses, strict=True)}
 
 
 def _column(step: BoundStep, name: str, value: Value) -> ResultColumn:

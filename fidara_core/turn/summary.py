@@ -126,7 +126,11 @@ def _labelled(result: Result, columns: list[ResultColumn], locale: str) -> str:
     """These cells of the only row, each after its label."""
     return " ".join(
         say(
-            "no_figure" if result.cells(column)[0] is None else "figure",
+            "unmatched"
+            if column.name in result.unmatched
+            else "no_figure"
+            if result.cells(column)[0] is None
+            else "figure",
             locale,
             label=capitalised(column.label),
             value=cell_in_words(result, result.rows[0], column, locale).rstrip("."),

@@ -63,7 +63,10 @@ async def align_with_budget(
 
 
 class _Alignment:
-    """One plan's alignment. It gathers `notes`, the `conditions` that measures get, and the `labels` of those cut."""
+    """One plan's alignment. It gathers `notes`, and the `conditions` and `headings` that measures get.
+
+    `labels` are those that the figures had before they were cut.
+    """
 
     def __init__(
         self,
@@ -93,6 +96,7 @@ class _Alignment:
         self.notes: list[str] = []
         self.conditions: dict[Figure, list[Condition]] = {}
         self.labels: dict[Figure, str] = {}
+        self.headings: dict[Figure, str] = {}
 
     async def run(self) -> Aligned:
         spans = [
@@ -104,7 +108,9 @@ class _Alignment:
         actuals = sides.set_against(self.plan, self.tables, set(self.budgets))
         if any(self.dated[each.step] for each in actuals):
             await self._like_for_like([each for each in self.tables if each in actuals], span, spans[0], gaps)
-        elif gaps and (self.compares or self.shifts):
+        elif gaps and self.shifts and not self.compares and self._same_months(spans):
+            self._note("same_months")
+        elif gaps and (self.compares or self.shifts or len(set(spans)) > 1):
             self._note("not_like_for_like")
         last = min(self.periods[-1].end or date.max, span.end or date.max) - DAY
         if self.compares and last > self.today:
@@ -122,6 +128,28 @@ class _Alignment:
             return Span(span.start, span.end or max(end, self.today + DAY))
         start = span.start and (move(span.start, "year", -1) if self.shifts else span.start)
         return Span(start or first.replace(month=1, day=1), span.end or date((end - DAY).year + 1, 1, 1))
+
+    def _same_months(self, spans: list[Span]) -> bool:
+        """Limits a budget that is set against its own earlier period to the months that both have, if it can."""
+        cuts: dict[Figure, list[Condition]] = {}
+        for figure, span in zip(self.budgets, spans, strict=True):
+            step, day = self.measures[figure][0], self.dated[figure.step]
+            if not (day and (months := sides.months_back(step, span))):
+                return False
+            earlier = lines.gaps_in(self.periods, span.moved("month", -months))
+            gaps = [*lines.gaps_in(self.periods, span), *(gap.moved("month", months) for gap in earlier)]
+            asked = (each for each in self.periods if lines.overlap(each, span))
+            if not gaps or all(any(lines.overlap(each, gap) for gap in gaps) for each in asked):
+                return False
+            cuts[figure] = list(outside(day, gaps))
+        self.conditions |= cuts
+        for figure in cuts:
+            measure = self.measures[figure][1]
+            metric = self.catalogue.metrics.get(measure.metric or "")
+            label = measure.label or (metric.label if metric else one(self.table.label, self.locale))
+            self.labels[figure] = capitalised(label)
+            self.headings[figure] = say("in_both_periods", self.locale, label=self.labels[figure])
+        return True
 
     async def _like_for_like(self, actuals: list[Figure], span: Span, asked: Span, gaps: list[Span]) -> None:
         # A budget cannot be cut by the day, and part of a month's sales says nothing against all of its budget.
@@ -172,6 +200,7 @@ class _Alignment:
             self.conditions[figure] = conditions
         if conditions and left and left.amounts:
             self.labels[figure] = left.column.label
+            self.headings[figure] = say("where_budgeted", self.locale, label=left.column.label)
             self._note_left_out(left, split)
         return bool(left) and split.whole
 
@@ -202,7 +231,7 @@ class _Alignment:
             yield f"{' / '.join(names)} ({self._spans_in_words(own)})"
 
     def _rewritten(self, step: Step) -> Step:
-        """A table of results also keeps each actual figure whole, beside the part of it that is compared."""
+        """A table of results also keeps each cut figure whole, beside the part of it that is compared."""
         is_table = step is self.plan.steps[-1] and step.group and not (step.select or step.combine)
         measures: list[Measure] = []
         for measure in step.measures:
@@ -211,8 +240,8 @@ class _Alignment:
                 whole = {"name": f"{measure.name}_in_all", "label": self.labels[figure]}
                 measures.append(measure.model_copy(update=whole))
             where = [*measure.where, *self.conditions.get(figure, ())]
-            label = figure in self.labels and say("where_budgeted", self.locale, label=self.labels[figure])
-            measures.append(measure.model_copy(update={"where": where, "label": label or measure.label}))
+            label = self.headings.get(figure, measure.label)
+            measures.append(measure.model_copy(update={"where": where, "label": label}))
         return step.model_copy(update={"measures": measures})
 
     def _never_zero(self) -> frozenset[Figure]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fidara_core.catalogue.model import Catalogue
 from fidara_core.ir.functions import FUNCTIONS
 from fidara_core.ir.functions.logic import day_span
-from fidara_core.ir.periods import DAY, Span, period_bounds
+from fidara_core.ir.periods import DAY, Span, months_apart, period_bounds
 from fidara_core.ir.plan import Condition, Measure, Plan, Step
 from fidara_core.ir.references import needed_derives, refs_of
 
@@ -95,3 +95,19 @@ def date_of(step: Step, catalogue: Catalogue, today: date) -> str | None:
     metrics = filter(None, (catalogue.metrics.get(measure.metric or "") for measure in step.measures))
     refs += [metric.date for metric in metrics if metric.table == step.from_ and not step.as_]
     return next(filter(None, refs), None)
+
+
+def months_back(step: Step, span: Span) -> int | None:
+    """How many months before the `span` the one period lies that a step compares it with."""
+    known = [(each, FUNCTIONS[each.fn]) for each in step.derive if each.fn in FUNCTIONS]
+    shifts = [each for each, function in known if function.kind == "period"]
+    against = {each.against for each in shifts}
+    if not (span.start and span.end) or len(against) != 1 or any(e.fn == "running_balance" for e in shifts):
+        return None
+    if against == {"last_year"}:
+        return 12 if months_apart(span.start, span.end) <= 12 else None
+    # A series compares each of its periods with the one before.
+    is_series = any(function.grain for _, function in known) or any(e.along in step.group for e in shifts)
+    return (
+        months_apart(span.start, span.end) if span.start.day == span.end.day == 1 and not is_series else None
+    )

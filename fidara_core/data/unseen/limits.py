@@ -78,6 +78,16 @@ def facts_of(access: Access, table: str, column: str) -> frozenset[Fact]:
     return frozenset(facts)
 
 
+def is_split_by(access: Access, table: str, keys: Collection[tuple[str, str]]) -> bool:
+    """Whether a table's scope goes by what these columns name, as a rep's goes by rep."""
+    if table not in access.tables:
+        return False
+    own = access.catalogue.tables[table]
+    columns = {own.owner, *(rule.column for rule in access.tables[table].rules)}
+    parents = {key.table for key in own.foreign_keys if columns.issuperset(key.columns)}
+    return any(name in parents or (name == table and column in columns) for name, column in keys)
+
+
 def unique_keys(access: Access, table: str) -> set[Sequence[str]]:
     """The primary key, and the keys that other tables are scoped through."""
     keys = {each.via.references for each in access.tables.values() if each.via and each.via.table == table}

@@ -6,11 +6,21 @@ from dataclasses import replace
 from fidara_core.api.result import Cell, Result, Row, Unseen
 from fidara_core.catalogue.access import Access
 from fidara_core.catalogue.model import Rule
-from fidara_core.data.unseen.limits import Fact, Limit, Readable, Term, admits, facts_of, limits_of
+from fidara_core.data.unseen.limits import (
+    Fact,
+    Limit,
+    Readable,
+    Term,
+    admits,
+    facts_of,
+    is_split_by,
+    limits_of,
+)
 from fidara_core.data.unseen.peers import lacks_peers
 from fidara_core.data.unseen.sentences import say
 from fidara_core.data.unseen.tracing import Effect, Trace, Tracer, Value
 from fidara_core.emit.prune import prune
+from fidara_core.ir.caveats import Divisor
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Plan
@@ -29,11 +39,12 @@ async def with_access_notes(
     sheets: Collection[str],
     opaque: bool,
     limited: Collection[str] = (),
+    of_one: Collection[Divisor] = (),
 ) -> Result:
     """The result with `access_notes` and `unseen`. `settled` is the plan that ran, with its names matched.
 
     An `opaque` source may or may not hide rows. It gets a note only where hidden rows could make a row untrue,
-    and for the `limited` tables, of which it refused a part.
+    and for the `limited` tables, of which a part was refused or left out. `of_one` are the averages of one group.
     """
     if not opaque and not scope_notes(access, bound.outline.tables, locale):
         return result
@@ -46,7 +57,11 @@ async def with_access_notes(
     columns, emptied = list(result.columns), list[str]()
     for place, value in enumerate(values):
         label = columns[place].label
-        alone = (
+        alone = any(
+            each.column == columns[place].name and is_split_by(access, limit.source, each.keys)
+            for each in of_one
+            for limit, _ in value.doubts
+        ) or (
             not settled.verbatim
             and cells.may_stand_alone(result.rows, place)
             and await lacks_peers(bound, place, access, has_rows)
@@ -81,14 +96,33 @@ async def with_access_notes(
         return result
     named = sorted({limit.table for limit in misleading}) or tables
     words = tuple(many(access.catalogue.tables[table].label, locale) for table in named)
+    absent = sorted(_sought(settled, {limit.table for limit in misleading}))
+    sought = tuple(many(access.catalogue.tables[table].label, locale) for table in absent)
     return replace(
         result,
         columns=tuple(columns),
         rows=rows,
         notes=(lone, *notes) if lone else tuple(notes),
         access_notes=tuple(dict.fromkeys(_note(access, table, locale) for table in tables)),
-        unseen=Unseen(words, bool(misleading), (lambda *_: False) if limited else cells.is_whole, lone),
+        unseen=Unseen(
+            words, bool(misleading), (lambda *_: False) if limited else cells.is_whole, lone, sought
+        ),
     )
+
+
+def _sought(plan: Plan, doubted: set[str]) -> set[str]:
+    """Those of the `doubted` tables in which the last step looks for no rows."""
+    last, steps = plan.steps[-1], {step.name: step for step in plan.steps[:-1]}
+    figures = {measure.name for step in plan.steps for measure in step.measures}
+    tests = (test for test in last.where if test.ref.rpartition(".")[2] in figures)
+    if any(c.op == "is_null" or (c.op in ("eq", "lte") and c.args[0].value == 0) for c in tests):
+        return doubted
+    read = [join.table for join in last.join if join.kind == "has_no"]
+    for name in read:
+        if step := steps.pop(name, None):
+            read += [step.from_, *(join.table for join in step.join)]
+    # Of a chain such as an order's invoices and their credit notes, the first to be named is what was asked about.
+    return set([name for name in read if name in doubted][:1])
 
 
 def traced(

@@ -13,6 +13,7 @@ from fidara_core.data.unseen.notes import scope_notes, traced
 from fidara_core.data.unseen.sentences import say
 from fidara_core.data.unseen.tracing import Value
 from fidara_core.errors import PlanError
+from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Plan, Step
@@ -29,11 +30,11 @@ async def among_the_seen(
     bind: Callable[[Plan], Bound],
     has_rows: Callable[[Plan], Awaitable[bool]],
     locale: str,
-) -> tuple[Plan, list[str]]:
-    """The plan to run, and a sentence for each kind of record that it leaves out. `read` names the plan's tables."""
+) -> tuple[Plan, dict[str, str]]:
+    """The plan to run, and by table a sentence on the records that it leaves out. `read` names the plan's tables."""
     if plan.verbatim or not scope_notes(access, read, locale):
-        return plan, []
-    steps, notes = list[Step](), dict[str, None]()
+        return plan, {}
+    steps, notes = list[Step](), dict[str, str]()
     for step in plan.steps:
         # Only an outer join gives a row for a record that has nothing.
         outer = any(join.kind in ("left", "full") for each in (*steps, step) for join in each.join)
@@ -47,11 +48,37 @@ async def among_the_seen(
                         kept, dropped = _conditions(ref, own)
                         if await has_rows(Plan(steps=[*steps, _where(listing, dropped)])):
                             step = _where(step, kept)
-                            rows = many(access.catalogue.tables[limit.table].label, locale)
-                            notes[say("zeros_left_out", locale, rows=rows)] = None
+                            notes[limit.table] = _left_out(access, limit, locale)
+                        break
+        for refs in _under_by_absence(step, steps, access):
+            with suppress(PlanError):
+                listing = Step(
+                    name=step.name, from_=step.from_, as_=step.as_, join=step.join, derive=step.derive
+                )
+                listing = listing.model_copy(update={"select": refs, "limit": 1})
+                bound = bind(Plan(steps=[*steps, listing]))
+                trace, known = traced(bound, plan, access)
+                keys = list(zip(bound.outline.columns, known, strict=True))
+                for limit in sorted(trace.false, key=lambda limit: limit.table):
+                    if own := _own_records(limit, keys):
+                        outside = [own.model_copy(update={"op": "not_in"})]
+                        if await has_rows(Plan(steps=[*steps, _where(listing, outside)])):
+                            step, notes[limit.table] = _where(step, [own]), _left_out(access, limit, locale)
                         break
         steps.append(step)
-    return plan.model_copy(update={"steps": steps}) if notes else plan, list(notes)
+    return plan.model_copy(update={"steps": steps}) if notes else plan, notes
+
+
+def _left_out(access: Access, limit: Limit, locale: str) -> str:
+    return say("zeros_left_out", locale, rows=many(access.catalogue.tables[limit.table].label, locale))
+
+
+def _under_by_absence(step: Step, earlier: list[Step], access: Access) -> Iterator[list[str]]:
+    """An "under 100" can be written as "not among those with 100 or more". Gives the keys of each such join."""
+    for join in (join for join in step.join if join.kind == "has_no"):
+        for other in (other for other in earlier if other.name == join.table):
+            if any(test.op in ("gt", "gte") for test in split_conditions(other)[1]):
+                yield [on.left for on in join.on] or _key_refs(step, access)
 
 
 def _lowered_by_zeros(step: Step, plan: Plan) -> Iterator[tuple[str, bool]]:
@@ -89,11 +116,16 @@ def _listing(step: Step, ref: str, access: Access) -> Step:
         changes |= {"group": [], "measures": [], "select": []}
     elif step.group:
         changes["select"] = [*step.group, ref]
-    elif table := access.catalogue.tables.get(step.from_):
-        changes["select"] = [*(f"{step.as_ or table.name}.{key}" for key in table.primary_key), ref]
+    elif step.from_ in access.catalogue.tables:
+        changes["select"] = [*_key_refs(step, access), ref]
     else:
         changes["select"] = []
     return step.model_copy(update=changes)
+
+
+def _key_refs(step: Step, access: Access) -> list[str]:
+    table = access.catalogue.tables.get(step.from_)
+    return [f"{step.as_ or table.name}.{key}" for key in table.primary_key] if table else []
 
 
 def _hiding(values: list[tuple[ResultColumn, Value]], ref: str) -> Iterator[tuple[Limit, Condition | None]]:
@@ -109,14 +141,18 @@ def _hiding(values: list[tuple[ResultColumn, Value]], ref: str) -> Iterator[tupl
     tables = {term[-1][0] for _, value in keys for term in value.terms if isinstance(term[-1], tuple)}
     limits = sorted({limit for limit, _ in figure.doubts}, key=lambda limit: (not limit.proofs, limit.table))
     for limit in (limit for limit in limits if limit.source in (limit.table, *tables)):
-        tests = (
-            Condition(ref=column.ref or "", op="in", args=[Arg(value=each) for each in fact.values])
-            for proof in limit.proofs
-            for term, fact in proof
-            for column, value in keys
-            if isinstance(fact, Rule) and fact.op == "in" and term in value.terms
-        )
-        yield limit, next(tests, None)
+        yield limit, _own_records(limit, keys)
+
+
+def _own_records(limit: Limit, keys: list[tuple[ResultColumn, Value]]) -> Condition | None:
+    tests = (
+        Condition(ref=column.ref or "", op="in", args=[Arg(value=each) for each in fact.values])
+        for proof in limit.proofs
+        for term, fact in proof
+        for column, value in keys
+        if isinstance(fact, Rule) and fact.op == "in" and term in value.terms
+    )
+    return next(tests, None)
 
 
 def _conditions(ref: str, own: Condition | None) -> tuple[list[Condition], list[Condition]]:

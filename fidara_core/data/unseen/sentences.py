@@ -15,8 +15,10 @@ def qualified(headline: str, result: Result, locale: str) -> str:
     if not (result.unseen and (result.unseen.misleads or _reads_as_overall(result))):
         return headline
     doubt = []
-    if result.unseen.misleads and (not result.rows or _looks_for_none(result)):
-        doubt = [say("none_seen" if result.rows else "no_rows_seen", locale)]
+    if not result.rows or (result.unmatched and result.unseen.misleads):
+        doubt = [say("no_rows_seen", locale)]
+    elif result.unseen.sought:
+        doubt = [say("none_seen", locale, rows=listed(result.unseen.sought, locale))]
     if ". " in headline:
         return " ".join([headline, caveat([result], locale), *doubt])
     sentence = say(
@@ -26,20 +28,21 @@ def qualified(headline: str, result: Result, locale: str) -> str:
 
 
 def _reads_as_overall(result: Result) -> bool:
-    """A bare count reads as the size of the whole table, and a lone group as the only one that there is."""
+    """A bare count reads as the size of the whole table, and a lone group as the only one that there is.
+
+    A total for a name, such as a region's, reads as all that it has.
+    """
     last = result.plan.steps[-1]
+    by_name = any(
+        test.op == "named"
+        or (test.op in ("eq", "in") and any(arg.from_rows or arg.label for arg in test.args))
+        for test in result.plan.conditions()
+    )
+    if not result.rows or (by_name and any(column.role == "measure" for column in result.columns)):
+        return True
     if last.group:
         return bool(last.measures) and len(result.rows) == 1
     return any(each.fn in ("count", "count_distinct") for each in last.measures)
-
-
-def _looks_for_none(result: Result) -> bool:
-    last = result.plan.steps[-1]
-    figures = {measure.name for step in result.plan.steps for measure in step.measures}
-    tests = (c for c in last.where if c.ref.rpartition(".")[2] in figures)
-    return any(join.kind == "has_no" for join in last.join) or any(
-        c.op == "is_null" or (c.op in ("eq", "lte") and c.args[0].value == 0) for c in tests
-    )
 
 
 def caveat(results: Sequence[Result], locale: str) -> str:

@@ -111,6 +111,7 @@ rows: {one: "Found {count} row.", other: "Found {count} rows."}
 first_rows: {other: "Here are the first {count} rows. There are more, so narrow the question to see them all."}
 figure: "{label}: {value}."
 no_figure: "{label}: no value."
+unmatched: "{label}: none, as no rows match."
 
 # Headlines. {label} is the app's name of a figure, of any gender and number, and {group} a name or a period.
 group_figure: "{label} {link} {group}: {value}."
@@ -179,6 +180,10 @@ no_value: –
 points: points
 percentage_points: percentage points
 snapshot_date: This is the snapshot of {day}, the latest by then.
+own_snapshot_date: "“{label}” is the snapshot of {day}."
+averaged_over: "“{label}” takes one figure for each {each}."
+averaged_count: "“{label}” takes one figure for each {each}, {number} in all."
+each_having: "{each} with matching {rows}"  # "customer with matching invoices"
 matched: I took “{typed}” to mean {matched}.
 dashboard: {other: "Here are {count} results."}
 no_such_file: There is no such file.

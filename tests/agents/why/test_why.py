@@ -65,7 +65,8 @@ async def test_a_ratio_names_its_driver_and_splits_into_rate_and_mix():
     assert (old, new) == (0.4, 0.295)
     assert answer.text == (
         "Margin rate fell by 10.5 percentage points, from 40% in Q1 2025 to 29.5% in Q2 2025. "
-        "What drove it most: supplier Cog (-10.50\N{NO-BREAK SPACE}points)."
+        "What drove it most: supplier Cog (-10.50\N{NO-BREAK SPACE}points). "
+        "Split another way, the change comes from cost per unit (-10.50\N{NO-BREAK SPACE}points)."
     )
     assert effects(answer.parts[0]) == {"Supplier: Cog": -0.105, "Everything else": 0}
     assert effects(answer.parts[1]) == {"Rate": -0.105, "Mix": 0}
@@ -91,6 +92,39 @@ async def test_an_amount_splits_into_volume_and_price_and_an_even_change_says_so
     assert "spread evenly" in answer.text
     assert effects(answer.parts[0]) == {"Part 4": 4160, "Part 3": 3120, "Part 2": 2080, "Part 1": 1040}
     assert effects(answer.parts[1]) == {"Volume": 8000, "Price": 2400, "Mix": 0}
+
+
+def discounted_and_dearer(customer, product, quantity, amount, cost):
+    return 3, amount * 1.5 * 0.8, cost * 1.5 * 1.1
+
+
+async def test_a_change_in_every_group_is_put_down_to_its_inputs():
+    async with open_shop(shop(discounted_and_dearer)) as chat:
+        margin = await chat.ask("admin", "why did margin fall last quarter")
+        rate = await chat.ask("admin", "why did margin rate fall last quarter")
+    # Half as many again are sold: 24,000 at the old prices, less 20%, and 14,400 at the old costs, plus 10%.
+    assert (
+        "The change comes from revenue per unit (-$4,800.00), cost per unit (-$1,440.00) and volume (+$3,200.00). "
+        "The change is spread evenly: no single product, "
+    ) in margin.text
+    assert effects(margin.parts[1]) == {
+        "Volume": 3200,
+        "Revenue per unit": -4800,
+        "Cost per unit": -1440,
+        "Mix": 0,
+    }
+    # From 40% to 17.5%. Prices take 15 points if they move first and 16.5 if last.
+    assert effects(rate.parts[2]) == {"Revenue per unit": -0.1575, "Cost per unit": -0.0675, "Mix": 0}
+    assert "The change comes from revenue per unit (-15.75" in rate.text
+
+
+async def test_inputs_that_do_not_make_up_the_figure_are_not_named():
+    rows = shop(discounted_and_dearer)
+    rows["lines"][-1] = (*rows["lines"][-1][:5], None)
+    async with open_shop(rows) as chat:
+        answer = await chat.ask("admin", "why did margin fall last quarter")
+    assert list(effects(answer.parts[1])) == ["Volume", "Amount per unit", "Mix"]
+    assert "The change comes from amount per unit (-$" in answer.text
 
 
 async def test_each_part_lists_its_own_records():

@@ -248,6 +248,20 @@ async def test_a_day_between_snapshots_names_the_one_used(load):
     assert "This is the snapshot of Jan 31, 2025" in summarise(result, "en")
 
 
+async def test_figures_from_different_snapshots_each_name_their_own(load):
+    measures = [
+        fn(name, "sum", "level", label="Held", where=[cond("day", "lte", day)])
+        for name, day in (("a", "2025-02-15"), ("b", "2025-03-30"))
+    ]
+    result = await load([STOCK])({"from": "stock", "measures": measures})
+    first, second = (column.label for column in result.columns)
+    assert "Feb 15" in first and "Mar 30" in second and result.snapshot_date is None
+    assert result.notes == (
+        f"“{first}” is the snapshot of Jan 31, 2025.",
+        f"“{second}” is the snapshot of Mar 30, 2025.",
+    )
+
+
 CREDITS = Sample(
     "credits",
     {"order_id": fk("orders.id"), "posted": "date", "amount": "decimal"},

@@ -346,3 +346,39 @@ async def test_a_difference_that_never_goes_the_asked_way_says_so(load, sides, m
         "select": ["region", "gap"],
     }
     assert summarise(await load([SALES])(step | more), "en") == text
+
+
+def in_year(year):
+    return [cond("day", "in_period", period={"unit": "year", "year": year})]
+
+
+async def test_figures_with_one_label_are_headed_by_the_conditions_that_differ(load):
+    west = cond("region", "eq", "West")
+    a, b = (fn(name, "sum", "total", label="Revenue") for name in "ab")
+    one_step = [
+        {
+            "from": "sales",
+            "measures": [a | {"where": [west, *in_year(2023)]}, b | {"where": [west, *in_year(2024)]}],
+        }
+    ]
+    two_steps = [
+        *(
+            {"name": f"y{year}", "from": "sales", "where": [west, *in_year(year)], "measures": [a]}
+            for year in (2023, 2024)
+        ),
+        {"from": "y2023", "select": ["y2023.a", "y2024.a"]},
+    ]
+    for steps in (one_step, two_steps):
+        assert (
+            summarise(await load([SALES])(*steps), "en")
+            == "Revenue (day: 2023): 200. Revenue (day: 2024): 150."
+        )
+
+
+async def test_a_sum_of_no_rows_is_told_from_one_of_empty_values(load):
+    sales = Sample("sales", SALES.columns, [("West", OLD, None, 0)])
+    measures = [
+        fn(name, "sum", "total", where=in_year(year)) for name, year in (("old", 2023), ("new", 2024))
+    ]
+    result = await load([sales])({"from": "sales", "measures": measures})
+    assert summarise(result, "en") == "Old: no value. New: none, as no rows match."

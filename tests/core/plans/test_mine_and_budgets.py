@@ -85,6 +85,28 @@ def budget_by(unit, *where):
     return {"from": "budgets", "derive": derive, "where": [*where], "group": ["period"], "measures": measures}
 
 
+@pytest.mark.parametrize(
+    ("period", "against", "both"),
+    [
+        ({"unit": "year", "year": 2027}, "last_year", 300),
+        ({"unit": "year", "year": 2027}, "previous", 300),
+        (Q1 | {"number": 2}, "previous", 100),
+    ],
+)
+async def test_a_budget_meets_only_the_same_months_of_an_earlier_one(run, period, against, both):
+    result = await run(
+        {
+            "from": "budgets",
+            "where": [cond("month", "in_period", period=period)],
+            "measures": [fn("budget", "sum", "total")],
+            "derive": [fn(each, each, "budget", against=against) for each in ("previous", "change")],
+        }
+    )
+    assert result.rows == [(both, both, 0)]
+    assert result.columns[0].label == "Budget for matching months"
+    assert result.notes[-1] == "Those months are left out of both periods."
+
+
 async def test_a_month_with_no_budget_is_not_zero(run):
     result = await run(budget_by("month", cond("month", "in_period", period=Q1)))
     assert result.rows == [(date(2026, 1, 1), 100), (date(2026, 2, 1), None), (date(2026, 3, 1), 100)]

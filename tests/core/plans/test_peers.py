@@ -246,3 +246,37 @@ async def test_an_average_per_region_leaves_out_other_managers_regions(load):
 async def test_another_managers_region_is_not_under_a_threshold(load):
     step = every("regions", derive=[OR_ZERO], where=[cond("figure", "lt", 50)])
     assert column(await load(SAMPLES, in_regions(1, 2, 3))(step), "name") == ["North", "West"]
+
+
+@pytest.mark.parametrize("on", [[], [{"left": "regions.id", "right": "sold.region_id"}]], ids=["key", "on"])
+async def test_nor_is_it_among_those_that_do_not_reach_one(load, on):
+    reaching = SOLD | {"group": ["customers.region_id"], "where": [cond("revenue", "gte", 50)]}
+    under = {"from": "regions", "join": [{"table": "sold", "kind": "has_no", "on": on}]}
+    result = await load(SAMPLES, in_regions(1, 2, 3))(reaching, under)
+    assert sorted(column(result, "name")) == ["North", "West"]
+    assert result.access_notes and "are left out, and not counted as zero" in summarise(result, "en")
+
+
+MEAN = {"from": "sold", "measures": [fn("x", "avg", "revenue", label="Mean")]}
+
+
+@pytest.mark.parametrize("scope", [SAM, scoped(row_filter="rep_id = 5")], ids=["rule", "filter"])
+async def test_a_reps_own_figure_is_not_the_average_per_rep(load, scope):
+    run = load(SAMPLES, scope, user=User("5"))
+    result = await run(BY_REP, MEAN)
+    assert result.rows == [(None,)] and summarise(result, "en").startswith("Your access leaves nothing")
+    assert (await run(BY_CUSTOMER | {"where": [cond("total", "gt", 20)]}, MEAN)).rows == [(30,)]
+
+
+@pytest.mark.parametrize(
+    ("groups", "mean", "each"),
+    [
+        (BY_REP | {"where": [cond("status", "eq", "paid")]}, 50, "rep with matching sales, 2"),
+        (every("regions"), 250, "region, 4"),
+        (BY_CUSTOMER | {"order": BEST_FIRST, "limit": 2}, 480, "customer, 2"),
+    ],
+)
+async def test_an_average_per_record_says_how_many_it_is_over(load, groups, mean, each):
+    result = await load(SAMPLES)(groups, MEAN)
+    assert result.rows == [(mean,)]
+    assert result.notes == (f"“Mean” takes one figure for each {each} in all.",)

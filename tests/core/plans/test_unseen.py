@@ -110,7 +110,10 @@ async def test_no_value_outside_the_scope_reads_the_same_whether_or_not_rows_are
     hidden = summarise(await load(SAMPLES, MANAGER)(europe), "en")
     none = Sample("payments", PAYMENTS.columns, PAYMENTS.rows[:2], KEYED)
     assert hidden == summarise(await load([*SAMPLES[:3], none], MANAGER)(europe), "en")
-    assert hidden.endswith("no value, going by the payments that you can see. " + REGIONAL[0])
+    assert hidden == (
+        "Revenue: none, as no rows match, going by the payments that you can see. "
+        f"{REGIONAL[0]} That does not show that there are none."
+    )
 
 
 async def test_a_named_record_that_the_user_can_read_is_whole(load):
@@ -185,3 +188,24 @@ async def test_a_ratio_with_one_limited_side_says_which(load):
 async def test_no_rows_is_not_taken_for_no(load):
     text = summarise(await load(SAMPLES, CLERK)(*COMPARISONS["no rows"]), "en")
     assert text.endswith("Limited to payments that you took. That does not show that there are none.")
+
+
+async def test_a_has_none_names_the_rows_that_may_be_hidden(load):
+    text = summarise(await load(SAMPLES, CLERK)(UNPAID), "en")
+    assert text.endswith("The records found may still have payments that you cannot see.")
+
+
+async def test_a_has_none_that_is_a_fact_gets_no_warning_beside_a_rank(load):
+    unpaid = Sample("payments", PAYMENTS.columns, PAYMENTS.rows[2:], KEYED)
+    ranked = {
+        "derive": [fn("place", "rank", order=[{"ref": "rentals.id"}])],
+        "where": [cond("place", "eq", 1)],
+    }
+    result = await load([*SAMPLES[:3], unpaid], MANAGER)(UNPAID | ranked)
+    assert len(result.rows) == 1 and result.unseen.misleads
+    assert "cannot see" not in summarise(result, "en")
+
+
+async def test_a_total_for_a_name_says_in_its_sentence_that_it_is_a_part(load):
+    result = await load(SAMPLES, CLERK)(TAKINGS | {"where": [cond("regions.name", "named", "West")]})
+    assert summarise(result, "en") == f"Revenue: 4.99, going by the payments that you can see. {YOURS[0]}"

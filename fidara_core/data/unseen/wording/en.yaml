@@ -15,6 +15,8 @@ budget_is_whole: The {rows} are for the whole of {period}, and not for a part of
 thin_budget: There are fewer {rows} for {periods} than for the rest.
 nothing_to_compare: So there is nothing to compare with.
 like_for_like: That time is left out of both sides.
+same_months: Those months are left out of both periods.
+in_both_periods: "{label} for matching months"  # a column's heading, where two periods are compared
 where_budgeted: "{label} where budgeted"  # a column's heading: "Revenue where budgeted"
 left_out_amount: "{label} left out of the comparison: {amount}."
 left_out: "{label} there is left out of the comparison."
@@ -25,6 +27,6 @@ no_field: Your access leaves nothing to compare with, so I cannot tell {labels}.
 unknown: "{label} (not known with your access)"  # the heading of a column that is left empty
 outside_left_empty: A figure is left empty where the records behind it are outside your access.
 zeros_left_out: Those with no {rows} that you can see are left out, and not counted as zero.
-none_seen: They may have some that you cannot see, so this does not show that they have none.
+none_seen: The records found may still have {rows} that you cannot see.
 no_rows_seen: That does not show that there are none.
 one_sided: "“{label}” rests in part on only the {rows} that you can see, so it is not the overall figure."

@@ -97,6 +97,7 @@ class GroupResolver(DerivingResolver):
 
     def _measure(self, measure: Measure) -> Value:
         filters = [*self.filters, Filter(measure.where, self.metric)]
+        earlier_snapshots = len(self.binder.snapshots)
         if measure.metric:
             metric = metrics.find_metric(self.binder.catalogue, measure.metric)
             parts = [part for part in self._divided_by(measure) if part.metric == measure.metric]
@@ -111,6 +112,13 @@ class GroupResolver(DerivingResolver):
         if not self.metric and (self.step.name, measure.name) in self.binder.facts.budgets:
             self.grouping.sums -= set(fields_of(value.expr))
             value = replace(value, measure=value.measure._replace(zero_if_empty=value.measure.is_count))
+        if not (self.metric or self.moved):
+            main = self.grouping.main
+            tests = (*main.rows.predicates, *self._predicates(main, filters))
+            conditions = tuple(dict.fromkeys(each.words for each in tests if each.words))
+            value = replace(value, measure=value.measure._replace(conditions=conditions))
+            for use in self.binder.snapshots[earlier_snapshots:]:
+                use.label, use.conditions = label, conditions
         return replace(value, label=label)
 
     def _metric(self, metric: Metric, filters: Sequence[Filter], holding: Sequence[Filter]) -> Value:
@@ -122,8 +130,10 @@ class GroupResolver(DerivingResolver):
         own = [] if self.metric else self._predicates(self.grouping.main, filters[-1:])
         if metric.unit and not (value.unit and value.unit.varies):
             value = value.in_unit(Unit(metric.unit))
+        probes = tuple(probe for each in inner._measured.values() for probe in each.measure.row_probes)
         return replace(
             value,
+            measure=value.measure._replace(row_probes=probes),
             words=words.with_asides(words.lowered(metric.label), [each.words for each in own]),
             amount=value.amount._replace(percent=metric.percent or value.amount.percent),
         )

@@ -20,6 +20,7 @@ from fidara_core.ir.binding.model import units, words
 from fidara_core.ir.binding.model.blanks import without_blanks
 from fidara_core.ir.binding.model.grains import Grain, repeated
 from fidara_core.ir.binding.model.namesakes import keys_of_names
+from fidara_core.ir.binding.model.state import SnapshotUse, any_row
 from fidara_core.ir.binding.model.values import (
     Amount,
     CalendarPeriod,
@@ -168,7 +169,7 @@ def bind_measure(
     adds = function.name in ("sum", "count") and not by_value
     left = snapshot_of_groups(grouping, rowset, snapshot) if snapshot else None
     if snapshot and snapshot.table and not left and not rows.shift:
-        rows.binder.snapshots.append(partial(latest_date, rowset, snapshot))
+        rows.binder.snapshots.append(SnapshotUse(partial(latest_date, rowset, snapshot)))
     sound = [*(predicate.expr for predicate in predicates if not predicate.violations), *defaults]
     return Value(
         expr,
@@ -181,6 +182,7 @@ def bind_measure(
             zero_if_empty=adds and not snapshot,
             is_count=function.name == "count",
             overlaps=overlapping_keys(grouping, rowset, function, args, grain),
+            row_probes=(lambda: any_row(rows.relation(), *keeping),),
         ),
         kind=CalendarPeriod(args[0].period) if function.name in ("min", "max") and args[0].period else None,
         snapshot=left,

@@ -47,6 +47,15 @@ class Shift:
     skipped: Span | None = None
 
 
+@dataclass
+class SnapshotUse:
+    """A figure that rests on a snapshot, with its `label` and `conditions`. `query` gives the snapshot's date."""
+
+    query: Callable[[], Select]
+    label: str = ""
+    conditions: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class NamedUse:
     """A `named` condition and the column that it searches. `alias` is None if that comes through an earlier step."""
@@ -79,8 +88,7 @@ class Binder:
     sources: list["TableUse"] = field(default_factory=list)
     # Queries that must give no row, each with the message to show if it does.
     assertions: list[tuple[Callable[[], Select], str]] = field(default_factory=list)
-    # Each gives the date of the latest snapshot that a figure rests on.
-    snapshots: list[Callable[[], Select]] = field(default_factory=list)
+    snapshots: list[SnapshotUse] = field(default_factory=list)
     # The left joins that have a `where`, each with its step and its alias there.
     filtered_joins: list[tuple[Join, "StepUse", str]] = field(default_factory=list)
     named: dict[int, NamedUse] = field(default_factory=dict)

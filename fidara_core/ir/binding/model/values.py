@@ -11,6 +11,7 @@ from fidara_core.ir.binding.model.state import Dates, Selection, TableUse
 from fidara_core.ir.expressions import Expr, Sql, dates_in
 from fidara_core.ir.periods import Span
 from fidara_core.ir.plan import PeriodUnit
+from fidara_core.ir.relations import Select
 
 OR_ZERO = Sql("COALESCE({0}, 0)", safe=True)
 
@@ -106,6 +107,10 @@ class MeasureTraits(NamedTuple):
     of: str | None = None
     # That earlier period, in words.
     against: str = ""
+    # Its own conditions and its step's, in words. They tell it from another figure with the same label.
+    conditions: tuple[str, ...] = ()
+    # Each makes a query for one of the rows that it is taken over.
+    row_probes: tuple[Callable[[], Select], ...] = ()
 
 
 class CalendarPeriod(NamedTuple):

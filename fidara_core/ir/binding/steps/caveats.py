@@ -1,17 +1,19 @@
 """Collects the ways in which a bound plan's result could mislead, for `data/caveats.py` to check against the rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from fidara_core.ir.binding.groups.grouping import Grouping
+from fidara_core.ir.binding.groups.measures import arguments
 from fidara_core.ir.binding.groups.timelines import counted_periods
 from fidara_core.ir.binding.model import words
 from fidara_core.ir.binding.model.state import Binder, any_row
 from fidara_core.ir.binding.model.values import Value
 from fidara_core.ir.binding.rows.rows import rows_of
 from fidara_core.ir.binding.steps.steps import BoundStep
-from fidara_core.ir.caveats import Averaged, Caveats, Overlap, Series
-from fidara_core.ir.expressions import Field
+from fidara_core.ir.caveats import Averaged, Caveats, Divisor, Overlap, Series
+from fidara_core.ir.expressions import INTEGER, Field
+from fidara_core.ir.functions.aggregates import COUNT
 from fidara_core.ir.functions.logic import within
 from fidara_core.ir.lookup import parent_path
 from fidara_core.ir.periods import Span
@@ -36,6 +38,8 @@ def caveats_of(last: BoundStep) -> Caveats:
         overlaps=tuple(_overlaps(shown)) if shown else (),
         by_day_of_year=any(rows.shift and rows.shift.daily for rows in binder.rows),
         trees=tuple(_trees(shown)) if shown and not binder.context.verbatim else (),
+        divisors=tuple(_divisors(last, shown)) if shown and not binder.context.verbatim else (),
+        row_probes={name: value.measure.row_probes for name, value in last.columns.items()},
     )
 
 
@@ -75,6 +79,28 @@ def _averaged(last: BoundStep) -> Iterator[Averaged]:
             while periods.source and not (periods.grouping or periods.merged):
                 periods = periods.source
             yield from (_over(periods, each.series, each.date) for each in periods.timelines)
+
+
+def _divisors(last: BoundStep, step: BoundStep) -> Iterator[Divisor]:
+    """The averages over an earlier step's groups. Those over periods have notes of their own."""
+    groups = step.source
+    if not (groups and groups.grouping and groups.step.group and groups.step.measures) or groups.timelines:
+        return
+    each = step.env.binder.readings[groups.step.name].keys
+    keys = frozenset(key.value.origin.name for key in groups.grouping.keys if key.value.origin)
+    table = groups.rows.first.grain.table
+    is_plain = all(join.kind == "inner" for join in groups.step.join) and not groups.drops_rows
+    having = words.rows_words(table) if table and is_plain and table.name not in dict(keys) else ""
+    for measure in step.step.measures:
+        shown = (name for name, ref in last.refs.items() if ref.rpartition(".")[2] == measure.name)
+        if measure.fn in ("avg", "median") and not measure.distinct and (column := next(shown, None)):
+            is_one = step.one_row and not (measure.where or step.step.join)
+            yield Divisor(column, each, keys, having, _counter(step, measure) if is_one else None)
+
+
+def _counter(step: BoundStep, measure: Measure) -> Callable[[], Select]:
+    averaged = arguments(step.rows.resolver, measure)[0].expr
+    return lambda: Select(step.rows.relation(), {Field(INTEGER): COUNT(INTEGER, averaged)}, group=())
 
 
 def _with_earlier(step: BoundStep | None) -> Iterator[BoundStep]:
