@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from fidara_core.catalogue.access import Access
+from fidara_core.emit.excluded import use_anti_joins
 from fidara_core.emit.fence import fence
 from fidara_core.emit.hints import Hint, hints_for, listed_scan
 from fidara_core.emit.indexed import use_indexes
@@ -93,8 +94,9 @@ def _tuned(part: Relation, engine: Engine, *, by_app: bool) -> Relation:
 
 def _for_app(relation: Relation, flags: Flags, access: Access) -> Statement:
     """Every statement that the app is sent passes through here, and so through the scope."""
-    scoped = apply_scope(relation, access)
-    statement = print_statement(scoped, ENGINES[access.engine], access.param_style)
+    engine = ENGINES[access.engine]
+    scoped = apply_scope(use_anti_joins(relation, access) if engine.hashes_anti_joins else relation, access)
+    statement = print_statement(scoped, engine, access.param_style)
     return replace(statement, flags=flags, labels=column_labels(relation))
 
 

@@ -14,7 +14,7 @@ _FIRST_SECOND, _END_SECOND = -62_135_596_800, 253_402_300_800
 
 def read_sql(engine: Engine, table: Table, column: Column, stored: str) -> str:
     """`stored` is the SQL for the value as the table holds it. A JSON key's is text."""
-    if _is_plain_key(table, column):
+    if is_plain_key(table, column):
         return stored
     kind = "instant" if column.instant else column.type
     form = _FAMILIES.get(column.stored or "", column.stored)
@@ -46,10 +46,10 @@ def _read(engine: Engine, column: Column, kind: str, form: str | None, stored: s
 
 def may_be_unreadable(access: Access, table: str, column: Column) -> bool:
     checked = column.is_encoded or column.type in ENGINES[access.engine].checked_types
-    return checked and not _is_plain_key(access.catalogue.tables[table], column)
+    return checked and not is_plain_key(access.catalogue.tables[table], column)
 
 
-def _is_plain_key(table: Table, column: Column) -> bool:
+def is_plain_key(table: Table, column: Column) -> bool:
     """Such a column is read untouched, so that joins, groups and sorts by it keep their indexes."""
     if column.type not in ("integer", "number") or column.stored or column.json:
         return False

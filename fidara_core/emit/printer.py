@@ -183,9 +183,8 @@ class _Printer:
         )
         distinct = distinct and select.defines.keys() >= set(select.group or ())
         if select.group and not distinct:
-            keys = [
-                key for field in select.group for key in terms.keys(field)[: 1 if select.collated else None]
-            ]
+            needed = slice(1) if select.collated else slice(-1 if self.engine.has_bare_columns else 0, None)
+            keys = [key for field in select.group for key in terms.keys(field)[needed]]
             clauses.append(f"GROUP BY {', '.join(keys)}")
             if self.engine.unmovable and self.engine.unmovable in " ".join(clauses):
                 select = replace(select, fenced=True)

@@ -21,19 +21,31 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from fidara_core.catalogue.access import Access
+from fidara_core.emit.columns import is_plain_key
 from fidara_core.emit.prune import flattened
 from fidara_core.engines import ENGINES
-from fidara_core.ir.expressions import BOOLEAN, TEXT, Call, Expr, Field, fields_of, has_window
+from fidara_core.ir.expressions import BOOLEAN, TEXT, Call, Expr, Field, Sql, fields_of, has_window
 from fidara_core.ir.functions.aggregates import COUNT, COUNT_ROWS, MAX, MIN, SUM_EXACT, SUM_FLOAT
 from fidara_core.ir.functions.logic import EQUAL, equated
 from fidara_core.ir.relations import Joined, Relation, Scan, Select, descend, is_rowwise, with_inputs
 
 # For each aggregate that can be taken in parts, the one that puts the parts together.
 _OF_PARTS = {COUNT: SUM_EXACT, COUNT_ROWS: SUM_EXACT} | {sql: sql for sql in (SUM_EXACT, SUM_FLOAT, MIN, MAX)}
+# Of a record's key and a value: how many records have the value. Those with no key are one, as in GROUP BY.
+_COUNT_RECORDS = Sql(
+    "(COUNT(DISTINCT CASE WHEN {1} IS NOT NULL THEN {0:exact} END)"
+    " + MAX(CASE WHEN {0} IS NULL AND {1} IS NOT NULL THEN 1 ELSE 0 END))",
+    aggregate=True,
+    safe=True,
+)
 
 
 def regroup(relation: Relation, access: Access) -> Relation:
-    part = with_inputs(relation, lambda below: regroup(below, access))
+    part = with_inputs(_counted_at_once(relation), lambda below: regroup(below, access))
+    return _by_key_alone(_labelled_late(part, access), access)
+
+
+def _labelled_late(part: Relation, access: Access) -> Relation:
     if not (isinstance(part, Select) and part.group and not (part.collated or part.where or part.joins)):
         return part
     calls = {f: e for f, e in part.defines.items() if isinstance(e, Call) and e.sql in _OF_PARTS}
@@ -86,6 +98,46 @@ def regroup(relation: Relation, access: Access) -> Relation:
     grouped = Select(below, {parts[f]: call for f, call in calls.items()}, group=tuple(dict.fromkeys(early)))
     totals: dict[Field, Expr] = {f: _OF_PARTS[call.sql](call.type, parts[f]) for f, call in calls.items()}
     return replace(part, source=Select(grouped, labels, tuple(again)), defines=totals)
+
+
+def _counted_at_once(part: Relation) -> Relation:
+    """The repair of fan-out makes a group of each record. To count them, their distinct keys are enough."""
+    match part:
+        case Select(Select(group=(*keys, record), joins=(), where=()) as once, joins=(), where=()) if keys:
+            counts: dict[Field, Expr] = {}
+            for field, call in part.defines.items():
+                match call:
+                    case Call(args=(Field() as value,), over=None) if call.sql is COUNT:
+                        if isinstance(each := once.defines.get(value), Call) and each.sql is MAX:
+                            counts[field] = _COUNT_RECORDS(call.type, record, *each.args)
+            is_plain = not (once.collated or part.collated) and is_rowwise(replace(once, group=None))
+            if is_plain and part.group == tuple(keys) and counts.keys() == part.defines.keys():
+                return replace(part, source=once.source, defines=counts)
+    return part
+
+
+def _by_key_alone(part: Relation, access: Access) -> Relation:
+    """Where each group is one looked-up record, its label need not be sorted or hashed as well as its key."""
+    if not (isinstance(part, Select) and part.group and isinstance(part.source, Select)) or part.collated:
+        return part
+    keys, used = {key: part.source.defines.get(key, key) for key in part.group}, replace(part, group=())
+    labels: dict[Field, Expr] = {}
+    for join in _joins_of_rows(part.source):
+        if isinstance(scan := join.relation, Scan):
+            table = access.catalogue.tables[scan.table]
+            ids = [field for field, read in scan.reads.items() if is_plain_key(table, read.column)]
+            if _keys_of_record(join, [key for key in keys.values() if key in ids]):
+                own = (key for key, expr in keys.items() if _tidies_text(expr) and _reads_only(expr, scan))
+                labels |= {key: MIN(TEXT, key) for key in own if key.type == TEXT}
+    if not labels or not labels.keys().isdisjoint(fields_of(*used.expressions())):
+        return part
+    return replace(part, defines=part.defines | labels, group=tuple(key for key in keys if key not in labels))
+
+
+def _joins_of_rows(rows: Relation) -> list[Joined]:
+    if not (isinstance(rows, Select) and is_rowwise(rows)):
+        return []
+    return [*rows.joins, *(join for below in rows.inputs for join in _joins_of_rows(below))]
 
 
 def _keys_of_record(join: Joined, keys: Collection[Expr]) -> list[tuple[Expr, ...]]:

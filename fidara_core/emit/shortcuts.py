@@ -14,7 +14,7 @@ After:
 
 from collections.abc import Container
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import product
 
@@ -49,8 +49,11 @@ _OF_COLUMN = {SUM_EXACT: SUM_COLUMN, SUM_FLOAT: SUM_FLOAT_COLUMN}
 # True only for a stored value that is a real date, and begins with its day.
 PLAIN_DAY = Sql("(1 = 0)", name="plain_day", predicate=True)
 STORED_DAY = Sql(name="stored_day")
+# A test that nearly every row passes, and that is best left until the others have had their turn.
+TESTED_LAST = Sql("{0:test}", name="tested_last", predicate=True)
 # No zone, and no offset that is stored with a time, moves it further than this.
-_INWARDS = {ORDERINGS["gte"]: 3 * DAY, ORDERINGS["lt"]: -2 * DAY}
+_WIDEST_OFFSET = timedelta(hours=16)
+_ENDS = ORDERINGS["gte"], ORDERINGS["lt"]
 
 
 def take_shortcuts(select: Select, engine: Engine) -> Select:
@@ -94,20 +97,29 @@ def _as_stored(expr: Expr, visible: Container[Field]) -> Expr | None:
 
 
 def _well_within(test: Expr) -> Expr | None:
-    """A date that is days away from each end of a period is in it, whatever its zone."""
-    if not (isinstance(test, Call) and test.sql is RECHECK and isinstance(exact := test.args[0], Call)):
-        return None
-    inner, stored = [], None
-    for bound in exact.args if exact.sql.means == "and" else (exact,):
+    """Whatever its zone, a date is in a period or not by its stored day alone, unless that day is next to an end."""
+    match test:
+        case Call(args=(*near, Call(args=(Call() as exact,)) as last)) if (
+            last.sql is RECHECK and test.sql.means == "and"
+        ):
+            bounds = exact.args if exact.sql.means == "and" else (exact,)
+        case _:
+            return None
+    outer, inner = [], []
+    for bound in bounds:
         match bound:
-            case Call(args=(column, Const(date() as end))) if bound.sql in _INWARDS and 1 < end.year < 9999:
-                day = end.date() if isinstance(end, datetime) else end
-                if (stored := plainly_stored(column)) is None:
-                    return test
-                inner.append(bound.sql(BOOLEAN, stored, Const(day + _INWARDS[bound.sql], DATE)))
+            case Call(args=(column, Const(date() as end))) if bound.sql in _ENDS and 1 < end.year < 9999:
+                if not (stored := plainly_stored(column)) or fields_of(*near) != [stored]:
+                    return None
+                moment = end if isinstance(end, datetime) else datetime.combine(end, time.min)
+                days = (moment - _WIDEST_OFFSET).date(), (moment + _WIDEST_OFFSET).date() + DAY
+                wide, narrow = days if bound.sql is _ENDS[0] else days[::-1]
+                outer.append(bound.sql(BOOLEAN, stored, Const(wide, DATE)))
+                inner.append(bound.sql(BOOLEAN, stored, Const(narrow, DATE)))
             case _:
-                return test
-    return RECHECK(BOOLEAN, any_of([all_of([*inner, PLAIN_DAY(BOOLEAN, stored)]), exact])) if stored else test
+                return None
+    either = any_of([all_of([*inner, PLAIN_DAY(BOOLEAN, *fields_of(*near))]), exact])
+    return all_of([*outer, RECHECK(BOOLEAN, TESTED_LAST(BOOLEAN, either))])
 
 
 def _by_first_match(select: Select, engine: Engine) -> Select:

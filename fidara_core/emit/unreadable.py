@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from fidara_core.catalogue.access import Access
+from fidara_core.catalogue.model import Column
 from fidara_core.catalogue.storage import PLACES
 from fidara_core.emit.columns import may_be_unreadable
 from fidara_core.engines import ENGINES
@@ -51,7 +52,10 @@ from fidara_core.ir.relations import (
 # Its operands are a column as it is stored, and the same column as it is read.
 UNREADABLE = Sql("({0} IS NOT NULL AND {1} IS NULL)", predicate=True)
 # The same for a number or a date that is stored as itself, which an engine may have a quicker test for.
-ODD_NUMBER, ODD_DATE = (replace(UNREADABLE, name=name) for name in ("odd_number", "odd_date"))
+# A `fixed` number is a decimal that has a precision.
+ODD_NUMBER, ODD_FIXED, ODD_DATE = (
+    replace(UNREADABLE, name=f"odd_{of}") for of in ("number", "fixed", "date")
+)
 # Whatever is no number sorts beyond all numbers, where an index can find it.
 _BEYOND = "({0} > CAST(1e300 AS DOUBLE PRECISION) OR {0} < CAST(-1e300 AS DOUBLE PRECISION))"
 NO_NUMBER, NO_DECIMAL = Sql(_BEYOND, predicate=True), Sql(_BEYOND, name="no_decimal", predicate=True)
@@ -116,7 +120,7 @@ def _flagged(part: Relation, watched: Set[Field], cap: int, *, cut_above: bool) 
                 if field in watched:
                     stored, flag = field.stored or stored_field(read.column, field.type), Field(INTEGER)
                     reads[stored] = Read(read.column, stored=True)
-                    defines[flag], flags[flag] = _is_unreadable(stored, field), read.column.label
+                    defines[flag], flags[flag] = _is_unreadable(stored, field, read.column), read.column.label
             return Scan(part.table, reads, defines), flags
         case Select() if part.source:
             cut = cut_above or part.limit not in (None, cap)
@@ -153,8 +157,9 @@ def _known_readable(part: Relation) -> set[Field]:
     return {field for field in compared if field.type.temporal}
 
 
-def _is_unreadable(stored: Field, read: Field) -> Expr:
-    quick = ODD_NUMBER if read.type.numeric else ODD_DATE if read.type.temporal else UNREADABLE
+def _is_unreadable(stored: Field, read: Field, column: Column) -> Expr:
+    number = ODD_FIXED if column.precision and column.type == "decimal" else ODD_NUMBER
+    quick = number if read.type.numeric else ODD_DATE if read.type.temporal else UNREADABLE
     return (UNREADABLE if stored.form else quick)(BOOLEAN, stored, read)
 
 
@@ -172,6 +177,11 @@ def _beside_ranking(ranking: Select, rows: Select, flags: Flags) -> tuple[Select
     raised = {Field(INTEGER): flag for flag in flags}
     maxima: dict[Field, Expr] = {new: MAX(INTEGER, old) for new, old in raised.items()}
     summary = replace(rows, defines=maxima, where=(any_of(list(flags)), *rows.where), group=())
+    if not has_window(*ranking.expressions()):
+        # The first rows are picked before the join, which would otherwise be made for every row.
+        read = fields_of(*ranking.defines.values(), *(sort.by for sort in ranking.order))
+        first = replace(ranking, defines={field: field for field in read})
+        ranking = replace(ranking, source=first, joins=(), where=(), offset=0)
     defines = ranking.defines | {new: new for new in raised}
     joined = replace(ranking, joins=(*ranking.joins, Joined(summary)), defines=defines)
     return joined, {new: flags[old] for new, old in raised.items()}

@@ -62,6 +62,10 @@ class Engine:
     stops_at_first_match: bool = True
     # Whether it takes any grouping to be small, and so scans an unindexed table anew for each of its groups.
     expects_few_groups: bool = False
+    # Whether NOT EXISTS reads the other table once, rather than once for each row.
+    hashes_anti_joins: bool = False
+    # Whether a grouping may give a column that it does not group by. Text then needs only its exact key.
+    has_bare_columns: bool = False
 
 
 STANDARD_TYPES = {

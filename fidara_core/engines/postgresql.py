@@ -13,12 +13,16 @@ _DOLLAR_QUOTED = rf"(?P<tag>\$(?:[{LETTER}][{LETTER}0-9]*+)?\$).*?(?P=tag)"
 _PARTS = {"quarter": "QUARTER", "week": "WEEK", "weekday": "ISODOW", "day_of_year": "DOY"}
 # With no spread on one side there is no correlation, whatever rounding leaves behind.
 _VARIES = "MIN(CASE WHEN {1} IS NOT NULL THEN {0} END) < MAX(CASE WHEN {1} IS NOT NULL THEN {0} END)"
+# A real cannot hold 2^24 + 1, nor a double 2^53 + 1. The planner settles these tests, while pg_typeof runs on each row.
+_IS_REAL = f"CASE WHEN FALSE THEN {{0}} ELSE {2**24 + 1} END = {2**24}"
+_IS_DOUBLE = f"CASE WHEN FALSE THEN {{1}} ELSE {2**53 + 1} END = {2**53} AND NOT {_IS_REAL.format('{1}')}"
 # A real's own text is the shortest decimal that it stands for. A cast would give 19.9899997, or only six digits.
-_IF_REAL = "CASE WHEN pg_typeof({0}) = CAST('real' AS regtype) THEN CAST(CAST({0} AS TEXT) AS NUMERIC)"
+_AS_WRITTEN = "CAST(CAST({0} AS TEXT) AS NUMERIC)"
+# For a column that may be money or text, which a CASE cannot mix with a number.
+_IF_REAL = f"CASE WHEN pg_typeof({{0}}) = CAST('real' AS regtype) THEN {_AS_WRITTEN}"
 # A double's cast to NUMERIC is slow. One that is a whole number of millionths gives the same by way of an integer.
 _IN_MILLIONTHS = (
-    "CASE WHEN pg_typeof({1}) = CAST('double precision' AS regtype) AND {1} > -1e9 AND {1} < 1e9"
-    " THEN ROUND({1} * 1e6) / 1e6 = {1} ELSE FALSE END"
+    f"CASE WHEN {_IS_DOUBLE} AND ABS({{1}}) < 1e9 THEN ROUND({{1}} * 1e6) / 1e6 = {{1}} ELSE FALSE END"
 )
 _QUICK_SUM = f"SUM(CAST({{1}} * 1e6 AS BIGINT)) FILTER (WHERE {_IN_MILLIONTHS}) * 0.000001"
 _OTHER_SUM = f"SUM(CAST({{0}} AS NUMERIC)) FILTER (WHERE NOT {_IN_MILLIONTHS})"
@@ -109,6 +113,7 @@ POSTGRESQL = Engine(
         # The planner has no statistics for a checked read. Spelt so, it expects the test to pass nearly every row.
         "recheck": "(NULLIF({0:test}, FALSE) IS NOT NULL)",
         "no_decimal": "(CAST({0} AS NUMERIC) > 1e300 OR CAST({0} AS NUMERIC) < -1e300)",
+        "odd_fixed": "(CAST({0} AS NUMERIC) = 'NaN')",
         "decimal_near": "(CAST({0} AS NUMERIC) {sign} {1})",
         "month_start_before": lambda day, months, **_: (
             f"CAST(date_trunc('month', CAST({day} AS TIMESTAMP)){_earlier(months)} AS DATE)"
@@ -132,7 +137,7 @@ POSTGRESQL = Engine(
         # A NUMERIC with a precision cannot hold infinity.
         "decimal as fixed": "NULLIF(CAST({0} AS NUMERIC), 'NaN')",
         # Adding zero widens a real, so that the CASE as a whole does not become one.
-        "number": f"CASE WHEN {{0}} * 0 = 0 THEN {_IF_REAL} ELSE {{0}} + 0 END END",
+        "number": f"CASE WHEN {{0}} * 0 = 0 THEN CASE WHEN {_IS_REAL} THEN {_AS_WRITTEN} ELSE {{0}} + 0 END END",
         "boolean": "CASE CAST({0} AS INTEGER) WHEN 0 THEN 0 WHEN 1 THEN 1 END",
         "date": on_calendar("CAST({0} AS DATE)"),
         "datetime": on_calendar("CAST({0} AS TIMESTAMP)"),
@@ -172,4 +177,5 @@ POSTGRESQL = Engine(
     ),
     fence="OFFSET 0",
     param_style="dollar",
+    hashes_anti_joins=True,
 )

@@ -12,14 +12,17 @@ from fidara_core.engines.tokens import BACKTICKED, DOUBLE_QUOTED, SINGLE_QUOTED,
 _FINITE = "{0} BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL)"
 _FITS_INTEGER = "{0} BETWEEN CAST(-9e18 AS REAL) AND CAST(9e18 AS REAL)"
 # Its date functions let 30 February through, until something is added to it.
-_REAL_DAY = "SUBSTR({0}, 9, 2) < '29' OR date(SUBSTR({0}, 1, 10), '+0 days') = SUBSTR({0}, 1, 10)"
+_ON_CALENDAR = "date(SUBSTR({0}, 1, 10), '+0 days') = SUBSTR({0}, 1, 10)"
+_REAL_DAY = f"SUBSTR({{0}}, 9, 2) < '29' OR {_ON_CALENDAR}"
 _DATE = f"CASE WHEN {_REAL_DAY} THEN date({{0}}) END"
 # Printing a fraction of a second takes five times as long as all the rest.
 _DATETIME = (
     f"CASE WHEN {_REAL_DAY} THEN CASE WHEN {{0}} LIKE '____-__-_____:__:__' THEN datetime({{0}}) || '.000'"
     " ELSE strftime('%Y-%m-%d %H:%M:%f', {0}) END END"
 )
-_PLAIN_DAY = "(SUBSTR({0}, 8, 3) BETWEEN '-01' AND '-28' AND julianday({0}) IS NOT NULL)"
+_PLAIN_DAY = (
+    f"((SUBSTR({{0}}, 8, 3) BETWEEN '-01' AND '-28' OR {_ON_CALENDAR}) AND julianday({{0}}) IS NOT NULL)"
+)
 # Such a number can be scaled in one step, and 900 million of them added up.
 _SMALL = "{0} BETWEEN CAST(-1e{digits} AS REAL) AND CAST(1e{digits} AS REAL)"
 _SCALED = "CAST(ROUND({0} * {factor}) AS INTEGER)"
@@ -35,7 +38,7 @@ _TO_WHOLE = "CAST(CAST({0} AS NUMERIC) AS INTEGER)"
 _WHOLE = f"CASE WHEN {{0}} = {_TO_WHOLE} THEN {_TO_WHOLE} END"
 _DASHED = "SUBSTR({0}, 1, 4) || '-' || SUBSTR({0}, 5, 2) || '-' || SUBSTR({0}, 7)"
 # Its date functions would also read a bare number, or a time with no day.
-_STARTS_WITH_DAY = "{0} GLOB '[1-9]*' AND date(SUBSTR({0}, 1, 10), '+0 days') = SUBSTR({0}, 1, 10)"
+_STARTS_WITH_DAY = f"{{0}} GLOB '[1-9]*' AND {_ON_CALENDAR}"
 _PARTS = {
     "year": "%Y",
     "month": "%m",
@@ -77,10 +80,15 @@ OPERATIONS: dict[str, Spelling | None] = {
     # What is stored may have more places than it is read with.
     "decimal_near": "({0} {sign} CAST({1} {outwards} 1 AS REAL))",
     "sum_column": _sum_column,
-    "odd_number": "({0} NOT BETWEEN CAST(-1.79e308 AS REAL) AND CAST(1.79e308 AS REAL))",
+    # As `sum_float`, but each value is checked once, and most have nothing below their millionths.
+    "sum_float_column": f"(SUM(ROUND({{1}} * 1e6)) FILTER (WHERE {_FINITE.format('{1}')}) / 1e6"
+    " + TOTAL({0} - ROUND({0} * 1e6) / 1e6) FILTER (WHERE {1} <> ROUND({1} * 1e6) / 1e6))",
+    **dict.fromkeys(("odd_number", "odd_fixed"), f"(NOT {_FINITE})"),
     "no_truth": "({0} < 0 OR {0} > 1 OR ({0} > 0 AND {0} < 1))",
     "odd_date": f"({{0}} IS NOT NULL AND NOT {_PLAIN_DAY} AND {{1}} IS NULL)",
     "plain_day": _PLAIN_DAY,
+    # It begins with the tests that an index can answer, and ends with those that are subqueries.
+    "tested_last": "EXISTS (SELECT 1 WHERE {0:test})",
     "stored_day": _DATE,
     # It is often built without these.
     **dict.fromkeys(("power", "sqrt", "ln", "exp", "stddev", "variance"), LOCAL),
@@ -181,6 +189,7 @@ SQLITE = Engine(
     scaled=True,
     stops_at_first_match=False,
     expects_few_groups=True,
+    has_bare_columns=True,
     time_precision="milliseconds",
     deepest_nesting=0,  # Its parser has little room, and expressions need all of it.
 )

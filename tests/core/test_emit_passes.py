@@ -6,6 +6,7 @@ from importlib import import_module
 import pytest
 
 from fidara_core.catalogue.reader import read_catalogue
+from fidara_core.emit.excluded import use_anti_joins
 from fidara_core.emit.fence import fence
 from fidara_core.emit.hints import hints_for
 from fidara_core.emit.indexed import use_indexes
@@ -29,9 +30,10 @@ from fidara_core.ir.expressions import (
     Sql,
     column_type,
     stored_field,
+    whole,
 )
 from fidara_core.ir.functions.aggregates import SUM_EXACT
-from fidara_core.ir.functions.logic import EQUAL, ORDERINGS, among
+from fidara_core.ir.functions.logic import EQUAL, IS_NULL, ORDERINGS, among, any_of
 from fidara_core.ir.functions.text import UPPER
 from fidara_core.ir.relations import Joined, Read, Scan, Select
 from tests.support.sketch import sketch
@@ -151,6 +153,15 @@ def rejoining():
     return before, sketch(drop_second_lookups(before))
 
 
+def excluding():
+    people, units, title, _, on = lookup_of_unit()
+    found = Field(INTEGER)
+    units.defines[found] = whole(1)
+    kept = any_of([among(title, [Const("Sales", TEXT)]), IS_NULL(BOOLEAN, found)])
+    before = prune(Select(people, {}, (Joined(units, (on,), "lookup"),), (kept,)), [people.fields["pay"][0]])
+    return before, sketch(use_anti_joins(before, ACCESS))
+
+
 def shortening():
     people, total = keyed("people"), Field(INTEGER)
     before = Select(Select(people, {}), {total: SUM_EXACT(INTEGER, people.fields["pay"][0])}, group=())
@@ -165,6 +176,7 @@ def standing_in():
 EXAMPLES = {
     "regroup": regrouping,
     "rejoined": rejoining,
+    "excluded": excluding,
     "shortcuts": shortening,
     "stand_ins": standing_in,
     "fence": fencing,

@@ -33,7 +33,7 @@ def sketch(root, *, lettered=False):
         template = expr.sql.standard or f"{expr.sql.name.upper()}({{all:, }})"
         over = f" OVER ({clauses(window(expr.over))})" if expr.over else ""
         text = Template().format(template, *args, all=args, over=over, **expr.options)
-        if expr.sql.predicate and "IS NULL" in text and len(args) == 2:
+        if expr.sql.predicate and "IS NULL" in template and len(args) == 2:
             return f"unreadable({args[1]})"
         return text[1:-1] if expr.sql.predicate and text.startswith("(") else text
 
