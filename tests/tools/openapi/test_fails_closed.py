@@ -121,7 +121,7 @@ async def test_an_absence_is_hedged():
         result = await connection.run({"from": "shops", "join": [join]})
     assert [row[0] for row in result.rows] == [1]
     sentence = qualified("1 shop has no sales.", result, "en")
-    assert "sales that you can see" in sentence and "does not show that they have none" in sentence
+    assert "sales that you can see" in sentence and "may still have sales that you cannot see" in sentence
 
 
 async def highest(name, kind, texts=("9.50", "450.00", "1200.00")):
