@@ -25,9 +25,9 @@ from fidara_core.settings import Settings, read_section, read_values, report_unk
 from fidara_core.store import chats
 from fidara_core.store.audit import audited
 from fidara_core.store.database import Store
-from fidara_core.store.erasure import expiring
 from fidara_core.store.limits import count_turn
 from fidara_core.store.pages import PAGE_ROWS
+from fidara_core.store.retention import expiring
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.trail import exporting_spans, span

@@ -34,11 +34,6 @@ async def audited(store: Store, user: User, via: str, turn: str | None = None) -
                     await storing
 
 
-async def note_erasure(store: Store, admin: User) -> None:
-    """Who erased a user, but not whom."""
-    await store.change(audit_trail.insert().values(entry(admin, Trail(new_id()), "erasure")))
-
-
 def _without_values(part: Any) -> Any:
     if isinstance(part, list):
         return [_without_values(each) for each in part]

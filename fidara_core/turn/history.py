@@ -16,8 +16,7 @@ from fidara_core.data.plan_log import PREFIX, changeable, entry_for
 from fidara_core.errors import PlanError
 from fidara_core.ir.plan import Plan
 from fidara_core.session.session import Session
-from fidara_core.store import chats, ratings
-from fidara_core.store.plans import evict
+from fidara_core.store import chats
 from fidara_core.store.tables import now
 from fidara_core.text.messages import say
 from fidara_core.turn.stored_rows import StoredRows
@@ -109,16 +108,6 @@ async def recipe(session: Session, message_id: str) -> Recipe:
     if message.recipe is None:
         raise Invalid(say("not_replayable", session.user.locale))
     return Recipe.model_validate(message.recipe)
-
-
-async def rate(session: Session, message_id: str, rating: ratings.Rating | None, comment: str = "") -> None:
-    store, user = session.services.store, session.user
-    message = await chats.message(store, user, message_id)
-    if message.answer is None:
-        raise Invalid(say("still_running", user.locale))
-    await ratings.rate(store, user, message_id, rating, comment, public_question(message))
-    if rating == "down" and message.cache_key:
-        await evict(store, user, message.cache_key)
 
 
 def public_question(message: Message) -> str:

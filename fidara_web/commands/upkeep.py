@@ -65,7 +65,7 @@ def _erase_arguments(parser: ArgumentParser) -> None:
 
 
 async def _erase(arguments: Namespace) -> int:
-    from fidara_core.store.erasure import erase
+    from fidara_web.queries.erasure import erase
 
     async with _store() as store:
         touched = await erase(store, arguments.tenant or "", arguments.user, dry_run=not arguments.yes)

@@ -10,12 +10,12 @@ from sqlalchemy import Row, select
 from fidara_core.api.rejections import NotFound
 from fidara_core.store.database import Store
 from fidara_core.store.plans import question_id
-from fidara_core.store.ratings import THUMBS_DOWN
 from fidara_core.store.state import StoredState
 from fidara_core.store.tables import failed_questions, in_tenant, now
 from fidara_core.user import User
 from fidara_web.admin.schemas import FailedQuestion
 from fidara_web.admin.words import say
+from fidara_web.queries.ratings import THUMBS_DOWN
 
 FAILURES_READ = 10_000
 COMMENTS_SHOWN = 5

@@ -4,13 +4,12 @@ import asyncio
 
 from fidara_core.api.answer import Answer
 from fidara_core.ir import parse_plan
-from fidara_core.store import audit, erasure
 from fidara_core.store.tables import tenant_of
 from fidara_web.admin.catalogue import catalogue_view
 from fidara_web.admin.drafts import read_draft
 from fidara_web.admin.preview import preview
 from fidara_web.admin.schemas import CatalogueView, FailedList, PreviewRequest
-from fidara_web.queries import review
+from fidara_web.queries import erasure, review
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import Erased, EraseRequest, ListQuery, RunPlanRequest
 
@@ -68,5 +67,5 @@ async def erase(call: Call, body: EraseRequest) -> Erased:
     store, admin = call.fidara.store, call.session.user
     rows = await erasure.erase(store, tenant_of(admin), body.user_id)
     if body.user_id:
-        await audit.note_erasure(store, admin)
+        await erasure.note_erasure(store, admin)
     return Erased(rows=rows)

@@ -13,6 +13,7 @@ from fidara_core.store import chats
 from fidara_core.store.pages import Page
 from fidara_core.turn import history
 from fidara_core.turn.stored_rows import StoredRows
+from fidara_web.queries import ratings
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     DrillRequest,
@@ -172,4 +173,4 @@ async def rerun(call: Call, id: str, body: RerunRequest) -> MessageAnswer:
 @routes.add("PUT", "/messages/{id}/feedback")
 async def rate(call: Call, id: str, body: FeedbackRequest) -> None:
     """Rate an answer, or take the rating back."""
-    await history.rate(call.session, id, body.rating, body.comment)
+    await ratings.rate(call.session, id, body.rating, body.comment)

@@ -6,9 +6,9 @@ from sqlalchemy import Row
 
 from fidara_core.api.recipe import Recipe
 from fidara_core.api.rejections import Invalid
-from fidara_core.store import shares
+from fidara_core.store.shares import recipe as shared_recipe
 from fidara_core.turn import history
-from fidara_web.queries import favorites
+from fidara_web.queries import favorites, shares
 from fidara_web.routing import Call, Routes
 from fidara_web.schemas import (
     Favorite,
@@ -83,7 +83,7 @@ async def list_shares(call: Call) -> ShareList:
 @routes.add("POST", "/shares/{token}/open")
 async def open_share(call: Call, token: str, body: RunRequest) -> MessageAnswer:
     """Run a colleague's link in the viewer's own scope."""
-    return await _run(call, await shares.recipe(call.fidara.store, call.session.user, token), body)
+    return await _run(call, await shared_recipe(call.fidara.store, call.session.user, token), body)
 
 
 @routes.add("DELETE", "/shares/{token}")

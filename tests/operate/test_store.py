@@ -7,10 +7,10 @@ from datetime import timedelta
 
 from sqlalchemy import make_url
 
-from fidara_core.store import erasure, tables
+from fidara_core.store import retention, tables
 from fidara_core.store.database import Store
 from fidara_web.cli import main
-from fidara_web.queries import audit_log
+from fidara_web.queries import audit_log, erasure
 from tests.support.api import open_api
 from tests.support.servers import eventually
 from tests.support.services import require_program
@@ -87,13 +87,13 @@ async def test_the_commands_list_the_trail_and_erase_only_when_told_to(
 
 
 async def test_retention_takes_old_chats_with_their_rows_and_files(store, monkeypatch):
-    monkeypatch.setattr(erasure, "PER_SWEEP_STEP", 1)
+    monkeypatch.setattr(retention, "PER_SWEEP_STEP", 1)
     await populate(store, ANN, NAMESAKE, (*BOB, tables.now() - timedelta(days=29)))
 
     async def swept():
         return await count(store, tables.audit_trail) == 1
 
-    async with erasure.expiring(store, 30):
+    async with retention.expiring(store, 30):
         await eventually(swept)
     left = await owners(store)
     assert all(BOB in found for name, found in left.items() if name != "plan_cache")

@@ -10,9 +10,10 @@ import openpyxl
 import pytest
 
 from fidara_core.store import tables
-from fidara_core.store.erasure import erase, expire
+from fidara_core.store.retention import expire
 from fidara_core.testing import AppUser
 from fidara_core.user import User
+from fidara_web.queries.erasure import erase
 from tests.support.stores import contents
 from tests.support.watch import mailbox, mailed_app, watching
 

@@ -8,9 +8,10 @@ import pytest
 
 from fidara_core import Forbidden, Recipe
 from fidara_core.store import tables, timers
-from fidara_core.store.erasure import erase, expire
+from fidara_core.store.retention import expire
 from fidara_core.turn.handles.timers import TimersHandle
 from fidara_web.queries import favorites
+from fidara_web.queries.erasure import erase
 from tests.support.stores import contents, count
 from tests.support.watch import mailbox, mailed_app, watching
 

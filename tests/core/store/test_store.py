@@ -11,11 +11,11 @@ from sqlalchemy import func, make_url, select, text
 from fidara_core import NotFound, StartupError, User
 from fidara_core.api.rejections import RateLimited
 from fidara_core.errors import StoreUnavailable
-from fidara_core.store import chats, database, pages, plans, postgres, queue, ratings, tables
+from fidara_core.store import chats, database, pages, plans, postgres, queue, tables
 from fidara_core.store.database import Store
 from fidara_core.store.limits import admission, count_turn
 from fidara_core.store.state import StoredState
-from fidara_web.queries import chat_list, preferences
+from fidara_web.queries import chat_list, preferences, ratings
 from tests.support.turns import PLANS, chat_with
 
 ANN, BOB, NAMESAKE = User("1", tenant="a"), User("2", tenant="a"), User("1", tenant="b")
@@ -116,7 +116,7 @@ async def test_a_turn_ends_once_and_deleting_its_chat_leaves_nothing(store):
         1,
     ]
     assert [page.rows() for page in await pages.read(store, ANN, message, 0, 1, 2)] == [[["\0"]]]
-    await ratings.rate(store, ANN, message, "down", "wrong", "revenue")
+    await ratings.keep(store, ANN, message, "down", "wrong", "revenue")
     assert (await chats.message(store, ANN, message)).rating == "down"
     await chats.delete(store, ANN, conversation)
     for table in tables.metadata.tables.values():

@@ -6,6 +6,7 @@ from fidara_core.testing import ScriptedModel
 from fidara_core.turn import history
 from fidara_core.turn.asks import named_option
 from fidara_core.turn.privacy.taint import Taint
+from fidara_web.queries import ratings
 from tests.support.turns import PLANS, REVENUE, agent, chat_with, look_up, plan, revenue_where
 
 
@@ -96,7 +97,7 @@ async def test_the_cache_shares_plans_and_never_rows_and_a_thumbs_down_evicts():
             "miss",
             "miss",
         ]
-        await history.rate(await chat.fidara.visit("east"), east.message_id, "down")
+        await ratings.rate(await chat.fidara.visit("east"), east.message_id, "down")
         assert (await chat.ask("west", "revenue")).text == "miss"
 
 

@@ -5,6 +5,7 @@ from fidara_core import Invalid, NotFound, Withheld
 from fidara_core.store.tables import failed_questions, messages, metrics, now, owner_of
 from fidara_core.testing import ScriptedModel
 from fidara_core.turn import history
+from fidara_web.queries import ratings
 from tests.support.turns import chat_with
 
 
@@ -61,12 +62,12 @@ async def test_admins_are_shown_failed_questions_with_nothing_from_rows():
         chosen = await chat.choose("west", await chat.ask("west", "revenue of pioneer"), "Pioneer Foods")
         visit = await chat.fidara.visit("west")
         listed = select(failed_questions.c.question, failed_questions.c.reason).order_by("created_at")
-        await history.rate(visit, chosen.message_id, "down", "too low")
+        await ratings.rate(visit, chosen.message_id, "down", "too low")
         assert await chat.fidara.store.all(listed) == [
             ("costs", "unavailable"),
             ("revenue of pioneer", "thumbs_down"),
         ]
-        await history.rate(visit, chosen.message_id, "up")
+        await ratings.rate(visit, chosen.message_id, "up")
         assert await chat.fidara.store.all(listed) == [("costs", "unavailable")]
 
 

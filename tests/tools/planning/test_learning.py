@@ -3,7 +3,7 @@ import pytest
 from fidara_core.ir import Plan
 from fidara_core.store import plans
 from fidara_core.testing import Harness, ScriptedModel
-from fidara_core.turn import history
+from fidara_web.queries import ratings
 from tests.support.drafts import revenue, short, where
 
 SUM, REGION, TOTAL = "sum(orders.total)", "customers.region", "orders.total"
@@ -17,7 +17,7 @@ def harness_with(*replies):
 
 
 async def rate(harness, token, answer, rating):
-    await history.rate(await harness.fidara.visit(token), answer.message_id, rating)
+    await ratings.rate(await harness.fidara.visit(token), answer.message_id, rating)
 
 
 async def test_another_name_number_and_period_need_no_model():

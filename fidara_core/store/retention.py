@@ -1,4 +1,4 @@
-"""Removing a user, a tenant, or what has grown old. Erasure walks the schema, so it misses no table."""
+"""Removing what has grown old."""
 
 import asyncio
 import logging
@@ -6,41 +6,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Table, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, Table, exists, select, tuple_
 
 from fidara_core.store import chats, tables
 from fidara_core.store.database import Store
 
-# The tenant still relies on what an admin defined, so these rows stay and lose their author.
-TENANTS_OWN = (tables.metrics, tables.verified_questions)
 SWEEP_SECONDS = 3600
 PER_SWEEP_STEP = 100
 log = logging.getLogger(__name__)
-
-
-async def erase(store: Store, tenant: str, user_id: str | None, *, dry_run: bool = False) -> dict[str, int]:
-    """One user, or with None the whole tenant, in one transaction. Gives the rows that it touched, by table.
-
-    A table with no owner, as the plan cache is, may hold what any user typed. The tenant's part of it goes.
-    """
-    if user_id == "":
-        raise ValueError("An empty owner stands for the whole tenant.")
-    touched = {}
-    async with store.begin(timed=False) as connection:
-        for table in reversed(tables.metadata.sorted_tables):
-            theirs = table.c.tenant == tenant
-            if user_id and "owner" in table.c:
-                theirs &= table.c.owner == user_id
-            if dry_run:
-                count = await connection.scalar(select(func.count()).where(theirs))
-            else:
-                change = (
-                    table.update().values(owner="") if user_id and table in TENANTS_OWN else table.delete()
-                )
-                count = (await connection.execute(change.where(theirs))).rowcount
-            if count:
-                touched[table.name] = count
-    return touched
 
 
 async def expire(store: Store, before: datetime) -> None:
