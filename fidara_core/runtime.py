@@ -109,12 +109,12 @@ class Fidara:
             await stack.enter_async_context(fidara._jobs.running())
             await stack.enter_async_context(fidara._clock.running())
             stack.push_async_callback(fidara.drain)
-            await stack.enter_async_context(fidara._resumer.running())
+            await stack.enter_async_context(fidara._resumer.poller.running())
             yield fidara
 
     async def drain(self) -> None:
         """Wait for the turns that are running, and the rows that are being written."""
-        self._resumer.close()
+        self._resumer.poller.close()
         await asyncio.gather(self._turns.drain(), self.writes.drain(), return_exceptions=True)
 
     async def run_timers(self) -> None:

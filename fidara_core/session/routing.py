@@ -1,6 +1,6 @@
 """The installed agents and tools, and which agent has which role."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -48,20 +48,17 @@ class RoutingTable:
     @property
     def page_tool(self) -> Installed[Tool] | None:
         """The tool that writes a public link's page. A built-in gives way to a plug-in."""
-        claimants = [entry for entry in self.tools.values() if entry.item.public_page]
-        return min(claimants, key=lambda entry: entry.built_in, default=None)
+        return _chosen(entry for entry in self.tools.values() if entry.item.public_page)
 
     @property
     def why_tool(self) -> Installed[Tool] | None:
         """The tool that explains why a figure changed. A built-in gives way to a plug-in."""
-        claimants = [entry for entry in self.tools.values() if entry.item.explains]
-        return min(claimants, key=lambda entry: entry.built_in, default=None)
+        return _chosen(entry for entry in self.tools.values() if entry.item.explains)
 
     @property
     def edit_tool(self) -> Installed[Tool] | None:
         """The tool that changes an answer's plan by hand. A built-in gives way to a plug-in."""
-        claimants = [entry for entry in self.tools.values() if entry.item.edits]
-        return min(claimants, key=lambda entry: entry.built_in, default=None)
+        return _chosen(entry for entry in self.tools.values() if entry.item.edits)
 
     def agent_for(self, role: Role) -> str | None:
         return self._holder(role)
@@ -83,9 +80,13 @@ class RoutingTable:
         return RoutingTable(_reading(self.agents), _reading(self.tools), self.explorer)
 
     def _holder(self, claim: str) -> str | None:
-        """A built-in gives way to a plug-in. The registry refuses any other pair of claims."""
-        claimants = [entry for entry in self.agents.values() if claim in claims(entry.item)]
-        return min(claimants, key=lambda entry: entry.built_in).item.name if claimants else None
+        holder = _chosen(entry for entry in self.agents.values() if claim in claims(entry.item))
+        return holder.item.name if holder else None
+
+
+def _chosen(claimants: Iterable[Installed[Capable]]) -> Installed[Capable] | None:
+    """A built-in gives way to a plug-in."""
+    return min(claimants, key=lambda entry: entry.built_in, default=None)
 
 
 def claims(agent: Agent) -> set[str]:

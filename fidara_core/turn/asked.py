@@ -1,12 +1,11 @@
 """Which of a result's figures the question was about."""
 
 from fidara_core.api.result import Result
+from fidara_core.ir.binding.derive.windows import RANKS
 from fidara_core.ir.functions import FUNCTIONS
 from fidara_core.ir.outline import ResultColumn
 from fidara_core.ir.plan import Expression
 from fidara_core.ir.references import made_from_measures
-
-RANKS = ("rank", "dense_rank", "row_number")
 
 
 def derivation(result: Result, ref: str | None) -> Expression | None:

@@ -5,8 +5,8 @@ from fidara_core.api.result import Result, as_number
 from fidara_core.api.wire import to_wire
 from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.outline import ResultColumn
+from fidara_core.text import NUMERIC
 
-NUMERIC = ("integer", "decimal", "number")
 MOST_STATS = 4
 MOST_SLICES = 8
 MOST_LINES = 8

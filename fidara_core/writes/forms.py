@@ -12,6 +12,7 @@ from fidara_core.api.result import Cell
 from fidara_core.api.wire import to_wire
 from fidara_core.catalogue.model import Action, Catalogue, Column, ForeignKey, Table
 from fidara_core.ir.plan import ValueType
+from fidara_core.text import NUMERIC
 from fidara_core.text.messages import Messages
 
 say = Messages(Path(__file__).with_name("wording"))
@@ -19,7 +20,6 @@ say = Messages(Path(__file__).with_name("wording"))
 LONGEST_TEXT = 100_000
 MOST_DIGITS = 38
 OPTIONS_SHOWN = 20
-NUMERIC = ("integer", "decimal", "number")
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -1,17 +1,16 @@
 """Going on with an import whose process has died, under the approval that it already had."""
 
-import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 from cachetools import TTLCache
 
-from fidara_core.errors import FidaraError, StoreUnavailable
+from fidara_core.errors import FidaraError
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
 from fidara_core.session.session import Session
 from fidara_core.store import proposals, write_rows
+from fidara_core.store.polling import Poller
 from fidara_core.store.proposals import Held
 from fidara_core.user import Caller
 from fidara_core.writes import documents, holding
@@ -44,34 +43,11 @@ class Resumer:
         self._awaited: set[tuple[str | None, str]] = set()
         # A user's context is never stored, so an import that needs it waits for their next request.
         self._present: TTLCache[str, Caller] = TTLCache(1000, ttl=60)
-        self._closing = asyncio.Event()
-
-    @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        watching = asyncio.create_task(self._watch())
-        try:
-            yield
-        finally:
-            self.close()
-            await watching
-
-    def close(self) -> None:
-        self._closing.set()
+        self.poller = Poller(self._look, POLL_SECONDS, "Interrupted imports")
 
     def seen(self, caller: Caller) -> None:
         if (caller.user.tenant, caller.user.id) in self._awaited:
             self._present[Owner.of(caller, self._services.source).standing] = caller
-
-    async def _watch(self) -> None:
-        while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._closing.wait(), POLL_SECONDS)
-                return
-            try:
-                with suppress(StoreUnavailable):
-                    await self._look()
-            except Exception:
-                log.exception("Interrupted imports could not be looked up.")
 
     async def _look(self) -> None:
         awaited = set()
@@ -88,7 +64,7 @@ class Resumer:
         store = self._services.store
         if await holding.is_withheld(session, held):
             await proposals.finish(store, held, "access_changed", proposals.LEASE.lapsed())
-        elif not self._closing.is_set() and (
+        elif not self.poller.closing.is_set() and (
             start := await proposals.take_over(store, session.user, held, resumption)
         ):
             log.info("An interrupted import goes on.")

@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from fidara_core.errors import StoreUnavailable
 from fidara_core.session.services import Services
 from fidara_core.store import timers
+from fidara_core.store.polling import Poller
 from fidara_core.turn.jobs.timer_run import run_timer
 
 POLL_SECONDS = 2.0
@@ -27,17 +27,15 @@ class Clock:
     def __init__(self, services: Services) -> None:
         self._services, self._store = services, services.store
         self._running: dict[tuple[str, str], asyncio.Task[None]] = {}
-        self._closing = asyncio.Event()
+        self._poller = Poller(self._look, POLL_SECONDS, "Timers")
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """On leaving, runs get a while to end: one that is cut short may repeat what it has sent."""
-        watching = asyncio.create_task(self._watch())
         try:
-            yield
+            async with self._poller.running():
+                yield
         finally:
-            self._closing.set()
-            await watching
             if tasks := list(self._running.values()):
                 await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
                 for task in tasks:
@@ -50,15 +48,9 @@ class Clock:
             if self._running:
                 await asyncio.wait(self._running.values())
 
-    async def _watch(self) -> None:
-        started = False
-        while not await self._closes_within(0 if started else POLL_SECONDS):
-            try:
-                started = await self._take_up()
-            except Exception as error:
-                started = False
-                if not isinstance(error, StoreUnavailable):
-                    log.exception("Timers could not be looked up.")
+    async def _look(self) -> None:
+        if await self._take_up():
+            self._poller.wake()
 
     async def _take_up(self) -> bool:
         """Whether it started any."""
@@ -69,7 +61,7 @@ class Clock:
         ):
             while len(self._running) >= TIMERS_AT_ONCE and not await self._closes_within(pause):
                 pass
-            if self._closing.is_set():
+            if self._poller.closing.is_set():
                 break
             if (owner := (free.tenant, free.owner)) in self._running:
                 continue
@@ -92,5 +84,5 @@ class Clock:
 
     async def _closes_within(self, seconds: float) -> bool:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._closing.wait(), seconds)
-        return self._closing.is_set()
+            await asyncio.wait_for(self._poller.closing.wait(), seconds)
+        return self._poller.closing.is_set()

@@ -1,7 +1,6 @@
 """Each process looks for jobs that nobody holds, and renews the leases of its own."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
@@ -12,6 +11,7 @@ from fidara_core.errors import StoreUnavailable
 from fidara_core.session.owner import Owner
 from fidara_core.session.services import Services
 from fidara_core.store import jobs
+from fidara_core.store.polling import Poller
 from fidara_core.store.tables import now
 from fidara_core.turn.failures import fixed
 from fidara_core.turn.jobs.attempt import Attempt
@@ -20,7 +20,6 @@ from fidara_core.user import Caller
 POLL_SECONDS = 2.0
 JOBS_AT_ONCE = 8
 LONGEST_WAIT = timedelta(days=1)
-log = logging.getLogger(__name__)
 
 
 class Runner:
@@ -32,20 +31,16 @@ class Runner:
         self._awaited: set[tuple[str | None, str]] = set()
         # The callers that waiting jobs need. They are held in memory only, and only until the job is taken up.
         self._present: TTLCache[str, Caller] = TTLCache(1000, ttl=600)
-        self._news = asyncio.Event()
-        self._closing = False
+        self._poller = Poller(self._take_up, POLL_SECONDS, "Background jobs")
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """On leaving, unfinished jobs are handed back, for another process to take up at once."""
         await self._take_up()
-        watching = asyncio.create_task(self._watch())
         try:
-            yield
+            async with self._poller.running():
+                yield
         finally:
-            self._closing = True
-            self._news.set()
-            await watching
             for attempt, task in list(self._running.values()):
                 task.cancel()
                 await asyncio.wait([task])
@@ -61,24 +56,11 @@ class Runner:
         owner = Owner.of(caller, self._services.source)
         if not owner.stands_alone:
             self._present[owner.standing] = caller
-        self._news.set()
+        self._poller.wake()
 
     def drop(self, message_id: str) -> None:
         if running := self._running.get(message_id):
             running[1].cancel()
-
-    async def _watch(self) -> None:
-        while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._news.wait(), POLL_SECONDS)
-            self._news.clear()
-            if self._closing:
-                return
-            try:
-                with suppress(StoreUnavailable):
-                    await self._take_up()
-            except Exception:
-                log.exception("Background jobs could not be looked up.")
 
     async def _take_up(self) -> None:
         awaited, used = set(), set()
