@@ -36,7 +36,6 @@ WHOLE_YEAR = _any(r"jan\w*(?: 1(?:st)?)? (?:to|through|and) (?:31 )?dec\w*")
 HAS_SOME = _any("(?:have|has|had|having|with) (?:some|at least one)")
 WHEN = re.compile(r"when\b", re.IGNORECASE)
 OF_TIME = word_set(["date day week month year time hour start end at on since"])
-BOTH = _any("both")
 SORTED = _any(r"sort\w*|order\w*|rank\w*|ascending|descending|alphabetical\w*|lexicographical\w*")
 # What only a whole plan can say, unless the catalogue has a name for it.
 ARITHMETIC = _any(
