@@ -53,6 +53,7 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
         _role_as_rows,
         _counted,
         _amounts_summed,
+        _per_event,
     ):
         question = rule(question, meanings)
     return question
@@ -426,3 +427,13 @@ def _amounts_summed(question: Question, meanings: Meanings) -> Question:
         for item in question.items
     ]
     return replace(question, items=items)
+
+
+def _per_event(question: Question, meanings: Meanings) -> Question:
+    """ "Revenue per order" is one average, although "revenue per region" is a figure for each."""
+    match question.items, question.groups:
+        case [item], [Group(name=Name() as name, grain=None, said="per")] if is_metric(item):
+            happens = any(is_a("event_record", *stems(table)[-1:]) for table in tables_named(name))
+            if happens and only_figure(item, meanings).adds_up:
+                return replace(question, items=[replace(item, fn="avg")])
+    return question

@@ -121,7 +121,7 @@ def _how_much(text: Text, at: int) -> Readings:
             yield from sold if sold and not is_goods else _how_many_of(text, middle, (what,))
         # "How much is coming due in May" or "over 30 days late" is what is owed on those invoices.
         if owed := text.lexicon.first(["receivable"], "metric"):
-            for start in text.past("copula", after):
+            for start in text.past("copula", after) if text.word(after) == "is" else ():
                 for when, end in state(text, start, False):
                     is_due = isinstance(when, During) and when.date and is_due_date(when.date)
                     if is_due or (isinstance(when, Test) and is_lateness(when)):

@@ -18,6 +18,7 @@ WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A'
 # Who asks, the question, a column of the answer, and SQL for that column.
 PAID = "SELECT SUM(p.amount_usd) FROM payments p JOIN invoices i ON i.id = p.invoice_id WHERE"
 CASES = [
+    ("admin", "revenue per order in 2024", 0, f"SELECT AVG(o.total_usd) FROM {ORDERS} WHERE {IN_2024}"),
     (
         "admin",
         "average orders per customer",
@@ -345,6 +346,7 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "who buys flap discs, top 5 by qty",
         "revenue to March",
         "current revenue",
+        "how much was due in June",
         "revenue, cost and gross profit for each year",
         "and on gross profit?",
         "running revenue",
