@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from fidara_core.ir import Arg, Condition, Measure, Order, made_from_measures, parent_path, refs_of
 from fidara_tools.editing.edits import Edit
-from fidara_tools.editing.periods import date_for
+from fidara_tools.editing.periods import date_for, period_of
 from fidara_tools.editing.steps import MISFITS, ONLY_FILTER, Unfit, is_lookup, refs_in
 from fidara_tools.followups.filters import where
 from fidara_tools.followups.groups import regroup
 from fidara_tools.followups.periods import COMPARISONS
 from fidara_tools.followups.subject import RANKS, Subject
 from fidara_tools.followups.syntax import Where
+from fidara_tools.planning.direct.differences import add_gap
 from fidara_tools.planning.direct.draft import Draft
-from fidara_tools.planning.direct.figures import Figure, figures_of, measure
+from fidara_tools.planning.direct.figures import Figure, are_actual_and_budget, figures_of, measure
 from fidara_tools.planning.direct.meanings import NUMBERS, is_amount
 from fidara_tools.planning.direct.question import is_figure
-from fidara_tools.planning.direct.syntax import Group, Item
+from fidara_tools.planning.direct.syntax import Gap, Group, Item
 from fidara_tools.planning.direct.words import is_a, stems
 
 ADDING_UP = ("share", "running_total")
@@ -161,7 +162,18 @@ def _added(subject: Subject, figure: Figure) -> Subject:
         date_for([figure], catalogue)
         if figure.metric and figure.table != step.from_:
             _dated_as_usual(subject)
-    return subject.edited(Edit(op="add", measures=[_measure(subject, figure)]))
+    subject = subject.edited(Edit(op="add", measures=[_measure(subject, figure)]))
+    return _with_variance(subject) if are_actual_and_budget(subject.figures, subject.meanings) else subject
+
+
+def _with_variance(subject: Subject) -> Subject:
+    """A variance makes both figures cover the same months."""
+    step, draft = subject.step, subject.draft()
+    if step.select or any(each.fn in COMPARISONS for each in step.derive) or not period_of(subject.plan):
+        raise Unfit
+    measures = step.measures[::-1] if subject.figures[0].is_planned else step.measures
+    add_gap(draft, Gap(), [each.name for each in measures])
+    return subject.changed(measures=measures, derive=[*step.derive, *draft.derive])
 
 
 def _dated_as_usual(subject: Subject) -> str | None:

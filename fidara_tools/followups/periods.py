@@ -119,6 +119,9 @@ def _compared(subject: Subject, change: When | Earlier) -> Subject:
         other = _moved_back(subject, Earlier("year", like=True))
     else:
         other = _in_context(subject, change.period)
+    # Early in a year, "vs last year" is still said of the year that has just ended.
+    if _is_a_year(old) and other.offset == -1 and _span(subject, other) == _span(subject, old):
+        other = _moved_back(subject, Earlier("year"))
     for later, earlier in ((old, other), (other, old)):
         for against, back in (("last_year", Earlier("year")), ("previous", Earlier())):
             moved = _during(subject, later)

@@ -31,6 +31,11 @@ class Figure:
         return self.fn in ("avg", "median")
 
     @property
+    def is_planned(self) -> bool:
+        """Whether it is a budget or a target."""
+        return self.metric is not None and any(is_a("plan_figure", word) for word in stems(self.metric.label))
+
+    @property
     def adds_up(self) -> bool:
         """Whether its groups have a total, and so each a share."""
         if self.metric and not self.metric.percent:
@@ -187,6 +192,12 @@ def unit_of(figure: Figure, meanings: Meanings) -> str | None:
     return (
         check(Plan(steps=[draft.step("figure")]), meanings.catalogue, today=date(2000, 1, 1)).columns[-1].unit
     )
+
+
+def are_actual_and_budget(figures: list[Figure], meanings: Meanings) -> bool:
+    """Whether these are the first key metric and its budget, in either order."""
+    actual = [each.metric and each.metric.name for each in figures if not each.is_planned]
+    return len(figures) == 2 and actual == list(meanings.catalogue.key_metrics[:1])
 
 
 def _name_of(figure: Figure, meanings: Meanings) -> str:

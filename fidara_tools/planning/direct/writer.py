@@ -235,7 +235,7 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
 
     def write(figures: tuple[Figure, ...]) -> Draft:
         if question.gap:
-            figures = tuple(sorted(figures, key=_is_planned))
+            figures = tuple(sorted(figures, key=lambda each: each.is_planned))
         totals = Totals(meanings, question, list(figures), _coarsest(figures, meanings))
         if subject:
             totals.subject = totals.reach(subject)
@@ -253,10 +253,6 @@ def _totals(question: Question, meanings: Meanings, subject: str | None) -> list
 def _is_traded(name: Name, meanings: Meanings) -> bool:
     lexicon = meanings.lexicon
     return any(each and each.terms[0] in name.terms for each in (lexicon.party, lexicon.goods))
-
-
-def _is_planned(figure: Figure) -> bool:
-    return figure.metric is not None and any(is_a("plan_figure", word) for word in stems(figure.metric.label))
 
 
 def _check_subject(totals: Totals, *, labelled: bool) -> None:

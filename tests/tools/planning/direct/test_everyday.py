@@ -483,6 +483,7 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             "share",
             f"SELECT {MARGIN} / SUM({MARGIN}) OVER () FROM {LINES} WHERE {IN_2024} GROUP BY c.region_id",
         ),
+        (("revenue in 2024", "vs last year"), "previous", f"{REVENUE} o.ordered_at LIKE '2023%'"),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -634,3 +635,19 @@ async def test_money_that_came_in_may_be_sold_or_paid(company):
 async def test_a_follow_up_for_a_year_with_no_budget_says_that(company):
     answer = await follow(company[0], "budget vs actual by region in 2024", "same for 2020")
     assert answer.status == "unsure" and "no budget lines for 2020" in answer.text
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("revenue by region in 2024", "vs budget"),
+        ("budget by region in 2024", "add revenue"),
+        ("revenue and budget by region in 2024",),
+    ],
+)
+async def test_revenue_beside_its_budget_is_compared_like_for_like_however_it_is_asked(company, messages):
+    expected = await company[0]("admin", "revenue vs budget by region in 2024")
+    answer = await follow(company[0], *messages)
+    assert sorted(answer.rows) == sorted(expected.rows) and "variance" in [
+        each.name for each in answer.columns
+    ]
