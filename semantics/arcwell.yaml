@@ -167,6 +167,14 @@ tables:
           de: "Das Fälligkeitsdatum ist vorbei, und ein Rest ist noch zu zahlen"
           fr: "L'échéance est passée, et il reste un solde à payer"
           es: Ha pasado el vencimiento y queda algo por pagar
+      paid_late:
+        sql: status = 'paid' AND MAX(payments.paid_on) > due_on
+        label: {de: Verspätet bezahlt, fr: Payé en retard, es: Pagado con retraso}
+        description:
+          en: Paid in full, with a payment after the due date
+          de: Ganz bezahlt, mit einer Zahlung nach dem Fälligkeitsdatum
+          fr: Entièrement payée, avec un paiement après l'échéance
+          es: Pagada por completo, con un pago posterior al vencimiento
   credit_notes:
     label: {en: Credit note, de: Gutschrift, fr: Avoir, es: Nota de crédito}
     synonyms: {en: [credit memo], de: [Gutschriften]}
@@ -377,7 +385,7 @@ metrics:
     table: invoices
     sql: invoiced - credited
     label: {en: Net revenue, de: Nettoumsatz, fr: Chiffre d'affaires net, es: Ventas netas}
-    synonyms: {en: [net sales, revenue net of credit notes], fr: [CA net, ventes nettes], es: [ingresos netos]}
+    synonyms: {en: [net sales, revenue net of credit notes, invoiced net of credit notes, net of credit notes], fr: [CA net, ventes nettes], es: [ingresos netos]}
     description:
       en: "Invoices less credit notes, each by its own posting date"
       de: "Rechnungen abzüglich Gutschriften, jeweils nach ihrem Buchungsdatum"

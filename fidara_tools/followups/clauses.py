@@ -21,11 +21,22 @@ from fidara_tools.followups.syntax import (
     Worth,
 )
 from fidara_tools.followups.words import Message
-from fidara_tools.planning.direct.conditions import condition
+from fidara_tools.planning.direct.conditions import bounds_said, condition
 from fidara_tools.planning.direct.draft import DEFAULT_TOP
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import figure, known_values, owned, rows_of_a_kind, thing
-from fidara_tools.planning.direct.syntax import During, Filter, Group, Item, Mine, Mover, Name, OneOf, Place
+from fidara_tools.planning.direct.syntax import (
+    During,
+    Filter,
+    Group,
+    Item,
+    Mine,
+    Mover,
+    Name,
+    OneOf,
+    Place,
+    Test,
+)
 from fidara_tools.planning.direct.words import grammar_words
 
 LONGEST_NAME = 7
@@ -88,6 +99,10 @@ def _same_of_a_year(message: Message, at: int) -> Changes:
 def _conditions(message: Message, at: int) -> Changes:
     text = message.text
     yield from ((Where((Mine(),)), end) for end in message.past("mine", at))
+    # Of what is owed, "more than 90 days" is how late it is.
+    late = text.lexicon.first(["days_overdue"], "column")
+    for op, bounds, after in bounds_said(text, at) if late else ():
+        yield from [(Where((Test(late, op, bounds),)), after + 1)] * (message.word(after) == "days")
     for each, end in _filters(message, at):
         if not isinstance(each, During):
             yield Where((each,)), end

@@ -45,7 +45,7 @@ from fidara_tools.planning.direct.words import is_a, stems
 
 def in_plain_shape(question: Question, meanings: Meanings) -> Question:
     for rule in (
-        _at_the_end_of_that_year,
+        _in_that_year,
         _dated_by_its_verb,
         _ranked_in_that_period,
         _as_of_today,
@@ -70,16 +70,26 @@ def in_plain_shape(question: Question, meanings: Meanings) -> Question:
     return question
 
 
-def _at_the_end_of_that_year(question: Question, meanings: Meanings) -> Question:
-    """In "year end stock value for 2024" the year is said apart from its end."""
-    match [each for each in question.filters if isinstance(each, During)]:
-        case [
-            During(Period(offset=-1, unit="year"), closing=True) as end,
-            During(Period(unit="year")) as year,
-        ]:
-            filters = [replace(year, closing=True) if each is year else each for each in question.filters]
-            return replace(question, filters=[each for each in filters if each is not end])
-    return question
+def _in_that_year(question: Question, meanings: Meanings) -> Question:
+    """In "Q4 revenue for 2024" and "year end stock value for 2024" the year is said apart from the rest."""
+    said = [each for each in question.filters if isinstance(each, During)]
+    if len(said) != 2 or any(each.op != "in_period" or each.date for each in said):
+        return question
+    (part, year), against = said, question.against
+    if part.closing and (part.period.unit, part.period.offset, year.period.unit) == ("year", -1, "year"):
+        whole = replace(year, closing=True)
+    elif part.period.number and not part.period.year and _is_a_named_year(year.period):
+        whole = replace(part, period=part.period.model_copy(update={"year": year.period.year}))
+        if against and against.period and _is_a_named_year(against.period):
+            against = replace(against, period=part.period.model_copy(update={"year": against.period.year}))
+    else:
+        return question
+    filters = [whole if each is year else each for each in question.filters if each is not part]
+    return replace(question, filters=filters, against=against)
+
+
+def _is_a_named_year(period: Period) -> bool:
+    return period == Period(unit="year", year=period.year) and period.year is not None
 
 
 def _dated_by_its_verb(question: Question, meanings: Meanings) -> Question:

@@ -110,11 +110,11 @@ def _figures_of(item: Item, meanings: Meanings, subject: str | None) -> list[Fig
 def _of_money_records(item: Item, meanings: Meanings) -> Figure | None:
     """In "total payments" it is their one amount."""
     tables = [meanings.catalogue.tables[term.table] for term in item.name.of_kind("record") if not term.key]
-    if (
-        len(tables) != 1
-        or item.name.owner
-        or not any(is_a("money_record", w) for w in stems(tables[0].label))
-    ):
+    if len(tables) != 1 or item.name.owner:
+        return None
+    # "The average invoice" is an amount too, but "total invoices" may be their number.
+    is_typical = item.fn != "sum" and not item.name.plural
+    if not (is_typical or any(is_a("money_record", word) for word in stems(tables[0].label))):
         return None
     columns = tables[0].columns.values()
     amounts = {column.name for column in columns if is_amount(column)} - {column.base for column in columns}

@@ -115,6 +115,12 @@ def _range(text: Text, at: int) -> Periods:
                 opening, closing = _dates(text, first, last.year), _dates(text, last, None)
                 if opening and closing and opening[0] <= closing[0]:
                     yield Period(start=opening[0], end=closing[1]), end
+                # With no year, they are the last such months.
+                months = [
+                    each.number or 0 for each in (first, last) if each.unit == "month" and not each.year
+                ]
+                if months[1:] and months[0] < months[1]:
+                    yield last.model_copy(update={"count": months[1] - months[0] + 1}), end
 
 
 def _days_of_a_month(text: Text, at: int) -> Periods:

@@ -66,7 +66,7 @@ plain:
   which: which single | what single | which one
 
   # Figures
-  by value: total value of | the total value of | value of | the value of | total amount of | the total amount of
+  by value: total of | sum of | total value of | the total value of | value of | the value of | total amount of | the total amount of
   value: worth
   by age band: aging | ageing | aging report | ageing report
   average order value: >-

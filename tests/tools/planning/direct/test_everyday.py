@@ -18,6 +18,27 @@ WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A'
 # Who asks, the question, a column of the answer, and SQL for that column.
 PAID = "SELECT SUM(p.amount_usd) FROM payments p JOIN invoices i ON i.id = p.invoice_id WHERE"
 CASES = [
+    (
+        "admin",
+        "how many invoices were paid late",
+        0,
+        """SELECT COUNT(*) FROM invoices i WHERE status = 'paid'
+        AND EXISTS (SELECT 1 FROM payments WHERE invoice_id = i.id AND paid_on > i.due_on)""",
+    ),
+    (
+        "admin",
+        "average invoice in 2024",
+        0,
+        "SELECT AVG(amount_usd) FROM invoices WHERE status <> 'void' AND posted_on LIKE '2024%'",
+    ),
+    ("admin", "total of void invoices", 0, "SELECT SUM(amount_usd) FROM invoices WHERE status = 'void'"),
+    ("admin", "Q4 revenue for 2023", 0, f"{REVENUE} o.ordered_at BETWEEN '2023-10-01' AND '2024-01-01'"),
+    (
+        "admin",
+        "revenue between March and May",
+        0,
+        f"{REVENUE} o.ordered_at BETWEEN '2025-03-01' AND '2025-06-01'",
+    ),
     ("admin", "revenue per order in 2024", 0, f"SELECT AVG(o.total_usd) FROM {ORDERS} WHERE {IN_2024}"),
     (
         "admin",
@@ -326,7 +347,6 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "revenue by shipper",
         "best price",
         "total",
-        "how many invoices were paid late",
         "number of orders in 2024 and revenue",
         "cancelled orders and number of orders by region",
         "revenue 2024 with cancelled orders",
@@ -484,6 +504,11 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             f"SELECT {MARGIN} / SUM({MARGIN}) OVER () FROM {LINES} WHERE {IN_2024} GROUP BY c.region_id",
         ),
         (("revenue in 2024", "vs last year"), "previous", f"{REVENUE} o.ordered_at LIKE '2023%'"),
+        (
+            ("total receivables", "more than 30 days"),
+            0,
+            f"SELECT SUM(balance_due_usd) {OVERDUE} AND due_on < '2025-07-21'",
+        ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
