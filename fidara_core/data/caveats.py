@@ -54,11 +54,13 @@ class CheckedRun:
     notes: list[str] = field(default_factory=list)
     # A budget has its figures before a period starts, so none of its periods is still running.
     planned_ahead: bool = False
+    # The months for which such a budget has no line.
+    unplanned: Sequence[Span] = ()
     # Gives the days that a table's date column covers. Unset where asking would fetch the whole table.
     extent: Callable[[str, str], Extent] | None = None
     # Whether the user's access narrows one of the plan's tables.
     narrowed: bool = False
-    # The periods in which the data begins or ends.
+    # The periods in which the data begins or ends, or a budget lacks some months.
     _at_ends: list[tuple[Field, Span]] = field(default_factory=list)
 
     async def run(self, bound: Bound) -> tuple[Bound, list[Row], bool]:
@@ -163,13 +165,19 @@ class CheckedRun:
         caveats = fetched.bound.caveats
         for series in caveats.series:
             cut = await self._cut_by_ends(series, *_short_ends(fetched, series))
-            self._at_ends += [(series.key, period) for period in cut]
+            self._at_ends += [(series.key, period) for period in (*cut, *self._partly_planned(series))]
         for averaged in caveats.averaged:
             await self._note_averaged(averaged)
         for column, earlier in caveats.compared.items():
             if (extent := self._extent(column)) and (first := await extent.late_start(earlier)):
                 key = "data_begins_in_earlier" if earlier.end and first < earlier.end else "data_begins"
                 self.notes.append(say(key, self.locale, day=self._day(first)))
+
+    def _partly_planned(self, series: Series) -> Iterator[Span]:
+        """A quarter with two months of budget is no whole quarter."""
+        for gap in self.unplanned:
+            edges = filter(None, (gap.start, gap.end and gap.end - DAY))
+            yield from (period for period in map(series.period_of, edges) if period & gap != period)
 
     def _extent(self, column: tuple[str, str] | None) -> Extent | None:
         return self.extent(*column) if self.extent and column and not self.planned_ahead else None
@@ -233,7 +241,7 @@ class CheckedRun:
                 if key is series.key and each.start
             ]
             if series.key is output.field and (cells := [*ends, *self._part_periods(fetched, series)]):
-                return column.model_copy(update={"partial": tuple(sorted(map(str, cells)))})
+                return column.model_copy(update={"partial": tuple(sorted(set(map(str, cells))))})
         return column
 
     def _period_notes(self, fetched: Fetched) -> Iterator[str]:

@@ -104,7 +104,7 @@ class ScopedData:
         checked = CheckedRun(
             again, partial(self._result_rows, reader), self._has_rows, self._row_cap, self._now.date(), locale
         )
-        checked.facts, checked.planned_ahead = facts, aligned.only_budget
+        checked.facts, checked.planned_ahead, checked.unplanned = facts, aligned.only_budget, aligned.gaps
         checked.narrowed = bool(scope_notes(self._access, tables, locale))
         checked.extent = None if self._tables else cache(partial(Extent, rows_of=self._look_up))
         bound, rows, complete = await checked.run(bound)

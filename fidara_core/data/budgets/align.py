@@ -37,13 +37,14 @@ MOST_CONDITIONS, MOST_VALUES = 300, 2000
 class Aligned:
     """A plan whose sides cover the same ground. Its `budgets` are the measures that are empty where they have no rows.
 
-    If it measures `only_budget`, none of its periods is still running.
+    If it measures `only_budget`, none of its periods is still running, and `gaps` are the months that it lacks.
     """
 
     plan: Plan
     notes: list[str] = field(default_factory=list)
     budgets: frozenset[tuple[str, str]] = frozenset()
     only_budget: bool = False
+    gaps: Sequence[Span] = ()
 
 
 async def align_with_budget(
@@ -118,7 +119,8 @@ class _Alignment:
             self._note("budget_runs_on", last=self._spans_in_words([Span(month, move(month, "month", 1))]))
         steps = [self._rewritten(step) for step in self.plan.steps]
         plan = self.plan.model_copy(update={"steps": steps}) if self.conditions else self.plan
-        return Aligned(plan, self.notes, self._never_zero(), len(self.budgets) == len(self.tables))
+        only_budget = len(self.budgets) == len(self.tables)
+        return Aligned(plan, self.notes, self._never_zero(), only_budget, gaps if only_budget else ())
 
     def _widened(self, span: Span) -> Span:
         """The days for which a missing budget matters."""

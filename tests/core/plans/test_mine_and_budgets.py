@@ -85,6 +85,14 @@ def budget_by(unit, *where):
     return {"from": "budgets", "derive": derive, "where": [*where], "group": ["period"], "measures": measures}
 
 
+async def test_a_quarter_that_lacks_a_month_of_budget_is_a_part_period(run):
+    result = await run(
+        budget_by("quarter", cond("month", "in_period", period={"unit": "year", "year": 2026}))
+    )
+    assert result.rows[0] == (date(2026, 1, 1), 200) and "2026-01-01" in result.columns[0].partial
+    assert "200 in Q1 2026" not in summarise(result, "en")
+
+
 @pytest.mark.parametrize(
     ("period", "against", "both"),
     [
@@ -116,7 +124,8 @@ async def test_a_month_with_no_budget_is_not_zero(run):
 async def test_a_budget_for_months_to_come_is_not_still_running(run):
     result = await run(budget_by("year"))
     assert [row[1] for row in result.rows] == [300, 1200]
-    assert not result.columns[0].partial and "running" not in summarise(result, "en")
+    assert result.columns[0].partial == ("2026-01-01",)  # It has three months of budget, and 2027 all twelve.
+    assert "running" not in summarise(result, "en")
 
 
 async def test_part_of_a_month_is_not_set_against_all_of_its_budget(run):

@@ -114,13 +114,14 @@ async def test_a_missing_date_is_not_called_unreadable(load, kind):
     assert (len(result.rows), result.notes) == (2, ())
 
 
-async def test_a_truth_that_is_neither_passes_neither_test(sales):
+async def test_a_truth_that_is_neither_passes_neither_test(sales, engine):
     for answer in sales("boolean"):
         assert await answer(select=["team"], where=[cond("amount", "is_true")]) == ([("A",)], NOTE)
         assert await answer(select=["team"], where=[cond("amount", "eq", True)]) == ([("A",)], NOTE)
         assert await answer(select=["team"], where=[cond("amount", "is_false")]) == ([], NOTE)
         of_a = [cond("amount", "is_true"), cond("team", "eq", "A")]
-        assert await answer(select=["team"], where=of_a) == ([("A",)], ())
+        # The local engine fetches, and so reads, the rows that a filter then drops.
+        assert await answer(select=["team"], where=of_a) == ([("A",)], NOTE if engine.all_local else ())
 
 
 @pytest.mark.parametrize("zone", ["Europe/Berlin", "America/New_York"])

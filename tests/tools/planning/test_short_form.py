@@ -172,7 +172,7 @@ async def test_a_query_that_is_not_the_question_goes_back_once_and_gives_no_rows
 async def test_the_whole_format_is_sent_only_when_the_model_asks_for_it():
     model = ScriptedModel().says("builder", {"query": {"cannot": "complex"}}, revenue())
     async with Harness.open(model=model) as harness:
-        answer = await harness.ask("admin", "What is our revenue, all told?")
+        answer = await harness.ask("admin", "What is our revenue, broadly?")
     first, second = model.prompts
     assert answer.rows == [["26950.75"]]
     assert len(first.instructions) < 3_500 < len(second.instructions)
@@ -191,7 +191,7 @@ async def test_the_schema_is_strict_and_admits_only_the_askers_own_columns(monke
     monkeypatch.setattr(handle, "ask", noting)
     async with Harness.open(model=model) as harness:
         for token in ("admin", "west"):
-            await harness.ask(token, "What is our revenue, all told?")
+            await harness.ask(token, "What is our revenue, broadly?")
     admin, west = (re.compile(each["schema"]["$defs"]["term"]["pattern"]) for each in formats)
     assert all(each["strict"] for each in formats)
     assert admin.match("sum(orders.purchase_cost)") and west.match("count(orders.*)")
