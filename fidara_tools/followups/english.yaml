@@ -64,14 +64,14 @@ noise: >-
   looks like | look at | ones | one | which | a | an | our | for | numbers | figures | results | data | view | of |
   there | me | up | then | though | again please | altogether | down
 # Words that tie a noun to its superlative: "which region had the most".
-glue: is | was | are | were | has | had | have | did | the | one | of those | of these | of them | brought in | made | sold | spent | bought
+glue: is | was | are | were | has | had | have | did | the | his | her | their | our | my | one | of those | of these | of them | brought in | made | sold | spent | bought
 single: one
 several: ones
 which: which | what | who
 whose: whose | whose accounts | whose customers | whose accounts are they | whose customers are they
 for_whom: >-
   to who | to whom | who to | for who | for whom | who for | which customer for | who was that for | who is that for | who were those for |
-  who are those for | who was it for | from who | from whom | who from | who was that from
+  who are those for | who was it for | who's it for | who is it for | from who | from whom | who from | who was that from
 mine: mine | my own | my ones
 before_name: in | for | from | at | to | of | on | by | based in | located in
 list_glue: ", | and | or | , and | , or | & | + | /"
@@ -180,7 +180,7 @@ view:
 pointer: >-
   they | them | their | theirs | its | those | these | same | instead | his | her | that one | for that | of that |
   was that | is that | how many are | how many were | how many is | which ones | which are | which were | on that |
-  on it | from that | in that | with that | about that
+  on it | any in stock | any left | any available | any on hand | from that | in that | with that | about that
 # What these stand for is read as its name would be.
 pronoun:
   thing: it | its | that one | this one | that order | that invoice | that product | that item
@@ -188,5 +188,7 @@ pronoun:
   any: they | them | their | those | these | those customers | these customers | those accounts | those products
   each: each | each of them | each one | each of those | each of these | they each
 owner: their | its | his | her
+# Their first word stands for the last answer's record.
+any_of_it: any in | any left | any available | any on hand
 any_for_it: any | anything
 ours: our | my | i

@@ -28,7 +28,13 @@ async def leans_on_earlier(turn: Turn) -> bool:
         return False
     start, opening = past_opening(message)
     cues = opening | {kind for kind, _ in message.means("cue", start)} & {"only", "without"}
-    if points_back(message, 0) or cues & {"about", "only", "without"} or names_no_figure(message, start):
+    compares = message.text.past("versus", start)
+    if (
+        compares
+        or points_back(message, 0)
+        or cues & {"about", "only", "without"}
+        or names_no_figure(message, start)
+    ):
         return True
     if earlier.steps[-1].measures and _ranks_by_no_figure(message):
         return True
@@ -97,7 +103,8 @@ def may_be_about_it(message: Message, start: int) -> bool:
     "Any open orders?" and "how many in stock?" may, but "how many customers do we have?" may not.
     """
     text, places = message.text, range(start, message.length)
-    if message.past("any_for_it", start) or any(message.past("pronoun", at) for at in places):
+    has_pronoun = any(message.past(part, at) for at in places for part in ("pronoun", "any_of_it"))
+    if has_pronoun or message.past("any_for_it", start):
         return True
     names = [name for at in places for name, _ in text.names(at)]
     is_general = any(message.past(part, at) for at in places for part in ("everything", "total", "ours"))

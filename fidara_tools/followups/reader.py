@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from fidara_core import Data, PlanError
+from fidara_core import Data
 from fidara_core.ir import Plan
 from fidara_tools.editing.steps import MISFITS
 from fidara_tools.followups import groups
@@ -37,6 +37,7 @@ from fidara_tools.planning.direct import read_question
 from fidara_tools.planning.direct.question import is_figure
 from fidara_tools.planning.direct.rewording import rewordings
 from fidara_tools.planning.direct.syntax import Ambiguous, Unreadable
+from fidara_tools.planning.validity import is_valid
 from fidara_tools.planning.wording import say
 
 MOST_TIERS = 4
@@ -100,16 +101,8 @@ async def _read(message: Message, subject: Subject, data: Data) -> FollowUp | No
     ):
         return None
     plans = await asyncio.to_thread(plans_with_pronoun, message, start, subject)
-    plans = [plan for plan in plans if _is_valid(plan, data)]
+    plans = [plan for plan in plans if is_valid(plan, data)]
     return FollowUp(plans) if 0 < len(plans) <= MOST_CHOICES else None
-
-
-def _is_valid(plan: Plan, data: Data) -> bool:
-    try:
-        data.check(plan)
-    except PlanError:
-        return False
-    return True
 
 
 async def _as_change_or_new(

@@ -39,6 +39,7 @@ def plans_with_pronoun(message: Message, start: int, subject: Subject) -> list[P
         text = message.text
         message = Message(text.question[text.tokens[start].start :], subject.catalogue, text.tag)
     pronouns = list(message.scan(lambda at: iter(message.means("pronoun", at))))
+    pronouns += [("thing", at, at + 1) for at in range(message.length) if message.past("any_of_it", at)]
     if message.past("part_of_it", 0):
         return []
     if not pronouns:

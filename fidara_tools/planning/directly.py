@@ -24,6 +24,7 @@ from fidara_tools.planning.direct.typed_names import Home, covers
 from fidara_tools.planning.finding import Finder, Fits
 from fidara_tools.planning.restricted import names_restricted
 from fidara_tools.planning.rounds import MOST_OPTIONS, run_plan
+from fidara_tools.planning.validity import is_valid
 from fidara_tools.planning.wording import say
 
 REMEMBERED_QUESTIONS = 256
@@ -189,7 +190,11 @@ def _kinds(homes: list[Home]) -> list[list[Home]]:
 
 async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
     if len(options) > 1:
-        options = {label: plan for label, plan in options.items() if await _is_valid(turn, plan)}
+        options = {
+            label: plan
+            for label, plan in options.items()
+            if await asyncio.to_thread(is_valid, plan, turn.data)
+        }
     if len(options) == 1:
         reply = await run_plan(turn, next(iter(options.values())))
         rest = await rest_of_card(turn.data, reply.results[0])
@@ -204,11 +209,3 @@ async def _offer(turn: Turn, options: Options) -> Reply | Ask | None:
         return None
     choices = [Choice(label, {"plan": plan.to_json(), "left_out": []}) for label, plan in options.items()]
     return Ask(say("which_one", turn.user.locale), choices)
-
-
-async def _is_valid(turn: Turn, plan: Plan) -> bool:
-    try:
-        await asyncio.to_thread(turn.data.check, plan)
-    except PlanError:
-        return False
-    return True

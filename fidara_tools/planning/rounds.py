@@ -34,6 +34,7 @@ from fidara_tools.planning.restricted import missing_data
 from fidara_tools.planning.settling import settled
 from fidara_tools.planning.short import Link, Query, move_value, probe, replace_invented, steps_of, understood
 from fidara_tools.planning.stored_values import plans_by_stored_value
+from fidara_tools.planning.validity import is_valid
 from fidara_tools.planning.wording import say
 
 ROUNDS = 6
@@ -191,7 +192,9 @@ class _RetryLoop:
             ambiguous_amount, turn.question, plan, turn.data.catalogue, earlier
         ):
             choices = [
-                _choice(label, variant, unused) for label, variant in amounts.plans if self._is_valid(variant)
+                _choice(label, variant, unused)
+                for label, variant in amounts.plans
+                if is_valid(variant, self.turn.data)
             ]
             if len(choices) > 1:
                 return Ask(say("which_amount", turn.user.locale, word=amounts.word), choices)
@@ -280,13 +283,6 @@ class _RetryLoop:
                 reply: Reply = await self.turn.tools.call(offer.tool, offer.arguments)
                 return reply
         raise PlanError("No saved report has that title. Write a plan.")
-
-    def _is_valid(self, plan: Plan) -> bool:
-        try:
-            self.turn.data.check(plan)
-        except PlanError:
-            return False
-        return True
 
     def _unsure(self) -> Reply:
         return Reply(say("unsure", self.turn.user.locale), status="unsure")

@@ -7,7 +7,7 @@ from fidara_tools.planning.direct.phrases import value
 from fidara_tools.planning.direct.text import Span, Text
 from fidara_tools.planning.direct.words import is_a
 
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9][.?!])\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[a-z0-9][.?!])\s+(?=[A-Z])|,\s+(?=(?:what|how|which|who)\b)")
 
 
 def without_asides(text: Text) -> str | None:

@@ -110,7 +110,7 @@ as_well: with their | with its | including their | including its | plus | togeth
 verb_ending: to | for
 comes_from: >-
   comes | come | came | is coming | came in | come in | comes in | were placed | are placed | was placed | got |
-  get | were | was from | went to | goes to |
+  get | were | was from | was to | were to | went to | goes to |
   ended up
 percent: "% | percent | pct"
 growth: growth in | growth of
@@ -255,11 +255,11 @@ sort: >-
 sorted: ordered | sorted | order them | sort them
 direction:
   asc: >-
-    ascending | asc | ascending order | increasing | increasing order | lowest first | smallest first |
+    shortest first | ascending | asc | ascending order | increasing | increasing order | lowest first | smallest first |
     from lowest to highest | from low to high | from smallest to largest | fewest first | low to high |
     lowest to highest
   desc: >-
-    descending | desc | descending order | decreasing | decreasing order | highest first | largest first |
+    longest first | descending | desc | descending order | decreasing | decreasing order | highest first | largest first |
     from highest to lowest | from high to low | from largest to smallest | biggest first | most first | best first |
     high to low | highest to lowest
   desc @date: newest first | latest first | most recent first

@@ -283,7 +283,7 @@ def _clause(text: Text, at: int) -> Readings:
         yield from _filters(continued(text, start), Turn(continues=True))
         yield from _sorts(text, start)
     more = separators(text, at) if not text.past("but", at) else []
-    more += text.past("as_well", at) + _with_numbers(text, at)
+    more += text.past("as_well", at) + _with_columns(text, at)
     more += [end for after in text.past("pause", at) for end in text.past("opener", after)]
     for after in more:
         for start in text.maybe("determiner", after):
@@ -295,13 +295,14 @@ def _is_counted(text: Text, at: int) -> bool:
     return any(end == at and name.of_kind("record") for start in range(at) for name, end in text.names(start))
 
 
-def _with_numbers(text: Text, at: int) -> list[int]:
-    """ "With prices" asks to see them, where "with emails" picks the rows that have one."""
+def _with_columns(text: Text, at: int) -> list[int]:
+    """ "With prices" and "with rep and city" ask to see them, where "with emails" picks the rows that have one."""
     tables, starts = text.lexicon.catalogue.tables, []
     for start in (end for pause in text.maybe("pause", at) for end in text.past("with", pause)):
-        for name, _ in (found for after in text.maybe("the", start) for found in text.names(after)):
+        for name, end in (found for after in text.maybe("the", start) for found in text.names(after)):
             columns = [tables[term.table].columns[term.columns[0]] for term in name.of_kind("column")]
-            if name.plural and columns and all(column.type in NUMBERS for column in columns):
+            are_numbers = name.plural and columns and all(column.type in NUMBERS for column in columns)
+            if are_numbers or any(text.names(other) for other in text.past("and", end) if not name.plural):
                 starts.append(start)
     return starts
 

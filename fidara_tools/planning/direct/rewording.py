@@ -27,7 +27,8 @@ class Edit:
 @cache
 def _vocabulary() -> Vocabulary:
     document = parse_yaml(files(__package__).joinpath("rewordings.yaml").read_bytes(), as_text=True)
-    return Vocabulary({"any": {**document["plain"], "": document["idle"]}})
+    idle = f"{document['idle']} | {document['idle_after_a_name']}"
+    return Vocabulary({"any": {**document["plain"], "": idle}, "after_a_name": document["idle_after_a_name"]})
 
 
 def rewordings(text: Text, *, shorter: bool = True) -> list[str]:
@@ -53,6 +54,9 @@ def _edits(text: Text) -> Iterator[Edit]:
             and text.tokens[start].typed.istitle()
             and text.word(start) != "i"
         ):
+            continue
+        follows_a_name = start - 1 in unknown or any(start == name.stop for name in named)
+        if words.past("after_a_name", start) and not follows_a_name:
             continue
         # Before a number, "$" is its unit.
         if text.word(start) == "$" and any(text.numbers(end)):

@@ -5,18 +5,16 @@
 plain:
   # Short forms
   account: acct
+  accounts added: accounts opened
   accounts: accts | accs
   customer: cust
   customers: custs
   revenue: rev | revs
-  invoice: inv
   invoices: invs
   order: ord
   orders: ords
   product: prod
-  products: prods | movers
-  category: cat
-  categories: cats
+  products: prods
   warehouse: whse | wh
   warehouses: whses
   payment: pmt | pymt
@@ -25,26 +23,23 @@ plain:
   managers: mgrs
   department: dept
   balance: bal | open balance
-  discount: disc
   government: govt | gov't
   gross margin: gm
   gross profit: gp
   quarter: qtr
-  quarters: qtrs
+  quarters: qtrs | full quarters | whole quarters
   year: yr
-  years: yrs
+  years: yrs | full years | whole years
   month: mth | mo
-  months: mths | mos
+  months: mths | mos | full months | whole months
   week: wk
-  weeks: wks
+  weeks: wks | full weeks | whole weeks
   yesterday: yday
   previous: prev
   with: w | w /
   through: thru | till | til | up until
   between: btwn | b / w
   including: incl
-  excluding: ex
-  you: u
   number of: num of | nr of
   number: nbr | num
   in dollars: $ | $ $ | in dollar value | in dollars and cents | dollar wise
@@ -55,9 +50,10 @@ plain:
   # Openings
   what was: >-
     where did we land on | where did we end up on | where did we finish on | where did we come in on |
-    how did we finish | how did we end | how did we close out | what did we do in | what did we end up with in
-  with their: with
+    where did we finish | where did we end | how did we finish | how did we end | how did we close out | what did we do in | what did we end up with in
+  with their: ", with"
   for: for each of
+  who looks after: whose account is | whose customer is
   what is: where are we on | where are we at on | where are we at with | where do we stand on | where do we stand with
   show: >-
     i was wondering about | i'm curious about | i'd love to see | could i see | may i see | let me have | let's have |
@@ -66,7 +62,9 @@ plain:
   which: which single | what single | which one
 
   # Figures
-  by value: total of | sum of | total value of | the total value of | value of | the value of | total amount of | the total amount of
+  by value: >-
+    total of | sum of | total value of | the total value of | value of | the value of | total amount of |
+    the total amount of
   value: worth
   by age band: aging | ageing | aging report | ageing report
   average order value: >-
@@ -91,7 +89,7 @@ plain:
   employees hired: >-
     who was hired | who were hired | who did we hire | who have we hired | who we've hired | who we hired | new hires
   partly paid: only partly paid | only partially paid | only part paid
-  paid: settled | paid off | paid up | paid in full
+  paid: settled
   void: voided
   cancelled: canceled | called off
   shipped: went out | gone out | sent out | dispatched | left the warehouse
@@ -108,7 +106,9 @@ plain:
   buy: spend money on | spent money on | purchase
   what is on it: what did it consist of | what does it consist of | what was it for | what did it contain
   made: made us | earned us | brought us | earned
-  had the most: was our best ever for | was the best ever for | was the best for | was best for | was the strongest for | was our best for
+  had the most: >-
+    was our best ever for | was the best ever for | was the best for | was best for | was the strongest for |
+    was our best for
   had the least: was the worst for | was worst for | was the weakest for
   who: anyone who | everyone who | anybody who | everybody who
   anyone: anybody | someone | somebody
@@ -134,24 +134,27 @@ plain:
   the past year: the last year
   the past month: the last month
   the past week: the last week
-  in: look at | looking at | back in | throughout | over the course of | over the whole of | for the whole of | for all of | in all of
+  in: >-
+    look at | looking at | back in | over the course of | over the whole of | for the whole of | for all of |
+    in all of
 
   # Whose
-  my: my two | my three | my four | both my | both of my
+  my: both my | both of my
+  my regions: my two regions | my three regions | my four regions
   each of my: every one of my
 
 # Words that can be left out.
 idle: >-
-  we took | we've taken | we have taken | we did | we made | we booked | we've made | we processed | we handled |
-  we've had | we have had | we have ever had | we ever had | ever had | has ever had | have ever had |
-  we sell | we carry | we stock | we have | we've | came in | come in | have come in | took | take | takes |
-  ended up | got | actually | really | exactly | basically | honestly |
-  still | currently | already | ever | whole | full | entire | very |
-  gear | stuff | goods | money | data | figures | numbers |
-  on our books | on the books | on us | for us | with us | from us | at the moment | these days | nowadays |
-  is fine | would be great |
-  would help | will do | if you can | if possible | when you can | real quick | asap | thanks | thank you | please |
-  for the board | for the board deck | for the board pack | for the board meeting | for the meeting | for a meeting |
-  for my meeting | for a report | for my report | for a presentation | for the auditors | for my boss |
-  including everything under it | including everything in it | and everything under it |
-  completely | totally | which ones | for me | the ones | ones | sitting | the | ! | , | :
+  we took | we've taken | we have taken | we booked | we processed | we handled | we've had | we have had |
+  we have ever had | we ever had | ever had | has ever had | have ever had | we sell | we carry | we stock | we have |
+  we've | came in | come in | have come in | took | take | takes | ended up | got | sitting |
+  actually | really | exactly | basically | honestly | completely | totally | very | still | already | ever |
+  on our books | on the books | on us | for us | with us | from us | for me |
+  is fine | would be great | would help | will do | if you can | if possible | when you can | real quick | asap |
+  thanks | thank you | please | for the board | for the board deck | for the board pack | for the board meeting |
+  for the meeting | for a meeting | for my meeting | for a report | for my report | for a presentation |
+  for the auditors | for my boss | including everything under it | including everything in it |
+  and everything under it | side by side | which ones | the ones | ones | the | ! | , | :
+
+# These add nothing after a name, as in "safety gear". Before one, as in "gear sales", they may be what is meant.
+idle_after_a_name: gear | stuff | goods | money | data | figures | numbers

@@ -366,6 +366,11 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "who buys flap discs, top 5 by qty",
         "revenue to March",
         "current revenue",
+        "what is revenue currently",
+        "gear sales in 2024",
+        "money orders",
+        "invoices with balance",
+        "customers who paid in full in June",
         "how much was due in June",
         "revenue, cost and gross profit for each year",
         "and on gross profit?",
@@ -509,6 +514,11 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             0,
             f"SELECT SUM(balance_due_usd) {OVERDUE} AND due_on < '2025-07-21'",
         ),
+        (
+            ("list price of the MIG Welder 180A", "do we have any in stock"),
+            0,
+            f"SELECT SUM(on_hand) FROM stock_levels l WHERE {WELDER}",
+        ),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -568,6 +578,7 @@ async def test_a_question_about_one_documents_state_gives_that_document(company)
     [
         ("receivables", "vs a year earlier"),
         ("receivables", "2024 vs 2023"),
+        ("average discount by rep in Q2", "vs Q1 2025? just show me Q1"),
         ("revenue by month in 2024", "what share is Europe"),
         ("top 3 products by revenue", "the next five"),
         ("how many new customers in 2024", "their balance"),
