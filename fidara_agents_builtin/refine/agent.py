@@ -44,19 +44,24 @@ class Editor(Builder):
     def __init__(self, turn: Turn, model: Model, earlier: Plan) -> None:
         super().__init__(turn, model)
         self._earlier = earlier
-        self._rewriting = False
+        self._edit_rounds = EDITING_ROUNDS
 
     async def draft(self, failures: list[FailedAttempt]) -> Draft:
-        if not self._rewriting and len(failures) < EDITING_ROUNDS:
+        self.keeps_earlier = False
+        if len(failures) < self._edit_rounds:
             prompt = await self.prompt("refine", instructions("refine", Path(__file__).parent), failures)
             reply = await self._model.ask(prompt, Edits)
             if reply.outcome == "edit":
-                steps = apply_edits(self.mask.hide(self._earlier), reply.edits)
+                earlier = self.mask.hide(self._earlier)
+                steps = apply_edits(earlier, reply.edits)
+                self.keeps_earlier = steps == earlier
                 return Draft(steps=steps, reason=reply.reason)
             if reply.outcome != "rewrite":
                 return Draft(thought=reply.thought, outcome=reply.outcome)
-            self._rewriting = True
-        return await super().draft(failures)
+            self._edit_rounds = len(failures)
+        # Edits that gave no steps have faults that mean nothing to the author of a whole plan.
+        of_edits, of_plans = failures[: self._edit_rounds], failures[self._edit_rounds :]
+        return await super().draft([*(each for each in of_edits if each.draft), *of_plans])
 
 
 class Refine(Agent):

@@ -66,7 +66,7 @@ async def _drivers(turn: Turn, question: str) -> Reply | None:
     """Code answers "why did it change" better than one query can. The tool turns any other question down."""
     if WHY_TOOL not in turn.tools.describe():
         return None
-    reply: Reply = await turn.tools.call(WHY_TOOL, {"question": question})
+    reply: Reply = await turn.tools.call(WHY_TOOL, {"question": question, "search_note": False})
     return reply if reply.results else None
 
 

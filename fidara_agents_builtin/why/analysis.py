@@ -22,7 +22,9 @@ MOST = Decimal("0.5")
 WORTH_SAYING = Decimal("0.25")
 
 
-async def analyse(context: Context, subject: Subject, sides: Sides, direction: Direction, used: int) -> Reply:
+async def analyse(
+    context: Context, subject: Subject, sides: Sides, direction: Direction, used: int, *, search_note: bool
+) -> Reply:
     """`direction` is what the user took the change to be. `used` counts the queries that found the period."""
     queries = Queries(context, subject, sides, used)
     try:
@@ -32,7 +34,7 @@ async def analyse(context: Context, subject: Subject, sides: Sides, direction: D
     except PlanError:  # Such as a balance that is only known as of today.
         raise CannotExplain("no_history") from None
     analysis = _Analysis(context, queries, totals, whole)
-    return await analysis.reply(direction)
+    return await analysis.reply(direction, search_note)
 
 
 class _Analysis:
@@ -42,24 +44,28 @@ class _Analysis:
         self._falls = Waterfalls(context, queries, totals, whole)
         self._dimensions = dimensions_of(queries.subject, self._catalogue, context.user.locale)
 
-    async def reply(self, direction: Direction) -> Reply:
+    async def reply(self, direction: Direction, search_note: bool) -> Reply:
         locale, headline = self._locale, self._headline(direction)
         found = await search(self._queries, self._dimensions, self._whole)
         if not found.tried:
             text = f"{headline} {say('no_dimensions', locale)}"
             return Reply(text, access_notes=self._totals.access_notes)
-        if found.drivers:
+        sentences, notes = self._drivers(found.drivers), []
+        # Groups that only pulled the other way explain nothing of the change.
+        if any(not self._opposes(self._effect(each.sums)) for each in found.drivers):
             groups, title = found.drivers, say("title_drivers", locale)
             bars = self._bars(groups, overlapping=True)
-            bars.sort(key=lambda bar: (self._opposes(bar.effect), -abs(bar.effect)))
-            sentences = self._drivers(groups)
+            if len({each.ref for each in groups}) > 1:
+                notes.append(say("overlap", locale))
         else:
             dimension, members = min(found.tried.items(), key=lambda each: len(each[1]) > 2 * LARGEST_PARTS)
             groups = sorted(members.values(), key=lambda each: -abs(self._effect(each.sums)))[:LARGEST_PARTS]
             bars, title = self._bars(groups), say("title_dimension", locale, dimension=dimension.label)
             tried = list(dict.fromkeys(each.label for each in found.tried))
             kinds = listed(tried, locale, "or", most=len(tried))
-            sentences = [say(self._why_no_driver(found), locale, dimension=dimension.label, dimensions=kinds)]
+            key = "no_cause" if found.drivers else self._why_no_driver(found)
+            sentences.insert(0, say(key, locale, dimension=dimension.label, dimensions=kinds))
+        bars.sort(key=lambda bar: (self._opposes(bar.effect), -abs(bar.effect)))
         explained = self._explain_most(found.drivers)
         prices, causes = await self._price_and_volume(explained)
         sentences = [*sentences, *causes] if explained else [*causes, *sentences]
@@ -68,7 +74,8 @@ class _Analysis:
         rest = self._whole - total_of(groups)
         others = Bar(say("rest", locale), where=[each.outside for each in groups], sums=rest)
         split = [*self._rate_and_mix([*(each.sums for each in groups), rest]), *prices]
-        first = self._falls.result(title, bars, None if rest == Sums() else others, self._notes(found))
+        notes += self._notes(found, search_note)
+        first = self._falls.result(title, bars, None if rest == Sums() else others, notes)
         return Reply(" ".join([headline, *sentences]), [first, *split], suggestions=self._related())
 
     def _effect(self, part: Sums) -> Decimal:
@@ -164,13 +171,12 @@ class _Analysis:
     def _listed(self, words: Sequence[str]) -> str:
         return listed(named := list(dict.fromkeys(words)), self._locale, most=len(named))
 
-    def _notes(self, found: Findings) -> list[str]:
+    def _notes(self, found: Findings, search_note: bool) -> list[str]:
         queries, locale = self._queries, self._locale
         tried = self._listed([each.label for each in found.tried])
         notes = []
-        if len({each.ref for each in found.drivers}) > 1:
-            notes.append(say("overlap", locale))
-        notes.append(say("tried", locale, dimensions=tried, used=queries.used, budget=queries.budget))
+        if search_note:
+            notes.append(say("tried", locale, dimensions=tried, used=queries.used, budget=queries.budget))
         if found.skipped:
             notes.append(say("skipped", locale, dimensions=self._listed([e.label for e in found.skipped])))
         return notes

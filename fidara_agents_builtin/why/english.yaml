@@ -19,13 +19,20 @@ direction:
   either: change | changed | changing | move | moved | different | difference
 degree: so | so much | so sharply | sharply | that much
 of: in | of
-than: than | vs | versus | against | compared to | compared with | from
+than: >-
+  than | than it was | than they were | vs | versus | against | compared to | compared with | relative to |
+  in comparison to | in comparison with | from
+# It may stand before one of those, as in "when compared with".
+before_than: as | when
 from: from | between
 to: to | and
 previous: >-
   before | the period before | the previous period | the month before | the previous month | the quarter before |
   the previous quarter | the week before | the previous week
-year_before: the year before | the previous year | a year ago | a year earlier | the year earlier
+year_before: >-
+  the year before | the previous year | a year ago | a year earlier | the year earlier | the same period last year |
+  the same quarter last year | the same month last year | the same period a year ago | the same quarter a year ago |
+  the same month a year ago
 # A record's status tells its age, so recent periods always differ in it.
 status_column: status | state | stage
 quantity_column: quantity | qty | units | stock qty | product uom qty

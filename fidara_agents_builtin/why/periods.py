@@ -25,6 +25,36 @@ def period_from(start: date, grain: PeriodUnit) -> Period:
     return _days(Span(start, move(start, grain, 1)))
 
 
+def with_years(
+    after: Period, before: Period, today: date, calendar: Calendar, *, in_order: bool = False
+) -> tuple[Period, Period]:
+    """In "Q4 2025 against Q3", the period with no year is the one beside the other, and not the latest Q3.
+
+    That is the nearest one on its own side or, unless the two were said `in_order`, in the same year.
+    """
+
+    def beside(period: Period, other: Period, side: int) -> Period:
+        anchor = period_bounds(other, today, calendar).start
+        if anchor is None:
+            return period
+        found = []
+        for year in range(anchor.year - 1, anchor.year + 3):  # A fiscal year may be named for its end.
+            dated = period.model_copy(update={"year": year})
+            start = period_bounds(dated, today, calendar).start
+            if start is None or start == anchor or start > today:
+                continue
+            is_on_its_side = (start - anchor).days * side > 0
+            if is_on_its_side or (not in_order and year == (other.year or anchor.year)):
+                found.append((abs(months_apart(anchor, start)), not is_on_its_side, year, dated))
+        return min(found)[-1] if found else period
+
+    if before.number and not before.year:
+        return after, beside(before, after, -1)
+    if after.number and not after.year and before.number and before.number != after.number:
+        return beside(after, before, 1), before
+    return after, before
+
+
 def sides_of(
     after: Period, before: Period | None, year_before: bool, today: date, calendar: Calendar
 ) -> Sides:

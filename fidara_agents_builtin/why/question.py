@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from fidara_agents_builtin.why.periods import with_years
 from fidara_core import Context
 from fidara_core.ir import Period, Plan
 from fidara_core.text import read_yaml
@@ -59,7 +60,7 @@ def read_why(question: str, context: Context) -> Asked | None:
 
 
 def _words(typed: list[str]) -> Words:
-    return Words([word.lower().strip(",") for word in typed], ENGLISH)
+    return Words([word.lower().strip(",.") for word in typed], ENGLISH)
 
 
 def _is_only(part: str, typed: list[str]) -> bool:
@@ -95,19 +96,22 @@ def _without_direction(typed: list[str]) -> Iterator[tuple[list[str], Direction]
 def _with_periods(typed: list[str], context: Context) -> list[Asked]:
     """ "From 2024 to 2025" names the two sides of a change, where any other question would mean one span."""
     words, places = _words(typed), range(len(typed))
+    today, calendar = context.today, context.data.catalogue.calendar
     sides = [
-        replace(asked, before=before, after=after)
+        replace(asked, before=earlier, after=later)
         for at in places
         for start in words.past("from", at)
         for middle in places[start:]
         for end in words.past("to", middle)
         if (before := _period(typed[start:middle], context)) and (after := _period(typed[end:], context))
+        for later, earlier in [with_years(after, before, today, calendar, in_order=True)]
         for asked in _figure(typed[:at], context)
     ]
     compared = [
         replace(asked, before=before, year_before=_is_only("year_before", typed[end:]))
         for at in places
-        for end in words.past("than", at)
+        for start in words.maybe("before_than", at)
+        for end in words.past("than", start)
         if (before := _period(typed[end:], context))
         or any(_is_only(part, typed[end:]) for part in ("previous", "year_before"))
         for asked in _figure(typed[:at], context)
@@ -124,6 +128,7 @@ def _period(typed: list[str], context: Context) -> Period | None:
 def _figure(typed: list[str], context: Context) -> list[Asked]:
     if not typed:
         return [Asked()]
+    typed = [*typed[:-1], typed[-1].rstrip(",")]
     if period := _period(typed, context):
         return [Asked(after=period)]
     catalogue, locale = context.data.catalogue, context.user.locale

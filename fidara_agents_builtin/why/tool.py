@@ -5,7 +5,7 @@ from itertools import pairwise
 from pydantic import BaseModel, Field
 
 from fidara_agents_builtin.why.analysis import analyse
-from fidara_agents_builtin.why.periods import sides_of
+from fidara_agents_builtin.why.periods import sides_of, with_years
 from fidara_agents_builtin.why.question import Direction, read_why
 from fidara_agents_builtin.why.subject import Subject, period_of_cell, subject_of
 from fidara_agents_builtin.why.wording import CannotExplain, say
@@ -27,6 +27,7 @@ class Change(BaseModel):
     before: Period | None = Field(None, description="The earlier period, if not the one just before.")
     year_before: bool = Field(False, description="Compare with the same period a year earlier.")
     direction: Direction = Field("either", description="Which way the figure is thought to have moved.")
+    search_note: bool = Field(True, description="Note the dimensions that were tried, and the queries used.")
 
 
 async def explain_change(context: Context, change: Change) -> Reply:
@@ -35,7 +36,7 @@ async def explain_change(context: Context, change: Change) -> Reply:
             asked = read_why(change.question, context)
             if not (asked and asked.plan):
                 raise CannotExplain("not_understood")
-            change = Change(**vars(asked))
+            change = Change(**vars(asked), search_note=change.search_note)
         return await _explain(context, change)
     except CannotExplain as reason:
         return Reply(say(str(reason), context.user.locale), status="unsure")
@@ -56,14 +57,20 @@ async def _explain(context: Context, change: Change) -> Reply:
         after, used = await _period_in_series(context, change, subject), 1
     if after is None:
         raise CannotExplain("no_period")
+    direction = change.direction
+    if change.before:
+        after, before = with_years(after, change.before, today, calendar)
     if before:
+        named_first = after
         before, after = sorted(
             [before, after], key=lambda each: str(period_bounds(each, today, calendar).start)
         )
+        if change.before and after != named_first:  # "Higher in March than in April" claims no rise.
+            direction = "either"
         if period_bounds(before, today, calendar) == period_bounds(after, today, calendar):
             before = None
     sides = sides_of(after, before, change.year_before or subject.year_before, today, calendar)
-    return await analyse(context, subject, sides, change.direction, used)
+    return await analyse(context, subject, sides, direction, used, search_note=change.search_note)
 
 
 async def _period_in_series(context: Context, change: Change, subject: Subject) -> Period:

@@ -58,7 +58,12 @@ DATE_PARTS = ("quarter", "fiscal_quarter", "month", "week", "day", "weekday", "h
 
 
 def apply_edits(steps: list[Any], edits: list[Edit]) -> list[Any]:
-    """The steps, as JSON, after the edits. Raises `PlanError` where an edit does not fit or none changes anything."""
+    """The steps, as JSON, after the edits. Edits that ask for what is already so give `steps` back.
+
+    Raises `PlanError` where an edit does not fit, or there is none.
+    """
+    if not edits:
+        raise PlanError("There are no edits. Make the change asked for, or reply `rewrite`.")
     before = parse_plan({"steps": steps}).steps
     edited = {step.name: step for step in before}
     if any(edit.op == "group_by" for edit in edits):
@@ -68,9 +73,15 @@ def apply_edits(steps: list[Any], edits: list[Edit]) -> list[Any]:
         if name not in edited:
             raise PlanError(f"There is no step {name!r}. The steps are: {', '.join(edited)}.")
         edited[name] = apply_edit(edited[name], edit)
-    if list(edited.values()) == before:
-        raise PlanError("The edits change nothing. Make the change asked for, or reply `rewrite`.")
+    if all(map(_is_same, edited.values(), before)):
+        return steps
     return list(Plan(steps=list(edited.values())).to_json()["steps"])
+
+
+def _is_same(one: Step, other: Step) -> bool:
+    """The order of conditions does not count, nor does one that is given twice."""
+    same_conditions = all(each in one.where and each in other.where for each in (*one.where, *other.where))
+    return same_conditions and one.model_copy(update={"where": other.where}) == other
 
 
 def apply_edit(step: Step, edit: Edit) -> Step:

@@ -38,6 +38,7 @@ class Builder:
     """Builds the prompt for a question, and asks the model for a short query or a whole plan.
 
     With `turn.earlier`, it asks for that answer's plan with the user's change. A subclass may override `draft`.
+    It sets `keeps_earlier` where its draft is the earlier plan, because that already does what is asked.
     """
 
     def __init__(self, turn: Turn, model: Model, offers: Sequence[Offer] = ()) -> None:
@@ -46,6 +47,7 @@ class Builder:
         self.offers = _likely(offers, turn.question)
         self.request = self._request()
         self.sees_all_tables = True
+        self.keeps_earlier = False
         self._tables = ""
         self._table_names: Sequence[str] = ()
         self._examples: list[Example] | None = None

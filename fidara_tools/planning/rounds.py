@@ -159,6 +159,8 @@ class _RetryLoop:
             return await self._use_short(await asyncio.to_thread(understood, written, self.turn))
         plan, outline, unused = await self._checked(draft.steps, draft.reason)
         self._keep_names(plan)
+        if self.builder.keeps_earlier and self.turn.earlier:  # It has been an answer, so it needs no review.
+            return await run_plan(self.turn, self.turn.earlier.plan, unused)
         await self._review(plan, outline, draft.reason)
         return await self._run(plan, outline, unused)
 

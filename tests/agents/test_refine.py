@@ -102,7 +102,7 @@ async def test_a_comparison_with_last_year():
     ("edit", "told"),
     [
         ({"op": "drop_filter", "refs": ["status"]}, "has no filter 'status'"),
-        ({"op": "limit"}, "change nothing"),
+        ({"op": "limit"}, "The question says '1'"),
         ({**TOP, "step": "other"}, "no step 'other'"),
         ({**TOP, "limit": 2}, "The question says '1'"),
         ({**TOP, "limit": -1}, "limit"),
@@ -112,6 +112,29 @@ async def test_a_faulty_edit_goes_back(edit, told):
     model = model_with({"edits": [edit]}, {"edits": [TOP]})
     assert (await follow_up(model, "top 1")).rows == [WEST]
     assert told in model.sent("refine").rpartition("not accepted")[2]
+
+
+@pytest.mark.parametrize(
+    ("message", "edit"),
+    [
+        ("by region", {"op": "group_by", "refs": ["customers.region"]}),
+        ("last quarter", {"op": "set_filter", "where": [during(unit="quarter", offset=-1)]}),
+        ("only last quarter", {"op": "add_filter", "where": [during(unit="quarter", offset=-1)]}),
+    ],
+)
+async def test_a_wish_that_is_already_met_gives_the_same_answer_with_no_further_call(message, edit):
+    model = model_with({"edits": [edit]})
+    assert (await follow_up(model, message)).rows == [EAST, WEST]
+    assert model.steps[model.steps.index("refine") :] == ["refine"]
+
+
+@pytest.mark.parametrize("second", [{"outcome": "rewrite"}, {"edits": [{**TOP, "step": "other"}]}])
+async def test_the_faults_of_edits_do_not_reach_the_plan_prompt(second):
+    model = model_with({"edits": []}, second)
+    answer = await follow_up(model, "all together", then=revenue(during(unit="quarter", offset=-1)))
+    assert answer.rows == [["25700.50"]]
+    assert "There are no edits" in model.sent("refine")
+    assert "not accepted" not in model.sent("builder")
 
 
 async def test_the_builder_takes_over_with_the_earlier_plan_where_edits_cannot_say_it():

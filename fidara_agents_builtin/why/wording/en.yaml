@@ -12,6 +12,7 @@ also_causes: "Split another way, the change comes from {parts}."
 cause: "{name} ({effect})"
 even: "The change is spread evenly: no single {dimensions} stands out. The chart shows its largest parts by {dimension}."
 noise: "No single {dimensions} stands out from the usual ups and downs. The chart shows the largest parts by {dimension}."
+no_cause: "No single {dimensions} stands out as its cause. The chart shows the largest parts by {dimension}."
 too_few_days: "There are records on too few days to tell a driver from chance. The chart shows the largest parts by {dimension}."
 
 member: "{dimension}: {name}"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from fidara_core.catalogue import Catalogue
-from fidara_core.ir import Outline, Plan
-from fidara_tools.planning.references import columns_of
+from fidara_core.ir import Condition, Outline, Plan
+from fidara_tools.planning.references import columns_of, last_part
 from fidara_tools.planning.words import names_of, word_set
 
 SIGNS = {
@@ -37,7 +37,8 @@ def wrong_date(question: str, plan: Plan, catalogue: Catalogue) -> str | None:
     for step in plan.steps:
         metrics = [metric for m in step.measures if (metric := catalogue.metrics.get(m.metric or ""))]
         own = {metric.date.rpartition(".")[2] for metric in metrics if metric.date}
-        refs = [condition.ref for condition in step.where]
+        on_own = [c for c in step.where if last_part(c.ref) in own and (c.period or c.args) and not c.any]
+        refs = [condition.ref for condition in step.where if not _narrows(condition, on_own)]
         refs += [arg.ref for expression in step.derive for arg in expression.args if arg.ref]
         for table, column in (found for ref in refs for found in columns_of(ref, step, catalogue)):
             metric = next((metric for metric in metrics if metric.date and metric.table == table.name), None)
@@ -46,3 +47,9 @@ def wrong_date(question: str, plan: Plan, catalogue: Catalogue) -> str | None:
             if metric and other and asked.isdisjoint(stems):
                 return f"The metric {metric.name} goes by {metric.date}, but the plan goes by {column.name}."
     return None
+
+
+def _narrows(condition: Condition, on_own: list[Condition]) -> bool:
+    """Beside a test of the metric's own date, another is a further filter, unless it only repeats the period."""
+    repeats = condition.op == "in_period" and any(each.period == condition.period for each in on_own)
+    return bool(on_own) and not repeats

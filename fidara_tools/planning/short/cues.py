@@ -37,6 +37,20 @@ HAS_SOME = _any("(?:have|has|had|having|with) (?:some|at least one)")
 WHEN = re.compile(r"when\b", re.IGNORECASE)
 OF_TIME = word_set(["date day week month year time hour start end at on since"])
 SORTED = _any(r"sort\w*|order\w*|rank\w*|ascending|descending|alphabetical\w*|lexicographical\w*")
+# ", largest balance first" gives an order, and picks no rows.
+_END = rf"(?:{HIGHEST.pattern}|{LOWEST.pattern})"
+END_FIRST = re.compile(
+    rf"(?:(?:[,;:(]|\bwith) ?(?:the )?{_END}[^,.;?]*?|{_END}) first(?=[,.;?)]|$)", re.IGNORECASE
+)
+# "In order of age from not overdue to oldest" names the ends of an order, and leaves nothing out.
+ENDS_OF_AN_ORDER = _any(
+    r"(?:in (?:\w+ )?order|sorted|ranked|arranged)(?: (?:of|by)(?: \w+){1,3})?,? from(?: \w+){1,3} to \w+"
+)
+# What is denied, and the rest of its clause: "not yet paid their invoices".
+DENIED = re.compile(
+    r"\b(?:not|\w+n['’]t)(?: (?:yet|been|fully))* (\w+)(.*?)(?=[,.;?]| and\b|$)", re.IGNORECASE
+)
+REPEATED = _any(r"duplicat\w+|repeat(?:ed)?|multiple|several")
 # What only a whole plan can say, unless the catalogue has a name for it.
 ARITHMETIC = _any(
     "ratio|percentage|proportion|fraction|share of|growth|difference|compared?|versus|vs|median|percentile"

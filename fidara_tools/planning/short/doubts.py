@@ -90,9 +90,38 @@ class Case:
     def is_negated(self) -> bool:
         return bool(self._says(cues.NEGATION))
 
-    def _says(self, cue: re.Pattern[str]) -> str | None:
-        """The first word of this kind that is no part of a name in use, as "max" is of `max_speed`."""
-        return next((said for said in cue.findall(self.question) if not word_set([said]) <= self._used), None)
+    def _says(self, cue: re.Pattern[str], text: str | None = None) -> str | None:
+        """The first word of this kind that is no part of a name in use, as "max" is of `max_speed`.
+
+        It is sought in `text`, or else in the whole question.
+        """
+        found = cue.findall(self.question if text is None else text)
+        return next((said for said in found if not word_set([said]) <= self._used), None)
+
+    def _denials_met_by(self, test: Test) -> list[str]:
+        """Those that a flag's name holds, as `unpaid` does "not paid". "Not paid late" denies something else."""
+        column = test.term.column
+        if not (column and test.term.type == "boolean" and (test.op, test.values) == ("=", (True,))):
+            return []
+        named = test.term.table.filters.get(column.name) or column
+        names = {"".join(words(name)) for name in names_of(named)}
+        return [
+            match[0]
+            for match in cues.DENIED.finditer(self.question)
+            if not cues.NEGATION.search(match[2])
+            if any(
+                f"{lead}{no}{match[1].lower()}" in names for lead in ("", "is") for no in ("un", "non", "not")
+            )
+            and word_set([match[2]]) <= self._used | cues.FILLER | {"yet"}
+        ]
+
+    @property
+    def _unmet_negation(self) -> str | None:
+        text = cues.ENDS_OF_AN_ORDER.sub("", self.question) if self.query.order else self.question
+        for test in self.query.tests:
+            for denial in self._denials_met_by(test):
+                text = text.replace(denial, "", 1)
+        return self._says(cues.NEGATION, text)
 
     def impossible(self) -> Iterator[str]:
         for test in self.query.tests:
@@ -119,7 +148,7 @@ class Case:
 
     @property
     def has_unasked_limit(self) -> bool:
-        question = cues.PART_OF_A_NAME.sub("", self.question)
+        question = cues.END_FIRST.sub("", cues.PART_OF_A_NAME.sub("", self.question))
         ranks = any(cue.search(question) for cue in (cues.HIGHEST, cues.LOWEST, cues.EXTREME))
         return bool(self.query.limit and not ranks and not self._is_typed(self.query.limit))
 
@@ -137,6 +166,9 @@ class Case:
         if test.wants_rows is not None or (test.term.type in ("date", "datetime") and test.values):
             return test.wants_rows is not False or bool(cues.NEGATION.search(self.question))
         if len(texts) + len(numbers) < len(test.values) or any(map(self._is_typed, numbers)):
+            return True
+        is_repeat = test.term.fn.startswith("count") and (test.op, numbers) in ((">", [1]), (">=", [2]))
+        if (is_repeat and cues.REPEATED.search(self.question)) or self._denials_met_by(test):
             return True
         if (
             test.term.fn.startswith("count")
@@ -221,7 +253,7 @@ class Case:
             or test.values == (False,)
             for test in query.tests
         )
-        if (said := self._says(cues.NEGATION)) and not negative:
+        if (said := self._unmet_negation) and not negative:
             yield f'The question says "{said}", but no condition leaves anything out.'
         if (said := self._says(cues.AVERAGE)) and fns.isdisjoint(("avg", "metric")):
             yield f'The question says "{said}", but there is no avg.'
@@ -260,8 +292,12 @@ class Case:
         high, low = self._says(cues.HIGHEST), self._says(cues.LOWEST)
         if not (high or low) or fns & {"min", "max"}:
             return
-        if not query.order or not (
-            query.limit or (high and low) or cues.SORTED.search(self.question) or high == "top"
+        rest = cues.END_FIRST.sub("", self.question)
+        only_sorts = not (self._says(cues.HIGHEST, rest) or self._says(cues.LOWEST, rest))
+        if only_sorts and not query.order:
+            yield f'The question says "{high or low}", which needs an order_by.'
+        elif not query.order or not (
+            query.limit or only_sorts or (high and low) or cues.SORTED.search(self.question) or high == "top"
         ):
             yield f'The question says "{high or low}", which needs an order_by and a limit.'
         elif (

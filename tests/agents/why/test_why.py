@@ -177,6 +177,50 @@ async def test_wordings(thread, said):
     assert said in answer.text
 
 
+@pytest.mark.parametrize(
+    ("periods", "before", "after"),
+    [
+        ("in Q2 2023 versus Q1", "Q1 2023", "Q2 2023"),
+        ("in Q2 2023 vs. Q1", "Q1 2023", "Q2 2023"),
+        ("in Q2 vs Q1 2023", "Q1 2023", "Q2 2023"),
+        ("in Q2 2023, as compared with Q1", "Q1 2023", "Q2 2023"),
+        ("in Q1 2023 compared with Q2", "Q1 2023", "Q2 2023"),
+        ("in April 2023 than it was in March", "March 2023", "April 2023"),
+        ("from Q1 to Q2 2023", "Q1 2023", "Q2 2023"),
+        ("from Q1 2023 to Q2", "Q1 2023", "Q2 2023"),
+        ("from April to March 2024", "April 2023", "March 2024"),
+        ("from April 2023 to March", "April 2023", "March 2024"),
+        ("in Q1 2024 versus Q4", "Q4 2023", "Q1 2024"),
+        ("from Q3 to Q4", "Q3 2024", "Q4 2024"),
+        ("in Q2 2024 versus the same quarter last year", "Q2 2023", "Q2 2024"),
+        ("in Q2 2024 versus Q1 2023", "Q1 2023", "Q2 2024"),
+    ],
+)
+async def test_a_period_with_no_year_is_the_one_beside_the_other(periods, before, after):
+    rows = shop(weaker_west)
+    days = [f"{year}-{month:02}-10" for year in (2023, 2024) for month in (3, 4, 8, 11)]
+    rows["orders"] = [(*each[:2], days[each[0] ** 3 % 11 % 8], "web") for each in rows["orders"]]
+    async with open_shop(rows) as chat:
+        answer = await chat.ask("admin", f"Why did revenue change {periods}?")
+    assert answer.agent == "why"
+    assert f"{after} against {before}" in (answer.parts or [answer])[0].reading
+
+
+async def test_a_true_claim_about_the_earlier_period_is_not_denied():
+    async with open_shop(shop(weaker_west)) as chat:
+        answer = await chat.ask("admin", "why was revenue higher in March than in April")
+    assert answer.text.startswith("Revenue fell by $3,200.00, from $16,000.00 in March 2025")
+
+
+async def test_a_group_that_moved_against_the_change_does_not_lead():
+    rows = shop(lambda customer, product, *line: [each * (0 if product == 1 else 1.5) for each in line])
+    async with open_shop(rows) as chat:
+        answer = await chat.ask("admin", "why did revenue rise last quarter")
+    assert effects(answer.parts[0]) == {"Part 4": 3200, "Part 3": 2400, "Part 2": 1600, "Part 1": -1600}
+    assert answer.parts[0].rows[-2][0] == "Part 1"
+    assert answer.text.index("stands out as its cause") < answer.text.index("What pulled the other way")
+
+
 async def test_one_day_names_no_driver():
     async with open_shop(shop(weaker_west)) as chat:
         answer = await chat.ask("admin", "why did revenue fall from 2025-03-03 to 2025-04-03")
@@ -263,6 +307,7 @@ async def test_research_gets_the_waterfall_with_no_planner_call():
     async with open_shop(shop(dearer_cog), model=model) as chat:
         answer = await research(chat)
     assert "Supplier: Cog took 10.5 percentage points" in answer.model_dump_json()
+    assert "Queries used" not in answer.model_dump_json() + model.sent("research_write")
     assert effects(answer.parts[0])["Supplier: Cog"] == -0.105
 
 

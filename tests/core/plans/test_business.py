@@ -178,6 +178,25 @@ async def test_a_lines_currency_is_its_parents(load):
     assert shown(await load([bills(), items])(step)) == [("EUR", "10.00"), ("JPY", "500.00")]
 
 
+async def test_the_refusal_of_two_currencies_names_a_way_that_works(load):
+    rates = [("EUR", "2020-01-01", "1.00"), ("EUR", "2021-01-01", "2.00"), ("JPY", "2020-01-01", "0.001")]
+    run = load([bills(), Sample("rates", {"currency": "string", "day": "date", "rate": "decimal"}, rates)])
+    with pytest.raises(PlanError, match=r'kind `latest`, on bills.currency eq .*`today`.*"unit": "USD"'):
+        await run({"from": "bills", "where": [cond("dollars", "gt", ref("amount"))]})
+    on = [
+        {"left": "bills.currency", "right": "rates.currency"},
+        {"left": "now", "op": "gte", "right": "rates.day"},
+    ]
+    step = {
+        "from": "bills",
+        "join": [{"table": "rates", "kind": "latest", "on": on}],
+        "derive": [fn("now", "today"), fn("worth", "multiply", "amount", "rates.rate", unit="USD")],
+        "where": [cond("dollars", "gt", ref("worth"))],
+        "select": ["bills.id"],
+    }
+    assert (await run(step)).rows == [(2,)]
+
+
 async def test_amounts_that_cannot_be_made_alike_are_refused(load):
     with pytest.raises(PlanError, match="different units cannot meet: USD and kg"):
         await load([bills()])({"from": "bills", "derive": [fn("x", "add", "dollars", "weight")]})

@@ -9,7 +9,7 @@ from fidara_core.ir import check
 from fidara_tools.planning.coverage.money import missing_currencies, wrong_date
 from tests.support.databases import Sample
 from tests.support.reader import plan
-from tests.support.shop import cond
+from tests.support.shop import cond, fn
 
 COLUMNS = {
     "posted_on": "date",
@@ -52,3 +52,23 @@ def test_a_metric_goes_by_its_own_date_unless_the_question_says(question, column
     step = {"from": "bills", "where": [cond(column, "in_period", period={"year": 2024})]}
     planned = plan(step | {"measures": [{"name": "billed", "metric": "billed"}]})
     assert bool(wrong_date(question, planned, CATALOGUE)) == objects
+
+
+POSTED = cond("posted_on", "in_period", period={"year": 2024})
+
+
+@pytest.mark.parametrize(
+    ("step", "objects"),
+    [
+        ({"where": [POSTED, cond("issued_on", "lt", "2024-12-31")]}, False),
+        ({"where": [POSTED, POSTED | {"ref": "issued_on"}]}, True),
+        ({"where": [cond("posted_on", "not_null"), cond("issued_on", "lt", "2024-12-31")]}, True),
+        (
+            {"where": [POSTED], "derive": [fn("month", "start_of_month", "issued_on")], "group": ["month"]},
+            True,
+        ),
+    ],
+)
+def test_another_date_may_narrow_a_metric_that_is_cut_by_its_own(step, objects):
+    planned = plan({"from": "bills", "measures": [{"name": "billed", "metric": "billed"}], **step})
+    assert bool(wrong_date("overdue at the end of 2024", planned, CATALOGUE)) == objects

@@ -133,6 +133,15 @@ ANSWERS = {
         [[2]],
     ),
     # These are left as they are.
+    "Show each boat and its total fare in 2025, largest fare first.": (
+        short(f"{NAME} sum(trips.fare)", (SAILED, "=", "2025"), order="sum(trips.fare) desc"),
+        [["Gull", 40], ["Tern", 240]],
+    ),
+    "Show each colour and its number of boats, in order of colour from not bright to bright.": (
+        short(f"boats.colour {BOATS}", order="boats.colour asc"),
+        [["blue", 2], ["green", 1], ["red", 1], ["white", 1]],
+    ),
+    "Which colours are duplicates?": (short(f"boats.colour {BOATS}", (BOATS, ">", 1)), [["blue", 2]]),
     "Total fare since 1 May 2025": (short("sum(trips.fare)", (SAILED, ">=", "2025-05-01")), [[160]]),
     "Total fare in 2022, from Jan to Dec": (short("sum(trips.fare)", (SAILED, "=", "2022")), [[30]]),
     "Total fare on April 30, 2025": (short("sum(trips.fare)", (SAILED, "=", "April 30, 2025")), [[80]]),
@@ -158,6 +167,13 @@ async def test_code_makes_the_joins_and_groups_in_one_call(question):
         ("Which boats are in Brest?", short(NAME), '"Brest"'),
         ("Which boats are longer than 9?", short(NAME), "'9'"),
         ("Which boats are not red?", short(NAME, ("boats.colour", "=", "red")), '"not"'),
+        ("Show boats, longest first", short(NAME), "needs an order_by."),
+        ("Show boats, longest first", short(NAME, order="boats.length asc"), "direction is desc"),
+        ("Show boats, longest first", short(NAME, order="boats.length desc", limit=3), "sets no limit"),
+        ("Show the longest boats, longest first", short(NAME, order="boats.length desc"), "and a limit"),
+        ("Boats not red, sorted from short to long", short(NAME, order="boats.length asc"), '"not"'),
+        ("Which colours are there?", short(f"boats.colour {BOATS}", (BOATS, ">", 1)), "no condition on"),
+        ("Which colours are repeated?", short(f"boats.colour {BOATS}", (BOATS, ">", 4)), "no condition on"),
         ("What is the average fare?", short("sum(trips.fare)"), "no avg"),
         ("Which boat is longest?", short(NAME, order="boats.length asc", limit=1), "direction is desc"),
         ("How many boats have over 2 trips?", short("count(boats.*)", (TRIPS, ">", 2)), "cannot pick"),
@@ -167,6 +183,29 @@ async def test_a_query_that_is_not_the_question_goes_back_once_and_gives_no_rows
     answer, rows, model = await ask(question, reply)
     assert (answer.status, rows, model.steps) == ("unsure", [], ["builder"] * 2)
     assert told in model.prompts[-1].parts[-1]
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("Who has not paid me yet and what is the fare?", [["Ann", 10]]),
+        ("Who hasn't yet paid their bills?", [["Ann", 10]]),
+        ("Which bills were not paid late?", []),
+        ("Which bills are not unpaid?", []),
+        ("Which bills are not sent?", []),
+        ("Who has not paid and is not a payer?", []),
+    ],
+)
+async def test_a_flag_may_hold_the_negation_in_its_name(question, rows):
+    bills = table("bills", payer="string", fare="integer", unpaid="boolean")
+    app = MemoryApp(
+        [bills], {"bills": [(1, "Ann", 10, 1), (2, "Bo", 20, 0)]}, {"skipper": AppUser(User("1"))}
+    )
+    model = ScriptedModel(builder=short("bills.payer bills.fare", ("bills.unpaid", "=", True)))
+    async with Harness.open(app, model=model, direct_planner=False) as harness:
+        answer = await harness.ask("skipper", question)
+    assert [row[-2:] for row in answer.rows] == rows
+    assert len(model.steps) == (1 if rows else 2)
 
 
 async def test_the_whole_format_is_sent_only_when_the_model_asks_for_it():

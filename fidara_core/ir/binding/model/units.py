@@ -90,9 +90,24 @@ def agreeing(values: Sequence[Value]) -> list[Value]:
     if len(names(converted)) > 1:
         raise PlanError(
             f"Amounts in different units cannot meet: {' and '.join(sorted(names(converted)))}. "
-            "Convert one with a rate, and give the product its `unit`."
+            + _way_to_convert(converted)
         )
     return converted
+
+
+def _way_to_convert(values: Sequence[Value]) -> str:
+    """For the plan's author: what to write, where money in each row's own currency meets a fixed currency."""
+    money = [(value, value.unit) for value in values if value.unit and _is_money(value.unit)]
+    target = next((unit.fixed for _, unit in money if unit.fixed), None)
+    for value, unit in money:
+        if target and unit.per_row:
+            return (
+                f"Convert {value.words}: join the table of exchange rates with kind `latest`, on {unit.name} eq "
+                "its currency and a day gte its date (for now, derive the day with `today`). Then multiply by "
+                f'the rate, with "unit": "{target}". Work out any total in an earlier step. '
+                "With no table of rates, show the amounts side by side."
+            )
+    return "Convert one with a rate, and give the product its `unit`."
 
 
 def prepared(function: Function, args: Sequence[Value]) -> list[Value]:
