@@ -1,6 +1,7 @@
 """Random shops whose last quarter differs from the one before, with one planted cause or with none."""
 
 import random
+import re
 import tempfile
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -199,10 +200,13 @@ async def open_shop(rows, **options):
 
 
 async def drivers_named(case):
-    """The labels of the drivers, in the order shown."""
+    """The labels of the drivers, in the order shown. If all pulled the other way, only the text names them."""
     async with open_shop(case.rows) as chat:
         answer = await chat.ask("admin", case.question)
     assert answer.status == "success", answer.text
     first = (answer.parts or [answer])[0]
-    named = first.reading.startswith("What moved it")
-    return [row[0] for row in first.rows[1:-1] if named and row[0] != "Everything else"]
+    if first.reading.startswith("What moved it"):
+        return [row[0] for row in first.rows[1:-1] if row[0] != "Everything else"]
+    against = answer.text.partition("What pulled the other way: ")[2]
+    found = re.findall(r"(?:^|\), |\) and )([a-z ]+) (\w+) \(", against.replace("), and ", "), "))
+    return [f"{dimension.capitalize()}: {name}" for dimension, name in found]
