@@ -19,7 +19,7 @@ tables:
       title: {synonyms: [job title, role], label: {de: Position, fr: Poste, es: Puesto}}
       hired_on: {synonyms: [hire date, start date], label: {de: Eintrittsdatum, fr: Date d'embauche, es: Fecha de contratación}}
       manager_id: {label: {de: Führungskraft, fr: Responsable, es: Responsable}, synonyms: {de: [Vorgesetzter], es: [jefe]}}
-      email: {label: {de: E-Mail, fr: E-mail, es: Correo electrónico}}
+      email: {synonyms: [email address], label: {de: E-Mail, fr: E-mail, es: Correo electrónico}}
       salary: {label: {de: Gehalt, fr: Salaire, es: Salario}, synonyms: {de: [Gehälter], es: [sueldo]}}
   customers:
     label: {en: Customer, de: Kunde, fr: Client, es: Cliente}

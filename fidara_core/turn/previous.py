@@ -54,7 +54,7 @@ async def previous_answer(state: TurnState, messages: Sequence[history.Message])
     past = await recall(state, (await state.open_tables()).data, latest) if latest else None
     if not (latest and past and past.plan):
         return None
-    passed_over = messages[-1].answer.get("status") == "unsure"
+    passed_over = messages[-1].answer.get("status") in ("unsure", "ambiguous")
     return Previous(
         Earlier(past.question, past.reading or "", past.plan, latest.id, passed_over),
         latest.fingerprint if past.holds_row_values else None,

@@ -104,6 +104,8 @@ def _agrees(message: Message, kind: str, at: int, referent: Referent, subject: S
     nouns = [name for before in range(at) for name, _ in message.text.names(before) if name.plural]
     if any(referent.table in tables_named(noun) for noun in nouns) or (nouns and message.past("owner", at)):
         return False
+    if kind == "each" and not referent.steps:
+        return False
     if kind in ("thing", "person"):
         return _is_thing(referent) == (kind == "thing")
     if not referent.steps and is_a("kind", *stems(referent.table)[-1:]):

@@ -71,7 +71,7 @@ async def _asked_but_ignored(*args):
 
 async def _left_as_it_is(plan, *args):
     await among_the_seen(plan, *args)
-    return plan, []
+    return plan, {}
 
 
 def compare_scoped(whole, cut, count):

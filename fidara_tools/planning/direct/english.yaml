@@ -280,7 +280,7 @@ with: with | having | whose | where | for which | in which
 has: >-
   have | has | had | do have | contain | contains | include | includes | containing | placed | made | have placed |
   has placed | own | owns | use | uses | using | are using | is using | generated | generates | brought in | brings in |
-  generate | holds | hold | supply | supplies | produce | produces | earn | earns | bring in | got | gets | saw | handled | handles | processed | manages | looks after | look after | covers | gave | gives | has had | have had | makes |
+  generate | holds | hold | supply | supplies | produce | produces | earn | earns | bring in | got | gets | saw | handled | handles | processed | manages | brought us | looks after | look after | covers | gave | gives | has had | have had | makes |
   has been in | appears in | appeared in | appear in | have appeared in | has appeared in | acted in | starred in
 linked: >-
   used by | used in | used for | owned by | associated with | linked to | ever used by | have been used in |

@@ -63,7 +63,9 @@ def parse(text: Text) -> list[Parts]:
     tails = _Tails(text)
     readings = []
     for front, after in _fronts(text):
-        for head, end in sentences(text, after):
+        # "Tell me how much I sold" asks what "how much did I sell" does.
+        starts = [after, *(end for kind, end in text.means("opener", after) if kind == "show")]
+        for head, end in (found for start in starts for found in sentences(text, start)):
             readings += [(Opener("show"), *head, *tail, *_turned(front)) for tail in tails.at(end)]
         openers = _openers(text, after)
         # "Status of order 12" opens a question about that record, which shows its status among the rest.

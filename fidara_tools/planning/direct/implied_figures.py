@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from babel.numbers import is_currency
 
+from fidara_tools.planning.direct.defined_words import is_lateness
 from fidara_tools.planning.direct.doubts import lasts
 from fidara_tools.planning.direct.figures import (
     are_actual_and_budget,
@@ -24,6 +25,7 @@ from fidara_tools.planning.direct.syntax import (
     Name,
     Rank,
     Term,
+    Test,
     Unreadable,
 )
 from fidara_tools.planning.direct.words import is_a, stems
@@ -59,6 +61,9 @@ def in_money(question: Question, meanings: Meanings) -> Question:
     first, keys = items[0], meanings.catalogue.key_metrics
     figures = [*filter(is_figure, items), *([rank.figure] if rank and rank.figure else [])]
     if not figures and is_rows(first) and (amount := _amount_of(first, meanings)):
+        # What late invoices are worth may be their amount, or what is left of it.
+        if any(isinstance(each, Test) and is_lateness(each) for each in question.filters):
+            raise Unreadable
         if question.top or rank:
             if rank and rank.about != THE_AMOUNT:
                 raise Unreadable

@@ -37,6 +37,9 @@ plain:
   yesterday: yday
   previous: prev
   with: w | w /
+  without: w / o
+  monthly: mthly
+  received: recvd | rcvd
   through: thru | till | til | up until
   between: btwn | b / w
   including: incl
@@ -65,7 +68,7 @@ plain:
   by value: >-
     total of | sum of | total value of | the total value of | value of | the value of | total amount of |
     the total amount of
-  value: worth
+  value: worth | val
   by age band: aging | ageing | aging report | ageing report
   average order value: >-
     average size of an order | average value of an order | average size of orders | average deal size | typical order |
@@ -108,7 +111,7 @@ plain:
   made: made us | earned us | brought us | earned
   had the most: >-
     was our best ever for | was the best ever for | was the best for | was best for | was the strongest for |
-    was our best for
+    was our best for | was my best for | was my strongest for | was our strongest for
   had the least: was the worst for | was worst for | was the weakest for
   who: anyone who | everyone who | anybody who | everybody who
   anyone: anybody | someone | somebody
@@ -148,7 +151,7 @@ idle: >-
   we took | we've taken | we have taken | we booked | we processed | we handled | we've had | we have had |
   we have ever had | we ever had | ever had | has ever had | have ever had | we sell | we carry | we stock | we have |
   we've | came in | come in | have come in | took | take | takes | ended up | got | sitting |
-  actually | really | exactly | basically | honestly | completely | totally | very | still | already | ever |
+  i was wondering | actually | really | exactly | basically | honestly | completely | totally | very | still | already | ever |
   on our books | on the books | on us | for us | with us | from us | for me |
   is fine | would be great | would help | will do | if you can | if possible | when you can | real quick | asap |
   thanks | thank you | please | for the board | for the board deck | for the board pack | for the board meeting |

@@ -14,7 +14,8 @@ from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.everyday import in_plain_shape
 from fidara_tools.planning.direct.figures import Figure, figures_of, is_metric, only_figure, tables_of
 from fidara_tools.planning.direct.lists import listing
-from fidara_tools.planning.direct.meanings import Meanings
+from fidara_tools.planning.direct.meanings import Field, Meanings
+from fidara_tools.planning.direct.phrases import tables_named
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.rankings import ranking, thresholded
 from fidara_tools.planning.direct.side_by_side import with_periods_paired
@@ -136,6 +137,7 @@ def _drafts(question: Question, meanings: Meanings) -> list[Draft]:
     if not question.opener:
         return _bare_column(question, meanings)
     _refuse_kinds_with_rows(question, meanings)
+    _refuse_a_namesake(question, meanings)
     drafts = each_draft(tables_of(question.items[0].name, meanings), lambda t: listing(meanings, question, t))
     return [draft for draft in drafts if len(draft.routes) == 1] or drafts
 
@@ -148,6 +150,10 @@ def _bare_column(question: Question, meanings: Meanings) -> list[Draft]:
         raise Unreadable
 
     def write(table: str) -> Draft:
+        # "Acme's balance due" is one figure, and no list of invoices.
+        column = meanings.column(meanings.find(item.name, Field((), table), "column"))
+        if column.balance and is_a("plain_record", *stems(table)[-1:]):
+            raise Unreadable
         # Rows with no name are told apart by their other columns.
         if not meanings.catalogue.tables[table].name_columns:
             return listing(meanings, replace(question, items=[]), table)
@@ -173,6 +179,15 @@ def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:
     if not only_figure(total, meanings).adds_up:
         return []
     return [mean_of(draft) for draft in _totals(replace(question, items=[total]), meanings, None)]
+
+
+def _refuse_a_namesake(question: Question, meanings: Meanings) -> None:
+    """The "email addresses of the staff" are theirs, even if only the customers' `email` has that synonym."""
+    columns = {term.columns[0] for term in question.items[0].name.of_kind("column")}
+    owners = [each.item.name for each in question.filters if isinstance(each, Related) and not each.having]
+    tables = [meanings.catalogue.tables[table] for name in owners for table in tables_named(name)]
+    if any(columns & table.columns.keys() for table in tables):
+        raise Unreadable
 
 
 def _refuse_kinds_with_rows(question: Question, meanings: Meanings) -> None:

@@ -18,6 +18,7 @@ WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A'
 # Who asks, the question, a column of the answer, and SQL for that column.
 PAID = "SELECT SUM(p.amount_usd) FROM payments p JOIN invoices i ON i.id = p.invoice_id WHERE"
 CASES = [
+    ("sam", "Hi, can you tell me how much I sold in July?", 0, f"{REVENUE} c.sales_rep_id = 5 AND {JULY}"),
     (
         "admin",
         "how many invoices were paid late",
@@ -366,6 +367,9 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "who buys flap discs, top 5 by qty",
         "revenue to March",
         "current revenue",
+        "invoices 90+ days overdue in dollars",
+        "Cascade Hydraulics balance due",
+        "email addresses of the suppliers",
         "what is revenue currently",
         "gear sales in 2024",
         "money orders",
