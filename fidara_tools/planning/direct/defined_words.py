@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
 
 from fidara_core.catalogue import Catalogue
+from fidara_core.text import NUMERIC
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.question import Question, is_figure
 from fidara_tools.planning.direct.syntax import (
@@ -34,6 +35,12 @@ def with_key_metric(question: Question, catalogue: Catalogue) -> Question:
     ):
         return question
     if any(isinstance(part, Threshold) for part in _within(question)):
+        raise Unreadable
+    # The "top 5 credit limits" are the highest ones, and not those that brought the most revenue.
+    columns = [
+        catalogue.tables[t.table].columns[t.columns[0]] for i in things[:1] for t in i.name.of_kind("column")
+    ]
+    if columns and all(column.type in NUMERIC for column in columns):
         raise Unreadable
     metric = catalogue.metrics[catalogue.key_metrics[0]]
     if top.count is None and things and not any(item.name.plural for item in things):

@@ -225,3 +225,16 @@ async def test_one_percentage_less_another_is_in_points(load):
     )
     words = [cell_in_words(result, result.rows[0], column, "en") for column in result.columns[1:]]
     assert words == ["50 percentage points", "50 percentage points", "50%"]
+
+
+@pytest.mark.parametrize("group", [["total"], ["total", "currency"], ["currency", "total"]])
+async def test_equal_amounts_in_two_currencies_are_two_groups(load, group):
+    rows = [(100, "EUR"), (100, "USD"), (100, "USD")]
+    columns = {"total": {"type": "integer", "unit": {"column": "currency"}}, "currency": "string"}
+    run = load([Sample("limits", columns, rows)])
+    result = await run({"from": "limits", "group": group, "measures": [fn("n", "count")]})
+    cells = {column.name: result.cells(column) for column in result.columns}
+    assert sorted(zip(cells["total"], cells["currency"], cells["n"], strict=True)) == [
+        (100, "EUR", 1),
+        (100, "USD", 2),
+    ]

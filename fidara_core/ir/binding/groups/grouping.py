@@ -24,7 +24,7 @@ from fidara_core.ir.binding.model.blanks import without_blanks
 from fidara_core.ir.binding.model.grains import determined_by, keyed_by
 from fidara_core.ir.binding.model.namesakes import identifying_columns, keys_of_names
 from fidara_core.ir.binding.model.state import Shift
-from fidara_core.ir.binding.model.values import Amount, Rank, Snapshot, Value
+from fidara_core.ir.binding.model.values import Amount, Rank, Snapshot, Unit, Value
 from fidara_core.ir.binding.model.violations import assert_none
 from fidara_core.ir.binding.rows.joins import bind_rows
 from fidara_core.ir.binding.rows.rows import Rows
@@ -145,7 +145,7 @@ class Grouping:
             value.words,
             value.label,
             origin=value.origin,
-            amount=Amount(value.unit),
+            amount=Amount(self._unit_of_key(value)),
             kind=None if isinstance(value.kind, Rank) else value.column_kind,
             role="key" if identifying else "time" if timed else "dimension",
         )
@@ -154,6 +154,14 @@ class Grouping:
         for rowset in self.rowsets.values():
             self._read_key(rowset, key)
         return key
+
+    def _unit_of_key(self, value: Value) -> Unit | None:
+        """100 euros and 100 dollars are two groups. A plan that was made from SQL keeps its own, with no unit."""
+        if not (per_row := value.unit_column):
+            return value.unit
+        if self.main.rows.context.verbatim or not per_row.origin:
+            return None
+        return Unit(per_row=self.unit_key(self.main, per_row).value)
 
     def _as_key(self, rows: Rows, value: Value) -> Value:
         """Dates stay moved only in the step that compares periods. A step that it reads groups by the real ones."""
@@ -213,7 +221,9 @@ class Grouping:
     def keep_namesakes_apart(self) -> None:
         """Two records with one name are two groups, unless the point is to count the records of each name."""
         rows = self.main.rows
-        named = [(ref, rows.resolver.value(ref)) for key in self.keys for ref in self._parts(key.ref or "")]
+        named = [
+            (ref, rows.resolver.value(ref)) for key in self.keys if key.ref for ref in self._parts(key.ref)
+        ]
         for index, _ in enumerate(self._carried_keys(rows)):
             self.add_key(partial(self._carried_key, index), None, identifying=True)
         for ref, value in named:

@@ -367,6 +367,7 @@ async def test_an_everyday_question_gives_what_plain_sql_does(company, login, qu
         "who buys flap discs, top 5 by qty",
         "revenue to March",
         "current revenue",
+        "top 5 credit limits",
         "invoices 90+ days overdue in dollars",
         "Cascade Hydraulics balance due",
         "email addresses of the suppliers",
