@@ -73,6 +73,7 @@ class Finder:
         """ "Pump sales" are those of the category Pumps, and "annas orders" are Anna's."""
         if not typed.endswith("s"):
             form, least = plural(typed), Fit.EXACT
+            tried = [home for home in tried if self.text.lexicon.describes_goods(home.table)]
         elif " " not in typed:
             form, least = typed.removesuffix("s"), Fit.WORDS
             tried = list(filter(self._is_an_owner, tried))

@@ -248,10 +248,10 @@ def _clause(text: Text, at: int) -> Readings:
             yield (), end
     yield from (((), end) for part in ("now", "last_words") for end in text.past(part, at))
     # "What was revenue again" repeats a question, but "who ordered again" asks for a second time.
-    if not any(text.said_before(verb, at) for verb in ("record_verb", "figure_verb", "have", "has")):
-        yield from (((), end) for end in text.past("again", at))
-    if not says_when(text):
-        yield from (((), end) for end in text.past("so_far", at))
+    for end in text.past("again", at):
+        if not any(text.said_before(verb, at) for verb in ("record_verb", "figure_verb", "have", "has")):
+            yield (), end
+    yield from (((), end) for end in text.past("so_far", at) if not says_when(text))
     yield from inverted(text, at)
     yield from verb_clauses(text, at)
     yield from contrasts(text, at)
@@ -267,11 +267,12 @@ def _clause(text: Text, at: int) -> Readings:
         yield from (((), end) for end in text.past("filler", start))
         yield from (((InMoney(currency),), end) for currency, end in text.means("in_money", start))
         yield from _closing_top(text, start)
-        if any(wants_units(text, verb) for verb in range(at)):
-            yield from (((), end) for end in text.past("in_units", start))
+        for end in text.past("in_units", start):
+            yield from [((), end)] * any(wants_units(text, verb) for verb in range(at))
         # A growth is shown as a percentage anyway.
-        if text.said_before("growth_after", start):
-            yield from (((), end) for end in text.past("as_a_rate", start))
+        yield from (
+            ((), end) for end in text.past("as_a_rate", start) if text.said_before("growth_after", start)
+        )
     for role, part in ((text.lexicon.owner, "whose"), (text.lexicon.party, "for_whom")):
         for start in text.past("and", at) if role else ():
             yield from (((Item(replace(role, plural=False)),), end) for end in text.past(part, start) if role)

@@ -56,6 +56,10 @@ class Lexicon:
                     return None if found[1:] else Name(tuple(found), plural=kind == "record")
         return None
 
+    def describes_goods(self, table: str) -> bool:
+        """Whether it holds the goods or a kind of them, such as their category. With no goods known, any may."""
+        return not self.goods or table in self.routes.ancestors(self.goods.terms[0].table)
+
     def metric(self, name: str) -> Name:
         return Name((Term("metric", self.catalogue.metrics[name].table, value=name),))
 

@@ -22,6 +22,13 @@ def period_unit(said: str, text: Text) -> PeriodUnit:
 
 
 def during(text: Text, at: int) -> Iterator[tuple[During, int]]:
+    """Most rules ask this at most words, so each answer is kept."""
+    if at not in text.known_periods:
+        text.known_periods[at] = list(_during(text, at))
+    return iter(text.known_periods[at])
+
+
+def _during(text: Text, at: int) -> Iterator[tuple[During, int]]:
     for op, start in [("in_period", at), *text.means("when", at)]:
         if not _may_start(text.word(start)):
             continue

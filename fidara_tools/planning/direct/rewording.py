@@ -12,6 +12,8 @@ from fidara_tools.planning.direct.text import Text
 from fidara_tools.planning.direct.unknown import unknown_places
 
 MOST_WORDINGS = 12
+# Each wording with unknown words is searched for names, which takes far longer than reading it.
+MOST_WITH_NAMES = 4
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,21 @@ def _vocabulary() -> Vocabulary:
 
 def rewordings(text: Text, *, shorter: bool = True) -> list[str]:
     """Those that change the least come first. Without `shorter`, no known word is left out."""
-    edits = [each for each in _edits(text) if shorter or each.words or each.is_needed]
+    unknown = set(unknown_places(text, names=False))
+    edits = [each for each in _edits(text, unknown) if shorter or each.words or each.is_needed]
     needed = [each for each in edits if each.is_needed]
     optional = [each for each in edits if not each.is_needed]
+    left = [
+        at for at in unknown if not any(each.start <= text.tokens[at].start < each.end for each in needed)
+    ]
+    most = MOST_WITH_NAMES if left else MOST_WORDINGS
     choices = (some for count in range(len(optional) + 1) for some in combinations(optional, count))
-    wordings = [_edited(text, [*needed, *some]) for some in (*islice(choices, MOST_WORDINGS - 1), optional)]
+    wordings = [_edited(text, [*needed, *some]) for some in (*islice(choices, most - 1), optional)]
     return [each for each in dict.fromkeys(wordings) if each and each != text.question]
 
 
-def _edits(text: Text) -> Iterator[Edit]:
+def _edits(text: Text, unknown: set[int]) -> Iterator[Edit]:
     words = Words([token.word for token in text.tokens], _vocabulary())
-    unknown = set(unknown_places(text, names=False))
     named = [range(at, end) for at in range(len(text.tokens)) for _, end in text.names(at)]
     for plain, start, end in words.scan(lambda at: iter(words.means("any", at))):
         # What the catalogue calls something keeps that meaning, and a capital may mark a name.

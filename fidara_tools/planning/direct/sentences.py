@@ -152,16 +152,11 @@ def _how_many(text: Text, at: int) -> Readings:
             for middle in (end for of in text.maybe("of", start) for end in text.maybe("the", of)):
                 for names, end in known_values(text, middle):
                     # Of customers, "how many of them ordered" counts no units.
-                    if names[0].is_typed and (noun or _describes_goods(text, names[0])):
+                    if names[0].is_typed and (noun or text.lexicon.describes_goods(names[0].terms[0].table)):
                         yield from _how_many_of(text, end, (Throughout(OneOf(names)),), noun)
         for start in text.past("times", after):
             for doer, verb in asked_of(text, start):
                 yield from (((replace(i, fn="count"), *doer), end) for i, end in record_verbs(text, verb))
-
-
-def _describes_goods(text: Text, name: Name) -> bool:
-    goods = text.lexicon.goods
-    return not goods or name.terms[0].table in text.lexicon.routes.ancestors(goods.terms[0].table)
 
 
 def _how_many_of(text: Text, at: int, what: Parts, noun: Name | None = None) -> Readings:

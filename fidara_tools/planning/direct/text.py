@@ -17,7 +17,7 @@ from fidara_tools.phrases import LONGEST_PHRASE, Words
 from fidara_tools.planning.direct.languages import translated
 from fidara_tools.planning.direct.lexicon import Lexicon
 from fidara_tools.planning.direct.places import kind_of_place
-from fidara_tools.planning.direct.syntax import Name, Unreadable
+from fidara_tools.planning.direct.syntax import During, Name, Unreadable
 from fidara_tools.planning.direct.words import english, grammar_words, is_a, stems
 
 MAX_CHARACTERS = 400
@@ -105,6 +105,8 @@ class Text(Words):
         super().__init__([token.word for token in self.tokens], english())
         self.tag = locale or "en"
         self.periods = PeriodReader(self, lexicon.catalogue.calendar)
+        self.known_periods: dict[int, list[tuple[During, int]]] = {}
+        self._first_said: dict[str, int] = {}
         self._lookups = 0
         self._names: dict[int, list[tuple[Name, int]]] = {}
         # In Title Case or capitals, a capital letter no longer marks a name.
@@ -143,7 +145,10 @@ class Text(Words):
         return at == 0 or self.word(at - 1) in ("?", "!")
 
     def said_before(self, part: str, at: int) -> bool:
-        return any(self.past(part, start) for start in range(at))
+        if part not in self._first_said:
+            places = range(len(self.tokens))
+            self._first_said[part] = next((start for start in places if self.past(part, start)), MAX_TOKENS)
+        return self._first_said[part] < at
 
     def _longest_name(self, at: int) -> Iterator[tuple[Name, int]]:
         for (start, end), name in self.found.items():

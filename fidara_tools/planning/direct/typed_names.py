@@ -142,11 +142,12 @@ def _spans(text: Text, unknown: list[int], free: int) -> list[Span]:
 def _reads(text: Text, spans: list[Span]) -> bool:
     """Whether the words would make a question, were these the names of records of some table that it mentions."""
     tables = dict.fromkeys([*_mentioned(text), *islice(text.lexicon.catalogue.tables, 1)])
-    for table in islice(tables, MOST_TABLES):
+    for place, table in enumerate(islice(tables, MOST_TABLES)):
         found = {span: Name((Home(table, (), "", True).term(text.typed(*span)),)) for span in spans}
         with suppress(Unreadable, Ambiguous):
             named = Text(text.question, text.lexicon, text.tag, found)
-            if parse(named) or parse_loosely(named):
+            # To the loose grammar a name is a name, whatever its table.
+            if parse(named) or (place == 0 and parse_loosely(named)):
                 return True
     return False
 
