@@ -22,9 +22,11 @@ from fidara_tools.followups.syntax import (
 )
 from fidara_tools.followups.words import Message
 from fidara_tools.planning.direct.conditions import bounds_said, condition
+from fidara_tools.planning.direct.defined_words import with_what_is_still_due
 from fidara_tools.planning.direct.draft import DEFAULT_TOP
 from fidara_tools.planning.direct.periods import during, period_unit
 from fidara_tools.planning.direct.phrases import figure, known_values, owned, rows_of_a_kind, thing
+from fidara_tools.planning.direct.question import Question
 from fidara_tools.planning.direct.syntax import (
     During,
     Filter,
@@ -106,6 +108,8 @@ def _conditions(message: Message, at: int) -> Changes:
     for each, end in _filters(message, at):
         if not isinstance(each, During):
             yield Where((each,)), end
+        elif each.is_coming and each.op == "gte":  # What is "not yet due" is not paid either.
+            yield Where(tuple(with_what_is_still_due(Question(filters=[each]), text.lexicon).filters)), end
         elif each.date:
             yield When(each.period, each.op, each.date), end
     for start in message.maybe("before_name", at) if message.word(at) != "by" else (at,):

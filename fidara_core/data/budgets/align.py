@@ -22,6 +22,7 @@ from fidara_core.data.budgets.unbudgeted import (
 from fidara_core.data.unseen.notes import scope_notes
 from fidara_core.data.unseen.sentences import say
 from fidara_core.errors import MissingData, PlanError
+from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.functions import FUNCTIONS
 from fidara_core.ir.periods import DAY, Span, move, span_words
 from fidara_core.ir.plan import Condition, Measure, Plan, Step
@@ -211,7 +212,9 @@ class _Alignment:
             self._note(self.lack, periods=listed(list(self._lacking(left, split)), self.locale))
         amounts = [in_words(each, left.column, self.locale, unit) for unit, each in left.amounts.items()]
         label = capitalised(left.column.label)
-        if left.adds_up:
+        # Beside only some of the groups, the amount for them all would be taken for theirs.
+        picks = any(step.limit or (step.group and split_conditions(step)[1]) for step in self.plan.steps)
+        if left.adds_up and not picks:
             self._note("left_out_amount", label=label, amount=listed(amounts, self.locale))
         elif left.lacking:
             self._note("left_out", label=label)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from fidara_core.ir import Period
+from fidara_tools.planning.direct.defined_words import is_due_date
 from fidara_tools.planning.direct.periods import ages, during
 from fidara_tools.planning.direct.phrases import (
     figure,
@@ -36,7 +38,7 @@ from fidara_tools.planning.direct.syntax import (
     Value,
 )
 from fidara_tools.planning.direct.text import Text
-from fidara_tools.planning.direct.words import parts, stems
+from fidara_tools.planning.direct.words import is_a, parts, stems
 
 Filters = Iterator[tuple[Filter, int]]
 Tests = Iterator[tuple[Test, int]]
@@ -151,8 +153,11 @@ def state(text: Text, at: int, negated: bool) -> Filters:
     states += [
         (Test(Name(tuple(name.of_kind("event"))), "not_null"), end)
         for name, end in happened
-        if not any(during(text, end)) and not _leads_to_a_name(text, name, end)
+        if not (any(during(text, end)) or _leads_to_a_name(text, name, end) or _is_set_ahead(name))
     ]
+    for name, end in events if negated else ():
+        if is_due_date(name) and not any(during(text, end)):
+            yield During(Period(unit="day"), "gte", Name(tuple(name.of_kind("event"))), is_coming=True), end
     for said, start in text.means("place", at):
         states += _place(text, start, said)
     for start in text.past("belongs", at):
@@ -194,6 +199,11 @@ def state(text: Text, at: int, negated: bool) -> Filters:
             yield from ((Mine(), end) for end in text.past("me", start))
         for start in text.past("called", at):
             yield from ((Called(typed), end) for typed, end in values(text, start, plain=True))
+
+
+def _is_set_ahead(verb: Name) -> bool:
+    """What is "not due" or "not expired" has such a date all the same. It only lies ahead."""
+    return any(is_a("set_ahead", word) for term in verb.of_kind("event") for word in stems(term.columns[0]))
 
 
 def _leads_to_a_name(text: Text, verb: Name, at: int) -> bool:

@@ -123,7 +123,7 @@ def with_what_is_still_due(question: Question, lexicon: Lexicon) -> Question:
     date, period = dues[0].date, dues[0].period
     is_named = (period.year or period.start) and not dues[0].is_coming
     is_past = period.offset < 0 or (period.rolling and not period.offset)
-    if not date or is_named or is_past or dues[0].op != "in_period":
+    if not date or is_named or is_past or not (dues[0].op == "in_period" or dues[0].is_coming):
         return question
     tables = {term.table for term in date.of_kind("event")}
     words = (term for word in parts()["unsettled"] for term in lexicon.terms.get("".join(word), ()))

@@ -601,6 +601,8 @@ table_affix: ref | tbl | dim | fact | list | data
 unit_suffix: million | thousand | usd | eur | gbp | day | km | kg
 key_suffix: id | key | fk
 due_date: due
+# Dates that are known before they come.
+set_ahead: due | expire | expiry | expiration | end | start | begin | valid | renew | renewal | mature | maturity
 late: overdue
 date_suffix: at | on | date | time | datetime | timestamp
 # A date column's word, then its verb where that is more than an added -ed.

@@ -327,10 +327,12 @@ class Totals:
         return len(field.columns) == 1 and self.meanings.column(field).type in NUMBERS
 
 
-def mean_of(groups: Draft) -> Draft:
-    """The mean of a grouped step's figure. A period with no rows counts as zero."""
+def mean_of(groups: Draft, *, fill: bool) -> Draft:
+    """The mean of a grouped step's figure. With `fill`, a period with no rows counts as zero."""
     figure, groups.order = groups.measures[0].name, []
-    groups.fill = next((each.name for each in groups.derive if each.fn.startswith("start_of_")), None)
+    groups.fill = next(
+        (each.name for each in groups.derive if fill and each.fn.startswith("start_of_")), None
+    )
     step = groups.keep("totals")
     mean = Draft(groups.meanings, step, groups.earlier)
     mean.measures = [Measure(name=f"average_{figure}", fn="avg", args=[Arg(ref=f"{step}.{figure}")])]

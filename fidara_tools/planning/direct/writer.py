@@ -176,9 +176,10 @@ def _mean_of_groups(question: Question, meanings: Meanings) -> list[Draft]:
     if group.grain and not (is_over(question) and any(isinstance(each, During) for each in question.filters)):
         return []
     total = replace(item, fn=None if item.name.of_kind("metric") else "count")
-    if not only_figure(total, meanings).adds_up:
+    if not (figure := only_figure(total, meanings)).adds_up:
         return []
-    return [mean_of(draft) for draft in _totals(replace(question, items=[total]), meanings, None)]
+    drafts = _totals(replace(question, items=[total]), meanings, None)
+    return [mean_of(draft, fill=not figure.is_planned) for draft in drafts]
 
 
 def _refuse_a_namesake(question: Question, meanings: Meanings) -> None:

@@ -17,7 +17,10 @@ IN_2024, JULY, JUNE = (f"o.ordered_at LIKE '{start}%'" for start in ("2024", "20
 WELDER = "l.product_id = (SELECT id FROM products WHERE name = 'MIG Welder 180A')"
 # Who asks, the question, a column of the answer, and SQL for that column.
 PAID = "SELECT SUM(p.amount_usd) FROM payments p JOIN invoices i ON i.id = p.invoice_id WHERE"
+NOT_DUE = "FROM invoices WHERE status IN ('open', 'part_paid') AND due_on >= '2025-08-20'"
 CASES = [
+    ("admin", "receivables not yet due", 0, f"SELECT SUM(balance_due_usd) {NOT_DUE}"),
+    ("admin", "how many invoices are not due", 0, f"SELECT COUNT(*) {NOT_DUE}"),
     ("sam", "Hi, can you tell me how much I sold in July?", 0, f"{REVENUE} c.sales_rep_id = 5 AND {JULY}"),
     (
         "admin",
@@ -524,6 +527,7 @@ BY_YEAR = "SUM(l.amount_usd * ((o.ordered_at LIKE '2024%') - (o.ordered_at LIKE 
             0,
             f"SELECT SUM(on_hand) FROM stock_levels l WHERE {WELDER}",
         ),
+        (("how many invoices", "not yet due"), 0, f"SELECT COUNT(*) {NOT_DUE}"),
         (("overdue invoices", "how much is that"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (("total receivables", "how much is overdue"), 0, f"SELECT SUM(balance_due_usd) {OVERDUE}"),
         (
@@ -692,3 +696,10 @@ async def test_revenue_beside_its_budget_is_compared_like_for_like_however_it_is
     assert sorted(answer.rows) == sorted(expected.rows) and "variance" in [
         each.name for each in answer.columns
     ]
+
+
+async def test_what_a_budget_leaves_out_of_all_regions_is_not_quoted_beside_some(company):
+    every = await company[0]("admin", "budget vs actual by region in 2024")
+    some = await follow(company[0], "budget vs actual by region in 2024", "which was worst")
+    assert "left out of the comparison: $" in every.text and "left out of the comparison: $" not in some.text
+    assert "no budget lines" in some.text
