@@ -189,12 +189,16 @@ def _is_relative(period: Period) -> bool:
 
 
 def _has_month(contents: Contents, month: int, any_edge: bool) -> bool:
+    if month in contents.numbers_compared_with("month", 12):
+        return True
     edges = contents.edge_days() if any_edge else contents.inner_edge_days()
     return Decimal(month) in contents.literals or any(day.month == month for day in edges)
 
 
 def _has_quarter(contents: Contents, quarter: int) -> bool:
     if any(period.number == quarter and "quarter" in (period.unit or "") for period in contents.periods):
+        return True
+    if quarter in contents.numbers_compared_with("quarter", 4):
         return True
     by_quarter = any(each.fn.endswith("quarter") for each in contents.derived)
     months = {day.month for day in (contents.edge_days() if by_quarter else contents.inner_edge_days())}

@@ -288,6 +288,16 @@ def test_a_whole_year_is_not_its_first_or_last_part(question, unused):
     assert judge(left_out, question, plan_of(during(unit="year", year=2024))) == [unused]
 
 
+@pytest.mark.parametrize(
+    ("unit", "number", "used", "unused"), [("quarter", 3, "Q2", "Q1"), ("month", 1, "December", "October")]
+)
+def test_a_comparison_uses_the_quarter_or_month_before(unit, number, used, unused):
+    change = {"name": "c", "fn": "change", "args": [{"ref": "n"}]}
+    plan = plan_of(during(unit=unit, number=number), measures=[{"name": "n", "fn": "count"}], derive=[change])
+    assert judge(left_out, f"orders versus {used}", plan) == []
+    assert judge(left_out, f"orders versus {unused}", plan) == [unused]
+
+
 def test_a_comparison_uses_the_year_before():
     change = {"name": "c", "fn": "change", "args": [{"ref": "n"}], "against": "last_year"}
     plan = plan_of(during(unit="year", year=2026), measures=[{"name": "n", "fn": "count"}], derive=[change])
