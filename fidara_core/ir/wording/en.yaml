@@ -29,6 +29,7 @@ only_joined: "only {rows} with {conditions}"
 latest_joined: "{rows}: the latest on or before {date}"
 matched_by: "{rows} matched by {role}"
 other_date: "{rows} dated by {date}"
+not_averaged: "{rows} with no {label} are not counted"
 kept_apart: kept apart by {unit}
 as_of_today: "{balance} as it stands today"
 of_whole: of whole {rows}  # the amount of whole orders, not only of the lines that match

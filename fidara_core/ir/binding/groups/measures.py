@@ -68,6 +68,14 @@ def arguments(resolver: RowResolver, measure: Measure) -> list[Value]:
     return args if counts or resolver.context.verbatim else [arg.or_zero() for arg in args]
 
 
+def _note_rows_with_no_value(rows: Rows, value: Value) -> None:
+    """The average days to ship leaves out the orders that are still waiting, which are the slowest."""
+    origin = value.origin
+    if origin and origin.column.formula and not origin.column.additive:
+        whose, label = words.rows_words(origin.source.table), words.lowered(origin.column.label)
+        rows.binder.notes[words.say("not_averaged", rows=whose, label=label)] = None
+
+
 def _refuse_sum_of_rates(value: Value) -> None:
     if value.amount.rate or value.amount.percent:
         raise PlanError(
@@ -108,6 +116,8 @@ def bind_measure(
         raise PlanError(f"The measure {measure.name!r} needs the column that it is taken of, in args.")
     if len(args) == 1 and any(args[0].expr is grain.present for grain in args[0].grains):
         function = find_function("count", "aggregate")
+    if function.name in ("avg", "median"):
+        _note_rows_with_no_value(rows, args[0])
     in_base = None
     if function.units != "none":
         converted = [units.in_base(arg) for arg in args]

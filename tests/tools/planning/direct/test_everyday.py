@@ -703,3 +703,8 @@ async def test_what_a_budget_leaves_out_of_all_regions_is_not_quoted_beside_some
     some = await follow(company[0], "budget vs actual by region in 2024", "which was worst")
     assert "left out of the comparison: $" in every.text and "left out of the comparison: $" not in some.text
     assert "no budget lines" in some.text
+
+
+async def test_an_average_says_that_rows_with_no_value_are_not_in_it(company):
+    answer = await company[0]("admin", "average days to ship this month")
+    assert "Orders with no days to ship are not counted" in answer.reading
