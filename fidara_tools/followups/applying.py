@@ -26,6 +26,7 @@ from fidara_tools.followups.syntax import (
     Wish,
     Worth,
 )
+from fidara_tools.planning.direct.differences import COMPARISONS
 from fidara_tools.planning.direct.figures import figures_of
 from fidara_tools.planning.direct.question import is_figure
 
@@ -157,7 +158,7 @@ async def _one(subject: Subject, wish: Wish, data: Data) -> list[Subject]:
 
 def _as_a_percentage(subject: Subject, change: Trend, mode: str) -> list[Subject]:
     """Of a margin, that is the margin rate. Of several groups, it may also be each one's share."""
-    if any(each.fn in periods.COMPARISONS for each in subject.step.derive) and change.kind == "percent":
+    if any(each.fn in COMPARISONS for each in subject.step.derive) and change.kind == "percent":
         return periods.trend(subject, Trend("growth"), mode)
     found = []
     if rate := figures.as_a_rate(subject):

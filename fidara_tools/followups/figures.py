@@ -8,10 +8,9 @@ from fidara_tools.editing.periods import date_for, period_of
 from fidara_tools.editing.steps import MISFITS, ONLY_FILTER, Unfit, is_lookup, refs_in
 from fidara_tools.followups.filters import where
 from fidara_tools.followups.groups import regroup
-from fidara_tools.followups.periods import COMPARISONS
 from fidara_tools.followups.subject import RANKS, Subject
 from fidara_tools.followups.syntax import Where
-from fidara_tools.planning.direct.differences import add_gap
+from fidara_tools.planning.direct.differences import COMPARISONS, add_gap
 from fidara_tools.planning.direct.draft import Draft
 from fidara_tools.planning.direct.figures import Figure, are_actual_and_budget, figures_of, measure
 from fidara_tools.planning.direct.meanings import NUMBERS, is_amount

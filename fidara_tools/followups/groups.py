@@ -6,12 +6,12 @@ from fidara_core.ir import Arg, Condition, Expression, Join, Order, made_from_me
 from fidara_tools.editing.edits import Edit
 from fidara_tools.editing.periods import own_date, period_of
 from fidara_tools.editing.steps import ONLY_FILTER, Unfit, is_lookup
-from fidara_tools.followups.periods import COMPARISONS, YEARS
+from fidara_tools.followups.periods import YEARS
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import Moved, Sort, Top
 from fidara_tools.followups.words import meaning
 from fidara_tools.planning.direct.comparisons import in_one_unit
-from fidara_tools.planning.direct.differences import VARIANCE
+from fidara_tools.planning.direct.differences import COMPARISONS, VARIANCE
 from fidara_tools.planning.direct.draft import DEFAULT_TOP
 from fidara_tools.planning.direct.figures import figures_of
 from fidara_tools.planning.direct.meanings import DATES, NUMBERS, Field

@@ -139,7 +139,7 @@ def noted_as_new(turn: Turn, reply: Reply) -> Reply:
     before, plan, catalogue = turn.previous.plan, reply.results[0].plan, turn.data.catalogue
     locale = turn.user.locale
     metrics = [catalogue.metrics[each.metric] for each in plan.steps[-1].measures if each.metric]
-    lost_period = is_dated(before) and any(builds_up(each, catalogue) for each in metrics)
+    lost_period = has_period(before) and any(builds_up(each, catalogue) for each in metrics)
     shared = {step.from_ for step in before.steps} & {step.from_ for step in plan.steps}
     lost_filter = shared and _narrowing(before, catalogue) - _narrowing(plan, catalogue)
     lost_all = (
@@ -147,12 +147,12 @@ def noted_as_new(turn: Turn, reply: Reply) -> Reply:
         and not plan.conditions()
         and _is_bare(Message(turn.question, catalogue, locale))
     )
-    if is_dated(plan) or not (lost_period or lost_filter or lost_all):
+    if has_period(plan) or not (lost_period or lost_filter or lost_all):
         return reply
     return replace(reply, note=" ".join([reply.note, say("asked_afresh", locale)]).strip())
 
 
-def is_dated(plan: Plan) -> bool:
+def has_period(plan: Plan) -> bool:
     """A ranking of months leaves out the running one by itself, which is no period that the user asked for."""
     return any(each.period and each.op != "lt" for each in plan.conditions())
 

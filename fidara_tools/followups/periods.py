@@ -7,11 +7,11 @@ from fidara_tools.editing.periods import dated, dated_last, own_date, period_of
 from fidara_tools.editing.steps import Unfit
 from fidara_tools.followups.subject import Subject
 from fidara_tools.followups.syntax import Earlier, Trend, When
+from fidara_tools.planning.direct.differences import COMPARISONS
 from fidara_tools.planning.direct.filters import Filtering
 from fidara_tools.planning.direct.syntax import During
 
 YEARS = ("year", "fiscal_year")
-COMPARISONS = ("previous", "change", "growth")
 DAY = timedelta(days=1)
 HALF_A_YEAR = timedelta(days=185)
 

@@ -14,7 +14,7 @@ from fidara_tools.followups.applying import MOST_CHOICES, apply
 from fidara_tools.followups.filters import NoSuchName
 from fidara_tools.followups.grammar import MODES, readings
 from fidara_tools.followups.leaning import (
-    is_dated,
+    has_period,
     may_be_about_it,
     names_no_figure,
     past_opening,
@@ -132,7 +132,7 @@ async def _as_change_or_new(
             reading, plans = await _changed(subject, tiers, data)
     if not reading:
         # After a figure for May, "what about cancellations" is not about all of them.
-        is_undated = alone and is_dated(subject.plan) and not is_dated(alone)
+        is_undated = alone and has_period(subject.plan) and not has_period(alone)
         return new if "about" not in opening or (alone and alone.conditions() and not is_undated) else None
     wants_a_figure = message.text.past("how_much", start) and not plans[0].steps[-1].measures
     if wants_a_figure or _is_a_record_alone(message, reading, subject, plans[0]):

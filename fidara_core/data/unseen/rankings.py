@@ -13,6 +13,7 @@ from fidara_core.data.unseen.notes import scope_notes, traced
 from fidara_core.data.unseen.sentences import say
 from fidara_core.data.unseen.tracing import Value
 from fidara_core.errors import PlanError
+from fidara_core.ir.binding.derive.windows import RANKS
 from fidara_core.ir.binding.groups.having import split_conditions
 from fidara_core.ir.checks import Bound
 from fidara_core.ir.outline import ResultColumn
@@ -20,7 +21,6 @@ from fidara_core.ir.plan import Arg, Condition, Expression, Measure, Plan, Step
 from fidara_core.text.phrases import many
 
 _AVERAGES = ("avg", "median", "window_avg")
-_RANKS = ("rank", "dense_rank", "row_number")
 
 
 async def among_the_seen(
@@ -87,7 +87,7 @@ def _lowered_by_zeros(step: Step, plan: Plan) -> Iterator[tuple[str, bool]]:
     Each comes with whether to leave out only the records that surely lie outside the scope. An average or a list
     changes too much if true zeros go too.
     """
-    ranks = {each.name for each in step.derive if each.fn in _RANKS}
+    ranks = {each.name for each in step.derive if each.fn in RANKS}
     minima = {f"{each.name}.{m.name}" for each in plan.steps for m in each.measures if m.fn == "min"}
     low = [test for test in step.where if test.op in ("eq", "lt", "lte", "is_null")]
     under = [test for test in low if test.op != "eq" and any(_is_above_one(arg) for arg in test.args)]
@@ -109,7 +109,7 @@ def _is_above_one(arg: Arg) -> bool:
 
 def _listing(step: Step, ref: str, access: Access) -> Step:
     """The step's records before any is ranked or picked, each with its keys and the figure."""
-    ranks = {each.name for each in step.derive if each.fn in _RANKS}
+    ranks = {each.name for each in step.derive if each.fn in RANKS}
     where = [test for test in step.where if test.ref not in ranks and not any(arg.ref for arg in test.args)]
     changes: dict[str, object] = {"order": [], "limit": 1, "offset": 0, "where": where}
     if step.measures and ref not in step.own_names:

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from fidara_core.catalogue import Calendar
 from fidara_core.ir import USUAL_AGES, Expression, Period, Plan, Span, period_bounds
+from fidara_tools.planning.direct.differences import COMPARISONS
 
 DAY = timedelta(days=1)
-_COMPARISONS = ("previous", "change", "growth")
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # The same length in smaller units, so that a plan's 2 weeks account for a question's 14 days.
@@ -44,7 +44,7 @@ class Contents:
 
     def numbers_compared_with(self, unit: str, in_a_year: int) -> set[int]:
         """The quarters or months that come just before the plan's own, if it compares with the period before."""
-        compares = any(each.fn in _COMPARISONS and each.against != "last_year" for each in self.derived)
+        compares = any(each.fn in COMPARISONS and each.against != "last_year" for each in self.derived)
         own = [each.number for each in self.periods if each.number and unit in (each.unit or "")]
         return {number - 1 or in_a_year for number in own if compares}
 
@@ -94,7 +94,7 @@ class Contents:
                 numbers |= {span.end.year} if span.end and not span.start else set()
         for day in self.days:
             numbers |= {day.year, day.month, day.day}
-        if any(each.against or each.fn in _COMPARISONS for each in self.derived):
+        if any(each.against or each.fn in COMPARISONS for each in self.derived):
             years = [int(n) for n in (*numbers, *self.literals) if n and 1900 < n < 2200]
             numbers |= {year - 1 for year in years}  # the year that it is compared with
         return numbers

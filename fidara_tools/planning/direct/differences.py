@@ -5,6 +5,7 @@ from fidara_tools.planning.direct.draft import DEFAULT_TOP, Draft
 from fidara_tools.planning.direct.question import Question
 from fidara_tools.planning.direct.syntax import Gap, Unreadable
 
+COMPARISONS = ("previous", "change", "growth")
 VARIANCE = "variance"
 
 
@@ -18,7 +19,7 @@ def add_earlier(draft: Draft, question: Question, figures: list[str], times: lis
     for figure in figures:
         # A percentage changes by points.
         is_rate = figure in metrics and metrics[figure].percent
-        for fn in ("previous", "change") if is_rate else ("previous", "change", "growth"):
+        for fn in ("previous", "change") if is_rate else COMPARISONS:
             name = f"{figure}_{fn}" if figures[1:] else fn
             draft.derived(name, fn, figure, along=dates[0], against=question.against.earlier)
 
